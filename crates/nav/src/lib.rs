@@ -1,1 +1,44 @@
-//! nav
+//! Grid maps, regions and optimal paths for crowds. This crate knows nothing of the ECS.
+//!
+//! Moves go in eight directions, and a diagonal step needs both cells beside it open.
+//! Every answer depends on its arguments alone and is the same on every platform.
+//!
+//! ```
+//! use throng_nav::{Cell, Grid, NavMap, PathFinder};
+//!
+//! // A wall down the middle, with a gap in the bottom row.
+//! let map = NavMap::new(Grid::from_fn(5, 3, |cell| cell.x != 2 || cell.y == 2)?);
+//! let mut finder = PathFinder::new(&map);
+//!
+//! let path = finder.find(&map, Cell::new(0, 0), Cell::new(4, 0))?;
+//! assert_eq!(format!("{:.4}", path.length()), "6.8284");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod bit_lines;
+mod cell;
+mod cost;
+mod direction;
+mod formats;
+mod grid;
+mod nav_map;
+mod path;
+mod rectangle;
+mod regions;
+mod run_components;
+mod sampling;
+mod search;
+
+pub use cell::Cell;
+pub use cost::{DIAGONAL_COST, STRAIGHT_COST};
+pub use direction::Direction;
+pub use formats::{
+    ReadCause, ReadError, ScenarioRow, parse_map, parse_scenario, read_map, read_scenario,
+};
+pub use grid::{Grid, SizeError};
+pub use nav_map::NavMap;
+pub use path::{Leg, NoPath, Path};
+pub use regions::{RegionId, Regions};
+pub use search::PathFinder;

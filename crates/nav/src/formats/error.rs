@@ -1,0 +1,137 @@
+//! What can be wrong with a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::SizeError;
+
+/// A file that could not be read. It displays as `file:line: cause`.
+///
+/// ```
+/// # use throng_nav::parse_map;
+/// let error = parse_map(b"height 1\nwidth 3\nmap\n..", "yard.map").unwrap_err();
+/// assert_eq!(
+///     error.to_string(),
+///     "yard.map:4: the row has 2 cells, but the header says width 3"
+/// );
+/// ```
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", file.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+#[non_exhaustive]
+pub struct ReadError {
+    /// The file's path, or the name that was given with its bytes.
+    pub file: PathBuf,
+    /// The line, counted from 1, unless the fault is with the file as a whole.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: ReadCause,
+}
+
+/// The cause of a [`ReadError`]. Text quoted from the file is escaped and shortened.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadCause {
+    /// The system could not open or read the file.
+    #[error("cannot read the file: {0}")]
+    Io(io::Error),
+    /// There is nothing but white space.
+    #[error("the file is empty")]
+    Empty,
+    /// The file is binary, or in an encoding that cannot be told.
+    #[error("the file is not text; save it as UTF-8, or as UTF-16 with a byte-order mark")]
+    NotText,
+    /// A line before the rows is no header line.
+    #[error("expected `type octile`, `height N`, `width N` or `map`, found `{0}`")]
+    UnknownHeader(String),
+    /// A header line appears twice.
+    #[error("the header gives `{0}` twice")]
+    RepeatedHeader(&'static str),
+    /// A header line is absent.
+    #[error("the header has no `{0}` line")]
+    MissingHeader(&'static str),
+    /// The map's type is not `octile`.
+    #[error("the map type is `{0}`, but only `octile` is supported")]
+    UnsupportedType(String),
+    /// The scenario's version is not 1.
+    #[error("the scenario version is `{0}`, but only 1 is supported")]
+    UnsupportedVersion(String),
+    /// The header states a size that no grid can have.
+    #[error("{0}")]
+    Size(SizeError),
+    /// A field is no number, or is out of range.
+    #[error("the {field} is `{text}`, but must be {expected}")]
+    BadNumber {
+        /// The name of the field.
+        field: &'static str,
+        /// What it holds.
+        text: String,
+        /// What it may hold.
+        expected: &'static str,
+    },
+    /// A row holds a character that is no terrain.
+    #[error(
+        "unknown letter {letter:?} in column {column}; `.`, `G` and `S` are open, \
+         and `@`, `O`, `T` and `W` block"
+    )]
+    UnknownLetter {
+        /// The character.
+        letter: char,
+        /// Its place in the line, counted from 1.
+        column: usize,
+    },
+    /// A row's length is not the stated width.
+    #[error("the row has {found} cells, but the header says width {stated}")]
+    RowLength {
+        /// The width in the header.
+        stated: u16,
+        /// The length of the row.
+        found: usize,
+    },
+    /// The number of rows is not the stated height.
+    #[error("the row count is {found}, but the header says height {stated}")]
+    RowCount {
+        /// The height in the header.
+        stated: u16,
+        /// The number of rows.
+        found: usize,
+    },
+    /// A scenario row has this many fields instead of nine.
+    #[error(
+        "expected 9 fields (bucket, map name, width, height, start x, start y, goal x, goal y, \
+         length), found {0}"
+    )]
+    FieldCount(usize),
+}
+
+impl ReadCause {
+    pub(super) fn in_file(self, file: &Path) -> ReadError {
+        ReadError {
+            file: file.to_owned(),
+            line: None,
+            cause: self,
+        }
+    }
+
+    pub(super) fn at(self, file: &Path, line: usize) -> ReadError {
+        ReadError {
+            line: Some(line),
+            ..self.in_file(file)
+        }
+    }
+}
+
+/// `text` made fit for a one-line message.
+pub(super) fn excerpt(text: &str) -> String {
+    let mut characters = text.chars();
+    let mut excerpt = String::new();
+    for character in characters.by_ref().take(40) {
+        match character {
+            '"' | '\'' | '\\' => excerpt.push(character),
+            _ => excerpt.extend(character.escape_debug()),
+        }
+    }
+    if characters.next().is_some() {
+        excerpt.push('…');
+    }
+    excerpt
+}

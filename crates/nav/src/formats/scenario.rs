@@ -1,0 +1,115 @@
+//! The Moving AI `.scen` format.
+
+use std::path::Path;
+
+use super::error::{ReadCause, ReadError, excerpt};
+use super::text::{self, Line};
+use crate::Cell;
+
+/// One path query of a scenario, as the file states it. Nothing is checked against a map.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScenarioRow {
+    /// The line in the file, counted from 1.
+    pub line: usize,
+    /// The group of queries of similar length.
+    pub bucket: u32,
+    /// The name of the map, which often is not that of its file.
+    pub map_name: String,
+    /// The width of the map that the query was made for.
+    pub map_width: u32,
+    /// The height of that map.
+    pub map_height: u32,
+    /// Where the path begins.
+    pub start: Cell,
+    /// Where it ends.
+    pub goal: Cell,
+    /// The length of a shortest path. Published files give 0 where there is none.
+    pub optimal_length: f64,
+}
+
+/// Reads a Moving AI `.scen` file.
+///
+/// # Errors
+/// As [`parse_scenario`], or if the file cannot be read.
+pub fn read_scenario(file: impl AsRef<Path>) -> Result<Vec<ScenarioRow>, ReadError> {
+    parse_scenario(&text::read_bytes(file.as_ref())?, file)
+}
+
+/// Parses the contents of a Moving AI `.scen` file. `file` only names it in errors.
+///
+/// ```
+/// # use throng_nav::{Cell, parse_scenario};
+/// let rows = parse_scenario(b"version 1\n0 back yard.map 3 2 0 0 2 0 4\n", "yard.scen")?;
+/// assert_eq!(rows[0].map_name, "back yard.map");
+/// assert_eq!((rows[0].line, rows[0].goal), (2, Cell::new(2, 0)));
+/// # Ok::<(), throng_nav::ReadError>(())
+/// ```
+///
+/// # Errors
+/// Reports the first fault with its line.
+pub fn parse_scenario(bytes: &[u8], file: impl AsRef<Path>) -> Result<Vec<ScenarioRow>, ReadError> {
+    let file = file.as_ref();
+    let text = text::decode(bytes, file)?;
+    let mut rows = Vec::new();
+    for line in text::lines(&text) {
+        let (keyword, value) = line.keyword_and_value();
+        // Allowed anywhere or nowhere, so that files can be joined and cut.
+        if !keyword.eq_ignore_ascii_case("version") {
+            rows.push(parse_row(line).map_err(|cause| cause.at(file, line.number))?);
+        } else if value.parse() != Ok(1.0) {
+            return Err(ReadCause::UnsupportedVersion(excerpt(value)).at(file, line.number));
+        }
+    }
+    Ok(rows)
+}
+
+fn parse_row(line: Line) -> Result<ScenarioRow, ReadCause> {
+    let (bucket, map_name, numbers) = split_fields(line.text.trim_start())?;
+    let [width, height, start_x, start_y, goal_x, goal_y, length] = numbers;
+    let whole = |text, field| text::parse_number(text, field, "a whole number");
+    let coordinate =
+        |text, field| text::parse_number(text, field, "a whole number from 0 to 65535");
+    Ok(ScenarioRow {
+        line: line.number,
+        bucket: whole(bucket, "bucket")?,
+        map_name,
+        map_width: whole(width, "map width")?,
+        map_height: whole(height, "map height")?,
+        start: Cell::new(
+            coordinate(start_x, "start x")?,
+            coordinate(start_y, "start y")?,
+        ),
+        goal: Cell::new(coordinate(goal_x, "goal x")?, coordinate(goal_y, "goal y")?),
+        optimal_length: finite_number(length)
+            .ok_or_else(|| text::bad_number(length, "length", "a number such as 12.5"))?,
+    })
+}
+
+/// The bucket, the map name and the seven numbers after it.
+fn split_fields(row: &str) -> Result<(&str, String, [&str; 7]), ReadCause> {
+    // Nine tab-separated columns settle where the name ends, whatever it holds.
+    let columns: Vec<&str> = row.split('\t').map(str::trim).collect();
+    if let Some((&[bucket, name], &numbers)) = columns.split_last_chunk()
+        && numbers.iter().all(|number| !number.is_empty())
+    {
+        return Ok((bucket, name.to_owned(), numbers));
+    }
+    let words: Vec<&str> = row.split_whitespace().collect();
+    match words.split_last_chunk() {
+        // A name that ends in a number cannot be told from a row with a field too many.
+        Some(([bucket, name @ ..], &numbers))
+            if name.len() == 1
+                || name
+                    .last()
+                    .is_some_and(|word| finite_number(word).is_none()) =>
+        {
+            Ok((bucket, name.join(" "), numbers))
+        }
+        _ => Err(ReadCause::FieldCount(words.len())),
+    }
+}
+
+fn finite_number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}

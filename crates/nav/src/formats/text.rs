@@ -1,0 +1,82 @@
+//! From a file to numbered lines and fields. Every reader goes through here, so all of them
+//! accept the same encodings, line ends and white space.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::str::FromStr;
+
+use super::error::{ReadCause, ReadError, excerpt};
+
+/// A line that is not blank, without its trailing white space.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// Counted from 1, blank lines included.
+    pub number: usize,
+    pub text: &'a str,
+}
+
+pub(super) fn read_bytes(file: &Path) -> Result<Vec<u8>, ReadError> {
+    std::fs::read(file).map_err(|error| ReadCause::Io(error).in_file(file))
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark, and refuses a blank file.
+///
+/// Invalid sequences become U+FFFD. That is harmless in a scenario's map name, and anywhere
+/// else the parser reports it with its line.
+pub(super) fn decode<'a>(bytes: &'a [u8], file: &Path) -> Result<Cow<'a, str>, ReadError> {
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes).into(),
+        [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes).into(),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest),
+    };
+    if text.contains('\0') {
+        Err(ReadCause::NotText.in_file(file))
+    } else if text.trim_start().is_empty() {
+        Err(ReadCause::Empty.in_file(file))
+    } else {
+        Ok(text)
+    }
+}
+
+fn decode_utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> String {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    char::decode_utf16(pairs.iter().copied().map(to_unit))
+        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
+        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
+        .collect()
+}
+
+/// The lines of `text`, which may end in LF, CRLF or CR.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    text.split('\n')
+        .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+        .map(str::trim_end)
+        .zip(1..)
+        .filter(|(text, _)| !text.is_empty())
+        .map(|(text, number)| Line { number, text })
+}
+
+impl<'a> Line<'a> {
+    /// The first word, and the rest.
+    pub fn keyword_and_value(self) -> (&'a str, &'a str) {
+        let text = self.text.trim_start();
+        let (keyword, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        (keyword, value.trim_start())
+    }
+}
+
+pub(super) fn parse_number<T: FromStr>(
+    text: &str,
+    field: &'static str,
+    expected: &'static str,
+) -> Result<T, ReadCause> {
+    text.parse().map_err(|_| bad_number(text, field, expected))
+}
+
+pub(super) fn bad_number(text: &str, field: &'static str, expected: &'static str) -> ReadCause {
+    ReadCause::BadNumber {
+        field,
+        text: excerpt(text),
+        expected,
+    }
+}

@@ -1,0 +1,78 @@
+//! The answer to a path query.
+
+use std::f64::consts::SQRT_2;
+
+use crate::{Cell, Direction};
+
+/// An optimal path, borrowed from the [`PathFinder`](crate::PathFinder) that found it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Path<'a> {
+    pub(crate) legs: &'a [Leg],
+}
+
+/// Steps in one direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Leg {
+    /// The direction of every step.
+    pub direction: Direction,
+    /// The number of steps. It is at least 1 in a [`Path`].
+    pub steps: u16,
+}
+
+/// Why a query has no path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum NoPath {
+    /// The start or the goal is blocked, or outside the map.
+    #[error("the start or the goal is blocked")]
+    Blocked,
+    /// Both ends are open, but in different regions.
+    #[error("the goal cannot be reached from the start")]
+    Unreachable,
+}
+
+impl<'a> Path<'a> {
+    /// The legs from start to goal, none if those are one cell. Consecutive legs differ in
+    /// direction.
+    #[inline]
+    pub fn legs(self) -> &'a [Leg] {
+        self.legs
+    }
+
+    /// The exact cost: the sum of [`Direction::cost`] over all steps.
+    pub fn cost(self) -> u64 {
+        let cost = |leg: &Leg| u64::from(leg.steps) * u64::from(leg.direction.cost());
+        self.legs.iter().map(cost).sum()
+    }
+
+    /// The length in cells: the straight steps plus √2 times the diagonal ones.
+    pub fn length(self) -> f64 {
+        let (mut straight, mut diagonal) = (0, 0);
+        for leg in self.legs {
+            if leg.direction.is_diagonal() {
+                diagonal += u32::from(leg.steps);
+            } else {
+                straight += u32::from(leg.steps);
+            }
+        }
+        f64::from(straight) + f64::from(diagonal) * SQRT_2
+    }
+}
+
+/// The diagonal and the straight leg that lead from `from` to `to` on open ground.
+/// Either may have no steps.
+#[inline]
+pub(crate) fn octile_legs(from: Cell, to: Cell) -> [Leg; 2] {
+    let dx = i32::from(to.x) - i32::from(from.x);
+    let dy = i32::from(to.y) - i32::from(from.y);
+    let shorter = dx.abs().min(dy.abs());
+    [
+        Leg {
+            direction: Direction::towards(dx, dy),
+            steps: shorter as u16,
+        },
+        Leg {
+            direction: Direction::towards(dx - shorter * dx.signum(), dy - shorter * dy.signum()),
+            steps: dx.abs().abs_diff(dy.abs()) as u16,
+        },
+    ]
+}
