@@ -1,1 +1,74 @@
-//! htn
+//! A hierarchical task network (HTN) planner for crowds.
+//!
+//! A [`Domain`] describes one kind of agent and is shared by all of them. A [`Planner`] is the
+//! scratch memory that turns a domain and one agent's state into a [`Plan`], 32 bytes that live on
+//! the agent. The crate knows nothing of entities or ticks: the game carries out the actions.
+//!
+//! ```
+//! use throng_htn::{Compound, Domain, Method, Planner, Primitive};
+//!
+//! #[derive(Clone)]
+//! struct Villager {
+//!     hungry: bool,
+//!     has_food: bool,
+//! }
+//!
+//! #[derive(Clone, Copy, Debug, PartialEq)]
+//! enum Action { Buy, Eat, Rest }
+//!
+//! let domain = Domain::builder()
+//!     .compound(
+//!         Compound::new("live")
+//!             .method(
+//!                 Method::new("have a meal")
+//!                     .condition("hungry", |villager: &Villager| villager.hungry)
+//!                     .subtasks(["buy", "eat"]),
+//!             )
+//!             .method(Method::new("pass the time").subtasks(["rest"])),
+//!     )
+//!     .primitive(
+//!         Primitive::new("buy", Action::Buy)
+//!             .effect(|villager: &mut Villager| villager.has_food = true),
+//!     )
+//!     .primitive(
+//!         Primitive::new("eat", Action::Eat)
+//!             .condition("has food", |villager: &Villager| villager.has_food)
+//!             .effect(|villager| *villager = Villager { hungry: false, has_food: false }),
+//!     )
+//!     .primitive(Primitive::new("rest", Action::Rest))
+//!     .build("live")?;
+//!
+//! let mut villager = Villager { hungry: true, has_food: false };
+//! let mut plan = Planner::new().plan(&domain, &villager)?;
+//!
+//! let mut done = Vec::new();
+//! while let Some(step) = plan.current() {
+//!     assert_eq!(domain.unmet_condition(step, &villager), None);
+//!     done.push(*domain.action(step));
+//!     domain.apply_effects(step, &mut villager);
+//!     plan.advance();
+//! }
+//! assert_eq!(done, [Action::Buy, Action::Eat]);
+//! assert!(!villager.hungry);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod builder;
+mod compound;
+mod condition;
+mod domain;
+mod error;
+mod plan;
+mod planner;
+mod primitive;
+mod search;
+
+pub use builder::DomainBuilder;
+pub use compound::{Compound, Method};
+pub use domain::Domain;
+pub use error::{BuildError, PlanError};
+pub use plan::{Plan, TaskId};
+pub use planner::{Limits, Planner};
+pub use primitive::Primitive;

@@ -1,0 +1,114 @@
+//! Planning allocates nothing, from a planner's first search on and whatever the outcome.
+//!
+//! Using `allocation_counter` replaces the global allocator, hence a test binary of its own.
+
+use allocation_counter::measure;
+use throng_htn::{Compound, Domain, Limits, Method, PlanError, Planner, Primitive};
+
+/// Chooses `length` bits, zeros first, until they spell `secret`.
+#[derive(Clone)]
+struct Lock {
+    length: u32,
+    guess: u32,
+    secret: u32,
+}
+
+fn lock_picking() -> Domain<Lock, ()> {
+    let bit = |name, value| {
+        Primitive::new(name, ())
+            .condition("bits left", |lock: &Lock| lock.length > 0)
+            .effect(|lock| lock.length -= 1)
+            .effect(move |lock| lock.guess = lock.guess << 1 | value)
+    };
+    let open = Method::new("open")
+        .condition("no bits left", |lock: &Lock| lock.length == 0)
+        .condition("right guess", |lock| lock.guess == lock.secret);
+    let pick = Compound::new("pick")
+        .method(open)
+        .method(Method::new("try zero").subtasks(["zero", "pick"]))
+        .method(Method::new("try one").subtasks(["one", "pick"]));
+    Domain::builder()
+        .compound(pick)
+        .primitive(bit("zero", 0))
+        .primitive(bit("one", 1))
+        .build("pick")
+        .unwrap()
+}
+
+#[track_caller]
+fn without_allocating<T>(run: impl FnOnce() -> T) -> T {
+    let mut result = None;
+    assert_eq!(measure(|| result = Some(run())).count_total, 0);
+    result.unwrap()
+}
+
+#[test]
+fn the_counter_sees_a_planner_reserve_its_memory() {
+    let reserved = measure(|| drop(std::hint::black_box(Planner::<Lock>::new())));
+    assert!(reserved.count_total > 0);
+}
+
+#[test]
+fn no_outcome_of_planning_allocates() {
+    let domain = lock_picking();
+    let plan = |length, secret| {
+        let mut planner = Planner::new();
+        without_allocating(|| {
+            planner.plan(
+                &domain,
+                &Lock {
+                    length,
+                    guess: 0,
+                    secret,
+                },
+            )
+        })
+    };
+    assert_eq!(plan(5, 0b11011).unwrap().steps().len(), 5);
+    assert_eq!(plan(3, 0b1000), Err(PlanError::NoPlan));
+    assert!(matches!(plan(40, 0), Err(PlanError::DepthLimit { .. })));
+    assert!(matches!(plan(12, 0xfff), Err(PlanError::StepLimit { .. })));
+    assert!(matches!(plan(20, 0), Err(PlanError::PlanTooLong { .. })));
+}
+
+#[test]
+fn a_search_that_leaves_a_choice_at_every_step_does_not_allocate() {
+    let recurse = Compound::new("recurse")
+        .method(Method::new("again").subtasks(["recurse"]))
+        .method(Method::new("stop"));
+    let domain = Domain::<u64, ()>::builder()
+        .compound(recurse)
+        .build("recurse")
+        .unwrap();
+    let mut planner = Planner::with_limits(Limits {
+        depth: u16::MAX,
+        steps: 500,
+    });
+    let result = without_allocating(|| planner.plan(&domain, &0));
+    assert_eq!(
+        result,
+        Err(PlanError::StepLimit {
+            task: "recurse".into(),
+            limit: 500
+        })
+    );
+}
+
+#[test]
+fn carrying_out_a_plan_does_not_allocate() {
+    let domain = lock_picking();
+    let mut lock = Lock {
+        length: 3,
+        guess: 0,
+        secret: 0b101,
+    };
+    let mut plan = Planner::new().plan(&domain, &lock).unwrap();
+    without_allocating(|| {
+        while let Some(step) = plan.current() {
+            assert_eq!(domain.unmet_condition(step, &lock), None);
+            domain.apply_effects(step, &mut lock);
+            plan.advance();
+        }
+    });
+    assert_eq!(lock.guess, 0b101);
+}
