@@ -29,10 +29,7 @@ pub struct DomainBuilder<State, Action> {
 
 impl<State, Action> DomainBuilder<State, Action> {
     pub(crate) fn new() -> Self {
-        Self {
-            primitives: Vec::new(),
-            compounds: Vec::new(),
-        }
+        Self { primitives: Vec::new(), compounds: Vec::new() }
     }
 
     /// Adds a primitive task.
@@ -54,9 +51,7 @@ impl<State, Action> DomainBuilder<State, Action> {
     /// The first mistake found. Every task is checked, even one that `root` never reaches.
     pub fn build(self, root: &str) -> Result<Domain<State, Action>, BuildError> {
         let names = self.index_names()?;
-        let root = *names
-            .get(root)
-            .ok_or_else(|| BuildError::MissingRoot { task: root.into() })?;
+        let root = *names.get(root).ok_or_else(|| BuildError::MissingRoot { task: root.into() })?;
 
         let mut subtasks = vec![root];
         let compounds = self
@@ -64,11 +59,7 @@ impl<State, Action> DomainBuilder<State, Action> {
             .into_iter()
             .map(|compound| link(compound, &names, &mut subtasks))
             .collect::<Result<_, _>>()?;
-        Ok(Domain {
-            primitives: self.primitives.into(),
-            compounds,
-            subtasks: subtasks.into(),
-        })
+        Ok(Domain { primitives: self.primitives.into(), compounds, subtasks: subtasks.into() })
     }
 
     fn index_names(&self) -> Result<Names, BuildError> {
@@ -78,18 +69,14 @@ impl<State, Action> DomainBuilder<State, Action> {
         let mut names = Names::new();
         for (position, name) in primitives.chain(compounds).enumerate() {
             let Ok(id) = u16::try_from(position) else {
-                return Err(BuildError::TooManyTasks {
-                    task: name.to_string(),
-                });
+                return Err(BuildError::TooManyTasks { task: name.to_string() });
             };
             let task = match position.checked_sub(self.primitives.len()) {
                 None => Task::Primitive(TaskId(id)),
                 Some(index) => Task::Compound(index),
             };
             if names.insert(Arc::clone(name), task).is_some() {
-                return Err(BuildError::DuplicateTask {
-                    task: name.to_string(),
-                });
+                return Err(BuildError::DuplicateTask { task: name.to_string() });
             }
         }
         Ok(names)
@@ -119,22 +106,15 @@ fn link<State>(
             };
             subtasks.push(task);
         }
-        methods.push(LinkedMethod {
-            conditions: method.conditions,
-            subtasks: start..subtasks.len(),
-        });
+        methods
+            .push(LinkedMethod { conditions: method.conditions, subtasks: start..subtasks.len() });
     }
-    Ok(LinkedCompound {
-        name: compound.name,
-        methods: methods.into(),
-    })
+    Ok(LinkedCompound { name: compound.name, methods: methods.into() })
 }
 
 fn check_methods<State>(compound: &Compound<State>) -> Result<(), BuildError> {
     if compound.methods.is_empty() {
-        return Err(BuildError::NoMethod {
-            task: compound.name.to_string(),
-        });
+        return Err(BuildError::NoMethod { task: compound.name.to_string() });
     }
     let mut seen = HashSet::new();
     for method in &compound.methods {

@@ -32,10 +32,7 @@ pub struct Compound<State> {
 impl<State> Compound<State> {
     /// A task with no methods yet. It needs at least one before the domain is built.
     pub fn new(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            methods: Vec::new(),
-        }
+        Self { name: name.into(), methods: Vec::new() }
     }
 
     /// Adds a method, to be tried after those already added.
@@ -57,11 +54,7 @@ pub struct Method<State> {
 impl<State> Method<State> {
     /// A method that always applies and succeeds by doing nothing.
     pub fn new(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            conditions: Conditions::new(),
-            subtasks: Vec::new(),
-        }
+        Self { name: name.into(), conditions: Conditions::new(), subtasks: Vec::new() }
     }
 
     /// Adds a condition for choosing this method. It is tested only while planning, and must

@@ -20,10 +20,7 @@ impl<State> Conditions<State> {
         name: &str,
         holds: impl Fn(&State) -> bool + Send + Sync + 'static,
     ) {
-        self.0.push(Condition {
-            name: name.into(),
-            holds: Box::new(holds),
-        });
+        self.0.push(Condition { name: name.into(), holds: Box::new(holds) });
     }
 
     /// The name of the first condition that does not hold. Later ones are not tested.

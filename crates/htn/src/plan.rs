@@ -73,11 +73,7 @@ impl Plan {
 impl Default for Plan {
     #[inline]
     fn default() -> Self {
-        Self {
-            steps: [TaskId(0); Self::CAPACITY],
-            len: 0,
-            cursor: 0,
-        }
+        Self { steps: [TaskId(0); Self::CAPACITY], len: 0, cursor: 0 }
     }
 }
 

@@ -36,10 +36,7 @@ impl<State> Planner<State> {
     /// A planner with the given limits. It reserves all the memory that it will ever use: a
     /// `State` and about 100 bytes for each of [`Limits::steps`].
     pub fn with_limits(limits: Limits) -> Self {
-        Self {
-            limits,
-            scratch: Scratch::new(limits),
-        }
+        Self { limits, scratch: Scratch::new(limits) }
     }
 
     /// Finds the first plan for the domain's root task, searching depth first in method order.
@@ -79,10 +76,7 @@ impl<State> Default for Planner<State> {
 
 impl<State> fmt::Debug for Planner<State> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Planner")
-            .field("limits", &self.limits)
-            .finish_non_exhaustive()
+        formatter.debug_struct("Planner").field("limits", &self.limits).finish_non_exhaustive()
     }
 }
 
@@ -97,9 +91,6 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self {
-            depth: 32,
-            steps: 1024,
-        }
+        Self { depth: 32, steps: 1024 }
     }
 }

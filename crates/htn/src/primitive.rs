@@ -40,12 +40,7 @@ pub struct Primitive<State, Action> {
 impl<State, Action> Primitive<State, Action> {
     /// A task with no conditions and no effects. The planner never looks inside `action`.
     pub fn new(name: &str, action: Action) -> Self {
-        Self {
-            name: name.into(),
-            action,
-            conditions: Conditions::new(),
-            effects: Vec::new(),
-        }
+        Self { name: name.into(), action, conditions: Conditions::new(), effects: Vec::new() }
     }
 
     /// Adds a condition that must hold before this step. Testing stops at the first that fails.
@@ -75,10 +70,7 @@ impl<State, Action> Primitive<State, Action> {
         kind: EffectKind,
         apply: impl Fn(&mut State) + Send + Sync + 'static,
     ) -> Self {
-        self.effects.push(Effect {
-            kind,
-            apply: Box::new(apply),
-        });
+        self.effects.push(Effect { kind, apply: Box::new(apply) });
         self
     }
 

@@ -31,18 +31,8 @@ impl<'a, State: Clone, Action> Search<'a, State, Action> {
     ) -> Self {
         // Clearing on the way in also covers a search that a panic cut short.
         scratch.clear();
-        let agenda = Agenda {
-            subtasks: ROOT,
-            parent: None,
-            depth: 0,
-        };
-        Self {
-            domain,
-            limits,
-            scratch,
-            state: state.clone(),
-            agenda,
-        }
+        let agenda = Agenda { subtasks: ROOT, parent: None, depth: 0 };
+        Self { domain, limits, scratch, state: state.clone(), agenda }
     }
 
     pub(crate) fn run(mut self) -> Result<Plan, PlanError> {
@@ -137,10 +127,7 @@ impl<'a, State: Clone, Action> Search<'a, State, Action> {
 
     fn count_step(&mut self, task: &Arc<str>) -> Result<(), PlanError> {
         if self.scratch.work == self.limits.steps {
-            return Err(PlanError::StepLimit {
-                task: Arc::clone(task),
-                limit: self.limits.steps,
-            });
+            return Err(PlanError::StepLimit { task: Arc::clone(task), limit: self.limits.steps });
         }
         self.scratch.work += 1;
         Ok(())

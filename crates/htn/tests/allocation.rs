@@ -53,16 +53,7 @@ fn no_outcome_of_planning_allocates() {
     let domain = lock_picking();
     let plan = |length, secret| {
         let mut planner = Planner::new();
-        without_allocating(|| {
-            planner.plan(
-                &domain,
-                &Lock {
-                    length,
-                    guess: 0,
-                    secret,
-                },
-            )
-        })
+        without_allocating(|| planner.plan(&domain, &Lock { length, guess: 0, secret }))
     };
     assert_eq!(plan(5, 0b11011).unwrap().steps().len(), 5);
     assert_eq!(plan(3, 0b1000), Err(PlanError::NoPlan));
@@ -76,32 +67,16 @@ fn a_search_that_leaves_a_choice_at_every_step_does_not_allocate() {
     let recurse = Compound::new("recurse")
         .method(Method::new("again").subtasks(["recurse"]))
         .method(Method::new("stop"));
-    let domain = Domain::<u64, ()>::builder()
-        .compound(recurse)
-        .build("recurse")
-        .unwrap();
-    let mut planner = Planner::with_limits(Limits {
-        depth: u16::MAX,
-        steps: 500,
-    });
+    let domain = Domain::<u64, ()>::builder().compound(recurse).build("recurse").unwrap();
+    let mut planner = Planner::with_limits(Limits { depth: u16::MAX, steps: 500 });
     let result = without_allocating(|| planner.plan(&domain, &0));
-    assert_eq!(
-        result,
-        Err(PlanError::StepLimit {
-            task: "recurse".into(),
-            limit: 500
-        })
-    );
+    assert_eq!(result, Err(PlanError::StepLimit { task: "recurse".into(), limit: 500 }));
 }
 
 #[test]
 fn carrying_out_a_plan_does_not_allocate() {
     let domain = lock_picking();
-    let mut lock = Lock {
-        length: 3,
-        guess: 0,
-        secret: 0b101,
-    };
+    let mut lock = Lock { length: 3, guess: 0, secret: 0b101 };
     let mut plan = Planner::new().plan(&domain, &lock).unwrap();
     without_allocating(|| {
         while let Some(step) = plan.current() {

@@ -18,10 +18,7 @@ fn check(builder: DomainBuilder<(), ()>, expected: BuildError, names: &[&str]) {
     let error = builder.build("walk").unwrap_err();
     assert_eq!(error, expected);
     for name in names {
-        assert!(
-            error.to_string().contains(&format!("`{name}`")),
-            "`{name}` is not in: {error}"
-        );
+        assert!(error.to_string().contains(&format!("`{name}`")), "`{name}` is not in: {error}");
     }
 }
 
@@ -47,27 +44,16 @@ fn two_tasks_of_any_kind_cannot_share_a_name() {
         with_walk().compound(compound()),
         Domain::builder().compound(compound()).compound(compound()),
     ] {
-        check(
-            builder,
-            BuildError::DuplicateTask {
-                task: "walk".into(),
-            },
-            &["walk"],
-        );
+        check(builder, BuildError::DuplicateTask { task: "walk".into() }, &["walk"]);
     }
 }
 
 #[test]
 fn two_methods_of_one_task_cannot_share_a_name() {
-    let rest = Compound::new("rest")
-        .method(Method::new("sit"))
-        .method(Method::new("sit"));
+    let rest = Compound::new("rest").method(Method::new("sit")).method(Method::new("sit"));
     check(
         with_walk().compound(rest),
-        BuildError::DuplicateMethod {
-            task: "rest".into(),
-            method: "sit".into(),
-        },
+        BuildError::DuplicateMethod { task: "rest".into(), method: "sit".into() },
         &["rest", "sit"],
     );
 }
@@ -76,9 +62,7 @@ fn two_methods_of_one_task_cannot_share_a_name() {
 fn a_compound_task_needs_a_method() {
     check(
         with_walk().compound(Compound::new("rest")),
-        BuildError::NoMethod {
-            task: "rest".into(),
-        },
+        BuildError::NoMethod { task: "rest".into() },
         &["rest"],
     );
 }
@@ -88,9 +72,7 @@ fn the_root_must_be_in_the_domain() {
     for count in [0, 2] {
         check(
             with_numbered_tasks(count),
-            BuildError::MissingRoot {
-                task: "walk".into(),
-            },
+            BuildError::MissingRoot { task: "walk".into() },
             &["walk"],
         );
     }
@@ -109,12 +91,6 @@ fn one_task_too_many_is_refused() {
         with_numbered_tasks(65_536).primitive(Primitive::new("walk", ())),
         with_numbered_tasks(65_536).compound(Compound::new("walk").method(Method::new("stay"))),
     ] {
-        check(
-            builder,
-            BuildError::TooManyTasks {
-                task: "walk".into(),
-            },
-            &["walk"],
-        );
+        check(builder, BuildError::TooManyTasks { task: "walk".into() }, &["walk"]);
     }
 }

@@ -17,11 +17,7 @@ enum Action {
     Buy,
 }
 
-const AT_HOME: Shopper = Shopper {
-    at_shop: false,
-    stamina: 5,
-    coins: 1,
-};
+const AT_HOME: Shopper = Shopper { at_shop: false, stamina: 5, coins: 1 };
 
 fn errand() -> (Domain<Shopper, Action>, Plan) {
     let walk = Primitive::new("walk", Action::Walk)
@@ -62,13 +58,7 @@ fn an_expected_effect_enables_a_later_step_but_never_reaches_the_real_state() {
 
     let mut shopper = AT_HOME;
     domain.apply_effects(walk, &mut shopper);
-    assert_eq!(
-        shopper,
-        Shopper {
-            stamina: 4,
-            ..AT_HOME
-        }
-    );
+    assert_eq!(shopper, Shopper { stamina: 4, ..AT_HOME });
     assert_eq!(domain.unmet_condition(buy, &shopper), Some("at the shop"));
 }
 
@@ -76,14 +66,7 @@ fn an_expected_effect_enables_a_later_step_but_never_reaches_the_real_state() {
 fn the_first_unmet_condition_is_named() {
     let (domain, plan) = errand();
     let unmet = |at_shop, coins| {
-        domain.unmet_condition(
-            plan.steps()[1],
-            &Shopper {
-                at_shop,
-                coins,
-                ..AT_HOME
-            },
-        )
+        domain.unmet_condition(plan.steps()[1], &Shopper { at_shop, coins, ..AT_HOME })
     };
     assert_eq!(unmet(false, 0), Some("at the shop"));
     assert_eq!(unmet(true, 0), Some("has a coin"));
@@ -109,8 +92,6 @@ fn a_plan_takes_32_bytes() {
 #[should_panic(expected = "use a plan only with the domain that made it")]
 fn a_step_beyond_the_domain_panics_with_advice() {
     let (_, plan) = errand();
-    let other = Domain::<(), ()>::builder()
-        .primitive(Primitive::new("idle", ()))
-        .build("idle");
+    let other = Domain::<(), ()>::builder().primitive(Primitive::new("idle", ())).build("idle");
     other.unwrap().action(plan.steps()[1]);
 }

@@ -25,9 +25,7 @@ fn guard() -> Domain<bool, ()> {
     let patrol = Method::new("patrol").subtasks(["choose post", "walk", "inspect"]);
     ["approach", "strike", "choose post", "walk", "inspect"]
         .into_iter()
-        .fold(Domain::builder(), |builder, name| {
-            builder.primitive(step(name))
-        })
+        .fold(Domain::builder(), |builder, name| builder.primitive(step(name)))
         .compound(Compound::new("guard").method(fight).method(patrol))
         .build("guard")
         .unwrap()
@@ -35,9 +33,7 @@ fn guard() -> Domain<bool, ()> {
 
 /// The state says whether the agent holds a weapon.
 fn attacker(take: Primitive<bool, ()>) -> Domain<bool, ()> {
-    let armed = Method::new("armed")
-        .condition("has weapon", |armed| *armed)
-        .subtasks(["strike"]);
+    let armed = Method::new("armed").condition("has weapon", |armed| *armed).subtasks(["strike"]);
     let unarmed = Method::new("unarmed").subtasks(["find", "walk", "take", "attack"]);
     Domain::builder()
         .compound(Compound::new("attack").method(armed).method(unarmed))
@@ -51,15 +47,9 @@ fn attacker(take: Primitive<bool, ()>) -> Domain<bool, ()> {
 
 /// From state `n`, plans `n` steps at a depth of `n + 1`, with `2n + 2` steps of work.
 fn countdown() -> Domain<u32, ()> {
-    let more = Method::new("more")
-        .condition("above zero", |n| *n > 0)
-        .subtasks(["tick", "count"]);
+    let more = Method::new("more").condition("above zero", |n| *n > 0).subtasks(["tick", "count"]);
     Domain::builder()
-        .compound(
-            Compound::new("count")
-                .method(more)
-                .method(Method::new("done")),
-        )
+        .compound(Compound::new("count").method(more).method(Method::new("done")))
         .primitive(step("tick").effect(|n| *n -= 1))
         .build("count")
         .unwrap()
@@ -80,21 +70,9 @@ fn recursion_ends_once_an_effect_satisfies_an_earlier_method() {
 
 #[test]
 fn endless_recursion_reports_the_depth_limit_and_names_the_task() {
-    let error = Planner::new()
-        .plan(&attacker(step("take")), &false)
-        .unwrap_err();
-    assert_eq!(
-        error,
-        PlanError::DepthLimit {
-            task: "attack".into(),
-            limit: 32
-        }
-    );
-    assert!(
-        error
-            .to_string()
-            .contains("`attack` is nested beyond the depth limit of 32")
-    );
+    let error = Planner::new().plan(&attacker(step("take")), &false).unwrap_err();
+    assert_eq!(error, PlanError::DepthLimit { task: "attack".into(), limit: 32 });
+    assert!(error.to_string().contains("`attack` is nested beyond the depth limit of 32"));
 }
 
 #[test]
@@ -103,16 +81,10 @@ fn the_greatest_depth_does_not_overflow_the_call_stack() {
         .compound(Compound::new("loop").method(Method::new("again").subtasks(["loop"])))
         .build("loop")
         .unwrap();
-    let mut planner = Planner::with_limits(Limits {
-        depth: u16::MAX,
-        steps: u16::MAX,
-    });
+    let mut planner = Planner::with_limits(Limits { depth: u16::MAX, steps: u16::MAX });
     assert_eq!(
         planner.plan(&domain, &()),
-        Err(PlanError::DepthLimit {
-            task: "loop".into(),
-            limit: u16::MAX
-        })
+        Err(PlanError::DepthLimit { task: "loop".into(), limit: u16::MAX })
     );
 }
 
@@ -123,11 +95,7 @@ fn a_failed_decomposition_leaves_no_effect_or_step_behind() {
         .method(Method::new("thrifty").subtasks(["count savings"]));
     let domain = Domain::builder()
         .compound(root)
-        .primitive(
-            step("spend")
-                .effect(|coins| *coins -= 1)
-                .expected_effect(|coins| *coins -= 2),
-        )
+        .primitive(step("spend").effect(|coins| *coins -= 1).expected_effect(|coins| *coins -= 2))
         .primitive(step("impossible").condition("never", |_| false))
         .primitive(step("count savings").condition("untouched", |coins| *coins == 10))
         .build("root")
@@ -163,71 +131,27 @@ fn a_search_may_use_its_limits_in_full_but_no_more() {
     let domain = countdown();
     let plan = |depth, steps| {
         let mut planner = Planner::with_limits(Limits { depth, steps });
-        (
-            planner.plan(&domain, &3).map(|plan| plan.steps().len()),
-            planner.work(),
-        )
+        (planner.plan(&domain, &3).map(|plan| plan.steps().len()), planner.work())
     };
     // Each of the three rounds tries a method and `tick`; the end tries both methods.
     assert_eq!(plan(4, 8), (Ok(3), 8));
-    assert_eq!(
-        plan(3, 8),
-        (
-            Err(PlanError::DepthLimit {
-                task: "count".into(),
-                limit: 3
-            }),
-            6
-        )
-    );
-    assert_eq!(
-        plan(4, 7),
-        (
-            Err(PlanError::StepLimit {
-                task: "count".into(),
-                limit: 7
-            }),
-            7
-        )
-    );
-    assert_eq!(
-        plan(4, 5),
-        (
-            Err(PlanError::StepLimit {
-                task: "tick".into(),
-                limit: 5
-            }),
-            5
-        )
-    );
+    assert_eq!(plan(3, 8), (Err(PlanError::DepthLimit { task: "count".into(), limit: 3 }), 6));
+    assert_eq!(plan(4, 7), (Err(PlanError::StepLimit { task: "count".into(), limit: 7 }), 7));
+    assert_eq!(plan(4, 5), (Err(PlanError::StepLimit { task: "tick".into(), limit: 5 }), 5));
 }
 
 #[test]
 fn a_plan_one_step_over_capacity_is_an_error() {
     check(&countdown(), 15, &["tick"; Plan::CAPACITY]);
     let error = Planner::new().plan(&countdown(), &16).unwrap_err();
-    assert_eq!(
-        error,
-        PlanError::PlanTooLong {
-            task: "count".into(),
-            length: 16
-        }
-    );
-    assert!(
-        error
-            .to_string()
-            .contains("`count` has 16 steps, but a plan holds 15")
-    );
+    assert_eq!(error, PlanError::PlanTooLong { task: "count".into(), length: 16 });
+    assert!(error.to_string().contains("`count` has 16 steps, but a plan holds 15"));
 }
 
 #[test]
 fn an_overlong_branch_that_fails_gives_way_to_a_short_one() {
     let root = Compound::new("root")
-        .method(
-            Method::new("long")
-                .subtasks(["walk"; 20])
-                .subtasks(["impossible"]),
-        )
+        .method(Method::new("long").subtasks(["walk"; 20]).subtasks(["impossible"]))
         .method(Method::new("short").subtasks(["walk"]));
     let domain = Domain::builder()
         .compound(root)

@@ -20,11 +20,7 @@ impl BitLines {
     pub fn new(line_count: usize, length: usize) -> Self {
         let words_per_line = length.div_ceil(64);
         let words = (line_count + 2) * (words_per_line + 1) + 2;
-        Self {
-            bytes: vec![0; words * 8],
-            line_count,
-            words_per_line,
-        }
+        Self { bytes: vec![0; words * 8], line_count, words_per_line }
     }
 
     #[inline]

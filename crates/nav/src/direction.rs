@@ -60,11 +60,7 @@ impl Direction {
     /// The cost of one step: [`STRAIGHT_COST`] or [`DIAGONAL_COST`].
     #[inline]
     pub const fn cost(self) -> u32 {
-        if self.is_diagonal() {
-            DIAGONAL_COST
-        } else {
-            STRAIGHT_COST
-        }
+        if self.is_diagonal() { DIAGONAL_COST } else { STRAIGHT_COST }
     }
 
     /// Turns clockwise by `eighths` of a circle.
@@ -77,11 +73,8 @@ impl Direction {
     #[inline]
     pub(crate) fn towards(dx: i32, dy: i32) -> Self {
         use Direction::*;
-        const BY_SIGNS: [[Direction; 3]; 3] = [
-            [NorthWest, North, NorthEast],
-            [West, East, East],
-            [SouthWest, South, SouthEast],
-        ];
+        const BY_SIGNS: [[Direction; 3]; 3] =
+            [[NorthWest, North, NorthEast], [West, East, East], [SouthWest, South, SouthEast]];
         BY_SIGNS[(dy.signum() + 1) as usize][(dx.signum() + 1) as usize]
     }
 }

@@ -33,10 +33,7 @@ pub struct Grid {
 
 /// A side of a grid is zero or longer than [`Grid::MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the map is {width} by {height} cells, but each side must be from 1 to {}",
-    Grid::MAX_SIDE
-)]
+#[error("the map is {width} by {height} cells, but each side must be from 1 to {}", Grid::MAX_SIDE)]
 pub struct SizeError {
     /// The width that was asked for.
     pub width: u32,
@@ -61,18 +58,12 @@ impl Grid {
         let mut rows = BitLines::new(height.into(), width.into());
         for y in 0..height {
             for (index, first) in (0..width).step_by(64).enumerate() {
-                let word = (first..width.min(first + 64)).fold(0, |word, x| {
-                    word | u64::from(is_open(Cell::new(x, y))) << (x - first)
-                });
+                let word = (first..width.min(first + 64))
+                    .fold(0, |word, x| word | u64::from(is_open(Cell::new(x, y))) << (x - first));
                 rows.set_word(y.into(), index, word);
             }
         }
-        Ok(Self {
-            width,
-            height,
-            columns: rows.transposed(width.into()),
-            rows,
-        })
+        Ok(Self { width, height, columns: rows.transposed(width.into()), rows })
     }
 
     /// The number of columns.

@@ -31,12 +31,7 @@ impl NavMap {
             let row = grid.rows().words(y.into());
             open_count += row.map(u64::count_ones).sum::<u32>();
         }
-        Self {
-            regions: Regions::new(&grid),
-            grid,
-            open_above,
-            open_count,
-        }
+        Self { regions: Regions::new(&grid), grid, open_above, open_count }
     }
 
     /// Which cells are open.

@@ -66,10 +66,7 @@ pub(crate) fn octile_legs(from: Cell, to: Cell) -> [Leg; 2] {
     let dy = i32::from(to.y) - i32::from(from.y);
     let shorter = dx.abs().min(dy.abs());
     [
-        Leg {
-            direction: Direction::towards(dx, dy),
-            steps: shorter as u16,
-        },
+        Leg { direction: Direction::towards(dx, dy), steps: shorter as u16 },
         Leg {
             direction: Direction::towards(dx - shorter * dx.signum(), dy - shorter * dy.signum()),
             steps: dx.abs().abs_diff(dy.abs()) as u16,

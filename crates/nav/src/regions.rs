@@ -155,9 +155,6 @@ impl Regions {
 
 impl fmt::Debug for Regions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Regions")
-            .field("count", &self.count())
-            .finish_non_exhaustive()
+        formatter.debug_struct("Regions").field("count", &self.count()).finish_non_exhaustive()
     }
 }

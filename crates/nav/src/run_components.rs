@@ -19,9 +19,7 @@ struct NumberedWord {
 impl RunComponents {
     /// The component of every run. Components are numbered in order of first appearance.
     pub fn label(grid: &Grid) -> Vec<u32> {
-        let mut components = Self {
-            parents: Vec::new(),
-        };
+        let mut components = Self { parents: Vec::new() };
         let mut row_above = vec![NumberedWord::default(); grid.rows().words_per_line()];
         for y in 0..grid.height() {
             let mut left = NumberedWord::default();

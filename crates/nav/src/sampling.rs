@@ -32,12 +32,7 @@ pub(crate) fn random_cell_near(
             return Some(cell);
         }
     }
-    let candidates = Candidates {
-        map,
-        region,
-        window,
-        center,
-    };
+    let candidates = Candidates { map, region, window, center };
     let count = candidates.count();
     loop {
         if let Some(rank) = scale(random() as u32, count) {

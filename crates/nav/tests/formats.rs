@@ -62,11 +62,7 @@ fn a_scenario_reads_the_same_however_it_was_saved() {
         };
         assert_eq!((row.bucket, &*row.map_name), (3, "yard.map"), "{name}");
         assert_eq!((row.map_width, row.map_height), (4, 2), "{name}");
-        assert_eq!(
-            (row.start, row.goal),
-            (Cell::new(1, 0), Cell::new(3, 1)),
-            "{name}"
-        );
+        assert_eq!((row.start, row.goal), (Cell::new(1, 0), Cell::new(3, 1)), "{name}");
         assert_eq!(row.optimal_length, 2.5, "{name}");
     }
 }
@@ -90,73 +86,38 @@ fn line_numbers_count_blank_lines_and_every_kind_of_line_end() {
     for end in ["\n", "\r\n", "\r"] {
         let text = format!("\n{SCENARIO}\n{SCENARIO}").replace('\n', end);
         let rows = parse_scenario(text.as_bytes(), "a.scen").unwrap();
-        assert_eq!(
-            Vec::from_iter(rows.iter().map(|row| row.line)),
-            [3, 4, 7, 8]
-        );
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| row.line)), [3, 4, 7, 8]);
     }
 }
 
 #[test]
 fn a_faulty_header_is_reported_with_its_line() {
     let check = |from, to, expected| check_map_error(MAP.replace(from, to), expected);
-    check(
-        "octile",
-        "hex",
-        "a.map:1: the map type is `hex`, but only `octile` is supported",
-    );
+    check("octile", "hex", "a.map:1: the map type is `hex`, but only `octile` is supported");
     check("width 4\n", "", "a.map:3: the header has no `width` line");
     check("height 2\n", "", "a.map:3: the header has no `height` line");
-    check(
-        "map\n.GS@\nOTW.\n",
-        "",
-        "a.map:3: the header has no `map` line",
-    );
-    check(
-        "width",
-        "height",
-        "a.map:3: the header gives `height` twice",
-    );
+    check("map\n.GS@\nOTW.\n", "", "a.map:3: the header has no `map` line");
+    check("width", "height", "a.map:3: the header gives `height` twice");
     check(
         "map\n",
         "",
         "a.map:4: expected `type octile`, `height N`, `width N` or `map`, found `.GS@`",
     );
-    check(
-        "4",
-        "-4",
-        "a.map:3: the width is `-4`, but must be a whole number from 1 to 16384",
-    );
+    check("4", "-4", "a.map:3: the width is `-4`, but must be a whole number from 1 to 16384");
     check(
         "4",
         "16385",
         "a.map:3: the map is 16385 by 2 cells, but each side must be from 1 to 16384",
     );
-    check(
-        "2",
-        "0",
-        "a.map:2: the map is 4 by 0 cells, but each side must be from 1 to 16384",
-    );
+    check("2", "0", "a.map:2: the map is 4 by 0 cells, but each side must be from 1 to 16384");
 }
 
 #[test]
 fn a_body_that_disagrees_with_the_header_is_reported_with_its_line() {
     let check = |from, to, expected| check_map_error(MAP.replace(from, to), expected);
-    check(
-        "OTW.",
-        "OTW",
-        "a.map:6: the row has 3 cells, but the header says width 4",
-    );
-    check(
-        ".GS@",
-        ".GS@.",
-        "a.map:5: the row has 5 cells, but the header says width 4",
-    );
-    check(
-        "OTW.\n",
-        "",
-        "a.map:5: the row count is 1, but the header says height 2",
-    );
+    check("OTW.", "OTW", "a.map:6: the row has 3 cells, but the header says width 4");
+    check(".GS@", ".GS@.", "a.map:5: the row has 5 cells, but the header says width 4");
+    check("OTW.\n", "", "a.map:5: the row count is 1, but the header says height 2");
     check(
         "OTW.\n",
         "OTW.\n....\n....\n",
@@ -186,14 +147,8 @@ fn a_faulty_scenario_row_is_reported_with_its_line() {
                   goal x, goal y, length)";
     check_row_error("0 m 4 2 0 0 2 0", &format!("{fields}, found 8"));
     check_row_error("0 m 4 2 0 0 2 0 2 9", &format!("{fields}, found 10"));
-    check_row_error(
-        "version 2",
-        "the scenario version is `2`, but only 1 is supported",
-    );
-    check_row_error(
-        "x m 4 2 0 0 2 0 2",
-        "the bucket is `x`, but must be a whole number",
-    );
+    check_row_error("version 2", "the scenario version is `2`, but only 1 is supported");
+    check_row_error("x m 4 2 0 0 2 0 2", "the bucket is `x`, but must be a whole number");
     check_row_error(
         "0 m 4 2 0 65536 2 0 2",
         "the start y is `65536`, but must be a whole number from 0 to 65535",
@@ -215,21 +170,14 @@ fn quoted_text_is_escaped_and_shortened() {
 
 #[test]
 fn files_are_read_from_disk_and_named_when_they_are_missing() {
-    let file = format!(
-        "{}/formats-{}",
-        env!("CARGO_TARGET_TMPDIR"),
-        std::process::id()
-    );
+    let file = format!("{}/formats-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
     std::fs::write(&file, MAP).unwrap();
     assert_eq!(read_map(&file).unwrap().width(), 4);
     std::fs::write(&file, SCENARIO).unwrap();
     assert_eq!(read_scenario(&file).unwrap().len(), 2);
     std::fs::remove_file(&file).unwrap();
     let message = read_map(&file).unwrap_err().to_string();
-    assert!(
-        message.starts_with(&format!("{file}: cannot read the file: ")),
-        "{message}"
-    );
+    assert!(message.starts_with(&format!("{file}: cannot read the file: ")), "{message}");
 }
 
 #[test]
@@ -244,10 +192,7 @@ fn damaged_files_give_a_result_or_a_one_line_message() {
                 1 => bytes.insert(place, random.bits() as u8),
                 _ => bytes.truncate(place),
             }
-            let errors = [
-                parse_map(&bytes, name).err(),
-                parse_scenario(&bytes, name).err(),
-            ];
+            let errors = [parse_map(&bytes, name).err(), parse_scenario(&bytes, name).err()];
             for message in errors.iter().flatten().map(ToString::to_string) {
                 assert!(message.starts_with(name) && !message.contains(char::is_control));
             }

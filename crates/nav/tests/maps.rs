@@ -18,10 +18,7 @@ fn a_grid_holds_the_cells_it_was_given_and_nothing_outside() {
             given[given.len() - 1]
         });
         let grid = map.grid();
-        assert_eq!(
-            Vec::from_iter(cells(grid).map(|cell| grid.is_open(cell))),
-            given
-        );
+        assert_eq!(Vec::from_iter(cells(grid).map(|cell| grid.is_open(cell))), given);
         for outside in [Cell::new(width, 0), Cell::new(0, height), Cell::new(200, 0)] {
             assert!(!grid.contains(outside) && !grid.is_open(outside));
             assert_eq!(map.region_of(outside), None);
@@ -31,13 +28,7 @@ fn a_grid_holds_the_cells_it_was_given_and_nothing_outside() {
 
 #[test]
 fn an_impossible_size_is_refused_before_any_cell_is_read() {
-    for (width, height) in [
-        (0, 1),
-        (1, 0),
-        (16_385, 1),
-        (1, 65_537),
-        (u32::MAX, u32::MAX),
-    ] {
+    for (width, height) in [(0, 1), (1, 0), (16_385, 1), (1, 65_537), (u32::MAX, u32::MAX)] {
         let result = Grid::from_fn(width, height, |_| unreachable!());
         assert_eq!(result, Err(SizeError { width, height }));
     }
@@ -56,16 +47,9 @@ fn regions_are_those_of_a_flood_fill() {
             let Some(region) = region.filter(|_| !is_filled[index(grid, cell)]) else {
                 continue;
             };
-            assert!(
-                regions.insert(region),
-                "seed {seed}: two regions share a label"
-            );
+            assert!(regions.insert(region), "seed {seed}: two regions share a label");
             let members = flood_fill(grid, cell);
-            assert_eq!(
-                map.regions().size(region) as usize,
-                members.len(),
-                "seed {seed}"
-            );
+            assert_eq!(map.regions().size(region) as usize, members.len(), "seed {seed}");
             for member in members {
                 assert_eq!(map.region_of(member), Some(region), "seed {seed}, {member}");
                 is_filled[index(grid, member)] = true;
@@ -107,10 +91,7 @@ fn a_map_hashes_the_same_bytes_on_every_platform() {
     }
     let mut recorder = Recorder(Vec::new());
     map_from_fn(9, 2, |cell| cell.x != cell.y).hash(&mut recorder);
-    let expected: [&[u8]; 3] = [
-        &[9, 0, 2, 0],
-        &[0b1111_1110, 1, 0, 0, 0, 0, 0, 0],
-        &[0b1111_1101, 1, 0, 0, 0, 0, 0, 0],
-    ];
+    let expected: [&[u8]; 3] =
+        [&[9, 0, 2, 0], &[0b1111_1110, 1, 0, 0, 0, 0, 0, 0], &[0b1111_1101, 1, 0, 0, 0, 0, 0, 0]];
     assert_eq!(recorder.0, expected.concat());
 }

@@ -24,17 +24,10 @@ fn check(map: &NavMap, start: Cell, goals: impl Iterator<Item = Cell>, case: &st
         let (mut cell, mut length, mut previous) = (start, 0.0, None);
         for leg in path.legs() {
             assert!(leg.steps > 0, "an empty leg in {case}");
-            assert_ne!(
-                previous.replace(leg.direction),
-                Some(leg.direction),
-                "{case}"
-            );
+            assert_ne!(previous.replace(leg.direction), Some(leg.direction), "{case}");
             let (dx, dy) = leg.direction.offset();
             for _ in 0..leg.steps {
-                assert!(
-                    is_legal_step(grid, cell, leg.direction),
-                    "at {cell} in {case}"
-                );
+                assert!(is_legal_step(grid, cell, leg.direction), "at {cell} in {case}");
                 cell = cell.step(leg.direction);
                 length += f64::from(dx).hypot(dy.into());
             }
@@ -95,9 +88,7 @@ fn neighbours_across_a_wall_are_joined_however_long_it_is() {
 fn a_cost_may_exceed_32_bits() {
     let (width, height) = (16_384, 223);
     let gap = |y| if y % 4 == 1 { width - 1 } else { 0 };
-    let map = map_from_fn(width, height, |cell| {
-        cell.y % 2 == 0 || cell.x == gap(cell.y)
-    });
+    let map = map_from_fn(width, height, |cell| cell.y % 2 == 0 || cell.x == gap(cell.y));
     let mut finder = PathFinder::new(&map);
     let path = finder.find(&map, Cell::new(0, 0), Cell::new(0, height - 1));
     assert_eq!(path.unwrap().cost(), (112 * 16_383 + 222) * 2378);

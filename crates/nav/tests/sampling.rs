@@ -34,10 +34,7 @@ fn check(map: &NavMap, center: Cell, radius: u32, spoiled: u32) {
         let count = counts.get_mut(&cell);
         *count.unwrap_or_else(|| panic!("{cell} is no candidate in {case}")) += 1;
     }
-    assert!(
-        counts.values().all(|&count| count > 0),
-        "one is missed in {case}"
-    );
+    assert!(counts.values().all(|&count| count > 0), "one is missed in {case}");
     let mean = f64::from(DRAWS_PER_CANDIDATE);
     let deviation = |&count| (f64::from(count) - mean).powi(2) / mean;
     let chi_squared: f64 = counts.values().map(deviation).sum();
@@ -68,10 +65,8 @@ fn the_exact_count_is_uniform_across_words_and_other_regions() {
     });
     for (x, radius) in [(64, 1), (63, 6), (100, 36), (127, 70), (199, u32::MAX)] {
         // Zero bits name the window's top left cell, or are refused as surplus.
-        let corner = Cell::new(
-            (u32::from(x).saturating_sub(radius)) as u16,
-            2 - radius.min(2) as u16,
-        );
+        let corner =
+            Cell::new((u32::from(x).saturating_sub(radius)) as u16, 2 - radius.min(2) as u16);
         assert_ne!(map.region_of(corner), map.region_of(Cell::new(x, 2)));
         check(&map, Cell::new(x, 2), radius, 16);
     }

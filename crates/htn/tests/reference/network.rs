@@ -59,34 +59,18 @@ pub fn networks() -> impl Strategy<Value = Network> {
     // A condition holds in three states out of four, or long plans would hardly ever survive.
     let condition = || any::<(u8, u8)>().prop_map(|(some, more)| Condition(some | more));
     let conditions = || vec(condition(), 0..3);
-    let effect =
-        (prop::array::uniform(0..STATE_COUNT), any::<bool>()).prop_map(|(next_state, expected)| {
-            Effect {
-                next_state,
-                expected,
-            }
-        });
-    let primitive =
-        (conditions(), vec(effect, 0..3)).prop_map(|(conditions, effects)| PrimitiveData {
-            conditions,
-            effects,
-        });
+    let effect = (prop::array::uniform(0..STATE_COUNT), any::<bool>())
+        .prop_map(|(next_state, expected)| Effect { next_state, expected });
+    let primitive = (conditions(), vec(effect, 0..3))
+        .prop_map(|(conditions, effects)| PrimitiveData { conditions, effects });
     let task = prop_oneof![
         3 => (0..PRIMITIVE_COUNT).prop_map(Task::Primitive),
         2 => (0..COMPOUND_COUNT).prop_map(Task::Compound),
     ];
-    let method = (conditions(), vec(task, 0..6)).prop_map(|(conditions, subtasks)| MethodData {
-        conditions,
-        subtasks,
-    });
-    (
-        vec(primitive, PRIMITIVE_COUNT),
-        vec(vec(method, 1..5), COMPOUND_COUNT),
-    )
-        .prop_map(|(primitives, compounds)| Network {
-            primitives,
-            compounds,
-        })
+    let method = (conditions(), vec(task, 0..6))
+        .prop_map(|(conditions, subtasks)| MethodData { conditions, subtasks });
+    (vec(primitive, PRIMITIVE_COUNT), vec(vec(method, 1..5), COMPOUND_COUNT))
+        .prop_map(|(primitives, compounds)| Network { primitives, compounds })
 }
 
 impl Network {

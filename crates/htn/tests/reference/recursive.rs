@@ -9,16 +9,11 @@ type Outcome = Result<Vec<usize>, PlanError>;
 
 /// Plans the root task from `state`, and counts the work.
 pub fn plan(network: &Network, state: usize, limits: Limits) -> (Outcome, u32) {
-    let mut reference = Reference {
-        network,
-        limits,
-        work: 0,
-    };
+    let mut reference = Reference { network, limits, work: 0 };
     let outcome = match reference.solve(&[(ROOT, 1)], state) {
-        Ok(steps) if steps.len() > Plan::CAPACITY => Err(PlanError::PlanTooLong {
-            task: ROOT.name().into(),
-            length: steps.len(),
-        }),
+        Ok(steps) if steps.len() > Plan::CAPACITY => {
+            Err(PlanError::PlanTooLong { task: ROOT.name().into(), length: steps.len() })
+        }
         outcome => outcome,
     };
     (outcome, reference.work)
@@ -42,16 +37,13 @@ impl Reference<'_> {
                 if !self.attempt(task, &primitive.conditions, state)? {
                     return Err(PlanError::NoPlan);
                 }
-                let state = primitive
-                    .effects
-                    .iter()
-                    .fold(state, |state, effect| effect.next_state[state]);
+                let state =
+                    primitive.effects.iter().fold(state, |state, effect| effect.next_state[state]);
                 Ok([vec![index], self.solve(rest, state)?].concat())
             }
-            Task::Compound(_) if depth > self.limits.depth => Err(PlanError::DepthLimit {
-                task: task.name().into(),
-                limit: self.limits.depth,
-            }),
+            Task::Compound(_) if depth > self.limits.depth => {
+                Err(PlanError::DepthLimit { task: task.name().into(), limit: self.limits.depth })
+            }
             Task::Compound(index) => {
                 for method in &self.network.compounds[index] {
                     if self.attempt(task, &method.conditions, state)? {

@@ -105,18 +105,11 @@ pub enum ReadCause {
 
 impl ReadCause {
     pub(super) fn in_file(self, file: &Path) -> ReadError {
-        ReadError {
-            file: file.to_owned(),
-            line: None,
-            cause: self,
-        }
+        ReadError { file: file.to_owned(), line: None, cause: self }
     }
 
     pub(super) fn at(self, file: &Path, line: usize) -> ReadError {
-        ReadError {
-            line: Some(line),
-            ..self.in_file(file)
-        }
+        ReadError { line: Some(line), ..self.in_file(file) }
     }
 }
 

@@ -93,18 +93,10 @@ fn finish_header(
     let (width, width_line) = width.ok_or_else(|| missing("width"))?;
     let (width, height) = Grid::checked_size(width, height).map_err(|error| {
         let is_width_fine = Grid::checked_size(width, 1).is_ok();
-        let line = if is_width_fine {
-            height_line
-        } else {
-            width_line
-        };
+        let line = if is_width_fine { height_line } else { width_line };
         ReadCause::Size(error).at(file, line)
     })?;
-    Ok(Header {
-        width,
-        height,
-        last_line,
-    })
+    Ok(Header { width, height, last_line })
 }
 
 /// The rows as letters, once they are known to agree with `header`.
@@ -138,10 +130,7 @@ fn parse_row(line: &str, width: u16) -> Result<&[u8], ReadCause> {
         return Err(ReadCause::UnknownLetter { letter, column });
     }
     if row.len() != usize::from(width) {
-        return Err(ReadCause::RowLength {
-            stated: width,
-            found: row.len(),
-        });
+        return Err(ReadCause::RowLength { stated: width, found: row.len() });
     }
     Ok(row.as_bytes())
 }

@@ -76,10 +76,7 @@ fn parse_row(line: Line) -> Result<ScenarioRow, ReadCause> {
         map_name,
         map_width: whole(width, "map width")?,
         map_height: whole(height, "map height")?,
-        start: Cell::new(
-            coordinate(start_x, "start x")?,
-            coordinate(start_y, "start y")?,
-        ),
+        start: Cell::new(coordinate(start_x, "start x")?, coordinate(start_y, "start y")?),
         goal: Cell::new(coordinate(goal_x, "goal x")?, coordinate(goal_y, "goal y")?),
         optimal_length: finite_number(length)
             .ok_or_else(|| text::bad_number(length, "length", "a number such as 12.5"))?,
@@ -99,10 +96,7 @@ fn split_fields(row: &str) -> Result<(&str, String, [&str; 7]), ReadCause> {
     match words.split_last_chunk() {
         // A name that ends in a number cannot be told from a row with a field too many.
         Some(([bucket, name @ ..], &numbers))
-            if name.len() == 1
-                || name
-                    .last()
-                    .is_some_and(|word| finite_number(word).is_none()) =>
+            if name.len() == 1 || name.last().is_some_and(|word| finite_number(word).is_none()) =>
         {
             Ok((bucket, name.join(" "), numbers))
         }

@@ -74,9 +74,5 @@ pub(super) fn parse_number<T: FromStr>(
 }
 
 pub(super) fn bad_number(text: &str, field: &'static str, expected: &'static str) -> ReadCause {
-    ReadCause::BadNumber {
-        field,
-        text: excerpt(text),
-        expected,
-    }
+    ReadCause::BadNumber { field, text: excerpt(text), expected }
 }

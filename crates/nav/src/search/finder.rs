@@ -120,12 +120,8 @@ mod tests {
         };
         let map = NavMap::new(Grid::from_fn(130, 41, is_open).unwrap());
         let mut finder = PathFinder::new(&map);
-        let capacities = |finder: &PathFinder| {
-            (
-                finder.frontier.capacities(),
-                finder.searched_legs.capacity(),
-            )
-        };
+        let capacities =
+            |finder: &PathFinder| (finder.frontier.capacities(), finder.searched_legs.capacity());
         let reserved = capacities(&finder);
         let path = finder.find(&map, Cell::new(0, 19), Cell::new(0, 21));
         assert!(path.unwrap().length() > 258.0);

@@ -78,8 +78,7 @@ impl Frontier {
         if self.queue.len() >= self.nodes.len() * 2 {
             self.queue.retain(|entry| entry.0.is_current(&self.nodes));
         }
-        self.queue
-            .push(Reverse(Entry::new(node.cost, remaining, index)));
+        self.queue.push(Reverse(Entry::new(node.cost, remaining, index)));
     }
 
     /// Takes the most promising node off the queue, and returns its index.
@@ -94,11 +93,7 @@ impl Frontier {
 
     #[cfg(test)]
     pub fn capacities(&self) -> [usize; 3] {
-        [
-            self.nodes.capacity(),
-            self.slots.capacity(),
-            self.queue.capacity(),
-        ]
+        [self.nodes.capacity(), self.slots.capacity(), self.queue.capacity()]
     }
 
     /// The slot that holds `cell`, or the vacant one where it belongs.
@@ -152,12 +147,7 @@ mod tests {
     fn a_node_that_keeps_improving_neither_grows_the_queue_nor_pops_twice() {
         let mut frontier = Frontier::with_capacity(2);
         let capacity = frontier.queue.capacity();
-        let node = |x, cost| Node {
-            cost,
-            cell: Cell::new(x, 0),
-            parent: 0,
-            arrival: None,
-        };
+        let node = |x, cost| Node { cost, cell: Cell::new(x, 0), parent: 0, arrival: None };
         frontier.clear();
         frontier.offer(node(0, 50), 0);
         for cost in (1..100).rev() {

@@ -161,12 +161,7 @@ impl<'a> Pass<'a> {
         if cell == self.goal {
             self.limit = cost;
         }
-        let node = Node {
-            cost,
-            cell,
-            parent: self.parent,
-            arrival,
-        };
+        let node = Node { cost, cell, parent: self.parent, arrival };
         self.frontier.offer(node, remaining);
     }
 }

@@ -52,9 +52,7 @@ pub fn random_map(seed: u64) -> NavMap {
         .collect();
     map_from_fn(width, height, |Cell { x, y }| {
         random.below(100) >= blocked_percent
-            && !walls
-                .iter()
-                .any(|(xs, ys)| xs.contains(&x) && ys.contains(&y))
+            && !walls.iter().any(|(xs, ys)| xs.contains(&x) && ys.contains(&y))
     })
 }
 

@@ -1,0 +1,97 @@
+//! The trait implementation that each derive writes.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, GenericParam, parse_quote};
+
+use crate::links;
+use crate::options::Options;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Derived {
+    Component,
+    SharedComponent,
+    ChunkComponent,
+    Resource,
+    Event,
+}
+
+impl Derived {
+    pub(crate) fn attribute(self) -> &'static str {
+        match self {
+            Self::Component | Self::SharedComponent | Self::ChunkComponent => "component",
+            Self::Resource => "resource",
+            Self::Event => "event",
+        }
+    }
+
+    fn path(self) -> TokenStream {
+        match self {
+            Self::Component => quote!(::throng::Component),
+            Self::SharedComponent => quote!(::throng::SharedComponent),
+            Self::ChunkComponent => quote!(::throng::ChunkComponent),
+            Self::Resource => quote!(::throng::Resource),
+            Self::Event => quote!(::throng::Event),
+        }
+    }
+}
+
+pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<TokenStream> {
+    let options = Options::parse(&input.attrs, derived)?;
+    let Options { transient, enableable, track_added, track_removed, .. } = options;
+    let name = stable_name(&input, &options);
+    let component_items = (derived == Derived::Component).then(|| {
+        let map_entities = links::map_entities(&input.data);
+        quote! {
+            const ENABLEABLE: bool = #enableable;
+            const TRACK_ADDED: bool = #track_added;
+            const TRACK_REMOVED: bool = #track_removed;
+            #map_entities
+        }
+    });
+
+    if !input.generics.params.is_empty() {
+        let bounds = &mut input.generics.make_where_clause().predicates;
+        bounds.push(parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static));
+        if derived == Derived::SharedComponent {
+            bounds.push(
+                parse_quote!(Self: ::core::clone::Clone + ::core::cmp::Eq + ::core::hash::Hash),
+            );
+        }
+    }
+    let (ident, path) = (&input.ident, derived.path());
+    let (parameters, arguments, bounds) = input.generics.split_for_impl();
+    let marker = enableable
+        .then(|| quote!(impl #parameters ::throng::Enableable for #ident #arguments #bounds {}));
+    Ok(quote! {
+        impl #parameters #path for #ident #arguments #bounds {
+            const DESCRIPTION: ::throng::Description<Self> =
+                ::throng::__private::describe!(Self, || #name, #transient);
+            #component_items
+        }
+        #marker
+    })
+}
+
+/// An expression for the name. Each instance of a generic type needs its own: `Timer<Spell>`.
+fn stable_name(input: &DeriveInput, options: &Options) -> TokenStream {
+    let base = options.name.as_ref().map_or_else(|| input.ident.to_string(), |name| name.value());
+    let arguments: Vec<_> = (input.generics.params.iter())
+        .filter_map(|parameter| match parameter {
+            GenericParam::Type(it) => {
+                let ident = &it.ident;
+                Some(quote!(::throng::__private::short_name::<#ident>()))
+            }
+            GenericParam::Const(it) => {
+                let ident = &it.ident;
+                Some(quote!(::std::string::ToString::to_string(&#ident)))
+            }
+            GenericParam::Lifetime(_) => None,
+        })
+        .collect();
+    if arguments.is_empty() {
+        quote!(::std::string::String::from(#base))
+    } else {
+        quote!(::std::format!("{}<{}>", #base, [#(#arguments),*].join(", ")))
+    }
+}

@@ -1,0 +1,41 @@
+//! The options in `#[component(...)]`, `#[resource(...)]` and `#[event(...)]`.
+
+use syn::{Attribute, LitStr};
+
+use crate::expand::Derived;
+
+#[derive(Default)]
+pub(crate) struct Options {
+    pub(crate) name: Option<LitStr>,
+    pub(crate) transient: bool,
+    pub(crate) enableable: bool,
+    pub(crate) track_added: bool,
+    pub(crate) track_removed: bool,
+}
+
+impl Options {
+    pub(crate) fn parse(attributes: &[Attribute], derived: Derived) -> syn::Result<Self> {
+        let mut options = Self::default();
+        let is_component = derived == Derived::Component;
+        for attribute in attributes.iter().filter(|it| it.path().is_ident(derived.attribute())) {
+            attribute.parse_nested_meta(|meta| {
+                let word = meta.path.get_ident().map(ToString::to_string).unwrap_or_default();
+                match word.as_str() {
+                    "name" => options.name = Some(meta.value()?.parse()?),
+                    "transient" => options.transient = true,
+                    "enableable" if is_component => options.enableable = true,
+                    "track_added" if is_component => options.track_added = true,
+                    "track_removed" if is_component => options.track_removed = true,
+                    _ if is_component => {
+                        return Err(meta.error(
+                            "expected `name = \"...\"`, `transient`, `enableable`, `track_added` or `track_removed`",
+                        ));
+                    }
+                    _ => return Err(meta.error("expected `name = \"...\"` or `transient`")),
+                }
+                Ok(())
+            })?;
+        }
+        Ok(options)
+    }
+}

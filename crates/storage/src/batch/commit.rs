@@ -1,0 +1,47 @@
+//! Bringing the rows in line with the edits of a batch.
+
+use super::{BatchBuffers, compact, values};
+use crate::layout::Storage;
+use crate::layout::entities::Place;
+
+pub(super) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
+    let guard = AbortOnUnwind;
+    place_edits(storage, buffers);
+    values::copy_moves(storage, buffers);
+    compact::close_holes(storage, &mut buffers.holes, &mut buffers.moves);
+    values::copy_moves(storage, buffers);
+    values::apply_writes(storage, buffers);
+    buffers.edits.clear();
+    storage.sweep_groups();
+    std::mem::forget(guard);
+}
+
+/// Gives each entity that changes group a new row at the end of it, and notes the rows left behind.
+fn place_edits(storage: &mut Storage, buffers: &mut BatchBuffers) {
+    for edit in &buffers.edits {
+        if let Some(source) = edit.source {
+            if edit.group == Some(storage.chunks[source.chunk()].group) {
+                storage.entities.set_place(edit.entity, Place::Row(source));
+                continue;
+            }
+            compact::add_hole(storage, &mut buffers.holes, source);
+        }
+        if let Some(group) = edit.group {
+            let slot = storage.push_row(group, edit.entity);
+            storage.entities.set_place(edit.entity, Place::Row(slot));
+            if let Some(source) = edit.source {
+                buffers.moves.push(source, slot);
+            }
+        }
+    }
+}
+
+/// A commit runs no user code, so it can only panic by running out of pages. Half a commit would
+/// leave uninitialized rows in view, so that ends the process, as running out of memory does.
+struct AbortOnUnwind;
+
+impl Drop for AbortOnUnwind {
+    fn drop(&mut self) {
+        std::process::abort();
+    }
+}

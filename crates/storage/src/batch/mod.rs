@@ -1,0 +1,143 @@
+//! Batches: the one way in which entities are created, changed in shape, and destroyed.
+//!
+//! A batch has two phases. While it is open, each operation takes effect *logically* and in order:
+//! ids are handed out, logs are written, and values that leave are moved to the graveyard. All
+//! operations on one entity fold into one edit. Committing then moves each edited entity at most
+//! once and runs none of the user's code, so it always finishes, also after a panic.
+
+mod commit;
+mod compact;
+pub(crate) mod graveyard;
+mod operations;
+pub(crate) mod relabel;
+mod route;
+mod values;
+
+use std::marker::PhantomData;
+use std::panic::Location;
+use std::sync::{Mutex, PoisonError};
+
+use bumpalo::Bump;
+
+use self::compact::Holes;
+use self::route::Route;
+use crate::layout::ids::{BundleId, GroupId, Slot, ValueId};
+use crate::layout::rows::Moves;
+use crate::panics::DelayedPanic;
+use crate::types::payload::{Address, Payload};
+use crate::{Bundle, Entity, World};
+
+/// An open batch. Payloads must outlive `'scope`, which ends after the commit.
+pub struct Batch<'scope, 'env: 'scope> {
+    pub(crate) world: &'scope mut World,
+    arena: &'scope Bump,
+    /// Who is making the next change, for the journal.
+    pub origin: Origin,
+    /// Runs of like operations are common, so the last look-up is kept.
+    last_route: Option<Route>,
+    invariant: PhantomData<(&'scope mut &'scope (), &'env mut &'env ())>,
+}
+
+/// Where a structural change was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The system that recorded it, if one did.
+    pub system: Option<&'static str>,
+    /// The call site.
+    pub location: &'static Location<'static>,
+}
+
+impl Origin {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(system: Option<&'static str>, location: &'static Location<'static>) -> Self {
+        Self { system, location }
+    }
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.system {
+            Some(system) => write!(f, "system `{system}` at {}", self.location),
+            None => write!(f, "{}", self.location),
+        }
+    }
+}
+
+/// The buffers of a batch, which the world keeps so that the next one allocates nothing.
+#[derive(Default)]
+pub(crate) struct BatchBuffers {
+    /// In the order in which the entities were first touched, which decides their new rows.
+    edits: Vec<Edit>,
+    writes: Vec<Write>,
+    moves: Moves,
+    holes: Vec<Holes>,
+    shared_values: Vec<ValueId>,
+    write_plan: Vec<values::PartTarget>,
+    /// The mutex only makes the arena `Sync`; it is never locked.
+    arena: Mutex<Bump>,
+}
+
+/// All that the batch does to one entity.
+#[derive(Clone, Copy)]
+struct Edit {
+    entity: Entity,
+    /// `None` if the batch spawned it.
+    source: Option<Slot>,
+    /// `None` if the batch despawned it.
+    group: Option<GroupId>,
+    /// The latest of its writes that carries values, or `NO_WRITE`.
+    last_write: u32,
+}
+
+const NO_WRITE: u32 = u32::MAX;
+
+/// A bundle that waits to be copied into an entity's final row.
+#[derive(Clone, Copy)]
+struct Write {
+    edit: u32,
+    /// The entity's write before this one, or `NO_WRITE`.
+    previous: u32,
+    bundle: BundleId,
+    /// `None` if only the enable bit is to be set.
+    payload: Option<Address>,
+}
+
+impl<'scope> Batch<'scope, '_> {
+    /// Keeps a bundle in memory that lasts until the commit.
+    #[inline]
+    #[track_caller]
+    pub fn stage<B: Bundle>(&self, bundle: B) -> Payload<'scope> {
+        Payload::in_arena(self.arena, bundle)
+    }
+}
+
+/// Opens a batch for `edit` and commits it, even if `edit` panics. Then drops what was removed.
+#[inline]
+#[track_caller]
+pub fn batch<'env, R>(
+    world: &mut World,
+    edit: impl for<'scope> FnOnce(&mut Batch<'scope, 'env>) -> R,
+) -> R {
+    let origin = world.journal.origin(Location::caller());
+    let mut arena = std::mem::take(world.buffers.arena_mut());
+    let mut panic = DelayedPanic::default();
+    let result = panic.catch(|| {
+        let (world, arena) = (&mut *world, &arena);
+        edit(&mut Batch { world, arena, origin, last_route: None, invariant: PhantomData })
+    });
+    commit::commit(&mut world.storage, &mut world.buffers);
+    arena.reset();
+    *world.buffers.arena_mut() = arena;
+    world.storage.graveyard.drop_all(&mut panic);
+    panic.resume();
+    result.expect("a batch panicked while the thread was already unwinding")
+}
+
+impl BatchBuffers {
+    #[inline]
+    fn arena_mut(&mut self) -> &mut Bump {
+        self.arena.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,154 @@
+//! Events, and the envelopes in which they are sent.
+
+use std::collections::VecDeque;
+use std::ops::Deref;
+
+use crate::{Description, Entity, StateHasher, Unhashable};
+
+/// A message between systems. Derive it for any `Send + Sync + 'static` type; the derive takes
+/// `#[event(name = "...")]` and `#[event(transient)]`.
+///
+/// Every reader gets every event once, in the order of sending: later systems in the same tick,
+/// earlier ones in the next. An event is kept until the tick after its own has ended, and beyond
+/// that for readers that lag, up to a [cap](crate::World::set_event_backlog).
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// struct Health(u8);
+/// #[derive(Event)]
+/// struct Hit(u8);
+///
+/// fn take_hits(mut hits: EventReader<Hit>, mut targets: Query<&mut Health>) {
+///     hits.par_deliver(&mut targets, |health, hit| health.0 -= hit.0);
+/// }
+///
+/// let mut world = World::new();
+/// let [knight, squire] = [world.spawn(Health(9)), world.spawn(Health(9))];
+/// world.outbox().send_to(knight, Hit(3));
+/// world.outbox().send(Hit(1));
+/// Schedule::new().add(take_hits).tick(&mut world);
+///
+/// assert_eq!(world.get::<Health>(knight).unwrap().0, 5);
+/// assert_eq!(world.get::<Health>(squire).unwrap().0, 8);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an event",
+    note = "add `#[derive(Event)]`"
+)]
+pub trait Event: Sized + Send + Sync + 'static {
+    /// The stable name and the optional abilities.
+    const DESCRIPTION: Description<Self> = Description::OPAQUE;
+    /// False for the additions or removals of a component that does not track them.
+    #[doc(hidden)]
+    const IS_SENT: bool = true;
+
+    #[doc(hidden)]
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
+        Self::DESCRIPTION.hash_state(self, hasher)
+    }
+}
+
+/// An event with its address. It dereferences to the event.
+#[derive(Debug)]
+pub struct Envelope<E> {
+    pub(super) event: E,
+    pub(super) header: Header,
+}
+
+#[derive(Debug, Hash)]
+pub(super) struct Header {
+    audience: Audience,
+    subject: Option<Entity>,
+    object: Option<Entity>,
+}
+
+#[derive(Debug, Hash)]
+enum Audience {
+    Everyone,
+    One(Entity),
+    Group(Box<[Entity]>),
+}
+
+impl<E> Envelope<E> {
+    /// The entities that it is addressed to; `None` if it is for everyone.
+    #[inline]
+    pub fn recipients(&self) -> Option<&[Entity]> {
+        match &self.header.audience {
+            Audience::Everyone => None,
+            Audience::One(entity) => Some(std::slice::from_ref(entity)),
+            Audience::Group(entities) => Some(entities),
+        }
+    }
+
+    /// Who acted, if the sender said so.
+    pub fn subject(&self) -> Option<Entity> {
+        self.header.subject
+    }
+
+    /// Who or what was acted on, if the sender said so.
+    pub fn object(&self) -> Option<Entity> {
+        self.header.object
+    }
+
+    /// Says who acted.
+    pub fn with_subject(&mut self, subject: Entity) -> &mut Self {
+        self.header.subject = Some(subject);
+        self
+    }
+
+    /// Says who or what was acted on.
+    pub fn with_object(&mut self, object: Entity) -> &mut Self {
+        self.header.object = Some(object);
+        self
+    }
+}
+
+impl<E> Deref for Envelope<E> {
+    type Target = E;
+
+    #[inline]
+    fn deref(&self) -> &E {
+        &self.event
+    }
+}
+
+/// Where events are sent: what an event writer, its lanes and
+/// [`World::outbox`](crate::World::outbox) all offer.
+pub struct Outbox<E>(pub(super) VecDeque<Envelope<E>>);
+
+impl<E> Default for Outbox<E> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<E> Outbox<E> {
+    /// Sends an event to everyone.
+    #[inline]
+    pub fn send(&mut self, event: E) -> &mut Envelope<E> {
+        self.push(Audience::Everyone, event)
+    }
+
+    /// Sends an event to one entity.
+    #[inline]
+    pub fn send_to(&mut self, recipient: Entity, event: E) -> &mut Envelope<E> {
+        self.push(Audience::One(recipient), event)
+    }
+
+    /// Sends one event to a group, such as a `&Query<Entity, _>`. The members are those at the time
+    /// of sending, and their list is allocated.
+    pub fn send_to_group(
+        &mut self,
+        members: impl IntoIterator<Item = Entity>,
+        event: E,
+    ) -> &mut Envelope<E> {
+        self.push(Audience::Group(members.into_iter().collect()), event)
+    }
+
+    #[inline]
+    fn push(&mut self, audience: Audience, event: E) -> &mut Envelope<E> {
+        let header = Header { audience, subject: None, object: None };
+        self.0.push_back_mut(Envelope { event, header })
+    }
+}

@@ -1,0 +1,118 @@
+//! The events in which the world itself reports additions and removals.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use super::Events;
+use crate::types::payload::Address;
+use crate::{Component, Description, Entity, Event, StateHasher, Unhashable};
+
+/// The [`Event`] that an entity gained a `#[component(track_added)]` component, by a spawn or an
+/// insertion. Overwriting a value is no gain.
+///
+/// There is exactly one for each gain, in the order of the commands, addressed to the entity.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// #[component(track_added, track_removed)]
+/// struct Seat(u8);
+///
+/// let mut world = World::new();
+/// let mut added = world.event_cursor::<Added<Seat>>();
+/// let mut removed = world.event_cursor::<Removed<Seat>>();
+/// let pupil = world.spawn(Seat(7));
+/// world.despawn(pupil).unwrap();
+///
+/// assert_eq!(added.reader(&world).read().next().unwrap().entity, pupil);
+/// assert_eq!(removed.reader(&world).read().next().unwrap().value.0, 7);
+/// ```
+pub struct Added<T> {
+    /// It may have lost the component again by the time the event is read.
+    pub entity: Entity,
+    component: PhantomData<fn() -> T>,
+}
+
+/// The [`Event`] that an entity lost a `#[component(track_removed)]` component, by a removal or a
+/// despawn. Overwriting a value is no loss: the old one is dropped at once.
+///
+/// The event owns the value. Any number of readers borrow it, and it is dropped with the event,
+/// at the start of a tick. See [`Added`] for an example.
+#[non_exhaustive]
+pub struct Removed<T> {
+    /// The entity that had the component.
+    pub entity: Entity,
+    /// Its last value.
+    pub value: T,
+    /// Whether the whole entity went, not just the component.
+    pub despawned: bool,
+}
+
+impl<T: Component> Event for Added<T> {
+    const DESCRIPTION: Description<Self> = Description {
+        name: || format!("Added<{}>", (T::DESCRIPTION.name)()),
+        transient: T::DESCRIPTION.transient,
+        // The envelope names the entity already.
+        hash: Some(|_, _| {}),
+        ..Description::OPAQUE
+    };
+    const IS_SENT: bool = T::TRACK_ADDED;
+}
+
+impl<T: Component> Event for Removed<T> {
+    const DESCRIPTION: Description<Self> = Description {
+        name: || format!("Removed<{}>", (T::DESCRIPTION.name)()),
+        transient: T::DESCRIPTION.transient,
+        ..Description::OPAQUE
+    };
+    const IS_SENT: bool = T::TRACK_REMOVED;
+
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
+        std::hash::Hash::hash(&self.despawned, hasher);
+        T::DESCRIPTION.hash_state(&self.value, hasher)
+    }
+}
+
+/// How a batch reports on one component type.
+pub(crate) struct Logs {
+    pub(crate) open: fn(&mut Events),
+    pub(crate) added: Option<fn(&mut Events, Entity)>,
+    /// Takes over the value at the address, which the caller must own and give up.
+    pub(crate) removed: Option<unsafe fn(&mut Events, Entity, Address, bool)>,
+}
+
+impl Logs {
+    pub(crate) const NONE: Self = Self { open: |_| {}, added: None, removed: None };
+
+    pub(crate) const fn of<T: Component>() -> Self {
+        if !T::TRACK_ADDED && !T::TRACK_REMOVED {
+            return Self::NONE;
+        }
+        Self {
+            open: |events| {
+                events.index_of::<Added<T>>();
+                events.index_of::<Removed<T>>();
+            },
+            added: if T::TRACK_ADDED { Some(log_added::<T>) } else { None },
+            removed: if T::TRACK_REMOVED { Some(log_removed::<T>) } else { None },
+        }
+    }
+}
+
+fn log_added<T: Component>(events: &mut Events, entity: Entity) {
+    events.queue_mut().events.send_to(entity, Added::<T> { entity, component: PhantomData });
+}
+
+/// # Safety
+/// The caller owns a `T` at `value`, and gives it up.
+unsafe fn log_removed<T: Component>(
+    events: &mut Events,
+    entity: Entity,
+    value: Address,
+    despawned: bool,
+) {
+    let outbox = &mut events.queue_mut().events;
+    // SAFETY: The caller's duty.
+    let value = unsafe { value.cast::<T>().read() };
+    outbox.send_to(entity, Removed { entity, value, despawned });
+}

@@ -1,0 +1,77 @@
+//! Raw memory for the columns of a page.
+#![allow(unsafe_code)]
+
+use std::alloc::{self, Layout};
+use std::ptr::{self, NonNull};
+
+use crate::types::payload::Address;
+
+/// Columns start on a cache line, so that vector loads do not straddle two.
+const COLUMN_ALIGN: usize = 64;
+
+/// One allocation with an array for each column. It never reads or drops what it holds.
+pub(crate) struct Block {
+    start: Address,
+    layout: Layout,
+}
+
+impl Block {
+    /// Room for `rows` values of each layout, and the address of each array.
+    pub(crate) fn new(columns: &[Layout], rows: usize) -> (Self, Vec<Address>) {
+        let mut layout = Layout::new::<()>();
+        let mut offsets = Vec::with_capacity(columns.len());
+        for column in columns {
+            let array = column.repeat(rows).and_then(|(array, _)| array.align_to(COLUMN_ALIGN));
+            let (grown, offset) =
+                array.and_then(|array| layout.extend(array)).expect("a page fits in memory");
+            layout = grown;
+            offsets.push(offset);
+        }
+        let start = if layout.size() == 0 {
+            Address::dangling(layout)
+        } else {
+            // SAFETY: The size is not zero.
+            let start = NonNull::new(unsafe { alloc::alloc(layout) });
+            Address(start.unwrap_or_else(|| alloc::handle_alloc_error(layout)))
+        };
+        // SAFETY: `Layout::extend` placed every array inside the allocation.
+        let arrays = offsets.into_iter().map(|offset| unsafe { start.add(offset) }).collect();
+        (Self { start, layout }, arrays)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.layout.size()
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        if self.layout.size() != 0 {
+            // SAFETY: `new` allocated this memory with this layout.
+            unsafe { alloc::dealloc(self.start.cast(), self.layout) }
+        }
+    }
+}
+
+/// Copies bytes without looking at them, so padding and unused rows are fine. The sizes of most
+/// components are handled inline, where a call to `memcpy` would cost more than the copy.
+///
+/// # Safety
+/// Both ranges must be valid for `bytes` bytes, and must not overlap.
+#[inline(always)]
+pub(crate) unsafe fn copy_bytes(from: Address, to: Address, bytes: usize) {
+    let (from, to) = (from.cast::<u8>(), to.cast::<u8>());
+    // SAFETY: Both copies stay within `0..bytes`, because each arm passes a `size <= bytes`.
+    let both_ends = |size: usize| unsafe {
+        ptr::copy_nonoverlapping(from, to, size);
+        ptr::copy_nonoverlapping(from.add(bytes - size), to.add(bytes - size), size);
+    };
+    match bytes {
+        4..8 => both_ends(4),
+        8..16 => both_ends(8),
+        16..32 => both_ends(16),
+        32..=64 => both_ends(32),
+        // SAFETY: The caller's duty.
+        _ => unsafe { ptr::copy_nonoverlapping(from, to, bytes) },
+    }
+}

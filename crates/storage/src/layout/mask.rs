@@ -1,0 +1,162 @@
+//! A bit for each row of a chunk.
+
+use std::array;
+use std::ops::{BitAnd, BitOr, Not, Range};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::layout::ids::CHUNK_ROWS;
+
+const WORDS: usize = CHUNK_ROWS / 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowMask(pub(crate) [u64; WORDS]);
+
+impl RowMask {
+    pub(crate) const NONE: Self = Self([0; WORDS]);
+    pub(crate) const ALL: Self = Self([u64::MAX; WORDS]);
+
+    #[inline(always)]
+    pub(crate) fn all_if(condition: bool) -> Self {
+        if condition { Self::ALL } else { Self::NONE }
+    }
+
+    /// Rows `0..len`.
+    #[inline]
+    pub(crate) fn first(len: usize) -> Self {
+        Self(array::from_fn(|word| !u64::MAX.unbounded_shl(len.saturating_sub(word * 64) as u32)))
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, row: usize) -> bool {
+        self.0[row / 64] >> (row % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, row: usize) {
+        self.0[row / 64] |= 1 << (row % 64);
+    }
+
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The first row in the mask that is not below `start`.
+    #[inline]
+    fn first_from(&self, start: usize) -> Option<usize> {
+        let mut skipped = start % 64;
+        for word in start / 64..WORDS {
+            let bits = self.0[word] & u64::MAX << skipped;
+            if bits != 0 {
+                return Some(word * 64 + bits.trailing_zeros() as usize);
+            }
+            skipped = 0;
+        }
+        None
+    }
+
+    /// The first run of rows in the mask from `start` on; it ends early at a row in `breaks`.
+    #[inline]
+    pub(crate) fn run_from(&self, start: usize, breaks: Self) -> Option<Range<usize>> {
+        let first = self.first_from(start)?;
+        Some(first..(!*self | breaks).first_from(first + 1).unwrap_or(CHUNK_ROWS))
+    }
+
+    /// The rows whose bit differs from that of the row before.
+    #[inline]
+    pub(crate) fn edges(self) -> Self {
+        Self(array::from_fn(|word| {
+            let carry = if word == 0 { 0 } else { self.0[word - 1] >> 63 };
+            self.0[word] ^ (self.0[word] << 1 | carry)
+        }))
+    }
+
+    #[inline]
+    pub(crate) fn rows(self) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.first_from(0), move |&row| self.first_from(row + 1))
+    }
+}
+
+impl BitAnd for RowMask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitOr for RowMask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl Not for RowMask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(array::from_fn(|word| !self.0[word]))
+    }
+}
+
+/// The enable bits of one component in one chunk. Bits past the chunk's last row mean nothing.
+///
+/// One thread at a time writes a chunk, so the atomics only serve as cells that are `Sync`.
+#[derive(Default)]
+pub(crate) struct EnableBits([AtomicU64; WORDS]);
+
+impl EnableBits {
+    #[inline]
+    pub(crate) fn load(&self) -> RowMask {
+        RowMask(array::from_fn(|word| self.0[word].load(Relaxed)))
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, row: usize) -> bool {
+        self.0[row / 64 % WORDS].load(Relaxed) >> (row % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn set(&self, row: usize, enabled: bool) {
+        let word = &self.0[row / 64 % WORDS];
+        let others = word.load(Relaxed) & !(1 << (row % 64));
+        word.store(others | u64::from(enabled) << (row % 64), Relaxed);
+    }
+
+    pub(crate) fn set_rows(&self, rows: RowMask, enabled: bool) {
+        let bits = if enabled { self.load() | rows } else { self.load() & !rows };
+        for (word, bits) in self.0.iter().zip(bits.0) {
+            word.store(bits, Relaxed);
+        }
+    }
+}
+
+/// The positions of the set bits of `word`, lowest first.
+#[inline]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_cross_words_and_stop_at_gaps_and_breaks() {
+        let mask = RowMask::first(130) & !RowMask::first(63) | !RowMask::first(255);
+        assert_eq!(mask.run_from(0, RowMask::NONE), Some(63..130));
+        assert_eq!(mask.run_from(0, RowMask::first(64).edges()), Some(63..64));
+        assert_eq!(mask.run_from(130, RowMask::NONE), Some(255..256));
+        assert_eq!(mask.run_from(256, RowMask::NONE), None);
+    }
+}

@@ -1,0 +1,87 @@
+//! Interned values of shared components.
+//!
+//! A value lives while a group uses it. Its id is reused, and so never leaves the crate.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::SharedComponent;
+use crate::batch::graveyard::Graveyard;
+use crate::layout::ids::{ComponentId, GroupId, IdVec, ValueId};
+use crate::types::value::SharedValue;
+
+#[derive(Default)]
+pub(crate) struct SharedValues {
+    entries: IdVec<ValueId, Option<Interned>>,
+    index: HashTable<(u64, ValueId)>,
+    hasher: DefaultHashBuilder,
+    free: Vec<ValueId>,
+    /// Values that may have no group when the open batch ends.
+    suspects: Vec<ValueId>,
+}
+
+pub(crate) struct Interned {
+    pub(crate) component: ComponentId,
+    pub(crate) value: Box<dyn SharedValue>,
+    pub(crate) groups: Vec<GroupId>,
+    /// Kept so that forgetting the value runs none of the user's code.
+    hash: u64,
+}
+
+impl SharedValues {
+    #[inline]
+    pub(crate) fn get(&self, id: ValueId) -> &Interned {
+        self.entries[id].as_ref().expect("a value outlives the groups that use it")
+    }
+
+    pub(crate) fn find<T: SharedComponent>(&self, value: &T) -> Option<&Interned> {
+        let is_equal = |entry: &(u64, ValueId)| self.get(entry.1).value.downcast() == Some(value);
+        self.index.find(self.hasher.hash_one(value), is_equal).map(|entry| self.get(entry.1))
+    }
+
+    /// Runs the user's `Hash`, `Eq` and `Clone` before it changes anything.
+    pub(crate) fn intern(&mut self, component: ComponentId, value: &dyn SharedValue) -> ValueId {
+        let hash = value.lookup_hash(&self.hasher);
+        if let Some(entry) = self.index.find(hash, |entry| value.equals(&*self.get(entry.1).value))
+        {
+            return entry.1;
+        }
+        let interned = Interned { component, value: value.boxed_clone(), groups: Vec::new(), hash };
+        let id = self.entries.add_at(self.free.pop(), Some(interned));
+        self.index.insert_unique(hash, (hash, id), |entry| entry.0);
+        self.suspects.push(id);
+        id
+    }
+
+    fn groups_mut(&mut self, id: ValueId) -> &mut Vec<GroupId> {
+        &mut self.entries[id].as_mut().expect("a value outlives the groups that use it").groups
+    }
+
+    pub(crate) fn add_user(&mut self, id: ValueId, group: GroupId) {
+        self.groups_mut(id).push(group);
+    }
+
+    pub(crate) fn remove_user(&mut self, id: ValueId, group: GroupId) {
+        self.groups_mut(id).retain(|&user| user != group);
+        self.suspects.push(id);
+    }
+
+    /// Buries the values that no group uses any more.
+    #[inline]
+    pub(crate) fn sweep(&mut self, graveyard: &mut Graveyard) {
+        while let Some(id) = self.suspects.pop() {
+            if let Some(unused) = self.entries[id].take_if(|entry| entry.groups.is_empty()) {
+                if let Ok(entry) = self.index.find_entry(unused.hash, |entry| entry.1 == id) {
+                    entry.remove();
+                }
+                self.free.push(id);
+                graveyard.bury(unused.value);
+            }
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Interned> {
+        self.entries.iter().flatten()
+    }
+}

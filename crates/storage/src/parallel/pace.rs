@@ -1,0 +1,84 @@
+//! Running the lanes of a pass: inline while that is cheaper than waking the pool.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use crate::Sink;
+use crate::parallel::sink::Lanes;
+
+pub(crate) const MAX_LANES: usize = 64;
+
+/// Work shorter than this is done by the time another thread has woken up and taken a share.
+pub const WORTH_SHARING: Duration = Duration::from_micros(40);
+
+/// An inline pass reads the clock this often, to notice that it has turned heavy.
+const LANES_PER_CHECK: usize = 8;
+
+pub(crate) fn lane_count(units: usize) -> usize {
+    units.min(MAX_LANES)
+}
+
+/// The units of work that fall to one lane; never empty if `lanes` came from `lane_count`.
+#[inline]
+pub(crate) fn lane_range(lane: usize, lanes: usize, units: usize) -> Range<usize> {
+    if lanes == units {
+        lane..lane + 1
+    } else {
+        lane * units / MAX_LANES..(lane + 1) * units / MAX_LANES
+    }
+}
+
+/// What a pass has learnt about its own cost.
+#[derive(Default)]
+pub(crate) struct Pace {
+    was_cheap: bool,
+}
+
+impl Pace {
+    pub(crate) fn run<S: Sink>(
+        &mut self,
+        sink: S,
+        count: usize,
+        job: impl Fn(usize, &mut <S::Lanes as Lanes>::Held) + Sync,
+    ) {
+        if count == 0 {
+            return;
+        }
+        let mut lanes = sink.open(count);
+        let can_share = count > 1 && rayon::current_num_threads() > 1;
+        let started = (can_share && self.was_cheap).then(Instant::now);
+        let mut next = 0;
+        if !can_share || self.was_cheap {
+            while next < count {
+                let (first, rest) = lanes.split_at(1);
+                job(next, &mut first.into_first());
+                (lanes, next) = (rest, next + 1);
+                let is_check_due = next % LANES_PER_CHECK == 0 || next == count;
+                if is_check_due && started.is_some_and(|it| it.elapsed() > WORTH_SHARING) {
+                    self.was_cheap = false;
+                    break;
+                }
+            }
+        }
+        if next < count {
+            let nanos = AtomicU64::new(0);
+            share(lanes, next..count, &|index, lane| {
+                let started = Instant::now();
+                job(index, lane);
+                nanos.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
+            });
+            self.was_cheap = next == 0 && Duration::from_nanos(nanos.into_inner()) < WORTH_SHARING;
+        }
+    }
+}
+
+fn share<L: Lanes>(lanes: L, range: Range<usize>, job: &(dyn Fn(usize, &mut L::Held) + Sync)) {
+    if range.len() == 1 {
+        return job(range.start, &mut lanes.into_first());
+    }
+    let middle = range.start + range.len() / 2;
+    let (left, right) = lanes.split_at(middle - range.start);
+    rayon::join(|| share(left, range.start..middle, job), || share(right, middle..range.end, job));
+}

@@ -1,0 +1,46 @@
+//! Ordered parallel reductions.
+
+use crate::Sink;
+use crate::parallel::pace::MAX_LANES;
+use crate::parallel::sink::Padded;
+
+/// A [`Sink`] that folds a parallel pass into one value.
+///
+/// Each stretch of chunks has its own accumulator, and they are combined in query order. The
+/// stretches do not depend on threads, so even a sum of floats has the same bits on any pool. Use
+/// one reduction for each pass if the order matters. It allocates nothing.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// struct Mass(f32);
+///
+/// let mut world = World::new();
+/// world.spawn_batch((0..1000).map(|_| Mass(0.5)));
+///
+/// let mut total = Reduction::new(0.0);
+/// world.query::<&Mass>().par_for_each_with(&mut total, |total, mass| *total += mass.0);
+/// assert_eq!(total.finish(|a, b| a + b), 500.0);
+/// ```
+pub struct Reduction<T>([Padded<T>; MAX_LANES]);
+
+impl<T: Clone> Reduction<T> {
+    /// Every accumulator starts as `identity`, which combining must leave without effect.
+    pub fn new(identity: T) -> Self {
+        Self(std::array::from_fn(|_| Padded(identity.clone())))
+    }
+
+    /// Combines the accumulators from first to last.
+    pub fn finish(self, combine: impl FnMut(T, T) -> T) -> T {
+        let [first, rest @ ..] = self.0;
+        rest.into_iter().map(|lane| lane.0).fold(first.0, combine)
+    }
+}
+
+impl<'a, T: Send + 'static> Sink for &'a mut Reduction<T> {
+    type Lanes = &'a mut [Padded<T>];
+
+    fn open(self, count: usize) -> Self::Lanes {
+        &mut self.0[..count]
+    }
+}

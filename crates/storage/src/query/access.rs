@@ -1,0 +1,124 @@
+//! What a query borrows, and which archetypes it can match.
+
+use std::any::TypeId;
+
+use crate::types::info::ComponentInfo;
+
+/// A type that is borrowed, as the schedule compares and names it.
+#[derive(Clone, Copy, Debug)]
+pub struct Borrow {
+    /// What borrows are compared by.
+    pub type_id: TypeId,
+    /// The Rust name, for messages.
+    pub name: &'static str,
+    /// Whether the borrow is mutable.
+    pub writes: bool,
+    /// Whether the type is outside the simulation's state.
+    pub transient: bool,
+}
+
+impl Borrow {
+    /// Whether the two cannot be held at once.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        self.type_id == other.type_id && (self.writes || other.writes)
+    }
+}
+
+/// All that one query touches.
+#[derive(Clone, Default)]
+pub struct QueryAccess {
+    /// Borrows that are handed to the user.
+    data: Vec<Borrow>,
+    /// Enable bits and versions that are read before any row of the chunk is handed out, and so do
+    /// not conflict with the same query's writes.
+    filters: Vec<Borrow>,
+    pub(crate) archetypes: ArchetypeFilter,
+}
+
+impl QueryAccess {
+    pub(crate) fn read(&mut self, info: &ComponentInfo) {
+        self.data.push(borrow(info, false));
+    }
+
+    pub(crate) fn write(&mut self, info: &ComponentInfo) {
+        self.data.push(borrow(info, true));
+    }
+
+    pub(crate) fn inspect(&mut self, info: &ComponentInfo) {
+        self.filters.push(borrow(info, false));
+    }
+
+    pub(crate) fn inspect_enable_bits(&mut self, info: &ComponentInfo) {
+        if info.enableable {
+            self.inspect(info);
+        }
+    }
+
+    /// The borrows of the data and of the filters.
+    pub fn borrows(&self) -> impl Iterator<Item = &Borrow> {
+        self.data.iter().chain(&self.filters)
+    }
+
+    /// A component that the query would hand out mutably and once more.
+    pub fn inner_conflict(&self) -> Option<&'static str> {
+        let mut pairs = self.data.iter().enumerate();
+        let clash =
+            pairs.find(|&(index, it)| self.data[..index].iter().any(|b| b.conflicts_with(it)));
+        clash.map(|(_, borrow)| borrow.name)
+    }
+
+    /// A component that one query writes and the other uses, on entities that could match both.
+    pub fn conflict_with(&self, other: &Self) -> Option<&'static str> {
+        let clash = self.borrows().find(|it| other.borrows().any(|b| b.conflicts_with(it)))?;
+        self.archetypes.can_overlap(&other.archetypes).then_some(clash.name)
+    }
+}
+
+fn borrow(info: &ComponentInfo, writes: bool) -> Borrow {
+    Borrow { type_id: info.type_id, name: (info.rust_name)(), writes, transient: info.transient }
+}
+
+/// A condition on archetypes: alternatives, each a list of components that must or must not be there.
+#[derive(Clone)]
+pub struct ArchetypeFilter(Vec<Vec<(TypeId, bool)>>);
+
+impl Default for ArchetypeFilter {
+    fn default() -> Self {
+        Self::any()
+    }
+}
+
+impl ArchetypeFilter {
+    pub(crate) fn any() -> Self {
+        Self(vec![Vec::new()])
+    }
+
+    pub(crate) fn none() -> Self {
+        Self(Vec::new())
+    }
+
+    pub(crate) fn has(info: &ComponentInfo, is_present: bool) -> Self {
+        Self(vec![vec![(info.type_id, is_present)]])
+    }
+
+    pub(crate) fn and(self, other: Self) -> Self {
+        let pairs = self.0.iter().flat_map(|a| other.0.iter().map(move |b| [&a[..], b].concat()));
+        Self(pairs.collect())
+    }
+
+    pub(crate) fn or(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
+    pub(crate) fn accepts(&self, contains: impl Fn(TypeId) -> bool) -> bool {
+        self.0.iter().any(|all| all.iter().all(|&(id, is_present)| contains(id) == is_present))
+    }
+
+    fn can_overlap(&self, other: &Self) -> bool {
+        let both = self.clone().and(other.clone());
+        both.0
+            .iter()
+            .any(|all| all.iter().all(|&(id, is_present)| !all.contains(&(id, !is_present))))
+    }
+}

@@ -1,0 +1,137 @@
+//! The chunks that a query matches and the addresses of their columns, kept from use to use.
+
+use crate::layout::ids::{ArchetypeId, ChunkId, IdVec, PageId};
+use crate::layout::mask::set_bits;
+use crate::layout::{Storage, WorldId};
+use crate::parallel::pace::Pace;
+use crate::query::access::{ArchetypeFilter, QueryAccess};
+use crate::query::term::{PageView, Term};
+
+pub(crate) struct Cache<Columns> {
+    pub(crate) matches: Matches,
+    /// For each page with a matching chunk; stale or default for the others.
+    pub(crate) columns: IdVec<PageId, Columns>,
+    pub(crate) pace: Pace,
+    /// The sort buffer for delivering events.
+    pub(crate) deliveries: Vec<u64>,
+}
+
+/// The part of a cache that is the same for all query types.
+pub(crate) struct Matches {
+    filter: ArchetypeFilter,
+    world: Option<WorldId>,
+    archetypes: Vec<ArchetypeId>,
+    archetypes_seen: usize,
+    layout_version: u64,
+    relocations: u64,
+    /// For each page, a bit for each matching chunk.
+    pub(crate) windows: IdVec<PageId, u64>,
+    /// First the `len` matching chunks by ascending id, then the lists of narrowed queries.
+    pub(crate) chunks: Vec<ChunkId>,
+    pub(crate) len: usize,
+}
+
+pub(crate) fn access_of<T: Term>() -> QueryAccess {
+    let mut access = QueryAccess::default();
+    access.archetypes = T::declare(&mut access);
+    access
+}
+
+impl<Columns: Copy + Default> Cache<Columns> {
+    /// Panics if the query would borrow one component mutably and once more.
+    #[track_caller]
+    pub(crate) fn new<T: Term<Columns = Columns>>() -> Self {
+        let matches = Matches::new(access_of::<T>(), std::any::type_name::<T>());
+        Self { matches, columns: IdVec::default(), pace: Pace::default(), deliveries: Vec::new() }
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn update<T: Term<Columns = Columns>>(&mut self, storage: &Storage) {
+        if self.matches.update(storage) {
+            self.columns.resize(self.matches.windows.len(), Columns::default());
+            for (page, _) in self.matches.windows.entries().filter(|(_, windows)| **windows != 0) {
+                self.columns[page] = T::locate(PageView { storage, page });
+            }
+        }
+    }
+}
+
+impl Matches {
+    #[track_caller]
+    fn new(access: QueryAccess, query: &str) -> Self {
+        if let Some(component) = access.inner_conflict() {
+            panic!(
+                "the query `{query}` borrows `{component}` mutably and once more; \
+                 keep only the mutable borrow"
+            );
+        }
+        Self {
+            filter: access.archetypes,
+            world: None,
+            archetypes: Vec::new(),
+            archetypes_seen: 0,
+            layout_version: 0,
+            relocations: 0,
+            windows: IdVec::default(),
+            chunks: Vec::new(),
+            len: 0,
+        }
+    }
+
+    /// Returns whether the columns have to be located again.
+    #[inline]
+    #[track_caller]
+    fn update(&mut self, storage: &Storage) -> bool {
+        assert!(
+            *self.world.get_or_insert_with(|| storage.identity.clone()) == storage.identity,
+            "this `QueryState` was first used on another world; make one for each world"
+        );
+        let is_current = self.layout_version == storage.layout_version
+            && self.relocations == storage.pages.relocations;
+        !is_current && self.catch_up(storage)
+    }
+
+    fn catch_up(&mut self, storage: &Storage) -> bool {
+        let all = &storage.archetypes.list;
+        for id in (self.archetypes_seen..all.len()).map(ArchetypeId::new) {
+            let has = |type_id| {
+                storage.registry.component_id(type_id).is_some_and(|it| all[id].contains(it))
+            };
+            if self.filter.accepts(has) {
+                self.archetypes.push(id);
+            }
+        }
+        self.archetypes_seen = all.len();
+        let is_stale = self.relocations != storage.pages.relocations
+            || self.archetypes.iter().any(|&id| all[id].layout_version > self.layout_version);
+        self.layout_version = storage.layout_version;
+        self.relocations = storage.pages.relocations;
+        if is_stale {
+            self.list_chunks(storage);
+        }
+        is_stale
+    }
+
+    fn list_chunks(&mut self, storage: &Storage) {
+        self.windows.clear();
+        self.windows.resize(storage.pages.pages.len(), 0);
+        for &archetype in &self.archetypes {
+            for &group in &storage.archetypes.list[archetype].groups {
+                for chunk in &storage.groups.list[group].chunks {
+                    self.windows[chunk.page()] |= 1 << chunk.window();
+                }
+            }
+        }
+        self.chunks.clear();
+        for (page, &windows) in self.windows.entries() {
+            self.chunks.extend(set_bits(windows).map(|window| page.chunk(window)));
+        }
+        self.len = self.chunks.len();
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, chunk: ChunkId) -> bool {
+        self.windows.get(chunk.page().index()).is_some_and(|bits| bits >> chunk.window() & 1 == 1)
+    }
+}

@@ -1,0 +1,343 @@
+//! The parts of a query that fetch: how each turns a run of rows into slices, and slices into items.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::slice;
+
+use crate::cell::AccessCell;
+use crate::layout::chunk_values::TypedChunkValues;
+use crate::layout::mask::RowMask;
+use crate::query::access::{ArchetypeFilter, QueryAccess};
+use crate::query::handles::Bit;
+use crate::query::kernel::spread1;
+use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
+use crate::types::component::require_mutable;
+use crate::types::info::Erase;
+use crate::{
+    AnyState, ChunkComponent, Component, Enableable, Entity, Mut, PerChunk, Shared,
+    SharedComponent, Toggle, Toggles,
+};
+
+/// What a query fetches.
+///
+/// | Term | For an entity | For a chunk |
+/// |---|---|---|
+/// | [`Entity`] | `Entity` | `&[Entity]` |
+/// | `&T`, `&mut T` | `&T`, `&mut T` | `&[T]`, `&mut [T]` |
+/// | [`Mut<T>`] | `Mut<T>` | `Mut<[T]>` |
+/// | [`Toggle<T>`] | `Toggle<T>` | [`Toggles<T>`] |
+/// | [`AnyState<T>`] | `(&T, bool)` | `(&[T], bool)` |
+/// | `&`[`Shared<T>`] | `&T` | `&T` |
+/// | `&`[`PerChunk<T>`] | `Option<&T>` | `Option<&T>` |
+/// | `&mut PerChunk<T>` | `Option<&T>` | `&mut Option<T>` |
+/// | `Option<D>`, tuples of up to 12 | the same of their parts | the same of their parts |
+#[diagnostic::on_unimplemented(
+    message = "a query cannot fetch `{Self}`",
+    note = "borrow a component as `&T` or `&mut T`; filters go in the second parameter"
+)]
+pub trait QueryData: Term {
+    /// What one entity yields.
+    type Item<'a>;
+    /// What a run of entities in one chunk yields.
+    type Slices<'a>;
+    /// The same terms without write access.
+    type ReadOnly: ReadOnlyData<Columns = Self::Columns>;
+    /// The slices that items are taken from. Unlike `Slices`, two runs of a chunk can coexist.
+    #[doc(hidden)]
+    type Cursor<'a>;
+
+    /// # Safety
+    /// `columns` are current for the run's page, and the term holds for every row of the run, with
+    /// no break inside. For `'a`, nobody else borrows these rows against what the term declares,
+    /// and no other run of the chunk is borrowed through this function.
+    #[doc(hidden)]
+    unsafe fn slices<'a>(columns: Self::Columns, run: Run<'a>) -> Self::Slices<'a>;
+
+    /// # Safety
+    /// As for `slices`, but other runs of the chunk may be borrowed.
+    #[doc(hidden)]
+    unsafe fn cursor<'a>(columns: Self::Columns, run: Run<'a>) -> Self::Cursor<'a>;
+
+    /// Takes the first row off `cursor`.
+    ///
+    /// # Safety
+    /// There must be a row left.
+    #[doc(hidden)]
+    unsafe fn pop<'a>(cursor: &mut Self::Cursor<'a>) -> Self::Item<'a>;
+
+    /// Calls `body` through a function that has each slice as a parameter; see the kernel module.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn spread_slices<'a>(
+        slices: Self::Slices<'a>,
+        len: usize,
+        body: &mut impl FnMut(Self::Slices<'a>, usize),
+    ) {
+        spread1(slices, len, body);
+    }
+
+    /// Like `spread_slices`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn spread_cursor<'a>(
+        cursor: Self::Cursor<'a>,
+        len: usize,
+        body: &mut impl FnMut(Self::Cursor<'a>, usize),
+    ) {
+        spread1(cursor, len, body);
+    }
+}
+
+/// [`QueryData`] that writes nothing.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` writes components",
+    note = "use `query_mut`, which borrows the world mutably"
+)]
+pub trait ReadOnlyData: QueryData<ReadOnly = Self> {}
+
+/// Neighbouring rows of one chunk.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub(crate) view: ChunkView<'a>,
+    pub(crate) start: usize,
+    pub(crate) len: usize,
+}
+
+impl<'a> Run<'a> {
+    /// # Safety
+    /// `column` is the current one of `T` in the run's page.
+    #[inline(always)]
+    unsafe fn first<T>(self, column: Column) -> *mut T {
+        // SAFETY: The column has a `T` for every row of the page.
+        unsafe { column.data.cast::<T>().add(self.view.chunk.slot(self.start).row_in_page()) }
+    }
+
+    #[inline(always)]
+    fn chunk_value<T: ChunkComponent>(self, column: Column) -> &'a AccessCell<Option<T>> {
+        let values = self.view.track(column).chunk_values.as_deref().map(|it| it as &dyn Any);
+        let typed = values.and_then(<dyn Any>::downcast_ref::<TypedChunkValues<T>>);
+        &typed.expect("the chunk has the component").0[self.view.chunk.window()]
+    }
+}
+
+/// The items of a [`QueryData`] whose cursor is its slices. `$split` is `None` only when empty.
+macro_rules! fetch {
+    (|$columns:pat_param, $run:ident| $slices:expr, |$rest:ident| $split:expr) => {
+        type Cursor<'a> = Self::Slices<'a>;
+
+        #[inline(always)]
+        unsafe fn slices<'a>($columns: Self::Columns, $run: Run<'a>) -> Self::Slices<'a> {
+            $slices
+        }
+
+        #[inline(always)]
+        unsafe fn cursor<'a>($columns: Self::Columns, $run: Run<'a>) -> Self::Cursor<'a> {
+            $slices
+        }
+
+        #[inline(always)]
+        unsafe fn pop<'a>($rest: &mut Self::Cursor<'a>) -> Self::Item<'a> {
+            let first: Option<Self::Item<'a>> = $split;
+            // SAFETY: The caller promises that a row is left.
+            unsafe { first.unwrap_unchecked() }
+        }
+    };
+}
+
+impl Term for Entity {
+    type Columns = ();
+    const MASKED: bool = false;
+
+    fn declare(_access: &mut QueryAccess) -> ArchetypeFilter {
+        ArchetypeFilter::any()
+    }
+
+    fn locate(_page: PageView<'_>) {}
+
+    #[inline(always)]
+    fn rows((): (), _chunk: ChunkView<'_>) -> RowMask {
+        RowMask::ALL
+    }
+}
+
+impl ReadOnlyData for Entity {}
+impl QueryData for Entity {
+    type Item<'a> = Entity;
+    type Slices<'a> = &'a [Entity];
+    type ReadOnly = Self;
+    fetch!(
+        |(), run| &run.view.storage.entities_in(run.view.chunk)[run.start..][..run.len],
+        |rest| rest.split_off_first().copied()
+    );
+}
+
+impl<T: Component> Term for &T {
+    component_term!(T, read, any_state: false);
+}
+
+impl<T: Component> ReadOnlyData for &T {}
+impl<T: Component> QueryData for &T {
+    type Item<'a> = &'a T;
+    type Slices<'a> = &'a [T];
+    type ReadOnly = Self;
+    fetch!(
+        // SAFETY: The rows are in use and so initialized, and the caller rules out writers.
+        |column, run| unsafe { slice::from_raw_parts(run.first(column), run.len) },
+        |rest| rest.split_off_first()
+    );
+}
+
+impl<T: Component> Term for Mut<'_, T> {
+    component_term!(T, write, any_state: false);
+}
+
+impl<T: Component> QueryData for Mut<'_, T> {
+    type Item<'a> = Mut<'a, T>;
+    type Slices<'a> = Mut<'a, [T]>;
+    type ReadOnly = &'static T;
+    fetch!(
+        |column, run| {
+            require_mutable::<T>();
+            // SAFETY: The rows are initialized, and the caller rules out every other borrow.
+            let value = unsafe { slice::from_raw_parts_mut(run.first(column), run.len) };
+            let version = run.view.track(column).version(run.view.chunk);
+            Mut { value, version, now: run.view.versions.now }
+        },
+        |rest| rest.split_off_first()
+    );
+}
+
+impl<T: Component> Term for &mut T {
+    component_term!(T, write, any_state: false);
+}
+
+impl<T: Component> QueryData for &mut T {
+    type Item<'a> = &'a mut T;
+    type Slices<'a> = &'a mut [T];
+    type ReadOnly = &'static T;
+    fetch!(
+        |column, run| {
+            run.view.track(column).mark_changed(run.view.chunk, run.view.versions.now);
+            // SAFETY: `Mut<T>` declares the same borrow, so the caller's promise covers it.
+            unsafe { Mut::<T>::slices(column, run) }.value
+        },
+        |rest| rest.split_off_first_mut()
+    );
+}
+
+impl<T: Enableable> Term for Toggle<'_, T> {
+    component_term!(T, write, any_state: true);
+}
+
+impl<T: Enableable> QueryData for Toggle<'_, T> {
+    type Item<'a> = Toggle<'a, T>;
+    type Slices<'a> = Toggles<'a, T>;
+    type ReadOnly = AnyState<T>;
+    fetch!(
+        |column, run| {
+            let bits = &run.view.track(column).enable_bits[run.view.chunk.window()];
+            // SAFETY: `Mut<T>` declares the same borrow, and a disabled value is still initialized.
+            let values = unsafe { Mut::<T>::slices(column, run) };
+            Toggles { values, next: Bit { bits, row: run.start, not_send: PhantomData } }
+        },
+        |rest| rest.next()
+    );
+}
+
+impl<T: Enableable> Term for AnyState<T> {
+    type Columns = Column;
+    const MASKED: bool = true;
+
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+        <&T>::declare(access)
+    }
+
+    fn locate(page: PageView<'_>) -> Column {
+        page.column(T::INFO)
+    }
+
+    #[inline(always)]
+    fn rows(column: Column, chunk: ChunkView<'_>) -> RowMask {
+        chunk.present_rows(column)
+    }
+
+    #[inline(always)]
+    fn breaks(column: Column, chunk: ChunkView<'_>) -> RowMask {
+        chunk.enabled_rows::<T>(column).edges()
+    }
+}
+
+impl<T: Enableable> ReadOnlyData for AnyState<T> {}
+impl<T: Enableable> QueryData for AnyState<T> {
+    type Item<'a> = (&'a T, bool);
+    type Slices<'a> = (&'a [T], bool);
+    type ReadOnly = Self;
+    fetch!(
+        |column, run| {
+            let is_enabled = run.view.enabled_rows::<T>(column).contains(run.start);
+            // SAFETY: `&T` declares the same borrow, and a disabled value is still initialized.
+            (unsafe { <&T>::slices(column, run) }, is_enabled)
+        },
+        |rest| rest.0.split_off_first().map(|value| (value, rest.1))
+    );
+}
+
+impl<T: SharedComponent> Term for &Shared<T> {
+    component_term!(Shared<T>, read, any_state: true);
+}
+
+impl<T: SharedComponent> ReadOnlyData for &Shared<T> {}
+impl<T: SharedComponent> QueryData for &Shared<T> {
+    type Item<'a> = &'a T;
+    type Slices<'a> = &'a T;
+    type ReadOnly = Self;
+    fetch!(
+        |column, run| {
+            let component = run.view.track(column).component;
+            let value = run.view.storage.shared_value(run.view.chunk, component);
+            value.and_then(|value| value.downcast()).expect("the chunk has the component")
+        },
+        |value| Some(*value)
+    );
+}
+
+impl<T: ChunkComponent> Term for &PerChunk<T> {
+    component_term!(PerChunk<T>, read, any_state: true);
+}
+
+impl<T: ChunkComponent> ReadOnlyData for &PerChunk<T> {}
+impl<T: ChunkComponent> QueryData for &PerChunk<T> {
+    type Item<'a> = Option<&'a T>;
+    type Slices<'a> = Option<&'a T>;
+    type ReadOnly = Self;
+    fetch!(|column, run| run.chunk_value(column).get().as_ref(), |value| Some(*value));
+}
+
+impl<T: ChunkComponent> Term for &mut PerChunk<T> {
+    component_term!(PerChunk<T>, write, any_state: true);
+}
+
+impl<T: ChunkComponent> QueryData for &mut PerChunk<T> {
+    type Item<'a> = Option<&'a T>;
+    type Slices<'a> = &'a mut Option<T>;
+    type ReadOnly = &'static PerChunk<T>;
+    type Cursor<'a> = Option<&'a T>;
+
+    #[inline(always)]
+    unsafe fn slices<'a>(column: Column, run: Run<'a>) -> Self::Slices<'a> {
+        run.view.track(column).mark_changed(run.view.chunk, run.view.versions.now);
+        // SAFETY: The caller rules out other borrows of the chunk, through other runs too.
+        unsafe { run.chunk_value(column).get_unchecked_mut() }
+    }
+
+    #[inline(always)]
+    unsafe fn cursor<'a>(column: Column, run: Run<'a>) -> Self::Cursor<'a> {
+        run.chunk_value(column).get().as_ref()
+    }
+
+    #[inline(always)]
+    unsafe fn pop<'a>(value: &mut Self::Cursor<'a>) -> Self::Item<'a> {
+        *value
+    }
+}

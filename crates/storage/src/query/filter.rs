@@ -1,0 +1,129 @@
+//! Filters: the parts of a query that select entities and fetch nothing.
+
+use std::marker::PhantomData;
+
+use crate::AnyComponent;
+use crate::layout::mask::RowMask;
+use crate::query::access::{ArchetypeFilter, QueryAccess};
+use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
+
+/// [`With`], [`Without`], [`Changed`], [`Or`], or a tuple of filters that must all hold.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query filter",
+    note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Or<(..)>` and tuples of them"
+)]
+pub trait QueryFilter: Term + sealed::Filter {}
+
+impl<F: Term + sealed::Filter> QueryFilter for F {}
+
+mod sealed {
+    pub trait Filter {}
+}
+
+/// Selects entities that have `T` (enabled, if it is enableable).
+pub struct With<T>(PhantomData<fn() -> T>);
+
+/// Selects entities that lack `T`, or have it disabled.
+pub struct Without<T>(PhantomData<fn() -> T>);
+
+/// Selects the chunks in which `T` may have changed since the system, or the
+/// [`QueryState`](crate::QueryState), last ran. To a one-off query everything has changed.
+///
+/// It never misses a change, and reports whole chunks. A chunk counts as changed when `T` was
+/// borrowed as `&mut T`, written through [`Mut`](crate::Mut), inserted or toggled, and when rows
+/// entered or left it. The filter does not look at `T`'s enable bits.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// struct Health(u8);
+///
+/// let mut world = World::new();
+/// let knight = world.spawn(Health(9));
+/// let mut changed = QueryState::<&Health, Changed<Health>>::new();
+/// assert_eq!(changed.query(&world).count(), 1);
+/// assert_eq!(changed.query(&world).count(), 0);
+///
+/// world.get_mut::<Health>(knight).unwrap().0 -= 1;
+/// assert_eq!(changed.query(&world).count(), 1);
+/// ```
+pub struct Changed<T>(PhantomData<fn() -> T>);
+
+/// Selects entities for which any filter in the tuple holds.
+pub struct Or<T>(PhantomData<fn() -> T>);
+
+impl<T> sealed::Filter for With<T> {}
+impl<T> sealed::Filter for Without<T> {}
+impl<T> sealed::Filter for Changed<T> {}
+impl<T: sealed::Filter> sealed::Filter for Or<T> {}
+
+impl<T: AnyComponent> Term for With<T> {
+    component_term!(T, inspect_enable_bits, any_state: false);
+}
+
+impl<T: AnyComponent> Term for Without<T> {
+    type Columns = Column;
+    const MASKED: bool = T::INFO.enableable;
+
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+        access.inspect_enable_bits(T::INFO);
+        // Enable bits change during a tick, so they can never prove two queries disjoint.
+        if Self::MASKED { ArchetypeFilter::any() } else { ArchetypeFilter::has(T::INFO, false) }
+    }
+
+    fn locate(page: PageView<'_>) -> Column {
+        page.column(T::INFO)
+    }
+
+    #[inline(always)]
+    fn rows(column: Column, chunk: ChunkView<'_>) -> RowMask {
+        !chunk.enabled_rows::<T>(column)
+    }
+}
+
+impl<T: AnyComponent> Term for Changed<T> {
+    type Columns = Column;
+    const MASKED: bool = true;
+    const READS_VERSIONS: bool = true;
+
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+        access.inspect(T::INFO);
+        ArchetypeFilter::has(T::INFO, true)
+    }
+
+    fn locate(page: PageView<'_>) -> Column {
+        page.column(T::INFO)
+    }
+
+    #[inline(always)]
+    fn rows(column: Column, chunk: ChunkView<'_>) -> RowMask {
+        RowMask::all_if(chunk.has_changed(column))
+    }
+}
+
+macro_rules! tuple_filter {
+    ($($name:ident $value:ident $index:tt),*) => {
+        impl<$($name: sealed::Filter),*> sealed::Filter for ($($name,)*) {}
+
+        impl<$($name: Term),*> Term for Or<($($name,)*)> {
+            type Columns = <($($name,)*) as Term>::Columns;
+            const MASKED: bool = <($($name,)*)>::MASKED;
+            const READS_VERSIONS: bool = <($($name,)*)>::READS_VERSIONS;
+
+            fn declare(_access: &mut QueryAccess) -> ArchetypeFilter {
+                ArchetypeFilter::none()$(.or($name::declare(_access)))*
+            }
+
+            fn locate(page: PageView<'_>) -> Self::Columns {
+                <($($name,)*)>::locate(page)
+            }
+
+            #[inline(always)]
+            fn rows(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
+                RowMask::NONE $(| $name::rows(_columns.$index, _chunk))*
+            }
+        }
+    };
+}
+
+crate::for_each_tuple!(tuple_filter);

@@ -1,0 +1,124 @@
+//! A query as an `Iterator`.
+#![allow(unsafe_code)]
+
+use std::iter::FusedIterator;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::pass::{Pass, Runs};
+use super::term::Versions;
+use super::{Held, SharedCache};
+use crate::layout::Storage;
+use crate::{Query, QueryData, QueryFilter};
+
+/// The items of a [`Query`], in query order.
+pub struct QueryIter<'a, D: QueryData, F: QueryFilter> {
+    storage: &'a Storage,
+    cache: SharedCache<'a, D, F>,
+    versions: Versions,
+    /// Positions in the cache's list of the chunks that have not been begun.
+    chunks: Range<usize>,
+    runs: Runs,
+    /// `Some`, with this many rows, whenever `rows_left` is not zero.
+    cursor: Option<D::Cursor<'a>>,
+    rows_left: usize,
+}
+
+impl<'a, D: QueryData, F: QueryFilter> QueryIter<'a, D, F> {
+    /// The iterator takes over a query's borrow of the rows for `'a`.
+    #[inline]
+    fn new(
+        storage: &'a Storage,
+        cache: SharedCache<'a, D, F>,
+        versions: Versions,
+        chunks: Range<usize>,
+    ) -> Self {
+        Self { storage, cache, versions, chunks, runs: Runs::NONE, cursor: None, rows_left: 0 }
+    }
+}
+
+impl<'a, D: QueryData, F: QueryFilter> Iterator for QueryIter<'a, D, F> {
+    type Item = D::Item<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.rows_left == 0 {
+            let (storage, columns, versions) = (self.storage, &self.cache.columns, self.versions);
+            let pass = Pass::<D, F> { storage, columns, versions, terms: PhantomData };
+            if let Some((columns, run)) = pass.next_run(&mut self.runs) {
+                // SAFETY: The iterator holds the query's borrow, and visits each run once.
+                self.cursor = Some(unsafe { D::cursor(columns, run) });
+                self.rows_left = run.len;
+            } else {
+                self.runs = pass.runs(self.cache.matches.chunks[self.chunks.next()?]);
+            }
+        }
+        self.rows_left -= 1;
+        // SAFETY: `rows_left` was not zero, so there is a cursor with a row.
+        Some(unsafe { D::pop(self.cursor.as_mut().unwrap_unchecked()) })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.rows_left, None)
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> FusedIterator for QueryIter<'_, D, F> {}
+
+impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
+    /// The matching entities' items, read-only.
+    #[inline]
+    pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
+        QueryIter::new(
+            self.storage,
+            Held::Borrowed(&self.cache),
+            self.versions,
+            self.listed.clone(),
+        )
+    }
+
+    /// The matching entities' items. [`for_each`](Self::for_each) is faster where it will do.
+    #[inline]
+    pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
+        QueryIter::new(
+            self.storage,
+            Held::Borrowed(&self.cache),
+            self.versions,
+            self.listed.clone(),
+        )
+    }
+}
+
+impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
+    type Item = D::Item<'w>;
+    type IntoIter = QueryIter<'w, D, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        let cache = match self.cache {
+            Held::Borrowed(cache) => Held::Borrowed(&*cache),
+            Held::Owned(cache) => Held::Owned(cache),
+        };
+        QueryIter::new(self.storage, cache, self.versions, self.listed)
+    }
+}
+
+impl<'a, D: QueryData, F: QueryFilter> IntoIterator for &'a Query<'_, D, F> {
+    type Item = <D::ReadOnly as QueryData>::Item<'a>;
+    type IntoIter = QueryIter<'a, D::ReadOnly, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, D: QueryData, F: QueryFilter> IntoIterator for &'a mut Query<'_, D, F> {
+    type Item = D::Item<'a>;
+    type IntoIter = QueryIter<'a, D, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}

@@ -1,0 +1,155 @@
+//! Queries.
+//!
+//! Invariant: a `Query` has a current cache, and holds the borrows that its terms declare on the
+//! chunks that it matches. Its methods lend those borrows on under Rust's usual rules.
+//!
+//! *Query order* is ascending chunk id, then row. It follows from the world's history alone.
+
+pub(crate) mod access;
+pub(crate) mod cache;
+mod compose;
+pub(crate) mod data;
+pub(crate) mod filter;
+pub(crate) mod handles;
+pub(crate) mod iter;
+pub(crate) mod kernel;
+mod pass;
+pub(crate) mod state;
+pub(crate) mod term;
+mod visit;
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+
+use self::cache::Cache;
+use self::pass::{Columns, Pass};
+use self::term::Versions;
+use crate::layout::Storage;
+use crate::layout::ids::{ChunkId, Slot};
+use crate::layout::mask::RowMask;
+use crate::{Entity, EntityError, QueryData, QueryFilter, SharedComponent};
+
+/// The entities that have the data `D` and pass the filter `F`: a system parameter, and what
+/// [`World::query`](crate::World::query) returns.
+///
+/// It visits them as an iterator, one by one, as slices or in parallel, always in the same order
+/// for the same history. It is also a cached view for random access: see [`get`](Self::get).
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// struct Position(f32);
+/// #[derive(Component)]
+/// struct Velocity(f32);
+///
+/// let mut world = World::new();
+/// let ball = world.spawn((Position(1.0), Velocity(2.0)));
+/// world.spawn(Position(7.0));
+///
+/// let mut moving = world.query_mut::<(&mut Position, &Velocity)>();
+/// moving.for_each(|(position, velocity)| position.0 += velocity.0);
+/// assert_eq!(moving.count(), 1);
+/// assert_eq!(moving.get(ball).unwrap().0.0, 3.0);
+/// ```
+pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
+    storage: &'w Storage,
+    cache: UniqueCache<'w, D, F>,
+    versions: Versions,
+    /// Where the cache lists this query's chunks. Only a narrowed query starts past zero.
+    listed: Range<usize>,
+    terms: PhantomData<fn() -> (D, F)>,
+}
+
+type UniqueCache<'a, D, F> = Held<&'a mut Cache<Columns<D, F>>, Cache<Columns<D, F>>>;
+type SharedCache<'a, D, F> = Held<&'a Cache<Columns<D, F>>, Cache<Columns<D, F>>>;
+
+/// A one-off query owns its cache; the others borrow theirs.
+enum Held<Reference, T> {
+    Borrowed(Reference),
+    Owned(Box<T>),
+}
+
+impl<T, Reference: Deref<Target = T>> Deref for Held<Reference, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        match self {
+            Self::Borrowed(value) => value,
+            Self::Owned(value) => value,
+        }
+    }
+}
+
+impl<T> DerefMut for Held<&mut T, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        match self {
+            Self::Borrowed(value) => value,
+            Self::Owned(value) => value,
+        }
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
+    /// The number of matching entities, counted chunk by chunk.
+    pub fn count(&self) -> usize {
+        self.selected_rows().map(|(_, rows)| rows.count()).sum()
+    }
+
+    /// Whether no entity matches.
+    pub fn is_empty(&self) -> bool {
+        self.selected_rows().all(|(_, rows)| rows == RowMask::NONE)
+    }
+
+    /// Whether the entity is alive and matches.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.slot(entity).is_ok()
+    }
+
+    /// The part of the query whose entities have this shared value. Chain calls for several types.
+    ///
+    /// The cost follows the number of chunks that have the value, not the size of the world.
+    pub fn sharing<T: SharedComponent>(&mut self, value: &T) -> Query<'_, D, F> {
+        let (storage, listed) = (self.storage, self.listed.clone());
+        let chunks = &mut self.cache.matches.chunks;
+        chunks.truncate(listed.end);
+        for &group in storage.shared.find(value).map_or(&[][..], |interned| &interned.groups) {
+            let of_group = &storage.groups.list[group].chunks;
+            // A query has either all of a group's chunks or none.
+            if chunks[listed.clone()].binary_search(&of_group[0]).is_ok() {
+                chunks.extend(of_group);
+            }
+        }
+        chunks[listed.end..].sort_unstable();
+        let listed = listed.end..chunks.len();
+        let cache = Held::Borrowed(&mut *self.cache);
+        Query { storage, cache, versions: self.versions, listed, terms: PhantomData }
+    }
+
+    #[inline(always)]
+    fn pass<Data: QueryData<Columns = D::Columns>>(&self) -> Pass<'_, '_, Data, F> {
+        let (storage, versions) = (self.storage, self.versions);
+        Pass { storage, columns: &self.cache.columns, versions, terms: PhantomData }
+    }
+
+    #[inline(always)]
+    fn chunks(&self) -> &[ChunkId] {
+        &self.cache.matches.chunks[self.listed.clone()]
+    }
+
+    pub(crate) fn selected_rows(&self) -> impl Iterator<Item = (ChunkId, RowMask)> {
+        self.chunks().iter().map(|&chunk| (chunk, self.pass::<D>().rows(chunk)))
+    }
+
+    /// The entity's row, if the query selects it.
+    #[inline(always)]
+    fn slot(&self, entity: Entity) -> Result<Slot, EntityError> {
+        let slot = self.storage.entities.slot(entity).ok_or(EntityError::NotAlive(entity))?;
+        let is_selected = self.cache.matches.contains(slot.chunk())
+            && (self.listed.start == 0 || self.chunks().binary_search(&slot.chunk()).is_ok())
+            && self.pass::<D>().selects(slot);
+        if is_selected { Ok(slot) } else { Err(EntityError::NotMatched(entity)) }
+    }
+}

@@ -1,0 +1,175 @@
+//! Walking the matching chunks of a query, run by run.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use crate::layout::Storage;
+use crate::layout::ids::{ChunkId, IdVec, PageId, Slot};
+use crate::layout::mask::RowMask;
+use crate::query::data::Run;
+use crate::query::kernel::Loop;
+use crate::query::term::{ChunkView, Term, Versions};
+use crate::{QueryData, QueryFilter};
+
+pub(crate) type Columns<D, F> = (<D as Term>::Columns, <F as Term>::Columns);
+
+/// What it takes to read a query's matching chunks. It owns no borrow of the rows.
+pub(crate) struct Pass<'a, 'c, D: Term, F: Term> {
+    pub(super) storage: &'a Storage,
+    /// Current for `storage`.
+    pub(super) columns: &'c IdVec<PageId, Columns<D, F>>,
+    pub(super) versions: Versions,
+    pub(super) terms: PhantomData<fn() -> (D, F)>,
+}
+
+impl<D: Term, F: Term> Clone for Pass<'_, '_, D, F> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<D: Term, F: Term> Copy for Pass<'_, '_, D, F> {}
+
+/// The selected rows of one chunk that have not been visited yet. They are chosen up front.
+pub(super) struct Runs {
+    pub(super) chunk: ChunkId,
+    rows: RowMask,
+    breaks: RowMask,
+    next: usize,
+    len: usize,
+}
+
+impl Runs {
+    pub(super) const NONE: Self = Self {
+        chunk: ChunkId::new(0),
+        rows: RowMask::NONE,
+        breaks: RowMask::NONE,
+        next: 0,
+        len: 0,
+    };
+}
+
+impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
+    const MASKED: bool = D::MASKED || F::MASKED;
+
+    #[inline(always)]
+    fn view(self, chunk: ChunkId) -> ChunkView<'a> {
+        ChunkView { storage: self.storage, chunk, versions: self.versions }
+    }
+
+    /// The rows that the query selects in a matching chunk.
+    #[inline(always)]
+    pub(crate) fn rows(self, chunk: ChunkId) -> RowMask {
+        RowMask::first(self.storage.chunks[chunk].len()) & self.mask(chunk)
+    }
+
+    #[inline(always)]
+    fn mask(self, chunk: ChunkId) -> RowMask {
+        if !Self::MASKED {
+            return RowMask::ALL;
+        }
+        <(D, F)>::rows(self.columns[chunk.page()], self.view(chunk))
+    }
+
+    /// Whether the query selects a row that is in use in a matching chunk.
+    #[inline(always)]
+    pub(crate) fn selects(self, slot: Slot) -> bool {
+        !Self::MASKED || self.mask(slot.chunk()).contains(slot.row())
+    }
+
+    #[inline(always)]
+    pub(super) fn runs(self, chunk: ChunkId) -> Runs {
+        let mut runs = Runs { chunk, len: self.storage.chunks[chunk].len(), ..Runs::NONE };
+        if Self::MASKED {
+            runs.rows = self.rows(chunk);
+            runs.breaks = D::breaks(self.columns[chunk.page()].0, self.view(chunk));
+        }
+        runs
+    }
+
+    #[inline(always)]
+    pub(super) fn next_run(self, runs: &mut Runs) -> Option<(D::Columns, Run<'a>)> {
+        let rows = if Self::MASKED {
+            runs.rows.run_from(runs.next, runs.breaks)?
+        } else if runs.next < runs.len {
+            0..runs.len
+        } else {
+            return None;
+        };
+        runs.next = rows.end;
+        let run =
+            Run { view: self.view(runs.chunk), start: rows.start, len: rows.end - rows.start };
+        Some((self.columns[runs.chunk.page()].0, run))
+    }
+
+    /// # Safety
+    /// The query matches the chunk and selects the row. For `'a`, nobody else borrows the row
+    /// against what `D` declares.
+    #[inline(always)]
+    pub(crate) unsafe fn item(self, slot: Slot) -> D::Item<'a> {
+        let run = Run { view: self.view(slot.chunk()), start: slot.row(), len: 1 };
+        // SAFETY: The columns are current, a run of one row has no break, and it has a row to pop.
+        unsafe { D::pop(&mut D::cursor(self.columns[slot.page()].0, run)) }
+    }
+
+    /// # Safety
+    /// The query matches the chunks, which are distinct. During the call, nobody else borrows them
+    /// against what `D` declares.
+    #[inline]
+    pub(super) unsafe fn for_each(self, chunks: &[ChunkId], mut visit: impl FnMut(D::Item<'a>)) {
+        let body = |mut cursor: D::Cursor<'a>, len: usize| {
+            for _ in 0..len {
+                // SAFETY: The cursor starts with `len` rows.
+                visit(unsafe { D::pop(&mut cursor) });
+            }
+        };
+        self.storage.kernel.run(EachRow(Walk { pass: self, chunks }, body));
+    }
+
+    /// # Safety
+    /// As for `for_each`.
+    #[inline]
+    pub(super) unsafe fn for_each_chunk(
+        self,
+        chunks: &[ChunkId],
+        mut visit: impl FnMut(D::Slices<'_>),
+    ) {
+        let body = |slices: D::Slices<'a>, _len: usize| visit(slices);
+        self.storage.kernel.run(EachRun(Walk { pass: self, chunks }, body));
+    }
+}
+
+/// Only made by the two functions above, and so backed by their callers' promises.
+struct Walk<'a, 'c, D: Term, F: Term> {
+    pass: Pass<'a, 'c, D, F>,
+    chunks: &'c [ChunkId],
+}
+
+macro_rules! walk {
+    ($($name:ident: $borrowed:ident by $fetch:ident and $spread:ident;)*) => {$(
+        struct $name<'a, 'c, D: Term, F: Term, Body>(Walk<'a, 'c, D, F>, Body);
+
+        impl<'a, D: QueryData, F: QueryFilter, Body> Loop for $name<'a, '_, D, F, Body>
+        where
+            Body: FnMut(D::$borrowed<'a>, usize),
+        {
+            #[inline(always)]
+            fn run(self) {
+                let Self(Walk { pass, chunks }, mut body) = self;
+                for &chunk in chunks {
+                    let mut runs = pass.runs(chunk);
+                    while let Some((columns, run)) = pass.next_run(&mut runs) {
+                        // SAFETY: Runs are selected rows with no break, and each is visited once.
+                        // The closure of a chunk pass takes any lifetime, so it keeps no slices.
+                        D::$spread(unsafe { D::$fetch(columns, run) }, run.len, &mut body);
+                    }
+                }
+            }
+        }
+    )*};
+}
+
+walk! {
+    EachRow: Cursor by cursor and spread_cursor;
+    EachRun: Slices by slices and spread_slices;
+}

@@ -1,0 +1,167 @@
+//! What the parts of a query have in common: each one selects rows.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::layout::Storage;
+use crate::layout::ids::{ChunkId, PageId, TrackId};
+use crate::layout::mask::RowMask;
+use crate::layout::page::Track;
+use crate::query::access::{ArchetypeFilter, QueryAccess};
+use crate::types::info::{ComponentInfo, Erase};
+use crate::types::payload::Address;
+
+/// The sealed base of data and filters. Soundness rests on `declare` naming all that a term touches.
+pub trait Term {
+    /// What is looked up once for each page and cached.
+    type Columns: Copy + Default + Send + Sync + 'static;
+    /// Whether `rows` or `breaks` can tell apart the rows or chunks of a matching archetype.
+    const MASKED: bool;
+    const READS_VERSIONS: bool = false;
+
+    /// Adds the term's borrows to `access`, and returns the archetypes that it can hold for.
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter;
+
+    fn locate(page: PageView<'_>) -> Self::Columns;
+
+    /// The rows for which the term holds, in a chunk of any archetype.
+    fn rows(columns: Self::Columns, chunk: ChunkView<'_>) -> RowMask;
+
+    /// The rows at which a run has to end, because an optional term comes or goes there.
+    #[inline(always)]
+    fn breaks(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
+        RowMask::NONE
+    }
+}
+
+/// The change versions that a query works with.
+#[derive(Clone, Copy)]
+pub struct Versions {
+    /// What was written later than this counts as changed.
+    pub last_run: u64,
+    /// What the query's own writes are marked with.
+    pub now: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct PageView<'a> {
+    pub(crate) storage: &'a Storage,
+    pub(crate) page: PageId,
+}
+
+#[derive(Clone, Copy)]
+pub struct ChunkView<'a> {
+    pub(crate) storage: &'a Storage,
+    pub(crate) chunk: ChunkId,
+    pub(crate) versions: Versions,
+}
+
+/// One component in one page. The default is in no chunk.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub(crate) data: Address,
+    track: TrackId,
+}
+
+impl Default for Column {
+    fn default() -> Self {
+        Self { data: Address(std::ptr::NonNull::dangling()), track: TrackId::default() }
+    }
+}
+
+impl PageView<'_> {
+    pub(crate) fn column(self, info: &ComponentInfo) -> Column {
+        let Some(component) = self.storage.registry.component_id(info.type_id) else {
+            return Column::default();
+        };
+        let track = self.storage.pages.track_id(self.page, component);
+        Column { data: self.storage.pages.tracks[track].data, track }
+    }
+}
+
+impl<'a> ChunkView<'a> {
+    #[inline(always)]
+    pub(crate) fn track(self, column: Column) -> &'a Track {
+        &self.storage.pages.tracks[column.track]
+    }
+
+    #[inline(always)]
+    pub(crate) fn present_rows(self, column: Column) -> RowMask {
+        RowMask::all_if(self.track(column).is_in(self.chunk))
+    }
+
+    /// The rows that have `T`, switched on if it can be switched.
+    #[inline(always)]
+    pub(crate) fn enabled_rows<T: Erase>(self, column: Column) -> RowMask {
+        if T::INFO.enableable {
+            self.track(column).enabled_rows(self.chunk)
+        } else {
+            self.present_rows(column)
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_changed(self, column: Column) -> bool {
+        let track = self.track(column);
+        let written = track.version(self.chunk).load(Relaxed);
+        let moved = self.storage.chunks[self.chunk].rows_version;
+        track.is_in(self.chunk) && written.max(moved) > self.versions.last_run
+    }
+}
+
+/// The items of a [`Term`] that needs one component, enabled unless `$any_state` is true.
+macro_rules! component_term {
+    ($component:ty, $borrow:ident, any_state: $any_state:literal) => {
+        type Columns = $crate::query::term::Column;
+        const MASKED: bool = !$any_state && <$component>::INFO.enableable;
+
+        fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+            access.$borrow(<$component>::INFO);
+            ArchetypeFilter::has(<$component>::INFO, true)
+        }
+
+        fn locate(page: PageView<'_>) -> Self::Columns {
+            page.column(<$component>::INFO)
+        }
+
+        #[inline(always)]
+        fn rows(column: Self::Columns, chunk: ChunkView<'_>) -> RowMask {
+            if $any_state {
+                chunk.present_rows(column)
+            } else {
+                chunk.enabled_rows::<$component>(column)
+            }
+        }
+    };
+}
+pub(super) use component_term;
+
+macro_rules! tuple_term {
+    ($($name:ident $value:ident $index:tt),*) => {
+        #[allow(clippy::unused_unit)]
+        impl<$($name: Term),*> Term for ($($name,)*) {
+            type Columns = ($($name::Columns,)*);
+            const MASKED: bool = false $(|| $name::MASKED)*;
+            const READS_VERSIONS: bool = false $(|| $name::READS_VERSIONS)*;
+
+            fn declare(_access: &mut QueryAccess) -> ArchetypeFilter {
+                ArchetypeFilter::any()$(.and($name::declare(_access)))*
+            }
+
+            fn locate(_page: PageView<'_>) -> Self::Columns {
+                ($($name::locate(_page),)*)
+            }
+
+            #[inline(always)]
+            fn rows(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
+                RowMask::ALL $(& $name::rows(_columns.$index, _chunk))*
+            }
+
+            #[inline(always)]
+            fn breaks(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
+                RowMask::NONE $(| $name::breaks(_columns.$index, _chunk))*
+            }
+        }
+    };
+}
+
+crate::for_each_tuple!(tuple_term);

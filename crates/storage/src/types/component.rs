@@ -1,0 +1,188 @@
+//! The kinds of component: one value per entity, per group of chunks, or per chunk.
+
+use std::fmt;
+use std::hash::Hash;
+use std::marker::PhantomData;
+
+use crate::{Description, Entity};
+
+/// Data of which each entity has its own value. Derive it for any `Send + Sync + 'static` type.
+///
+/// | `#[component(...)]` | Effect |
+/// |---|---|
+/// | `name = "..."` | The stable name, unique in a world. By default, the type's own name. |
+/// | `enableable` | A bit per entity turns it on and off; see [`Enableable`]. |
+/// | `track_added` | Each gain is an [`Added`](crate::Added) event. |
+/// | `track_removed` | Each loss is a [`Removed`](crate::Removed) event. |
+/// | `transient` | The value is no part of the simulation's state, so it is not hashed. |
+///
+/// `#[entities]` marks a field that holds entity handles; see [`MapEntities`](crate::MapEntities).
+/// A type from another crate becomes a component inside a newtype:
+///
+/// ```
+/// # use throng::prelude::*;
+/// use std::time::Duration;
+///
+/// #[derive(Component)]
+/// struct Cooldown(Duration);
+///
+/// let mut world = World::new();
+/// let sword = world.spawn(Cooldown(Duration::from_secs(2)));
+/// assert_eq!(world.get::<Cooldown>(sword).unwrap().0.as_secs(), 2);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component",
+    note = "add `#[derive(Component)]`; wrap a type from another crate in a struct of your own"
+)]
+pub trait Component: Sized + Send + Sync + 'static {
+    /// The stable name and the optional abilities.
+    const DESCRIPTION: Description<Self> = Description::OPAQUE;
+    #[doc(hidden)]
+    const ENABLEABLE: bool = false;
+    #[doc(hidden)]
+    const TRACK_ADDED: bool = false;
+    #[doc(hidden)]
+    const TRACK_REMOVED: bool = false;
+    /// False where the engine has to see every change.
+    #[doc(hidden)]
+    const MUTABLE: bool = true;
+
+    #[doc(hidden)]
+    fn map_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
+}
+
+/// Stops the build if `T` may only be changed by inserting it.
+#[inline(always)]
+pub(crate) fn require_mutable<T: Component>() {
+    const { assert!(T::MUTABLE, "`ChildOf` cannot be borrowed mutably; insert a new one instead") }
+}
+
+/// A component marked `#[component(enableable)]`: it can be switched off without moving the entity.
+///
+/// Queries take a disabled component for an absent one. [`Toggle`](crate::Toggle) reaches it in
+/// either state, and later systems of the same tick see the switch.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// #[component(enableable)]
+/// struct Burning;
+///
+/// let mut world = World::new();
+/// let tree = world.spawn(Disabled(Burning));
+/// assert_eq!(world.query::<&Burning>().count(), 0);
+///
+/// world.query_mut::<Toggle<Burning>>().par_for_each(|mut burning| burning.set_enabled(true));
+/// assert_eq!(world.query::<&Burning>().count(), 1);
+/// assert!(world.is_enabled::<Burning>(tree));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be enabled and disabled",
+    note = "add `#[component(enableable)]` below its `#[derive(Component)]`"
+)]
+pub trait Enableable: Component {}
+
+/// In a bundle: an [`Enableable`] component that starts switched off.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(transparent)]
+pub struct Disabled<T>(pub T);
+
+/// Data that is stored once for all entities with an equal value; see [`Shared`].
+///
+/// The derive takes `#[component(name = "...")]` and `#[component(transient)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a shared component",
+    note = "add `#[derive(SharedComponent, Clone, PartialEq, Eq, Hash)]`"
+)]
+pub trait SharedComponent: Clone + Eq + Hash + Send + Sync + 'static {
+    /// The stable name and the optional abilities.
+    const DESCRIPTION: Description<Self>;
+}
+
+/// A [`SharedComponent`] in a bundle, a filter or (as `&Shared<T>`) a query.
+///
+/// All entities of a chunk have the same value. Inserting another value moves the entity to
+/// another chunk of the same archetype. Each value in use costs at least one chunk, so share what
+/// many entities have in common.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(SharedComponent, Clone, Debug, PartialEq, Eq, Hash)]
+/// struct Team(u8);
+///
+/// let mut world = World::new();
+/// let spy = world.spawn(Shared(Team(1)));
+/// world.spawn(Shared(Team(2)));
+/// world.insert(spy, Shared(Team(2))).unwrap();
+///
+/// assert_eq!(world.query::<&Shared<Team>>().get(spy), Ok(&Team(2)));
+/// assert_eq!(world.query::<Entity>().sharing(&Team(2)).count(), 2);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(transparent)]
+pub struct Shared<T>(pub T);
+
+/// A summary of the entities in one chunk, such as their bounds; see [`PerChunk`].
+///
+/// The derive takes `#[component(name = "...")]` and `#[component(transient)]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a chunk component",
+    note = "add `#[derive(ChunkComponent)]`"
+)]
+pub trait ChunkComponent: Sized + Send + Sync + 'static {
+    /// The stable name and the optional abilities.
+    const DESCRIPTION: Description<Self>;
+}
+
+/// A [`ChunkComponent`] in a bundle, a filter or (as `&PerChunk<T>` or `&mut PerChunk<T>`) a query.
+///
+/// The value belongs to the chunk and never travels with an entity. It is `None` until a chunk
+/// pass sets it, and **it is dropped whenever a row enters or leaves the chunk**, so it never
+/// describes other entities than the ones it was computed from. [`Changed`](crate::Changed) reports
+/// such a chunk for every component. Per-entity passes can read the value but not write it.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// struct Height(u32);
+/// #[derive(ChunkComponent)]
+/// struct Tallest(u32);
+///
+/// let mut world = World::new();
+/// let oak = world.spawn((Height(30), PerChunk::<Tallest>::new()));
+/// world.query_mut::<(&Height, &mut PerChunk<Tallest>)>().for_each_chunk(|(heights, tallest)| {
+///     *tallest = heights.iter().map(|height| height.0).max().map(Tallest);
+/// });
+/// assert_eq!(world.query::<&PerChunk<Tallest>>().get(oak).unwrap().unwrap().0, 30);
+///
+/// world.spawn((Height(90), PerChunk::<Tallest>::new()));
+/// assert!(world.query::<&PerChunk<Tallest>>().get(oak).unwrap().is_none());
+/// ```
+pub struct PerChunk<T>(PhantomData<fn() -> T>);
+
+impl<T> PerChunk<T> {
+    /// The bundle element that gives the entity's chunk room for a `T`.
+    pub const fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T> Default for PerChunk<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Clone for PerChunk<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PerChunk<T> {}
+
+impl<T> fmt::Debug for PerChunk<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PerChunk<{}>", std::any::type_name::<T>())
+    }
+}

@@ -1,0 +1,77 @@
+//! The hasher behind the state hash.
+
+use std::fmt;
+use std::hash::Hasher;
+
+/// A hasher with no seed, which takes an integer by value whatever its width or byte order.
+///
+/// It tells diverged states apart; it does not resist an attacker.
+#[derive(Clone, Debug)]
+pub struct StateHasher(u64);
+
+impl Default for StateHasher {
+    fn default() -> Self {
+        Self(0x7468_726f_6e67_2121)
+    }
+}
+
+macro_rules! write_by_value {
+    ($($method:ident $type:ty),*) => {$(
+        #[inline]
+        fn $method(&mut self, value: $type) {
+            self.write_u64(value as u64);
+        }
+    )*};
+}
+
+impl Hasher for StateHasher {
+    /// Each step is a bijection, so inputs that differ in a single word never collide.
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        let mut mixed = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        self.0 = mixed ^ mixed >> 31;
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.write_usize(bytes.len());
+        for piece in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..piece.len()].copy_from_slice(piece);
+            self.write_u64(u64::from_le_bytes(word));
+        }
+    }
+
+    fn write_u128(&mut self, value: u128) {
+        self.write_u64(value as u64);
+        self.write_u64((value >> 64) as u64);
+    }
+
+    write_by_value!(write_u8 u8, write_u16 u16, write_u32 u32, write_usize usize, write_isize isize);
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// The world holds a value that is neither hashable nor marked as transient.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unhashable {
+    /// The Rust name of the value's type.
+    pub type_name: &'static str,
+}
+
+impl fmt::Display for Unhashable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "`{}` cannot be hashed; implement `Hash` for it, or mark it as `transient` in its \
+             derive if it has no effect on the simulation",
+            self.type_name
+        )
+    }
+}
+
+impl std::error::Error for Unhashable {}

@@ -1,0 +1,103 @@
+//! The component and bundle types that a world has met.
+//!
+//! The ids depend on the order of first use, so nothing observable may be ordered by them.
+
+use std::any::TypeId;
+use std::ops::Index;
+
+use hashbrown::HashMap;
+
+use crate::events::Events;
+use crate::layout::ids::{BundleId, ComponentId};
+use crate::types::bundle::BundleType;
+use crate::types::description::Names;
+use crate::types::info::ComponentInfo;
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    components: Vec<(&'static ComponentInfo, String)>,
+    component_ids: HashMap<TypeId, ComponentId>,
+    names: Names,
+    bundles: Vec<Box<[BundlePart]>>,
+    bundle_ids: HashMap<TypeId, BundleId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct BundlePart {
+    pub(crate) component: ComponentId,
+    pub(crate) info: &'static ComponentInfo,
+    pub(crate) offset: usize,
+    pub(crate) enabled: bool,
+}
+
+impl Registry {
+    #[inline]
+    pub(crate) fn component_id(&self, type_id: TypeId) -> Option<ComponentId> {
+        self.component_ids.get(&type_id).copied()
+    }
+
+    pub(crate) fn name(&self, component: ComponentId) -> &str {
+        &self.components[component.index()].1
+    }
+
+    /// `components` in the order of their stable names.
+    pub(crate) fn by_name(&self, components: &[ComponentId]) -> Vec<ComponentId> {
+        let mut sorted = components.to_vec();
+        sorted.sort_unstable_by_key(|&component| self.name(component));
+        sorted
+    }
+
+    #[inline]
+    pub(crate) fn parts(&self, bundle: BundleId) -> &[BundlePart] {
+        &self.bundles[bundle.index()]
+    }
+
+    /// Panics if a component of the bundle has another type's name.
+    #[inline]
+    pub(crate) fn bundle_id(&mut self, bundle: &BundleType, events: &mut Events) -> BundleId {
+        match self.bundle_ids.get(&bundle.type_id) {
+            Some(&id) => id,
+            None => self.add_bundle(bundle, events),
+        }
+    }
+
+    #[cold]
+    fn add_bundle(&mut self, bundle: &BundleType, events: &mut Events) -> BundleId {
+        let parts = (bundle.parts)()
+            .into_iter()
+            .map(|part| BundlePart {
+                component: self.add_component(part.info, events),
+                info: part.info,
+                offset: part.offset,
+                enabled: part.enabled,
+            })
+            .collect();
+        let id = BundleId::new(self.bundles.len());
+        self.bundles.push(parts);
+        self.bundle_ids.insert(bundle.type_id, id);
+        id
+    }
+
+    fn add_component(&mut self, info: &'static ComponentInfo, events: &mut Events) -> ComponentId {
+        if let Some(id) = self.component_id(info.type_id) {
+            return id;
+        }
+        let name = (info.name)();
+        self.names.claim("component", &name, (info.rust_name)());
+        // Opening a log can panic, which must not happen in the middle of a removal.
+        (info.logs.open)(events);
+        let id = ComponentId::new(self.components.len());
+        self.components.push((info, name));
+        self.component_ids.insert(info.type_id, id);
+        id
+    }
+}
+
+impl Index<ComponentId> for Registry {
+    type Output = ComponentInfo;
+
+    #[inline]
+    fn index(&self, component: ComponentId) -> &ComponentInfo {
+        self.components[component.index()].0
+    }
+}

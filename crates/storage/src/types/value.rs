@@ -1,0 +1,75 @@
+//! What can be done with a component's value without knowing its type.
+
+use std::any::Any;
+use std::hash::BuildHasher;
+
+use hashbrown::DefaultHashBuilder;
+
+use crate::world::prefab::{self, Template};
+use crate::{Component, Shared, SharedComponent, StateHasher, Unhashable};
+
+pub(crate) trait Value: Any + Send + Sync {
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable>;
+    fn print(&self) -> Option<String>;
+    /// A copy for a prefab; `None` if the type is not `Clone`.
+    fn template(&self, enabled: bool) -> Option<Box<dyn Template>>;
+}
+
+impl<T: Component> Value for T {
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
+        T::DESCRIPTION.hash_state(self, hasher)
+    }
+
+    fn print(&self) -> Option<String> {
+        T::DESCRIPTION.print(self)
+    }
+
+    fn template(&self, enabled: bool) -> Option<Box<dyn Template>> {
+        prefab::component_template(self, enabled)
+    }
+}
+
+impl<T: SharedComponent> Value for Shared<T> {
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
+        if !T::DESCRIPTION.transient {
+            self.0.hash(hasher);
+        }
+        Ok(())
+    }
+
+    fn print(&self) -> Option<String> {
+        T::DESCRIPTION.print(&self.0)
+    }
+
+    fn template(&self, _enabled: bool) -> Option<Box<dyn Template>> {
+        Some(prefab::bundle_template(self.clone()))
+    }
+}
+
+/// A value that can be interned.
+pub(crate) trait SharedValue: Value {
+    fn lookup_hash(&self, hasher: &DefaultHashBuilder) -> u64;
+    fn equals(&self, other: &dyn SharedValue) -> bool;
+    fn boxed_clone(&self) -> Box<dyn SharedValue>;
+}
+
+impl dyn SharedValue {
+    #[inline]
+    pub(crate) fn downcast<T: SharedComponent>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref::<Shared<T>>().map(|shared| &shared.0)
+    }
+}
+
+impl<T: SharedComponent> SharedValue for Shared<T> {
+    fn lookup_hash(&self, hasher: &DefaultHashBuilder) -> u64 {
+        hasher.hash_one(&self.0)
+    }
+
+    fn equals(&self, other: &dyn SharedValue) -> bool {
+        other.downcast() == Some(&self.0)
+    }
+
+    fn boxed_clone(&self) -> Box<dyn SharedValue> {
+        Box::new(self.clone())
+    }
+}

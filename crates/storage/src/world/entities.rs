@@ -1,0 +1,169 @@
+//! Immediate operations on single entities. Each structural one is a batch of its own.
+
+use std::any::{TypeId, type_name};
+use std::mem::MaybeUninit;
+
+use crate::batch::batch;
+use crate::types::bundle::BundleType;
+use crate::types::component::require_mutable;
+use crate::types::payload::Payload;
+use crate::{AnyComponent, Bundle, Component, Enableable, Entity, EntityError, World};
+
+/// Spawns in one batch: enough to spread its cost, few enough for their values to stay in cache.
+const SPAWNS_PER_BATCH: usize = 256;
+
+impl World {
+    /// Creates an entity. Panics if the bundle names a dead parent; see [`try_spawn`](Self::try_spawn).
+    #[inline]
+    #[track_caller]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        let mut memory = MaybeUninit::uninit();
+        let payload = Payload::new(&mut memory, bundle);
+        spawned(batch(self, |batch| batch.spawn(payload)))
+    }
+
+    /// Creates an entity, unless the bundle has a [`ChildOf`](crate::ChildOf) whose parent is dead.
+    #[track_caller]
+    pub fn try_spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity, EntityError> {
+        let mut memory = MaybeUninit::uninit();
+        let payload = Payload::new(&mut memory, bundle);
+        batch(self, |batch| batch.spawn(payload))
+    }
+
+    /// [`spawn`](Self::spawn) for each bundle, but faster. If the iterator panics, the entities
+    /// that it has yielded exist.
+    #[track_caller]
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
+        let mut bundles = bundles.into_iter();
+        let mut entities = Vec::new();
+        // The hint may be a lie, and then we do without it.
+        entities.try_reserve(bundles.size_hint().0).ok();
+        loop {
+            let before = entities.len();
+            spawned(batch(self, |batch| {
+                for bundle in bundles.by_ref().take(SPAWNS_PER_BATCH) {
+                    entities.push(batch.spawn(batch.stage(bundle))?);
+                }
+                Ok(())
+            }));
+            if entities.len() - before < SPAWNS_PER_BATCH {
+                return entities;
+            }
+        }
+    }
+
+    /// Destroys an entity and its descendants.
+    #[track_caller]
+    pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
+        batch(self, |batch| batch.despawn(entity))
+    }
+
+    /// Despawns every entity. Their handles stay dead; resources and events stay.
+    #[track_caller]
+    pub fn clear(&mut self) {
+        self.all::<()>().despawn();
+    }
+
+    /// Gives the entity the bundle's components, dropping any values that it had for them.
+    #[inline]
+    #[track_caller]
+    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
+        let mut memory = MaybeUninit::uninit();
+        let payload = Payload::new(&mut memory, bundle);
+        batch(self, |batch| batch.insert(entity, payload))
+    }
+
+    /// Removes those of the bundle's components that the entity has.
+    #[inline]
+    #[track_caller]
+    pub fn remove<B: Bundle>(&mut self, entity: Entity) -> Result<(), EntityError> {
+        let bundle = BundleType::of::<B>();
+        batch(self, |batch| batch.remove(entity, bundle))
+    }
+
+    /// Removes a component and returns it. This does not build for a `track_removed` component,
+    /// whose value belongs to its [`Removed`](crate::Removed) event.
+    #[track_caller]
+    pub fn take<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
+        const { assert!(!T::TRACK_REMOVED, "a `track_removed` component cannot be taken; use `remove`") }
+        batch(self, |batch| batch.take(entity))
+    }
+
+    /// The entity's component, enabled or not; `None` if it has none or is dead.
+    #[inline]
+    pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
+        self.storage.get(entity)
+    }
+
+    /// Like [`get`](Self::get), and marks the chunk as changed.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        require_mutable::<T>();
+        self.storage.get_mut(entity)
+    }
+
+    /// The entity's value of a shared component; `None` if it has none or is dead.
+    pub fn get_shared<T: crate::SharedComponent>(&self, entity: Entity) -> Option<&T> {
+        let (track, slot) = self.storage.find(entity, TypeId::of::<crate::Shared<T>>())?;
+        self.storage.shared_value(slot.chunk(), track.component)?.downcast()
+    }
+
+    /// Whether the entity is alive and has the component, enabled or not.
+    #[inline]
+    pub fn has<T: AnyComponent>(&self, entity: Entity) -> bool {
+        self.storage.find(entity, TypeId::of::<T>()).is_some()
+    }
+
+    /// Whether the entity is alive and has the component switched on.
+    #[inline]
+    pub fn is_enabled<T: Enableable>(&self, entity: Entity) -> bool {
+        let found = self.storage.find(entity, TypeId::of::<T>());
+        found.is_some_and(|(track, slot)| track.enabled_rows(slot.chunk()).contains(slot.row()))
+    }
+
+    /// Switches a component on or off. Nothing moves.
+    #[inline]
+    pub fn set_enabled<T: Enableable>(
+        &mut self,
+        entity: Entity,
+        enabled: bool,
+    ) -> Result<(), EntityError> {
+        let version = *self.storage.version.get_mut();
+        match self.storage.find(entity, TypeId::of::<T>()) {
+            Some((track, slot)) => {
+                track.set_enabled(slot, enabled);
+                track.mark_changed(slot.chunk(), version);
+                Ok(())
+            }
+            None if self.contains(entity) => {
+                Err(EntityError::MissingComponent(entity, type_name::<T>()))
+            }
+            None => Err(EntityError::NotAlive(entity)),
+        }
+    }
+
+    /// Whether the entity is alive.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.storage.entities.slot(entity).is_some()
+    }
+
+    /// The number of living entities.
+    pub fn len(&self) -> usize {
+        self.storage.entities.alive()
+    }
+
+    /// Whether no entity is alive.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+#[inline]
+#[track_caller]
+fn spawned<T>(result: Result<T, EntityError>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("cannot spawn: {error}; use `try_spawn` where a parent may be gone"),
+    }
+}
