@@ -1,0 +1,123 @@
+//! The command buffer.
+
+use std::ops::{Deref, DerefMut};
+
+use throng_storage::__private::{DelayedPanic, LaneList, Padded};
+use throng_storage::{Sink, World};
+
+use crate::{CommandReport, Recorder, playback};
+
+/// Structural changes that are recorded now, from any number of parallel jobs, and applied later.
+/// It dereferences to a [`Recorder`], and `&mut CommandBuffer` is a [`Sink`].
+///
+/// The outcome is that of applying the commands one by one in recording order, where a parallel
+/// pass counts as if it had run on one thread. Only the order of rows may differ from that, as each
+/// entity moves at most once between two barriers. The buffer keeps its memory for reuse.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// struct Health(u32);
+///
+/// let mut world = World::new();
+/// world.spawn_batch((0..1000).map(|number| Health(number % 2)));
+///
+/// let mut commands = CommandBuffer::new();
+/// let mut living = world.query::<(Entity, &Health)>();
+/// living.par_for_each_with(&mut commands, |commands, (entity, health)| {
+///     if health.0 == 0 {
+///         commands.despawn(entity);
+///     }
+/// });
+/// assert_eq!(world.len(), 1000);
+/// assert_eq!(commands.apply(&mut world).applied(), 500);
+/// assert_eq!(world.len(), 500);
+/// ```
+#[derive(Default)]
+pub struct CommandBuffer {
+    pub(crate) recorders: LaneList<Recorder>,
+    pub(crate) author: Author,
+    report: CommandReport,
+}
+
+/// The system that a buffer records for, if any.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Author {
+    pub(crate) system: Option<&'static str>,
+    pub(crate) last_run: u64,
+}
+
+impl CommandBuffer {
+    /// An empty buffer, for use with any world.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Plays the commands and empties the buffer.
+    ///
+    /// If a closure, a builder or a `Drop` panics, the world stays consistent, the commands that had
+    /// not been played are dropped, and the panic continues.
+    pub fn apply(&mut self, world: &mut World) -> &CommandReport {
+        let mut report = std::mem::take(&mut self.report);
+        playback::play(world, std::slice::from_mut(self), &mut report);
+        self.report = report;
+        &self.report
+    }
+
+    /// Drops the commands unplayed.
+    pub fn clear(&mut self) {
+        let mut panic = DelayedPanic::default();
+        self.restart(&mut panic);
+        panic.resume();
+    }
+
+    /// The number of recorded commands.
+    pub fn len(&self) -> usize {
+        self.recorders.iter().map(|recorder| recorder.tape.len()).sum()
+    }
+
+    /// Whether no command is recorded.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(crate) fn restart(&mut self, panic: &mut DelayedPanic) {
+        self.recorders.iter_mut().for_each(|recorder| recorder.restart(panic));
+        self.recorders.restart();
+    }
+}
+
+impl Deref for CommandBuffer {
+    type Target = Recorder;
+
+    #[inline]
+    fn deref(&self) -> &Recorder {
+        self.recorders.last()
+    }
+}
+
+impl DerefMut for CommandBuffer {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Recorder {
+        self.recorders.last_mut()
+    }
+}
+
+impl<'a> Sink for &'a mut CommandBuffer {
+    type Lanes = &'a mut [Padded<Recorder>];
+
+    fn open(self, count: usize) -> Self::Lanes {
+        self.recorders.open(count)
+    }
+}
+
+impl std::fmt::Debug for CommandBuffer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("CommandBuffer").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+/// Names the system for reports, and gives `Changed` in its query-wide commands a meaning.
+pub fn set_author(buffer: &mut CommandBuffer, system: &'static str, last_run: u64) {
+    buffer.author = Author { system: Some(system), last_run };
+}

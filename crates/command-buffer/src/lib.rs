@@ -1,0 +1,25 @@
+//! Deferred structural changes for the Throng ECS: recorded in parallel, played back in batches.
+//!
+//! It knows nothing of systems. Depend on `throng`, which re-exports it.
+
+mod buffer;
+mod command;
+mod pending;
+mod playback;
+mod recorder;
+mod report;
+mod selection;
+mod tape;
+
+pub use buffer::CommandBuffer;
+pub use pending::{Ids, Pending, Target};
+pub use recorder::Recorder;
+pub use report::{CommandKind, CommandReport, SkipReason, Skipped};
+pub use selection::DeferredSelection;
+
+/// What the schedule needs. It can change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::buffer::set_author;
+    pub use crate::playback::play;
+}
