@@ -1,0 +1,87 @@
+//! What a system touches, which decides what it may overlap with.
+
+use std::any::{TypeId, type_name};
+
+use throng_storage::__private::{Borrow, QueryAccess};
+use throng_storage::{Event, Resource};
+
+#[derive(Default)]
+pub struct Access {
+    pub(crate) queries: Vec<QueryAccess>,
+    resources: Vec<Borrow>,
+    events: Vec<Borrow>,
+    pub(crate) commands: usize,
+    pub(crate) hosts: usize,
+    /// Whether it has to run on the thread that called `tick`.
+    pub(crate) is_thread_bound: bool,
+}
+
+impl Access {
+    pub(crate) fn add_resource<R: Resource>(&mut self, writes: bool) {
+        self.resources.push(borrow::<R>(writes, R::DESCRIPTION.transient));
+    }
+
+    pub(crate) fn add_event<E: Event>(&mut self, writes: bool) {
+        self.events.push(borrow::<E>(writes, false));
+    }
+
+    /// Panics if the system's parameters cannot all be held at once. Soundness rests on this.
+    #[track_caller]
+    pub(crate) fn check(&self, system: &str) {
+        for (index, query) in self.queries.iter().enumerate() {
+            if let Some(component) = query.inner_conflict() {
+                panic!(
+                    "system `{system}` borrows `{component}` mutably and once more in one query; \
+                     keep only the mutable borrow"
+                );
+            }
+            if let Some(component) =
+                self.queries[..index].iter().find_map(|it| it.conflict_with(query))
+            {
+                panic!(
+                    "system `{system}` writes `{component}` in one query and uses it in another; \
+                     merge the two queries, or keep them apart with `With<T>` and `Without<T>` \
+                     of a component that is not enableable"
+                );
+            }
+        }
+        for (index, resource) in self.resources.iter().enumerate() {
+            assert!(
+                !self.resources[..index].iter().any(|it| it.conflicts_with(resource)),
+                "system `{system}` borrows the resource `{}` mutably and once more; \
+                 keep only the `ResMut`",
+                resource.name
+            );
+        }
+        assert!(self.commands <= 1, "system `{system}` takes `Commands` twice; use one");
+        assert!(
+            self.hosts <= 1,
+            "system `{system}` takes `NonSend` twice; lend one struct that holds all it needs"
+        );
+    }
+
+    /// Whether the order of two systems can matter. Commands never conflict: their order is fixed.
+    pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
+        let clash =
+            |a: &[Borrow], b: &[Borrow]| a.iter().any(|a| b.iter().any(|b| a.conflicts_with(b)));
+        (self.is_thread_bound && other.is_thread_bound)
+            || clash(&self.resources, &other.resources)
+            || clash(&self.events, &other.events)
+            || self
+                .queries
+                .iter()
+                .any(|a| other.queries.iter().any(|b| a.conflict_with(b).is_some()))
+    }
+
+    /// Something that the system can change and that is part of the simulation's state.
+    pub(crate) fn state_written(&self) -> Option<&'static str> {
+        let components = self.queries.iter().flat_map(QueryAccess::borrows);
+        let mut borrows = components.chain(&self.resources).chain(&self.events);
+        let written = borrows.find(|it| it.writes && !it.transient).map(|it| it.name);
+        written.or((self.commands > 0).then_some("Commands"))
+    }
+}
+
+fn borrow<T: 'static>(writes: bool, transient: bool) -> Borrow {
+    Borrow { type_id: TypeId::of::<T>(), name: type_name::<T>(), writes, transient }
+}

@@ -1,0 +1,143 @@
+//! Running the stages of a plan on the current rayon pool.
+//!
+//! Measured time decides only on which thread a system runs, never what it sees.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use throng_command_buffer::__private::set_author;
+use throng_command_buffer::CommandBuffer;
+use throng_storage::__private::{Versions, WORTH_SHARING, reserve_versions};
+use throng_storage::World;
+
+use crate::param::Context;
+use crate::plan::{Plan, Stage};
+use crate::system::System;
+
+/// A system with what it keeps from tick to tick.
+pub(crate) struct Node {
+    pub(crate) system: System,
+    pub(crate) commands: CommandBuffer,
+    last_run: u64,
+    /// Of this tick; `None` if it did not run.
+    pub(crate) time: Option<Duration>,
+    /// Of its last run. A system that has never run is taken to be worth a thread.
+    cost: Duration,
+    /// For a run condition: what it returned in this tick.
+    verdict: bool,
+}
+
+/// The lock lets stages borrow nodes out of order. It is only ever held briefly against another.
+pub(crate) struct NodeCell(Mutex<Node>);
+
+impl NodeCell {
+    pub(crate) fn new(system: System) -> Self {
+        let commands = CommandBuffer::new();
+        Self(Mutex::new(Node {
+            system,
+            commands,
+            last_run: 0,
+            time: None,
+            cost: WORTH_SHARING,
+            verdict: false,
+        }))
+    }
+
+    pub(crate) fn get_mut(&mut self) -> &mut Node {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Node> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Runs every step once. `plan` was made from the accesses of `nodes`.
+pub(crate) fn run(
+    plan: &Plan,
+    nodes: &mut [NodeCell],
+    world: &mut World,
+    mut host: Option<&mut dyn Any>,
+) {
+    let mut cost = Duration::ZERO;
+    for node in nodes.iter_mut().map(NodeCell::get_mut) {
+        node.time = None;
+        cost += node.cost;
+    }
+    let first_version = reserve_versions(world, plan.steps.len());
+    let tick = Tick { plan, nodes, world, first_version };
+    let is_thread_bound = plan.stages.iter().any(|stage| stage.on_caller.is_some());
+    if cost >= WORTH_SHARING && !is_thread_bound {
+        // Entering the pool once spares every pass in the tick the trip there and back.
+        rayon::scope(|_| plan.stages.iter().for_each(|stage| tick.run_steps(&stage.on_pool)));
+    } else {
+        plan.stages.iter().for_each(|stage| tick.run_stage(stage, host.as_deref_mut()));
+    }
+}
+
+struct Tick<'a> {
+    plan: &'a Plan,
+    nodes: &'a [NodeCell],
+    /// Borrowed mutably by `run`, so only the steps use it.
+    world: &'a World,
+    first_version: u64,
+}
+
+impl Tick<'_> {
+    fn run_stage(&self, stage: &Stage, host: Option<&mut dyn Any>) {
+        let Some(bound) = stage.on_caller else { return self.run_steps(&stage.on_pool) };
+        if self.cost(&[bound]).min(self.cost(&stage.on_pool)) >= WORTH_SHARING {
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| self.run_steps(&stage.on_pool));
+                self.run_step(bound, host);
+            });
+        } else {
+            self.run_steps(&stage.on_pool);
+            self.run_step(bound, host);
+        }
+    }
+
+    /// Runs steps of one stage, side by side where both sides have enough to do.
+    fn run_steps(&self, positions: &[usize]) {
+        let costs = positions.iter().map(|&position| self.cost(&[position]));
+        let (total, longest) = costs
+            .fold((Duration::ZERO, Duration::ZERO), |(total, longest), cost| {
+                (total + cost, longest.max(cost))
+            });
+        if total - longest >= WORTH_SHARING {
+            let (left, right) = positions.split_at(positions.len() / 2);
+            rayon::join(|| self.run_steps(left), || self.run_steps(right));
+        } else {
+            positions.iter().for_each(|&position| self.run_step(position, None));
+        }
+    }
+
+    fn cost(&self, positions: &[usize]) -> Duration {
+        positions.iter().map(|&it| self.nodes[self.plan.steps[it].node].lock().cost).sum()
+    }
+
+    fn run_step(&self, position: usize, host: Option<&mut dyn Any>) {
+        let step = &self.plan.steps[position];
+        if !step.conditions.iter().all(|&condition| self.nodes[condition].lock().verdict) {
+            return;
+        }
+        let node = &mut *self.nodes[step.node].lock();
+        let system = node.system.name;
+        #[cfg(feature = "profiling")]
+        profiling::scope!("system", system);
+        let versions =
+            Versions { last_run: node.last_run, now: self.first_version + position as u64 };
+        set_author(&mut node.commands, system, node.last_run);
+        let commands = Some(&mut node.commands);
+        let started = Instant::now();
+        // SAFETY: Only steps of the same stage run meanwhile, and none conflicts with this one.
+        node.verdict = unsafe {
+            node.system.run(Context { system, world: self.world, versions, commands, host })
+        };
+        node.cost = started.elapsed();
+        node.time = Some(node.cost);
+        node.last_run = versions.now;
+    }
+}

@@ -1,0 +1,21 @@
+//! Systems and the tick of the Throng ECS. Depend on `throng`, which re-exports it.
+
+mod access;
+mod config;
+mod executor;
+mod fixed_step;
+mod order;
+mod param;
+mod params;
+mod plan;
+mod report;
+mod schedule;
+mod system;
+
+pub use config::{IntoLabel, IntoSystem, Set, SystemConfig, every, non_send};
+pub use fixed_step::FixedStep;
+pub use param::SystemParam;
+pub use params::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, ResMut};
+pub use report::{SystemTime, TickReport};
+pub use schedule::Schedule;
+pub use system::SystemFunction;

@@ -1,0 +1,288 @@
+//! How each kind of parameter declares its access, and is fetched from the world.
+#![allow(unsafe_code)]
+
+use std::any::{Any, type_name};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use throng_command_buffer::CommandBuffer;
+use throng_storage::__private::{
+    LaneList, Versions, add_reader, add_slot, publish, resource_unchecked_mut,
+};
+use throng_storage::{
+    Event, EventCursor, EventReader, Outbox, Query, QueryData, QueryFilter, QueryState, Resource,
+    Scratch, World,
+};
+
+use crate::access::Access;
+use crate::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, ResMut};
+
+/// What a system can take: [`Query`], [`Res`], [`ResMut`] (or an `Option` of either), [`Commands`],
+/// [`EventReader`], [`EventWriter`], [`Local`], `&mut` [`Scratch`], [`Hierarchy`], [`CurrentTick`],
+/// [`NonSend`], and tuples of up to 12 of them.
+#[diagnostic::on_unimplemented(message = "`{Self}` cannot be a parameter of a system")]
+pub trait SystemParam: Fetch {}
+
+impl<P: Fetch> SystemParam for P {}
+
+/// The sealed part of [`SystemParam`]. Soundness rests on `declare` naming all that `fetch` borrows.
+pub trait Fetch {
+    type State: Send + 'static;
+    type Item<'a>;
+
+    fn declare(_access: &mut Access) {}
+
+    fn prepare(world: &mut World, owner: Owner) -> Self::State;
+
+    /// # Safety
+    /// For `'a`, nobody uses the world in a way that conflicts with the declared access.
+    unsafe fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a>;
+
+    /// Runs after the system has returned, while it still has its access.
+    fn finish(_state: &mut Self::State, _world: &World) {}
+
+    /// Drops what a system that panicked had produced.
+    fn discard(_state: &mut Self::State) {}
+}
+
+/// The system that a parameter belongs to.
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub(crate) name: &'static str,
+    /// False in a read-only schedule, whose state is no part of the world's.
+    pub(crate) is_simulation: bool,
+}
+
+/// What one run of a system draws its parameters from.
+pub struct Context<'a> {
+    pub(crate) system: &'static str,
+    pub(crate) world: &'a World,
+    pub(crate) versions: Versions,
+    pub(crate) commands: Option<&'a mut CommandBuffer>,
+    pub(crate) host: Option<&'a mut dyn Any>,
+}
+
+impl<D: QueryData + 'static, F: QueryFilter + 'static> Fetch for Query<'_, D, F> {
+    type State = QueryState<D, F>;
+    type Item<'a> = Query<'a, D, F>;
+
+    fn declare(access: &mut Access) {
+        access.queries.push(QueryState::<D, F>::access());
+    }
+
+    fn prepare(_world: &mut World, _owner: Owner) -> Self::State {
+        QueryState::new()
+    }
+
+    unsafe fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
+        // SAFETY: We declared the query's access, and the caller rules out conflicts with it.
+        unsafe { state.query_unchecked(context.world, context.versions) }
+    }
+}
+
+/// The items of a parameter that keeps no state.
+macro_rules! stateless {
+    ($item:ty, |$context:ident| $fetch:expr) => {
+        type State = ();
+        type Item<'a> = $item;
+
+        fn prepare(_world: &mut World, _owner: Owner) {}
+
+        unsafe fn fetch<'a>((): &'a mut (), $context: &mut Context<'a>) -> Self::Item<'a> {
+            $fetch
+        }
+    };
+}
+
+impl<R: Resource> Fetch for Option<Res<'_, R>> {
+    stateless!(Option<Res<'a, R>>, |context| context.world.get_resource().map(Res));
+
+    fn declare(access: &mut Access) {
+        access.add_resource::<R>(false);
+    }
+}
+
+impl<R: Resource> Fetch for Res<'_, R> {
+    stateless!(Res<'a, R>, |context| Res(required(context.world.get_resource(), context)));
+
+    fn declare(access: &mut Access) {
+        access.add_resource::<R>(false);
+    }
+}
+
+impl<R: Resource> Fetch for Option<ResMut<'_, R>> {
+    stateless!(Option<ResMut<'a, R>>, |context| {
+        // SAFETY: We declared a write, so the caller rules out every other borrow.
+        unsafe { resource_unchecked_mut(context.world) }.map(ResMut)
+    });
+
+    fn declare(access: &mut Access) {
+        access.add_resource::<R>(true);
+    }
+}
+
+impl<R: Resource> Fetch for ResMut<'_, R> {
+    stateless!(ResMut<'a, R>, |context| {
+        // SAFETY: We declared a write, so the caller rules out every other borrow.
+        ResMut(required(unsafe { resource_unchecked_mut(context.world) }, context))
+    });
+
+    fn declare(access: &mut Access) {
+        access.add_resource::<R>(true);
+    }
+}
+
+fn required<R: std::ops::Deref>(resource: Option<R>, context: &Context<'_>) -> R {
+    resource.unwrap_or_else(|| {
+        panic!(
+            "system `{}` needs the resource `{}`, which the world lacks; add it with \
+             `World::insert_resource`, or wrap the parameter in `Option`",
+            context.system,
+            type_name::<R::Target>()
+        )
+    })
+}
+
+impl Fetch for Commands<'_> {
+    stateless!(Commands<'a>, |context| Commands(
+        context.commands.take().expect("it is taken once")
+    ));
+
+    fn declare(access: &mut Access) {
+        access.commands += 1;
+    }
+}
+
+impl<T: 'static> Fetch for NonSend<'_, T> {
+    stateless!(NonSend<'a, T>, |context| {
+        NonSend(context.host.take().and_then(<dyn Any>::downcast_mut).unwrap_or_else(|| {
+            panic!(
+                "system `{}` needs a `{}` from the caller; lend it with `Schedule::tick_with`",
+                context.system,
+                type_name::<T>()
+            )
+        }))
+    });
+
+    fn declare(access: &mut Access) {
+        access.hosts += 1;
+        access.is_thread_bound = true;
+    }
+}
+
+impl Fetch for Hierarchy<'_> {
+    stateless!(Hierarchy<'a>, |context| Hierarchy(context.world));
+}
+
+impl Fetch for CurrentTick {
+    stateless!(CurrentTick, |context| CurrentTick(context.world.tick()));
+}
+
+impl<T: Resource + Default> Fetch for Local<'_, T> {
+    type State = Arc<Mutex<T>>;
+    type Item<'a> = Local<'a, T>;
+
+    fn prepare(world: &mut World, owner: Owner) -> Self::State {
+        let slot = Arc::default();
+        if owner.is_simulation {
+            add_slot(world, &slot);
+        }
+        slot
+    }
+
+    unsafe fn fetch<'a>(slot: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
+        Local(slot.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl<T: Send + 'static> Fetch for &mut Scratch<T> {
+    type State = Scratch<T>;
+    type Item<'a> = &'a mut Scratch<T>;
+
+    fn prepare(_world: &mut World, _owner: Owner) -> Self::State {
+        Scratch::default()
+    }
+
+    unsafe fn fetch<'a>(pool: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
+        pool
+    }
+}
+
+impl<E: Event> Fetch for EventReader<'_, E> {
+    type State = EventCursor<E>;
+    type Item<'a> = EventReader<'a, E>;
+
+    fn declare(access: &mut Access) {
+        access.add_event::<E>(false);
+    }
+
+    fn prepare(world: &mut World, owner: Owner) -> Self::State {
+        add_reader(world, owner.name, owner.is_simulation)
+    }
+
+    unsafe fn fetch<'a>(cursor: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
+        cursor.reader(context.world)
+    }
+}
+
+impl<E: Event> Fetch for EventWriter<'_, E> {
+    type State = LaneList<Outbox<E>>;
+    type Item<'a> = EventWriter<'a, E>;
+
+    fn declare(access: &mut Access) {
+        access.add_event::<E>(true);
+    }
+
+    fn prepare(world: &mut World, _owner: Owner) -> Self::State {
+        world.outbox::<E>();
+        LaneList::default()
+    }
+
+    unsafe fn fetch<'a>(lanes: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
+        EventWriter(lanes)
+    }
+
+    fn finish(lanes: &mut Self::State, world: &World) {
+        publish(world, lanes.iter_mut());
+        lanes.restart();
+    }
+
+    fn discard(lanes: &mut Self::State) {
+        *lanes = LaneList::default();
+    }
+}
+
+macro_rules! tuple_fetch {
+    ($($name:ident $value:ident $index:tt),*) => {
+        #[allow(clippy::unused_unit)]
+        impl<$($name: Fetch),*> Fetch for ($($name,)*) {
+            type State = ($($name::State,)*);
+            type Item<'a> = ($($name::Item<'a>,)*);
+
+            fn declare(_access: &mut Access) {
+                $($name::declare(_access);)*
+            }
+
+            fn prepare(_world: &mut World, _owner: Owner) -> Self::State {
+                ($($name::prepare(_world, _owner),)*)
+            }
+
+            unsafe fn fetch<'a>(_state: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
+                ($(
+                    // SAFETY: The caller's promise covers each part, and `Access::check` has shown
+                    // that the parts do not conflict with each other.
+                    unsafe { $name::fetch(&mut _state.$index, _context) },
+                )*)
+            }
+
+            fn finish(_state: &mut Self::State, _world: &World) {
+                $($name::finish(&mut _state.$index, _world);)*
+            }
+
+            fn discard(_state: &mut Self::State) {
+                $($name::discard(&mut _state.$index);)*
+            }
+        }
+    };
+}
+
+throng_storage::for_each_tuple!(tuple_fetch);

@@ -1,0 +1,120 @@
+//! The types that only exist as parameters of systems.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::MutexGuard;
+
+use throng_command_buffer::{CommandBuffer, Recorder};
+use throng_storage::__private::{LaneList, Padded};
+use throng_storage::{Entity, Event, Outbox, Sink, World};
+
+/// Reads a resource. The system panics if it is missing; `Option<Res<R>>` does not.
+pub struct Res<'a, R>(pub(crate) &'a R);
+
+/// Writes a resource. The system panics if it is missing; `Option<ResMut<R>>` does not.
+pub struct ResMut<'a, R>(pub(crate) &'a mut R);
+
+/// State that one system keeps from tick to tick. It starts as `T::default()`, and counts as state
+/// of the world, so `T` is an integer, a `bool` or derives `Resource`.
+///
+/// ```
+/// # use throng::prelude::*;
+/// fn spawn_three(mut spawned: Local<u32>, mut commands: Commands) {
+///     if *spawned < 3 {
+///         *spawned += 1;
+///         commands.spawn(());
+///     }
+/// }
+///
+/// let mut world = World::new();
+/// let mut schedule = Schedule::new().add(spawn_three);
+/// (0..10).for_each(|_| _ = schedule.tick(&mut world));
+/// assert_eq!(world.len(), 3);
+/// ```
+pub struct Local<'a, T>(pub(crate) MutexGuard<'a, T>);
+
+/// Borrows what the caller lent to [`Schedule::tick_with`](crate::Schedule::tick_with), which need
+/// not be `Send`. The system runs on the caller's thread.
+pub struct NonSend<'a, T>(pub(crate) &'a mut T);
+
+/// Records structural changes for the tick's sync point. It dereferences to a [`Recorder`], and
+/// `&mut Commands` is a [`Sink`].
+pub struct Commands<'a>(pub(crate) &'a mut CommandBuffer);
+
+/// Sends [`Event`]s, which readers see once the system has returned. It dereferences to an
+/// [`Outbox`], and `&mut EventWriter` is a [`Sink`].
+pub struct EventWriter<'a, E: Event>(pub(crate) &'a mut LaneList<Outbox<E>>);
+
+/// The number of the running tick; the first is 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CurrentTick(pub u64);
+
+/// Reads parents and children. They change only at the sync point, so it conflicts with nothing.
+#[derive(Clone, Copy)]
+pub struct Hierarchy<'a>(pub(crate) &'a World);
+
+impl<'a> Hierarchy<'a> {
+    /// The entity's parent; `None` if it has none or is dead.
+    pub fn parent(self, entity: Entity) -> Option<Entity> {
+        self.0.parent(entity)
+    }
+
+    /// The entity's children, in the order in which they were attached; none if it is dead.
+    pub fn children(self, entity: Entity) -> impl Iterator<Item = Entity> + 'a {
+        self.0.children(entity)
+    }
+}
+
+impl<R> Deref for Res<'_, R> {
+    type Target = R;
+
+    #[inline(always)]
+    fn deref(&self) -> &R {
+        self.0
+    }
+}
+
+macro_rules! deref_mut {
+    ($(impl$(<$parameter:ident $(: $bound:ident)?>)? for $type:ty => $target:ty: |$this:ident| $shared:expr, $unique:expr;)*) => {$(
+        impl$(<$parameter $(: $bound)?>)? Deref for $type {
+            type Target = $target;
+
+            #[inline(always)]
+            fn deref(&self) -> &$target {
+                let $this = self;
+                $shared
+            }
+        }
+
+        impl$(<$parameter $(: $bound)?>)? DerefMut for $type {
+            #[inline(always)]
+            fn deref_mut(&mut self) -> &mut $target {
+                let $this = self;
+                $unique
+            }
+        }
+    )*};
+}
+
+deref_mut! {
+    impl<R> for ResMut<'_, R> => R: |it| it.0, it.0;
+    impl<T> for Local<'_, T> => T: |it| &it.0, &mut it.0;
+    impl<T> for NonSend<'_, T> => T: |it| it.0, it.0;
+    impl for Commands<'_> => Recorder: |it| it.0, it.0;
+    impl<E: Event> for EventWriter<'_, E> => Outbox<E>: |it| it.0.last(), it.0.last_mut();
+}
+
+impl<'a> Sink for &'a mut Commands<'_> {
+    type Lanes = &'a mut [Padded<Recorder>];
+
+    fn open(self, count: usize) -> Self::Lanes {
+        Sink::open(&mut *self.0, count)
+    }
+}
+
+impl<'a, E: Event> Sink for &'a mut EventWriter<'_, E> {
+    type Lanes = &'a mut [Padded<Outbox<E>>];
+
+    fn open(self, count: usize) -> Self::Lanes {
+        self.0.open(count)
+    }
+}

@@ -1,0 +1,60 @@
+//! What a tick did.
+
+use std::fmt;
+use std::time::Duration;
+
+use throng_command_buffer::CommandReport;
+use throng_storage::EventOverflow;
+
+/// The times and commands of one tick. Print it with `{}`.
+///
+/// ```
+/// # use throng::prelude::*;
+/// fn idle() {}
+///
+/// let mut schedule = Schedule::new().add(idle.named("idle")).add(idle.run_if(|| false));
+/// let report = schedule.tick(&mut World::new());
+/// assert_eq!(report.systems[0].name, "idle");
+/// assert!(report.systems[0].time.is_some() && report.systems[1].time.is_none());
+/// ```
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct TickReport {
+    /// The world's tick.
+    pub tick: u64,
+    /// The systems, in the schedule's order.
+    pub systems: Vec<SystemTime>,
+    /// How long the sync point took.
+    pub sync_time: Duration,
+    /// What the sync point applied and skipped, and the entities that it spawned.
+    pub commands: CommandReport,
+    /// Events that lagging systems lost at the start of the tick.
+    pub overflows: Vec<EventOverflow>,
+}
+
+/// One system in a [`TickReport`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SystemTime {
+    /// The function's Rust name, unless it was given another.
+    pub name: &'static str,
+    /// From its start to its end; `None` if a run condition kept it from running.
+    pub time: Option<Duration>,
+}
+
+impl fmt::Display for TickReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "tick {}", self.tick)?;
+        for SystemTime { name, time } in &self.systems {
+            match time {
+                Some(time) => writeln!(f, "{time:>10.1?}  {name}")?,
+                None => writeln!(f, "{:>10}  {name}", "-")?,
+            }
+        }
+        write!(f, "{:>10.1?}  sync point, {} commands", self.sync_time, self.commands.applied())?;
+        self.commands.skipped().iter().try_for_each(|skipped| write!(f, "\n{skipped}"))?;
+        self.overflows.iter().try_for_each(|EventOverflow { event, reader, missed, .. }| {
+            write!(f, "\nsystem `{reader}` missed {missed} of `{event}`")
+        })
+    }
+}

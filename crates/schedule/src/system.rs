@@ -1,0 +1,134 @@
+//! Turning a function into a system whose type is erased.
+#![allow(unsafe_code)]
+
+use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
+use std::ops::DerefMut;
+
+use throng_storage::World;
+
+use crate::SystemParam;
+use crate::access::Access;
+use crate::param::{Context, Fetch, Owner};
+
+/// A function or closure of up to 12 [`SystemParam`]s. `Marker` is inferred.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    note = "every parameter must be a `SystemParam`, such as `Query`, `Res` or `Commands`"
+)]
+pub trait SystemFunction<Marker>: 'static {
+    #[doc(hidden)]
+    type Param: SystemParam;
+    /// `()` for a system, `bool` for a run condition.
+    type Output;
+
+    #[doc(hidden)]
+    fn call(&mut self, param: <Self::Param as Fetch>::Item<'_>) -> Self::Output;
+}
+
+macro_rules! system_function {
+    ($($name:ident $value:ident $index:tt),*) => {
+        impl<F: 'static, Output, $($name: SystemParam),*> SystemFunction<fn($($name),*) -> Output> for F
+        where
+            // The first bound lets the parameter types be inferred; the second is the one called.
+            for<'f> &'f mut F: FnMut($($name),*) -> Output + FnMut($($name::Item<'_>),*) -> Output,
+        {
+            type Param = ($($name,)*);
+            type Output = Output;
+
+            fn call(&mut self, ($($value,)*): ($($name::Item<'_>,)*)) -> Output {
+                #[allow(clippy::too_many_arguments)]
+                fn call<Output, $($name),*>(mut function: impl FnMut($($name),*) -> Output, $($value: $name),*) -> Output {
+                    function($($value),*)
+                }
+                call(self, $($value),*)
+            }
+        }
+    };
+}
+
+throng_storage::for_each_tuple!(system_function);
+
+/// A system or a run condition, with an access that has been checked.
+pub(crate) struct System {
+    pub(crate) name: &'static str,
+    pub(crate) function_type: TypeId,
+    access: Access,
+    body: Box<dyn Body>,
+}
+
+impl System {
+    /// `holder` owns the function; `verdict` says whether what the function guards may run.
+    #[track_caller]
+    pub(crate) fn new<F: SystemFunction<Marker>, Marker: 'static>(
+        holder: impl DerefMut<Target = F> + Send + 'static,
+        verdict: fn(F::Output) -> bool,
+    ) -> Self {
+        let mut access = Access::default();
+        F::Param::declare(&mut access);
+        access.check(type_name::<F>());
+        let body = Box::new(Function { holder, verdict, state: None, marker: PhantomData });
+        Self { name: type_name::<F>(), function_type: TypeId::of::<F>(), access, body }
+    }
+
+    pub(crate) fn bind_to_thread(mut self) -> Self {
+        self.access.is_thread_bound = true;
+        self
+    }
+
+    pub(crate) fn access(&self) -> &Access {
+        &self.access
+    }
+
+    /// Makes the parameters' state, unless that has been done.
+    pub(crate) fn prepare(&mut self, world: &mut World, is_simulation: bool) {
+        self.body.prepare(world, Owner { name: self.name, is_simulation });
+    }
+
+    /// # Safety
+    /// During the call, nobody uses the context's world in a way that conflicts with `access()`.
+    pub(crate) unsafe fn run(&mut self, context: Context<'_>) -> bool {
+        // SAFETY: The caller's duty; `new` has checked the parameters against each other.
+        unsafe { self.body.run(context) }
+    }
+
+    pub(crate) fn discard(&mut self) {
+        self.body.discard();
+    }
+}
+
+trait Body: Send {
+    fn prepare(&mut self, world: &mut World, owner: Owner);
+    unsafe fn run(&mut self, context: Context<'_>) -> bool;
+    fn discard(&mut self);
+}
+
+struct Function<Holder, F: SystemFunction<Marker>, Marker> {
+    holder: Holder,
+    verdict: fn(F::Output) -> bool,
+    state: Option<<F::Param as Fetch>::State>,
+    marker: PhantomData<fn() -> (F, Marker)>,
+}
+
+impl<Holder: DerefMut<Target = F> + Send, F: SystemFunction<Marker>, Marker> Body
+    for Function<Holder, F, Marker>
+{
+    fn prepare(&mut self, world: &mut World, owner: Owner) {
+        self.state.get_or_insert_with(|| F::Param::prepare(world, owner));
+    }
+
+    unsafe fn run(&mut self, context: Context<'_>) -> bool {
+        let state = self.state.as_mut().expect("the schedule prepares its systems");
+        let (world, mut context) = (context.world, context);
+        // SAFETY: The caller's duty. The function takes any lifetime, so it keeps no parameter.
+        let output = F::call(&mut self.holder, unsafe { F::Param::fetch(state, &mut context) });
+        F::Param::finish(state, world);
+        (self.verdict)(output)
+    }
+
+    fn discard(&mut self) {
+        if let Some(state) = &mut self.state {
+            F::Param::discard(state);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! An archetype-and-chunk ECS whose results are the same on any number of threads.
+//!
+//! A [`World`] keeps entities in chunks. Systems are plain functions over [`Query`]s, resources and
+//! [`Event`]s. A [`Schedule`] runs them in parallel, and applies all their [`Commands`] at one sync
+//! point at the end of the tick.
+//!
+//! ```
+//! use throng::prelude::*;
+//!
+//! #[derive(Component)]
+//! struct Position(f32);
+//! #[derive(Component)]
+//! struct Velocity(f32);
+//!
+//! fn integrate(mut bodies: Query<(&mut Position, &Velocity)>) {
+//!     bodies.par_for_each(|(position, velocity)| position.0 += velocity.0);
+//! }
+//!
+//! let mut world = World::new();
+//! let ball = world.spawn((Position(0.0), Velocity(2.0)));
+//! Schedule::new().add(integrate).tick(&mut world);
+//! assert_eq!(world.get::<Position>(ball).unwrap().0, 2.0);
+//! ```
+#![forbid(unsafe_code)]
+
+pub use throng_command_buffer::{
+    CommandBuffer, CommandKind, CommandReport, DeferredSelection, Ids, Pending, Recorder,
+    SkipReason, Skipped, Target,
+};
+pub use throng_macros::{ChunkComponent, Component, Event, Resource, SharedComponent};
+pub use throng_schedule::{
+    Commands, CurrentTick, EventWriter, FixedStep, Hierarchy, IntoLabel, IntoSystem, Local,
+    NonSend, Res, ResMut, Schedule, Set, SystemConfig, SystemFunction, SystemParam, SystemTime,
+    TickReport, every, non_send,
+};
+pub use throng_storage::{
+    Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, ChildOf, ChunkComponent,
+    Component, Description, Disabled, Enableable, Entity, EntityError, Envelope, Event,
+    EventCursor, EventOverflow, EventReader, InspectedComponent, Inspection, JournalEntry, Lane,
+    MapEntities, Mut, Or, Origin, Outbox, PerChunk, Prefab, PrefabError, Query, QueryData,
+    QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed, Resource, Scratch,
+    ScratchLanes, Selection, Shared, SharedComponent, Sink, StateHasher, Stats, StructuralChange,
+    Toggle, Toggles, Unhashable, With, Without, World, par_jobs,
+};
+
+/// What most files of a game need: `use throng::prelude::*`.
+pub mod prelude {
+    pub use crate::{
+        Added, AnyState, Changed, ChildOf, ChunkComponent, CommandBuffer, Commands, Component,
+        CurrentTick, Disabled, Entity, EntityError, Event, EventReader, EventWriter, FixedStep,
+        Hierarchy, IntoSystem, Local, Mut, NonSend, Or, PerChunk, Prefab, Query, QueryState,
+        Reduction, Removed, Res, ResMut, Resource, Schedule, Scratch, Set, Shared, SharedComponent,
+        Toggle, With, Without, World, every, non_send,
+    };
+}
+
+/// What the derives need. It can change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use throng_storage::__private::{describe, short_name};
+}
