@@ -1,0 +1,41 @@
+//! What can go wrong once the command line is accepted. Each gives exit status 1.
+
+use std::io;
+use std::path::PathBuf;
+
+use npc_sim::SetupError;
+use throng_nav::ReadError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(
+        "{}:{line}: the query is for a map of {} by {} cells, but {} is {} by {}",
+        scenario.display(), stated.0, stated.1, map.display(), actual.0, actual.1
+    )]
+    OtherMapSize {
+        scenario: PathBuf,
+        line: usize,
+        stated: (u32, u32),
+        map: PathBuf,
+        actual: (u32, u32),
+    },
+    #[error("cannot start {threads} threads: {cause}; ask for fewer with --threads")]
+    Threads { threads: usize, cause: rayon::ThreadPoolBuildError },
+    #[error("{}: the dump would overwrite the map; give --dump another file", .0.display())]
+    DumpIsMap(PathBuf),
+    #[error("{}: cannot write the dump: {cause}", file.display())]
+    Dump { file: PathBuf, cause: io::Error },
+    #[error("cannot write to standard output: {0}")]
+    Stdout(io::Error),
+}
+
+impl Error {
+    /// Whether the reader of the output has had enough, as `head` does. That is no failure.
+    pub(crate) fn is_closed_stdout(&self) -> bool {
+        matches!(self, Self::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+}

@@ -1,0 +1,31 @@
+//! The `throng` binary: headless crowd runs and path queries.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod dump;
+mod error;
+mod paths;
+mod run;
+mod summary;
+mod tick_times;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::arguments::Command;
+
+fn main() -> ExitCode {
+    let result = match Command::from_command_line() {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Paths(arguments) => paths::answer_queries(&arguments),
+    };
+    match result {
+        Err(error) if !error.is_closed_stdout() => {
+            // Unlike `eprintln!`, this does not panic if stderr is closed too.
+            let _ = writeln!(io::stderr(), "error: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

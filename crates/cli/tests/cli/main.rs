@@ -1,0 +1,7 @@
+//! Runs the real binary as a user would.
+
+mod dump;
+mod harness;
+mod output;
+mod paths;
+mod run;
