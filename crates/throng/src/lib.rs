@@ -23,6 +23,9 @@
 //! ```
 #![forbid(unsafe_code)]
 
+#[cfg(doctest)]
+mod compile_fail;
+
 pub use throng_command_buffer::{
     CommandBuffer, CommandKind, CommandReport, DeferredSelection, Ids, Pending, Recorder,
     SkipReason, Skipped, Target,

@@ -1,0 +1,17 @@
+//! The world, queries and command buffers, without a schedule.
+
+mod changes;
+mod chunk_components;
+mod commands;
+mod derives;
+mod drops;
+mod enabling;
+mod hash;
+mod hierarchy;
+mod ids;
+mod layout;
+mod prefabs;
+mod queries;
+mod selection;
+mod shared;
+mod support;
