@@ -1,0 +1,33 @@
+unsafe_crates := "-p throng-storage -p throng-command-buffer -p throng-schedule -p throng"
+
+# Runs the `throng` binary, for example: just run run wander --agents 1000
+run *args:
+    cargo run --release -- {{ args }}
+
+# Runs every test that needs nothing but Rust.
+test:
+    cargo test --workspace
+
+# Checks formatting and lints, with and without the optional features.
+lint:
+    cargo fmt --all --check
+    cargo clippy --workspace --all-targets -- -D warnings
+    cargo clippy --workspace --all-targets --all-features -- -D warnings
+    cargo clippy -p throng-cli --test conformance -- -D warnings
+
+# Times Throng beside its peers. The other profile of interest is `release-lto`.
+bench profile="release" *filter:
+    cargo bench --profile {{ profile }} -p throng-benches --features peers --bench ecs -- {{ filter }}
+
+# Checks paths against the public benchmark data in $THRONG_DATA (default: ../shared/data).
+conformance:
+    cargo test --release -p throng-cli --test conformance -- --nocapture
+
+# Tests the crates that have unsafe code under AddressSanitizer. Most of their tests are in `throng`.
+asan:
+    RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address \
+        cargo test --target "$(rustc --print host-tuple)" --lib --tests {{ unsafe_crates }}
+
+# Builds the API documentation, with warnings denied.
+doc:
+    RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
