@@ -133,7 +133,7 @@ fn every_entity_keeps_its_data_when_a_row_leaves() {
         for (row, leave) in rows.into_iter().flat_map(|row| leavings.map(|leave| (row, leave))) {
             let mut world = World::new();
             let entities = world.spawn_batch((0..count).map(|it| (Number(it), Switch(it))));
-            let is_on = |number: u32| number % 3 != 0;
+            let is_on = |number: u32| !number.is_multiple_of(3);
             world.query_mut::<Toggle<Switch>>().for_each(|mut it| it.set_enabled(is_on(it.0)));
 
             leave(&mut world, entities[row as usize]);
