@@ -8,7 +8,7 @@ use throng::prelude::*;
 use throng_nav::Cell;
 
 use crate::route::Route;
-use crate::stages::behaviour::{Facts, Mind, NeedsPlan};
+use crate::stages::behaviour::{Mind, NeedsPlan};
 use crate::stages::pathfinding::NeedsPath;
 use crate::stages::presentation::DrawnPosition;
 use crate::stages::slots::Body;
@@ -56,9 +56,9 @@ impl Activity {
 pub(crate) struct AgentId(pub(crate) u32);
 
 /// An agent that stands on `cell` and has yet to make a plan.
-pub(crate) fn bundle(id: AgentId, cell: Cell, facts: Facts) -> impl throng::Bundle {
+pub(crate) fn bundle(id: AgentId, cell: Cell, mind: Mind) -> impl throng::Bundle {
     (
-        (id, Mind::new(facts), Task::default(), Body::default()),
+        (id, mind, Task::default(), Body::default()),
         (Position(cell), Stride::STANDING, Route::between(cell, cell), DrawnPosition::at(cell)),
         (NeedsPlan, Disabled(TaskIsDue), Disabled(NeedsPath), Disabled(Walking)),
     )

@@ -7,8 +7,17 @@ use throng_nav::NavMap;
 use crate::agent::{self, AgentId};
 use crate::counters::Counters;
 use crate::random::{Random, Seed};
-use crate::stages::behaviour::{Behaviour, Facts, Operator};
+use crate::stages::behaviour::{Behaviour, Facts, Mind, Operator};
 use crate::terrain::Terrain;
+use crate::{CELLS_PER_SECOND, TICKS_PER_SECOND};
+
+/// A larger crowd sets out in waves, a tick apart. Event queues and command buffers keep the room
+/// of their busiest tick, and a request from everyone at once takes more than the agents do.
+/// Smaller waves would leave the queues so little slack that chance made them grow after warm-up.
+const AGENTS_PER_WAVE: u32 = 100_000;
+
+/// As many as a straight step has ticks, which spreads the steps and arrivals evenly too.
+const MAX_WAVES: u32 = TICKS_PER_SECOND / CELLS_PER_SECOND;
 
 /// The settings of a crowd in which every agent walks to a nearby cell, again and again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +63,9 @@ impl Wander {
         }
         let seed = Seed(self.seed);
         let mut world = World::new();
-        world.spawn_batch((0..self.agents).map(|id| place(AgentId(id), seed, &map)));
+        let waves = self.agents.div_ceil(AGENTS_PER_WAVE).min(MAX_WAVES);
+        let placed = |id| place(AgentId(id), (id % waves) as u8, seed, &map);
+        world.spawn_batch((0..self.agents).map(placed));
         world.insert_resource(seed);
         world.insert_resource(Terrain(map));
         world.insert_resource(Counters::default());
@@ -63,11 +74,11 @@ impl Wander {
     }
 }
 
-fn place(id: AgentId, seed: Seed, map: &NavMap) -> impl throng::Bundle + use<> {
+fn place(id: AgentId, delay: u8, seed: Seed, map: &NavMap) -> impl throng::Bundle + use<> {
     let rank = Random::new(seed, id, 0).below(map.open_count());
     let cell = map.nth_open_cell(rank).expect("the rank is below the number of open cells");
     let has_room = map.region_of(cell).is_some_and(|region| map.regions().size(region) > 1);
-    agent::bundle(id, cell, Facts { has_room })
+    agent::bundle(id, cell, Mind::new(Facts { has_room }, delay))
 }
 
 fn behaviour(radius: u32) -> Behaviour {

@@ -144,6 +144,16 @@ fn no_tick_is_lost_between_two_walks() {
 }
 
 #[test]
+fn a_large_crowd_sets_out_in_waves() {
+    let settings = Wander { agents: 100_002, seed: 9, radius: 10 };
+    let mut simulation = Simulation::wander(town_map(), settings).unwrap();
+    for walking in [0, 50_001, 100_002] {
+        simulation.tick();
+        assert_eq!(simulation.agents().filter(|it| it.activity != Activity::Idle).count(), walking);
+    }
+}
+
+#[test]
 fn an_agent_in_a_one_cell_region_plans_once_and_then_idles() {
     // Cells that touch only at a corner are not joined.
     let map = drawn(&[".#", "#."]);

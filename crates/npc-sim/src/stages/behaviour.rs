@@ -50,11 +50,13 @@ impl Hash for Behaviour {
 pub(crate) struct Mind {
     pub(crate) facts: Facts,
     pub(crate) plan: Plan,
+    /// Ticks to wait before making the first plan.
+    delay: u8,
 }
 
 impl Mind {
-    pub(crate) fn new(facts: Facts) -> Self {
-        Self { facts, plan: Plan::default() }
+    pub(crate) fn new(facts: Facts, delay: u8) -> Self {
+        Self { facts, plan: Plan::default(), delay }
     }
 }
 
@@ -73,6 +75,10 @@ pub(super) fn plan(
     agents.par_for_each_with(
         (planners.or_else(Planner::new), &mut plans),
         |(planner, plans), (mind, mut needs_plan, mut task_is_due)| {
+            if mind.delay > 0 {
+                mind.delay -= 1;
+                return;
+            }
             mind.plan = planner
                 .plan(&behaviour.domain, &mind.facts)
                 .expect("the domain ends in a method without conditions");
