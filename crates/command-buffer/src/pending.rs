@@ -19,6 +19,13 @@ pub struct Pending {
     pub(crate) number: u32,
 }
 
+/// Leaves the random part out, so that an event can carry a handle and still be hashed.
+impl std::hash::Hash for Pending {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.number.hash(hasher);
+    }
+}
+
 impl fmt::Debug for Pending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pending").finish_non_exhaustive()

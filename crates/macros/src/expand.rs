@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{DeriveInput, GenericParam, parse_quote};
+use syn::{Data, DeriveInput, GenericParam, parse_quote};
 
 use crate::links;
 use crate::options::Options;
@@ -40,6 +40,13 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
     let options = Options::parse(&input.attrs, derived)?;
     let Options { transient, enableable, track_added, track_removed, .. } = options;
     let name = stable_name(&input, &options);
+    let version = options.version.unwrap_or(1);
+    let unit = match &input.data {
+        Data::Struct(it) if it.fields.is_empty() => {
+            quote!(::core::option::Option::Some(|| Self {}))
+        }
+        _ => quote!(::core::option::Option::None),
+    };
     let component_items = (derived == Derived::Component).then(|| {
         let map_entities = links::map_entities(&input.data);
         quote! {
@@ -66,7 +73,7 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
     Ok(quote! {
         impl #parameters #path for #ident #arguments #bounds {
             const DESCRIPTION: ::throng::Description<Self> =
-                ::throng::__private::describe!(Self, || #name, #transient);
+                ::throng::__private::describe!(Self, || #name, #transient, #version, #unit);
             #component_items
         }
         #marker

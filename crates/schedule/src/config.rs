@@ -2,9 +2,8 @@
 
 use std::any::{TypeId, type_name};
 
-use send_wrapper::SendWrapper;
-
 use crate::system::System;
+use crate::thread_bound::ThreadBound;
 use crate::{Local, SystemFunction};
 
 /// A system with its constraints, ready for [`Schedule::add`](crate::Schedule::add).
@@ -89,7 +88,8 @@ pub trait IntoSystem<Marker>: Sized {
         config
     }
 
-    /// Replaces the function's Rust name in reports and constraints.
+    /// Replaces the function's Rust name in reports and constraints. Saves keep the system's state
+    /// under this name, so give one to each closure that has any.
     #[track_caller]
     fn named(self, name: &'static str) -> SystemConfig {
         let mut config = self.into_config();
@@ -99,6 +99,9 @@ pub trait IntoSystem<Marker>: Sized {
 
     /// Runs only in ticks in which `condition`, a read-only system evaluated just before, is true.
     /// When it runs again, it sees all changes and events since it last did.
+    ///
+    /// A condition sees each event once, whether or not it reads it, so
+    /// `|hits: EventReader<Hit>| !hits.is_empty()` holds only when there are new ones.
     #[track_caller]
     fn run_if<M: 'static>(
         self,
@@ -165,7 +168,7 @@ pub fn non_send<F: SystemFunction<Marker, Output = ()>, Marker: 'static>(
     system: F,
 ) -> SystemConfig {
     SystemConfig::new(
-        System::new::<F, Marker>(SendWrapper::new(system), |()| true).bind_to_thread(),
+        System::new::<F, Marker>(ThreadBound::new(system), |()| true).bind_to_thread(),
     )
 }
 

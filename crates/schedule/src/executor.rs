@@ -1,15 +1,20 @@
 //! Running the stages of a plan on the current rayon pool.
 //!
-//! Measured time decides only on which thread a system runs, never what it sees.
+//! Measured time decides only on which thread a system runs, never what it sees. So a stage is
+//! always finished, even inline, before its first panic continues.
 #![allow(unsafe_code)]
 
 use std::any::Any;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use throng_command_buffer::__private::set_author;
 use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{Versions, WORTH_SHARING, reserve_versions};
+use throng_storage::__private::{
+    DelayedPanic, SystemKey, Versions, WORTH_SHARING, reserve_versions, timeline,
+};
 use throng_storage::World;
 
 use crate::param::Context;
@@ -20,13 +25,33 @@ use crate::system::System;
 pub(crate) struct Node {
     pub(crate) system: System,
     pub(crate) commands: CommandBuffer,
-    last_run: u64,
+    /// `None` until it is prepared, and in a read-only schedule.
+    key: Option<SystemKey>,
+    /// The world's timeline when it was last prepared.
+    timeline: Option<u64>,
+    last_run: Arc<AtomicU64>,
     /// Of this tick; `None` if it did not run.
     pub(crate) time: Option<Duration>,
     /// Of its last run. A system that has never run is taken to be worth a thread.
     cost: Duration,
     /// For a run condition: what it returned in this tick.
     verdict: bool,
+}
+
+impl Node {
+    /// Claims the system's state from the world, unless it holds the current one already.
+    pub(crate) fn prepare(&mut self, world: &mut World, is_read_only: bool) {
+        if self.timeline == Some(timeline(world)) {
+            return;
+        }
+        if !is_read_only {
+            self.key.get_or_insert_with(|| SystemKey::new(world, self.system.name));
+        }
+        // An onlooker starts from zero after a restore, and so sees everything as changed.
+        self.last_run = self.key.as_ref().map_or_else(Arc::default, |key| key.last_run(world));
+        self.system.prepare(world, self.key.as_ref());
+        self.timeline = Some(timeline(world));
+    }
 }
 
 /// The lock lets stages borrow nodes out of order. It is only ever held briefly against another.
@@ -38,7 +63,9 @@ impl NodeCell {
         Self(Mutex::new(Node {
             system,
             commands,
-            last_run: 0,
+            key: None,
+            timeline: None,
+            last_run: Arc::default(),
             time: None,
             cost: WORTH_SHARING,
             verdict: false,
@@ -88,15 +115,20 @@ struct Tick<'a> {
 impl Tick<'_> {
     fn run_stage(&self, stage: &Stage, host: Option<&mut dyn Any>) {
         let Some(bound) = stage.on_caller else { return self.run_steps(&stage.on_pool) };
+        let (mut of_pool, mut of_caller) = (DelayedPanic::default(), DelayedPanic::default());
+        let mut on_pool = || _ = of_pool.catch(|| self.run_steps(&stage.on_pool));
+        let on_caller = || _ = of_caller.catch(|| self.run_step(bound, host));
         if self.cost(&[bound]).min(self.cost(&stage.on_pool)) >= WORTH_SHARING {
             rayon::in_place_scope(|scope| {
-                scope.spawn(|_| self.run_steps(&stage.on_pool));
-                self.run_step(bound, host);
+                scope.spawn(|_| on_pool());
+                on_caller();
             });
         } else {
-            self.run_steps(&stage.on_pool);
-            self.run_step(bound, host);
+            on_pool();
+            on_caller();
         }
+        of_pool.resume();
+        of_caller.resume();
     }
 
     /// Runs steps of one stage, side by side where both sides have enough to do.
@@ -110,7 +142,11 @@ impl Tick<'_> {
             let (left, right) = positions.split_at(positions.len() / 2);
             rayon::join(|| self.run_steps(left), || self.run_steps(right));
         } else {
-            positions.iter().for_each(|&position| self.run_step(position, None));
+            let mut panic = DelayedPanic::default();
+            for &position in positions {
+                panic.catch(|| self.run_step(position, None));
+            }
+            panic.resume();
         }
     }
 
@@ -127,9 +163,11 @@ impl Tick<'_> {
         let system = node.system.name;
         #[cfg(feature = "profiling")]
         profiling::scope!("system", system);
-        let versions =
-            Versions { last_run: node.last_run, now: self.first_version + position as u64 };
-        set_author(&mut node.commands, system, node.last_run);
+        let versions = Versions {
+            last_run: node.last_run.load(Relaxed),
+            now: self.first_version + position as u64,
+        };
+        set_author(&mut node.commands, system, versions.last_run);
         let commands = Some(&mut node.commands);
         let started = Instant::now();
         // SAFETY: Only steps of the same stage run meanwhile, and none conflicts with this one.
@@ -138,6 +176,6 @@ impl Tick<'_> {
         };
         node.cost = started.elapsed();
         node.time = Some(node.cost);
-        node.last_run = versions.now;
+        node.last_run.store(versions.now, Relaxed);
     }
 }

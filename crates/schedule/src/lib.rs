@@ -11,6 +11,7 @@ mod plan;
 mod report;
 mod schedule;
 mod system;
+mod thread_bound;
 
 pub use config::{IntoLabel, IntoSystem, Set, SystemConfig, every, non_send};
 pub use fixed_step::FixedStep;

@@ -2,11 +2,10 @@
 #![allow(unsafe_code)]
 
 use std::any::{Any, type_name};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
-    LaneList, Versions, add_reader, add_slot, publish, resource_unchecked_mut,
+    LaneList, LocalSlot, SlotKey, SystemKey, Versions, add_reader, publish, resource_unchecked_mut,
 };
 use throng_storage::{
     Event, EventCursor, EventReader, Outbox, Query, QueryData, QueryFilter, QueryState, Resource,
@@ -31,25 +30,51 @@ pub trait Fetch {
 
     fn declare(_access: &mut Access) {}
 
-    fn prepare(world: &mut World, owner: Owner) -> Self::State;
+    fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State;
+
+    /// Runs after a restore or a load, which replaces the state that is the world's.
+    fn reclaim(_state: &mut Self::State, _world: &mut World, _owner: &mut Owner<'_>) {}
 
     /// # Safety
     /// For `'a`, nobody uses the world in a way that conflicts with the declared access.
     unsafe fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a>;
 
-    /// Runs after the system has returned, while it still has its access.
-    fn finish(_state: &mut Self::State, _world: &World) {}
+    /// Runs after the system has returned.
+    ///
+    /// # Safety
+    /// As for `fetch`, whose item is gone.
+    unsafe fn finish(_state: &mut Self::State, _world: &World) {}
+
+    /// Runs after a run condition has returned.
+    fn skip_events(_state: &mut Self::State, _world: &World) {}
 
     /// Drops what a system that panicked had produced.
     fn discard(_state: &mut Self::State) {}
 }
 
 /// The system that a parameter belongs to.
-#[derive(Clone, Copy)]
-pub struct Owner {
-    pub(crate) name: &'static str,
-    /// False in a read-only schedule, whose state is no part of the world's.
-    pub(crate) is_simulation: bool,
+pub struct Owner<'a> {
+    /// `None` in a read-only schedule, whose state is no part of the world's.
+    key: Option<&'a SystemKey>,
+    locals: usize,
+    readers: usize,
+}
+
+impl<'a> Owner<'a> {
+    pub(crate) fn new(key: Option<&'a SystemKey>) -> Self {
+        Self { key, locals: 0, readers: 0 }
+    }
+
+    /// Parameters are numbered by kind, so adding one of another kind keeps saves valid.
+    fn next_local(&mut self) -> Option<SlotKey> {
+        self.locals += 1;
+        Some(self.key?.slot(&format!("local {}", self.locals)))
+    }
+
+    fn next_reader(&mut self) -> Option<SlotKey> {
+        self.readers += 1;
+        Some(self.key?.slot(&format!("reader {}", self.readers)))
+    }
 }
 
 /// What one run of a system draws its parameters from.
@@ -69,7 +94,7 @@ impl<D: QueryData + 'static, F: QueryFilter + 'static> Fetch for Query<'_, D, F>
         access.queries.push(QueryState::<D, F>::access());
     }
 
-    fn prepare(_world: &mut World, _owner: Owner) -> Self::State {
+    fn prepare(_world: &mut World, _owner: &mut Owner<'_>) -> Self::State {
         QueryState::new()
     }
 
@@ -85,7 +110,7 @@ macro_rules! stateless {
         type State = ();
         type Item<'a> = $item;
 
-        fn prepare(_world: &mut World, _owner: Owner) {}
+        fn prepare(_world: &mut World, _owner: &mut Owner<'_>) {}
 
         unsafe fn fetch<'a>((): &'a mut (), $context: &mut Context<'a>) -> Self::Item<'a> {
             $fetch
@@ -178,19 +203,25 @@ impl Fetch for CurrentTick {
 }
 
 impl<T: Resource + Default> Fetch for Local<'_, T> {
-    type State = Arc<Mutex<T>>;
+    type State = LocalSlot<T>;
     type Item<'a> = Local<'a, T>;
 
-    fn prepare(world: &mut World, owner: Owner) -> Self::State {
-        let slot = Arc::default();
-        if owner.is_simulation {
-            add_slot(world, &slot);
+    fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State {
+        match owner.next_local().filter(|_| !T::DESCRIPTION.transient) {
+            Some(key) => LocalSlot::claim(world, key),
+            None => LocalSlot::detached(),
         }
-        slot
+    }
+
+    fn reclaim(slot: &mut Self::State, world: &mut World, owner: &mut Owner<'_>) {
+        if let Some(key) = owner.next_local().filter(|_| !T::DESCRIPTION.transient) {
+            *slot = LocalSlot::claim(world, key);
+        }
     }
 
     unsafe fn fetch<'a>(slot: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
-        Local(slot.lock().unwrap_or_else(PoisonError::into_inner))
+        // SAFETY: The key is this parameter's alone, and no system can reach the world as a whole.
+        Local(unsafe { slot.get_mut() })
     }
 }
 
@@ -198,7 +229,7 @@ impl<T: Send + 'static> Fetch for &mut Scratch<T> {
     type State = Scratch<T>;
     type Item<'a> = &'a mut Scratch<T>;
 
-    fn prepare(_world: &mut World, _owner: Owner) -> Self::State {
+    fn prepare(_world: &mut World, _owner: &mut Owner<'_>) -> Self::State {
         Scratch::default()
     }
 
@@ -215,12 +246,22 @@ impl<E: Event> Fetch for EventReader<'_, E> {
         access.add_event::<E>(false);
     }
 
-    fn prepare(world: &mut World, owner: Owner) -> Self::State {
-        add_reader(world, owner.name, owner.is_simulation)
+    fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State {
+        add_reader(world, owner.next_reader())
+    }
+
+    fn reclaim(cursor: &mut Self::State, world: &mut World, owner: &mut Owner<'_>) {
+        if let Some(key) = owner.next_reader() {
+            *cursor = add_reader(world, Some(key));
+        }
     }
 
     unsafe fn fetch<'a>(cursor: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         cursor.reader(context.world)
+    }
+
+    fn skip_events(cursor: &mut Self::State, world: &World) {
+        cursor.reader(world).clear();
     }
 }
 
@@ -232,7 +273,7 @@ impl<E: Event> Fetch for EventWriter<'_, E> {
         access.add_event::<E>(true);
     }
 
-    fn prepare(world: &mut World, _owner: Owner) -> Self::State {
+    fn prepare(world: &mut World, _owner: &mut Owner<'_>) -> Self::State {
         world.outbox::<E>();
         LaneList::default()
     }
@@ -241,8 +282,9 @@ impl<E: Event> Fetch for EventWriter<'_, E> {
         EventWriter(lanes)
     }
 
-    fn finish(lanes: &mut Self::State, world: &World) {
-        publish(world, lanes.iter_mut());
+    unsafe fn finish(lanes: &mut Self::State, world: &World) {
+        // SAFETY: We declared a write of the queue, and the system's own readers are gone.
+        unsafe { publish(world, lanes.iter_mut()) };
         lanes.restart();
     }
 
@@ -262,7 +304,7 @@ macro_rules! tuple_fetch {
                 $($name::declare(_access);)*
             }
 
-            fn prepare(_world: &mut World, _owner: Owner) -> Self::State {
+            fn prepare(_world: &mut World, _owner: &mut Owner<'_>) -> Self::State {
                 ($($name::prepare(_world, _owner),)*)
             }
 
@@ -274,8 +316,19 @@ macro_rules! tuple_fetch {
                 )*)
             }
 
-            fn finish(_state: &mut Self::State, _world: &World) {
-                $($name::finish(&mut _state.$index, _world);)*
+            fn reclaim(_state: &mut Self::State, _world: &mut World, _owner: &mut Owner<'_>) {
+                $($name::reclaim(&mut _state.$index, _world, _owner);)*
+            }
+
+            unsafe fn finish(_state: &mut Self::State, _world: &World) {
+                $(
+                    // SAFETY: The caller's promise covers each part.
+                    unsafe { $name::finish(&mut _state.$index, _world) };
+                )*
+            }
+
+            fn skip_events(_state: &mut Self::State, _world: &World) {
+                $($name::skip_events(&mut _state.$index, _world);)*
             }
 
             fn discard(_state: &mut Self::State) {

@@ -1,7 +1,6 @@
 //! The types that only exist as parameters of systems.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::MutexGuard;
 
 use throng_command_buffer::{CommandBuffer, Recorder};
 use throng_storage::__private::{LaneList, Padded};
@@ -14,7 +13,8 @@ pub struct Res<'a, R>(pub(crate) &'a R);
 pub struct ResMut<'a, R>(pub(crate) &'a mut R);
 
 /// State that one system keeps from tick to tick. It starts as `T::default()`, and counts as state
-/// of the world, so `T` is an integer, a `bool` or derives `Resource`.
+/// of the world, so `T` is an integer, a `bool` or derives `Resource`. A snapshot or
+/// a save keeps it under the system's name, unless it is transient.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -30,7 +30,7 @@ pub struct ResMut<'a, R>(pub(crate) &'a mut R);
 /// (0..10).for_each(|_| _ = schedule.tick(&mut world));
 /// assert_eq!(world.len(), 3);
 /// ```
-pub struct Local<'a, T>(pub(crate) MutexGuard<'a, T>);
+pub struct Local<'a, T>(pub(crate) &'a mut T);
 
 /// Borrows what the caller lent to [`Schedule::tick_with`](crate::Schedule::tick_with), which need
 /// not be `Send`. The system runs on the caller's thread.
@@ -97,7 +97,7 @@ macro_rules! deref_mut {
 
 deref_mut! {
     impl<R> for ResMut<'_, R> => R: |it| it.0, it.0;
-    impl<T> for Local<'_, T> => T: |it| &it.0, &mut it.0;
+    impl<T> for Local<'_, T> => T: |it| it.0, it.0;
     impl<T> for NonSend<'_, T> => T: |it| it.0, it.0;
     impl for Commands<'_> => Recorder: |it| it.0, it.0;
     impl<E: Event> for EventWriter<'_, E> => Outbox<E>: |it| it.0.last(), it.0.last_mut();

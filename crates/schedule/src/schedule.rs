@@ -71,7 +71,8 @@ impl Schedule {
     /// misses no change or event, and leaves the tick count and the state hash alone.
     ///
     /// Its systems may write transient components and resources, but no others, and may neither
-    /// send events nor record commands. [`add`](Self::add) panics at one that does.
+    /// send events nor record commands. [`add`](Self::add) panics at one that does. It gets
+    /// the events sent from its first run on, or from [`prepare`](Self::prepare).
     ///
     /// ```
     /// # use throng::prelude::*;
@@ -138,22 +139,21 @@ impl Schedule {
             self.world.get_or_insert_with(|| world_id(world).clone()) == world_id(world),
             "this schedule was first used on another world; make one for each world"
         );
-        if self.plan.is_some() {
-            return;
+        if self.plan.is_none() {
+            let accesses: Vec<_> =
+                self.nodes.iter_mut().map(|node| node.get_mut().system.access()).collect();
+            self.plan = Some(Plan::new(&self.members, &accesses));
         }
-        let accesses: Vec<_> =
-            self.nodes.iter_mut().map(|node| node.get_mut().system.access()).collect();
-        let plan = Plan::new(&self.members, &accesses);
-        for step in &plan.steps {
-            self.nodes[step.node].get_mut().system.prepare(world, !self.is_read_only);
+        for node in &mut self.nodes {
+            node.get_mut().prepare(world, self.is_read_only);
         }
-        self.plan = Some(plan);
     }
 
     /// Runs the systems, and then their commands.
     ///
-    /// If a system panics, the tick's commands and that system's events are dropped, and the panic
-    /// continues. What was written before stays; the world and the schedule can be used again.
+    /// If a system panics, those that may overlap with it finish, the tick's commands and that
+    /// system's events are dropped, and the panic continues. The world and the schedule can be used
+    /// again. What was written stays written, and events that were read stay read.
     #[track_caller]
     pub fn tick(&mut self, world: &mut World) -> &TickReport {
         self.run(world, None)

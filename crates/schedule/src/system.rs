@@ -5,6 +5,7 @@ use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::DerefMut;
 
+use throng_storage::__private::SystemKey;
 use throng_storage::World;
 
 use crate::SystemParam;
@@ -20,7 +21,7 @@ pub trait SystemFunction<Marker>: 'static {
     #[doc(hidden)]
     type Param: SystemParam;
     /// `()` for a system, `bool` for a run condition.
-    type Output;
+    type Output: 'static;
 
     #[doc(hidden)]
     fn call(&mut self, param: <Self::Param as Fetch>::Item<'_>) -> Self::Output;
@@ -28,7 +29,7 @@ pub trait SystemFunction<Marker>: 'static {
 
 macro_rules! system_function {
     ($($name:ident $value:ident $index:tt),*) => {
-        impl<F: 'static, Output, $($name: SystemParam),*> SystemFunction<fn($($name),*) -> Output> for F
+        impl<F: 'static, Output: 'static, $($name: SystemParam),*> SystemFunction<fn($($name),*) -> Output> for F
         where
             // The first bound lets the parameter types be inferred; the second is the one called.
             for<'f> &'f mut F: FnMut($($name),*) -> Output + FnMut($($name::Item<'_>),*) -> Output,
@@ -80,9 +81,9 @@ impl System {
         &self.access
     }
 
-    /// Makes the parameters' state, unless that has been done.
-    pub(crate) fn prepare(&mut self, world: &mut World, is_simulation: bool) {
-        self.body.prepare(world, Owner { name: self.name, is_simulation });
+    /// Makes the parameters' state, or claims again the part of it that is the world's.
+    pub(crate) fn prepare(&mut self, world: &mut World, key: Option<&SystemKey>) {
+        self.body.prepare(world, &mut Owner::new(key));
     }
 
     /// # Safety
@@ -98,7 +99,7 @@ impl System {
 }
 
 trait Body: Send {
-    fn prepare(&mut self, world: &mut World, owner: Owner);
+    fn prepare(&mut self, world: &mut World, owner: &mut Owner<'_>);
     unsafe fn run(&mut self, context: Context<'_>) -> bool;
     fn discard(&mut self);
 }
@@ -113,8 +114,11 @@ struct Function<Holder, F: SystemFunction<Marker>, Marker> {
 impl<Holder: DerefMut<Target = F> + Send, F: SystemFunction<Marker>, Marker> Body
     for Function<Holder, F, Marker>
 {
-    fn prepare(&mut self, world: &mut World, owner: Owner) {
-        self.state.get_or_insert_with(|| F::Param::prepare(world, owner));
+    fn prepare(&mut self, world: &mut World, owner: &mut Owner<'_>) {
+        match &mut self.state {
+            Some(state) => F::Param::reclaim(state, world, owner),
+            None => self.state = Some(F::Param::prepare(world, owner)),
+        }
     }
 
     unsafe fn run(&mut self, context: Context<'_>) -> bool {
@@ -122,7 +126,11 @@ impl<Holder: DerefMut<Target = F> + Send, F: SystemFunction<Marker>, Marker> Bod
         let (world, mut context) = (context.world, context);
         // SAFETY: The caller's duty. The function takes any lifetime, so it keeps no parameter.
         let output = F::call(&mut self.holder, unsafe { F::Param::fetch(state, &mut context) });
-        F::Param::finish(state, world);
+        // SAFETY: The caller's duty, and the parameters ended with the call.
+        unsafe { F::Param::finish(state, world) };
+        if TypeId::of::<F::Output>() == TypeId::of::<bool>() {
+            F::Param::skip_events(state, world);
+        }
         (self.verdict)(output)
     }
 

@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 ///
 /// A handle to a despawned entity never becomes valid again. `Option<Entity>` is 8 bytes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Entity {
     pub(crate) index: u32,
     pub(crate) generation: NonZeroU32,

@@ -11,14 +11,17 @@ mod layout;
 mod panics;
 mod parallel;
 mod query;
+#[cfg(feature = "serde")]
+mod save;
+mod state;
 mod types;
 mod world;
 
 pub use batch::Origin;
 pub use entity::Entity;
 pub use error::EntityError;
-pub use events::envelope::{Envelope, Event, Outbox};
-pub use events::log::{Added, Removed};
+pub use events::envelope::{Envelope, Event, Outbox, WorldOutbox};
+pub use events::log::{Added, Removed, Vanished};
 pub use events::queue::EventOverflow;
 pub use events::reader::{EventCursor, EventReader};
 pub use parallel::jobs::par_jobs;
@@ -31,6 +34,14 @@ pub use query::filter::{Changed, Or, QueryFilter, With, Without};
 pub use query::handles::{AnyState, Mut, Toggle, Toggles};
 pub use query::iter::QueryIter;
 pub use query::state::QueryState;
+#[cfg(feature = "serde")]
+pub use save::{
+    error::{LoadError, SaveError},
+    file::SaveFile,
+    schema::Schema,
+};
+pub use state::diff::Difference;
+pub use state::{Snapshot, SnapshotError};
 pub use types::bundle::Bundle;
 pub use types::component::{
     ChunkComponent, Component, Disabled, Enableable, PerChunk, Shared, SharedComponent,
@@ -66,8 +77,8 @@ pub mod __private {
     pub use crate::world::journal::set_acting_system;
     pub use crate::world::resources::resource_unchecked_mut;
     pub use crate::world::selection::select;
-    pub use crate::world::slots::add_slot;
-    pub use crate::world::{count_sync_point, reserve_versions, world_id};
+    pub use crate::world::slots::{LocalSlot, SlotKey, SystemKey};
+    pub use crate::world::{count_sync_point, reserve_versions, timeline, world_id};
 }
 
 /// Calls a macro for each tuple size from 0 to 12, with a type name, a value name and an index for

@@ -15,7 +15,11 @@ impl DelayedPanic {
         match catch_unwind(AssertUnwindSafe(step)) {
             Ok(result) => Some(result),
             Err(panic) => {
-                self.0.get_or_insert(panic);
+                match self.0 {
+                    None => self.0 = Some(panic),
+                    // Even a panic's payload can panic when it is dropped.
+                    Some(_) => std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(panic)))),
+                }
                 None
             }
         }

@@ -38,13 +38,17 @@ pub use throng_schedule::{
 };
 pub use throng_storage::{
     Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, ChildOf, ChunkComponent,
-    Component, Description, Disabled, Enableable, Entity, EntityError, Envelope, Event,
+    Component, Description, Difference, Disabled, Enableable, Entity, EntityError, Envelope, Event,
     EventCursor, EventOverflow, EventReader, InspectedComponent, Inspection, JournalEntry, Lane,
     MapEntities, Mut, Or, Origin, Outbox, PerChunk, Prefab, PrefabError, Query, QueryData,
     QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed, Resource, Scratch,
-    ScratchLanes, Selection, Shared, SharedComponent, Sink, StateHasher, Stats, StructuralChange,
-    Toggle, Toggles, Unhashable, With, Without, World, par_jobs,
+    ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot, SnapshotError, StateHasher,
+    Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished, With, Without, World,
+    WorldOutbox, par_jobs,
 };
+
+#[cfg(feature = "serde")]
+pub use throng_storage::{LoadError, SaveError, SaveFile, Schema};
 
 /// What most files of a game need: `use throng::prelude::*`.
 pub mod prelude {

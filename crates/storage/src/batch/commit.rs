@@ -36,9 +36,9 @@ fn place_edits(storage: &mut Storage, buffers: &mut BatchBuffers) {
     }
 }
 
-/// A commit runs no user code, so it can only panic by running out of pages. Half a commit would
-/// leave uninitialized rows in view, so that ends the process, as running out of memory does.
-struct AbortOnUnwind;
+/// Guards code that moves rows. It runs no user code, so it can only panic by running out of pages.
+/// Stopping halfway would leave uninitialized rows in view, so that ends the process instead.
+pub(crate) struct AbortOnUnwind;
 
 impl Drop for AbortOnUnwind {
     fn drop(&mut self) {

@@ -5,7 +5,7 @@
 //! operations on one entity fold into one edit. Committing then moves each edited entity at most
 //! once and runs none of the user's code, so it always finishes, also after a panic.
 
-mod commit;
+pub(crate) mod commit;
 mod compact;
 pub(crate) mod graveyard;
 mod operations;

@@ -1,6 +1,7 @@
 //! Finding the group that an entity belongs in after an insertion or a removal.
 
 use super::Batch;
+use crate::layout::Storage;
 use crate::layout::archetype::{Change, Edge};
 use crate::layout::ids::{BundleId, GroupId};
 use crate::types::bundle::BundleType;
@@ -17,6 +18,11 @@ pub(super) struct Route {
 }
 
 impl Batch<'_, '_> {
+    /// Registers the payload's types and interns its shared values: all of an insertion that can panic.
+    pub(crate) fn rehearse(&mut self, payload: &Payload<'_>) {
+        self.insertion_route(Storage::EMPTY_GROUP, payload);
+    }
+
     /// May run the user's code and panic, but changes no entity.
     #[inline(always)]
     pub(super) fn insertion_route(&mut self, from: GroupId, payload: &Payload<'_>) -> Route {

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use crate::{Description, Entity, StateHasher, Unhashable};
+use crate::{Description, Entity, SnapshotError, StateHasher, Unhashable};
 
-/// A message between systems. Derive it for any `Send + Sync + 'static` type; the derive takes
-/// `#[event(name = "...")]` and `#[event(transient)]`.
+/// A message between systems. Derive it for any `Send + Sync + 'static` type; `#[event(...)]` takes
+/// `name`, `version` and `transient`, as for a [`Component`](crate::Component).
 ///
 /// Every reader gets every event once, in the order of sending: later systems in the same tick,
 /// earlier ones in the next. An event is kept until the tick after its own has ended, and beyond
@@ -43,9 +43,30 @@ pub trait Event: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const IS_SENT: bool = true;
 
+    /// True for an event that the simulation must not read.
+    #[doc(hidden)]
+    const IS_FOR_ONLOOKERS: bool = false;
+
     #[doc(hidden)]
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         Self::DESCRIPTION.hash_state(self, hasher)
+    }
+
+    #[doc(hidden)]
+    fn duplicate(&self) -> Result<Self, SnapshotError> {
+        Self::DESCRIPTION.duplicate(self)
+    }
+
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn save(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
+        Self::DESCRIPTION.save(self, bytes)
+    }
+
+    #[cfg(feature = "serde")]
+    #[doc(hidden)]
+    fn load(input: &mut crate::save::schema::Input<'_>) -> Result<Self, crate::LoadError> {
+        input.value(&Self::DESCRIPTION)
     }
 }
 
@@ -56,14 +77,16 @@ pub struct Envelope<E> {
     pub(super) header: Header,
 }
 
-#[derive(Debug, Hash)]
-pub(super) struct Header {
+#[derive(Clone, Debug, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Header {
     audience: Audience,
     subject: Option<Entity>,
     object: Option<Entity>,
 }
 
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Audience {
     Everyone,
     One(Entity),
@@ -113,8 +136,7 @@ impl<E> Deref for Envelope<E> {
     }
 }
 
-/// Where events are sent: what an event writer, its lanes and
-/// [`World::outbox`](crate::World::outbox) all offer.
+/// Where a system sends events: what an event writer and its lanes dereference to.
 pub struct Outbox<E>(pub(super) VecDeque<Envelope<E>>);
 
 impl<E> Default for Outbox<E> {
@@ -150,5 +172,31 @@ impl<E> Outbox<E> {
     fn push(&mut self, audience: Audience, event: E) -> &mut Envelope<E> {
         let header = Header { audience, subject: None, object: None };
         self.0.push_back_mut(Envelope { event, header })
+    }
+}
+
+/// Where the world's owner sends events; see [`World::outbox`](crate::World::outbox).
+///
+/// It stands before the world's own queue, which a `&mut Outbox` would allow to be swapped out.
+pub struct WorldOutbox<'w, E>(pub(super) &'w mut Outbox<E>);
+
+impl<'w, E> WorldOutbox<'w, E> {
+    /// As [`Outbox::send`].
+    pub fn send(self, event: E) -> &'w mut Envelope<E> {
+        self.0.send(event)
+    }
+
+    /// As [`Outbox::send_to`].
+    pub fn send_to(self, recipient: Entity, event: E) -> &'w mut Envelope<E> {
+        self.0.send_to(recipient, event)
+    }
+
+    /// As [`Outbox::send_to_group`].
+    pub fn send_to_group(
+        self,
+        members: impl IntoIterator<Item = Entity>,
+        event: E,
+    ) -> &'w mut Envelope<E> {
+        self.0.send_to_group(members, event)
     }
 }

@@ -1,11 +1,12 @@
 //! The events in which the world itself reports additions and removals.
 #![allow(unsafe_code)]
 
+use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::Events;
 use crate::types::payload::Address;
-use crate::{Component, Description, Entity, Event, StateHasher, Unhashable};
+use crate::{Component, Description, Entity, Event, SnapshotError, StateHasher, Unhashable};
 
 /// The [`Event`] that an entity gained a `#[component(track_added)]` component, by a spawn or an
 /// insertion. Overwriting a value is no gain.
@@ -51,26 +52,76 @@ pub struct Removed<T> {
 impl<T: Component> Event for Added<T> {
     const DESCRIPTION: Description<Self> = Description {
         name: || format!("Added<{}>", (T::DESCRIPTION.name)()),
-        transient: T::DESCRIPTION.transient,
-        // The envelope names the entity already.
-        hash: Some(|_, _| {}),
         ..Description::OPAQUE
     };
     const IS_SENT: bool = T::TRACK_ADDED;
+
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
+        self.entity.hash(hasher);
+        Ok(())
+    }
+
+    fn duplicate(&self) -> Result<Self, SnapshotError> {
+        Ok(Self { ..*self })
+    }
+
+    #[cfg(feature = "serde")]
+    fn save(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
+        crate::save::format::append(&self.entity, bytes)
+    }
+
+    #[cfg(feature = "serde")]
+    fn load(input: &mut crate::save::schema::Input<'_>) -> Result<Self, crate::LoadError> {
+        Ok(Self { entity: input.plain()?, component: PhantomData })
+    }
 }
 
 impl<T: Component> Event for Removed<T> {
     const DESCRIPTION: Description<Self> = Description {
         name: || format!("Removed<{}>", (T::DESCRIPTION.name)()),
         transient: T::DESCRIPTION.transient,
+        version: T::DESCRIPTION.version,
         ..Description::OPAQUE
     };
     const IS_SENT: bool = T::TRACK_REMOVED;
 
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        std::hash::Hash::hash(&self.despawned, hasher);
+        (self.entity, self.despawned).hash(hasher);
         T::DESCRIPTION.hash_state(&self.value, hasher)
     }
+
+    fn duplicate(&self) -> Result<Self, SnapshotError> {
+        Ok(Self { value: T::DESCRIPTION.duplicate(&self.value)?, ..*self })
+    }
+
+    #[cfg(feature = "serde")]
+    fn save(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
+        crate::save::format::append(&(self.entity, self.despawned), bytes)?;
+        T::DESCRIPTION.save(&self.value, bytes)
+    }
+
+    #[cfg(feature = "serde")]
+    fn load(input: &mut crate::save::schema::Input<'_>) -> Result<Self, crate::LoadError> {
+        let (entity, despawned) = input.plain()?;
+        Ok(Self { entity, despawned, value: input.value(&T::DESCRIPTION)? })
+    }
+}
+
+/// The [`Event`] that an entity which was alive before a [restore](crate::World::restore) or a load
+/// is not alive after it. They come by ascending index, and the same id may be spawned again later.
+///
+/// The simulation must not learn that it was rolled back, so only the world's owner and read-only
+/// schedules can read this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vanished(pub Entity);
+
+impl Event for Vanished {
+    const DESCRIPTION: Description<Self> = Description {
+        name: || "throng::Vanished".to_owned(),
+        transient: true,
+        ..Description::OPAQUE
+    };
+    const IS_FOR_ONLOOKERS: bool = true;
 }
 
 /// How a batch reports on one component type.

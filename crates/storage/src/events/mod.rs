@@ -1,21 +1,28 @@
 //! Event queues. They are part of the world, so that its state covers unread events.
 
+#![allow(unsafe_code)]
+
 pub(crate) mod envelope;
 pub(crate) mod log;
 pub(crate) mod queue;
 pub(crate) mod reader;
+pub(crate) mod state;
 
 use std::any::{Any, TypeId, type_name};
-use std::hash::Hash;
+
 use std::marker::PhantomData;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use hashbrown::HashMap;
 
-use self::queue::{AnyQueue, Queue};
+use self::envelope::WorldOutbox;
+use self::queue::Queue;
+use self::state::AnyQueue;
+use crate::batch::graveyard::Graveyard;
+use crate::cell::AccessCell;
 use crate::panics::DelayedPanic;
 use crate::types::description::Names;
-use crate::{Event, EventCursor, EventOverflow, Outbox, StateHasher, Unhashable, World};
+use crate::world::slots::SlotKey;
+use crate::{Event, EventCursor, EventOverflow, Outbox, World};
 
 #[derive(Default)]
 pub(crate) struct Events {
@@ -32,24 +39,24 @@ impl Events {
         *self.indices.entry(TypeId::of::<E>()).or_insert_with(|| {
             let name = (E::DESCRIPTION.name)();
             self.names.claim("event", &name, type_name::<E>());
-            self.queues.push((name, Box::new(RwLock::new(Queue::<E>::new()))));
+            self.queues.push((name, Box::new(AccessCell::new(Queue::<E>::new()))));
             self.queues.len() - 1
         })
     }
 
-    fn lock<E: Event>(&self, index: usize) -> &RwLock<Queue<E>> {
+    fn cell<E: Event>(&self, index: usize) -> &AccessCell<Queue<E>> {
         (&*self.queues[index].1 as &dyn Any).downcast_ref().expect(FILED_BY_TYPE)
-    }
-
-    fn read<E: Event>(&self, index: usize) -> RwLockReadGuard<'_, Queue<E>> {
-        self.lock(index).read().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn queue_mut<E: Event>(&mut self) -> &mut Queue<E> {
         let index = self.index_of::<E>();
         let queue: &mut dyn Any = &mut *self.queues[index].1;
-        let lock: &mut RwLock<Queue<E>> = queue.downcast_mut().expect(FILED_BY_TYPE);
-        lock.get_mut().unwrap_or_else(PoisonError::into_inner)
+        queue.downcast_mut::<AccessCell<Queue<E>>>().expect(FILED_BY_TYPE).get_mut()
+    }
+
+    /// The outbox of an event type, if anyone has ever used that type.
+    pub(crate) fn outbox_in_use<E: Event>(&mut self) -> Option<&mut Outbox<E>> {
+        self.indices.contains_key(&TypeId::of::<E>()).then(|| &mut self.queue_mut().events)
     }
 
     pub(crate) fn expire(&mut self, overflows: &mut Vec<EventOverflow>) {
@@ -60,15 +67,25 @@ impl Events {
         panic.resume();
     }
 
-    pub(crate) fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        let mut queues: Vec<_> = self.queues.iter().collect();
-        queues.sort_by_key(|(name, _)| name);
-        for (name, queue) in queues {
-            if let Some(hash) = queue.state_hash()? {
-                (name, hash).hash(hasher);
-            }
+    /// The queues that can affect the simulation, by name.
+    pub(crate) fn state(&self) -> Vec<(&str, &dyn AnyQueue)> {
+        let all = self.queues.iter().map(|(name, queue)| (name.as_str(), &**queue));
+        let mut state: Vec<_> = all.filter(|(_, queue)| queue.is_state()).collect();
+        state.sort_unstable_by_key(|(name, _)| *name);
+        state
+    }
+
+    /// Replaces the queues that are not transient, and keeps their onlookers.
+    pub(crate) fn replace_state(
+        &mut self,
+        state: Vec<Box<dyn AnyQueue>>,
+        graveyard: &mut Graveyard,
+    ) {
+        let mut new: HashMap<_, _> =
+            state.into_iter().map(|queue| (queue.index_in(self), queue)).collect();
+        for (index, (_, queue)) in self.queues.iter_mut().enumerate() {
+            queue.replace(new.remove(&index), graveyard);
         }
-        Ok(())
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
@@ -78,14 +95,14 @@ impl Events {
 
 impl World {
     /// Where the world's owner sends events of one type. The next tick's readers get them.
-    pub fn outbox<E: Event>(&mut self) -> &mut Outbox<E> {
-        &mut self.events.queue_mut().events
+    pub fn outbox<E: Event>(&mut self) -> WorldOutbox<'_, E> {
+        WorldOutbox(&mut self.events.queue_mut().events)
     }
 
     /// A place from which the world's owner reads events of one type, starting with those that have
     /// not expired. Events are kept for it until it is dropped; it does not affect the simulation.
     pub fn event_cursor<E: Event>(&mut self) -> EventCursor<E> {
-        add_reader(self, "the world's owner", false)
+        add_reader(self, None)
     }
 
     /// Sets how many expired events of one type are kept for a reader that lags: 1,048,576 by
@@ -96,12 +113,16 @@ impl World {
     }
 }
 
-/// A new reader. Only those of the simulation count as state and are reported when they lag.
-pub fn add_reader<E: Event>(
-    world: &mut World,
-    name: &'static str,
-    is_simulation: bool,
-) -> EventCursor<E> {
+/// A reader. One with a key is the simulation's: it is state, and resumes where that key left off.
+#[track_caller]
+pub fn add_reader<E: Event>(world: &mut World, key: Option<SlotKey>) -> EventCursor<E> {
+    if let Some(SlotKey { system, .. }) = key.as_ref().filter(|_| E::IS_FOR_ONLOOKERS) {
+        panic!(
+            "system `{system}` reads `{}`, which would make the simulation depend on rollbacks; \
+             move it to a `Schedule::read_only`",
+            type_name::<E>()
+        );
+    }
     const {
         assert!(
             E::IS_SENT,
@@ -110,7 +131,7 @@ pub fn add_reader<E: Event>(
         );
     }
     EventCursor {
-        position: world.events.queue_mut::<E>().add_reader(name, is_simulation),
+        position: world.events.queue_mut::<E>().add_reader(key),
         world: world.storage.identity.clone(),
         queue: world.events.index_of::<E>(),
         broadcasts: Vec::new(),
@@ -119,11 +140,18 @@ pub fn add_reader<E: Event>(
 }
 
 /// Moves the outboxes' events to the world's queue, which `World::outbox` must have made.
-pub fn publish<'a, E: Event>(world: &World, outboxes: impl Iterator<Item = &'a mut Outbox<E>>) {
+///
+/// # Safety
+/// Nobody else may be using the queue of `E`.
+pub unsafe fn publish<'a, E: Event>(
+    world: &World,
+    outboxes: impl Iterator<Item = &'a mut Outbox<E>>,
+) {
     let mut filled = outboxes.filter(|outbox| !outbox.0.is_empty()).peekable();
     if filled.peek().is_some() {
-        let lock = world.events.lock::<E>(world.events.indices[&TypeId::of::<E>()]);
-        let mut queue = lock.write().unwrap_or_else(PoisonError::into_inner);
+        let cell = world.events.cell::<E>(world.events.indices[&TypeId::of::<E>()]);
+        // SAFETY: The caller's duty.
+        let queue = unsafe { cell.get_unchecked_mut() };
         filled.for_each(|outbox| queue.events.0.append(&mut outbox.0));
     }
 }

@@ -3,14 +3,14 @@
 //! Events are numbered from zero as they are sent. What a reader gets depends only on its own
 //! position, so a reader outside the simulation can hold events back without anyone noticing.
 
-use std::any::{Any, type_name};
-use std::hash::{Hash, Hasher};
+use std::any::type_name;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, PoisonError, RwLock};
 
+use crate::Outbox;
 use crate::panics::DelayedPanic;
-use crate::{Event, Outbox, StateHasher, Unhashable};
+use crate::world::slots::{Leases, SlotKey};
 
 /// How many expired events are kept for a lagging reader, unless the world says otherwise.
 const DEFAULT_BACKLOG: u64 = 1 << 20;
@@ -20,19 +20,31 @@ pub(crate) struct Queue<E> {
     /// The number of the first event in `events`.
     pub(super) first: u64,
     /// Events below this number have expired: they are kept only for readers that lag.
-    fresh_from: u64,
+    pub(super) fresh_from: u64,
     /// How many had been sent when the current tick began.
-    sent_before_tick: u64,
+    pub(super) sent_before_tick: u64,
     pub(super) backlog: u64,
-    /// A reader is gone once the queue holds its only reference.
-    readers: Vec<Arc<ReadPosition>>,
+    pub(super) readers: Leases<ReadPosition>,
+    /// Readers outside the simulation. One is gone once the queue holds its only reference.
+    pub(super) onlookers: Vec<Arc<ReadPosition>>,
 }
 
 pub(super) struct ReadPosition {
     pub(super) next: AtomicU64,
     pub(super) missed: AtomicU64,
-    name: &'static str,
-    is_simulation: bool,
+}
+
+impl ReadPosition {
+    pub(super) fn new(next: u64, missed: u64) -> Arc<Self> {
+        Arc::new(Self { next: next.into(), missed: missed.into() })
+    }
+
+    /// Moves on to `number` if the reader is not there yet, and returns how many events it misses.
+    pub(super) fn skip_to(&self, number: u64) -> u64 {
+        let missed = number.saturating_sub(self.next.fetch_max(number, Relaxed));
+        self.missed.fetch_add(missed, Relaxed);
+        missed
+    }
 }
 
 /// Events that were dropped before a reader got to them.
@@ -55,7 +67,8 @@ impl<E> Queue<E> {
             fresh_from: 0,
             sent_before_tick: 0,
             backlog: DEFAULT_BACKLOG,
-            readers: Vec::new(),
+            readers: Leases::default(),
+            onlookers: Vec::new(),
         }
     }
 
@@ -64,88 +77,38 @@ impl<E> Queue<E> {
         self.first + self.events.0.len() as u64
     }
 
-    pub(super) fn add_reader(
-        &mut self,
-        name: &'static str,
-        is_simulation: bool,
-    ) -> Arc<ReadPosition> {
-        let next = AtomicU64::new(self.fresh_from);
-        let position =
-            Arc::new(ReadPosition { next, missed: AtomicU64::new(0), name, is_simulation });
-        self.readers.retain(|reader| Arc::strong_count(reader) > 1);
-        self.readers.push(position.clone());
-        position
+    pub(super) fn add_reader(&mut self, key: Option<SlotKey>) -> Arc<ReadPosition> {
+        let new = ReadPosition::new(self.fresh_from, 0);
+        match key {
+            Some(key) => self.readers.claim(key, || new),
+            None => {
+                self.onlookers.retain(|reader| Arc::strong_count(reader) > 1);
+                self.onlookers.push_mut(new).clone()
+            }
+        }
     }
 
-    fn expire(&mut self, overflows: &mut Vec<EventOverflow>, panic: &mut DelayedPanic) {
-        if self.events.0.is_empty() {
+    pub(super) fn expire(&mut self, overflows: &mut Vec<EventOverflow>, panic: &mut DelayedPanic) {
+        if self.fresh_from == self.sent() && self.events.0.is_empty() {
             return;
         }
         let sent = self.sent();
-        self.fresh_from = std::mem::replace(&mut self.sent_before_tick, sent).max(self.fresh_from);
-        self.readers.retain(|reader| Arc::strong_count(reader) > 1);
+        self.fresh_from = std::mem::replace(&mut self.sent_before_tick, sent);
         let oldest_allowed = self.fresh_from.saturating_sub(self.backlog);
         let mut keep_from = self.fresh_from;
-        for reader in &self.readers {
-            let next = reader.next.fetch_max(oldest_allowed, Relaxed);
-            if next < oldest_allowed {
-                let missed = oldest_allowed - next;
-                reader.missed.fetch_add(missed, Relaxed);
-                if reader.is_simulation {
-                    overflows.push(EventOverflow {
-                        event: type_name::<E>(),
-                        reader: reader.name,
-                        missed,
-                    });
-                }
+        self.onlookers.retain(|reader| Arc::strong_count(reader) > 1);
+        let onlookers = self.onlookers.iter().map(|position| (None, &**position));
+        for (system, position) in self.readers.by_system().chain(onlookers) {
+            let missed = position.skip_to(oldest_allowed);
+            if let Some(reader) = system.filter(|_| missed > 0) {
+                overflows.push(EventOverflow { event: type_name::<E>(), reader, missed });
             }
-            keep_from = keep_from.min(next.max(oldest_allowed));
+            keep_from = keep_from.min(position.next.load(Relaxed));
         }
         let expired = (keep_from.saturating_sub(self.first) as usize).min(self.events.0.len());
         self.first += expired as u64;
         for envelope in self.events.0.drain(..expired) {
             panic.catch(|| drop(envelope));
         }
-    }
-}
-
-/// A locked queue of any type. Systems that conflict never overlap, so the lock is never waited for.
-pub(super) trait AnyQueue: Any + Send + Sync {
-    fn expire(&mut self, overflows: &mut Vec<EventOverflow>, panic: &mut DelayedPanic);
-    /// `None` if nothing in the queue can affect the simulation.
-    fn state_hash(&self) -> Result<Option<u64>, Unhashable>;
-    fn shrink_to_fit(&mut self);
-}
-
-impl<E: Event> AnyQueue for RwLock<Queue<E>> {
-    fn expire(&mut self, overflows: &mut Vec<EventOverflow>, panic: &mut DelayedPanic) {
-        self.get_mut().unwrap_or_else(PoisonError::into_inner).expire(overflows, panic);
-    }
-
-    fn state_hash(&self) -> Result<Option<u64>, Unhashable> {
-        let queue = self.read().unwrap_or_else(PoisonError::into_inner);
-        if queue.sent() == 0 || E::DESCRIPTION.transient {
-            return Ok(None);
-        }
-        let mut hasher = StateHasher::default();
-        (queue.sent(), queue.fresh_from, queue.sent_before_tick, queue.backlog).hash(&mut hasher);
-        let mut readable_from = queue.fresh_from;
-        for reader in
-            queue.readers.iter().filter(|it| it.is_simulation && Arc::strong_count(it) > 1)
-        {
-            (reader.next.load(Relaxed), reader.missed.load(Relaxed)).hash(&mut hasher);
-            readable_from = readable_from.min(reader.next.load(Relaxed));
-        }
-        for envelope in
-            queue.events.0.iter().skip(readable_from.saturating_sub(queue.first) as usize)
-        {
-            envelope.header.hash(&mut hasher);
-            E::hash_state(&envelope.event, &mut hasher)?;
-        }
-        Ok(Some(hasher.finish()))
-    }
-
-    fn shrink_to_fit(&mut self) {
-        self.get_mut().unwrap_or_else(PoisonError::into_inner).events.0.shrink_to_fit();
     }
 }

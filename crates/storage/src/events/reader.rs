@@ -1,8 +1,8 @@
 //! Reading events: as a list, or delivered to the entities that they are addressed to.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, RwLockReadGuard};
 
 use super::queue::{Queue, ReadPosition};
 use crate::layout::WorldId;
@@ -26,7 +26,7 @@ impl<E: Event> EventCursor<E> {
             "this `EventCursor` belongs to another world; make one for each world"
         );
         EventReader {
-            queue: world.events.read(self.queue),
+            queue: world.events.cell(self.queue).get(),
             position: &self.position,
             broadcasts: &mut self.broadcasts,
             allowance: usize::MAX,
@@ -36,7 +36,7 @@ impl<E: Event> EventCursor<E> {
 
 /// A system parameter that reads the [`Event`]s of one type. What it does not read stays queued.
 pub struct EventReader<'a, E: Event> {
-    queue: RwLockReadGuard<'a, Queue<E>>,
+    queue: &'a Queue<E>,
     position: &'a ReadPosition,
     broadcasts: &'a mut Vec<u32>,
     allowance: usize,
@@ -57,6 +57,11 @@ impl<E: Event> EventReader<'_, E> {
     /// [cap](World::set_event_backlog).
     pub fn missed(&self) -> u64 {
         self.position.missed.load(Relaxed)
+    }
+
+    /// Counts every waiting event as read.
+    pub fn clear(&mut self) {
+        self.position.next.store(self.queue.sent(), Relaxed);
     }
 
     /// Lets this reader take only `count` more events in this run, and leaves the rest for later.

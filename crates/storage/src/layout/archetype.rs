@@ -3,7 +3,8 @@
 use hashbrown::HashMap;
 
 use crate::layout::ids::{
-    ArchetypeId, BundleId, CHUNK_ROWS, ComponentId, GroupId, IdVec, PageId, TableId, WINDOWS,
+    ArchetypeId, BundleId, CHUNK_ROWS, ChunkId, ComponentId, GroupId, IdVec, PageId, TableId,
+    WINDOWS,
 };
 use crate::types::registry::Registry;
 
@@ -23,7 +24,7 @@ pub(crate) struct Archetypes {
 pub(crate) struct Archetype {
     /// Sorted.
     pub(crate) components: Box<[ComponentId]>,
-    /// Those for which `ComponentInfo::needs_retiring` holds.
+    /// Those for which `ComponentInfo::needs_retiring` holds, by name: the order of drops.
     pub(crate) retiring: Box<[ComponentId]>,
     pub(crate) table: TableId,
     pub(crate) has_shared: bool,
@@ -76,7 +77,9 @@ impl Archetypes {
             .or_insert_with(|| self.tables.add(Table::new(columns, registry)));
         let id = self.list.add(Archetype {
             components: components.into(),
-            retiring: those(&|component| registry[component].needs_retiring()),
+            retiring: registry
+                .by_name(&those(&|component| registry[component].needs_retiring()))
+                .into(),
             table,
             has_shared: components.iter().any(|&component| registry[component].is_shared()),
             groups: Vec::new(),
@@ -151,7 +154,12 @@ impl Table {
         Self { columns, chunk_rows, windows_per_page: page_rows / chunk_rows, pages: Vec::new() }
     }
 
-    pub(crate) fn page_rows(&self) -> usize {
-        self.chunk_rows * self.windows_per_page
+    /// How many rows a page of this table gets when it has to grow for `chunk`. Most tables stay
+    /// small, so only the first page grows step by step.
+    pub(crate) fn rows_for(&self, chunk: ChunkId) -> usize {
+        let is_first = chunk.page() == self.pages[0];
+        let windows =
+            if is_first { (chunk.window() + 1).next_power_of_two() } else { self.windows_per_page };
+        windows * self.chunk_rows
     }
 }

@@ -6,7 +6,8 @@
 
 use crate::Entity;
 use crate::layout::Storage;
-use crate::layout::ids::{ChunkId, GroupId, Slot, TableId, WINDOWS};
+use crate::layout::archetype::Table;
+use crate::layout::ids::{ChunkId, GroupId, PageId, Slot, TableId, WINDOWS};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Chunk {
@@ -74,25 +75,34 @@ impl Storage {
     }
 
     fn claim_window(&mut self, table: TableId) -> ChunkId {
-        let table = &mut self.archetypes.tables[table];
-        let pages = &mut self.pages;
-        let first_free = |page| pages.pages[page].occupied.trailing_ones() as usize;
-        let found = table.pages.iter().copied().find(|&it| first_free(it) < table.windows_per_page);
-        let page = found.unwrap_or_else(|| {
-            let page = pages.add_page(&table.columns, &self.registry);
-            table.pages.push(page);
-            self.chunks.resize(pages.pages.len() * WINDOWS, Chunk::default());
-            page
-        });
-        let window = pages.pages[page].occupied.trailing_ones() as usize;
-        let rows = (window + 1) * table.chunk_rows;
+        let Table { pages, windows_per_page, .. } = &self.archetypes.tables[table];
+        let first_free = |page: PageId| self.pages.pages[page].occupied.trailing_ones() as usize;
+        let found = pages.iter().find(|&&page| first_free(page) < *windows_per_page);
+        let chunk = match found {
+            Some(&page) => page.chunk(first_free(page)),
+            None => self.add_page(table).chunk(0),
+        };
+        self.occupy(chunk);
+        chunk
+    }
+
+    pub(crate) fn add_page(&mut self, id: TableId) -> PageId {
+        let table = &mut self.archetypes.tables[id];
+        let page = self.pages.add_page(id, &table.columns, &self.registry);
+        table.pages.push(page);
+        self.chunks.resize(self.pages.pages.len() * WINDOWS, Chunk::default());
+        page
+    }
+
+    /// Takes a free window, and makes sure that it has memory.
+    pub(crate) fn occupy(&mut self, chunk: ChunkId) {
+        let (pages, page) = (&mut self.pages, chunk.page());
+        let table = &self.archetypes.tables[pages.pages[page].table];
+        let rows = (chunk.window() + 1) * table.chunk_rows;
         if pages.pages[page].rows() < rows {
-            // Most tables stay small, so only the first page grows step by step.
-            let is_first = page == table.pages[0];
-            pages.resize(page, if is_first { rows.next_power_of_two() } else { table.page_rows() });
+            pages.resize(page, table.rows_for(chunk));
         }
-        pages.pages[page].occupied |= 1 << window;
-        page.chunk(window)
+        pages.pages[page].occupied |= 1 << chunk.window();
     }
 
     /// Frees the window of a chunk whose rows have all been moved out or retired.
@@ -121,7 +131,7 @@ impl Storage {
         }
     }
 
-    fn join_group(&mut self, chunk: ChunkId, group: GroupId) {
+    pub(crate) fn join_group(&mut self, chunk: ChunkId, group: GroupId) {
         let owner = &mut self.groups.list[group];
         let archetype = &mut self.archetypes.list[owner.archetype];
         let header = &mut self.chunks[chunk];

@@ -6,13 +6,20 @@ use crate::batch::graveyard::Graveyard;
 use crate::cell::AccessCell;
 use crate::layout::ids::WINDOWS;
 use crate::world::prefab::{self, Template};
-use crate::{ChunkComponent, PerChunk, StateHasher, Unhashable};
+use crate::{ChunkComponent, PerChunk, SnapshotError, StateHasher, Unhashable};
 
 pub(crate) trait ChunkValues: Any + Send + Sync {
     fn clear(&mut self, window: usize, graveyard: &mut Graveyard);
     fn hash_state(&self, window: usize, hasher: &mut StateHasher) -> Result<(), Unhashable>;
     fn print(&self, window: usize) -> Option<String>;
     fn template(&self) -> Box<dyn Template>;
+    /// A copy; an empty one if the component is transient.
+    fn duplicate(&self) -> Result<Box<dyn ChunkValues>, SnapshotError>;
+    #[cfg(feature = "serde")]
+    fn encode(&self, window: usize) -> Result<Option<Vec<u8>>, crate::SaveError>;
+    /// `value` is of the component's type.
+    #[cfg(feature = "serde")]
+    fn set(&mut self, window: usize, value: Box<dyn Any>);
 }
 
 pub(crate) struct TypedChunkValues<T>(pub(crate) Vec<AccessCell<Option<T>>>);
@@ -36,6 +43,25 @@ impl<T: ChunkComponent> ChunkValues for TypedChunkValues<T> {
 
     fn print(&self, window: usize) -> Option<String> {
         self.0[window].get().as_ref().and_then(|value| T::DESCRIPTION.print(value))
+    }
+
+    fn duplicate(&self) -> Result<Box<dyn ChunkValues>, SnapshotError> {
+        let kept =
+            self.0.iter().map(|cell| cell.get().as_ref().filter(|_| !T::DESCRIPTION.transient));
+        let copies = kept.map(|value| {
+            value.map(|it| T::DESCRIPTION.duplicate(it)).transpose().map(AccessCell::new)
+        });
+        Ok(Box::new(Self(copies.collect::<Result<_, _>>()?)))
+    }
+
+    #[cfg(feature = "serde")]
+    fn encode(&self, window: usize) -> Result<Option<Vec<u8>>, crate::SaveError> {
+        self.0[window].get().as_ref().map(|value| T::DESCRIPTION.saved(value)).transpose()
+    }
+
+    #[cfg(feature = "serde")]
+    fn set(&mut self, window: usize, value: Box<dyn Any>) {
+        *self.0[window].get_mut() = value.downcast().ok().map(|value| *value);
     }
 
     fn template(&self) -> Box<dyn Template> {

@@ -118,6 +118,18 @@ impl Entities {
         self.records.len()
     }
 
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.records.clone_from(&source.records);
+        self.free.clone_from(&source.free);
+        self.alive = source.alive;
+    }
+
+    /// The living entities, by ascending index.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Entity> {
+        let living = (0..).zip(&self.records).filter(|(_, record)| record.place != VACANT);
+        living.map(|(index, record)| Entity { index, generation: record.generation })
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.records.capacity() * size_of::<Record>() + self.free.capacity() * size_of::<u32>()
     }
@@ -138,6 +150,53 @@ impl Entities {
             let retired = record.place == VACANT && record.generation == NonZeroU32::MAX;
             let is_free = free.binary_search(&index).is_ok();
             assert!(retired || is_free == (record.place == VACANT), "index {index} is misfiled");
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Entities {
+    pub(crate) fn saved(&self) -> (Vec<NonZeroU32>, Vec<u32>) {
+        (self.records.iter().map(|record| record.generation).collect(), self.free.clone())
+    }
+
+    /// A table in which nothing is alive yet. `revive` the living, and then call `check_loaded`.
+    pub(crate) fn loading(generations: &[NonZeroU32], free: Vec<u32>) -> Self {
+        let records = generations.iter().map(|&generation| Record { generation, place: VACANT });
+        Self { records: records.collect(), free, alive: 0 }
+    }
+
+    /// The caller has to give the entity its row.
+    pub(crate) fn revive(&mut self, index: u32) -> Result<Entity, String> {
+        let record = self
+            .records
+            .get_mut(index as usize)
+            .ok_or_else(|| format!("entity id {index} is out of range"))?;
+        if std::mem::replace(&mut record.place, IN_BATCH) != VACANT {
+            return Err(format!("duplicate entity id {index}"));
+        }
+        self.alive += 1;
+        Ok(Entity { index, generation: record.generation })
+    }
+
+    pub(crate) fn check_loaded(&self) -> Result<(), String> {
+        let mut is_used: Vec<_> =
+            self.records.iter().map(|record| record.place != VACANT).collect();
+        for &index in &self.free {
+            match is_used.get_mut(index as usize) {
+                Some(is_used @ false) => *is_used = true,
+                Some(true) => return Err(format!("duplicate entity id {index} in the free list")),
+                None => return Err(format!("free entity id {index} is out of range")),
+            }
+        }
+        match self
+            .records
+            .iter()
+            .zip(is_used)
+            .position(|(it, is_used)| !is_used && it.generation != NonZeroU32::MAX)
+        {
+            Some(index) => Err(format!("entity id {index} is neither alive nor free")),
+            None => Ok(()),
         }
     }
 }

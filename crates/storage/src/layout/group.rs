@@ -25,11 +25,26 @@ pub(crate) struct Groups {
 pub(crate) struct Group {
     pub(crate) archetype: ArchetypeId,
     /// One for each shared component of the archetype, sorted by component.
-    pub(crate) values: Box<[ValueId]>,
+    pub(crate) values: Vec<ValueId>,
     pub(crate) chunks: Vec<ChunkId>,
     pub(crate) chunk_rows: usize,
     /// In the archetype's list of groups.
     position: usize,
+}
+
+impl Groups {
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.list.resize_with(source.list.len(), Group::default);
+        for (to, from) in self.list.iter_mut().zip(source.list.iter()) {
+            (to.archetype, to.chunk_rows, to.position) =
+                (from.archetype, from.chunk_rows, from.position);
+            to.values.clone_from(&from.values);
+            to.chunks.clone_from(&from.chunks);
+        }
+        self.index.clone_from(&source.index);
+        self.hasher.clone_from(&source.hasher);
+        self.free.clone_from(&source.free);
+    }
 }
 
 impl Storage {

@@ -43,9 +43,14 @@ pub(crate) struct Storage {
     pub(crate) graveyard: Graveyard,
     /// Advances whenever a group gains or loses a chunk.
     pub(crate) layout_version: u64,
-    /// The change version that a write gets now. Only the order of versions means anything.
+    /// The change version that a write gets now. Only the order of versions means anything. It is
+    /// never rewound, so within a lineage a chunk's version also identifies its contents.
     pub(crate) version: AtomicU64,
     pub(crate) identity: WorldId,
+    /// The same in a world and its snapshots, which then agree on ids and on what a version means.
+    pub(crate) lineage: WorldId,
+    /// Counts restores and loads, after which nothing that was cached holds.
+    pub(crate) timeline: u64,
     pub(crate) kernel: Kernel,
 }
 
@@ -74,6 +79,8 @@ impl Storage {
             layout_version: 0,
             version: AtomicU64::new(1),
             identity: WorldId::default(),
+            lineage: WorldId::default(),
+            timeline: 0,
             kernel: Kernel::detect(),
         };
         let empty = storage.archetypes.find_or_add(&[], &storage.registry);

@@ -10,9 +10,12 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Entity;
+use crate::batch::graveyard::Graveyard;
 use crate::layout::block::{Block, copy_bytes};
 use crate::layout::chunk_values::ChunkValues;
-use crate::layout::ids::{ChunkId, ComponentId, IdVec, MAX_PAGES, PageId, Slot, TrackId, WINDOWS};
+use crate::layout::ids::{
+    ChunkId, ComponentId, IdVec, MAX_PAGES, PageId, Slot, TableId, TrackId, WINDOWS,
+};
 use crate::layout::mask::{EnableBits, RowMask};
 use crate::types::info::{ComponentInfo, Kind};
 use crate::types::payload::Address;
@@ -24,10 +27,12 @@ pub(crate) struct Pages {
     pub(crate) tracks: IdVec<TrackId, Track>,
     /// Counts the times that columns have moved, for those who cache their addresses.
     pub(crate) relocations: u64,
+    free_tracks: Vec<TrackId>,
 }
 
 #[derive(Default)]
 pub(crate) struct Page {
+    pub(crate) table: TableId,
     /// Sorted by component.
     pub(crate) tracks: Vec<(ComponentId, TrackId)>,
     /// A bit for each window that holds a chunk.
@@ -57,18 +62,43 @@ impl Default for Pages {
     fn default() -> Self {
         let mut tracks = IdVec::default();
         tracks.add(Track::empty(ComponentId::default(), Layout::new::<()>()));
-        Self { pages: IdVec::default(), tracks, relocations: 0 }
+        Self { pages: IdVec::default(), tracks, relocations: 0, free_tracks: Vec::new() }
     }
 }
 
 impl Pages {
-    pub(crate) fn add_page(&mut self, columns: &[ComponentId], registry: &Registry) -> PageId {
+    pub(crate) fn add_page(
+        &mut self,
+        table: TableId,
+        columns: &[ComponentId],
+        registry: &Registry,
+    ) -> PageId {
         assert!(self.pages.len() < MAX_PAGES, "the world has run out of pages");
         let page = self.pages.add(Page::default());
+        self.assign(page, table, columns, registry);
+        page
+    }
+
+    /// Gives a blank page to a table.
+    pub(crate) fn assign(
+        &mut self,
+        page: PageId,
+        table: TableId,
+        columns: &[ComponentId],
+        registry: &Registry,
+    ) {
+        self.pages[page].table = table;
         for &column in columns {
             self.ensure_track(page, column, &registry[column]);
         }
-        page
+    }
+
+    /// Makes a page blank, without dropping any row.
+    pub(crate) fn erase(&mut self, page: PageId, graveyard: &mut Graveyard) {
+        for (_, track) in std::mem::take(&mut self.pages[page]).tracks {
+            graveyard.bury(self.tracks[track].chunk_values.take());
+            self.free_tracks.push(track);
+        }
     }
 
     #[inline]
@@ -82,7 +112,7 @@ impl Pages {
         &self.tracks[self.track_id(page, component)]
     }
 
-    /// Every column gets its track in `add_page`, so a track added later needs no memory.
+    /// Every column gets its track in `assign`, so a track added later needs no memory.
     pub(crate) fn ensure_track(
         &mut self,
         page: PageId,
@@ -93,7 +123,7 @@ impl Pages {
         let id = match tracks.binary_search_by_key(&component, |entry| entry.0) {
             Ok(found) => tracks[found].1,
             Err(position) => {
-                let id = self.tracks.add(Track::new(component, info));
+                let id = self.tracks.add_at(self.free_tracks.pop(), Track::new(component, info));
                 tracks.insert(position, (component, id));
                 id
             }

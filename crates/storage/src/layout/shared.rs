@@ -3,6 +3,7 @@
 //! A value lives while a group uses it. Its id is reused, and so never leaves the crate.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
@@ -21,9 +22,11 @@ pub(crate) struct SharedValues {
     suspects: Vec<ValueId>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Interned {
     pub(crate) component: ComponentId,
-    pub(crate) value: Box<dyn SharedValue>,
+    /// Snapshots share it.
+    pub(crate) value: Arc<dyn SharedValue>,
     pub(crate) groups: Vec<GroupId>,
     /// Kept so that forgetting the value runs none of the user's code.
     hash: u64,
@@ -47,7 +50,7 @@ impl SharedValues {
         {
             return entry.1;
         }
-        let interned = Interned { component, value: value.boxed_clone(), groups: Vec::new(), hash };
+        let interned = Interned { component, value: value.cloned(), groups: Vec::new(), hash };
         let id = self.entries.add_at(self.free.pop(), Some(interned));
         self.index.insert_unique(hash, (hash, id), |entry| entry.0);
         self.suspects.push(id);
@@ -79,6 +82,15 @@ impl SharedValues {
                 graveyard.bury(unused.value);
             }
         }
+    }
+
+    /// Runs none of the user's code.
+    pub(crate) fn copy_from(&mut self, source: &Self, graveyard: &mut Graveyard) {
+        self.entries.drain(..).flatten().for_each(|old| graveyard.bury(old.value));
+        self.entries.extend(source.entries.iter().cloned());
+        self.index.clone_from(&source.index);
+        self.hasher.clone_from(&source.hasher);
+        self.free.clone_from(&source.free);
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Interned> {

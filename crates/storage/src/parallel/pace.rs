@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crate::Sink;
+use crate::panics::DelayedPanic;
 use crate::parallel::sink::Lanes;
 
 pub(crate) const MAX_LANES: usize = 64;
@@ -49,11 +50,13 @@ impl Pace {
         let mut lanes = sink.open(count);
         let can_share = count > 1 && rayon::current_num_threads() > 1;
         let started = (can_share && self.was_cheap).then(Instant::now);
+        // Threads finish the other lanes when one panics, so an inline pass has to do the same.
+        let mut panic = DelayedPanic::default();
         let mut next = 0;
         if !can_share || self.was_cheap {
             while next < count {
                 let (first, rest) = lanes.split_at(1);
-                job(next, &mut first.into_first());
+                panic.catch(|| job(next, &mut first.into_first()));
                 (lanes, next) = (rest, next + 1);
                 let is_check_due = next % LANES_PER_CHECK == 0 || next == count;
                 if is_check_due && started.is_some_and(|it| it.elapsed() > WORTH_SHARING) {
@@ -64,13 +67,15 @@ impl Pace {
         }
         if next < count {
             let nanos = AtomicU64::new(0);
-            share(lanes, next..count, &|index, lane| {
+            let timed = |index, lane: &mut _| {
                 let started = Instant::now();
                 job(index, lane);
                 nanos.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
-            });
+            };
+            panic.catch(|| share(lanes, next..count, &timed));
             self.was_cheap = next == 0 && Duration::from_nanos(nanos.into_inner()) < WORTH_SHARING;
         }
+        panic.resume();
     }
 }
 

@@ -23,7 +23,9 @@ pub(crate) struct Matches {
     archetypes: Vec<ArchetypeId>,
     archetypes_seen: usize,
     layout_version: u64,
-    relocations: u64,
+    /// `None` until the chunks have been listed.
+    relocations: Option<u64>,
+    timeline: u64,
     /// For each page, a bit for each matching chunk.
     pub(crate) windows: IdVec<PageId, u64>,
     /// First the `len` matching chunks by ascending id, then the lists of narrowed queries.
@@ -72,23 +74,39 @@ impl Matches {
             archetypes: Vec::new(),
             archetypes_seen: 0,
             layout_version: 0,
-            relocations: 0,
+            relocations: None,
+            timeline: 0,
             windows: IdVec::default(),
             chunks: Vec::new(),
             len: 0,
         }
     }
 
-    /// Returns whether the columns have to be located again.
+    /// Panics at another world. Returns true, and forgets all it knew, if the world has been restored.
     #[inline]
     #[track_caller]
-    fn update(&mut self, storage: &Storage) -> bool {
+    pub(crate) fn enter(&mut self, storage: &Storage) -> bool {
         assert!(
             *self.world.get_or_insert_with(|| storage.identity.clone()) == storage.identity,
             "this `QueryState` was first used on another world; make one for each world"
         );
+        let is_restored = self.timeline != storage.timeline;
+        if is_restored {
+            self.timeline = storage.timeline;
+            self.archetypes.clear();
+            self.archetypes_seen = 0;
+            self.relocations = None;
+        }
+        is_restored
+    }
+
+    /// Returns whether the columns have to be located again.
+    #[inline]
+    #[track_caller]
+    fn update(&mut self, storage: &Storage) -> bool {
+        self.enter(storage);
         let is_current = self.layout_version == storage.layout_version
-            && self.relocations == storage.pages.relocations;
+            && self.relocations == Some(storage.pages.relocations);
         !is_current && self.catch_up(storage)
     }
 
@@ -103,10 +121,10 @@ impl Matches {
             }
         }
         self.archetypes_seen = all.len();
-        let is_stale = self.relocations != storage.pages.relocations
+        let is_stale = self.relocations != Some(storage.pages.relocations)
             || self.archetypes.iter().any(|&id| all[id].layout_version > self.layout_version);
         self.layout_version = storage.layout_version;
-        self.relocations = storage.pages.relocations;
+        self.relocations = Some(storage.pages.relocations);
         if is_stale {
             self.list_chunks(storage);
         }

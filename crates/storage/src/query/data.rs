@@ -12,7 +12,7 @@ use crate::query::access::{ArchetypeFilter, QueryAccess};
 use crate::query::handles::Bit;
 use crate::query::kernel::spread1;
 use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
-use crate::types::component::require_mutable;
+use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::info::Erase;
 use crate::{
     AnyState, ChunkComponent, Component, Enableable, Entity, Mut, PerChunk, Shared,
@@ -236,6 +236,7 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
     type ReadOnly = AnyState<T>;
     fetch!(
         |column, run| {
+            require_enable_bits::<T>();
             let bits = &run.view.track(column).enable_bits[run.view.chunk.window()];
             // SAFETY: `Mut<T>` declares the same borrow, and a disabled value is still initialized.
             let values = unsafe { Mut::<T>::slices(column, run) };

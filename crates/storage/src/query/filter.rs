@@ -31,7 +31,8 @@ pub struct Without<T>(PhantomData<fn() -> T>);
 ///
 /// It never misses a change, and reports whole chunks. A chunk counts as changed when `T` was
 /// borrowed as `&mut T`, written through [`Mut`](crate::Mut), inserted or toggled, and when rows
-/// entered or left it. The filter does not look at `T`'s enable bits.
+/// entered or left it. The filter does not look at `T`'s enable bits. A system's own
+/// writes are no news to it, and are not reported back.
 ///
 /// ```
 /// # use throng::prelude::*;

@@ -71,7 +71,11 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
 
     /// Taking a version for ourselves keeps the order of all others, so no system can notice it.
     #[inline]
+    #[track_caller]
     fn advance(&mut self, storage: &Storage) -> Versions {
+        if self.cache.matches.enter(storage) {
+            self.last_run = 0;
+        }
         let version = &storage.version;
         let now =
             if F::READS_VERSIONS { version.fetch_add(1, Relaxed) } else { version.load(Relaxed) };

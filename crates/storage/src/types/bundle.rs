@@ -3,6 +3,7 @@
 use std::any::{TypeId, type_name};
 use std::mem::offset_of;
 
+use crate::types::component::require_enable_bits;
 use crate::types::info::{ComponentInfo, Erase};
 use crate::types::payload::{DropFn, drop_fn};
 use crate::{ChunkComponent, Component, Disabled, Enableable, PerChunk, Shared, SharedComponent};
@@ -48,7 +49,7 @@ macro_rules! single_part {
 
 single_part! {
     Component: T => T, enabled: true;
-    Enableable: Disabled<T> => T, enabled: false;
+    Enableable: Disabled<T> => T, enabled: { require_enable_bits::<T>(); false };
     Component: SwitchedOff<T> => T, enabled: false;
     SharedComponent: Shared<T> => Self, enabled: true;
     ChunkComponent: PerChunk<T> => Self, enabled: true;

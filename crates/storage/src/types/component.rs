@@ -14,7 +14,8 @@ use crate::{Description, Entity};
 /// | `enableable` | A bit per entity turns it on and off; see [`Enableable`]. |
 /// | `track_added` | Each gain is an [`Added`](crate::Added) event. |
 /// | `track_removed` | Each loss is a [`Removed`](crate::Removed) event. |
-/// | `transient` | The value is no part of the simulation's state, so it is not hashed. |
+/// | `transient` | The value is no part of the state: not hashed, [restored](crate::World::restore) or saved. |
+/// | `version = N` | The version of its saved form, 1 by default; raise it when the fields change. |
 ///
 /// `#[entities]` marks a field that holds entity handles; see [`MapEntities`](crate::MapEntities).
 /// A type from another crate becomes a component inside a newtype:
@@ -57,6 +58,12 @@ pub(crate) fn require_mutable<T: Component>() {
     const { assert!(T::MUTABLE, "`ChildOf` cannot be borrowed mutably; insert a new one instead") }
 }
 
+/// Stops the build if `Enableable` was implemented by hand, which gives `T` no enable bits.
+#[inline(always)]
+pub(crate) const fn require_enable_bits<T: Enableable>() {
+    const { assert!(T::ENABLEABLE, "use `#[component(enableable)]` instead of `impl Enableable`") }
+}
+
 /// A component marked `#[component(enableable)]`: it can be switched off without moving the entity.
 ///
 /// Queries take a disabled component for an absent one. [`Toggle`](crate::Toggle) reaches it in
@@ -89,7 +96,7 @@ pub struct Disabled<T>(pub T);
 
 /// Data that is stored once for all entities with an equal value; see [`Shared`].
 ///
-/// The derive takes `#[component(name = "...")]` and `#[component(transient)]`.
+/// The derive takes the options `name` and `version`, as that of [`Component`] does.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shared component",
     note = "add `#[derive(SharedComponent, Clone, PartialEq, Eq, Hash)]`"
@@ -124,7 +131,7 @@ pub struct Shared<T>(pub T);
 
 /// A summary of the entities in one chunk, such as their bounds; see [`PerChunk`].
 ///
-/// The derive takes `#[component(name = "...")]` and `#[component(transient)]`.
+/// The derive takes the options `name`, `version` and `transient`, as that of [`Component`] does.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a chunk component",
     note = "add `#[derive(ChunkComponent)]`"

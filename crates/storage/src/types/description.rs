@@ -5,17 +5,40 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use crate::{StateHasher, Unhashable};
+use crate::{SnapshotError, StateHasher, Unhashable};
 
 /// The stable name of a component, resource or event type, and what the engine may do with it.
 ///
-/// The derives fill this in from the traits that the type implements: `Clone` lets prefabs copy
-/// it, `Hash` puts it in the state hash, and `Debug` lets the inspector print it.
+/// The derives fill this in from the traits that the type can be seen to implement:
+///
+/// | Trait | Needed for |
+/// |---|---|
+/// | `Clone` | snapshots, forks and prefabs; `Copy` columns are copied in bulk, and only if changed |
+/// | `Hash`, or else `Serialize` | the state hash |
+/// | `Serialize` and `Deserialize` | saves |
+/// | `Default` | restoring or loading a transient component |
+/// | `Debug` | values in [`World::inspect`](crate::World::inspect) |
+///
+/// A struct with no fields needs none of them. For a generic type only the bounds on its own
+/// parameters count: write `struct Timer<T: Clone>`.
 pub struct Description<T> {
     #[doc(hidden)]
     pub name: fn() -> String,
     #[doc(hidden)]
     pub transient: bool,
+    #[doc(hidden)]
+    pub version: u32,
+    #[doc(hidden)]
+    pub copy: Option<IsCopy<T>>,
+    /// Makes the only value of a struct with no fields.
+    #[doc(hidden)]
+    pub unit: Option<fn() -> T>,
+    #[doc(hidden)]
+    pub default: Option<fn() -> T>,
+    #[doc(hidden)]
+    pub encode: Option<Encode<T>>,
+    #[doc(hidden)]
+    pub decode: Option<Decode<T>>,
     #[doc(hidden)]
     pub clone: Option<fn(&T) -> T>,
     #[doc(hidden)]
@@ -26,6 +49,14 @@ pub struct Description<T> {
     pub unstable: Unstable,
 }
 
+/// Appends a value to a save.
+pub type Encode<T> = fn(&T, &mut Vec<u8>) -> Result<(), String>;
+/// Takes a value off the front of a save.
+pub type Decode<T> = fn(&mut &[u8]) -> Result<T, String>;
+
+/// Proof that `T` is `Copy`: only a [`Probe`] can make one.
+pub struct IsCopy<T>(PhantomData<fn(T) -> T>);
+
 /// Keeps struct literals of [`Description`] to the derives, so that it can gain fields.
 pub struct Unstable;
 
@@ -34,6 +65,12 @@ impl<T> Description<T> {
     pub(crate) const OPAQUE: Self = Self {
         name: short_name::<T>,
         transient: false,
+        version: 1,
+        copy: None,
+        unit: None,
+        default: None,
+        encode: None,
+        decode: None,
         clone: None,
         hash: None,
         debug: None,
@@ -44,9 +81,31 @@ impl<T> Description<T> {
         if self.transient || size_of::<T>() == 0 {
             return Ok(());
         }
-        let hash = self.hash.ok_or(Unhashable { type_name: type_name::<T>() })?;
-        hash(value, hasher);
+        match (self.hash, self.encode) {
+            (Some(hash), _) => hash(value, hasher),
+            (None, Some(encode)) if hasher.write_encoded(|bytes| encode(value, bytes)) => {}
+            _ => return Err(Unhashable { type_name: type_name::<T>() }),
+        }
         Ok(())
+    }
+
+    /// Whether a copy of the bytes is a copy of the value, and needs no drop.
+    pub(crate) const fn is_plain(&self) -> bool {
+        self.copy.is_some()
+            || (self.unit.is_some() && size_of::<T>() == 0 && !std::mem::needs_drop::<T>())
+    }
+
+    pub(crate) fn duplicate(&self, value: &T) -> Result<T, SnapshotError> {
+        let copy = self.clone.map(|clone| clone(value)).or_else(|| self.unit.map(|unit| unit()));
+        copy.ok_or(SnapshotError::NotClone(type_name::<T>()))
+    }
+
+    /// What stands in for a transient value.
+    pub(crate) fn fresh(&self) -> Result<T, SnapshotError> {
+        self.default
+            .or(self.unit)
+            .map(|make| make())
+            .ok_or(SnapshotError::NotDefault(type_name::<T>()))
     }
 
     pub(crate) fn print(&self, value: &T) -> Option<String> {
@@ -58,12 +117,18 @@ impl<T> Description<T> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! describe {
-    ($type:ty, $name:expr, $transient:expr) => {{
+    ($type:ty, $name:expr, $transient:expr, $version:expr, $unit:expr) => {{
         #[allow(unused_imports)]
         use $crate::__private::NotImplemented as _;
         $crate::Description {
             name: $name,
             transient: $transient,
+            version: $version,
+            unit: $unit,
+            copy: $crate::__private::Probe::<$type>::COPY,
+            default: $crate::__private::Probe::<$type>::DEFAULT,
+            encode: $crate::__private::Probe::<$type>::ENCODE,
+            decode: $crate::__private::Probe::<$type>::DECODE,
             clone: $crate::__private::Probe::<$type>::CLONE,
             hash: $crate::__private::Probe::<$type>::HASH,
             debug: $crate::__private::Probe::<$type>::DEBUG,
@@ -82,6 +147,28 @@ impl<T: Clone> Probe<T> {
 }
 
 #[doc(hidden)]
+impl<T: Copy> Probe<T> {
+    pub const COPY: Option<IsCopy<T>> = Some(IsCopy(PhantomData));
+}
+
+#[doc(hidden)]
+impl<T: Default> Probe<T> {
+    pub const DEFAULT: Option<fn() -> T> = Some(T::default);
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+impl<T: serde::Serialize> Probe<T> {
+    pub const ENCODE: Option<Encode<T>> = Some(crate::save::format::encode);
+}
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+impl<T: serde::de::DeserializeOwned> Probe<T> {
+    pub const DECODE: Option<Decode<T>> = Some(crate::save::format::decode);
+}
+
+#[doc(hidden)]
 impl<T: Hash> Probe<T> {
     pub const HASH: Option<fn(&T, &mut StateHasher)> = Some(T::hash);
 }
@@ -94,6 +181,10 @@ impl<T: Debug> Probe<T> {
 /// The answers of a [`Probe`] for traits that `T` lacks.
 #[doc(hidden)]
 pub trait NotImplemented<T> {
+    const COPY: Option<IsCopy<T>> = None;
+    const DEFAULT: Option<fn() -> T> = None;
+    const ENCODE: Option<Encode<T>> = None;
+    const DECODE: Option<Decode<T>> = None;
     const CLONE: Option<fn(&T) -> T> = None;
     const HASH: Option<fn(&T, &mut StateHasher)> = None;
     const DEBUG: Option<fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result> = None;
@@ -103,8 +194,12 @@ impl<T> NotImplemented<T> for Probe<T> {}
 
 /// The Rust name of `T` without any module path: `Cooldown<Sword>`.
 pub fn short_name<T: ?Sized>() -> String {
+    without_paths(type_name::<T>())
+}
+
+pub(crate) fn without_paths(rust_name: &str) -> String {
     let is_path = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | ':');
-    type_name::<T>()
+    rust_name
         .split_inclusive(|letter| !is_path(letter))
         .map(|path| path.rsplit("::").next().unwrap_or(path))
         .collect()
@@ -118,13 +213,18 @@ impl Names {
     /// Call once for each type; panics if another type has the name.
     pub(crate) fn claim(&mut self, kind: &str, name: &str, rust_name: &'static str) {
         if let Some(owner) = self.0.get(name) {
-            panic!(
-                "the {kind} types `{owner}` and `{rust_name}` are both named `{name}`; \
-                 give one another name with `#[{kind}(name = \"...\")]`"
-            );
+            refuse_shared_name(kind, name, owner, rust_name);
         }
         self.0.insert(name.to_owned(), rust_name);
     }
+}
+
+#[track_caller]
+pub(crate) fn refuse_shared_name(kind: &str, name: &str, first: &str, second: &str) -> ! {
+    panic!(
+        "the {kind} types `{first}` and `{second}` are both named `{name}`; \
+         give one another name with `#[{kind}(name = \"...\")]`"
+    );
 }
 
 #[cfg(test)]

@@ -7,11 +7,29 @@ use std::hash::Hasher;
 ///
 /// It tells diverged states apart; it does not resist an attacker.
 #[derive(Clone, Debug)]
-pub struct StateHasher(u64);
+pub struct StateHasher {
+    state: u64,
+    encoded: Vec<u8>,
+}
 
 impl Default for StateHasher {
     fn default() -> Self {
-        Self(0x7468_726f_6e67_2121)
+        Self { state: 0x7468_726f_6e67_2121, encoded: Vec::new() }
+    }
+}
+
+impl StateHasher {
+    /// Hashes the bytes that `encode` writes; false if it fails.
+    pub(crate) fn write_encoded(
+        &mut self,
+        encode: impl FnOnce(&mut Vec<u8>) -> Result<(), String>,
+    ) -> bool {
+        let mut bytes = std::mem::take(&mut self.encoded);
+        bytes.clear();
+        let is_encoded = encode(&mut bytes).is_ok();
+        self.write(&bytes);
+        self.encoded = bytes;
+        is_encoded
     }
 }
 
@@ -28,10 +46,10 @@ impl Hasher for StateHasher {
     /// Each step is a bijection, so inputs that differ in a single word never collide.
     #[inline]
     fn write_u64(&mut self, word: u64) {
-        let mut mixed = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut mixed = (self.state ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
         mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        self.0 = mixed ^ mixed >> 31;
+        self.state = mixed ^ mixed >> 31;
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -51,7 +69,7 @@ impl Hasher for StateHasher {
     write_by_value!(write_u8 u8, write_u16 u16, write_u32 u32, write_usize usize, write_isize isize);
 
     fn finish(&self) -> u64 {
-        self.0
+        self.state
     }
 }
 
@@ -67,7 +85,7 @@ impl fmt::Display for Unhashable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "`{}` cannot be hashed; implement `Hash` for it, or mark it as `transient` in its \
+            "`{}` cannot be hashed; implement `Hash` or `Serialize` for it, or mark it as `transient` in its \
              derive if it has no effect on the simulation",
             self.type_name
         )

@@ -5,9 +5,10 @@ use std::any::{TypeId, type_name};
 
 use crate::events::log::Logs;
 use crate::layout::chunk_values::{ChunkValues, new_chunk_values};
+use crate::state::staged::{Staged, new_staged};
 use crate::types::payload::{DropFn, drop_fn};
 use crate::types::value::{SharedValue, Value};
-use crate::{ChunkComponent, Component, PerChunk, Shared, SharedComponent};
+use crate::{ChunkComponent, Component, Description, PerChunk, Shared, SharedComponent};
 
 /// A component of any kind, as filters name it: `T`, [`Shared<T>`] or [`PerChunk<T>`].
 #[diagnostic::on_unimplemented(
@@ -34,6 +35,10 @@ pub struct ComponentInfo {
     pub(crate) enableable: bool,
     pub(crate) transient: bool,
     pub(crate) logs: Logs,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    pub(crate) version: u32,
+    /// Makes a list for copies of the values; `None` if there are none, or their bytes will do.
+    pub(crate) staging: Option<fn() -> Box<dyn Staged>>,
 }
 
 /// Where the values live, with the function that gives them their type back.
@@ -45,7 +50,8 @@ pub(crate) enum Kind {
 }
 
 impl ComponentInfo {
-    const fn new<T: 'static>(kind: Kind, name: fn() -> String, transient: bool) -> Self {
+    const fn new<T: 'static, Value>(kind: Kind, description: &Description<Value>) -> Self {
+        let Description { name, transient, version, .. } = *description;
         Self {
             type_id: TypeId::of::<T>(),
             rust_name: type_name::<T>,
@@ -56,6 +62,8 @@ impl ComponentInfo {
             enableable: false,
             transient,
             logs: Logs::NONE,
+            version,
+            staging: None,
         }
     }
 
@@ -86,26 +94,21 @@ impl<T: Component> Erase for T {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         enableable: T::ENABLEABLE,
         logs: Logs::of::<T>(),
-        ..ComponentInfo::new::<T>(
-            Kind::Row(|value| value.cast::<T>()),
-            T::DESCRIPTION.name,
-            T::DESCRIPTION.transient,
-        )
+        staging: if T::DESCRIPTION.is_plain() && !T::DESCRIPTION.transient {
+            None
+        } else {
+            Some(new_staged::<T>)
+        },
+        ..ComponentInfo::new::<T, T>(Kind::Row(|value| value.cast::<T>()), &T::DESCRIPTION)
     };
 }
 
 impl<T: SharedComponent> Erase for Shared<T> {
-    const INFO: &'static ComponentInfo = &ComponentInfo::new::<Self>(
-        Kind::Shared(|value| value.cast::<Self>()),
-        T::DESCRIPTION.name,
-        T::DESCRIPTION.transient,
-    );
+    const INFO: &'static ComponentInfo =
+        &ComponentInfo::new::<Self, T>(Kind::Shared(|value| value.cast::<Self>()), &T::DESCRIPTION);
 }
 
 impl<T: ChunkComponent> Erase for PerChunk<T> {
-    const INFO: &'static ComponentInfo = &ComponentInfo::new::<Self>(
-        Kind::Chunk(new_chunk_values::<T>),
-        T::DESCRIPTION.name,
-        T::DESCRIPTION.transient,
-    );
+    const INFO: &'static ComponentInfo =
+        &ComponentInfo::new::<Self, T>(Kind::Chunk(new_chunk_values::<T>), &T::DESCRIPTION);
 }

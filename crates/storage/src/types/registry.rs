@@ -36,6 +36,11 @@ impl Registry {
         self.component_ids.get(&type_id).copied()
     }
 
+    /// The components, by ascending id.
+    pub(crate) fn infos(&self) -> impl ExactSizeIterator<Item = &'static ComponentInfo> {
+        self.components.iter().map(|(info, _)| *info)
+    }
+
     pub(crate) fn name(&self, component: ComponentId) -> &str {
         &self.components[component.index()].1
     }
@@ -78,7 +83,11 @@ impl Registry {
         id
     }
 
-    fn add_component(&mut self, info: &'static ComponentInfo, events: &mut Events) -> ComponentId {
+    pub(crate) fn add_component(
+        &mut self,
+        info: &'static ComponentInfo,
+        events: &mut Events,
+    ) -> ComponentId {
         if let Some(id) = self.component_id(info.type_id) {
             return id;
         }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use hashbrown::DefaultHashBuilder;
 
@@ -11,6 +12,8 @@ use crate::{Component, Shared, SharedComponent, StateHasher, Unhashable};
 pub(crate) trait Value: Any + Send + Sync {
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable>;
     fn print(&self) -> Option<String>;
+    #[cfg(feature = "serde")]
+    fn encode(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError>;
     /// A copy for a prefab; `None` if the type is not `Clone`.
     fn template(&self, enabled: bool) -> Option<Box<dyn Template>>;
 }
@@ -24,6 +27,11 @@ impl<T: Component> Value for T {
         T::DESCRIPTION.print(self)
     }
 
+    #[cfg(feature = "serde")]
+    fn encode(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
+        T::DESCRIPTION.save(self, bytes)
+    }
+
     fn template(&self, enabled: bool) -> Option<Box<dyn Template>> {
         prefab::component_template(self, enabled)
     }
@@ -31,14 +39,17 @@ impl<T: Component> Value for T {
 
 impl<T: SharedComponent> Value for Shared<T> {
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        if !T::DESCRIPTION.transient {
-            self.0.hash(hasher);
-        }
+        self.0.hash(hasher);
         Ok(())
     }
 
     fn print(&self) -> Option<String> {
         T::DESCRIPTION.print(&self.0)
+    }
+
+    #[cfg(feature = "serde")]
+    fn encode(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
+        T::DESCRIPTION.save(&self.0, bytes)
     }
 
     fn template(&self, _enabled: bool) -> Option<Box<dyn Template>> {
@@ -50,7 +61,7 @@ impl<T: SharedComponent> Value for Shared<T> {
 pub(crate) trait SharedValue: Value {
     fn lookup_hash(&self, hasher: &DefaultHashBuilder) -> u64;
     fn equals(&self, other: &dyn SharedValue) -> bool;
-    fn boxed_clone(&self) -> Box<dyn SharedValue>;
+    fn cloned(&self) -> Arc<dyn SharedValue>;
 }
 
 impl dyn SharedValue {
@@ -69,7 +80,7 @@ impl<T: SharedComponent> SharedValue for Shared<T> {
         other.downcast() == Some(&self.0)
     }
 
-    fn boxed_clone(&self) -> Box<dyn SharedValue> {
-        Box::new(self.clone())
+    fn cloned(&self) -> Arc<dyn SharedValue> {
+        Arc::new(self.clone())
     }
 }

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use crate::batch::batch;
 use crate::types::bundle::BundleType;
-use crate::types::component::require_mutable;
+use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::payload::Payload;
 use crate::{AnyComponent, Bundle, Component, Enableable, Entity, EntityError, World};
 
@@ -128,6 +128,7 @@ impl World {
         entity: Entity,
         enabled: bool,
     ) -> Result<(), EntityError> {
+        require_enable_bits::<T>();
         let version = *self.storage.version.get_mut();
         match self.storage.find(entity, TypeId::of::<T>()) {
             Some((track, slot)) => {

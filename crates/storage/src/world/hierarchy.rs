@@ -26,11 +26,12 @@ use crate::{Component, Description, Entity, World};
 /// assert!(!world.contains(turret));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ChildOf(pub Entity);
 
 impl Component for ChildOf {
     const DESCRIPTION: Description<Self> =
-        crate::describe!(Self, || "throng::ChildOf".to_owned(), false);
+        crate::describe!(Self, || "throng::ChildOf".to_owned(), false, 1, None);
     const MUTABLE: bool = false;
 
     fn map_entities(&mut self, map: &mut dyn FnMut(&mut Entity)) {
@@ -112,8 +113,12 @@ impl Hierarchy {
         }
     }
 
-    fn children(&self, first: Option<Entity>) -> impl Iterator<Item = Entity> {
+    pub(crate) fn children(&self, first: Option<Entity>) -> impl Iterator<Item = Entity> {
         successors(first, |&child| self.node(child)?.next)
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
     }
 
     pub(crate) fn bytes(&self) -> usize {

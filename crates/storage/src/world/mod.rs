@@ -1,7 +1,7 @@
 //! The world: all state of a simulation, and what its owner can do with it between ticks.
 
 mod entities;
-mod hash;
+
 pub(crate) mod hierarchy;
 pub(crate) mod inspect;
 pub(crate) mod journal;
@@ -13,7 +13,7 @@ pub(crate) mod slots;
 use self::hierarchy::Hierarchy;
 use self::journal::Journal;
 use self::resources::Resources;
-use self::slots::Slots;
+use self::slots::{Slots, SystemKeys};
 use crate::EventOverflow;
 use crate::batch::BatchBuffers;
 use crate::events::Events;
@@ -46,8 +46,9 @@ pub struct World {
     pub(crate) events: Events,
     pub(crate) slots: Slots,
     pub(crate) tick: u64,
-    // The rest is not state: it can be lost without changing any result.
+    // The rest is not state, and stays as it is in a restore.
     pub(crate) buffers: BatchBuffers,
+    pub(crate) system_keys: SystemKeys,
     pub(crate) queries: CachedQueries,
     pub(crate) journal: Journal,
     pub(crate) overflows: Vec<EventOverflow>,
@@ -65,6 +66,7 @@ impl World {
             slots: Slots::default(),
             tick: 0,
             buffers: BatchBuffers::default(),
+            system_keys: SystemKeys::default(),
             queries: CachedQueries::default(),
             journal: Journal::default(),
             overflows: Vec::new(),
@@ -120,6 +122,11 @@ impl std::fmt::Debug for World {
 /// What tells this world from all others.
 pub fn world_id(world: &World) -> &WorldId {
     &world.storage.identity
+}
+
+/// Changes with each restore and load, after which systems have to claim their state again.
+pub fn timeline(world: &World) -> u64 {
+    world.storage.timeline
 }
 
 /// Sets `count` change versions aside, one for each system of a tick, and returns the first.

@@ -14,7 +14,8 @@ use crate::{Bundle, Component, Entity, EntityError, World};
 ///
 /// No query sees it, and the original may be despawned. Cloning it is cheap. In an instance, links
 /// (`#[entities]` fields) to members of the original point at the instance's own members; other
-/// links are kept. The root's parent is left out.
+/// links are kept. The root's parent is left out. A prefab is a definition, not state: keep it in
+/// a transient resource.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -83,13 +84,13 @@ pub(crate) trait Template: Send + Sync {
 
 struct ComponentTemplate<T> {
     value: T,
-    clone: fn(&T) -> T,
+
     enabled: bool,
 }
 
 impl<T: Component> Template for ComponentTemplate<T> {
     fn stage<'s>(&self, batch: &Batch<'s, '_>, relink: &mut dyn FnMut(&mut Entity)) -> Payload<'s> {
-        let mut value = (self.clone)(&self.value);
+        let mut value = T::DESCRIPTION.duplicate(&self.value).expect("it was copied once already");
         value.map_entities(relink);
         if self.enabled { batch.stage(value) } else { batch.stage(SwitchedOff(value)) }
     }
@@ -107,8 +108,7 @@ pub(crate) fn component_template<T: Component>(
     value: &T,
     enabled: bool,
 ) -> Option<Box<dyn Template>> {
-    let clone = T::DESCRIPTION.clone?;
-    Some(Box::new(ComponentTemplate { value: clone(value), clone, enabled }))
+    Some(Box::new(ComponentTemplate { value: T::DESCRIPTION.duplicate(value).ok()?, enabled }))
 }
 
 pub(crate) fn bundle_template(bundle: impl Bundle + Clone) -> Box<dyn Template> {
@@ -163,7 +163,8 @@ impl World {
 }
 
 impl<'scope> Batch<'scope, '_> {
-    /// Spawns one instance, whole or not at all: every value is cloned before anything changes.
+    /// Spawns one instance, whole or not at all: every value is cloned and tried out before
+    /// anything changes.
     pub fn instantiate(
         &mut self,
         prefab: &Prefab,
@@ -180,6 +181,7 @@ impl<'scope> Batch<'scope, '_> {
         let root = entities.upcoming(0);
         let staged: Vec<_> =
             components.iter().flatten().map(|it| it.stage(self, &mut relink)).collect();
+        staged.iter().chain([&overrides]).for_each(|value| self.rehearse(value));
         let mut staged = staged.into_iter();
         for member in components {
             let entity = self.spawn(self.stage(()))?;

@@ -2,17 +2,17 @@
 #![allow(unsafe_code)]
 
 use std::any::{Any, TypeId, type_name};
-use std::hash::Hash;
 
 use hashbrown::HashMap;
 
+use crate::batch::graveyard::Graveyard;
 use crate::cell::AccessCell;
 use crate::types::description::{Names, short_name};
-use crate::{Description, StateHasher, Unhashable, World};
+use crate::{Description, SnapshotError, StateHasher, Unhashable, World};
 
 /// Data that belongs to the whole world, or (as a `Local`) to one system. Derive it for any
-/// `Send + Sync + 'static` type; the derive takes `#[resource(name = "...")]` and
-/// `#[resource(transient)]`.
+/// `Send + Sync + 'static` type; `#[resource(...)]` takes `name`, `version` and `transient`,
+/// as for a [`Component`](crate::Component).
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -37,7 +37,7 @@ pub trait Resource: Sized + Send + Sync + 'static {
 macro_rules! plain_resources {
     ($($type:ty),*) => {$(
         impl Resource for $type {
-            const DESCRIPTION: Description<Self> = crate::describe!(Self, short_name::<Self>, false);
+            const DESCRIPTION: Description<Self> = crate::describe!(Self, short_name::<Self>, false, 1, None);
         }
     )*};
 }
@@ -47,56 +47,105 @@ plain_resources!(bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 #[derive(Default)]
 pub(crate) struct Resources {
     /// An entry stays when its resource is removed, as the type keeps its name.
-    entries: HashMap<TypeId, (String, Option<Box<dyn AnyResource>>)>,
+    entries: Vec<(String, Option<Box<dyn AnyResource>>)>,
+    indices: HashMap<TypeId, usize>,
     names: Names,
 }
 
-trait AnyResource: Any + Send + Sync {
-    fn hash_state(&self, name: &str, hasher: &mut StateHasher) -> Result<(), Unhashable>;
+/// A resource, or a system's `Local`, in its cell.
+pub(crate) trait AnyResource: Any + Send + Sync {
+    fn is_transient(&self) -> bool;
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable>;
+    fn duplicate(&self) -> Result<Box<dyn AnyResource>, SnapshotError>;
+    /// The place of its type among a world's resources. Panics if the name is taken.
+    fn index_in(&self, resources: &mut Resources) -> usize;
+    #[cfg(feature = "serde")]
+    fn saved(&self) -> Result<crate::save::format::SavedValue, crate::SaveError>;
 }
 
 impl<R: Resource> AnyResource for AccessCell<R> {
-    fn hash_state(&self, name: &str, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        if !R::DESCRIPTION.transient {
-            name.hash(hasher);
-        }
+    fn is_transient(&self) -> bool {
+        R::DESCRIPTION.transient
+    }
+
+    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         R::DESCRIPTION.hash_state(self.get(), hasher)
+    }
+
+    fn duplicate(&self) -> Result<Box<dyn AnyResource>, SnapshotError> {
+        Ok(Box::new(Self::new(R::DESCRIPTION.duplicate(self.get())?)))
+    }
+
+    fn index_in(&self, resources: &mut Resources) -> usize {
+        resources.index_of::<R>()
+    }
+
+    #[cfg(feature = "serde")]
+    fn saved(&self) -> Result<crate::save::format::SavedValue, crate::SaveError> {
+        let bytes = R::DESCRIPTION.saved(self.get())?;
+        Ok(crate::save::format::SavedValue { of_type: R::DESCRIPTION.saved_type(), bytes })
     }
 }
 
 impl Resources {
-    #[inline]
-    fn cell<R: Resource>(&self) -> Option<&AccessCell<R>> {
-        (self.entries.get(&TypeId::of::<R>())?.1.as_deref()? as &dyn Any).downcast_ref()
-    }
-
-    pub(crate) fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        let mut entries: Vec<_> = self.entries.values().collect();
-        entries.sort_by_key(|(name, _)| name);
-        entries.iter().try_for_each(|(name, value)| {
-            value.iter().try_for_each(|it| it.hash_state(name, hasher))
+    fn index_of<R: Resource>(&mut self) -> usize {
+        *self.indices.entry(TypeId::of::<R>()).or_insert_with(|| {
+            let name = (R::DESCRIPTION.name)();
+            self.names.claim("resource", &name, type_name::<R>());
+            self.entries.push((name, None));
+            self.entries.len() - 1
         })
     }
+
+    #[inline]
+    fn cell<R: Resource>(&self) -> Option<&AccessCell<R>> {
+        let index = *self.indices.get(&TypeId::of::<R>())?;
+        (self.entries[index].1.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &dyn AnyResource)> {
+        self.entries.iter().filter_map(|(name, value)| Some((name.as_str(), value.as_deref()?)))
+    }
+
+    /// Those that are not transient, by name.
+    pub(crate) fn state(&self) -> Vec<(&str, &dyn AnyResource)> {
+        let mut state: Vec<_> = self.iter().filter(|(_, value)| !value.is_transient()).collect();
+        state.sort_unstable_by_key(|(name, _)| *name);
+        state
+    }
+
+    /// Replaces those that are not transient.
+    pub(crate) fn replace_state(
+        &mut self,
+        state: Vec<Box<dyn AnyResource>>,
+        graveyard: &mut Graveyard,
+    ) {
+        for (_, value) in &mut self.entries {
+            graveyard.bury(value.take_if(|value| !value.is_transient()));
+        }
+        state.into_iter().for_each(|value| graveyard.bury(self.insert(value)));
+    }
+
+    pub(crate) fn insert(&mut self, value: Box<dyn AnyResource>) -> Option<Box<dyn AnyResource>> {
+        let index = value.index_in(self);
+        self.entries[index].1.replace(value)
+    }
+}
+
+fn unbox<R: Resource>(value: Box<dyn AnyResource>) -> Option<R> {
+    (value as Box<dyn Any>).downcast::<AccessCell<R>>().ok().map(|cell| cell.into_inner())
 }
 
 impl World {
     /// Adds a resource, and returns the one that it replaces.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) -> Option<R> {
-        let replaced = self.remove_resource();
-        let Resources { entries, names } = &mut self.resources;
-        let entry = entries.entry(TypeId::of::<R>()).or_insert_with(|| {
-            let name = (R::DESCRIPTION.name)();
-            names.claim("resource", &name, type_name::<R>());
-            (name, None)
-        });
-        entry.1 = Some(Box::new(AccessCell::new(resource)));
-        replaced
+        unbox(self.resources.insert(Box::new(AccessCell::new(resource)))?)
     }
 
     /// Takes a resource out of the world.
     pub fn remove_resource<R: Resource>(&mut self) -> Option<R> {
-        let value: Box<dyn Any> = self.resources.entries.get_mut(&TypeId::of::<R>())?.1.take()?;
-        value.downcast::<AccessCell<R>>().ok().map(|cell| cell.into_inner())
+        let index = *self.resources.indices.get(&TypeId::of::<R>())?;
+        unbox(self.resources.entries[index].1.take()?)
     }
 
     /// The resource, if the world has it.

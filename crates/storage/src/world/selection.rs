@@ -6,6 +6,7 @@ use crate::batch::{Batch, Origin, batch};
 use crate::layout::ids::ChunkId;
 use crate::layout::mask::RowMask;
 use crate::types::bundle::BundleType;
+use crate::types::component::require_enable_bits;
 use crate::{Bundle, Enableable, Entity, EntityError, QueryFilter, Shared, SharedComponent, World};
 
 /// The entities that passed a filter, from [`World::all`], and one change to make to them all.
@@ -97,6 +98,7 @@ impl Selection<'_> {
 
     /// Switches the component on or off in each that has it.
     pub fn set_enabled<T: Enableable>(self, enabled: bool) {
+        require_enable_bits::<T>();
         let storage = &mut self.world.storage;
         let version = *storage.version.get_mut();
         let Some(component) = storage.registry.component_id(std::any::TypeId::of::<T>()) else {

@@ -1,31 +1,149 @@
-//! Per-system state that counts as state of the world.
+//! What systems keep from tick to tick, as part of the world's state.
+//!
+//! A value is filed under a key that is the same in every run, and its system holds it on lease.
+//! It ends with that system. After a restore or a load no value is leased, and each waits for the
+//! system with its key.
+#![allow(unsafe_code)]
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::any::{Any, type_name};
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 
-use crate::{Resource, StateHasher, Unhashable, World};
+use crate::cell::AccessCell;
+use crate::types::description::without_paths;
+use crate::world::resources::AnyResource;
+use crate::{Resource, SnapshotError, World};
 
-/// In the order in which the systems first met the world. A slot ends with its system.
 #[derive(Default)]
-pub(crate) struct Slots(Vec<Weak<dyn AnySlot>>);
-
-trait AnySlot: Send + Sync {
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable>;
-}
-
-impl<T: Resource> AnySlot for Mutex<T> {
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        T::DESCRIPTION.hash_state(&self.lock().unwrap_or_else(PoisonError::into_inner), hasher)
-    }
+pub(crate) struct Slots {
+    /// The change version at which each system last ran.
+    pub(crate) last_runs: Leases<AtomicU64>,
+    pub(crate) locals: Leases<dyn AnyResource>,
 }
 
 impl Slots {
-    pub(crate) fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        self.0.iter().filter_map(Weak::upgrade).try_for_each(|slot| slot.hash_state(hasher))
+    pub(crate) fn duplicate(&self) -> Result<Self, SnapshotError> {
+        let last_runs = self
+            .last_runs
+            .iter()
+            .map(|(key, it)| (key.to_owned(), Arc::new(it.load(Relaxed).into())));
+        let locals =
+            self.locals.iter().map(|(key, it)| Ok((key.to_owned(), it.duplicate()?.into())));
+        Ok(Self { last_runs: last_runs.collect(), locals: locals.collect::<Result<_, _>>()? })
     }
 }
 
-/// Makes a system's value part of the world's state for as long as the system keeps it.
-pub fn add_slot<T: Resource>(world: &mut World, slot: &Arc<Mutex<T>>) {
-    world.slots.0.retain(|slot| slot.strong_count() > 0);
-    world.slots.0.push(Arc::downgrade(slot) as Weak<dyn AnySlot>);
+/// Values by key, each with the name of the system that has leased it.
+pub(crate) struct Leases<T: ?Sized>(BTreeMap<String, (Arc<T>, Option<&'static str>)>);
+
+impl<T: ?Sized> Leases<T> {
+    pub(crate) fn claim(&mut self, key: SlotKey, new: impl FnOnce() -> Arc<T>) -> Arc<T> {
+        self.0.retain(|_, lease| is_live(lease));
+        let lease = self.0.entry(key.key).or_insert_with(|| (new(), None));
+        lease.1 = Some(key.system);
+        lease.0.clone()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.0
+            .iter()
+            .filter(|(_, lease)| is_live(lease))
+            .map(|(key, lease)| (key.as_str(), &*lease.0))
+    }
+
+    pub(crate) fn by_system(&self) -> impl Iterator<Item = (Option<&'static str>, &T)> {
+        self.0.values().filter(|lease| is_live(lease)).map(|(value, system)| (*system, &**value))
+    }
+}
+
+fn is_live<T: ?Sized>((value, system): &(Arc<T>, Option<&'static str>)) -> bool {
+    system.is_none() || Arc::strong_count(value) > 1
+}
+
+impl<T: ?Sized> Default for Leases<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T: ?Sized> FromIterator<(String, Arc<T>)> for Leases<T> {
+    fn from_iter<I: IntoIterator<Item = (String, Arc<T>)>>(values: I) -> Self {
+        Self(values.into_iter().map(|(key, value)| (key, (value, None))).collect())
+    }
+}
+
+/// The stable name of a system in one world, which no other gets while this lives.
+pub struct SystemKey {
+    key: Arc<str>,
+    system: &'static str,
+}
+
+/// Names one value of one system: `system/part`.
+pub struct SlotKey {
+    key: String,
+    pub(crate) system: &'static str,
+}
+
+/// The keys that systems hold. They outlast restores, as the systems do.
+#[derive(Default)]
+pub(crate) struct SystemKeys(hashbrown::HashMap<String, Weak<str>>);
+
+impl SystemKey {
+    /// The system's name without paths, with `#2`, `#3` and so on if that is taken.
+    pub fn new(world: &mut World, system: &'static str) -> Self {
+        let taken = &mut world.system_keys.0;
+        taken.retain(|_, holder| holder.strong_count() > 0);
+        let name = without_paths(system);
+        let mut candidates =
+            std::iter::once(name.clone()).chain((2..).map(|nth| format!("{name}#{nth}")));
+        let free = candidates.find(|key| !taken.contains_key(key)).expect("the numbers do not end");
+        let key: Arc<str> = free.as_str().into();
+        taken.insert(free, Arc::downgrade(&key));
+        Self { key, system }
+    }
+
+    /// The key of one of the system's values.
+    pub fn slot(&self, part: &str) -> SlotKey {
+        SlotKey { key: format!("{}/{part}", self.key), system: self.system }
+    }
+
+    /// The change version at which the system last ran.
+    pub fn last_run(&self, world: &mut World) -> Arc<AtomicU64> {
+        world.slots.last_runs.claim(self.slot("last run"), Arc::default)
+    }
+}
+
+/// The value behind a system's `Local`.
+pub struct LocalSlot<T>(Arc<AccessCell<T>>);
+
+impl<T: Resource + Default> LocalSlot<T> {
+    /// A value that is no part of any world.
+    pub fn detached() -> Self {
+        Self(Arc::new(AccessCell::new(T::default())))
+    }
+
+    /// The world's value for this key, or a new one. Panics if that is of another type.
+    #[track_caller]
+    pub fn claim(world: &mut World, key: SlotKey) -> Self {
+        let system = key.system;
+        let value: Arc<dyn Any + Send + Sync> =
+            world.slots.locals.claim(key, || Self::detached().0);
+        Self(value.downcast().unwrap_or_else(|_| {
+            panic!(
+                "system `{system}` takes a `Local<{}>`, but the world holds another type under that \
+                 system's name; give the system a new name with `named`",
+                type_name::<T>()
+            )
+        }))
+    }
+
+    /// # Safety
+    /// No other slot was claimed with this key, and while the result lives nobody hashes, copies or
+    /// saves the world that it was claimed from.
+    pub unsafe fn get_mut(&mut self) -> &mut T {
+        // SAFETY: The only other reference is the world's, which the caller keeps unused.
+        unsafe { self.0.get_unchecked_mut() }
+    }
 }

@@ -1,5 +1,6 @@
 //! The schedule and all that lives in it, through the public API.
 
+mod aftermath;
 mod backlog;
 mod conditions;
 mod event_model;

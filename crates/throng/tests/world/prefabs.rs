@@ -63,10 +63,10 @@ fn an_instance_in_another_world_has_every_kind_of_component_and_its_overrides() 
 #[test]
 fn what_cannot_be_copied_is_named() {
     #[derive(Component)]
-    struct Socket;
+    struct Socket(#[expect(dead_code)] u16);
     let mut world = World::new();
     let root = world.spawn(());
-    let child = world.spawn((ChildOf(root), Socket));
+    let child = world.spawn((ChildOf(root), Socket(80)));
     assert_eq!(
         world.prefab(root).err(),
         Some(PrefabError::NotClone(child, std::any::type_name::<Socket>()))

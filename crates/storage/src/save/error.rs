@@ -1,0 +1,115 @@
+//! Why saving or loading failed.
+
+use std::{fmt, io};
+
+/// Why a world was not saved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// Writing failed.
+    Io(io::Error),
+    /// The world holds a value of this Rust type, which is neither serializable nor transient.
+    NotSerializable(&'static str),
+    /// The `Serialize` of this Rust type failed, with this message.
+    Value(&'static str, String),
+}
+
+/// Why a save was not loaded. The world is as it was.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// Reading failed.
+    Io(io::Error),
+    /// It does not begin with the magic number.
+    NotASave,
+    /// It has this format version, which a later release wrote.
+    NewerFormat(u32),
+    /// It ends early.
+    Truncated,
+    /// It is damaged, or contradicts itself, as described.
+    Corrupt(String),
+    /// Loading it would take more than this many bytes; see [`Schema::memory_limit`](crate::Schema::memory_limit).
+    TooLarge(u64),
+    /// It holds a type that the schema lacks.
+    UnknownType {
+        /// `component`, `resource` or `event`.
+        kind: &'static str,
+        /// The stable name.
+        name: String,
+    },
+    /// It holds a version of a type that the schema has no migration from.
+    Version {
+        /// The stable name.
+        name: String,
+        /// The version in the save.
+        saved: u32,
+        /// The type's version now.
+        current: u32,
+    },
+    /// The values of the type with this stable name could not be read, for this reason.
+    Value(String, String),
+}
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(f),
+            Self::NotSerializable(name) => write!(
+                f,
+                "`{name}` cannot be saved; derive `Serialize` and `Deserialize` for it, or mark it \
+                 as `transient` in its derive if it has no effect on the simulation"
+            ),
+            Self::Value(name, cause) => write!(f, "a `{name}` could not be serialized: {cause}"),
+        }
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(f),
+            Self::NotASave => f.write_str("it is not a Throng save"),
+            Self::NewerFormat(version) => write!(
+                f,
+                "the save has format version {version}, and this release reads up to {}; use a newer one",
+                super::format::VERSION
+            ),
+            Self::Truncated => f.write_str("the save is truncated"),
+            Self::Corrupt(cause) => write!(f, "the save is corrupt: {cause}"),
+            Self::TooLarge(limit) => {
+                write!(f, "the save asks for more than the limit of {limit} bytes of memory")
+            }
+            Self::UnknownType { kind, name } => write!(
+                f,
+                "the save holds an unknown {kind}, `{name}`; add its type to the schema, or rename or discard it there"
+            ),
+            Self::Version { name, saved, current } if saved > current => {
+                write!(
+                    f,
+                    "the save holds version {saved} of `{name}`, which is newer than this program's {current}"
+                )
+            }
+            Self::Version { name, saved, current } => write!(
+                f,
+                "the save holds version {saved} of `{name}`, which is now at {current}; add a migration to the schema"
+            ),
+            Self::Value(name, cause) => write!(f, "the saved `{name}` cannot be read: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for SaveError {}
+
+impl std::error::Error for LoadError {}
+
+impl From<io::Error> for SaveError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<io::Error> for LoadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}

@@ -1,0 +1,99 @@
+//! Saving to a path, so that no kill and no full disk can damage the earlier file.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use crate::{SaveError, World};
+
+/// A save that is about to be written to a path. Making one shows early that the path is writable.
+///
+/// The bytes go to `NAME.throng-tmp` beside the file, which replaces it once they are on disk. So the
+/// path holds the earlier file or the new one, whole, at every moment. A kill can leave that one
+/// temporary file behind, and the next save reuses it.
+///
+/// ```
+/// # use throng::prelude::*;
+/// let path = std::env::temp_dir().join(format!("village-{}.save", std::process::id()));
+/// let mut world = World::new();
+/// let villager = world.spawn(());
+/// throng::SaveFile::create(&path)?.write(&world)?;
+///
+/// world.clear();
+/// world.load(std::fs::File::open(&path)?, &throng::Schema::new())?;
+/// assert!(world.contains(villager));
+/// # std::fs::remove_file(path)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+#[must_use = "nothing is saved until `write` is called"]
+pub struct SaveFile {
+    path: PathBuf,
+    /// `None` once it has become the save.
+    temporary: Option<PathBuf>,
+    file: File,
+}
+
+impl SaveFile {
+    /// Fails if the path cannot be written, is no regular file, or is being saved to already.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        let given = path.as_ref();
+        let refuse = |kind, cause: &str| Err(io::Error::new(kind, cause));
+        // Through a symbolic link, it is the file behind it that is replaced.
+        let path = fs::canonicalize(given).or_else(|_| std::path::absolute(given))?;
+        let existing = fs::metadata(&path).ok();
+        let names_a_folder = given.to_string_lossy().ends_with(std::path::is_separator);
+        if names_a_folder
+            || path.file_name().is_none()
+            || existing.as_ref().is_some_and(|it| !it.is_file())
+        {
+            return refuse(ErrorKind::InvalidInput, "it is not a regular file");
+        }
+        if existing.as_ref().is_some_and(|it| it.permissions().readonly()) {
+            return refuse(ErrorKind::PermissionDenied, "it is read-only");
+        }
+        let temporary = path.with_added_extension("throng-tmp");
+        let file = File::options().write(true).create(true).truncate(false).open(&temporary)?;
+        // Where the file system has no locks, saving is still atomic for one process at a time.
+        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !is_at(&file, &temporary) {
+            return refuse(ErrorKind::ResourceBusy, "another save to it is in progress");
+        }
+        let save = Self { path, temporary: Some(temporary), file };
+        save.file.set_len(0)?;
+        existing.iter().try_for_each(|it| save.file.set_permissions(it.permissions()))?;
+        Ok(save)
+    }
+
+    /// Saves the world. After an error, the earlier file is still there.
+    pub fn write(mut self, world: &World) -> Result<(), SaveError> {
+        world.save(&self.file)?;
+        self.file.sync_all()?;
+        self.temporary.iter().try_for_each(|temporary| fs::rename(temporary, &self.path))?;
+        self.temporary = None;
+        // This makes the rename outlast a power cut, on the systems that can open a folder.
+        if let Some(folder) = self.path.parent().and_then(|folder| File::open(folder).ok()) {
+            folder.sync_all().ok();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for SaveFile {
+    fn drop(&mut self) {
+        if let Some(temporary) = &self.temporary {
+            fs::remove_file(temporary).ok();
+        }
+    }
+}
+
+/// False if another save renamed the file between our opening and our locking it.
+#[cfg(unix)]
+fn is_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    matches!((file.metadata(), fs::symlink_metadata(path)), (Ok(a), Ok(b)) if a.ino() == b.ino())
+}
+
+#[cfg(not(unix))]
+fn is_at(_file: &File, path: &Path) -> bool {
+    path.exists()
+}

@@ -1,0 +1,9 @@
+//! Save files: the world's state by stable name, for another run or a later version of the game.
+
+pub(crate) mod error;
+pub(crate) mod file;
+pub(crate) mod format;
+mod read;
+mod rows;
+pub(crate) mod schema;
+mod write;

@@ -1,0 +1,117 @@
+//! Turning a save into a world. Nothing in the file is trusted, and all is built on the side.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use super::format::{Body, MAX_COUNT, read_frame};
+use super::rows::RowLoader;
+use crate::layout::{Storage, WorldId};
+use crate::state::Globals;
+use crate::world::hierarchy::Hierarchy;
+use crate::world::slots::Slots;
+use crate::{ChildOf, Entity, LoadError, Schema, World};
+
+const DEFAULT_MAX_LENGTH: u64 = 16 << 30;
+
+impl World {
+    /// Replaces the state with that of a save, and reads no further than its end. An error leaves
+    /// the world as it was. See [`save`](Self::save) and [`Schema`] for examples.
+    ///
+    /// It acts like a [`restore`](Self::restore), except that every transient component gets its
+    /// default. Systems carry on from the state that was saved under their names.
+    pub fn load(&mut self, reader: impl Read, schema: &Schema) -> Result<(), LoadError> {
+        let (mut body, length) =
+            read_frame(reader, schema.memory_limit.unwrap_or(DEFAULT_MAX_LENGTH))?;
+        if body.tick > MAX_COUNT || body.change_version > MAX_COUNT {
+            return Err(corrupt("its tick or change version is absurd"));
+        }
+        let budget = schema.memory_limit.unwrap_or((256 << 20) + 256 * length);
+        let storage = RowLoader::load(&mut body, schema, budget, &mut self.events)?;
+        let hierarchy = load_hierarchy(&storage, &body)?;
+        let globals = load_globals(body, schema)?;
+        self.claim_names(&globals);
+
+        self.report_vanished(&storage);
+        self.hierarchy = hierarchy;
+        self.install(Some(storage), WorldId::default(), globals, Default::default());
+        Ok(())
+    }
+}
+
+pub(super) fn corrupt(cause: impl Into<String>) -> LoadError {
+    LoadError::Corrupt(cause.into())
+}
+
+fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError> {
+    let mut hierarchy = Hierarchy::default();
+    let parent_of = |entity| storage.get::<ChildOf>(entity).map(|it| it.0);
+    for &index in &body.children {
+        let child =
+            body.generations.get(index as usize).map(|&generation| Entity { index, generation });
+        match child.and_then(|child| Some((child, parent_of(child)?))) {
+            Some((child, parent)) if storage.entities.slot(parent).is_some() => {
+                hierarchy.attach(child, parent)
+            }
+            _ => {
+                return Err(corrupt(format!(
+                    "entity id {index} is listed as a child, but has no living parent"
+                )));
+            }
+        }
+    }
+    // Whoever is in a cycle, or missing from the list, cannot be reached from a root.
+    let mut reached: Vec<_> =
+        storage.entities.iter().filter(|&it| parent_of(it).is_none()).collect();
+    let mut next = 0;
+    while let Some(&entity) = reached.get(next) {
+        reached.extend(hierarchy.children(hierarchy.first_child(entity)));
+        next += 1;
+    }
+    if reached.len() != storage.entities.alive() {
+        return Err(corrupt("its hierarchy has a cycle, or leaves out a child"));
+    }
+    Ok(hierarchy)
+}
+
+fn load_globals(body: Body, schema: &Schema) -> Result<Globals, LoadError> {
+    let mut resources = Vec::new();
+    for saved in &body.resources {
+        resources.extend(
+            schema
+                .loader(&schema.resources, &saved.of_type)?
+                .map(|load| load(schema, saved))
+                .transpose()?,
+        );
+    }
+    resources.retain(|resource| !resource.is_transient());
+
+    let mut queues = Vec::new();
+    for saved in body.queues {
+        queues.extend(
+            schema
+                .loader(&schema.events, &saved.of_type)?
+                .map(|load| load(schema, saved))
+                .transpose()?,
+        );
+    }
+
+    let mut locals = Vec::new();
+    for (key, saved) in
+        body.locals.iter().filter_map(|(key, saved)| Some((schema.slot_key(key)?, saved)))
+    {
+        let value = schema
+            .loader(&schema.resources, &saved.of_type)?
+            .map(|load| load(schema, saved))
+            .transpose()?;
+        locals.extend(value.filter(|it| !it.is_transient()).map(|value| (key, Arc::from(value))));
+    }
+    if body.last_runs.iter().any(|(_, version)| *version >= body.change_version) {
+        return Err(corrupt("a system last ran in the future"));
+    }
+    let last_runs = body
+        .last_runs
+        .iter()
+        .filter_map(|(key, it)| Some((schema.slot_key(key)?, Arc::new((*it).into()))));
+    let slots = Slots { last_runs: last_runs.collect(), locals: locals.into_iter().collect() };
+    Ok(Globals { tick: body.tick, resources, queues, slots })
+}

@@ -1,0 +1,354 @@
+//! What a program tells the loader about its types, and how they have changed.
+
+use std::any::{Any, TypeId, type_name};
+use std::collections::VecDeque;
+
+use hashbrown::HashMap;
+use serde::de::DeserializeOwned;
+
+use super::format::{SavedQueue, SavedType, SavedValue, SavedValues, decode};
+use crate::cell::AccessCell;
+use crate::events::state::{AnyQueue, load_queue};
+use crate::state::staged::Staged;
+use crate::types::info::{ComponentInfo, Erase};
+use crate::types::value::SharedValue;
+use crate::world::resources::AnyResource;
+use crate::{
+    Added, ChildOf, ChunkComponent, Component, Description, Event, LoadError, PerChunk, Removed,
+    Resource, Shared, SharedComponent,
+};
+
+/// The types that a save may hold, for [`World::load`](crate::World::load), in any order. It also
+/// says what has become of the types and systems of older saves.
+///
+/// Each method that adds a type panics if another type of that kind has the same stable name.
+///
+/// ```
+/// # use throng::prelude::*;
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Component, Serialize, Deserialize)]
+/// struct Life(u8);
+/// #[derive(Component)]
+/// struct Cursed;
+///
+/// let mut world = World::new();
+/// let knight = world.spawn((Life(7), Cursed));
+/// let mut save = Vec::new();
+/// world.save(&mut save)?;
+///
+/// // The next version of the game.
+/// #[derive(Component, Serialize, Deserialize)]
+/// #[component(version = 2)]
+/// struct Health { now: u32, most: u32 }
+///
+/// let schema = throng::Schema::new()
+///     .component::<Health>()
+///     .rename("Life", "Health")
+///     .migrate(1, |life: u8| Health { now: life.into(), most: 10 })
+///     .discard("Cursed");
+/// world.load(&save[..], &schema)?;
+/// assert_eq!(world.get::<Health>(knight).unwrap().now, 7);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Schema {
+    pub(super) components: Loaders<ComponentLoader>,
+    pub(super) resources: Loaders<ResourceLoader>,
+    pub(super) events: Loaders<QueueLoader>,
+    /// What each old name has become; `None` if it is discarded.
+    fates: HashMap<String, Option<String>>,
+    /// Each is a `Migration` to the type in its key.
+    migrations: HashMap<(TypeId, u32), Box<dyn Any + Send + Sync>>,
+    pub(super) memory_limit: Option<u64>,
+}
+
+type Migration<T> = Box<dyn Fn(&mut &[u8]) -> Result<T, String> + Send + Sync>;
+type ResourceLoader = fn(&Schema, &SavedValue) -> Result<Box<dyn AnyResource>, LoadError>;
+type QueueLoader = fn(&Schema, SavedQueue) -> Result<Box<dyn AnyQueue>, LoadError>;
+
+/// Loaders of one kind by stable name, each with its type's id and Rust name.
+pub(super) struct Loaders<L> {
+    kind: &'static str,
+    by_name: HashMap<String, (TypeId, &'static str, L)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct ComponentLoader {
+    pub(super) info: &'static ComponentInfo,
+    /// Gives values of `info`'s type and kind; of a row component, one for each of the rows.
+    pub(super) load: fn(&Schema, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
+}
+
+pub(super) enum Loaded {
+    Rows(Box<dyn Staged>),
+    Shared(Box<dyn SharedValue>),
+    Chunk(Option<Box<dyn Any>>),
+}
+
+impl Schema {
+    /// A schema that knows [`ChildOf`], and the integers and `bool` as resources.
+    pub fn new() -> Self {
+        let schema = Self {
+            components: Loaders::new("component"),
+            resources: Loaders::new("resource"),
+            events: Loaders::new("event"),
+            fates: HashMap::new(),
+            migrations: HashMap::new(),
+            memory_limit: None,
+        };
+        let schema = schema
+            .component::<ChildOf>()
+            .resource::<bool>()
+            .resource::<usize>()
+            .resource::<isize>();
+        let schema = schema.resource::<u8>().resource::<u16>().resource::<u32>().resource::<u64>();
+        schema.resource::<i8>().resource::<i16>().resource::<i32>().resource::<i64>()
+    }
+
+    /// Adds a component, with its [`Added`] and [`Removed`] events. A transient one is needed too,
+    /// as the save says who has it.
+    #[track_caller]
+    pub fn component<T: Component>(self) -> Self {
+        let schema = self.add_component::<T>(|schema, of_type, values, rows| {
+            let description = &T::DESCRIPTION;
+            let values: VecDeque<T> = match values {
+                SavedValues::EachRow(bytes) if !description.transient => {
+                    schema.read(of_type, bytes, |input| {
+                        (0..rows).map(|_| input.value(description)).collect()
+                    })?
+                }
+                SavedValues::One(bytes) if !description.transient => (0..rows)
+                    .map(|_| schema.read_one(of_type, bytes, description))
+                    .collect::<Result<_, _>>()?,
+                _ => (0..rows).map(|_| description.fresh()).collect::<Result<_, _>>().map_err(
+                    |_| {
+                        unreadable(of_type, "it has no saved values, and its type has no `Default`")
+                    },
+                )?,
+            };
+            Ok(Loaded::Rows(Box::new(values)))
+        });
+        schema.event::<Added<T>>().event::<Removed<T>>()
+    }
+
+    /// Adds a shared component.
+    #[track_caller]
+    pub fn shared<T: SharedComponent>(self) -> Self {
+        self.add_component::<Shared<T>>(|schema, of_type, values, _| match values {
+            SavedValues::One(bytes) => Ok(Loaded::Shared(Box::new(Shared(schema.read_one(
+                of_type,
+                bytes,
+                &T::DESCRIPTION,
+            )?)))),
+            _ => Err(unreadable(of_type, "it was not saved as a shared component")),
+        })
+    }
+
+    /// Adds a chunk component.
+    #[track_caller]
+    pub fn chunk<T: ChunkComponent>(self) -> Self {
+        self.add_component::<PerChunk<T>>(|schema, of_type, values, _| match values {
+            SavedValues::EachRow(_) => {
+                Err(unreadable(of_type, "it was not saved as a chunk component"))
+            }
+            SavedValues::One(bytes) if !T::DESCRIPTION.transient => Ok(Loaded::Chunk(Some(
+                Box::new(schema.read_one(of_type, bytes, &T::DESCRIPTION)?),
+            ))),
+            _ => Ok(Loaded::Chunk(None)),
+        })
+    }
+
+    /// Adds a resource, or the type of a system's `Local`.
+    #[track_caller]
+    pub fn resource<R: Resource>(mut self) -> Self {
+        self.resources.add::<R>((R::DESCRIPTION.name)(), |schema, saved| {
+            Ok(Box::new(AccessCell::new(schema.read_one(
+                &saved.of_type,
+                &saved.bytes,
+                &R::DESCRIPTION,
+            )?)))
+        });
+        self
+    }
+
+    /// Adds an event.
+    #[track_caller]
+    pub fn event<E: Event>(mut self) -> Self {
+        self.events.add::<E>((E::DESCRIPTION.name)(), load_queue::<E>);
+        self
+    }
+
+    /// Reads the type or system that was saved as `old` as the one now named `new`.
+    pub fn rename(self, old: &str, new: &str) -> Self {
+        self.set_fate(old, Some(new))
+    }
+
+    /// Leaves out the type, or the state of the system, that was saved under this name.
+    pub fn discard(self, name: &str) -> Self {
+        self.set_fate(name, None)
+    }
+
+    /// Reads `New`'s values of an older version as `Old`, which has the fields of that version, and
+    /// converts them. Each old version needs its own migration, straight to the present type.
+    pub fn migrate<Old: DeserializeOwned, New: 'static>(
+        mut self,
+        version: u32,
+        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+    ) -> Self {
+        let migration: Migration<New> = Box::new(move |bytes| decode(bytes).map(&convert));
+        self.migrations.insert((TypeId::of::<New>(), version), Box::new(migration));
+        self
+    }
+
+    /// Refuses a save that is longer than this, or whose pages would take more.
+    ///
+    /// By default a save may be 16 GiB long, and its pages may take 256 MiB plus 256 times its
+    /// length. That bounds what a damaged or hostile file can cost, and suits all but very large
+    /// components that are saved in very few bytes.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
+        self
+    }
+
+    #[track_caller]
+    fn add_component<T: Erase>(
+        mut self,
+        load: fn(&Schema, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
+    ) -> Self {
+        self.components.add::<T>((T::INFO.name)(), ComponentLoader { info: T::INFO, load });
+        self
+    }
+
+    fn set_fate(mut self, old: &str, new: Option<&str>) -> Self {
+        for (open, close) in [("", ""), ("Added<", ">"), ("Removed<", ">")] {
+            self.fates.insert(
+                format!("{open}{old}{close}"),
+                new.map(|new| format!("{open}{new}{close}")),
+            );
+        }
+        self
+    }
+
+    /// What a saved name is now; `None` if it is discarded.
+    fn current_name<'a>(&'a self, saved: &'a str) -> Option<&'a str> {
+        self.fates.get(saved).map_or(Some(saved), Option::as_deref)
+    }
+
+    /// What the key `system/part` is now; `None` if the system is discarded.
+    pub(crate) fn slot_key(&self, saved: &str) -> Option<String> {
+        let (system, part) = saved.rsplit_once('/')?;
+        Some(format!("{}/{part}", self.current_name(system)?))
+    }
+
+    /// The loader for a saved type; `None` if it is discarded.
+    pub(super) fn loader<L: Copy>(
+        &self,
+        loaders: &Loaders<L>,
+        saved: &SavedType,
+    ) -> Result<Option<L>, LoadError> {
+        let Some(name) = self.current_name(&saved.name) else { return Ok(None) };
+        let unknown = || LoadError::UnknownType { kind: loaders.kind, name: name.to_owned() };
+        loaders.by_name.get(name).map(|entry| Some(entry.2)).ok_or_else(unknown)
+    }
+
+    /// Runs `read`, which has to use up the bytes.
+    pub(crate) fn read<R>(
+        &self,
+        of_type: &SavedType,
+        bytes: &[u8],
+        read: impl FnOnce(&mut Input<'_>) -> Result<R, LoadError>,
+    ) -> Result<R, LoadError> {
+        let mut input = Input { schema: self, of_type, bytes };
+        let result = read(&mut input)?;
+        if input.bytes.is_empty() { Ok(result) } else { Err(input.mismatch("bytes are left over")) }
+    }
+
+    fn read_one<T: 'static>(
+        &self,
+        of_type: &SavedType,
+        bytes: &[u8],
+        description: &Description<T>,
+    ) -> Result<T, LoadError> {
+        self.read(of_type, bytes, |input| input.value(description))
+    }
+}
+
+impl Default for Schema {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<L> Loaders<L> {
+    fn new(kind: &'static str) -> Self {
+        Self { kind, by_name: HashMap::new() }
+    }
+
+    #[track_caller]
+    fn add<T: 'static>(&mut self, name: String, loader: L) {
+        if let Some((_, other, _)) = self.by_name.get(&name).filter(|it| it.0 != TypeId::of::<T>())
+        {
+            crate::types::description::refuse_shared_name(
+                self.kind,
+                &name,
+                other,
+                type_name::<T>(),
+            );
+        }
+        self.by_name.insert(name, (TypeId::of::<T>(), type_name::<T>(), loader));
+    }
+}
+
+/// The saved values of one type that have not been read yet.
+pub struct Input<'a> {
+    schema: &'a Schema,
+    of_type: &'a SavedType,
+    bytes: &'a [u8],
+}
+
+impl Input<'_> {
+    /// The next value, migrated if it was saved in an older version.
+    pub(crate) fn value<T: 'static>(
+        &mut self,
+        description: &Description<T>,
+    ) -> Result<T, LoadError> {
+        let (saved, current) = (self.of_type.version, description.version);
+        let value = if saved != current {
+            let migration = self.schema.migrations.get(&(TypeId::of::<T>(), saved));
+            let migration = migration.and_then(|it| it.downcast_ref::<Migration<T>>());
+            migration.ok_or_else(|| LoadError::Version {
+                name: self.of_type.name.clone(),
+                saved,
+                current,
+            })?(&mut self.bytes)
+        } else if let Some(unit) = description.unit {
+            Ok(unit())
+        } else {
+            description
+                .decode
+                .ok_or_else(|| unreadable(self.of_type, "its type is not `Deserialize`"))?(
+                &mut self.bytes,
+            )
+        };
+        value.map_err(|cause| self.mismatch(&cause))
+    }
+
+    /// The next value of one of the format's own types.
+    pub(crate) fn plain<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
+        decode(&mut self.bytes).map_err(|cause| unreadable(self.of_type, &cause))
+    }
+
+    fn mismatch(&self, cause: &str) -> LoadError {
+        unreadable(
+            self.of_type,
+            &format!(
+                "{cause}; if its fields have changed, raise its `version` and add a migration"
+            ),
+        )
+    }
+}
+
+fn unreadable(of_type: &SavedType, cause: &str) -> LoadError {
+    LoadError::Value(of_type.name.clone(), cause.to_owned())
+}

@@ -1,0 +1,210 @@
+//! The world's state as a whole: snapshots, forks, the hash and the diff.
+//!
+//! Copying has three steps. First the user's `Clone` and `Default` run, and nothing changes. Then
+//! the copies are put in place, and none of the user's code runs. Last, the old values are dropped.
+
+pub(crate) mod diff;
+mod hash;
+mod mirror;
+pub(crate) mod staged;
+
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+
+use self::mirror::Copies;
+use crate::batch::graveyard::Graveyard;
+use crate::events::state::AnyQueue;
+use crate::layout::{Storage, WorldId};
+use crate::panics::DelayedPanic;
+use crate::world::resources::AnyResource;
+use crate::world::slots::Slots;
+use crate::{Vanished, World};
+
+/// A copy of a world's state, to go back to with [`World::restore`].
+///
+/// Refilling one with [`World::snapshot_into`] reuses its pages, and skips the `Copy` columns of
+/// chunks that have not changed since it was last filled. Keep a ring of them for rollback.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component, Clone, Copy, Hash)]
+/// struct Gold(u32);
+///
+/// let mut world = World::new();
+/// let miser = world.spawn(Gold(9));
+/// let snapshot = world.snapshot()?;
+/// let heir = world.spawn(Gold(0));
+/// world.despawn(miser)?;
+///
+/// world.restore(&snapshot)?;
+/// assert_eq!(world.get::<Gold>(miser).unwrap().0, 9);
+/// assert_eq!(world.spawn(Gold(0)), heir);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Snapshot(World);
+
+impl Snapshot {
+    /// The world's tick when the snapshot was taken.
+    pub fn tick(&self) -> u64 {
+        self.0.tick
+    }
+}
+
+/// The world holds a value that cannot be copied. Its type is given by its Rust name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// It is neither `Clone` nor transient.
+    NotClone(&'static str),
+    /// It is a transient component, and has no `Default` to stand in for it.
+    NotDefault(&'static str),
+}
+
+impl fmt::Display for SnapshotError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotClone(name) => write!(
+                f,
+                "`{name}` cannot be copied; derive `Clone` for it, or mark it as `transient` in \
+                 its derive if it has no effect on the simulation"
+            ),
+            Self::NotDefault(name) => write!(
+                f,
+                "the transient component `{name}` needs `Default`, for entities that come back"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for SnapshotError {}
+
+/// The state that lies outside the storage and the hierarchy.
+pub(crate) struct Globals {
+    pub(crate) tick: u64,
+    pub(crate) resources: Vec<Box<dyn AnyResource>>,
+    pub(crate) queues: Vec<Box<dyn AnyQueue>>,
+    pub(crate) slots: Slots,
+}
+
+impl World {
+    /// Copies the state: all that the [state hash](Self::state_hash) covers.
+    pub fn snapshot(&self) -> Result<Snapshot, SnapshotError> {
+        let mut snapshot = Snapshot::default();
+        self.snapshot_into(&mut snapshot)?;
+        Ok(snapshot)
+    }
+
+    /// Copies the state over an earlier snapshot, which an error or a panic leaves as it was.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SnapshotError> {
+        // Whatever is written from now on gets a version that the snapshot does not hold.
+        self.storage.version.fetch_add(1, Relaxed);
+        snapshot.0.copy_from(self, self.storage.lineage.clone())
+    }
+
+    /// Goes back to a snapshot, of this world or of any other. Given the same inputs, the future is
+    /// then exactly that of the original, and its schedules carry on from their state of that time.
+    ///
+    /// Transient resources, events and `Local`s stay as they are. A transient component keeps its
+    /// present value where the entity still has one, and otherwise gets its default. Read-only
+    /// schedules and [`QueryState`](crate::QueryState)s see everything as changed, and
+    /// [`Vanished`] tells them who is gone. An error or a panicking `Clone` changes nothing.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        let is_own = self.storage.lineage == snapshot.0.storage.lineage;
+        let lineage = if is_own { self.storage.lineage.clone() } else { WorldId::default() };
+        self.copy_from(&snapshot.0, lineage)
+    }
+
+    /// An independent world in the same state. It needs schedules of its own, whose systems carry
+    /// on from the state of those with the same names.
+    ///
+    /// Transient components get their defaults. Transient resources are cloned if they can be.
+    pub fn fork(&self) -> Result<World, SnapshotError> {
+        let mut fork = World::new();
+        fork.copy_from(self, WorldId::default())?;
+        for (_, resource) in self.resources.iter().filter(|(_, it)| it.is_transient()) {
+            resource.duplicate().into_iter().for_each(|copy| drop(fork.resources.insert(copy)));
+        }
+        Ok(fork)
+    }
+
+    fn copy_from(&mut self, source: &World, lineage: WorldId) -> Result<(), SnapshotError> {
+        let globals = Globals {
+            tick: source.tick,
+            resources: source
+                .resources
+                .state()
+                .iter()
+                .map(|it| it.1.duplicate())
+                .collect::<Result<_, _>>()?,
+            queues: source
+                .events
+                .state()
+                .iter()
+                .map(|it| it.1.duplicate())
+                .collect::<Result<_, _>>()?,
+            slots: source.slots.duplicate()?,
+        };
+        self.claim_names(&globals);
+        let mut unrelated = (self.storage.lineage != source.storage.lineage).then(Storage::new);
+        let target = unrelated.as_mut().unwrap_or(&mut self.storage);
+        target.learn_types(&source.storage, &mut self.events);
+        let mut copies = Copies::make(&source.storage, target)?;
+
+        self.report_vanished(&source.storage);
+        copies.keep_transient_values(&source.storage, &mut self.storage, unrelated.is_none());
+        let mut graveyard = std::mem::take(&mut self.storage.graveyard);
+        unrelated.as_mut().unwrap_or(&mut self.storage).mirror(
+            &source.storage,
+            &mut copies,
+            &mut graveyard,
+        );
+        self.hierarchy.copy_from(&source.hierarchy);
+        graveyard.bury(copies);
+        self.install(unrelated, lineage, globals, graveyard);
+        Ok(())
+    }
+
+    /// Panics now, if at all, over a name that two types share.
+    pub(crate) fn claim_names(&mut self, globals: &Globals) {
+        globals.resources.iter().for_each(|it| _ = it.index_in(&mut self.resources));
+        globals.queues.iter().for_each(|it| _ = it.index_in(&mut self.events));
+    }
+
+    pub(crate) fn report_vanished(&mut self, next: &Storage) {
+        if let Some(outbox) = self.events.outbox_in_use() {
+            for entity in
+                self.storage.entities.iter().filter(|&it| next.entities.slot(it).is_none())
+            {
+                outbox.send(Vanished(entity));
+            }
+        }
+    }
+
+    /// Puts the rest of a new state in place, and then drops the old one.
+    pub(crate) fn install(
+        &mut self,
+        storage: Option<Storage>,
+        lineage: WorldId,
+        globals: Globals,
+        mut graveyard: Graveyard,
+    ) {
+        if let Some(mut storage) = storage {
+            let old = &self.storage;
+            (storage.identity, storage.kernel, storage.timeline) =
+                (old.identity.clone(), old.kernel, old.timeline);
+            graveyard.bury(Box::new(std::mem::replace(&mut self.storage, storage)));
+        }
+        self.storage.lineage = lineage;
+        self.storage.timeline += 1;
+        self.tick = globals.tick;
+        self.resources.replace_state(globals.resources, &mut graveyard);
+        self.events.replace_state(globals.queues, &mut graveyard);
+        graveyard.bury(std::mem::replace(&mut self.slots, globals.slots));
+
+        let mut panic = DelayedPanic::default();
+        graveyard.drop_all(&mut panic);
+        self.storage.graveyard = graveyard;
+        panic.resume();
+    }
+}
