@@ -12,6 +12,8 @@ pub struct Access {
     events: Vec<Borrow>,
     pub(crate) commands: usize,
     pub(crate) hosts: usize,
+    /// Whether it has a `Local` or an event reader.
+    pub(crate) remembers: bool,
     /// Whether it has to run on the thread that called `tick`.
     pub(crate) is_thread_bound: bool,
 }
@@ -71,6 +73,11 @@ impl Access {
                 .queries
                 .iter()
                 .any(|a| other.queries.iter().any(|b| a.conflict_with(b).is_some()))
+    }
+
+    /// Whether it matters when the system last ran. A query-wide command may filter by `Changed`.
+    pub(crate) fn needs_last_run(&self) -> bool {
+        self.commands > 0 || self.queries.iter().any(|query| query.reads_versions)
     }
 
     /// Something that the system can change and that is part of the simulation's state.

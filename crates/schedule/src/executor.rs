@@ -25,7 +25,9 @@ use crate::system::System;
 pub(crate) struct Node {
     pub(crate) system: System,
     pub(crate) commands: CommandBuffer,
-    /// `None` until it is prepared, and in a read-only schedule.
+    /// What its state goes by, unique in the schedule.
+    pub(crate) stable_name: String,
+    /// `None` unless it has state that is the world's.
     key: Option<SystemKey>,
     /// The world's timeline when it was last prepared.
     timeline: Option<u64>,
@@ -40,15 +42,23 @@ pub(crate) struct Node {
 
 impl Node {
     /// Claims the system's state from the world, unless it holds the current one already.
-    pub(crate) fn prepare(&mut self, world: &mut World, is_read_only: bool) {
+    pub(crate) fn prepare(
+        &mut self,
+        world: &mut World,
+        schedule: Option<&str>,
+        is_read_only: bool,
+    ) {
         if self.timeline == Some(timeline(world)) {
             return;
         }
-        if !is_read_only {
-            self.key.get_or_insert_with(|| SystemKey::new(world, self.system.name));
+        let access = self.system.access();
+        if !is_read_only && self.key.is_none() && (access.remembers || access.needs_last_run()) {
+            let prefix = schedule.map(|name| format!("{name}.")).unwrap_or_default();
+            self.key = Some(SystemKey::new(world, &(prefix + &self.stable_name), self.system.name));
         }
         // An onlooker starts from zero after a restore, and so sees everything as changed.
-        self.last_run = self.key.as_ref().map_or_else(Arc::default, |key| key.last_run(world));
+        let key = self.key.as_ref().filter(|_| access.needs_last_run());
+        self.last_run = key.map_or_else(Arc::default, |key| key.last_run(world));
         self.system.prepare(world, self.key.as_ref());
         self.timeline = Some(timeline(world));
     }
@@ -58,11 +68,12 @@ impl Node {
 pub(crate) struct NodeCell(Mutex<Node>);
 
 impl NodeCell {
-    pub(crate) fn new(system: System) -> Self {
+    pub(crate) fn new(system: System, stable_name: String) -> Self {
         let commands = CommandBuffer::new();
         Self(Mutex::new(Node {
             system,
             commands,
+            stable_name,
             key: None,
             timeline: None,
             last_run: Arc::default(),

@@ -54,7 +54,7 @@ pub trait Fetch {
 
 /// The system that a parameter belongs to.
 pub struct Owner<'a> {
-    /// `None` in a read-only schedule, whose state is no part of the world's.
+    /// `None` if the system has no state that is the world's.
     key: Option<&'a SystemKey>,
     locals: usize,
     readers: usize,
@@ -206,6 +206,10 @@ impl<T: Resource + Default> Fetch for Local<'_, T> {
     type State = LocalSlot<T>;
     type Item<'a> = Local<'a, T>;
 
+    fn declare(access: &mut Access) {
+        access.remembers |= !T::DESCRIPTION.transient;
+    }
+
     fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State {
         match owner.next_local().filter(|_| !T::DESCRIPTION.transient) {
             Some(key) => LocalSlot::claim(world, key),
@@ -244,6 +248,7 @@ impl<E: Event> Fetch for EventReader<'_, E> {
 
     fn declare(access: &mut Access) {
         access.add_event::<E>(false);
+        access.remembers = true;
     }
 
     fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use throng_command_buffer::__private::play;
 use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{DelayedPanic, WorldId, world_id};
+use throng_storage::__private::{DelayedPanic, WorldId, without_paths, world_id};
 use throng_storage::World;
 
 use crate::config::Constraints;
@@ -55,6 +55,7 @@ pub struct Schedule {
     /// `None` until it is needed, and after each addition.
     plan: Option<Plan>,
     world: Option<WorldId>,
+    name: Option<&'static str>,
     is_read_only: bool,
     /// Where the systems' commands line up for the sync point, by position.
     lined_up: Vec<CommandBuffer>,
@@ -96,6 +97,14 @@ impl Schedule {
         Self { is_read_only: true, ..Self::default() }
     }
 
+    /// Keeps the state of its systems under `name.system` instead of `system`. A world can only be
+    /// forked or saved if that is unique, so name schedules that have a system in common.
+    #[must_use]
+    pub fn named(mut self, name: &'static str) -> Self {
+        self.name = Some(name);
+        self
+    }
+
     /// Adds a system. Panics if its parameters conflict with each other.
     #[must_use]
     #[track_caller]
@@ -115,7 +124,7 @@ impl Schedule {
                 self = self.add_set(Set::new(set));
             }
         }
-        let node = self.add_node(config.system);
+        let node = self.add_node(config.system, stable_name(name));
         let member = self.add_member(name, config.constraints);
         (member.node, member.function_type, member.sets) =
             (Some(node), Some(function_type), config.sets);
@@ -145,7 +154,7 @@ impl Schedule {
             self.plan = Some(Plan::new(&self.members, &accesses));
         }
         for node in &mut self.nodes {
-            node.get_mut().prepare(world, self.is_read_only);
+            node.get_mut().prepare(world, self.name, self.is_read_only);
         }
     }
 
@@ -201,8 +210,14 @@ impl Schedule {
         report
     }
 
-    fn add_node(&mut self, system: System) -> usize {
-        self.nodes.push(NodeCell::new(system));
+    /// A name that the schedule has already gets `#2`, `#3` and so on.
+    fn add_node(&mut self, system: System, name: String) -> usize {
+        let (mut free, mut nth) = (name.clone(), 1);
+        while self.nodes.iter_mut().any(|node| node.get_mut().stable_name == free) {
+            nth += 1;
+            free = format!("{name}#{nth}");
+        }
+        self.nodes.push(NodeCell::new(system, free));
         self.nodes.len() - 1
     }
 
@@ -210,7 +225,10 @@ impl Schedule {
     fn add_member(&mut self, name: &'static str, constraints: Constraints) -> &mut Member {
         self.plan = None;
         let Constraints { order, conditions } = constraints;
-        let conditions = conditions.into_iter().map(|condition| self.add_node(condition)).collect();
+        let conditions = conditions
+            .into_iter()
+            .map(|condition| self.add_node(condition, stable_name(name) + " condition"))
+            .collect();
         self.members.push_mut(Member {
             name,
             function_type: None,
@@ -220,6 +238,11 @@ impl Schedule {
             conditions,
         })
     }
+}
+
+/// A function's name without paths; a closure goes by the function that it was written in.
+fn stable_name(name: &str) -> String {
+    without_paths(&name.replace("::{{closure}}", " closure"))
 }
 
 /// Trades the buffers of the systems that take `Commands` for those in `lined_up`, by position.

@@ -72,7 +72,9 @@ pub mod __private {
     pub use crate::query::access::{Borrow, QueryAccess};
     pub use crate::query::term::Versions;
     pub use crate::types::bundle::BundleType;
-    pub use crate::types::description::{NotImplemented, Probe, Unstable, short_name};
+    pub use crate::types::description::{
+        NotImplemented, Probe, Unstable, short_name, without_paths,
+    };
     pub use crate::types::payload::Payload;
     pub use crate::world::journal::set_acting_system;
     pub use crate::world::resources::resource_unchecked_mut;

@@ -21,7 +21,7 @@ use crate::batch::graveyard::Graveyard;
 use crate::cell::AccessCell;
 use crate::panics::DelayedPanic;
 use crate::types::description::Names;
-use crate::world::slots::SlotKey;
+use crate::world::slots::{SlotKey, SystemKeys};
 use crate::{Event, EventCursor, EventOverflow, Outbox, World};
 
 #[derive(Default)]
@@ -88,6 +88,10 @@ impl Events {
         }
     }
 
+    pub(crate) fn bind_readers(&mut self, keys: &SystemKeys) {
+        self.queues.iter_mut().for_each(|(_, queue)| queue.bind_readers(keys));
+    }
+
     pub(crate) fn shrink_to_fit(&mut self) {
         self.queues.iter_mut().for_each(|(_, queue)| queue.shrink_to_fit());
     }
@@ -116,10 +120,11 @@ impl World {
 /// A reader. One with a key is the simulation's: it is state, and resumes where that key left off.
 #[track_caller]
 pub fn add_reader<E: Event>(world: &mut World, key: Option<SlotKey>) -> EventCursor<E> {
-    if let Some(SlotKey { system, .. }) = key.as_ref().filter(|_| E::IS_FOR_ONLOOKERS) {
+    if let Some(key) = key.as_ref().filter(|_| E::IS_FOR_ONLOOKERS) {
         panic!(
-            "system `{system}` reads `{}`, which would make the simulation depend on rollbacks; \
+            "system `{}` reads `{}`, which would make the simulation depend on rollbacks; \
              move it to a `Schedule::read_only`",
+            key.system(),
             type_name::<E>()
         );
     }

@@ -13,7 +13,7 @@ use crate::panics::DelayedPanic;
 use crate::world::slots::{Leases, SlotKey};
 
 /// How many expired events are kept for a lagging reader, unless the world says otherwise.
-const DEFAULT_BACKLOG: u64 = 1 << 20;
+pub(super) const DEFAULT_BACKLOG: u64 = 1 << 20;
 
 pub(crate) struct Queue<E> {
     pub(super) events: Outbox<E>,

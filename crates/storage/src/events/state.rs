@@ -9,12 +9,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Events;
 use super::envelope::Outbox;
-use super::queue::{Queue, ReadPosition};
+use super::queue::{DEFAULT_BACKLOG, Queue, ReadPosition};
 use crate::batch::graveyard::Graveyard;
 use crate::cell::AccessCell;
 use crate::panics::DelayedPanic;
 #[cfg(feature = "serde")]
 use crate::save::{format::SavedQueue, schema::Schema};
+use crate::world::slots::SystemKeys;
 use crate::{Envelope, Event, EventOverflow, SnapshotError, StateHasher, Unhashable};
 
 pub(crate) trait AnyQueue: Any + Send + Sync {
@@ -28,6 +29,7 @@ pub(crate) trait AnyQueue: Any + Send + Sync {
     fn index_in(&self, events: &mut Events) -> usize;
     /// Takes on the state of a queue of the same type, or of a new one.
     fn replace(&mut self, new: Option<Box<dyn AnyQueue>>, graveyard: &mut Graveyard);
+    fn bind_readers(&mut self, keys: &SystemKeys);
     #[cfg(feature = "serde")]
     fn saved(&self) -> Result<SavedQueue, crate::SaveError>;
 }
@@ -54,13 +56,17 @@ impl<E: Event> AnyQueue for AccessCell<Queue<E>> {
     }
 
     fn is_state(&self) -> bool {
-        !E::DESCRIPTION.transient && self.get().sent() > 0
+        let queue = self.get();
+        let is_used = queue.sent() > 0
+            || queue.backlog != DEFAULT_BACKLOG
+            || queue.positions().next().is_some();
+        is_used && !E::DESCRIPTION.transient
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         let queue = self.get();
         (queue.sent(), queue.fresh_from, queue.sent_before_tick, queue.backlog).hash(hasher);
-        queue.positions().for_each(|(_, next, missed)| (next, missed).hash(hasher));
+        queue.positions().for_each(|position| position.hash(hasher));
         queue.readable().1.try_for_each(|envelope| {
             envelope.header.hash(hasher);
             envelope.event.hash_state(hasher)
@@ -94,14 +100,17 @@ impl<E: Event> AnyQueue for AccessCell<Queue<E>> {
         }
         let queue = self.get_mut();
         let new = new.and_then(|new| (new as Box<dyn Any>).downcast::<Self>().ok());
-        let mut new = new
-            .map_or_else(|| Queue { backlog: queue.backlog, ..Queue::new() }, |it| it.into_inner());
+        let mut new = new.map_or_else(Queue::new, |it| it.into_inner());
         new.onlookers = std::mem::take(&mut queue.onlookers);
         for onlooker in &new.onlookers {
             onlooker.next.fetch_min(new.sent(), Relaxed);
             onlooker.skip_to(new.first);
         }
         graveyard.bury(std::mem::replace(queue, new));
+    }
+
+    fn bind_readers(&mut self, keys: &SystemKeys) {
+        self.get_mut().readers.bind(keys);
     }
 
     #[cfg(feature = "serde")]

@@ -33,6 +33,8 @@ pub struct QueryAccess {
     /// not conflict with the same query's writes.
     filters: Vec<Borrow>,
     pub(crate) archetypes: ArchetypeFilter,
+    /// Whether what it selects depends on when it last ran.
+    pub reads_versions: bool,
 }
 
 impl QueryAccess {

@@ -35,6 +35,7 @@ pub(crate) struct Matches {
 
 pub(crate) fn access_of<T: Term>() -> QueryAccess {
     let mut access = QueryAccess::default();
+    access.reads_versions = T::READS_VERSIONS;
     access.archetypes = T::declare(&mut access);
     access
 }

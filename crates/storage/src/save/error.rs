@@ -12,6 +12,8 @@ pub enum SaveError {
     NotSerializable(&'static str),
     /// The `Serialize` of this Rust type failed, with this message.
     Value(&'static str, String),
+    /// Two schedules have a system of this name, so a load could not tell whose state is whose.
+    AmbiguousSystem(&'static str),
 }
 
 /// Why a save was not loaded. The world is as it was.
@@ -59,6 +61,7 @@ impl fmt::Display for SaveError {
                 "`{name}` cannot be saved; derive `Serialize` and `Deserialize` for it, or mark it \
                  as `transient` in its derive if it has no effect on the simulation"
             ),
+            Self::AmbiguousSystem(system) => crate::state::describe_ambiguity(system, f),
             Self::Value(name, cause) => write!(f, "a `{name}` could not be serialized: {cause}"),
         }
     }

@@ -30,6 +30,9 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&self, writer: impl Write) -> Result<(), SaveError> {
+        if let Some(system) = self.system_keys.ambiguous() {
+            return Err(SaveError::AmbiguousSystem(system));
+        }
         let storage = &self.storage;
         let mut types = Types { storage, listed: Vec::new() };
         let columns_of = |page: &crate::layout::page::Page| {

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::layout::Storage;
 use crate::layout::ids::{ChunkId, ComponentId};
 use crate::layout::mask::RowMask;
 use crate::{StateHasher, Unhashable, World};
@@ -108,6 +109,13 @@ impl World {
     }
 
     fn hash_layout(&self, hasher: &mut StateHasher) {
+        // Even an empty page decides where its table's next rows come in the order.
+        let Storage { pages, registry, archetypes, .. } = &self.storage;
+        for page in pages.pages.iter() {
+            let columns = registry.by_name(&archetypes.tables[page.table].columns);
+            hasher.write_usize(columns.len());
+            columns.into_iter().for_each(|column| registry.name(column).hash(hasher));
+        }
         for (chunk, header) in self.storage.live_chunks() {
             (chunk, header.position, header.len).hash(hasher);
             self.storage.entities_in(chunk).iter().for_each(|entity| entity.hash(hasher));
@@ -120,14 +128,18 @@ impl World {
         let mut last_runs: Vec<_> =
             self.slots.last_runs.iter().map(|(_, it)| it.load(Relaxed)).collect();
         last_runs.sort_unstable();
+        let seen_by =
+            |version: u64| last_runs.len() - last_runs.partition_point(|&it| it < version);
+        for (key, last_run) in self.slots.last_runs.iter().filter(|(_, it)| it.load(Relaxed) > 0) {
+            (key, seen_by(last_run.load(Relaxed))).hash(hasher);
+        }
         for (chunk, header) in storage.live_chunks() {
             let components =
                 storage.registry.by_name(&storage.archetype_of(header.group).components);
             for component in components.into_iter().filter(|&it| !storage.registry[it].transient) {
                 let written =
                     storage.pages.track(chunk.page(), component).version(chunk).load(Relaxed);
-                let version = written.max(header.rows_version);
-                hasher.write_usize(last_runs.len() - last_runs.partition_point(|&it| it < version));
+                hasher.write_usize(seen_by(written.max(header.rows_version)));
             }
         }
     }

@@ -227,3 +227,40 @@ impl Storage {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::any::TypeId;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use crate::{Component, Description, World};
+
+    #[derive(Clone, Copy)]
+    struct Gold(u32);
+
+    impl Component for Gold {
+        const DESCRIPTION: Description<Self> =
+            crate::describe!(Self, || "Gold".to_owned(), false, 1, None);
+    }
+
+    #[test]
+    fn a_refill_reuses_the_pages_and_copies_only_changed_chunks() {
+        let mut world = World::new();
+        let entities = world.spawn_batch([Gold(1); 512]);
+        let (unchanged, changed) = (entities[0], entities[256]);
+        let mut snapshot = world.snapshot().unwrap();
+
+        // A value that is written without leaving a version behind shows whether a chunk is copied.
+        let copy = &mut snapshot.0.storage;
+        let (track, slot) = copy.find(unchanged, TypeId::of::<Gold>()).unwrap();
+        let (version, column) = (track.version(slot.chunk()).load(Relaxed), track.data.0);
+        *copy.get_mut(unchanged).unwrap() = Gold(99);
+        copy.find(unchanged, TypeId::of::<Gold>()).unwrap().0.mark_changed(slot.chunk(), version);
+
+        *world.get_mut(changed).unwrap() = Gold(2);
+        world.snapshot_into(&mut snapshot).unwrap();
+        let copy = &snapshot.0.storage;
+        assert_eq!([unchanged, changed].map(|it| copy.get::<Gold>(it).unwrap().0), [99, 2]);
+        assert_eq!(copy.find(unchanged, TypeId::of::<Gold>()).unwrap().0.data.0, column);
+    }
+}

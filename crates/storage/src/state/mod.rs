@@ -51,14 +51,16 @@ impl Snapshot {
     }
 }
 
-/// The world holds a value that cannot be copied. Its type is given by its Rust name.
+/// Why a world cannot be copied. Types and systems are given by their Rust names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapshotError {
-    /// It is neither `Clone` nor transient.
+    /// A value is neither `Clone` nor transient.
     NotClone(&'static str),
-    /// It is a transient component, and has no `Default` to stand in for it.
+    /// A transient component has no `Default` to stand in for it.
     NotDefault(&'static str),
+    /// Two schedules have a system of this name, so a fork could not tell whose state is whose.
+    AmbiguousSystem(&'static str),
 }
 
 impl fmt::Display for SnapshotError {
@@ -69,6 +71,7 @@ impl fmt::Display for SnapshotError {
                 "`{name}` cannot be copied; derive `Clone` for it, or mark it as `transient` in \
                  its derive if it has no effect on the simulation"
             ),
+            Self::AmbiguousSystem(system) => describe_ambiguity(system, f),
             Self::NotDefault(name) => write!(
                 f,
                 "the transient component `{name}` needs `Default`, for entities that come back"
@@ -78,6 +81,14 @@ impl fmt::Display for SnapshotError {
 }
 
 impl std::error::Error for SnapshotError {}
+
+pub(crate) fn describe_ambiguity(system: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    write!(
+        f,
+        "system `{system}` has the same name as one in another schedule, so their state cannot be \
+         told apart; name the schedules with `Schedule::named`"
+    )
+}
 
 /// The state that lies outside the storage and the hierarchy.
 pub(crate) struct Globals {
@@ -95,7 +106,7 @@ impl World {
         Ok(snapshot)
     }
 
-    /// Copies the state over an earlier snapshot, which an error or a panic leaves as it was.
+    /// Copies the state over an earlier snapshot, which an error or a panicking `Clone` leaves as it was.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SnapshotError> {
         // Whatever is written from now on gets a version that the snapshot does not hold.
         self.storage.version.fetch_add(1, Relaxed);
@@ -108,11 +119,18 @@ impl World {
     /// Transient resources, events and `Local`s stay as they are. A transient component keeps its
     /// present value where the entity still has one, and otherwise gets its default. Read-only
     /// schedules and [`QueryState`](crate::QueryState)s see everything as changed, and
-    /// [`Vanished`] tells them who is gone. An error or a panicking `Clone` changes nothing.
+    /// [`Vanished`] tells them who is gone. They lose the events that the snapshot does not hold.
+    /// An error or a panicking `Clone` changes nothing.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         let is_own = self.storage.lineage == snapshot.0.storage.lineage;
         let lineage = if is_own { self.storage.lineage.clone() } else { WorldId::default() };
-        self.copy_from(&snapshot.0, lineage)
+        self.copy_from(&snapshot.0, lineage)?;
+        if is_own {
+            self.slots.last_runs.bind(&self.system_keys);
+            self.slots.locals.bind(&self.system_keys);
+            self.events.bind_readers(&self.system_keys);
+        }
+        Ok(())
     }
 
     /// An independent world in the same state. It needs schedules of its own, whose systems carry
@@ -120,6 +138,9 @@ impl World {
     ///
     /// Transient components get their defaults. Transient resources are cloned if they can be.
     pub fn fork(&self) -> Result<World, SnapshotError> {
+        if let Some(system) = self.system_keys.ambiguous() {
+            return Err(SnapshotError::AmbiguousSystem(system));
+        }
         let mut fork = World::new();
         fork.copy_from(self, WorldId::default())?;
         for (_, resource) in self.resources.iter().filter(|(_, it)| it.is_transient()) {

@@ -89,12 +89,6 @@ impl<T> Description<T> {
         Ok(())
     }
 
-    /// Whether a copy of the bytes is a copy of the value, and needs no drop.
-    pub(crate) const fn is_plain(&self) -> bool {
-        self.copy.is_some()
-            || (self.unit.is_some() && size_of::<T>() == 0 && !std::mem::needs_drop::<T>())
-    }
-
     pub(crate) fn duplicate(&self, value: &T) -> Result<T, SnapshotError> {
         let copy = self.clone.map(|clone| clone(value)).or_else(|| self.unit.map(|unit| unit()));
         copy.ok_or(SnapshotError::NotClone(type_name::<T>()))
@@ -197,7 +191,8 @@ pub fn short_name<T: ?Sized>() -> String {
     without_paths(type_name::<T>())
 }
 
-pub(crate) fn without_paths(rust_name: &str) -> String {
+/// A Rust name of a type or a function without any module path.
+pub fn without_paths(rust_name: &str) -> String {
     let is_path = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | ':');
     rust_name
         .split_inclusive(|letter| !is_path(letter))

@@ -94,7 +94,7 @@ impl<T: Component> Erase for T {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         enableable: T::ENABLEABLE,
         logs: Logs::of::<T>(),
-        staging: if T::DESCRIPTION.is_plain() && !T::DESCRIPTION.transient {
+        staging: if T::DESCRIPTION.copy.is_some() && !T::DESCRIPTION.transient {
             None
         } else {
             Some(new_staged::<T>)

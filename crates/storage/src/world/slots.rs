@@ -1,8 +1,7 @@
 //! What systems keep from tick to tick, as part of the world's state.
 //!
 //! A value is filed under a key that is the same in every run, and its system holds it on lease.
-//! It ends with that system. After a restore or a load no value is leased, and each waits for the
-//! system with its key.
+//! It ends with that system. In a fork, or after a load, each value waits for a system with its key.
 #![allow(unsafe_code)]
 
 use std::any::{Any, type_name};
@@ -12,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
 use crate::cell::AccessCell;
-use crate::types::description::without_paths;
+
 use crate::world::resources::AnyResource;
 use crate::{Resource, SnapshotError, World};
 
@@ -35,15 +34,29 @@ impl Slots {
     }
 }
 
-/// Values by key, each with the name of the system that has leased it.
-pub(crate) struct Leases<T: ?Sized>(BTreeMap<String, (Arc<T>, Option<&'static str>)>);
+/// Values by key, each with the system that has leased it.
+pub(crate) struct Leases<T: ?Sized>(BTreeMap<String, (Arc<T>, Option<Holder>)>);
+
+#[derive(Clone)]
+struct Holder {
+    key: Weak<str>,
+    system: &'static str,
+}
 
 impl<T: ?Sized> Leases<T> {
     pub(crate) fn claim(&mut self, key: SlotKey, new: impl FnOnce() -> Arc<T>) -> Arc<T> {
         self.0.retain(|_, lease| is_live(lease));
         let lease = self.0.entry(key.key).or_insert_with(|| (new(), None));
-        lease.1 = Some(key.system);
+        lease.1 = Some(key.holder);
         lease.0.clone()
+    }
+
+    /// Gives restored values back to the systems that have their keys, before those ask.
+    pub(crate) fn bind(&mut self, keys: &SystemKeys) {
+        for (key, (_, holder)) in self.0.iter_mut().filter(|(_, lease)| lease.1.is_none()) {
+            let found = key.rsplit_once('/').and_then(|(system, _)| keys.0.get(system));
+            *holder = found.map(|it| it.0.clone()).filter(Holder::is_alive);
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
@@ -54,12 +67,19 @@ impl<T: ?Sized> Leases<T> {
     }
 
     pub(crate) fn by_system(&self) -> impl Iterator<Item = (Option<&'static str>, &T)> {
-        self.0.values().filter(|lease| is_live(lease)).map(|(value, system)| (*system, &**value))
+        let live = self.0.values().filter(|lease| is_live(lease));
+        live.map(|(value, holder)| (holder.as_ref().map(|it| it.system), &**value))
     }
 }
 
-fn is_live<T: ?Sized>((value, system): &(Arc<T>, Option<&'static str>)) -> bool {
-    system.is_none() || Arc::strong_count(value) > 1
+fn is_live<T: ?Sized>((_, holder): &(Arc<T>, Option<Holder>)) -> bool {
+    holder.as_ref().is_none_or(Holder::is_alive)
+}
+
+impl Holder {
+    fn is_alive(&self) -> bool {
+        self.key.strong_count() > 0
+    }
 }
 
 impl<T: ?Sized> Default for Leases<T> {
@@ -83,30 +103,52 @@ pub struct SystemKey {
 /// Names one value of one system: `system/part`.
 pub struct SlotKey {
     key: String,
-    pub(crate) system: &'static str,
+    holder: Holder,
 }
 
-/// The keys that systems hold. They outlast restores, as the systems do.
+impl SlotKey {
+    pub(crate) fn system(&self) -> &'static str {
+        self.holder.system
+    }
+}
+
+/// The keys that systems hold, each with whether it is a stand-in for one that was taken. They
+/// outlast restores, as the systems do.
 #[derive(Default)]
-pub(crate) struct SystemKeys(hashbrown::HashMap<String, Weak<str>>);
+pub(crate) struct SystemKeys(BTreeMap<String, (Holder, bool)>);
+
+impl SystemKeys {
+    /// A system whose key depends on which schedule came first, and so would not find its state in
+    /// another world.
+    pub(crate) fn ambiguous(&self) -> Option<&'static str> {
+        self.0
+            .values()
+            .find(|(holder, is_stand_in)| *is_stand_in && holder.is_alive())
+            .map(|it| it.0.system)
+    }
+}
 
 impl SystemKey {
-    /// The system's name without paths, with `#2`, `#3` and so on if that is taken.
-    pub fn new(world: &mut World, system: &'static str) -> Self {
+    /// Takes the key `wanted` for a system, or a stand-in if another schedule's system has it.
+    pub fn new(world: &mut World, wanted: &str, system: &'static str) -> Self {
         let taken = &mut world.system_keys.0;
-        taken.retain(|_, holder| holder.strong_count() > 0);
-        let name = without_paths(system);
-        let mut candidates =
-            std::iter::once(name.clone()).chain((2..).map(|nth| format!("{name}#{nth}")));
-        let free = candidates.find(|key| !taken.contains_key(key)).expect("the numbers do not end");
-        let key: Arc<str> = free.as_str().into();
-        taken.insert(free, Arc::downgrade(&key));
-        Self { key, system }
+        taken.retain(|_, (holder, _)| holder.is_alive());
+        let mut free = wanted.to_owned();
+        while taken.contains_key(&free) {
+            free.push('?');
+        }
+        let key = Self { key: free.as_str().into(), system };
+        taken.insert(free, (key.holder(), *key.key != *wanted));
+        key
+    }
+
+    fn holder(&self) -> Holder {
+        Holder { key: Arc::downgrade(&self.key), system: self.system }
     }
 
     /// The key of one of the system's values.
     pub fn slot(&self, part: &str) -> SlotKey {
-        SlotKey { key: format!("{}/{part}", self.key), system: self.system }
+        SlotKey { key: format!("{}/{part}", self.key), holder: self.holder() }
     }
 
     /// The change version at which the system last ran.
@@ -127,7 +169,7 @@ impl<T: Resource + Default> LocalSlot<T> {
     /// The world's value for this key, or a new one. Panics if that is of another type.
     #[track_caller]
     pub fn claim(world: &mut World, key: SlotKey) -> Self {
-        let system = key.system;
+        let system = key.system();
         let value: Arc<dyn Any + Send + Sync> =
             world.slots.locals.claim(key, || Self::detached().0);
         Self(value.downcast().unwrap_or_else(|_| {

@@ -7,7 +7,7 @@ use throng::EventCursor;
 use throng::prelude::*;
 
 use crate::components::*;
-use crate::model::{Cell, Kind, Row, is_on};
+use crate::model::{Cell, Kind, Model, Row, is_on};
 use crate::run::Run;
 
 type Masked = (Entity, &'static Plain, Option<&'static Switch>, Option<&'static Shared<Team>>);
@@ -169,14 +169,26 @@ fn check_drops(run: &mut Run) {
     run.world.begin_tick();
     let counted =
         |row: &Row, kinds: &[Kind]| kinds.iter().filter(|kind| row.contains_key(kind)).count();
-    let rows = run.model.rows.values();
-    let teams: BTreeSet<_> =
-        rows.clone().filter_map(|row| Some(row.get(&Kind::Team)?.value)).collect();
-    let in_rows: usize =
-        rows.map(|row| counted(row, &[Kind::Boxed, Kind::Token, Kind::Tracked])).sum();
+    let models = run.ring.iter().flatten().map(|(_, model, _)| model).chain([&run.model]);
+    let in_rows: usize = models
+        .flat_map(|it| it.rows.values())
+        .map(|row| counted(row, &[Kind::Boxed, Kind::Token, Kind::Tracked]))
+        .sum();
+    let teams = |model: &Model| {
+        model
+            .rows
+            .values()
+            .filter_map(|row| Some(row.get(&Kind::Team)?.value))
+            .collect::<BTreeSet<_>>()
+            .len()
+    };
+    let in_snapshots: usize = run.ring.iter().flatten().map(|(_, model, _)| teams(model)).sum();
     let members = run.prefab.iter().flat_map(|(_, members)| members);
     let in_prefab: usize = members
         .map(|(_, row)| counted(row, &[Kind::Boxed, Kind::Token, Kind::Tracked, Kind::Team]))
         .sum();
-    assert_eq!(LIVE.load(Relaxed), (in_rows + teams.len() + in_prefab) as isize, "live values");
+    let least = in_rows + teams(&run.model) + in_prefab;
+    // A snapshot shares its interned values with the world for as long as that has them too.
+    let live = LIVE.load(Relaxed) as usize;
+    assert!((least..=least + in_snapshots).contains(&live), "{live} live values for {least}");
 }

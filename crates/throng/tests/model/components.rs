@@ -1,5 +1,6 @@
 //! A component of every kind, and the bundles that the random operations draw from.
 
+use std::hash::{Hash, Hasher};
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -34,7 +35,7 @@ impl Drop for Token {
     }
 }
 
-#[derive(Component, Clone, Hash)]
+#[derive(Component, Clone, Copy, Hash)]
 pub struct Plain(pub u32);
 
 /// On the heap, so that a sanitizer sees a second drop or a stale read.
@@ -45,11 +46,16 @@ pub struct Boxed(pub Box<u32>, Token);
 pub struct Tag;
 
 /// So wide that a page holds two chunks.
-#[derive(Component, Clone)]
-#[component(transient)]
+#[derive(Component, Clone, Copy)]
 pub struct Wide(pub [u32; 2000]);
 
-#[derive(Component, Clone, Hash)]
+impl Hash for Wide {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0[0].hash(hasher);
+    }
+}
+
+#[derive(Component, Clone, Copy, Hash)]
 #[component(enableable)]
 pub struct Switch(pub u32);
 
@@ -68,7 +74,7 @@ pub struct Team(pub u32, Token);
 pub struct Detail(pub u32);
 
 /// The sum of the indices of a chunk's entities.
-#[derive(ChunkComponent, Hash)]
+#[derive(ChunkComponent, Clone, Hash)]
 pub struct IndexSum(pub u64);
 
 #[derive(Component, Clone, Hash)]

@@ -37,7 +37,7 @@ pub fn is_on(row: &Row, kind: Kind) -> bool {
     row.get(&kind).is_some_and(|cell| cell.enabled)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Model {
     pub rows: BTreeMap<Entity, Row>,
     pub children: BTreeMap<Entity, Vec<Entity>>,

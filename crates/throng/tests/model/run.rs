@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use throng::prelude::*;
-use throng::{Pending, QueryFilter, SkipReason, Target};
+use throng::{Pending, QueryFilter, SkipReason, Snapshot, Target};
 
 use crate::components::*;
 use crate::model::{Kind, Model, Row, is_on, link};
-use crate::script::{Change, Operation, Step, Targets};
+use crate::script::{Change, Operation, RING, Step, Targets};
 
 #[derive(Default)]
 pub struct Run {
     pub world: World,
     pub model: Model,
     pub prefab: Option<(Prefab, Vec<(Entity, Row)>)>,
+    /// Each with the model and the state hash of its time.
+    pub ring: [Option<(Snapshot, Model, u64)>; RING],
     commands: CommandBuffer,
     /// `Some` while operations are recorded instead of applied.
     playback: Option<Expected>,
@@ -80,6 +82,22 @@ impl Run {
                 .par_for_each_chunk(|(entities, sum)| {
                     *sum = Some(IndexSum(entities.iter().map(|it| u64::from(it.index())).sum()));
                 }),
+            Step::Snapshot(place) => {
+                let mut snapshot = self.ring[place].take().map(|it| it.0).unwrap_or_default();
+                self.world.snapshot_into(&mut snapshot).unwrap();
+                self.ring[place] =
+                    Some((snapshot, self.model.clone(), self.world.state_hash().unwrap()));
+            }
+            Step::Restore(place) => {
+                let Some((snapshot, model, hash)) = &self.ring[place] else { return };
+                self.world.restore(snapshot).unwrap();
+                assert_eq!(self.world.state_hash().unwrap(), *hash);
+                self.model = model.clone();
+                // Onlookers have to see all of it as changed.
+                for (&entity, row) in &model.rows {
+                    self.model.written.extend(row.keys().map(|&kind| (entity, kind)));
+                }
+            }
             Step::CapturePrefab(targets) => {
                 for root in self.targets(targets) {
                     let (prefab, members) =

@@ -5,6 +5,8 @@ use proptest::prelude::*;
 
 use crate::components::BUNDLES;
 
+pub const RING: usize = 2;
+
 #[derive(Clone, Debug)]
 pub enum Step {
     Immediate(Operation),
@@ -15,6 +17,9 @@ pub enum Step {
     Toggle(u32),
     SumChunks,
     CapturePrefab(Targets),
+    /// Refills or restores one of a ring of snapshots.
+    Snapshot(usize),
+    Restore(usize),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,12 +108,14 @@ fn operation() -> impl Strategy<Value = Operation> {
 
 pub fn script() -> impl Strategy<Value = Vec<Step>> {
     let step = prop_oneof![
-        6 => operation().prop_map(Step::Immediate),
-        6 => vec(operation(), 0..10).prop_map(Step::Deferred),
-        1 => (1..400u32).prop_map(Step::Write),
-        1 => (1..5u32).prop_map(Step::Toggle),
-        1 => Just(Step::SumChunks),
-        1 => targets(2).prop_map(Step::CapturePrefab),
-    ];
-    vec(step, 1..24)
+            6 => operation().prop_map(Step::Immediate),
+            6 => vec(operation(), 0..10).prop_map(Step::Deferred),
+            1 => (1..400u32).prop_map(Step::Write),
+            1 => (1..5u32).prop_map(Step::Toggle),
+            1 => Just(Step::SumChunks),
+    2 => (0..RING).prop_map(Step::Snapshot),
+    2 => (0..RING).prop_map(Step::Restore),
+            1 => targets(2).prop_map(Step::CapturePrefab),
+        ];
+    vec(step, 1..32)
 }
