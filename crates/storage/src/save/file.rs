@@ -39,8 +39,7 @@ impl SaveFile {
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         let given = path.as_ref();
         let refuse = |kind, cause: &str| Err(io::Error::new(kind, cause));
-        // Through a symbolic link, it is the file behind it that is replaced.
-        let path = fs::canonicalize(given).or_else(|_| std::path::absolute(given))?;
+        let path = behind_links(given)?;
         let existing = fs::metadata(&path).ok();
         let names_a_folder = given.to_string_lossy().ends_with(std::path::is_separator);
         if names_a_folder
@@ -53,6 +52,11 @@ impl SaveFile {
             return refuse(ErrorKind::PermissionDenied, "it is read-only");
         }
         let temporary = path.with_added_extension("throng-tmp");
+        // Opening would follow a link, and wait for good on a pipe.
+        if fs::symlink_metadata(&temporary).is_ok_and(|it| !it.is_file()) {
+            let cause = format!("{} is in the way; remove it", temporary.display());
+            return refuse(ErrorKind::AlreadyExists, &cause);
+        }
         let file = File::options().write(true).create(true).truncate(false).open(&temporary)?;
         // Where the file system has no locks, saving is still atomic for one process at a time.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !is_at(&file, &temporary) {
@@ -84,6 +88,18 @@ impl Drop for SaveFile {
             fs::remove_file(temporary).ok();
         }
     }
+}
+
+/// Through a symbolic link, it is the file behind it that is written, even if it is not there yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..=MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::new(ErrorKind::InvalidInput, "it is a loop of symbolic links"))
 }
 
 /// False if another save renamed the file between our opening and our locking it.
