@@ -3,13 +3,15 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::format::{Body, MAX_COUNT, read_frame};
+use hashbrown::HashSet;
+
+use super::format::{Body, MAX_COUNT, SavedType, SavedValue, read_frame};
 use super::rows::RowLoader;
 use crate::layout::{Storage, WorldId};
 use crate::state::Globals;
 use crate::world::hierarchy::Hierarchy;
 use crate::world::slots::Slots;
-use crate::{ChildOf, Entity, LoadError, Schema, World};
+use crate::{ChildOf, Component, Entity, LoadError, Schema, World};
 
 const DEFAULT_MAX_LENGTH: u64 = 16 << 30;
 
@@ -27,6 +29,9 @@ impl World {
         }
         let budget = schema.memory_limit.unwrap_or((256 << 20) + 256 * length);
         let storage = RowLoader::load(&mut body, schema, budget, &mut self.events)?;
+        if schema.current_name(&(ChildOf::DESCRIPTION.name)()).is_none() {
+            body.children.clear();
+        }
         let hierarchy = load_hierarchy(&storage, &body)?;
         let globals = load_globals(body, schema)?;
         self.claim_names(&globals);
@@ -74,36 +79,29 @@ fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError
 }
 
 fn load_globals(body: Body, schema: &Schema) -> Result<Globals, LoadError> {
+    refuse_repeats(schema, "resource", body.resources.iter().map(|it| &it.of_type))?;
+    refuse_repeats(schema, "event", body.queues.iter().map(|it| &it.of_type))?;
+    let load_value = |saved: &SavedValue| {
+        let loader = schema.loader(&schema.resources, &saved.of_type)?.flatten();
+        loader.map(|load| load(schema, saved)).transpose()
+    };
     let mut resources = Vec::new();
     for saved in &body.resources {
-        resources.extend(
-            schema
-                .loader(&schema.resources, &saved.of_type)?
-                .map(|load| load(schema, saved))
-                .transpose()?,
-        );
+        resources.extend(load_value(saved)?);
     }
-    resources.retain(|resource| !resource.is_transient());
 
     let mut queues = Vec::new();
     for saved in body.queues {
-        queues.extend(
-            schema
-                .loader(&schema.events, &saved.of_type)?
-                .map(|load| load(schema, saved))
-                .transpose()?,
-        );
+        if let Some(load) = schema.loader(&schema.events, &saved.of_type)?.flatten() {
+            queues.push(load(schema, saved)?);
+        }
     }
 
     let mut locals = Vec::new();
-    for (key, saved) in
-        body.locals.iter().filter_map(|(key, saved)| Some((schema.slot_key(key)?, saved)))
-    {
-        let value = schema
-            .loader(&schema.resources, &saved.of_type)?
-            .map(|load| load(schema, saved))
-            .transpose()?;
-        locals.extend(value.filter(|it| !it.is_transient()).map(|value| (key, Arc::from(value))));
+    for (key, saved) in &body.locals {
+        if let Some(key) = schema.slot_key(key) {
+            locals.extend(load_value(saved)?.map(|value| (key, Arc::from(value))));
+        }
     }
     if body.last_runs.iter().any(|(_, version)| *version >= body.change_version) {
         return Err(corrupt("a system last ran in the future"));
@@ -114,4 +112,17 @@ fn load_globals(body: Body, schema: &Schema) -> Result<Globals, LoadError> {
         .filter_map(|(key, it)| Some((schema.slot_key(key)?, Arc::new((*it).into()))));
     let slots = Slots { last_runs: last_runs.collect(), locals: locals.into_iter().collect() };
     Ok(Globals { tick: body.tick, resources, queues, slots })
+}
+
+/// One value would silently replace the other, as when a rename leads to a name that is saved too.
+fn refuse_repeats<'a>(
+    schema: &'a Schema,
+    kind: &str,
+    types: impl Iterator<Item = &'a SavedType>,
+) -> Result<(), LoadError> {
+    let mut seen = HashSet::new();
+    match types.filter_map(|it| schema.current_name(&it.name)).find(|&name| !seen.insert(name)) {
+        Some(name) => Err(corrupt(format!("it has the {kind} `{name}` twice"))),
+        None => Ok(()),
+    }
 }

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::format::{Body, SavedChunk, SavedColumn, SavedType};
+use super::format::{Body, SavedChunk, SavedColumn, SavedType, SavedValues};
 use super::read::corrupt;
 use super::schema::{ComponentLoader, Loaded};
 use crate::batch::commit::AbortOnUnwind;
@@ -14,10 +14,13 @@ use crate::events::Events;
 use crate::layout::Storage;
 use crate::layout::chunk::Chunk;
 use crate::layout::entities::{Entities, Place};
-use crate::layout::ids::{CHUNK_ROWS, ChunkId, ComponentId, GroupId, MAX_PAGES, TableId, WINDOWS};
+use crate::layout::ids::{
+    CHUNK_ROWS, ChunkId, ComponentId, GroupId, MAX_PAGES, TableId, TrackId, WINDOWS,
+};
 use crate::layout::mask::RowMask;
-use crate::layout::page::Track;
 use crate::{Entity, LoadError, Schema};
+
+const PAGE_HEADERS: usize = WINDOWS * size_of::<Chunk>();
 
 pub(super) struct RowLoader<'a> {
     storage: Storage,
@@ -31,6 +34,7 @@ pub(super) struct RowLoader<'a> {
 
 struct Column<'a> {
     component: ComponentId,
+    track_bytes: usize,
     saved: &'a SavedColumn,
     values: Loaded,
 }
@@ -75,13 +79,14 @@ impl<'a> RowLoader<'a> {
     }
 
     fn add_page(&mut self, columns: &[u32]) -> Result<(), LoadError> {
-        let mut components = Vec::new();
+        let mut tracks = Vec::new();
         for &position in columns {
-            components.extend(self.saved_type(position)?.map(|(_, component, _)| component));
+            tracks.extend(self.saved_type(position)?.map(|(_, id, it)| (id, it.track_bytes)));
         }
-        components.sort_unstable();
-        components.dedup();
-        self.spend(1, WINDOWS * size_of::<Chunk>() + components.len() * size_of::<Track>())?;
+        tracks.sort_unstable();
+        tracks.dedup();
+        let (components, track_bytes): (Vec<_>, Vec<_>) = tracks.into_iter().unzip();
+        self.spend(1, PAGE_HEADERS + track_bytes.iter().sum::<usize>())?;
         let archetype = self.storage.archetypes.find_or_add(&components, &self.storage.registry);
         self.storage.add_page(self.storage.archetypes.list[archetype].table);
         Ok(())
@@ -102,12 +107,8 @@ impl<'a> RowLoader<'a> {
         let group = self.group_of(&columns);
         let table = self.storage.archetype_of(group).table;
         let is_in_place = self.fits_in_place(saved, group, table);
-        self.pay_for_chunk(
-            table,
-            rows,
-            columns.len(),
-            is_in_place.then_some(ChunkId::new(saved.id as usize)),
-        )?;
+        let window = is_in_place.then_some(ChunkId::new(saved.id as usize));
+        self.pay_for_chunk(table, rows, &columns, window)?;
         let entities = saved.entities.iter().map(|&index| self.storage.entities.revive(index));
         let entities: Vec<_> = entities.collect::<Result<_, _>>().map_err(corrupt)?;
 
@@ -139,7 +140,7 @@ impl<'a> RowLoader<'a> {
     }
 
     /// Sorted by component.
-    fn decode_columns<'s>(&self, chunk: &'s SavedChunk) -> Result<Vec<Column<'s>>, LoadError> {
+    fn decode_columns<'s>(&mut self, chunk: &'s SavedChunk) -> Result<Vec<Column<'s>>, LoadError> {
         let mut columns: Vec<Column<'s>> = Vec::new();
         for saved in &chunk.columns {
             let Some((of_type, component, loader)) = self.saved_type(saved.component)? else {
@@ -151,8 +152,12 @@ impl<'a> RowLoader<'a> {
                     self.storage.registry.name(component)
                 )));
             }
+            // A value that was shared is decoded once for each row, and may own memory.
+            if let (SavedValues::One(bytes), true) = (&saved.values, loader.info.is_row()) {
+                self.spend(0, bytes.len().saturating_mul(chunk.entities.len()))?;
+            }
             let values = (loader.load)(self.schema, of_type, &saved.values, chunk.entities.len())?;
-            columns.push(Column { component, saved, values });
+            columns.push(Column { component, track_bytes: loader.track_bytes, saved, values });
         }
         columns.sort_unstable_by_key(|column| column.component);
         Ok(columns)
@@ -189,7 +194,7 @@ impl<'a> RowLoader<'a> {
         &mut self,
         table: TableId,
         rows: usize,
-        columns: usize,
+        columns: &[Column<'_>],
         window: Option<ChunkId>,
     ) -> Result<(), LoadError> {
         let (storage, table) = (&self.storage, &self.storage.archetypes.tables[table]);
@@ -203,10 +208,13 @@ impl<'a> RowLoader<'a> {
             None => 2 * chunks * table.chunk_rows,
         };
         let new_pages = if window.is_some() { 0 } else { chunks };
-        self.spend(
-            new_pages,
-            new_rows * (values + size_of::<Entity>()) + columns * size_of::<Track>(),
-        )
+        let is_new = |column: &&Column<'_>| {
+            window.is_none_or(|chunk| {
+                storage.pages.track_id(chunk.page(), column.component) == TrackId::default()
+            })
+        };
+        let tracks: usize = columns.iter().filter(is_new).map(|it| it.track_bytes).sum();
+        self.spend(new_pages, new_rows * (values + size_of::<Entity>()) + tracks)
     }
 
     fn spend(&mut self, pages: usize, bytes: usize) -> Result<(), LoadError> {
@@ -229,7 +237,7 @@ impl<'a> RowLoader<'a> {
     ) {
         let slot = self.storage.push_row(group, entity);
         self.storage.entities.set_place(entity, Place::Row(slot));
-        for Column { component, saved, values } in columns {
+        for Column { component, saved, values, .. } in columns {
             let track = self.storage.pages.track(slot.page(), *component);
             track.version(slot.chunk()).fetch_max(saved.change_version, Relaxed);
             track.set_enabled(slot, !RowMask(saved.disabled).contains(row));

@@ -9,6 +9,9 @@ use serde::de::DeserializeOwned;
 use super::format::{SavedQueue, SavedType, SavedValue, SavedValues, decode};
 use crate::cell::AccessCell;
 use crate::events::state::{AnyQueue, load_queue};
+use crate::layout::ids::WINDOWS;
+use crate::layout::mask::EnableBits;
+use crate::layout::page::Track;
 use crate::state::staged::Staged;
 use crate::types::info::{ComponentInfo, Erase};
 use crate::types::value::SharedValue;
@@ -54,8 +57,9 @@ use crate::{
 #[must_use]
 pub struct Schema {
     pub(super) components: Loaders<ComponentLoader>,
-    pub(super) resources: Loaders<ResourceLoader>,
-    pub(super) events: Loaders<QueueLoader>,
+    /// A resource or an event that is transient has no loader: what an older save holds is skipped.
+    pub(super) resources: Loaders<Option<ResourceLoader>>,
+    pub(super) events: Loaders<Option<QueueLoader>>,
     /// What each old name has become; `None` if it is discarded.
     fates: HashMap<String, Option<String>>,
     /// Each is a `Migration` to the type in its key.
@@ -76,6 +80,8 @@ pub(super) struct Loaders<L> {
 #[derive(Clone, Copy)]
 pub(super) struct ComponentLoader {
     pub(super) info: &'static ComponentInfo,
+    /// What a page takes for the component, apart from its rows.
+    pub(super) track_bytes: usize,
     /// Gives values of `info`'s type and kind; of a row component, one for each of the rows.
     pub(super) load: fn(&Schema, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
 }
@@ -110,7 +116,8 @@ impl Schema {
     /// as the save says who has it.
     #[track_caller]
     pub fn component<T: Component>(self) -> Self {
-        let schema = self.add_component::<T>(|schema, of_type, values, rows| {
+        let window_bytes = if T::ENABLEABLE { size_of::<EnableBits>() } else { 0 };
+        let schema = self.add_component::<T>(window_bytes, |schema, of_type, values, rows| {
             let description = &T::DESCRIPTION;
             let values: VecDeque<T> = match values {
                 SavedValues::EachRow(bytes) if !description.transient => {
@@ -135,7 +142,7 @@ impl Schema {
     /// Adds a shared component.
     #[track_caller]
     pub fn shared<T: SharedComponent>(self) -> Self {
-        self.add_component::<Shared<T>>(|schema, of_type, values, _| match values {
+        self.add_component::<Shared<T>>(0, |schema, of_type, values, _| match values {
             SavedValues::One(bytes) => Ok(Loaded::Shared(Box::new(Shared(schema.read_one(
                 of_type,
                 bytes,
@@ -148,7 +155,8 @@ impl Schema {
     /// Adds a chunk component.
     #[track_caller]
     pub fn chunk<T: ChunkComponent>(self) -> Self {
-        self.add_component::<PerChunk<T>>(|schema, of_type, values, _| match values {
+        let window_bytes = size_of::<AccessCell<Option<T>>>();
+        self.add_component::<PerChunk<T>>(window_bytes, |schema, of_type, values, _| match values {
             SavedValues::EachRow(_) => {
                 Err(unreadable(of_type, "it was not saved as a chunk component"))
             }
@@ -162,20 +170,20 @@ impl Schema {
     /// Adds a resource, or the type of a system's `Local`.
     #[track_caller]
     pub fn resource<R: Resource>(mut self) -> Self {
-        self.resources.add::<R>((R::DESCRIPTION.name)(), |schema, saved| {
-            Ok(Box::new(AccessCell::new(schema.read_one(
-                &saved.of_type,
-                &saved.bytes,
-                &R::DESCRIPTION,
-            )?)))
-        });
+        let load: ResourceLoader = |schema, saved| {
+            let value = schema.read_one(&saved.of_type, &saved.bytes, &R::DESCRIPTION)?;
+            Ok(Box::new(AccessCell::new(value)))
+        };
+        let load = (!R::DESCRIPTION.transient).then_some(load);
+        self.resources.add::<R>((R::DESCRIPTION.name)(), load);
         self
     }
 
     /// Adds an event.
     #[track_caller]
     pub fn event<E: Event>(mut self) -> Self {
-        self.events.add::<E>((E::DESCRIPTION.name)(), load_queue::<E>);
+        let load = (!E::DESCRIPTION.transient).then_some(load_queue::<E> as QueueLoader);
+        self.events.add::<E>((E::DESCRIPTION.name)(), load);
         self
     }
 
@@ -214,9 +222,12 @@ impl Schema {
     #[track_caller]
     fn add_component<T: Erase>(
         mut self,
+        window_bytes: usize,
         load: fn(&Schema, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
     ) -> Self {
-        self.components.add::<T>((T::INFO.name)(), ComponentLoader { info: T::INFO, load });
+        let track_bytes = size_of::<Track>() + WINDOWS * window_bytes;
+        let loader = ComponentLoader { info: T::INFO, track_bytes, load };
+        self.components.add::<T>((T::INFO.name)(), loader);
         self
     }
 
@@ -231,14 +242,17 @@ impl Schema {
     }
 
     /// What a saved name is now; `None` if it is discarded.
-    fn current_name<'a>(&'a self, saved: &'a str) -> Option<&'a str> {
+    pub(super) fn current_name<'a>(&'a self, saved: &'a str) -> Option<&'a str> {
         self.fates.get(saved).map_or(Some(saved), Option::as_deref)
     }
 
     /// What the key `system/part` is now; `None` if the system is discarded.
     pub(crate) fn slot_key(&self, saved: &str) -> Option<String> {
         let (system, part) = saved.rsplit_once('/')?;
-        Some(format!("{}/{part}", self.current_name(system)?))
+        // A run condition is named after what it guards, and shares its fate unless it has its own.
+        let own = system.rfind(" condition").filter(|_| !self.fates.contains_key(system));
+        let (system, condition) = system.split_at(own.unwrap_or(system.len()));
+        Some(format!("{}{condition}/{part}", self.current_name(system)?))
     }
 
     /// The loader for a saved type; `None` if it is discarded.
