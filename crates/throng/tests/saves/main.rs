@@ -1,0 +1,16 @@
+//! Save files: what they keep, how they outlive changes to a game, and how they fail.
+#![cfg(feature = "serde")]
+
+mod damage;
+mod evolution;
+mod files;
+mod fixture;
+mod frame;
+mod game;
+mod handmade;
+mod layout;
+mod round_trip;
+mod streams;
+mod support;
+mod transient;
+mod trial;
