@@ -1,7 +1,11 @@
-//! A cell whose borrows are checked by declared access instead of at run time.
+//! A cell whose borrows are checked by declared access instead of at run time, and the writes
+//! to such cells that the schedule may make through a shared world.
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
+
+use crate::world::slots::LocalSlot;
+use crate::{Event, Outbox, Resource, World};
 
 /// Holds a value that a system may write while other systems share the world.
 pub(crate) struct AccessCell<T>(UnsafeCell<T>);
@@ -37,5 +41,37 @@ impl<T> AccessCell<T> {
     pub(crate) unsafe fn get_unchecked_mut(&self) -> &mut T {
         // SAFETY: The caller's duty.
         unsafe { &mut *self.0.get() }
+    }
+}
+
+/// # Safety
+/// Nobody else may borrow the resource while the result lives.
+#[inline]
+#[expect(clippy::mut_from_ref, reason = "the caller proves that the borrow is unique")]
+pub unsafe fn resource_unchecked_mut<R: Resource>(world: &World) -> Option<&mut R> {
+    // SAFETY: The caller's duty.
+    world.resources.cell().map(|cell| unsafe { cell.get_unchecked_mut() })
+}
+
+/// Moves the outboxes' events to the world's queue, which `World::outbox` must have made.
+///
+/// # Safety
+/// Nobody else may be using the queue of `E`.
+pub unsafe fn publish<'a, E: Event>(
+    world: &World,
+    outboxes: impl Iterator<Item = &'a mut Outbox<E>>,
+) {
+    // SAFETY: The caller's duty.
+    let queue = unsafe { world.events.cell_of::<E>().get_unchecked_mut() };
+    outboxes.for_each(|outbox| queue.append(outbox));
+}
+
+impl<T> LocalSlot<T> {
+    /// # Safety
+    /// No other slot was claimed with this key, and while the result lives nobody hashes, copies or
+    /// saves the world that it was claimed from.
+    pub unsafe fn get_mut(&mut self) -> &mut T {
+        // SAFETY: The only other reference is the world's, which the caller keeps unused.
+        unsafe { self.0.get_unchecked_mut() }
     }
 }

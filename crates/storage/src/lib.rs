@@ -62,8 +62,9 @@ pub use world::selection::Selection;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::batch::{Batch, batch};
+    pub use crate::cell::{publish, resource_unchecked_mut};
     pub use crate::describe;
-    pub use crate::events::{add_reader, publish};
+    pub use crate::events::add_reader;
     pub use crate::layout::WorldId;
     pub use crate::panics::DelayedPanic;
     pub use crate::parallel::lane_list::LaneList;
@@ -77,7 +78,7 @@ pub mod __private {
     };
     pub use crate::types::payload::Payload;
     pub use crate::world::journal::set_acting_system;
-    pub use crate::world::resources::resource_unchecked_mut;
+
     pub use crate::world::selection::select;
     pub use crate::world::slots::{LocalSlot, SlotKey, SystemKey};
     pub use crate::world::{count_sync_point, reserve_versions, timeline, world_id};

@@ -11,7 +11,7 @@ pub(crate) mod graveyard;
 mod operations;
 pub(crate) mod relabel;
 mod route;
-mod values;
+pub(crate) mod values;
 
 use std::marker::PhantomData;
 use std::panic::Location;

@@ -7,6 +7,8 @@
 
 use super::route::Route;
 use super::{Batch, BatchBuffers, NO_WRITE};
+use crate::events::Events;
+use crate::events::log::log_removed;
 use crate::layout::Storage;
 use crate::layout::block::copy_bytes;
 use crate::layout::ids::{BundleId, ComponentId, TrackId};
@@ -148,6 +150,18 @@ impl<'scope> Batch<'scope, '_> {
         // SAFETY: The payload holds a `ChildOf` at this offset.
         Some(unsafe { *payload.address().add(part.offset).cast::<ChildOf>() }.0)
     }
+}
+
+/// # Safety
+/// The caller owns a `T` at `value`, and gives it up.
+pub(crate) unsafe fn move_to_log<T: Component>(
+    events: &mut Events,
+    entity: Entity,
+    value: Address,
+    despawned: bool,
+) {
+    // SAFETY: The caller's duty.
+    log_removed(events, entity, unsafe { value.cast::<T>().read() }, despawned);
 }
 
 /// The shared values in a payload, whose bundle has the id `bundle`.

@@ -1,10 +1,10 @@
 //! The events in which the world itself reports additions and removals.
-#![allow(unsafe_code)]
 
 use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::Events;
+use crate::batch::values::move_to_log;
 use crate::types::payload::Address;
 use crate::{Component, Description, Entity, Event, SnapshotError, StateHasher, Unhashable};
 
@@ -145,7 +145,7 @@ impl Logs {
                 events.index_of::<Removed<T>>();
             },
             added: if T::TRACK_ADDED { Some(log_added::<T>) } else { None },
-            removed: if T::TRACK_REMOVED { Some(log_removed::<T>) } else { None },
+            removed: if T::TRACK_REMOVED { Some(move_to_log::<T>) } else { None },
         }
     }
 }
@@ -154,16 +154,11 @@ fn log_added<T: Component>(events: &mut Events, entity: Entity) {
     events.queue_mut().events.send_to(entity, Added::<T> { entity, component: PhantomData });
 }
 
-/// # Safety
-/// The caller owns a `T` at `value`, and gives it up.
-unsafe fn log_removed<T: Component>(
+pub(crate) fn log_removed<T: Component>(
     events: &mut Events,
     entity: Entity,
-    value: Address,
+    value: T,
     despawned: bool,
 ) {
-    let outbox = &mut events.queue_mut().events;
-    // SAFETY: The caller's duty.
-    let value = unsafe { value.cast::<T>().read() };
-    outbox.send_to(entity, Removed { entity, value, despawned });
+    events.queue_mut().events.send_to(entity, Removed { entity, value, despawned });
 }

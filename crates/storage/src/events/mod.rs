@@ -1,7 +1,5 @@
 //! Event queues. They are part of the world, so that its state covers unread events.
 
-#![allow(unsafe_code)]
-
 pub(crate) mod envelope;
 pub(crate) mod log;
 pub(crate) mod queue;
@@ -48,7 +46,12 @@ impl Events {
         (&*self.queues[index].1 as &dyn Any).downcast_ref().expect(FILED_BY_TYPE)
     }
 
-    fn queue_mut<E: Event>(&mut self) -> &mut Queue<E> {
+    /// The queue of a type that has been used before.
+    pub(crate) fn cell_of<E: Event>(&self) -> &AccessCell<Queue<E>> {
+        self.cell(self.indices[&TypeId::of::<E>()])
+    }
+
+    pub(crate) fn queue_mut<E: Event>(&mut self) -> &mut Queue<E> {
         let index = self.index_of::<E>();
         let queue: &mut dyn Any = &mut *self.queues[index].1;
         queue.downcast_mut::<AccessCell<Queue<E>>>().expect(FILED_BY_TYPE).get_mut()
@@ -141,22 +144,5 @@ pub fn add_reader<E: Event>(world: &mut World, key: Option<SlotKey>) -> EventCur
         queue: world.events.index_of::<E>(),
         broadcasts: Vec::new(),
         event: PhantomData,
-    }
-}
-
-/// Moves the outboxes' events to the world's queue, which `World::outbox` must have made.
-///
-/// # Safety
-/// Nobody else may be using the queue of `E`.
-pub unsafe fn publish<'a, E: Event>(
-    world: &World,
-    outboxes: impl Iterator<Item = &'a mut Outbox<E>>,
-) {
-    let mut filled = outboxes.filter(|outbox| !outbox.0.is_empty()).peekable();
-    if filled.peek().is_some() {
-        let cell = world.events.cell::<E>(world.events.indices[&TypeId::of::<E>()]);
-        // SAFETY: The caller's duty.
-        let queue = unsafe { cell.get_unchecked_mut() };
-        filled.for_each(|outbox| queue.events.0.append(&mut outbox.0));
     }
 }

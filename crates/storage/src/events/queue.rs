@@ -16,7 +16,7 @@ use crate::world::slots::{Leases, SlotKey};
 pub(super) const DEFAULT_BACKLOG: u64 = 1 << 20;
 
 pub(crate) struct Queue<E> {
-    pub(super) events: Outbox<E>,
+    pub(crate) events: Outbox<E>,
     /// The number of the first event in `events`.
     pub(super) first: u64,
     /// Events below this number have expired: they are kept only for readers that lag.
@@ -75,6 +75,10 @@ impl<E> Queue<E> {
     #[inline]
     pub(super) fn sent(&self) -> u64 {
         self.first + self.events.0.len() as u64
+    }
+
+    pub(crate) fn append(&mut self, outbox: &mut Outbox<E>) {
+        self.events.0.append(&mut outbox.0);
     }
 
     pub(super) fn add_reader(&mut self, key: Option<SlotKey>) -> Arc<ReadPosition> {

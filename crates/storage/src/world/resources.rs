@@ -1,5 +1,4 @@
 //! Resources: values of which a world has one for each type.
-#![allow(unsafe_code)]
 
 use std::any::{Any, TypeId, type_name};
 
@@ -98,7 +97,7 @@ impl Resources {
     }
 
     #[inline]
-    fn cell<R: Resource>(&self) -> Option<&AccessCell<R>> {
+    pub(crate) fn cell<R: Resource>(&self) -> Option<&AccessCell<R>> {
         let index = *self.indices.get(&TypeId::of::<R>())?;
         (self.entries[index].1.as_deref()? as &dyn Any).downcast_ref()
     }
@@ -157,8 +156,9 @@ impl World {
     /// The resource, if the world has it.
     #[inline]
     pub fn get_resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        // SAFETY: The world is borrowed mutably for as long as the result lives.
-        unsafe { resource_unchecked_mut(self) }
+        let index = *self.resources.indices.get(&TypeId::of::<R>())?;
+        let value: &mut dyn Any = self.resources.entries[index].1.as_deref_mut()?;
+        value.downcast_mut().map(AccessCell::get_mut)
     }
 
     /// The resource. Panics if the world lacks it.
@@ -182,13 +182,4 @@ impl World {
 #[track_caller]
 fn missing(resource: &str) -> ! {
     panic!("the world has no resource `{resource}`; add it with `World::insert_resource`");
-}
-
-/// # Safety
-/// Nobody else may borrow the resource while the result lives.
-#[inline]
-#[expect(clippy::mut_from_ref, reason = "the caller proves that the borrow is unique")]
-pub unsafe fn resource_unchecked_mut<R: Resource>(world: &World) -> Option<&mut R> {
-    // SAFETY: The caller's duty.
-    world.resources.cell().map(|cell| unsafe { cell.get_unchecked_mut() })
 }

@@ -2,7 +2,6 @@
 //!
 //! A value is filed under a key that is the same in every run, and its system holds it on lease.
 //! It ends with that system. In a fork, or after a load, each value waits for a system with its key.
-#![allow(unsafe_code)]
 
 use std::any::{Any, type_name};
 use std::collections::BTreeMap;
@@ -158,7 +157,7 @@ impl SystemKey {
 }
 
 /// The value behind a system's `Local`.
-pub struct LocalSlot<T>(Arc<AccessCell<T>>);
+pub struct LocalSlot<T>(pub(crate) Arc<AccessCell<T>>);
 
 impl<T: Resource + Default> LocalSlot<T> {
     /// A value that is no part of any world.
@@ -179,13 +178,5 @@ impl<T: Resource + Default> LocalSlot<T> {
                 type_name::<T>()
             )
         }))
-    }
-
-    /// # Safety
-    /// No other slot was claimed with this key, and while the result lives nobody hashes, copies or
-    /// saves the world that it was claimed from.
-    pub unsafe fn get_mut(&mut self) -> &mut T {
-        // SAFETY: The only other reference is the world's, which the caller keeps unused.
-        unsafe { self.0.get_unchecked_mut() }
     }
 }
