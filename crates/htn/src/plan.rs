@@ -3,6 +3,9 @@
 //! Invariant: `cursor <= len <= CAPACITY`, and slots from `len` on are zero, so the derived
 //! equality and hash see nothing but the steps and the cursor.
 
+#[cfg(feature = "serde")]
+mod serialized;
+
 use std::fmt;
 
 /// A sequence of primitive tasks and a cursor, in 32 bytes of plain data.
@@ -24,6 +27,8 @@ use std::fmt;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "serialized::UncheckedPlan"))]
 pub struct Plan {
     steps: [TaskId; Self::CAPACITY],
     len: u8,
@@ -91,4 +96,5 @@ impl fmt::Debug for Plan {
 ///
 /// Ids follow the order in which primitive tasks were added, so they are the same on every run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TaskId(pub(crate) u16);

@@ -6,6 +6,7 @@ use crate::Direction;
 
 /// A position on a grid. (0, 0) is the top left cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// The column, counted eastwards.
     pub x: u16,

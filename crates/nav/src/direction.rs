@@ -10,6 +10,7 @@ use crate::{DIAGONAL_COST, STRAIGHT_COST};
 /// assert_eq!(Direction::ALL[usize::from(packed)].offset(), (-1, 1));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(u8)]
 pub enum Direction {
     /// (+1, 0)

@@ -30,6 +30,8 @@ mod regions;
 mod run_components;
 mod sampling;
 mod search;
+#[cfg(feature = "serde")]
+mod serialized_grid;
 
 pub use cell::Cell;
 pub use cost::{DIAGONAL_COST, STRAIGHT_COST};
