@@ -4,6 +4,7 @@
 //! that. It therefore never changes rows, and query order is the order of ids.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::Cell;
 
@@ -52,7 +53,7 @@ impl Activity {
     }
 }
 
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct AgentId(pub(crate) u32);
 
 /// An agent that stands on `cell` and has yet to make a plan.

@@ -1,7 +1,7 @@
 //! A crowd of agents that plan, ask for actions and walk a grid map, on the Throng ECS.
 //!
-//! The state after any number of ticks depends on the map and the settings alone, never on the
-//! number of threads.
+//! The state after any number of ticks depends on the map, the settings and the orders alone, never
+//! on the number of threads.
 //!
 //! ```
 //! use npc_sim::{Simulation, Wander, town_map};
@@ -19,9 +19,13 @@
 
 mod agent;
 mod counters;
+mod order;
 mod random;
 mod route;
+mod saves;
+mod scenario;
 mod simulation;
+mod snapshot;
 mod stages;
 mod terrain;
 mod town;
@@ -29,7 +33,11 @@ mod wander;
 
 pub use agent::{Activity, Agent};
 pub use counters::Counters;
+pub use order::OrderError;
+pub use saves::LoadError;
+pub use scenario::Scenario;
 pub use simulation::Simulation;
+pub use snapshot::Snapshot;
 pub use stages::walking::{CELLS_PER_SECOND, TICKS_PER_SECOND};
 pub use town::town_map;
 pub use wander::{SetupError, Wander};

@@ -1,11 +1,12 @@
 //! Random numbers that depend on (seed, agent, counter) alone, so the order in which agents are
 //! visited cannot affect them.
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
 use crate::agent::AgentId;
 
-#[derive(Resource, Clone, Copy, Debug, Hash)]
+#[derive(Resource, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Seed(pub(crate) u64);
 
 /// The random bits for one decision of one agent: a SplitMix64 sequence.

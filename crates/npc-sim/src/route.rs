@@ -5,6 +5,7 @@
 //!
 //! Invariant: the stored legs come first in `legs`, and the other places are zero.
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::{Cell, Direction, Leg};
 
@@ -13,7 +14,7 @@ const CAPACITY: usize = 12;
 const DIRECTION_BITS: u32 = 3;
 const MAX_STEPS: u16 = u16::MAX >> DIRECTION_BITS;
 
-#[derive(Component, Clone, Copy, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Route {
     /// Each is a number of steps above a direction.
     legs: [u16; CAPACITY],
@@ -55,6 +56,11 @@ impl Route {
                 steps -= stored;
             }
         }
+    }
+
+    /// Whether the invariant holds, and each stored leg has a step.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        self.legs.iter().skip_while(|&&leg| leg >> DIRECTION_BITS > 0).all(|&place| place == 0)
     }
 
     pub(crate) fn take_leg(&mut self) -> Option<Leg> {

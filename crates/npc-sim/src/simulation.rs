@@ -4,8 +4,10 @@ use throng::TickReport;
 use throng::prelude::*;
 use throng_nav::NavMap;
 
+use crate::order::Roster;
+use crate::stages::behaviour::Behaviour;
 use crate::terrain::Terrain;
-use crate::{Agent, Counters, SetupError, Wander, agent, stages};
+use crate::{Agent, Counters, Scenario, SetupError, Wander, agent, stages};
 
 /// A crowd on a map.
 ///
@@ -25,8 +27,9 @@ use crate::{Agent, Counters, SetupError, Wander, agent, stages};
 /// ```
 #[derive(Debug)]
 pub struct Simulation {
-    world: World,
+    pub(crate) world: World,
     schedule: Schedule,
+    pub(crate) roster: Roster,
 }
 
 impl Simulation {
@@ -35,7 +38,11 @@ impl Simulation {
     /// # Errors
     /// Refuses settings that are out of range and a map with no open cell, before any work is done.
     pub fn wander(map: NavMap, settings: Wander) -> Result<Self, SetupError> {
-        Ok(Self { world: settings.build_world(map)?, schedule: stages::schedule() })
+        settings.build_world(map).map(Self::of)
+    }
+
+    pub(crate) fn of(world: World) -> Self {
+        Self { world, schedule: stages::schedule(), roster: Roster::default() }
     }
 
     /// Advances by one tick on the current rayon pool, and reports the time of each stage.
@@ -56,6 +63,11 @@ impl Simulation {
     /// The map that the crowd walks on.
     pub fn map(&self) -> &NavMap {
         &self.world.resource::<Terrain>().0
+    }
+
+    /// The scenario and the settings that it began with.
+    pub fn scenario(&self) -> Scenario {
+        self.world.resource::<Behaviour>().scenario
     }
 
     /// What the crowd has done so far.

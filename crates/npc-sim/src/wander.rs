@@ -1,5 +1,6 @@
 //! The `wander` scenario: its settings, its behaviour and its first state.
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_htn::{Compound, Domain, Method, Primitive};
 use throng_nav::NavMap;
@@ -9,7 +10,7 @@ use crate::counters::Counters;
 use crate::random::{Random, Seed};
 use crate::stages::behaviour::{Behaviour, Facts, Mind, Operator};
 use crate::terrain::Terrain;
-use crate::{CELLS_PER_SECOND, TICKS_PER_SECOND};
+use crate::{CELLS_PER_SECOND, Scenario, TICKS_PER_SECOND};
 
 /// A larger crowd sets out in waves, a tick apart. Event queues and command buffers keep the room
 /// of their busiest tick, and a request from everyone at once takes more than the agents do.
@@ -20,7 +21,7 @@ const AGENTS_PER_WAVE: u32 = 100_000;
 const MAX_WAVES: u32 = TICKS_PER_SECOND / CELLS_PER_SECOND;
 
 /// The settings of a crowd in which every agent walks to a nearby cell, again and again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Wander {
     /// How many agents there are, at most [`Wander::MAX_AGENTS`]. Each starts on a cell drawn
     /// uniformly from the open ones; they may share a cell.
@@ -51,7 +52,7 @@ impl Wander {
     /// The largest crowd.
     pub const MAX_AGENTS: u32 = 10_000_000;
 
-    pub(crate) fn build_world(self, map: NavMap) -> Result<World, SetupError> {
+    pub(crate) fn check(self, map: &NavMap) -> Result<(), SetupError> {
         if self.agents > Self::MAX_AGENTS {
             return Err(SetupError::TooManyAgents(self.agents));
         }
@@ -61,15 +62,20 @@ impl Wander {
         if map.open_count() == 0 {
             return Err(SetupError::NoOpenCell);
         }
+        Ok(())
+    }
+
+    pub(crate) fn build_world(self, map: NavMap) -> Result<World, SetupError> {
+        self.check(&map)?;
         let seed = Seed(self.seed);
         let mut world = World::new();
         let waves = self.agents.div_ceil(AGENTS_PER_WAVE).min(MAX_WAVES);
         let placed = |id| place(AgentId(id), (id % waves) as u8, seed, &map);
         world.spawn_batch((0..self.agents).map(placed));
         world.insert_resource(seed);
-        world.insert_resource(Terrain(map));
+        world.insert_resource(Terrain(map.into()));
         world.insert_resource(Counters::default());
-        world.insert_resource(behaviour(self.radius));
+        world.insert_resource(Behaviour::from(Scenario::Wander(self)));
         Ok(world)
     }
 }
@@ -81,16 +87,16 @@ fn place(id: AgentId, delay: u8, seed: Seed, map: &NavMap) -> impl throng::Bundl
     agent::bundle(id, cell, Mind::new(Facts { has_room }, delay))
 }
 
-fn behaviour(radius: u32) -> Behaviour {
+/// A saved plan numbers its steps by the order of the primitive tasks here, so new ones go last.
+pub(crate) fn domain(radius: u32) -> Domain<Facts, Operator> {
     let stroll = Method::new("stroll")
         .condition("has room to walk", |facts: &Facts| facts.has_room)
         .subtasks(["walk nearby"]);
     let stay = Method::new("stay").subtasks(["stand"]);
-    let domain = Domain::builder()
+    Domain::builder()
         .compound(Compound::new("wander").method(stroll).method(stay))
         .primitive(Primitive::new("walk nearby", Operator::WalkNearby { radius }))
         .primitive(Primitive::new("stand", Operator::Stand))
         .build("wander")
-        .expect("every task that the domain names is defined");
-    Behaviour::new(format!("wander within {radius}"), domain)
+        .expect("every task that the domain names is defined")
 }

@@ -3,14 +3,16 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_htn::{Domain, Plan, Planner};
 
 use super::task::TaskIsDue;
 use crate::counters::{Counters, sum};
+use crate::{Scenario, wander};
 
 /// What an agent knows: the state that its domain plans over.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Facts {
     /// Whether its region has another cell.
     pub(crate) has_room: bool,
@@ -26,27 +28,36 @@ pub(crate) enum Operator {
 }
 
 /// The domain that the agents share.
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
+#[serde(from = "Scenario", into = "Scenario")]
 pub(crate) struct Behaviour {
-    /// A domain holds closures, so this stands for it in the state hash. It must tell apart
-    /// domains that act differently.
-    identity: String,
+    /// A domain holds closures, so what it was built from stands for it in the hash and in saves.
+    pub(crate) scenario: Scenario,
     pub(crate) domain: Arc<Domain<Facts, Operator>>,
 }
 
-impl Behaviour {
-    pub(crate) fn new(identity: String, domain: Domain<Facts, Operator>) -> Self {
-        Self { identity, domain: Arc::new(domain) }
+impl From<Scenario> for Behaviour {
+    fn from(scenario: Scenario) -> Self {
+        let domain = match scenario {
+            Scenario::Wander(settings) => wander::domain(settings.radius),
+        };
+        Self { scenario, domain: Arc::new(domain) }
+    }
+}
+
+impl From<Behaviour> for Scenario {
+    fn from(behaviour: Behaviour) -> Self {
+        behaviour.scenario
     }
 }
 
 impl Hash for Behaviour {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.identity.hash(hasher);
+        self.scenario.hash(hasher);
     }
 }
 
-#[derive(Component, Clone, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Mind {
     pub(crate) facts: Facts,
     pub(crate) plan: Plan,
@@ -61,7 +72,7 @@ impl Mind {
 }
 
 /// The agent's plan is finished or has failed.
-#[derive(Component, Clone, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(enableable)]
 pub(crate) struct NeedsPlan;
 

@@ -20,6 +20,8 @@ pub(crate) mod walking;
 use throng::Schedule;
 
 /// Each system reads what an earlier one writes, so the order of adding is the order of running.
+///
+/// Saves hold a system's state under its name, so a new name needs a `rename` in the schema.
 pub(crate) fn schedule() -> Schedule {
     Schedule::new()
         .add(intent::bid_for_slots)

@@ -1,7 +1,8 @@
 //! Outcomes: an intent whose action has ended answers its request and is despawned.
 //!
-//! Invariant: an intent gets one `ActionEnded`, from the stage that refuses or frees its slots.
+//! Invariant: an intent gets one `ActionEnded`, from the stage that refuses, takes or frees its slots.
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::NoPath;
 
@@ -10,19 +11,21 @@ use super::request::RequestId;
 use crate::counters::{Counters, sum};
 
 /// Why a request was not fulfilled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Failure {
     /// Another intent holds a slot that this one needs.
     SlotBusy,
     NoPath(NoPath),
+    /// An order took a slot that this intent held.
+    Overruled,
 }
 
 /// Addressed to an intent that holds no slot any more, or never got one.
-#[derive(Event, Clone, Copy, Debug, Hash)]
+#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct ActionEnded(pub(crate) Result<(), Failure>);
 
 /// The answer to a request, addressed to its agent.
-#[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     pub(crate) request: RequestId,
     pub(crate) result: Result<(), Failure>,

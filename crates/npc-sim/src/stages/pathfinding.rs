@@ -1,6 +1,7 @@
 //! Path finding: fills the route of an agent that sets out, or that is on its last stored leg.
 //!
-//! Invariant: the map never changes, so only the first search of a walk can fail.
+//! Invariant: the map never changes, and an order that cannot be carried out is refused, so only
+//! the search of an agent that stands can fail.
 
 use throng::prelude::*;
 use throng_nav::PathFinder;
@@ -13,7 +14,7 @@ use crate::route::Route;
 use crate::terrain::Terrain;
 
 /// The agent's route has no leg left, and a goal to search for.
-#[derive(Component, Clone, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(enableable)]
 pub(crate) struct NeedsPath;
 
@@ -27,7 +28,7 @@ pub(super) fn find_paths(
     mut ended: EventWriter<ActionEnded>,
     mut counters: ResMut<Counters>,
 ) {
-    let map = &terrain.0;
+    let map = &*terrain.0;
     let mut queries = Reduction::new(0);
     agents.par_for_each_with(
         (finders.or_else(|| PathFinder::new(map)), &mut ended, &mut queries),

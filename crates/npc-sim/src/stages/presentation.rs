@@ -1,13 +1,14 @@
 //! Presentation: where to draw each agent. Nothing here affects the simulation.
 
 use glam::Vec2;
+use throng::QueryFilter;
 use throng::prelude::*;
 use throng_nav::{Cell, Direction};
 
 use super::walking::{Position, Stride, step_length};
 
 /// In cells, between the centres of the last cell and the next.
-#[derive(Component, Clone, Copy, Debug)]
+#[derive(Component, Clone, Copy, Debug, Default)]
 #[component(transient)]
 pub(crate) struct DrawnPosition(pub(crate) Vec2);
 
@@ -18,8 +19,17 @@ impl DrawnPosition {
 }
 
 pub(super) fn interpolate(
-    mut agents: Query<(&mut DrawnPosition, &Position, &Stride), Changed<Stride>>,
+    agents: Query<(&mut DrawnPosition, &Position, &Stride), Changed<Stride>>,
 ) {
+    draw(agents);
+}
+
+/// Snapshots and saves leave drawn positions out, so a restore or a load ends with this.
+pub(crate) fn redraw_all(world: &mut World) {
+    draw::<()>(world.query_mut());
+}
+
+fn draw<F: QueryFilter>(mut agents: Query<(&mut DrawnPosition, &Position, &Stride), F>) {
     // Dividing once for each direction leaves a multiplication for each agent.
     let shift_per_distance = Direction::ALL.map(|direction| {
         let (dx, dy) = direction.offset();

@@ -1,12 +1,13 @@
 //! Requests: each asks for one action of the agent that it is addressed to, and becomes an intent.
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
 use super::intent::{AwaitsSlots, GoTo, Intent, IntentKind, IntentStatus, Priority};
 use super::slots::SlotSet;
 use crate::agent::AgentId;
 
-#[derive(Event, Clone, Copy, Debug, Hash)]
+#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Request {
     pub(crate) id: RequestId,
     pub(crate) priority: Priority,
@@ -14,14 +15,21 @@ pub(crate) struct Request {
 }
 
 /// Each agent numbers its own requests, because a shared counter would depend on timing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct RequestId {
     pub(crate) agent: AgentId,
     pub(crate) serial: u32,
 }
 
+impl RequestId {
+    /// Orders are numbered together, under an id that no agent has.
+    pub(crate) fn of_order(serial: u32) -> Self {
+        Self { agent: AgentId(u32::MAX), serial }
+    }
+}
+
 /// The kind of intent that is asked for, with its payload.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) enum Action {
     GoTo(GoTo),
 }

@@ -2,26 +2,28 @@
 //!
 //! Invariant: an agent has either `NeedsPlan`, or `TaskIsDue`, or a task that has started.
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
 use super::behaviour::{Behaviour, Mind, NeedsPlan, Operator};
-use super::intent::{GoTo, Priority};
+use super::intent::{GoTo, Intent, Priority};
 use super::outcome::Outcome;
 use super::request::{Action, Request, RequestId};
+use super::slots::Body;
 use super::walking::Position;
 use crate::agent::AgentId;
 use crate::counters::{Counters, sum};
 use crate::random::{Random, Seed};
 use crate::terrain::Terrain;
 
-#[derive(Component, Clone, Debug, Default, Hash)]
+#[derive(Component, Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
 pub(crate) struct Task {
     status: TaskStatus,
     /// How many tasks the agent has started. It numbers their requests and random draws.
     serial: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum TaskStatus {
     #[default]
     NotStarted,
@@ -30,15 +32,25 @@ enum TaskStatus {
 }
 
 /// The plan's current step is to be started.
-#[derive(Component, Clone, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(enableable)]
 pub(crate) struct TaskIsDue;
 
 pub(super) fn start_tasks(
     mut agents: Query<
-        (Entity, &AgentId, &Mind, &Position, &mut Task, Toggle<TaskIsDue>, Toggle<NeedsPlan>),
+        (
+            Entity,
+            &AgentId,
+            &Mind,
+            &Position,
+            &Body,
+            &mut Task,
+            Toggle<TaskIsDue>,
+            Toggle<NeedsPlan>,
+        ),
         With<TaskIsDue>,
     >,
+    intents: Query<&Intent>,
     (behaviour, terrain, seed): (Res<Behaviour>, Res<Terrain>, Res<Seed>),
     mut requests: EventWriter<Request>,
     mut counters: ResMut<Counters>,
@@ -47,7 +59,13 @@ pub(super) fn start_tasks(
     let mut sent = Reduction::new(0);
     agents.par_for_each_with(
         (&mut requests, &mut sent),
-        |(requests, sent), (entity, &agent, mind, position, task, mut is_due, mut needs_plan)| {
+        |(requests, sent),
+         (entity, &agent, mind, position, body, task, mut is_due, mut needs_plan)| {
+            // The step stays due until the order is carried out, as its request would be refused.
+            let holder = body.legs().and_then(|holder| intents.get(holder).ok());
+            if holder.is_some_and(Intent::is_order) {
+                return;
+            }
             is_due.set_enabled(false);
             let may_start = |&step: &_| domain.unmet_condition(step, &mind.facts).is_none();
             let Some(step) = mind.plan.current().filter(may_start) else {

@@ -12,7 +12,7 @@ use super::outcome::{Failure, Outcome};
 use super::request::{Action, Request, RequestId};
 use super::walking::Position;
 use crate::agent::AgentId;
-use crate::{Counters, Wander, town_map};
+use crate::{Counters, Simulation, Wander, town_map};
 
 /// Agents in a corridor, which make no plans and so do only what a test asks for.
 struct Corridor {
@@ -155,4 +155,48 @@ fn every_request_gets_exactly_one_outcome() {
         (counters.requests, counters.outcomes),
         (sent.len() as u64, sent.len() as u64 - 600)
     );
+}
+
+#[test]
+fn every_request_gets_exactly_one_outcome_while_orders_overrule_them() {
+    let map = NavMap::new(Grid::from_fn(6, 6, |_| true).unwrap());
+    let mut simulation =
+        Simulation::wander(map, Wander { agents: 300, seed: 3, radius: 2 }).unwrap();
+    let mut requests = simulation.world.event_cursor::<Request>();
+    let mut outcomes = simulation.world.event_cursor::<Outcome>();
+    let (mut sent, mut open, mut results) = (HashSet::new(), HashSet::new(), HashSet::new());
+    for tick in 0..200_u16 {
+        for order in 0..20 {
+            let agent = (u32::from(tick / 2) * 13 + u32::from(order / 2) * 29) % 300;
+            simulation.order(agent, Cell::new((tick + order) % 6, order % 5)).unwrap();
+        }
+        assert_eq!(simulation.tick().commands.skipped(), []);
+        let world = &simulation.world;
+        for request in requests.reader(world).read() {
+            assert!(sent.insert(request.id) && open.insert(request.id), "{request:?} reuses an id");
+        }
+        for outcome in outcomes.reader(world).read() {
+            assert!(open.remove(&outcome.request), "{outcome:?} answers no open request");
+            results.insert(outcome.result);
+        }
+        let intents: HashSet<_> = world.query::<&Intent>().iter().map(|it| it.request).collect();
+        assert_eq!(intents, open, "the open requests are not those of the intents");
+    }
+    assert_eq!(results, [Ok(()), Err(Failure::Overruled), Err(Failure::SlotBusy)].into());
+    let counters = simulation.counters();
+    assert_eq!((counters.orders, counters.requests), (4000, sent.len() as u64));
+    assert_eq!(counters.requests - counters.outcomes, open.len() as u64);
+}
+
+#[test]
+fn the_later_order_wins_even_if_it_bids_first() {
+    let mut corridor = Corridor::with_agents_at(&[10]);
+    let [earlier, later] = [u32::MAX, 0].map(RequestId::of_order);
+    for (id, x) in [(later, 11), (earlier, 9)] {
+        let action = Action::GoTo(GoTo { goal: Cell::new(x, 0) });
+        let request = Request { id, priority: Priority::ORDER, action };
+        corridor.world.outbox().send_to(corridor.agents[0], request);
+    }
+    assert_eq!(corridor.run(11), [(earlier, Err(Failure::SlotBusy)), (later, Ok(()))]);
+    assert_eq!(corridor.columns(), [11]);
 }

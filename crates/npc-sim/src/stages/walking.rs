@@ -3,6 +3,7 @@
 //! Distance is path cost times ticks per second, so a tick's distance is a whole number and no
 //! rounding builds up. What is left of it after a step goes into the next, and is dropped at the goal.
 
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::{Cell, Direction, Leg, STRAIGHT_COST};
 
@@ -24,11 +25,11 @@ const DISTANCE_PER_TICK: u32 = CELLS_PER_SECOND * STRAIGHT_COST;
 const _: () = assert!(CELLS_PER_SECOND <= TICKS_PER_SECOND);
 
 /// The cell that the agent reached last.
-#[derive(Component, Clone, Copy, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Position(pub(crate) Cell);
 
 /// The leg that the agent is on. It is apart from the route so that most ticks touch nothing else.
-#[derive(Component, Clone, Copy, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Stride {
     /// The distance covered since the last cell.
     progress: u32,
@@ -51,6 +52,17 @@ impl Stride {
     pub(crate) fn progress(self) -> u32 {
         self.progress
     }
+
+    /// What is left of the leg, counting the step under way.
+    pub(crate) fn leg(self) -> Leg {
+        Leg { direction: self.direction, steps: self.steps }
+    }
+
+    /// Ends the leg with the step under way, if any, and returns where that leads from `cell`.
+    pub(crate) fn cut_short(&mut self, cell: Cell) -> Cell {
+        self.steps = self.steps.min(1);
+        if self.steps == 0 { cell } else { cell.step(self.direction) }
+    }
 }
 
 /// The distance of one step.
@@ -59,7 +71,7 @@ pub(crate) const fn step_length(direction: Direction) -> u32 {
 }
 
 /// The agent is on a leg of its path.
-#[derive(Component, Clone, Debug, Hash)]
+#[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(enableable)]
 pub(crate) struct Walking;
 
