@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
-use npc_sim::Wander;
+use npc_sim::{Simulation, Wander};
 
 /// No pass has work for more, and each thread costs a stack and a path finder.
 pub(crate) const MAX_THREADS: u16 = 256;
@@ -28,8 +28,9 @@ pub(crate) enum Command {
 
 #[derive(Args)]
 pub(crate) struct RunArguments {
-    /// What the crowd does
-    pub(crate) scenario: Scenario,
+    /// What the crowd does; not needed with --load
+    #[arg(required_unless_present = "load")]
+    pub(crate) scenario: Option<Scenario>,
 
     /// How many agents there are, at most 10,000,000
     #[arg(long, value_name = "N", default_value_t = 10_000)]
@@ -69,12 +70,34 @@ pub(crate) struct RunArguments {
     /// Write every agent's cell and action after every tick, as CSV
     #[arg(long, value_name = "FILE")]
     pub(crate) dump: Option<PathBuf>,
+
+    /// Write the state after the last tick, with the map
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+
+    /// Continue from a save, for --ticks more
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["agents", "map", "seed", "radius"])]
+    pub(crate) load: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Scenario {
     /// Every agent walks to a random cell nearby, again and again
     Wander,
+}
+
+impl Scenario {
+    pub(crate) fn of(simulation: &Simulation) -> Self {
+        match simulation.scenario() {
+            npc_sim::Scenario::Wander(_) => Self::Wander,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Wander => "wander",
+        }
+    }
 }
 
 #[derive(Args)]

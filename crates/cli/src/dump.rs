@@ -12,26 +12,25 @@ use crate::error::Error;
 const BUFFER_BYTES: usize = 1 << 16;
 
 pub(crate) struct Dump {
-    output: BufWriter<Box<dyn Write>>,
+    /// `None` once nobody reads it.
+    output: Option<BufWriter<Box<dyn Write>>>,
     /// `None` if the dump goes to standard output.
     file: Option<PathBuf>,
+    /// Whether a closed standard output ends only the dump, and not the run.
+    outlasts_reader: bool,
 }
 
 impl Dump {
-    /// Replaces the contents of `file` with the header, unless it is `map` under any name.
-    pub(crate) fn create(file: &Path, map: Option<&Path>) -> Result<Self, Error> {
+    /// Replaces the contents of `file` with the header.
+    pub(crate) fn create(file: &Path, outlasts_reader: bool) -> Result<Self, Error> {
         let failed = |cause| Error::Dump { file: file.to_owned(), cause };
-        // The file is emptied only once it is known not to be the map.
+        // The file is emptied only once it is known not to be standard output.
         let opened = File::options().write(true).create(true).truncate(false).open(file);
         let opened = opened.map_err(failed)?;
         let identity = opened.try_clone().and_then(Handle::from_file).ok();
-        let is = |other: io::Result<Handle>| other.is_ok_and(|other| Some(other) == identity);
+        let is_stdout = Handle::stdout().is_ok_and(|stdout| Some(stdout) == identity);
 
-        // Opening a named pipe for a second time would wait for a writer.
-        if map.is_some_and(|map| map.is_file() && is(Handle::from_path(map))) {
-            return Err(Error::DumpIsMap(file.to_owned()));
-        }
-        let (output, file): (Box<dyn Write>, _) = if is(Handle::stdout()) {
+        let (output, file): (Box<dyn Write>, _) = if is_stdout {
             // With two handles to one file, the summary would overwrite the first rows.
             (Box::new(io::stdout()), None)
         } else {
@@ -41,7 +40,8 @@ impl Dump {
             (Box::new(opened), Some(file.to_owned()))
         };
 
-        let mut dump = Self { output: BufWriter::with_capacity(BUFFER_BYTES, output), file };
+        let output = Some(BufWriter::with_capacity(BUFFER_BYTES, output));
+        let mut dump = Self { output, file, outlasts_reader };
         // Flushing shows a full disk before the run.
         dump.write(|output| {
             writeln!(output, "tick,agent,x,y,action").and_then(|()| output.flush())
@@ -70,9 +70,14 @@ impl Dump {
         &mut self,
         write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
     ) -> Result<(), Error> {
-        write(&mut self.output).map_err(|cause| match &self.file {
+        let result = self.output.as_mut().map_or(Ok(()), write).map_err(|cause| match &self.file {
             Some(file) => Error::Dump { file: file.clone(), cause },
             None => Error::Stdout(cause),
-        })
+        });
+        if self.outlasts_reader && result.as_ref().is_err_and(Error::is_closed_stdout) {
+            self.output = None;
+            return Ok(());
+        }
+        result
     }
 }

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use npc_sim::SetupError;
+use npc_sim::{LoadError, SetupError};
+use throng::SaveError;
 use throng_nav::ReadError;
 
 #[derive(Debug, thiserror::Error)]
@@ -25,8 +26,14 @@ pub(crate) enum Error {
     },
     #[error("cannot start {threads} threads: {cause}; ask for fewer with --threads")]
     Threads { threads: usize, cause: rayon::ThreadPoolBuildError },
-    #[error("{}: the dump would overwrite the map; give --dump another file", .0.display())]
-    DumpIsMap(PathBuf),
+    #[error("{}: the {output} would overwrite the {victim}; give --{output} another file", file.display())]
+    Overlap { file: PathBuf, output: &'static str, victim: &'static str },
+    #[error("{}: cannot load: {cause}", file.display())]
+    Load { file: PathBuf, cause: LoadError },
+    #[error("{}: it is a save of `{saved}`; leave the scenario out to continue it", file.display())]
+    OtherScenario { file: PathBuf, saved: &'static str },
+    #[error("{}: cannot write the save: {cause}", file.display())]
+    Save { file: PathBuf, cause: SaveError },
     #[error("{}: cannot write the dump: {cause}", file.display())]
     Dump { file: PathBuf, cause: io::Error },
     #[error("cannot write to standard output: {0}")]

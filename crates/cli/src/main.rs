@@ -5,8 +5,10 @@
 mod arguments;
 mod dump;
 mod error;
+mod overlap;
 mod paths;
 mod run;
+mod saves;
 mod summary;
 mod tick_times;
 

@@ -1,4 +1,4 @@
-//! `throng run`: sets a scenario up, ticks it and prints a summary.
+//! `throng run`: sets a scenario up or loads it, ticks it and prints a summary.
 
 use std::io::{self, Write};
 use std::num::NonZero;
@@ -11,6 +11,8 @@ use throng_nav::{NavMap, read_map};
 use crate::arguments::{MAX_THREADS, RunArguments, Scenario};
 use crate::dump::Dump;
 use crate::error::Error;
+use crate::overlap;
+use crate::saves::{self, PendingSave};
 use crate::summary::{Measurement, Summary};
 
 pub(crate) fn run(arguments: &RunArguments) -> Result<(), Error> {
@@ -32,9 +34,11 @@ fn core_count() -> usize {
 }
 
 fn simulate(arguments: &RunArguments) -> Result<Summary, Error> {
+    overlap::check(arguments)?;
+    let save = arguments.save.as_deref().map(PendingSave::create).transpose()?;
     let mut simulation = set_up(arguments)?;
     // After the set-up, so that a refused run leaves an earlier dump alone.
-    let create_dump = |file| Dump::create(file, arguments.map.as_deref());
+    let create_dump = |file| Dump::create(file, save.is_some());
     let mut dump = arguments.dump.as_deref().map(create_dump).transpose()?;
 
     let progress = progress_bar(arguments.ticks);
@@ -49,21 +53,26 @@ fn simulate(arguments: &RunArguments) -> Result<Summary, Error> {
                 simulation.counters().moving_agent_ticks - moving_before;
         }
         if let Some(dump) = &mut dump {
-            dump.write_tick(tick, simulation.agents())?;
+            dump.write_tick(simulation.world().tick(), simulation.agents())?;
         }
         progress.inc(1);
     }
     dump.map(Dump::finish).transpose()?;
+    // Before the summary, whose reader may have gone.
+    save.map(|save| save.write(&simulation)).transpose()?;
     Ok(Summary::new(arguments, &simulation, measurement))
 }
 
 fn set_up(arguments: &RunArguments) -> Result<Simulation, Error> {
+    if let Some(file) = &arguments.load {
+        return saves::load(file, arguments.scenario);
+    }
     let &RunArguments { agents, seed, radius, .. } = arguments;
     let map = match &arguments.map {
         Some(file) => NavMap::new(read_map(file)?),
         None => town_map(),
     };
-    match arguments.scenario {
+    match arguments.scenario.expect("the command line has a scenario or a save") {
         Scenario::Wander => Ok(Simulation::wander(map, Wander { agents, seed, radius })?),
     }
 }

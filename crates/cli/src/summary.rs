@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use npc_sim::Simulation;
+use npc_sim::{Simulation, Wander};
 use serde::Serialize;
 
 use crate::arguments::{RunArguments, Scenario};
@@ -48,16 +48,15 @@ impl Summary {
         measurement: Measurement,
     ) -> Self {
         let (counters, stats) = (simulation.counters(), simulation.world().stats());
-        let agent_ticks = f64::from(arguments.agents) * measurement.tick_times.len() as f64;
+        let npc_sim::Scenario::Wander(Wander { agents, seed, radius }) = simulation.scenario();
+        let agent_ticks = f64::from(agents) * measurement.tick_times.len() as f64;
         Self {
-            scenario: match arguments.scenario {
-                Scenario::Wander => "wander",
-            },
-            agents: arguments.agents,
+            scenario: Scenario::of(simulation).name(),
+            agents,
             tick: simulation.world().tick(),
             warmup: arguments.warmup,
-            seed: arguments.seed,
-            radius: arguments.radius,
+            seed,
+            radius,
             threads: rayon::current_num_threads(),
             simd: stats.simd,
             state_hash: format!("{:016x}", simulation.state_hash()),

@@ -6,7 +6,7 @@ use crate::harness::{Folder, YARD};
 fn the_dump_holds_every_agent_after_every_tick() {
     let folder = Folder::new()
         .with("pair.map", "height 2\nwidth 2\nmap\n@@\n..\n")
-        .with("out.csv", &"an older and longer dump\n".repeat(100));
+        .with("out.csv", "an older and longer dump\n".repeat(100));
     folder.stdout("run wander --agents 2 --ticks 22 --warmup 5 --map pair.map --dump out.csv");
 
     let dump = folder.read("out.csv");

@@ -17,7 +17,7 @@ impl Folder {
         Self(TempDir::new().unwrap()).with("yard.map", YARD)
     }
 
-    pub fn with(self, name: &str, contents: &str) -> Self {
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
         std::fs::write(self.path(name), contents).unwrap();
         self
     }
@@ -41,7 +41,24 @@ impl Folder {
     }
 
     pub fn json(&self, options: &str) -> Value {
-        serde_json::from_str(&self.stdout(&format!("run wander --json {options}"))).unwrap()
+        self.summary(&format!("wander {options}"))
+    }
+
+    pub fn summary(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.stdout(&format!("run --json {arguments}"))).unwrap()
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names of its files, sorted.
+    pub fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     #[track_caller]
