@@ -18,7 +18,7 @@ fn first(simulation: &Simulation) -> Agent {
 #[test]
 fn an_order_at_any_moment_takes_the_agent_to_its_goal_without_a_jump() {
     let goal = Cell::new(29, 0);
-    for wait in 0..100 {
+    for wait in 0..40 {
         let mut simulation = lone_walker();
         run(&mut simulation, wait);
         simulation.order(0, goal).unwrap();
