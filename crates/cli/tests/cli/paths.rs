@@ -5,7 +5,7 @@ use crate::harness::Folder;
 /// A folder with `yard.scen`, whose rows have these sizes and ends.
 fn with_queries(queries: &[&str]) -> Folder {
     let rows: String = queries.iter().map(|query| format!("0 any.map {query} 0\n")).collect();
-    Folder::new().with("yard.scen", &format!("version 1\n{rows}"))
+    Folder::new().with("yard.scen", format!("version 1\n{rows}"))
 }
 
 #[test]
