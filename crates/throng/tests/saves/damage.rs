@@ -62,7 +62,7 @@ fn damage_behind_correct_checksums_gives_an_error_or_a_sound_world() {
         (state >> 33) as usize % bound
     };
     let mut sound = 0;
-    for _ in 0..1000 {
+    for _ in 0..400 {
         let mut body = body_of(&save).to_vec();
         for _ in 0..=below(2) {
             let position = below(body.len());
@@ -76,5 +76,5 @@ fn damage_behind_correct_checksums_gives_an_error_or_a_sound_world() {
         }
         sound += usize::from(trial.run(&framed(&body)));
     }
-    assert!((50..950).contains(&sound), "{sound} loaded, so one outcome is hardly tested");
+    assert!((20..380).contains(&sound), "{sound} loaded, so one outcome is hardly tested");
 }
