@@ -14,6 +14,7 @@ lint:
     cargo clippy --workspace --all-targets -- -D warnings
     cargo clippy --workspace --all-targets --all-features -- -D warnings
     cargo clippy -p throng-cli --test conformance -- -D warnings
+    cargo clippy -p throng -- -D warnings
 
 # Times Throng beside its peers. The other profile of interest is `release-lto`.
 bench profile="release" *filter:
@@ -23,11 +24,23 @@ bench profile="release" *filter:
 conformance:
     cargo test --release -p throng-cli --test conformance -- --nocapture
 
+# Checks the committed state hashes in a release build and in one for this processor.
+hashes:
+    cargo test --release -p throng-cli --test cli committed_hash
+    RUSTFLAGS=-Ctarget-cpu=native cargo test --release --target-dir target/native \
+        -p throng-cli --test cli committed_hash
+
 # Tests the crates that have unsafe code under AddressSanitizer. Most of their tests are in `throng`.
 asan:
     RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address \
-        cargo test --target "$(rustc --print host-tuple)" --lib --tests {{ unsafe_crates }}
+        cargo test --target "$(rustc --print host-tuple)" --lib --tests \
+        --features throng/serde {{ unsafe_crates }}
 
 # Builds the API documentation, with warnings denied.
 doc:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
+
+# Fuzzes the save loader. It needs `cargo install cargo-fuzz`.
+fuzz seconds="600":
+    cd crates/throng && RUSTC_BOOTSTRAP=1 cargo fuzz run --codegen-units 16 load -- \
+        -max_total_time={{ seconds }} -timeout=10 -max_len=4096

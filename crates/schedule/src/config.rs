@@ -191,7 +191,7 @@ pub fn every(period: u64) -> impl FnMut(Local<'_, u64>) -> bool + Send + 'static
     assert!(period > 0, "`every(0)` has no meaning; the period must be at least 1");
     move |mut phase| {
         let is_due = *phase == 0;
-        *phase = (*phase + 1) % period;
+        *phase = phase.wrapping_add(1) % period;
         is_due
     }
 }

@@ -66,3 +66,10 @@ pub mod prelude {
 pub mod __private {
     pub use throng_storage::__private::{describe, short_name};
 }
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/guide.md")]
+#[doc = include_str!("../../../docs/determinism.md")]
+struct Manual;

@@ -19,7 +19,7 @@ impl Loopback {
 
 impl NonBlockingSocket<SocketAddr> for Loopback {
     fn send_to(&mut self, message: &Message, address: &SocketAddr) {
-        let packet = bincode::serialize(message).expect("a message is plain data");
+        let packet = postcard::to_stdvec(message).expect("a message is plain data");
         // ggrs copes with lost packets.
         self.0.send_to(&packet, address).ok();
     }
@@ -27,7 +27,7 @@ impl NonBlockingSocket<SocketAddr> for Loopback {
     fn receive_all_messages(&mut self) -> Vec<(SocketAddr, Message)> {
         let (mut packet, mut messages) = ([0; 4096], Vec::new());
         while let Ok((length, sender)) = self.0.recv_from(&mut packet) {
-            messages.extend(bincode::deserialize(&packet[..length]).map(|it| (sender, it)));
+            messages.extend(postcard::from_bytes(&packet[..length]).map(|it| (sender, it)));
         }
         messages
     }
