@@ -16,7 +16,11 @@ lint:
     cargo clippy -p throng-cli --test conformance -- -D warnings
     cargo clippy -p throng -- -D warnings
 
-# Times Throng beside its peers. The other profile of interest is `release-lto`.
+# Prints Throng's speed as a ratio to its peers. The other profile of interest is `release-lto`.
+compare profile="release":
+    cargo bench --profile {{ profile }} -p throng-benches --features peers --bench ratios
+
+# Times the same workloads with criterion.
 bench profile="release" *filter:
     cargo bench --profile {{ profile }} -p throng-benches --features peers --bench ecs -- {{ filter }}
 

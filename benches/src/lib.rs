@@ -45,7 +45,7 @@ impl Workload {
         }
     }
 
-    /// Each way of doing the workload, ready to run. Panics if any disagrees with plain `Vec`s.
+    /// Each way of doing the workload, Throng's first. Panics if any disagrees with plain `Vec`s.
     pub fn checked_contenders(self) -> Vec<Contender> {
         let mut contenders = on_throng::contenders(self);
         #[cfg(feature = "peers")]

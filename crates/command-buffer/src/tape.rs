@@ -24,10 +24,16 @@ unsafe impl Sync for Tape {}
 impl Tape {
     #[inline(always)]
     pub(crate) fn push(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Record<'a>) {
-        let record = make(&self.arena);
-        // SAFETY: `make` works for any lifetime, so the record borrows nothing but the arena's
-        // memory, which does not move with the `Bump` and outlives the record (module invariant).
-        self.records.push(unsafe { std::mem::transmute::<Record<'_>, Record<'static>>(record) });
+        // With room made first, the record is built in place, which is much faster than copying it.
+        self.records.reserve(1);
+        let len = self.records.len();
+        // SAFETY: There is room for one more. `make` works for any lifetime, so the record borrows
+        // nothing but the arena's memory, which does not move with the `Bump` and outlives the
+        // record (module invariant).
+        unsafe {
+            self.records.as_mut_ptr().add(len).cast::<Record<'_>>().write(make(&self.arena));
+            self.records.set_len(len + 1);
+        }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -8,9 +8,10 @@ pub(super) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
     let guard = AbortOnUnwind;
     place_edits(storage, buffers);
     values::copy_moves(storage, buffers);
+    values::apply_writes(storage, buffers);
     compact::close_holes(storage, &mut buffers.holes, &mut buffers.moves);
     values::copy_moves(storage, buffers);
-    values::apply_writes(storage, buffers);
+
     buffers.edits.clear();
     storage.sweep_groups();
     std::mem::forget(guard);
@@ -18,18 +19,21 @@ pub(super) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
 
 /// Gives each entity that changes group a new row at the end of it, and notes the rows left behind.
 fn place_edits(storage: &mut Storage, buffers: &mut BatchBuffers) {
-    for edit in &buffers.edits {
-        if let Some(source) = edit.source {
+    for edit in &mut buffers.edits {
+        let source = edit.row;
+        if let Some(source) = source {
             if edit.group == Some(storage.chunks[source.chunk()].group) {
                 storage.entities.set_place(edit.entity, Place::Row(source));
                 continue;
             }
             compact::add_hole(storage, &mut buffers.holes, source);
         }
+        edit.row = None;
         if let Some(group) = edit.group {
             let slot = storage.push_row(group, edit.entity);
             storage.entities.set_place(edit.entity, Place::Row(slot));
-            if let Some(source) = edit.source {
+            edit.row = Some(slot);
+            if let Some(source) = source {
                 buffers.moves.push(source, slot);
             }
         }

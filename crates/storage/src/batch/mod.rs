@@ -83,8 +83,8 @@ pub(crate) struct BatchBuffers {
 #[derive(Clone, Copy)]
 struct Edit {
     entity: Entity,
-    /// `None` if the batch spawned it.
-    source: Option<Slot>,
+    /// Its row before the batch, or `None` if the batch spawned it. The commit puts the new row here.
+    row: Option<Slot>,
     /// `None` if the batch despawned it.
     group: Option<GroupId>,
     /// The latest of its writes that carries values, or `NO_WRITE`.

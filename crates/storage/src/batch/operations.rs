@@ -23,14 +23,14 @@ impl<'scope> Batch<'scope, '_> {
         let edit = edits.len();
         let entity = self.world.storage.entities.allocate(Place::Edit(edit));
         let group = Some(Storage::EMPTY_GROUP);
-        edits.push(Edit { entity, source: None, group, last_write: NO_WRITE });
+        edits.push(Edit { entity, row: None, group, last_write: NO_WRITE });
         self.note(entity, StructuralChange::Spawn, Some(payload.bundle_type()));
         self.take_over(edit, route, payload);
         Ok(entity)
     }
 
     /// Adds the bundle's components, or overwrites those that the entity has.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, entity: Entity, payload: Payload<'scope>) -> Result<(), EntityError> {
         let (edit, from) = self.edit(entity)?;
         let route = self.insertion_route(from, &payload);
@@ -43,7 +43,7 @@ impl<'scope> Batch<'scope, '_> {
     }
 
     /// Removes those of the bundle's components that the entity has.
-    #[inline]
+    #[inline(always)]
     pub fn remove(
         &mut self,
         entity: Entity,
@@ -106,8 +106,8 @@ impl<'scope> Batch<'scope, '_> {
             Place::Row(slot) => {
                 let (edit, group) = (edits.len(), storage.chunks[slot.chunk()].group);
                 storage.entities.set_place(entity, Place::Edit(edit));
-                let source = Some(slot);
-                edits.push(Edit { entity, source, group: Some(group), last_write: NO_WRITE });
+                let row = Some(slot);
+                edits.push(Edit { entity, row, group: Some(group), last_write: NO_WRITE });
                 Ok((edit, group))
             }
         }

@@ -138,7 +138,7 @@ impl<'scope> Batch<'scope, '_> {
             }
             next = write.previous;
         }
-        let slot = edit.source.expect("a component that no write brought was there before");
+        let slot = edit.row.expect("a component that no write brought was there before");
         // SAFETY: The source is a row in use.
         unsafe { storage.pages.track(slot.page(), component).address(slot) }
     }
@@ -184,14 +184,13 @@ pub(super) struct PartTarget {
     enabled: bool,
 }
 
-/// Copies the writes into the entities' final rows, in order, so that the latest value wins.
+/// Copies the writes into the entities' new rows, in order, so that the latest value wins.
 pub(super) fn apply_writes(storage: &mut Storage, buffers: &mut BatchBuffers) {
     let version = *storage.version.get_mut();
     let plan = &mut buffers.write_plan;
     let mut planned = None;
     for write in buffers.writes.drain(..) {
-        let entity = buffers.edits[write.edit as usize].entity;
-        let Some(slot) = storage.entities.slot(entity) else { continue };
+        let Some(slot) = buffers.edits[write.edit as usize].row else { continue };
         if planned != Some((write.bundle, slot.page())) {
             planned = Some((write.bundle, slot.page()));
             plan.clear();

@@ -32,7 +32,7 @@ impl Chunk {
 
 impl Storage {
     /// Adds a row at the end of the group. The caller has to initialize its columns.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_row(&mut self, group: GroupId, entity: Entity) -> Slot {
         let owner = &self.groups.list[group];
         let chunk = match owner.chunks.last() {

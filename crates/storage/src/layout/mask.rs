@@ -74,7 +74,7 @@ impl RowMask {
 
     #[inline]
     pub(crate) fn rows(self) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.first_from(0), move |&row| self.first_from(row + 1))
+        (0..WORDS).flat_map(move |word| set_bits(self.0[word]).map(move |bit| word * 64 + bit))
     }
 }
 

@@ -357,7 +357,8 @@ impl Input<'_> {
         unreadable(
             self.of_type,
             &format!(
-                "{cause}; if its fields have changed, raise its `version` and add a migration"
+                "{cause}; the save is faulty, or the type's fields have changed, in which case \
+                 raise its `version` and add a migration"
             ),
         )
     }
