@@ -35,9 +35,8 @@ impl World {
     #[track_caller]
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
         let mut bundles = bundles.into_iter();
-        let mut entities = Vec::new();
-        // The hint may be a lie, and then we do without it.
-        entities.try_reserve(bundles.size_hint().0).ok();
+        // The hint may be a lie, so it is trusted only with a little memory.
+        let mut entities = Vec::with_capacity(bundles.size_hint().0.min(1 << 20));
         loop {
             let before = entities.len();
             spawned(batch(self, |batch| {
