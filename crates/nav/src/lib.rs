@@ -36,9 +36,7 @@ mod serialized_grid;
 pub use cell::Cell;
 pub use cost::{DIAGONAL_COST, STRAIGHT_COST};
 pub use direction::Direction;
-pub use formats::{
-    ReadCause, ReadError, ScenarioRow, parse_map, parse_scenario, read_map, read_scenario,
-};
+pub use formats::*;
 pub use grid::{Grid, SizeError};
 pub use nav_map::NavMap;
 pub use path::{Leg, NoPath, Path};
