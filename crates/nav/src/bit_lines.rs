@@ -45,6 +45,10 @@ impl BitLines {
         self.bytes[position / 8] >> (position % 8) & 1 == 1
     }
 
+    pub fn flip(&mut self, position: usize) {
+        self.bytes[position / 8] ^= 1 << (position % 8);
+    }
+
     /// The bits from `position` upwards, with that of `position` lowest.
     #[inline]
     pub fn window_from(&self, position: usize) -> u64 {

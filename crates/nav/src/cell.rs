@@ -1,10 +1,11 @@
 //! A position on a grid.
 
+use std::cmp::Ordering;
 use std::fmt;
 
-use crate::Direction;
+use crate::{DIAGONAL_COST, Direction, STRAIGHT_COST};
 
-/// A position on a grid. (0, 0) is the top left cell.
+/// A position on a grid. (0, 0) is the top left cell, and cells sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
@@ -35,13 +36,38 @@ impl Cell {
         self.advance(direction, 1)
     }
 
+    /// The cell `steps` away in `direction`. Coordinates wrap.
     #[inline]
-    pub(crate) const fn advance(self, direction: Direction, steps: u16) -> Self {
+    #[must_use]
+    pub const fn advance(self, direction: Direction, steps: u16) -> Self {
         let (dx, dy) = direction.offset();
         Self {
             x: self.x.wrapping_add((dx as u16).wrapping_mul(steps)),
             y: self.y.wrapping_add((dy as u16).wrapping_mul(steps)),
         }
+    }
+
+    /// The cost of the way to `other` on open ground of cost 1. No path is cheaper.
+    #[inline]
+    pub fn octile_cost(self, other: Self) -> u32 {
+        let dx = u32::from(self.x.abs_diff(other.x));
+        let dy = u32::from(self.y.abs_diff(other.y));
+        dx.max(dy) * STRAIGHT_COST + dx.min(dy) * (DIAGONAL_COST - STRAIGHT_COST)
+    }
+}
+
+impl Ord for Cell {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |cell: &Self| u32::from(cell.y) << 16 | u32::from(cell.x);
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Cell {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -72,7 +72,7 @@ impl Direction {
 
     /// The direction with the signs of (`dx`, `dy`). East stands in for (0, 0).
     #[inline]
-    pub(crate) fn towards(dx: i32, dy: i32) -> Self {
+    pub fn towards(dx: i32, dy: i32) -> Self {
         use Direction::*;
         const BY_SIGNS: [[Direction; 3]; 3] =
             [[NorthWest, North, NorthEast], [West, East, East], [SouthWest, South, SouthEast]];

@@ -1,15 +1,18 @@
-//! Which cells are open.
+//! Which cells are open, and what they cost.
 //!
 //! Invariant: `columns` is the transpose of `rows`, so that a scan in any straight
 //! direction reads neighbouring bits.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU8;
 
 use crate::bit_lines::BitLines;
+use crate::terrain::Terrain;
 use crate::{Cell, Direction};
 
-/// A rectangle of open and blocked cells, at two bits a cell.
+/// A rectangle of open and blocked cells, at two bits a cell, and a byte more once some
+/// cell costs more than 1.
 ///
 /// Hashing feeds the hasher the same bytes on every platform.
 ///
@@ -29,6 +32,20 @@ pub struct Grid {
     height: u16,
     rows: BitLines,
     columns: BitLines,
+    terrain: Terrain,
+}
+
+/// An edit named a cell outside the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cell {cell} is outside the map of {width} by {height} cells")]
+#[non_exhaustive]
+pub struct OffMap {
+    /// The cell that was named.
+    pub cell: Cell,
+    /// The width of the map.
+    pub width: u16,
+    /// The height of the map.
+    pub height: u16,
 }
 
 /// A side of a grid is zero or longer than [`Grid::MAX_SIDE`].
@@ -63,7 +80,8 @@ impl Grid {
                 rows.set_word(y.into(), index, word);
             }
         }
-        Ok(Self { width, height, columns: rows.transposed(width.into()), rows })
+        let columns = rows.transposed(width.into());
+        Ok(Self { width, height, rows, columns, terrain: Terrain::default() })
     }
 
     /// The number of columns.
@@ -88,6 +106,61 @@ impl Grid {
     #[inline]
     pub fn is_open(&self, cell: Cell) -> bool {
         self.contains(cell) && self.rows.bit(self.row_position(cell))
+    }
+
+    /// Opens or blocks `cell`, and returns whether that changed it. The cell keeps its cost.
+    ///
+    /// # Errors
+    /// Refuses a cell outside the grid.
+    pub fn set_open(&mut self, cell: Cell, open: bool) -> Result<bool, OffMap> {
+        self.check_contains(cell)?;
+        let changes = self.is_open(cell) != open;
+        if changes {
+            self.rows.flip(self.row_position(cell));
+            self.columns.flip(self.column_position(cell));
+        }
+        Ok(changes)
+    }
+
+    /// The factor on the cost of a step into `cell`. It is 1 unless set, and outside the grid.
+    #[inline]
+    pub fn cost(&self, cell: Cell) -> NonZeroU8 {
+        if self.is_uniform() || !self.contains(cell) {
+            return NonZeroU8::MIN;
+        }
+        self.terrain.cost(self.index(cell))
+    }
+
+    /// Sets the cost of `cell`, open or not, and returns whether that changed it.
+    ///
+    /// # Errors
+    /// Refuses a cell outside the grid.
+    pub fn set_cost(&mut self, cell: Cell, cost: NonZeroU8) -> Result<bool, OffMap> {
+        self.check_contains(cell)?;
+        let cell_count = usize::from(self.width) * usize::from(self.height);
+        Ok(self.terrain.set_cost(self.index(cell), cost, cell_count))
+    }
+
+    /// Whether every cell, open or not, costs 1.
+    #[inline]
+    pub fn is_uniform(&self) -> bool {
+        self.terrain.is_uniform()
+    }
+
+    fn check_contains(&self, cell: Cell) -> Result<(), OffMap> {
+        let Self { width, height, .. } = *self;
+        if self.contains(cell) { Ok(()) } else { Err(OffMap { cell, width, height }) }
+    }
+
+    /// The place of `cell` in reading order.
+    #[inline]
+    fn index(&self, cell: Cell) -> usize {
+        usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn terrain(&self) -> &Terrain {
+        &self.terrain
     }
 
     /// Whether the 2 by 2 block around a diagonal step is open. `from` must lie on the grid.
@@ -133,10 +206,14 @@ impl Grid {
 impl Hash for Grid {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Explicit bytes: integers and slices would hash in the platform's order and width.
-        state.write(&self.width.to_le_bytes());
+        // No width uses the top bit, which therefore says whether costs follow.
+        state.write(&(self.width | u16::from(!self.is_uniform()) << 15).to_le_bytes());
         state.write(&self.height.to_le_bytes());
         for word in (0..self.height).flat_map(|y| self.rows.words(y.into())) {
             state.write(&word.to_le_bytes());
+        }
+        if !self.is_uniform() {
+            state.write(self.terrain.surcharges());
         }
     }
 }

@@ -24,6 +24,7 @@ mod direction;
 mod formats;
 mod grid;
 mod nav_map;
+mod nearest;
 mod path;
 mod rectangle;
 mod regions;
@@ -32,12 +33,14 @@ mod sampling;
 mod search;
 #[cfg(feature = "serde")]
 mod serialized_grid;
+mod steps;
+mod terrain;
 
 pub use cell::Cell;
 pub use cost::{DIAGONAL_COST, STRAIGHT_COST};
 pub use direction::Direction;
 pub use formats::*;
-pub use grid::{Grid, SizeError};
+pub use grid::{Grid, OffMap, SizeError};
 pub use nav_map::NavMap;
 pub use path::{Leg, NoPath, Path};
 pub use regions::{RegionId, Regions};

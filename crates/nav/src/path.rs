@@ -12,6 +12,7 @@ pub struct Path<'a> {
 
 /// Steps in one direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Leg {
     /// The direction of every step.
     pub direction: Direction,

@@ -1,9 +1,11 @@
-//! A grid in serde's terms: its size, and a bit for each cell.
+//! A grid in serde's terms: its size, a bit for each cell, and the costs if any.
+
+use std::num::NonZeroU8;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Grid;
+use crate::{Cell, Grid};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Grid")]
@@ -12,6 +14,8 @@ struct SerializedGrid {
     height: u32,
     /// Row by row, each padded to whole bytes. The lowest bit comes first, and 1 is open.
     cells: Vec<u8>,
+    /// In reading order, or empty if all are 1.
+    costs: Vec<NonZeroU8>,
 }
 
 impl Serialize for Grid {
@@ -19,7 +23,9 @@ impl Serialize for Grid {
         let row_bytes = usize::from(self.width()).div_ceil(8);
         let row = |y: u16| self.rows().words(y.into()).flat_map(u64::to_le_bytes).take(row_bytes);
         let cells = (0..self.height()).flat_map(row).collect();
-        SerializedGrid { width: self.width().into(), height: self.height().into(), cells }
+        let cost = |&surcharge| NonZeroU8::MIN.saturating_add(surcharge);
+        let costs = self.terrain().surcharges().iter().map(cost).collect();
+        SerializedGrid { width: self.width().into(), height: self.height().into(), cells, costs }
             .serialize(serializer)
     }
 }
@@ -27,16 +33,25 @@ impl Serialize for Grid {
 /// Refuses a size that is out of range or that the cells do not fill, before building anything.
 impl<'de> Deserialize<'de> for Grid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SerializedGrid { width, height, cells } = SerializedGrid::deserialize(deserializer)?;
+        let SerializedGrid { width, height, cells, costs } =
+            SerializedGrid::deserialize(deserializer)?;
         let (columns, rows) = Self::checked_size(width, height).map_err(D::Error::custom)?;
         let row_bytes = usize::from(columns).div_ceil(8);
         if cells.len() != row_bytes * usize::from(rows) {
             return Err(D::Error::invalid_length(cells.len(), &"a bit for each cell of the grid"));
         }
-        Self::from_fn(width, height, |cell| {
+        if !costs.is_empty() && costs.len() != usize::from(columns) * usize::from(rows) {
+            return Err(D::Error::invalid_length(costs.len(), &"a cost for each cell, or none"));
+        }
+        let mut grid = Self::from_fn(width, height, |cell| {
             let byte = cells[usize::from(cell.y) * row_bytes + usize::from(cell.x / 8)];
             byte >> (cell.x % 8) & 1 == 1
         })
-        .map_err(D::Error::custom)
+        .map_err(D::Error::custom)?;
+        let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| Cell::new(x, y)));
+        for (cell, cost) in cells.zip(costs) {
+            grid.set_cost(cell, cost).map_err(D::Error::custom)?;
+        }
+        Ok(grid)
     }
 }

@@ -6,7 +6,6 @@
 
 use super::frontier::{Frontier, Node};
 use super::scan::{Stop, scan};
-use crate::cost::octile_cost;
 use crate::{Cell, DIAGONAL_COST, Direction, Grid, STRAIGHT_COST};
 
 /// What the first pass allows on top of the cost on open ground: this many cells, and a
@@ -22,7 +21,7 @@ const DETOUR_GROWTH: u64 = 4;
 /// ignores whatever cannot lie on a path within a cost limit, and the limit rises until
 /// a path is found. Each pass is exact for paths within its limit.
 pub(super) fn search(grid: &Grid, frontier: &mut Frontier, start: Cell, goal: Cell) -> u32 {
-    let shortest = u64::from(octile_cost(start, goal));
+    let shortest = u64::from(start.octile_cost(goal));
     // A limit on the scale of the map saves less than a repeated pass costs.
     let largest_limit = u64::from(grid.width().max(grid.height())) * u64::from(STRAIGHT_COST) / 3;
     let mut detour =
@@ -145,7 +144,7 @@ impl<'a> Pass<'a> {
             if cell == self.goal {
                 return self.offer(cell, cost, Some(direction));
             }
-            if cost + u64::from(octile_cost(cell, self.goal)) > self.limit {
+            if cost + u64::from(cell.octile_cost(self.goal)) > self.limit {
                 return;
             }
             self.jump_straight(cell, cost, direction.turned(-1));
@@ -154,7 +153,7 @@ impl<'a> Pass<'a> {
     }
 
     fn offer(&mut self, cell: Cell, cost: u64, arrival: Option<Direction>) {
-        let remaining = octile_cost(cell, self.goal);
+        let remaining = cell.octile_cost(self.goal);
         if cost + u64::from(remaining) > self.limit {
             return;
         }

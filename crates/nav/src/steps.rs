@@ -1,0 +1,72 @@
+//! Which steps a grid allows, and what they cost.
+
+use crate::{Cell, Direction, Grid, Leg};
+
+impl Grid {
+    /// Whether the step ends on an open cell and cuts no corner. `from` itself may be blocked.
+    ///
+    /// ```
+    /// # use throng_nav::{Cell, Direction, Grid};
+    /// let grid = Grid::from_fn(2, 2, |cell| cell != Cell::new(1, 0))?;
+    /// assert!(grid.can_step(Cell::new(0, 0), Direction::South));
+    /// assert!(!grid.can_step(Cell::new(0, 0), Direction::SouthEast));
+    /// # Ok::<(), throng_nav::SizeError>(())
+    /// ```
+    #[inline]
+    pub fn can_step(&self, from: Cell, direction: Direction) -> bool {
+        // For a straight step the cells beside it are its two ends, so the target stands in.
+        let to = from.step(direction);
+        let (beside, other) = if direction.is_diagonal() {
+            (Cell::new(to.x, from.y), Cell::new(from.x, to.y))
+        } else {
+            (to, to)
+        };
+        self.is_open(to) && self.is_open(beside) && self.is_open(other)
+    }
+
+    /// [`Direction::cost`] times the cost of the cell entered, whether or not the step is legal.
+    #[inline]
+    pub fn step_cost(&self, from: Cell, direction: Direction) -> u32 {
+        direction.cost() * u32::from(self.cost(from.step(direction)).get())
+    }
+
+    /// Whether [`Grid::can_step`] holds for every step of `leg`.
+    #[inline]
+    pub fn is_clear(&self, from: Cell, Leg { direction, steps }: Leg) -> bool {
+        if steps == 0 {
+            return true;
+        }
+        let (first, last) = (from.step(direction), from.advance(direction, steps));
+        // A longer leg could wrap around and end on the grid.
+        if u32::from(steps) > Self::MAX_SIDE
+            || !self.contains(last)
+            || !self.can_step(from, direction)
+        {
+            return false;
+        }
+        if direction.is_diagonal() {
+            self.is_diagonal_clear(first, Leg { direction, steps: steps - 1 })
+        } else {
+            self.is_line_clear(first, last)
+        }
+    }
+
+    /// Whether two cells of one row or column of the grid, and all between them, are open.
+    #[inline]
+    pub(crate) fn is_line_clear(&self, from: Cell, to: Cell) -> bool {
+        let first = Cell::new(from.x.min(to.x), from.y.min(to.y));
+        let count = usize::from(from.x.abs_diff(to.x) + from.y.abs_diff(to.y)) + 1;
+        let (lines, position) = if from.y == to.y {
+            (self.rows(), self.row_position(first))
+        } else {
+            (self.columns(), self.column_position(first))
+        };
+        lines.all_set(position, count)
+    }
+
+    /// Whether a diagonal leg from an open cell is legal.
+    #[inline]
+    pub(crate) fn is_diagonal_clear(&self, from: Cell, Leg { direction, steps }: Leg) -> bool {
+        (0..steps).all(|step| self.allows_diagonal_step(from.advance(direction, step), direction))
+    }
+}
