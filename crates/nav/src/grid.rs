@@ -116,8 +116,7 @@ impl Grid {
         self.check_contains(cell)?;
         let changes = self.is_open(cell) != open;
         if changes {
-            self.rows.flip(self.row_position(cell));
-            self.columns.flip(self.column_position(cell));
+            self.flip(cell);
         }
         Ok(changes)
     }
@@ -147,7 +146,13 @@ impl Grid {
         self.terrain.is_uniform()
     }
 
-    fn check_contains(&self, cell: Cell) -> Result<(), OffMap> {
+    /// Opens or closes a cell of the grid.
+    pub(crate) fn flip(&mut self, cell: Cell) {
+        self.rows.flip(self.row_position(cell));
+        self.columns.flip(self.column_position(cell));
+    }
+
+    pub(crate) fn check_contains(&self, cell: Cell) -> Result<(), OffMap> {
         let Self { width, height, .. } = *self;
         if self.contains(cell) { Ok(()) } else { Err(OffMap { cell, width, height }) }
     }

@@ -28,7 +28,7 @@ mod nearest;
 mod path;
 mod rectangle;
 mod regions;
-mod run_components;
+mod row_counts;
 mod sampling;
 mod search;
 #[cfg(feature = "serde")]
@@ -43,5 +43,5 @@ pub use formats::*;
 pub use grid::{Grid, OffMap, SizeError};
 pub use nav_map::NavMap;
 pub use path::{Leg, NoPath, Path};
-pub use regions::{RegionId, Regions};
+pub use regions::{Edit, RegionId, Regions};
 pub use search::PathFinder;

@@ -1,40 +1,67 @@
 //! A grid together with what is derived from it.
 //!
-//! Invariant: every other field is a function of `grid`, which therefore decides equality
-//! and the hash.
+//! Invariant: every other field is a function of `grid`, apart from the names of regions.
+//! So the grid decides equality and the hash.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU8;
 
 use crate::bit_lines::select;
-use crate::{Cell, Grid, RegionId, Regions, sampling};
+use crate::row_counts::RowCounts;
+use crate::{Cell, Edit, Grid, OffMap, RegionId, Regions, sampling};
 
 /// A map that is ready for queries: a [`Grid`] and its [`Regions`].
 ///
 /// It compares and hashes by value, and feeds a hasher the same bytes on every platform.
+/// An edited map answers exactly as one built afresh from its grid, but for [`RegionId`]s.
 #[derive(Clone)]
 pub struct NavMap {
     grid: Grid,
     regions: Regions,
-    /// For each row, the number of open cells above it.
-    open_above: Vec<u32>,
-    open_count: u32,
+    open_counts: RowCounts,
 }
 
 impl NavMap {
     /// Labels the regions of `grid`.
     pub fn new(grid: Grid) -> Self {
-        let mut open_above = Vec::with_capacity(grid.height().into());
-        let mut open_count = 0;
-        for y in 0..grid.height() {
-            open_above.push(open_count);
-            let row = grid.rows().words(y.into());
-            open_count += row.map(u64::count_ones).sum::<u32>();
-        }
-        Self { regions: Regions::new(&grid), grid, open_above, open_count }
+        Self { regions: Regions::new(&grid), open_counts: RowCounts::new(&grid), grid }
     }
 
-    /// Which cells are open.
+    /// Opens or blocks `cell`, and repairs the regions.
+    ///
+    /// The cost follows the way round a new wall, or the smaller side of a join or a split.
+    ///
+    /// ```
+    /// # use throng_nav::{Cell, Edit, Grid, NavMap};
+    /// let mut map = NavMap::new(Grid::from_fn(3, 2, |_| true)?);
+    /// assert_eq!(map.set_open(Cell::new(1, 0), false)?, Edit::Local);
+    /// assert_eq!(map.set_open(Cell::new(1, 1), false)?, Edit::Split);
+    /// assert!(!map.are_connected(Cell::new(0, 0), Cell::new(2, 0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Refuses a cell outside the map.
+    pub fn set_open(&mut self, cell: Cell, open: bool) -> Result<Edit, OffMap> {
+        self.grid.check_contains(cell)?;
+        if self.grid.is_open(cell) == open {
+            return Ok(Edit::Unchanged);
+        }
+        self.open_counts.add(cell.y, if open { 1 } else { -1 });
+        let Self { grid, regions, .. } = self;
+        Ok(if open { regions.open(grid, cell) } else { regions.close(grid, cell) })
+    }
+
+    /// Sets the cost of `cell`, open or not, and returns whether that changed it.
+    ///
+    /// # Errors
+    /// Refuses a cell outside the map.
+    pub fn set_cost(&mut self, cell: Cell, cost: NonZeroU8) -> Result<bool, OffMap> {
+        self.grid.set_cost(cell, cost)
+    }
+
+    /// Which cells are open, and what they cost.
     #[inline]
     pub fn grid(&self) -> &Grid {
         &self.grid
@@ -54,10 +81,16 @@ impl NavMap {
         is_open.then(|| self.regions.of_open_cell(cell))
     }
 
+    /// Whether both cells are open and a path joins them.
+    #[inline]
+    pub fn are_connected(&self, first: Cell, second: Cell) -> bool {
+        self.region_of(first).is_some_and(|region| self.region_of(second) == Some(region))
+    }
+
     /// The number of open cells.
     #[inline]
     pub fn open_count(&self) -> u32 {
-        self.open_count
+        self.open_counts.total()
     }
 
     /// The open cell at `index` in reading order, or `None` from [`NavMap::open_count`] on.
@@ -70,8 +103,8 @@ impl NavMap {
     /// # Ok::<(), throng_nav::SizeError>(())
     /// ```
     pub fn nth_open_cell(&self, index: u32) -> Option<Cell> {
-        let y = self.open_above.partition_point(|&above| above <= index) - 1;
-        let x = select(self.grid.rows().words(y), index - self.open_above[y])?;
+        let (y, rank) = self.open_counts.locate(index)?;
+        let x = select(self.grid.rows().words(y), rank)?;
         Some(Cell::new(x as u16, y as u16))
     }
 

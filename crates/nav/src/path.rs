@@ -8,6 +8,8 @@ use crate::{Cell, Direction};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Path<'a> {
     pub(crate) legs: &'a [Leg],
+    /// What the terrain adds to the cost of the legs.
+    pub(crate) surcharge: u64,
 }
 
 /// Steps in one direction.
@@ -40,10 +42,10 @@ impl<'a> Path<'a> {
         self.legs
     }
 
-    /// The exact cost: the sum of [`Direction::cost`] over all steps.
+    /// The exact cost: the sum of [`Grid::step_cost`](crate::Grid::step_cost) over all steps.
     pub fn cost(self) -> u64 {
         let cost = |leg: &Leg| u64::from(leg.steps) * u64::from(leg.direction.cost());
-        self.legs.iter().map(cost).sum()
+        self.legs.iter().map(cost).sum::<u64>() + self.surcharge
     }
 
     /// The length in cells: the straight steps plus √2 times the diagonal ones.
@@ -74,4 +76,13 @@ pub(crate) fn octile_legs(from: Cell, to: Cell) -> [Leg; 2] {
             steps: dx.abs().abs_diff(dy.abs()) as u16,
         },
     ]
+}
+
+/// Puts `leg` before those of a path that is written last leg first.
+pub(crate) fn prepend(reversed: &mut Vec<Leg>, leg: Leg) {
+    match reversed.last_mut() {
+        _ if leg.steps == 0 => {}
+        Some(later) if later.direction == leg.direction => later.steps += leg.steps,
+        _ => reversed.push(leg),
+    }
 }

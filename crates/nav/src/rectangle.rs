@@ -18,6 +18,13 @@ impl Rectangle {
         }
     }
 
+    /// A number that no other rectangle has.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        let bits = |cell: Cell| u64::from(cell.y) << 16 | u64::from(cell.x);
+        bits(self.max) << 32 | bits(self.min)
+    }
+
     /// The part within `radius`, in x and y, of `center`, which must lie inside.
     #[inline]
     pub fn around(self, center: Cell, radius: u32) -> Self {

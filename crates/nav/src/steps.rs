@@ -51,6 +51,17 @@ impl Grid {
         }
     }
 
+    /// The legal steps from `cell`, and so also to it. A blocked cell has none.
+    #[inline]
+    pub(crate) fn legal_steps(&self, cell: Cell) -> Directions {
+        if !self.contains(cell) {
+            return Directions(0);
+        }
+        let (west, stride) = (self.row_position(cell) - 1, self.rows().stride());
+        let row = |position| self.rows().window_from(position) as usize & 0b111;
+        Directions(STEPS_BY_BLOCK[row(west - stride) | row(west) << 3 | row(west + stride) << 6])
+    }
+
     /// Whether two cells of one row or column of the grid, and all between them, are open.
     #[inline]
     pub(crate) fn is_line_clear(&self, from: Cell, to: Cell) -> bool {
@@ -68,5 +79,42 @@ impl Grid {
     #[inline]
     pub(crate) fn is_diagonal_clear(&self, from: Cell, Leg { direction, steps }: Leg) -> bool {
         (0..steps).all(|step| self.allows_diagonal_step(from.advance(direction, step), direction))
+    }
+}
+
+/// For each 3 by 3 block of cells, lowest bit top left, the legal steps from its middle.
+const STEPS_BY_BLOCK: [u8; 512] = {
+    let mut table = [0; 512];
+    let mut entry = 0;
+    while entry < 512 * 8 {
+        let (block, direction) = (entry / 8, entry % 8);
+        let (dx, dy) = Direction::ALL[direction].offset();
+        let needed = 1 << 4 | 1 << (4 + dx) | 1 << (4 + 3 * dy) | 1 << (4 + dx + 3 * dy);
+        table[block] |= ((block & needed == needed) as u8) << direction;
+        entry += 1;
+    }
+    table
+};
+
+/// A set of directions, with a bit for each. It yields them in order.
+#[derive(Clone, Copy)]
+pub(crate) struct Directions(pub u8);
+
+impl Directions {
+    #[allow(dead_code)]
+    #[inline]
+    pub fn contains(self, direction: Direction) -> bool {
+        self.0 >> direction as u8 & 1 == 1
+    }
+}
+
+impl Iterator for Directions {
+    type Item = Direction;
+
+    #[inline]
+    fn next(&mut self) -> Option<Direction> {
+        let direction = *Direction::ALL.get(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(direction)
     }
 }

@@ -2,10 +2,10 @@
 //! clear there is no need to search.
 
 use crate::path::octile_legs;
-use crate::{Cell, Grid, Leg};
+use crate::{Cell, Grid, Leg, STRAIGHT_COST};
 
 /// A clear two-leg route between two open cells. Either leg may have no steps.
-#[inline]
+#[inline(always)]
 pub(super) fn direct_route(grid: &Grid, start: Cell, goal: Cell) -> Option<[Leg; 2]> {
     let [diagonal, straight] = octile_legs(start, goal);
     let after = |leg: Leg| start.advance(leg.direction, leg.steps);
@@ -18,4 +18,28 @@ pub(super) fn direct_route(grid: &Grid, start: Cell, goal: Cell) -> Option<[Leg;
     } else {
         None
     }
+}
+
+/// A clear two-leg route that no other can undercut on weighted ground, and its surcharge.
+///
+/// It enters only cells of cost 1 before the goal, and a costlier goal by a straight step.
+pub(super) fn cheapest_direct_route(
+    grid: &Grid,
+    start: Cell,
+    goal: Cell,
+) -> Option<([Leg; 2], u64)> {
+    let [diagonal, straight] = octile_legs(start, goal);
+    let toll = if start == goal { 0 } else { u32::from(grid.cost(goal).get() - 1) * STRAIGHT_COST };
+    let is_cheapest = |route: &[Leg; 2]| {
+        let mut cell = start;
+        route.iter().all(|&leg| {
+            grid.is_clear(cell, leg)
+                && (0..leg.steps).all(|_| {
+                    cell = cell.step(leg.direction);
+                    grid.cost(cell).get() == 1 || cell == goal && !leg.direction.is_diagonal()
+                })
+        })
+    };
+    let route = [[diagonal, straight], [straight, diagonal]].into_iter().find(is_cheapest)?;
+    Some((route, toll.into()))
 }

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use super::direct::direct_route;
+use super::direct::{cheapest_direct_route, direct_route};
 use super::frontier::Frontier;
 use super::jump::search;
 use super::scan::corner_count;
-use crate::path::octile_legs;
-use crate::{Cell, Leg, NavMap, NoPath, Path};
+use super::weighted::WeightedSearch;
+use super::work::Work;
+use crate::path::{octile_legs, prepend};
+use crate::{Cell, Grid, Leg, NavMap, NoPath, Path};
 
 /// Caps the reservation at about 160 MB of address space, of which a search touches only
 /// what it uses.
@@ -34,16 +36,18 @@ const MAX_RESERVED_NODES: usize = 1 << 21;
 /// ```
 pub struct PathFinder {
     frontier: Frontier,
+    weighted: WeightedSearch,
     direct_legs: [Leg; 2],
     searched_legs: Vec<Leg>,
+    work: u32,
 }
 
 impl PathFinder {
     /// A finder that reserves, without writing to it, the memory for any search on `map`.
     ///
     /// [`PathFinder::find`] then never allocates on that map, unless a single search reaches
-    /// more than two million corners of walls. The finder also works on any other map, and
-    /// grows as needed.
+    /// more than two million corners of walls. On an edited, a weighted or any other map the
+    /// finder works just as well, and grows to fit its largest search.
     pub fn new(map: &NavMap) -> Self {
         // A node is the start, the goal or a corner, and adds two legs to a path at most.
         let node_count = (corner_count(map.grid()) + 2).min(MAX_RESERVED_NODES);
@@ -51,6 +55,8 @@ impl PathFinder {
             frontier: Frontier::with_capacity(node_count),
             direct_legs: octile_legs(Cell::default(), Cell::default()),
             searched_legs: Vec::with_capacity(node_count * 2),
+            weighted: WeightedSearch::default(),
+            work: 0,
         }
     }
 
@@ -60,43 +66,102 @@ impl PathFinder {
     /// # Errors
     /// Says why there is no path, without searching.
     pub fn find(&mut self, map: &NavMap, start: Cell, goal: Cell) -> Result<Path<'_>, NoPath> {
+        let path = self.answer(map, start, goal, Work::UNLIMITED)?;
+        Ok(path.expect("a search without a limit joins any two cells of one region"))
+    }
+
+    /// The path that [`PathFinder::find`] gives, or `None` if that takes more than `max_work`.
+    ///
+    /// Errors and direct routes take no work, so a limit of 0 makes a cheap first try.
+    ///
+    /// ```
+    /// # use throng_nav::{Cell, Grid, NavMap, PathFinder};
+    /// let map = NavMap::new(Grid::from_fn(5, 3, |cell| cell.x != 2 || cell.y == 2)?);
+    /// let mut finder = PathFinder::new(&map);
+    /// let (start, goal) = (Cell::new(0, 0), Cell::new(4, 0));
+    ///
+    /// assert!(finder.find_within(&map, start, goal, 0)?.is_none());
+    /// assert!(finder.find_within(&map, start, goal, 100)?.is_some());
+    /// assert!((1..=100).contains(&finder.work()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Says why there is no path, without searching.
+    pub fn find_within(
+        &mut self,
+        map: &NavMap,
+        start: Cell,
+        goal: Cell,
+        max_work: u32,
+    ) -> Result<Option<Path<'_>>, NoPath> {
+        self.answer(map, start, goal, Work::within(max_work))
+    }
+
+    /// The work of the latest query, which depends on its arguments alone. A query that gave
+    /// up has used all that it was allowed.
+    ///
+    /// A unit takes about as long as a flow field takes to settle one cell.
+    #[inline]
+    pub fn work(&self) -> u32 {
+        self.work
+    }
+
+    #[inline(always)]
+    fn answer(
+        &mut self,
+        map: &NavMap,
+        start: Cell,
+        goal: Cell,
+        work: Work,
+    ) -> Result<Option<Path<'_>>, NoPath> {
         let (grid, regions) = (map.grid(), map.regions());
+        self.work = 0;
         if !grid.is_open(start) || !grid.is_open(goal) {
             return Err(NoPath::Blocked);
         }
-        if let Some(route) = direct_route(grid, start, goal) {
+        let direct = if grid.is_uniform() {
+            direct_route(grid, start, goal).map(|route| (route, 0))
+        } else {
+            cheapest_direct_route(grid, start, goal)
+        };
+        if let Some((route, surcharge)) = direct {
             self.direct_legs = route;
             // Slicing off the empty legs costs no unpredictable branch, as pushing would.
             let first = usize::from(route[0].steps == 0);
             let end = 1 + usize::from(route[1].steps != 0);
-            let legs = &self.direct_legs[first..end];
-            return Ok(Path { legs });
+            return Ok(Some(Path { legs: &self.direct_legs[first..end], surcharge }));
         }
         if regions.of_open_cell(start) != regions.of_open_cell(goal) {
             return Err(NoPath::Unreachable);
         }
-        let goal_index = search(grid, &mut self.frontier, start, goal);
-        let legs = self.trace_back(goal_index);
-        Ok(Path { legs })
+        Ok(if work.is_used_up() { None } else { self.search(grid, [start, goal], work) })
     }
 
-    fn trace_back(&mut self, goal_index: u32) -> &[Leg] {
-        let legs = &mut self.searched_legs;
-        legs.clear();
+    #[inline(never)]
+    fn search(&mut self, grid: &Grid, ends: [Cell; 2], mut work: Work) -> Option<Path<'_>> {
+        self.searched_legs.clear();
+        let surcharge = if grid.is_uniform() {
+            let goal_index = search(grid, &mut self.frontier, ends, &mut work);
+            goal_index.inspect(|&index| self.trace_back(index)).map(|_| 0)
+        } else {
+            let cost = self.weighted.run(grid, ends, &mut work, &mut self.searched_legs);
+            cost.map(|cost| cost - Path { legs: &self.searched_legs, surcharge: 0 }.cost())
+        };
+        self.work = work.units();
+        self.searched_legs.reverse();
+        Some(Path { legs: &self.searched_legs, surcharge: surcharge? })
+    }
+
+    fn trace_back(&mut self, goal_index: u32) {
         let mut node = self.frontier.node(goal_index);
         while node.arrival.is_some() {
             let parent = self.frontier.node(node.parent);
             for leg in octile_legs(parent.cell, node.cell).into_iter().rev() {
-                match legs.last_mut() {
-                    _ if leg.steps == 0 => {}
-                    Some(later) if later.direction == leg.direction => later.steps += leg.steps,
-                    _ => legs.push(leg),
-                }
+                prepend(&mut self.searched_legs, leg);
             }
             node = parent;
         }
-        legs.reverse();
-        legs
     }
 }
 
@@ -109,7 +174,6 @@ impl fmt::Debug for PathFinder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Grid;
 
     #[test]
     fn the_longest_detour_fits_what_a_new_finder_reserves() {

@@ -6,6 +6,8 @@
 
 use super::frontier::{Frontier, Node};
 use super::scan::{Stop, scan};
+use super::work::{self, Work};
+use crate::bit_lines::WINDOW_REACH;
 use crate::{Cell, DIAGONAL_COST, Direction, Grid, STRAIGHT_COST};
 
 /// What the first pass allows on top of the cost on open ground: this many cells, and a
@@ -15,25 +17,31 @@ const FIRST_DETOUR_DIVISOR: u64 = 4;
 /// How much larger each later pass's allowance is.
 const DETOUR_GROWTH: u64 = 4;
 
-/// Searches between two cells of one region, and returns the index of the goal's node.
+/// Searches between two cells of one region, and returns the index of the goal's node,
+/// or `None` if the work runs out.
 ///
 /// On open ground a jump runs to the edge of the map, however near the goal is. So a pass
 /// ignores whatever cannot lie on a path within a cost limit, and the limit rises until
 /// a path is found. Each pass is exact for paths within its limit.
-pub(super) fn search(grid: &Grid, frontier: &mut Frontier, start: Cell, goal: Cell) -> u32 {
+pub(super) fn search(
+    grid: &Grid,
+    frontier: &mut Frontier,
+    [start, goal]: [Cell; 2],
+    work: &mut Work,
+) -> Option<u32> {
     let shortest = u64::from(start.octile_cost(goal));
     // A limit on the scale of the map saves less than a repeated pass costs.
     let largest_limit = u64::from(grid.width().max(grid.height())) * u64::from(STRAIGHT_COST) / 3;
     let mut detour =
         FIRST_DETOUR_CELLS * u64::from(STRAIGHT_COST) + shortest / FIRST_DETOUR_DIVISOR;
     while shortest + detour <= largest_limit {
-        if let Some(found) = Pass::run(grid, frontier, start, goal, shortest + detour) {
+        let found = Pass::run(grid, frontier, start, goal, shortest + detour, work);
+        if found.is_some() || work.is_overdrawn() {
             return found;
         }
         detour *= DETOUR_GROWTH;
     }
-    Pass::run(grid, frontier, start, goal, u64::MAX)
-        .expect("a search without a limit joins any two cells of one region")
+    Pass::run(grid, frontier, start, goal, u64::MAX, work)
 }
 
 struct Pass<'a> {
@@ -46,6 +54,7 @@ struct Pass<'a> {
     reach: usize,
     /// The index of the node that is being expanded.
     parent: u32,
+    work: Work,
 }
 
 impl<'a> Pass<'a> {
@@ -55,6 +64,7 @@ impl<'a> Pass<'a> {
         start: Cell,
         goal: Cell,
         limit: u64,
+        work: &mut Work,
     ) -> Option<u32> {
         frontier.clear();
         let mut pass = Self {
@@ -64,16 +74,24 @@ impl<'a> Pass<'a> {
             limit,
             reach: (limit / u64::from(STRAIGHT_COST)).min(Grid::MAX_SIDE.into()) as usize,
             parent: 0,
+            work: *work,
         };
         pass.offer(start, 0, None);
-        loop {
-            pass.parent = pass.frontier.pop()?;
-            let node = pass.frontier.node(pass.parent);
-            if node.cell == goal {
-                return Some(pass.parent);
+        let found = pass.reach_goal();
+        *work = pass.work;
+        found
+    }
+
+    fn reach_goal(&mut self) -> Option<u32> {
+        while !self.work.is_overdrawn() {
+            self.parent = self.frontier.pop()?;
+            let node = self.frontier.node(self.parent);
+            if node.cell == self.goal {
+                return Some(self.parent);
             }
-            pass.expand(node);
+            self.expand(node);
         }
+        None
     }
 
     fn expand(&mut self, node: Node) {
@@ -123,6 +141,7 @@ impl<'a> Pass<'a> {
             (stop, goal.x == from.x)
         };
         let Stop { steps, is_corner } = stop;
+        self.work.spend(work::SCAN * u64::from(1 + steps as u32 / WINDOW_REACH as u32));
         let to_goal = i32::from(dx) * (i32::from(goal.x) - i32::from(from.x))
             + i32::from(dy) * (i32::from(goal.y) - i32::from(from.y));
         let steps = if is_goal_in_line && (1..=steps as i32).contains(&to_goal) {
@@ -144,7 +163,9 @@ impl<'a> Pass<'a> {
             if cell == self.goal {
                 return self.offer(cell, cost, Some(direction));
             }
-            if cost + u64::from(cell.octile_cost(self.goal)) > self.limit {
+            if cost + u64::from(cell.octile_cost(self.goal)) > self.limit
+                || self.work.is_overdrawn()
+            {
                 return;
             }
             self.jump_straight(cell, cost, direction.turned(-1));
@@ -160,6 +181,7 @@ impl<'a> Pass<'a> {
         if cell == self.goal {
             self.limit = cost;
         }
+        self.work.spend(work::CORNER);
         let node = Node { cost, cell, parent: self.parent, arrival };
         self.frontier.offer(node, remaining);
     }

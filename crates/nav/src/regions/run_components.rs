@@ -5,7 +5,7 @@
 use crate::Grid;
 use crate::bit_lines::runs;
 
-pub(crate) struct RunComponents {
+pub(super) struct RunComponents {
     parents: Vec<u32>,
 }
 

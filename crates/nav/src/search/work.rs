@@ -1,0 +1,46 @@
+//! Counting the work of a search, in place of time.
+//!
+//! The weights are in eighths of a unit, and a unit is about the time that a flow field takes
+//! to settle one cell.
+
+const EIGHTHS: u64 = 8;
+
+/// Looking at one window of a row or a column.
+pub(super) const SCAN: u64 = 2;
+/// Queueing a corner, and taking it off again.
+pub(super) const CORNER: u64 = 24;
+/// Trying all steps from a cell of weighted ground.
+pub(super) const CELL: u64 = 40;
+
+#[derive(Clone, Copy)]
+pub(super) struct Work {
+    spent: u64,
+    limit: u64,
+}
+
+impl Work {
+    pub const UNLIMITED: Self = Self { spent: 0, limit: u64::MAX };
+
+    pub fn within(units: u32) -> Self {
+        Self { spent: 0, limit: u64::from(units) * EIGHTHS }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, eighths: u64) {
+        self.spent += eighths;
+    }
+
+    #[inline]
+    pub fn is_overdrawn(self) -> bool {
+        self.spent > self.limit
+    }
+
+    #[inline]
+    pub fn is_used_up(self) -> bool {
+        self.spent >= self.limit
+    }
+
+    pub fn units(self) -> u32 {
+        self.spent.min(self.limit).div_ceil(EIGHTHS).try_into().unwrap_or(u32::MAX)
+    }
+}
