@@ -101,7 +101,6 @@ const STEPS_BY_BLOCK: [u8; 512] = {
 pub(crate) struct Directions(pub u8);
 
 impl Directions {
-    #[allow(dead_code)]
     #[inline]
     pub fn contains(self, direction: Direction) -> bool {
         self.0 >> direction as u8 & 1 == 1

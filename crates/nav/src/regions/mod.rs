@@ -89,7 +89,6 @@ impl Regions {
     }
 
     /// A hash of the bounds of all regions. It changes with any join or split.
-    #[allow(dead_code)]
     pub(crate) fn fingerprint(&self) -> u64 {
         self.extents.fingerprint()
     }

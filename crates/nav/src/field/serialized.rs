@@ -1,0 +1,109 @@
+//! A field in serde's terms, and the checks that need no map.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::FlowField;
+use super::first_aid::{FirstAid, MAX_WORK_PER_SITE};
+use super::goals::Goals;
+use super::node::{LAST_BUCKET, Node};
+use super::sweep::Sweep;
+use super::tiles::{AREA, SIDE, Tiles};
+use crate::{Cell, Direction, Grid};
+
+/// Generic, so that saving can borrow what loading must own.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "FlowField")]
+struct SerializedField<G, S, F> {
+    width: u16,
+    height: u16,
+    goals: G,
+    sweep: S,
+    first_aid: F,
+    tiles: Vec<SerializedTile>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Tile")]
+struct SerializedTile {
+    corner: Cell,
+    nodes: Vec<u64>,
+    steps: Vec<u8>,
+}
+
+impl Serialize for FlowField {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { goals, tiles, sweep, first_aid } = self;
+        let (width, height) = (tiles.width, tiles.height);
+        let tiles = tiles.iter().map(|(corner, tile)| SerializedTile {
+            corner,
+            nodes: tile.nodes.map(Node::to_bits).into(),
+            steps: tile.step_codes().into(),
+        });
+        SerializedField { width, height, goals, sweep, first_aid, tiles: tiles.collect() }
+            .serialize(serializer)
+    }
+}
+
+/// Refuses whatever could cause a panic later. [`FlowField::fits`] checks the rest.
+impl<'de> Deserialize<'de> for FlowField {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let SerializedField::<Goals, Sweep, FirstAid> {
+            width,
+            height,
+            goals,
+            sweep,
+            first_aid,
+            tiles,
+        } = SerializedField::deserialize(deserializer)?;
+        Grid::checked_size(width.into(), height.into()).map_err(D::Error::custom)?;
+        let mut field = Self { goals, tiles: Tiles::new(width, height), sweep, first_aid };
+        field
+            .load_tiles(&tiles)
+            .and_then(|()| field.validate())
+            .map_err(|fault| D::Error::custom(format_args!("a flow field has {fault}")))?;
+        Ok(field)
+    }
+}
+
+impl FlowField {
+    fn load_tiles(&mut self, tiles: &[SerializedTile]) -> Result<(), &'static str> {
+        require(tiles.is_sorted_by(|a, b| a.corner < b.corner), "tiles out of order")?;
+        for SerializedTile { corner, nodes, steps } in tiles {
+            let is_aligned = corner.x % SIDE == 0 && corner.y % SIDE == 0;
+            require(is_aligned && self.tiles.contains(*corner), "a misplaced tile")?;
+            require(nodes.len() == AREA && steps.len() == AREA, "a tile of the wrong size")?;
+            require(steps.iter().all(|&code| code <= 8), "an unknown direction")?;
+            let tile = self.tiles.tile_mut(*corner);
+            tile.nodes = std::array::from_fn(|offset| Node::from_bits(nodes[offset]));
+            tile.steps = std::array::from_fn(|offset| {
+                steps[offset].checked_sub(1).map(|number| Direction::ALL[usize::from(number)])
+            });
+        }
+        Ok(())
+    }
+
+    fn validate(&self) -> Result<(), &'static str> {
+        let Self { goals, tiles, sweep, first_aid } = self;
+        let queue = &sweep.queue;
+        require(goals.cells.is_sorted_by(|a, b| a < b), "goals out of order")?;
+        require(goals.planted <= goals.cells.len(), "more goals in use than it holds")?;
+        require(
+            queue.cursor <= sweep.horizon && sweep.horizon < LAST_BUCKET,
+            "an impossible horizon",
+        )?;
+        require(
+            queue.sifted_count <= u32::MAX.into() && first_aid.work < MAX_WORK_PER_SITE,
+            "an impossible count",
+        )?;
+        require(queue.entries().all(|(bucket, _)| bucket >= queue.cursor), "a queue out of order")?;
+        let queued = queue.entries().chain(first_aid.queue.iter().map(|entry| entry.0));
+        let listed = sweep.lists().into_iter().flatten().chain(&first_aid.sites).copied();
+        let mut cells = queued.map(|(_, cell)| cell).chain(listed);
+        require(cells.all(|cell| tiles.has_tile_for(cell)), "a queued cell outside its tiles")
+    }
+}
+
+fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
+    if holds { Ok(()) } else { Err(fault) }
+}
