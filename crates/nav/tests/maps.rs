@@ -2,10 +2,9 @@
 
 mod common;
 
-use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 
-use common::{Random, cells, flood_fill, index, map_from_fn, random_map};
+use common::{Random, cells, check_regions, map_from_fn, random_map};
 use throng_nav::{Cell, Grid, SizeError};
 
 #[test]
@@ -37,25 +36,7 @@ fn an_impossible_size_is_refused_before_any_cell_is_read() {
 #[test]
 fn regions_are_those_of_a_flood_fill() {
     for seed in 0..200 {
-        let map = random_map(seed);
-        let grid = map.grid();
-        let mut is_filled = vec![false; cells(grid).count()];
-        let mut regions = HashSet::new();
-        for cell in cells(grid) {
-            let region = map.region_of(cell);
-            assert_eq!(region.is_some(), grid.is_open(cell), "seed {seed}, {cell}");
-            let Some(region) = region.filter(|_| !is_filled[index(grid, cell)]) else {
-                continue;
-            };
-            assert!(regions.insert(region), "seed {seed}: two regions share a label");
-            let members = flood_fill(grid, cell);
-            assert_eq!(map.regions().size(region) as usize, members.len(), "seed {seed}");
-            for member in members {
-                assert_eq!(map.region_of(member), Some(region), "seed {seed}, {member}");
-                is_filled[index(grid, member)] = true;
-            }
-        }
-        assert_eq!(map.regions().count() as usize, regions.len(), "seed {seed}");
+        check_regions(&random_map(seed), &format!("seed {seed}"));
     }
 }
 

@@ -2,40 +2,8 @@
 
 mod common;
 
-use common::{Random, cells, dijkstra, index, is_legal_step, map_from_fn, random_map};
-use throng_nav::{Cell, NavMap, NoPath, PathFinder};
-
-/// Compares the paths from the open cell `start` with Dijkstra's costs, and walks them.
-fn check(map: &NavMap, start: Cell, goals: impl Iterator<Item = Cell>, case: &str) {
-    let grid = map.grid();
-    let costs = dijkstra(grid, start);
-    let mut finder = PathFinder::new(map);
-    for goal in goals {
-        let expected = if grid.is_open(goal) {
-            costs[index(grid, goal)].ok_or(NoPath::Unreachable)
-        } else {
-            Err(NoPath::Blocked)
-        };
-        let found = finder.find(map, start, goal);
-        let case = format!("{case}, {start} to {goal}: {found:?}");
-        assert_eq!(found.map(|path| path.cost()), expected, "{case}");
-        let Ok(path) = found else { continue };
-
-        let (mut cell, mut length, mut previous) = (start, 0.0, None);
-        for leg in path.legs() {
-            assert!(leg.steps > 0, "an empty leg in {case}");
-            assert_ne!(previous.replace(leg.direction), Some(leg.direction), "{case}");
-            let (dx, dy) = leg.direction.offset();
-            for _ in 0..leg.steps {
-                assert!(is_legal_step(grid, cell, leg.direction), "at {cell} in {case}");
-                cell = cell.step(leg.direction);
-                length += f64::from(dx).hypot(dy.into());
-            }
-        }
-        assert_eq!(cell, goal, "{case}");
-        assert!((path.length() - length).abs() < 1e-6, "{case}");
-    }
-}
+use common::{Random, cells, check_paths, map_from_fn, random_map};
+use throng_nav::{Cell, NoPath, PathFinder};
 
 #[test]
 fn paths_on_random_maps_cost_what_dijkstra_finds() {
@@ -45,7 +13,7 @@ fn paths_on_random_maps_cost_what_dijkstra_finds() {
             continue;
         };
         let goals = (0..40).map(|_| random.cell(map.grid()));
-        check(&map, start, goals, &format!("seed {seed}"));
+        check_paths(&map, start, goals, &format!("seed {seed}"));
     }
 }
 
@@ -60,7 +28,7 @@ fn short_paths_with_detours_on_a_large_map_are_optimal() {
             cell == start || cell.x.abs_diff(start.x) < 60 && random.below(100) >= blocked_percent
         });
         let goals = cells(map.grid()).filter(|cell| cell.x.abs_diff(start.x) <= 10);
-        check(&map, start, goals.step_by(3), &format!("seed {seed}"));
+        check_paths(&map, start, goals.step_by(3), &format!("seed {seed}"));
     }
 }
 
@@ -69,7 +37,7 @@ fn every_path_on_every_map_of_three_by_three_is_optimal() {
     for pattern in 0..1 << 9 {
         let map = map_from_fn(3, 3, |cell| pattern >> (cell.y * 3 + cell.x) & 1 == 1);
         for start in cells(map.grid()).filter(|&cell| map.grid().is_open(cell)) {
-            check(&map, start, cells(map.grid()), &format!("{pattern:09b}"));
+            check_paths(&map, start, cells(map.grid()), &format!("{pattern:09b}"));
         }
     }
 }

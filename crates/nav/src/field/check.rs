@@ -40,7 +40,7 @@ impl FlowField {
         let mut steps = grid.legal_steps(cell);
         self.sweep.covers(node)
             && step == (!is_goal).then(|| node.parent())
-            && is_supported(grid, &self.tiles, cell, node, steps)
+            && is_supported(grid, cell, node, steps, &self.tiles.neighbours(cell))
             && steps.all(|direction| {
                 let next = cell.step(direction);
                 let offer = node.distance() + u64::from(grid.step_cost(next, direction.turned(4)));
@@ -61,7 +61,7 @@ impl FlowField {
             sweep.queue.entries().filter(|&(bucket, cell)| self.tiles.node(cell).is_due(bucket));
         holds_all(Flag::Dirty, due.map(|(_, cell)| cell).chain(deferred.iter().copied()).collect())
             && holds_all(Flag::Deferred, deferred)
-            && holds_all(Flag::Awaited, sweep.awaited.clone())
+            && holds_all(Flag::Awaited, [&sweep.awaited[..], &sweep.postponed].concat())
             && holds_all(Flag::Stranded, [&sweep.stranded[..], &sweep.spared].concat())
             && holds_all(Flag::Damaged, self.first_aid.sites.iter().copied().collect())
     }

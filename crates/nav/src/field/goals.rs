@@ -45,10 +45,13 @@ impl Goals {
         region_name(map, from).is_some_and(|name| self.regions.binary_search(&name).is_ok())
     }
 
-    pub fn note_edit(&mut self, map: &NavMap, cell: Cell) {
-        if self.fingerprint != map.regions().fingerprint() || self.contains(cell) {
+    /// Returns whether the edit may have changed which cells can reach a goal.
+    pub fn note_edit(&mut self, map: &NavMap, cell: Cell) -> bool {
+        let matters = self.fingerprint != map.regions().fingerprint() || self.contains(cell);
+        if matters {
             self.gather_regions(map);
         }
+        matters
     }
 
     pub fn fit(&self, map: &NavMap) -> bool {

@@ -12,7 +12,7 @@ use crate::Cell;
 impl Hash for FlowField {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let Goals { cells, planted, regions, fingerprint } = &self.goals;
-        let Sweep { queue, horizon, old_horizon, credit, .. } = &self.sweep;
+        let Sweep { queue, horizon, old_horizon, credit, have_regions_changed, .. } = &self.sweep;
         let Queue { cursor, near, far, unsifted, sifted_count } = queue;
         let FirstAid { sites, queue: aid_queue, work, had_odd_unit } = &self.first_aid;
 
@@ -22,6 +22,7 @@ impl Hash for FlowField {
             state,
             [(*credit).into(), *cursor, *sifted_count, (*work).into(), (*had_odd_unit).into()],
         );
+        write(state, [(*have_regions_changed).into()]);
         write(state, regions.iter().copied());
         write(state, sites.iter().map(bits));
         for list in near.iter().chain([cells]).map(Vec::as_slice).chain(self.sweep.lists()) {

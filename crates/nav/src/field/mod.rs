@@ -12,6 +12,7 @@ mod check;
 mod first_aid;
 mod goals;
 mod hashing;
+mod horizon;
 mod node;
 mod queue;
 #[cfg(feature = "serde")]
@@ -129,7 +130,7 @@ impl FlowField {
         if !self.tiles.contains(cell) {
             return;
         }
-        self.goals.note_edit(map, cell);
+        self.sweep.have_regions_changed |= self.goals.note_edit(map, cell);
         if !map.grid().is_open(cell) {
             self.tiles.forget(cell);
         } else if self.goals.is_planted(cell) {

@@ -30,7 +30,7 @@ pub(super) enum Flag {
     RecentlyLost = 1 << 5,
     /// The cell is in `Sweep::deferred`. This flag and those below keep lists free of repeats.
     Deferred = 1 << 6,
-    /// The cell is in `Sweep::awaited`.
+    /// The cell is in `Sweep::awaited` or `Sweep::postponed`.
     Awaited = 1 << 7,
     /// The cell is in `Sweep::stranded` or `Sweep::spared`.
     Stranded = 1 << 8,

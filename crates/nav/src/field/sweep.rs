@@ -6,11 +6,10 @@
 //! 1. It visits everything within the horizon.
 //! 2. It moves the horizon out to cover requests. If edits are waiting, it spends no more on
 //!    this than on the first part.
-//! 3. It takes the old step from cells that are now beyond the horizon. Growing to cover those
-//!    too would make a field creep outwards with every swing of a door.
+//! 3. It takes the old step from cells that are still beyond the horizon.
 
 use super::FlowField;
-use super::node::{Flag, LAST_BUCKET, Node};
+use super::node::{Flag, Node};
 use super::queue::Queue;
 use super::tiles::Tiles;
 use super::visit::{Visitor, visit};
@@ -26,12 +25,16 @@ pub(super) struct Sweep {
     pub old_horizon: u64,
     /// The work of this round within the old horizon, less that beyond it.
     pub credit: u32,
+    /// Whether a request may have been cut off since the horizon was last nudged.
+    pub have_regions_changed: bool,
     /// Dirty cells for the next round.
     pub deferred: Vec<Cell>,
     /// Cells for this round that are not in the queue yet.
     pub intake: Vec<Cell>,
-    /// Includes every requested cell beyond the horizon.
+    /// With `postponed`, includes every requested cell beyond the horizon.
     pub awaited: Vec<Cell>,
+    /// Awaited cells that the next round may bring back without moving the horizon.
+    pub postponed: Vec<Cell>,
     /// With `spared`, includes every cell beyond the horizon that has a step.
     pub stranded: Vec<Cell>,
     /// Stranded cells that the next round may yet bring back.
@@ -44,6 +47,9 @@ impl FlowField {
         let mut work = 0;
         while work < max_work && !self.sweep.is_idle() {
             work += self.take_next_task(map, max_work - work).max(1);
+        }
+        if self.sweep.is_idle() {
+            self.sweep.credit = 0;
         }
         work
     }
@@ -100,8 +106,8 @@ impl Sweep {
         }
     }
 
-    pub fn lists(&self) -> [&[Cell]; 5] {
-        [&self.intake, &self.awaited, &self.deferred, &self.stranded, &self.spared]
+    pub fn lists(&self) -> [&[Cell]; 6] {
+        [&self.intake, &self.awaited, &self.postponed, &self.deferred, &self.stranded, &self.spared]
     }
 
     pub fn bytes(&self) -> usize {
@@ -123,60 +129,6 @@ impl Sweep {
             self.credit.saturating_sub(work)
         };
         work
-    }
-
-    /// Takes one step of the second or third part, given the first bucket beyond the horizon.
-    fn wind_up(
-        &mut self,
-        tiles: &mut Tiles,
-        beyond: Option<u64>,
-        is_reachable: impl Fn(Cell) -> bool,
-    ) {
-        let beyond = beyond.filter(|&bucket| bucket < LAST_BUCKET);
-        let edits_wait = !self.deferred.is_empty();
-        let Some(&cell) = self.awaited.last() else {
-            return match self.stranded.pop() {
-                Some(cell) => self.release(tiles, cell, edits_wait),
-                None => self.begin_round(),
-            };
-        };
-        let node = tiles.node_mut(cell);
-        if node.has(Flag::Requested) && !self.covers(*node) {
-            // While edits wait, the cell may be cut off only for a moment, by a swinging door.
-            let may_grow = if edits_wait { self.credit > 0 } else { is_reachable(cell) };
-            match beyond {
-                Some(bucket) if may_grow => return self.horizon = bucket,
-                _ if edits_wait && is_reachable(cell) => return self.begin_round(),
-                _ => node.lower(Flag::Requested),
-            };
-        }
-        node.lower(Flag::Awaited);
-        self.awaited.pop();
-        if self.awaited.is_empty() {
-            self.credit = 0;
-        }
-    }
-
-    /// Takes a cell off `stranded`.
-    fn release(&mut self, tiles: &mut Tiles, cell: Cell, edits_wait: bool) {
-        let mut node = tiles.node(cell);
-        let step = tiles.step(cell);
-        let is_spared = node.lower(Flag::RecentlyLost) && edits_wait && !self.covers(node);
-        if is_spared {
-            self.spared.push(cell);
-        } else {
-            node.lower(Flag::Stranded);
-        }
-        tiles.set(cell, node, step.filter(|_| is_spared || self.covers(node)));
-    }
-
-    fn begin_round(&mut self) {
-        std::mem::swap(&mut self.intake, &mut self.deferred);
-        self.queue.rewind(&mut self.intake);
-        self.stranded.append(&mut self.spared);
-        // Enough to move the horizon once, however little there is to mend.
-        self.credit = 1;
-        self.old_horizon = self.horizon;
     }
 }
 

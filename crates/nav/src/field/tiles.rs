@@ -3,7 +3,6 @@
 //! Steps lie apart from nodes, a byte each, since walkers read nothing else.
 
 use super::node::{Flag, Node};
-use crate::steps::Directions;
 use crate::{Cell, Direction};
 
 pub(super) const SIDE: u16 = 32;
@@ -55,7 +54,7 @@ impl Tiles {
         self.tile(cell).map_or(Node::BLANK, |tile| tile.nodes[offset(cell)])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn node_mut(&mut self, cell: Cell) -> &mut Node {
         &mut self.tile_mut(cell).nodes[offset(cell)]
     }
@@ -82,29 +81,25 @@ impl Tiles {
         }
     }
 
+    /// The nodes around `cell`, in the order of the directions.
     #[inline(always)]
-    pub fn for_each_neighbour(
-        &mut self,
-        cell: Cell,
-        directions: Directions,
-        mut visit: impl FnMut(Direction, &mut Node),
-    ) {
+    pub fn neighbours(&self, cell: Cell) -> [Node; 8] {
         let is_inner = |coordinate: u16| (1..SIDE - 1).contains(&(coordinate % SIDE));
-        if is_inner(cell.x) && is_inner(cell.y) {
-            let nodes = &mut self.tile_mut(cell).nodes;
-            // Over all directions, so that the loop unrolls and each offset is a constant.
-            for direction in Direction::ALL {
-                let (dx, dy) = direction.offset();
-                let next = offset(cell).wrapping_add_signed((dy * SIDE as i16 + dx).into());
-                if directions.contains(direction) {
-                    visit(direction, &mut nodes[next % AREA]);
-                }
+        match self.tile(cell) {
+            Some(tile) if is_inner(cell.x) && is_inner(cell.y) => {
+                const ROW: usize = SIDE as usize;
+                const PLACES: [usize; 8] =
+                    [ROW + 2, 2 * ROW + 2, 2 * ROW + 1, 2 * ROW, ROW, 0, 1, 2];
+                let block = &tile.nodes[offset(cell) - ROW - 1..][..2 * ROW + 3];
+                std::array::from_fn(|direction| block[PLACES[direction]])
             }
-        } else {
-            for direction in directions {
-                visit(direction, self.node_mut(cell.step(direction)));
-            }
+            _ => self.neighbours_across_tiles(cell),
         }
+    }
+
+    #[inline(never)]
+    fn neighbours_across_tiles(&self, cell: Cell) -> [Node; 8] {
+        Direction::ALL.map(|direction| self.node(cell.step(direction)))
     }
 
     /// Each tile and its top left cell, in reading order.

@@ -7,7 +7,7 @@
 use super::node::{Flag, Node, UNREACHED};
 use super::tiles::Tiles;
 use crate::steps::Directions;
-use crate::{Cell, Direction, Grid};
+use crate::{Cell, DIAGONAL_COST, Direction, Grid, STRAIGHT_COST};
 
 /// Whoever makes the visit.
 pub(super) trait Visitor {
@@ -30,63 +30,66 @@ pub(super) fn visit(
     if !node.is_due(bucket) {
         return;
     }
-    let steps = grid.legal_steps(cell);
-    if !is_supported(grid, tiles, cell, node, steps) {
-        let Some(supported) = reconsider(grid, tiles, cell, steps, visitor) else { return };
+    let (steps, around) = (grid.legal_steps(cell), tiles.neighbours(cell));
+    if !is_supported(grid, cell, node, steps, &around) {
+        let Some(supported) = reconsider(grid, tiles, cell, visitor) else { return };
         node = supported;
     }
     node.lower(Flag::Dirty);
     tiles.set(cell, node, (node.distance() != 0).then(|| node.parent()));
+
     let cost = u64::from(grid.cost(cell).get());
-    tiles.for_each_neighbour(
-        cell,
-        steps,
-        #[inline(always)]
-        |direction, next| {
-            let distance = node.distance() + cost * u64::from(direction.cost());
-            if distance < next.distance() {
-                next.set(distance, direction.turned(4));
-                next.raise(Flag::Dirty);
-                visitor.enqueue(next, cell.step(direction));
-            }
-        },
-    );
+    let offers =
+        [STRAIGHT_COST, DIAGONAL_COST].map(|step| node.distance() + cost * u64::from(step));
+    // All eight are compared first, without a branch to mispredict.
+    let mut improved = 0;
+    for (number, next) in around.iter().enumerate() {
+        improved |= u8::from(offers[number % 2] < next.distance()) << number;
+    }
+    for direction in Directions(improved & steps.0) {
+        let cell = cell.step(direction);
+        let next = tiles.node_mut(cell);
+        next.set(offers[usize::from(direction.is_diagonal())], direction.turned(4));
+        next.raise(Flag::Dirty);
+        visitor.enqueue(next, cell);
+    }
 }
 
 /// Whether the cell is a goal, or the way through its parent costs no more than its distance.
 #[inline(always)]
 pub(super) fn is_supported(
     grid: &Grid,
-    tiles: &Tiles,
     cell: Cell,
     node: Node,
     steps: Directions,
+    around: &[Node; 8],
 ) -> bool {
     let parent = node.parent();
-    let through =
-        tiles.node(cell.step(parent)).distance() + u64::from(grid.step_cost(cell, parent));
+    let through = around[parent as usize].distance() + u64::from(grid.step_cost(cell, parent));
     steps.contains(parent) && through <= node.distance() || node.distance() == 0
 }
 
 /// Finds the cell another parent. Returns its node if the distance has not grown.
+#[inline(never)]
 fn reconsider(
     grid: &Grid,
     tiles: &mut Tiles,
     cell: Cell,
-    steps: Directions,
     visitor: &mut impl Visitor,
 ) -> Option<Node> {
-    let is_child = |direction: Direction, next: Node| {
-        next.is_reached() && next.distance() != 0 && next.parent() == direction.turned(4)
-    };
-    // A dirty neighbour is passed over, as it will make its own offer.
-    let (mut distance, mut parent) = (UNREACHED, Direction::East);
-    tiles.for_each_neighbour(cell, steps, |direction, next| {
+    let around = tiles.neighbours(cell);
+    let (mut distance, mut parent, mut children) = (UNREACHED, Direction::East, 0);
+    for direction in grid.legal_steps(cell) {
+        let next = around[direction as usize];
+        let is_child =
+            next.is_reached() & (next.distance() != 0) & (next.parent() == direction.turned(4));
+        children |= u8::from(is_child) << direction as u8;
         let through = next.distance() + u64::from(grid.step_cost(cell, direction));
-        if through < distance && !next.has(Flag::Dirty) && !is_child(direction, *next) {
+        // A dirty neighbour is passed over, as it will make its own offer.
+        if (through < distance) & !next.has(Flag::Dirty) & !is_child {
             (distance, parent) = (through, direction);
         }
-    });
+    }
     let node = tiles.node_mut(cell);
     let has_grown = distance > node.distance();
     node.set(distance, parent);
@@ -99,11 +102,10 @@ fn reconsider(
         node.set_unreached();
     }
     visitor.note_loss(node, cell);
-    tiles.for_each_neighbour(cell, steps, |direction, next| {
-        if is_child(direction, *next) {
-            next.raise(Flag::Dirty);
-            visitor.enqueue(next, cell.step(direction));
-        }
-    });
+    for child in Directions(children).map(|direction| cell.step(direction)) {
+        let next = tiles.node_mut(child);
+        next.raise(Flag::Dirty);
+        visitor.enqueue(next, child);
+    }
     None
 }

@@ -1,10 +1,13 @@
 //! Seeded maps, and plain cell-by-cell answers to compare with.
 
-#![allow(dead_code, reason = "each test binary uses its own part")]
+#![allow(dead_code, unused_imports, reason = "each test binary uses its own part")]
+
+mod checks;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+pub use checks::{check_paths, check_regions};
 use throng_nav::{Cell, Direction, Grid, NavMap};
 
 /// SplitMix64.
@@ -68,23 +71,41 @@ pub fn index(grid: &Grid, cell: Cell) -> usize {
 
 pub fn is_legal_step(grid: &Grid, from: Cell, direction: Direction) -> bool {
     let to = from.step(direction);
+    let beside = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)];
     grid.is_open(to)
-        && grid.is_open(Cell::new(to.x, from.y))
-        && grid.is_open(Cell::new(from.x, to.y))
+        && (!direction.is_diagonal() || grid.is_open(beside[0]) && grid.is_open(beside[1]))
+}
+
+fn entry_cost(grid: &Grid, entered: Cell, direction: Direction) -> u64 {
+    u64::from(direction.cost()) * u64::from(grid.cost(entered).get())
 }
 
 /// The cost from the open cell `start` to every cell, in reading order.
 pub fn dijkstra(grid: &Grid, start: Cell) -> Vec<Option<u64>> {
+    spread(grid, &[start], |_, next| next)
+}
+
+/// The cost from every cell to the nearest open goal, in reading order.
+pub fn distances_to(grid: &Grid, goals: &[Cell]) -> Vec<Option<u64>> {
+    spread(grid, goals, |cell, _| cell)
+}
+
+/// `entered` picks which of a cell and its new neighbour a walker would enter.
+fn spread(grid: &Grid, sources: &[Cell], entered: fn(Cell, Cell) -> Cell) -> Vec<Option<u64>> {
     let mut costs = vec![None; cells(grid).count()];
-    costs[index(grid, start)] = Some(0);
-    let mut queue = BinaryHeap::from([Reverse((0, start.x, start.y))]);
+    let mut queue = BinaryHeap::new();
+    for &source in sources.iter().filter(|&&source| grid.is_open(source)) {
+        costs[index(grid, source)] = Some(0);
+        queue.push(Reverse((0, source.x, source.y)));
+    }
     while let Some(Reverse((cost, x, y))) = queue.pop() {
         let cell = Cell::new(x, y);
         for direction in Direction::ALL {
             if !is_legal_step(grid, cell, direction) {
                 continue;
             }
-            let (next, cost) = (cell.step(direction), cost + u64::from(direction.cost()));
+            let next = cell.step(direction);
+            let cost = cost + entry_cost(grid, entered(cell, next), direction);
             let best = &mut costs[index(grid, next)];
             if best.is_none_or(|best| cost < best) {
                 *best = Some(cost);
