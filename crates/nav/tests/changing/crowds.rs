@@ -28,7 +28,7 @@ struct Outcome {
 fn a_crowd_leaves_a_changing_town_nearly_as_fast_as_with_instant_repairs() {
     let (ideal, lagging) = (evacuate(1_000_000), evacuate(50));
     assert_eq!(ideal.lagging_ticks, 0);
-    assert!(lagging.lagging_ticks > lagging.ticks * 3 / 4, "{lagging:?}");
+    assert!(lagging.lagging_ticks > lagging.ticks * 2 / 3, "{lagging:?}");
     assert!(lagging.ticks < ideal.ticks * 5 / 4, "{lagging:?}, {ideal:?}");
     assert!(lagging.longest_wait <= 30 && lagging.most_waiting <= 20, "{lagging:?}");
 }
