@@ -1,5 +1,7 @@
 //! Flow fields are right, lazy, and cheap to mend.
 
+use std::hash::{Hash, Hasher};
+
 use proptest::prelude::*;
 use throng_nav::{Cell, Direction, FlowField, Guidance};
 
@@ -162,4 +164,29 @@ fn a_field_does_not_fit_a_map_whose_edit_it_missed() {
     assert!(!world.field.fits(&map_from_fn(50, 51, |_| true)));
     world.map.set_open(door, false).unwrap();
     assert!(!world.field.fits(&world.map));
+}
+
+#[test]
+fn a_field_in_mid_repair_hashes_alike_on_every_platform() {
+    /// FNV-1a, which takes only explicit bytes.
+    struct Portable(u64);
+    impl Hasher for Portable {
+        fn write(&mut self, bytes: &[u8]) {
+            for &byte in bytes {
+                self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+            }
+        }
+        fn write_usize(&mut self, _: usize) {
+            panic!("the width of a usize depends on the platform");
+        }
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+    let (mut world, door) = world_with_a_door(50);
+    world.toggle(door);
+    assert_eq!(world.advance(200), 200);
+    let mut hasher = Portable(0xCBF2_9CE4_8422_2325);
+    world.field.hash(&mut hasher);
+    assert_eq!(hasher.finish(), 14507044644237191558);
 }
