@@ -1,0 +1,75 @@
+//! A grid, and the spots that its author marked on it.
+
+use std::fmt;
+
+use crate::{Cell, Grid};
+
+/// What a map file holds. It can also be built in memory:
+///
+/// ```
+/// # use throng_nav::{Cell, Grid, Level, Marker, MarkerClass};
+/// let mut level = Level::from(Grid::from_fn(8, 8, |cell| cell.x != 4)?);
+/// level.markers.push(Marker::new(MarkerClass::Exit, "gate", Cell::new(0, 3)));
+/// assert_eq!(level.markers[0].corners, (Cell::new(0, 3), Cell::new(0, 3)));
+/// # Ok::<(), throng_nav::SizeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Level {
+    /// The walls and the terrain costs.
+    pub grid: Grid,
+    /// In the order of the file: layers from the bottom up, and objects as each lists them.
+    pub markers: Vec<Marker>,
+    /// The Tiled coordinates of the tile at cell (0, 0). Only an infinite map moves it.
+    pub origin: (i32, i32),
+}
+
+impl From<Grid> for Level {
+    fn from(grid: Grid) -> Self {
+        Self { grid, markers: Vec::new(), origin: (0, 0) }
+    }
+}
+
+/// A seat, an exit or a place.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Marker {
+    /// What it marks.
+    pub class: MarkerClass,
+    /// It may be empty, and need not be unique.
+    pub name: String,
+    /// The open cell of the object that is nearest to its centre.
+    pub cell: Cell,
+    /// The top left and bottom right cells of its bounding box, both included.
+    pub corners: (Cell, Cell),
+    /// How many agents it holds, if the map says.
+    pub capacity: Option<u32>,
+}
+
+impl Marker {
+    /// A marker of one cell, with no stated capacity.
+    pub fn new(class: MarkerClass, name: impl Into<String>, cell: Cell) -> Self {
+        Self { class, name: name.into(), cell, corners: (cell, cell), capacity: None }
+    }
+}
+
+/// What a [`Marker`] marks. It displays as the class is written in Tiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MarkerClass {
+    /// Somewhere to sit.
+    Seat,
+    /// A way off the map.
+    Exit,
+    /// Somewhere to go.
+    Place,
+}
+
+impl fmt::Display for MarkerClass {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Seat => "seat",
+            Self::Exit => "exit",
+            Self::Place => "place",
+        })
+    }
+}
