@@ -44,7 +44,14 @@ asan:
 doc:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 
-# Fuzzes the save loader. It needs `cargo install cargo-fuzz`.
-fuzz seconds="600":
-    cd crates/throng && RUSTC_BOOTSTRAP=1 cargo fuzz run --codegen-units 16 load -- \
-        -max_total_time={{ seconds }} -timeout=10 -max_len=4096
+# Fuzzes the save loader and the map readers, each target for so long. It needs `cargo install cargo-fuzz`.
+fuzz seconds="600" crates="throng nav":
+    #!/usr/bin/env bash
+    set -euo pipefail
+    for crate in {{ crates }}; do
+        cd "{{ justfile_directory() }}/crates/$crate"
+        for target in $(cargo fuzz list); do
+            RUSTC_BOOTSTRAP=1 cargo fuzz run --codegen-units 16 "$target" -- \
+                -max_total_time={{ seconds }} -timeout=10 -max_len=4096
+        done
+    done

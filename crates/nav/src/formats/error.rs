@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::tiled_fault::TiledFault;
 use crate::SizeError;
 
 /// A file that could not be read. It displays as `file:line: cause`.
@@ -40,9 +41,25 @@ pub enum ReadCause {
     /// The file is binary, or in an encoding that cannot be told.
     #[error("the file is not text; save it as UTF-8, or as UTF-16 with a byte-order mark")]
     NotText,
-    /// A line before the rows is no header line.
-    #[error("expected `type octile`, `height N`, `width N` or `map`, found `{0}`")]
-    UnknownHeader(String),
+    /// The file is longer than any that is read, or has no end.
+    #[error("the file is larger than 1 GiB")]
+    TooLarge,
+    /// A line, or a part of one, does not belong where it stands.
+    #[error("expected {expected}, found `{found}`")]
+    Unexpected {
+        /// What may stand there.
+        expected: &'static str,
+        /// What does.
+        found: String,
+    },
+    /// A tileset, a template or a patch file that this file names cannot be read.
+    #[error("cannot read `{}`: {cause}", file.to_string_lossy().replace(char::is_control, "?"))]
+    Reference {
+        /// Where it was looked for.
+        file: PathBuf,
+        /// Why it cannot be read.
+        cause: io::Error,
+    },
     /// A header line appears twice.
     #[error("the header gives `{0}` twice")]
     RepeatedHeader(&'static str),
@@ -58,6 +75,9 @@ pub enum ReadCause {
     /// The header states a size that no grid can have.
     #[error("{0}")]
     Size(SizeError),
+    /// A dynamic scenario was given where a plain one was expected.
+    #[error("it is a dynamic scenario (version 2), which brings its own map")]
+    DynamicScenario,
     /// A field is no number, or is out of range.
     #[error("the {field} is `{text}`, but must be {expected}")]
     BadNumber {
@@ -69,15 +89,22 @@ pub enum ReadCause {
         expected: &'static str,
     },
     /// A row holds a character that is no terrain.
-    #[error(
-        "unknown letter {letter:?} in column {column}; `.`, `G` and `S` are open, \
-         and `@`, `O`, `T` and `W` block"
-    )]
+    #[error("unknown letter {letter:?} in column {column}; {legend}")]
     UnknownLetter {
         /// The character.
         letter: char,
         /// Its place in the line, counted from 1.
         column: usize,
+        /// The letters that the format knows.
+        legend: &'static str,
+    },
+    /// A row of a plain grid is not as long as the first.
+    #[error("the row has {found} cells, but the first row has {first}")]
+    RaggedRow {
+        /// The length of the first row.
+        first: usize,
+        /// The length of this one.
+        found: usize,
     },
     /// A row's length is not the stated width.
     #[error("the row has {found} cells, but the header says width {stated}")]
@@ -101,6 +128,26 @@ pub enum ReadCause {
          length), found {0}"
     )]
     FieldCount(usize),
+    /// The number of patches is not the stated one.
+    #[error("the patch count is {found}, but the header says {stated}")]
+    PatchCount {
+        /// The number in the header.
+        stated: usize,
+        /// The number in the file.
+        found: usize,
+    },
+    /// A command names a patch that the patch file lacks.
+    #[error("the patch file has no patch {0}")]
+    UnknownPatch(u32),
+    /// A command puts this patch where a part of it is off the map.
+    #[error("patch {0} does not fit on the map at this position")]
+    PatchOffMap(u32),
+    /// A collision layer was chosen for a text map.
+    #[error("a collision layer was chosen, but only Tiled maps have layers")]
+    NoLayers,
+    /// A fault that only a Tiled file can have.
+    #[error("{0}")]
+    Tiled(TiledFault),
 }
 
 impl ReadCause {

@@ -1,28 +1,86 @@
-//! The Moving AI `.map` format.
+//! The way in for every map format. The contents decide which one a file has.
 
+use std::io;
 use std::path::Path;
 
-use super::error::{ReadCause, ReadError, excerpt};
-use super::text::{self, Line};
+use super::error::{ReadCause, ReadError};
+use super::{Level, files, moving_ai, plain, text};
 use crate::Grid;
 
-/// Reads a Moving AI `.map` file.
-///
-/// # Errors
-/// As [`parse_map`], or if the file cannot be read.
-pub fn read_map(file: impl AsRef<Path>) -> Result<Grid, ReadError> {
-    parse_map(&text::read_bytes(file.as_ref())?, file)
+/// Choices for [`read_map`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MapOptions {
+    collision_layer: Option<String>,
 }
 
-/// Parses the contents of a Moving AI `.map` file. `file` only names it in errors.
+impl MapOptions {
+    /// Takes the walls of a Tiled map from the tile layers with this name, instead of those
+    /// named `collision` or `collisions`. Letter case matters only where it tells two apart.
+    #[must_use]
+    pub fn collision_layer(mut self, name: impl Into<String>) -> Self {
+        self.collision_layer = Some(name.into());
+        self
+    }
+}
+
+/// Reads a Moving AI map, a plain text grid or, with the feature `tiled`, a `.tmx` or `.tmj`
+/// file and the tilesets and templates that it names.
 ///
-/// `.`, `G` and `S` are open; `@`, `O`, `T` and `W` block.
+/// # Errors
+/// As [`parse_level`], or if the file cannot be read.
+pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, ReadError> {
+    parse_level(&files::read(file.as_ref())?, file, options, files::read_named)
+}
+
+/// As [`read_map`], for a game that keeps its assets outside the file system.
+///
+/// `load` is asked for each tileset and template, by its name joined to the folder of the file
+/// that names it.
+///
+/// ```
+/// # use throng_nav::{MapOptions, parse_level};
+/// let no_files = |_: &_| Err(std::io::ErrorKind::NotFound.into());
+/// let level = parse_level(b"..#\n...\n", "yard.txt", &MapOptions::default(), no_files)?;
+/// assert_eq!((level.grid.width(), level.markers.len()), (3, 0));
+/// # Ok::<(), throng_nav::ReadError>(())
+/// ```
+///
+/// # Errors
+/// Reports the first fault with its file and line. The size is checked before the grid is
+/// allocated.
+#[cfg_attr(not(feature = "tiled"), expect(unused_mut, unused_variables))]
+pub fn parse_level(
+    bytes: &[u8],
+    file: impl AsRef<Path>,
+    options: &MapOptions,
+    mut load: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+) -> Result<Level, ReadError> {
+    let file = file.as_ref();
+    let text = text::decode(bytes, file)?;
+    if text.trim_start().starts_with(['<', '{']) || has_tiled_extension(file) {
+        #[cfg(feature = "tiled")]
+        return super::tiled::parse(&text, file, options.collision_layer.as_deref(), &mut load);
+        #[cfg(not(feature = "tiled"))]
+        return Err(ReadCause::Tiled(super::TiledFault::FeatureOff).in_file(file));
+    }
+    let grid = parse_text(&text, file)?;
+    match options.collision_layer {
+        Some(_) => Err(ReadCause::NoLayers.in_file(file)),
+        None => Ok(grid.into()),
+    }
+}
+
+/// Parses a Moving AI map or a plain text grid. `file` only names it in errors.
+///
+/// In the first, `.`, `G` and `S` are open, and `@`, `O`, `T` and `W` block. The second has no
+/// header, and only `.` for an open cell and `#` for a wall.
 ///
 /// ```
 /// # use throng_nav::{Cell, parse_map};
 /// let grid = parse_map(b"type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "yard.map")?;
-/// assert_eq!((grid.width(), grid.height()), (3, 2));
 /// assert!(!grid.is_open(Cell::new(1, 0)));
+/// assert_eq!(grid, parse_map(b".#.\n...\n", "yard.txt")?);
 /// # Ok::<(), throng_nav::ReadError>(())
 /// ```
 ///
@@ -30,117 +88,18 @@ pub fn read_map(file: impl AsRef<Path>) -> Result<Grid, ReadError> {
 /// Reports the first fault with its line. No grid is allocated until all of the text has
 /// been checked.
 pub fn parse_map(bytes: &[u8], file: impl AsRef<Path>) -> Result<Grid, ReadError> {
-    let file = file.as_ref();
-    let text = text::decode(bytes, file)?;
-    let mut lines = text::lines(&text);
-    let header = parse_header(&mut lines, file)?;
-    let rows = parse_rows(lines, &header, file)?;
-    Grid::from_fn(header.width.into(), header.height.into(), |cell| {
-        let letter = rows[usize::from(cell.y)][usize::from(cell.x)];
-        is_open(letter.into()) == Some(true)
-    })
-    .map_err(|error| ReadCause::Size(error).in_file(file))
+    parse_text(&text::decode(bytes, file.as_ref())?, file.as_ref())
 }
 
-struct Header {
-    width: u16,
-    height: u16,
-    last_line: usize,
-}
-
-/// The length of a side, and the line that states it.
-type StatedSide = Option<(u32, usize)>;
-
-fn parse_header<'a>(
-    lines: &mut impl Iterator<Item = Line<'a>>,
-    file: &Path,
-) -> Result<Header, ReadError> {
-    let (mut width, mut height) = (None, None);
-    let mut last_line = 0;
-    for line in lines {
-        last_line = line.number;
-        let (keyword, value) = line.keyword_and_value();
-        let outcome = match keyword.to_ascii_lowercase().as_str() {
-            "map" if value.is_empty() => return finish_header(width, height, last_line, file),
-            "type" if value.eq_ignore_ascii_case("octile") => Ok(()),
-            "type" => Err(ReadCause::UnsupportedType(excerpt(value))),
-            "width" => state_side(&mut width, "width", line),
-            "height" => state_side(&mut height, "height", line),
-            _ => Err(ReadCause::UnknownHeader(excerpt(line.text))),
-        };
-        outcome.map_err(|cause| cause.at(file, line.number))?;
-    }
-    Err(ReadCause::MissingHeader("map").at(file, last_line))
-}
-
-fn state_side(side: &mut StatedSide, name: &'static str, line: Line) -> Result<(), ReadCause> {
-    let (_, value) = line.keyword_and_value();
-    let length = text::parse_number(value, name, "a whole number from 1 to 16384")?;
-    match side.replace((length, line.number)) {
-        None => Ok(()),
-        Some(_) => Err(ReadCause::RepeatedHeader(name)),
+fn parse_text(text: &str, file: &Path) -> Result<Grid, ReadError> {
+    if plain::is_plain(text) {
+        plain::parse(text, file)
+    } else {
+        moving_ai::parse(text::lines(text), file)
     }
 }
 
-fn finish_header(
-    width: StatedSide,
-    height: StatedSide,
-    last_line: usize,
-    file: &Path,
-) -> Result<Header, ReadError> {
-    let missing = |name| ReadCause::MissingHeader(name).at(file, last_line);
-    let (height, height_line) = height.ok_or_else(|| missing("height"))?;
-    let (width, width_line) = width.ok_or_else(|| missing("width"))?;
-    let (width, height) = Grid::checked_size(width, height).map_err(|error| {
-        let is_width_fine = Grid::checked_size(width, 1).is_ok();
-        let line = if is_width_fine { height_line } else { width_line };
-        ReadCause::Size(error).at(file, line)
-    })?;
-    Ok(Header { width, height, last_line })
-}
-
-/// The rows as letters, once they are known to agree with `header`.
-fn parse_rows<'a>(
-    mut lines: impl Iterator<Item = Line<'a>>,
-    header: &Header,
-    file: &Path,
-) -> Result<Vec<&'a [u8]>, ReadError> {
-    let stated = header.height;
-    let mut rows = Vec::new();
-    let mut last_line = header.last_line;
-    for line in lines.by_ref().take(stated.into()) {
-        last_line = line.number;
-        rows.push(parse_row(line.text, header.width).map_err(|cause| cause.at(file, last_line))?);
-    }
-    let mut found = rows.len();
-    if let Some(first_surplus) = lines.next() {
-        last_line = first_surplus.number;
-        found += 1 + lines.count();
-    }
-    if found != usize::from(stated) {
-        return Err(ReadCause::RowCount { stated, found }.at(file, last_line));
-    }
-    Ok(rows)
-}
-
-fn parse_row(line: &str, width: u16) -> Result<&[u8], ReadCause> {
-    let row = line.trim_start();
-    if let Some((index, letter)) = row.char_indices().find(|&(_, c)| is_open(c).is_none()) {
-        let column = line[..line.len() - row.len() + index].chars().count() + 1;
-        return Err(ReadCause::UnknownLetter { letter, column });
-    }
-    if row.len() != usize::from(width) {
-        return Err(ReadCause::RowLength { stated: width, found: row.len() });
-    }
-    Ok(row.as_bytes())
-}
-
-/// `None` for a letter that is no terrain.
-#[inline]
-fn is_open(letter: char) -> Option<bool> {
-    match letter {
-        '.' | 'G' | 'S' => Some(true),
-        '@' | 'O' | 'T' | 'W' => Some(false),
-        _ => None,
-    }
+fn has_tiled_extension(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("tmx") || it.eq_ignore_ascii_case("tmj"))
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::error::{ReadCause, ReadError, excerpt};
-use super::text::{self, Line};
+use super::files;
+use super::text::{self, Line, finite_number, parse_coordinate as coordinate};
 use crate::Cell;
 
 /// One path query of a scenario, as the file states it. Nothing is checked against a map.
@@ -33,7 +34,7 @@ pub struct ScenarioRow {
 /// # Errors
 /// As [`parse_scenario`], or if the file cannot be read.
 pub fn read_scenario(file: impl AsRef<Path>) -> Result<Vec<ScenarioRow>, ReadError> {
-    parse_scenario(&text::read_bytes(file.as_ref())?, file)
+    parse_scenario(&files::read(file.as_ref())?, file)
 }
 
 /// Parses the contents of a Moving AI `.scen` file. `file` only names it in errors.
@@ -57,6 +58,8 @@ pub fn parse_scenario(bytes: &[u8], file: impl AsRef<Path>) -> Result<Vec<Scenar
         // Allowed anywhere or nowhere, so that files can be joined and cut.
         if !keyword.eq_ignore_ascii_case("version") {
             rows.push(parse_row(line).map_err(|cause| cause.at(file, line.number))?);
+        } else if value.parse() == Ok(2.0) {
+            return Err(ReadCause::DynamicScenario.at(file, line.number));
         } else if value.parse() != Ok(1.0) {
             return Err(ReadCause::UnsupportedVersion(excerpt(value)).at(file, line.number));
         }
@@ -68,8 +71,6 @@ fn parse_row(line: Line) -> Result<ScenarioRow, ReadCause> {
     let (bucket, map_name, numbers) = split_fields(line.text.trim_start())?;
     let [width, height, start_x, start_y, goal_x, goal_y, length] = numbers;
     let whole = |text, field| text::parse_number(text, field, "a whole number");
-    let coordinate =
-        |text, field| text::parse_number(text, field, "a whole number from 0 to 65535");
     Ok(ScenarioRow {
         line: line.number,
         bucket: whole(bucket, "bucket")?,
@@ -78,8 +79,7 @@ fn parse_row(line: Line) -> Result<ScenarioRow, ReadCause> {
         map_height: whole(height, "map height")?,
         start: Cell::new(coordinate(start_x, "start x")?, coordinate(start_y, "start y")?),
         goal: Cell::new(coordinate(goal_x, "goal x")?, coordinate(goal_y, "goal y")?),
-        optimal_length: finite_number(length)
-            .ok_or_else(|| text::bad_number(length, "length", "a number such as 12.5"))?,
+        optimal_length: text::parse_length(length)?,
     })
 }
 
@@ -102,8 +102,4 @@ fn split_fields(row: &str) -> Result<(&str, String, [&str; 7]), ReadCause> {
         }
         _ => Err(ReadCause::FieldCount(words.len())),
     }
-}
-
-fn finite_number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

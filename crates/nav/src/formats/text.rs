@@ -1,4 +1,4 @@
-//! From a file to numbered lines and fields. Every reader goes through here, so all of them
+//! From bytes to numbered lines and fields. Every reader goes through here, so all of them
 //! accept the same encodings, line ends and white space.
 
 use std::borrow::Cow;
@@ -13,10 +13,6 @@ pub(super) struct Line<'a> {
     /// Counted from 1, blank lines included.
     pub number: usize,
     pub text: &'a str,
-}
-
-pub(super) fn read_bytes(file: &Path) -> Result<Vec<u8>, ReadError> {
-    std::fs::read(file).map_err(|error| ReadCause::Io(error).in_file(file))
 }
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark, and refuses a blank file.
@@ -63,6 +59,14 @@ impl<'a> Line<'a> {
         let (keyword, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         (keyword, value.trim_start())
     }
+
+    pub fn has_keyword(self, keyword: &str) -> bool {
+        self.keyword_and_value().0.eq_ignore_ascii_case(keyword)
+    }
+
+    pub fn unexpected(self, expected: &'static str) -> ReadCause {
+        ReadCause::Unexpected { expected, found: excerpt(self.text.trim_start()) }
+    }
 }
 
 pub(super) fn parse_number<T: FromStr>(
@@ -75,4 +79,16 @@ pub(super) fn parse_number<T: FromStr>(
 
 pub(super) fn bad_number(text: &str, field: &'static str, expected: &'static str) -> ReadCause {
     ReadCause::BadNumber { field, text: excerpt(text), expected }
+}
+
+pub(super) fn parse_coordinate(text: &str, field: &'static str) -> Result<u16, ReadCause> {
+    parse_number(text, field, "a whole number from 0 to 65535")
+}
+
+pub(super) fn parse_length(text: &str) -> Result<f64, ReadCause> {
+    finite_number(text).ok_or_else(|| bad_number(text, "length", "a number such as 12.5"))
+}
+
+pub(super) fn finite_number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -1,34 +1,9 @@
-//! The readers accept files as people save them, and say what is wrong with the rest.
+//! Moving AI maps and scenarios.
 
-mod common;
+use throng_nav::{Cell, Grid, parse_map, parse_scenario};
 
-use common::Random;
-use throng_nav::{Cell, Grid, parse_map, parse_scenario, read_map, read_scenario};
-
-const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
-const SCENARIO: &str =
-    "version 1\n0\tyard.map\t4\t2\t0\t0\t2\t0\t2\n3\tyard.map\t4\t2\t1\t0\t3\t1\t2.5\n";
-
-/// Ways to save `text` that keep its meaning.
-fn variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(to_bytes).collect();
-    vec![
-        ("plain", text.into()),
-        ("CRLF", text.replace('\n', "\r\n").into()),
-        ("CR", text.replace('\n', "\r").into()),
-        ("byte-order mark", marked.clone().into()),
-        ("UTF-16 LE", utf16(u16::to_le_bytes)),
-        ("UTF-16 BE", utf16(u16::to_be_bytes)),
-        ("blank ends", format!("\n \n{text}\n\t\n").into()),
-        ("double spacing", text.replace('\n', "\n\n").into()),
-        ("trailing spaces", text.replace('\n', " \t\n").into()),
-        ("indentation", text.replace('\n', "\n\t ").into()),
-        ("tabs", text.replace(' ', "\t").into()),
-        ("spaces", text.replace('\t', "  ").into()),
-        ("no final newline", text.trim_end().into()),
-    ]
-}
+use crate::samples::{MAP, SCENARIO};
+use crate::support::variants;
 
 fn check_map_error(bytes: impl AsRef<[u8]>, expected: &str) {
     let error = parse_map(bytes.as_ref(), "a.map").unwrap_err();
@@ -147,7 +122,7 @@ fn a_faulty_scenario_row_is_reported_with_its_line() {
                   goal x, goal y, length)";
     check_row_error("0 m 4 2 0 0 2 0", &format!("{fields}, found 8"));
     check_row_error("0 m 4 2 0 0 2 0 2 9", &format!("{fields}, found 10"));
-    check_row_error("version 2", "the scenario version is `2`, but only 1 is supported");
+    check_row_error("version 3", "the scenario version is `3`, but only 1 is supported");
     check_row_error("x m 4 2 0 0 2 0 2", "the bucket is `x`, but must be a whole number");
     check_row_error(
         "0 m 4 2 0 65536 2 0 2",
@@ -166,36 +141,4 @@ fn quoted_text_is_escaped_and_shortened() {
         &format!("version \x1B{}", "x".repeat(1000)),
         &format!("the scenario version is `{quoted}`, but only 1 is supported"),
     );
-}
-
-#[test]
-fn files_are_read_from_disk_and_named_when_they_are_missing() {
-    let file = format!("{}/formats-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
-    std::fs::write(&file, MAP).unwrap();
-    assert_eq!(read_map(&file).unwrap().width(), 4);
-    std::fs::write(&file, SCENARIO).unwrap();
-    assert_eq!(read_scenario(&file).unwrap().len(), 2);
-    std::fs::remove_file(&file).unwrap();
-    let message = read_map(&file).unwrap_err().to_string();
-    assert!(message.starts_with(&format!("{file}: cannot read the file: ")), "{message}");
-}
-
-#[test]
-fn damaged_files_give_a_result_or_a_one_line_message() {
-    let mut random = Random(3);
-    for (name, original) in [MAP, SCENARIO].into_iter().flat_map(variants) {
-        for _ in 0..200 {
-            let mut bytes = original.clone();
-            let place = usize::from(random.below(bytes.len() as u16));
-            match random.below(3) {
-                0 => bytes[place] = random.bits() as u8,
-                1 => bytes.insert(place, random.bits() as u8),
-                _ => bytes.truncate(place),
-            }
-            let errors = [parse_map(&bytes, name).err(), parse_scenario(&bytes, name).err()];
-            for message in errors.iter().flatten().map(ToString::to_string) {
-                assert!(message.starts_with(name) && !message.contains(char::is_control));
-            }
-        }
-    }
 }

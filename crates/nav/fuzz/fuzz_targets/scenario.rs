@@ -1,0 +1,6 @@
+//! Moving AI scenarios.
+#![no_main]
+
+use throng_nav_fuzz::{samples, target, trial};
+
+target!(trial::scenario, [samples::SCENARIO]);

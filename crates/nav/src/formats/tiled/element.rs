@@ -1,0 +1,139 @@
+//! A Tiled file as a tree in the layout of TMX, whether it was saved as XML or as JSON.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::str::FromStr;
+
+use super::{json, xml};
+use crate::formats::error::excerpt;
+use crate::formats::{ReadCause, ReadError, TiledFault, text};
+
+/// Whatever walks the tree may recurse, because the parsers stop at this depth.
+const MAX_DEPTH: usize = 64;
+
+#[derive(Clone)]
+pub(super) struct Element {
+    pub name: String,
+    pub attributes: Vec<Attribute>,
+    pub children: Vec<Element>,
+    pub text: String,
+    pub file: Rc<Path>,
+    pub line: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Attribute {
+    pub name: String,
+    pub value: String,
+    pub line: usize,
+}
+
+impl Element {
+    /// Parses a file that must hold a `kind`: `map`, `tileset` or `template`.
+    pub fn parse(text: &str, file: &Path, kind: &'static str) -> Result<Self, ReadError> {
+        let source = Source::new(text, file);
+        let root = match text.trim_start().chars().next() {
+            Some('<') => xml::parse(&source)?,
+            Some('{') => json::parse(&source, kind)?,
+            _ => {
+                let line = text::lines(text).next().expect("decoding refuses a blank file");
+                return Err(line.unexpected("XML or JSON").at(file, line.number));
+            }
+        };
+        if root.name != kind {
+            return Err(root.malformed(&format!("it holds a `{}`, not a `{kind}`", root.name)));
+        }
+        Ok(root)
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// An empty attribute counts as absent, as it does in JSON, where Tiled writes them all.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.attribute(name).map(|it| &*it.value).filter(|value| !value.is_empty())
+    }
+
+    pub fn required(&self, name: &str) -> Result<&str, ReadError> {
+        self.get(name).ok_or_else(|| self.malformed(&format!("the {} has no `{name}`", self.name)))
+    }
+
+    pub fn number<T: FromStr>(
+        &self,
+        name: &'static str,
+        expected: &'static str,
+    ) -> Result<T, ReadError> {
+        text::parse_number(self.required(name)?.trim(), name, expected)
+            .map_err(|cause| self.fault_in(name, cause))
+    }
+
+    pub fn fault(&self, fault: TiledFault) -> ReadError {
+        ReadCause::Tiled(fault).at(&self.file, self.line)
+    }
+
+    /// An error at the line of the attribute `name`.
+    pub fn fault_in(&self, name: &str, cause: ReadCause) -> ReadError {
+        cause.at(&self.file, self.line_of(name))
+    }
+
+    pub fn line_of(&self, name: &str) -> usize {
+        self.attribute(name).map_or(self.line, |it| it.line)
+    }
+
+    pub fn malformed(&self, reason: &str) -> ReadError {
+        self.fault(malformed(reason))
+    }
+
+    fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+}
+
+/// `reason` may quote the file, at any length.
+fn malformed(reason: &str) -> TiledFault {
+    let words: Vec<_> = reason.split(' ').take(30).map(excerpt).collect();
+    TiledFault::Malformed(words.join(" "))
+}
+
+/// The text of a file, with a way from an offset to a line.
+pub(super) struct Source<'a> {
+    pub text: &'a str,
+    file: Rc<Path>,
+    line_ends: Vec<usize>,
+}
+
+impl<'a> Source<'a> {
+    fn new(text: &'a str, file: &Path) -> Self {
+        Self { text, file: file.into(), line_ends: line_ends(text).collect() }
+    }
+
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    pub fn element(&self, name: &str, offset: usize, depth: usize) -> Result<Element, ReadError> {
+        if depth > MAX_DEPTH {
+            return Err(self.malformed(offset, &format!("it nests more than {MAX_DEPTH} deep")));
+        }
+        Ok(Element {
+            name: name.to_owned(),
+            attributes: Vec::new(),
+            children: Vec::new(),
+            text: String::new(),
+            file: self.file.clone(),
+            line: self.line(offset),
+        })
+    }
+
+    pub fn malformed(&self, offset: usize, reason: &str) -> ReadError {
+        ReadCause::Tiled(malformed(reason)).at(&self.file, self.line(offset))
+    }
+}
+
+/// The offset of each LF, and of each CR that stands alone.
+pub(super) fn line_ends(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    (0..bytes.len())
+        .filter(|&at| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+}
