@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use npc_sim::{Simulation, Wander};
+use throng_nav::MapOptions;
 
 /// No pass has work for more, and each thread costs a stack and a path finder.
 pub(crate) const MAX_THREADS: u16 = 256;
@@ -22,8 +23,12 @@ pub(crate) enum Command {
     /// Run a scenario and print a summary
     #[command(allow_negative_numbers = true)]
     Run(RunArguments),
-    /// Print the length of a shortest path for each query of a Moving AI scenario
+    /// Print the length of a shortest path for each query of a scenario file
+    #[command(override_usage = "throng paths [OPTIONS] <MAP> <SCEN>\n       \
+                                throng paths --dynamic <SCEN>")]
     Paths(PathsArguments),
+    /// Print the size and contents of a map as one JSON object
+    Map(MapArguments),
 }
 
 #[derive(Args)]
@@ -50,9 +55,12 @@ pub(crate) struct RunArguments {
     #[arg(value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
     pub(crate) threads: Option<u16>,
 
-    /// A Moving AI .map file [default: a built-in town]
+    /// A Moving AI, plain text or Tiled map [default: a built-in town]
     #[arg(long, value_name = "FILE")]
     pub(crate) map: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) layers: LayerArguments,
 
     /// How far away a goal may be in x and y, at least 1
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -77,6 +85,7 @@ pub(crate) struct RunArguments {
 
     /// Continue from a save, for --ticks more
     #[arg(long, value_name = "FILE", conflicts_with_all = ["agents", "map", "seed", "radius"])]
+    #[arg(conflicts_with = "collision_layer")]
     pub(crate) load: Option<PathBuf>,
 }
 
@@ -102,11 +111,44 @@ impl Scenario {
 
 #[derive(Args)]
 pub(crate) struct PathsArguments {
-    /// A Moving AI .map file
-    pub(crate) map: PathBuf,
+    /// A Moving AI, plain text or Tiled map
+    #[arg(required_unless_present = "dynamic")]
+    pub(crate) map: Option<PathBuf>,
+
     /// A Moving AI .scen file with queries for that map
-    #[arg(value_name = "SCEN")]
-    pub(crate) scenario: PathBuf,
+    #[arg(value_name = "SCEN", required_unless_present = "dynamic")]
+    pub(crate) scenario: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) layers: LayerArguments,
+
+    /// Replay a dynamic .scen file, whose map changes between the queries
+    #[arg(long, value_name = "SCEN", conflicts_with_all = ["map", "scenario", "collision_layer"])]
+    pub(crate) dynamic: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct MapArguments {
+    /// A Moving AI, plain text or Tiled map
+    #[arg(value_name = "FILE")]
+    pub(crate) map: PathBuf,
+
+    #[command(flatten)]
+    pub(crate) layers: LayerArguments,
+}
+
+/// For a command that has an argument `map`.
+#[derive(Args)]
+pub(crate) struct LayerArguments {
+    /// The tile layer of a Tiled map that holds the walls [default: collision or collisions]
+    #[arg(long, value_name = "NAME", requires = "map")]
+    collision_layer: Option<String>,
+}
+
+impl LayerArguments {
+    pub(crate) fn options(&self) -> MapOptions {
+        self.collision_layer.iter().fold(MapOptions::default(), MapOptions::collision_layer)
+    }
 }
 
 impl Command {

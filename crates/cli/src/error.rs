@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use npc_sim::{LoadError, SetupError};
 use throng::SaveError;
-use throng_nav::ReadError;
+use throng_nav::{ReadCause, ReadError, TiledFault};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error(transparent)]
+    #[error("{0}{hint}", hint = hint(&.0.cause))]
     Read(#[from] ReadError),
     #[error(transparent)]
     Setup(#[from] SetupError),
@@ -44,5 +44,15 @@ impl Error {
     /// Whether the reader of the output has had enough, as `head` does. That is no failure.
     pub(crate) fn is_closed_stdout(&self) -> bool {
         matches!(self, Self::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+/// The library does not know the options that mend a fault.
+fn hint(cause: &ReadCause) -> &'static str {
+    match cause {
+        ReadCause::Tiled(TiledFault::NoWalls { .. }) => "; pick one with --collision-layer NAME",
+        ReadCause::NoLayers => "; leave --collision-layer out",
+        ReadCause::DynamicScenario => "; use `throng paths --dynamic SCEN`",
+        _ => "",
     }
 }

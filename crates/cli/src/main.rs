@@ -5,6 +5,7 @@
 mod arguments;
 mod dump;
 mod error;
+mod map;
 mod overlap;
 mod paths;
 mod run;
@@ -21,6 +22,7 @@ fn main() -> ExitCode {
     let result = match Command::from_command_line() {
         Command::Run(arguments) => run::run(&arguments),
         Command::Paths(arguments) => paths::answer_queries(&arguments),
+        Command::Map(arguments) => map::describe(&arguments),
     };
     match result {
         Err(error) if !error.is_closed_stdout() => {

@@ -1,38 +1,88 @@
 //! `throng paths`: answers the queries of a scenario file.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
-use throng_nav::{NavMap, NoPath, PathFinder, ScenarioRow, read_map, read_scenario};
+use throng_nav::{
+    Cell, DynamicCommand, DynamicScenario, Grid, MapOptions, NavMap, NoPath, PathFinder,
+    read_dynamic_scenario, read_map, read_scenario,
+};
 
 use crate::arguments::PathsArguments;
 use crate::error::Error;
 
 pub(crate) fn answer_queries(arguments: &PathsArguments) -> Result<(), Error> {
-    let grid = read_map(&arguments.map)?;
-    let rows = read_scenario(&arguments.scenario)?;
+    let mut output = BufWriter::new(io::stdout().lock());
+    match (&arguments.dynamic, &arguments.map, &arguments.scenario) {
+        (Some(scenario), ..) => replay(read_dynamic_scenario(scenario)?, &mut output)?,
+        (_, Some(map), Some(scenario)) => {
+            answer_on_map(map, &arguments.layers.options(), scenario, &mut output)?;
+        }
+        _ => unreachable!("the command line has a dynamic scenario, or a map and a scenario"),
+    }
+    output.flush().map_err(Error::Stdout)
+}
+
+fn answer_on_map(
+    map: &Path,
+    options: &MapOptions,
+    scenario: &Path,
+    output: &mut impl Write,
+) -> Result<(), Error> {
+    let grid = read_map(map, options)?.grid;
+    let rows = read_scenario(scenario)?;
     // Map names are unreliable, so the size is the only sign that the two files do not belong together.
     let actual = (grid.width().into(), grid.height().into());
     if let Some(row) = rows.iter().find(|row| (row.map_width, row.map_height) != actual) {
         return Err(Error::OtherMapSize {
-            scenario: arguments.scenario.clone(),
+            scenario: scenario.to_owned(),
             line: row.line,
             stated: (row.map_width, row.map_height),
-            map: arguments.map.clone(),
+            map: map.to_owned(),
             actual,
         });
     }
-    print_answers(&NavMap::new(grid), &rows).map_err(Error::Stdout)
+    let map = NavMap::new(grid);
+    let mut finder = PathFinder::new(&map);
+    rows.iter().try_for_each(|row| answer(&mut finder, &map, row.start, row.goal, output))
 }
 
-fn print_answers(map: &NavMap, rows: &[ScenarioRow]) -> io::Result<()> {
-    let mut finder = PathFinder::new(map);
-    let mut output = BufWriter::new(io::stdout().lock());
-    for row in rows {
-        match finder.find(map, row.start, row.goal) {
-            Ok(path) => writeln!(output, "{:.4}", path.length())?,
-            Err(NoPath::Unreachable) => writeln!(output, "unreachable")?,
-            Err(NoPath::Blocked) => writeln!(output, "blocked")?,
+fn replay(scenario: DynamicScenario, output: &mut impl Write) -> Result<(), Error> {
+    let mut map = NavMap::new(scenario.grid);
+    let mut finder = PathFinder::new(&map);
+    for command in scenario.commands {
+        match command {
+            DynamicCommand::Stamp { patch, corner } => {
+                stamp(&mut map, &scenario.patches[patch], corner);
+            }
+            DynamicCommand::Query { start, goal, .. } => {
+                answer(&mut finder, &map, start, goal, output)?;
+            }
         }
     }
-    output.flush()
+    Ok(())
+}
+
+fn stamp(map: &mut NavMap, patch: &Grid, corner: Cell) {
+    for y in 0..patch.height() {
+        for x in 0..patch.width() {
+            map.set_open(Cell::new(corner.x + x, corner.y + y), patch.is_open(Cell::new(x, y)))
+                .expect("the reader has checked that the patch fits");
+        }
+    }
+}
+
+fn answer(
+    finder: &mut PathFinder,
+    map: &NavMap,
+    start: Cell,
+    goal: Cell,
+    output: &mut impl Write,
+) -> Result<(), Error> {
+    match finder.find(map, start, goal) {
+        Ok(path) => writeln!(output, "{:.4}", path.length()),
+        Err(NoPath::Unreachable) => writeln!(output, "unreachable"),
+        Err(NoPath::Blocked) => writeln!(output, "blocked"),
+    }
+    .map_err(Error::Stdout)
 }

@@ -69,7 +69,7 @@ fn set_up(arguments: &RunArguments) -> Result<Simulation, Error> {
     }
     let &RunArguments { agents, seed, radius, .. } = arguments;
     let map = match &arguments.map {
-        Some(file) => NavMap::new(read_map(file)?),
+        Some(file) => NavMap::new(read_map(file, &arguments.layers.options())?.grid),
         None => town_map(),
     };
     match arguments.scenario.expect("the command line has a scenario or a save") {

@@ -2,7 +2,9 @@
 
 mod continuation;
 mod dump;
+mod dynamic;
 mod harness;
+mod map;
 mod output;
 mod paths;
 mod run;

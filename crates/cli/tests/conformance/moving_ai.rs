@@ -1,15 +1,12 @@
 //! Compares `throng paths` with the published answers of the Moving AI grid benchmarks.
-//!
-//! The files are read here from their raw text, with none of the product's code.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::f64::consts::SQRT_2;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
-const TOLERANCE: f64 = 0.01;
+use crate::{TOLERANCE, data_files, throng};
 
 /// For each map that must be present, the number of rows whose published length no legal path has.
 ///
@@ -33,14 +30,7 @@ type Point = (i32, i32);
 
 #[test]
 fn every_answer_is_the_published_one_unless_no_legal_path_has_that_length() {
-    let folder = data_folder();
-    let entries = fs::read_dir(&folder).unwrap_or_else(|error| {
-        panic!("{}: {error}; set THRONG_DATA to the folder that holds movingai/", folder.display())
-    });
-    let mut maps: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    maps.retain(|file| file.extension().is_some_and(|extension| extension == "map"));
-    maps.sort();
-
+    let maps = data_files("movingai", "map");
     let found: BTreeMap<_, _> = maps
         .iter()
         .map(|map| (map.file_stem().unwrap().to_str().unwrap(), check_map(map)))
@@ -50,20 +40,10 @@ fn every_answer_is_the_published_one_unless_no_legal_path_has_that_length() {
     assert_eq!(found, expected, "a map is missing, or has another number of disagreeing rows");
 }
 
-fn data_folder() -> PathBuf {
-    let data = std::env::var_os("THRONG_DATA").unwrap_or_else(|| "../shared/data".into());
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
-    workspace.join(data).join("movingai")
-}
-
 /// Checks every row, and returns how many have a published length that is impossible.
 fn check_map(map: &Path) -> usize {
     let (name, scenario) = (map.file_name().unwrap().display(), map.with_extension("map.scen"));
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_throng")).arg("paths").args([map, &scenario]).output();
-    let output = output.unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let answers = String::from_utf8(output.stdout).unwrap();
+    let answers = throng(&[&"paths", &map, &scenario]);
     let (terrain, queries) = (Terrain::read(map), read_queries(&scenario));
     assert!(!queries.is_empty(), "{name} has no queries");
     assert_eq!(answers.lines().count(), queries.len(), "{name} needs an answer for each query");
