@@ -1,0 +1,71 @@
+//! Morton codes: the bits of x in the even places and those of y in the odd ones.
+//!
+//! A code grows with x and with y, so every cell of a rectangle has a code between those of its
+//! top left and bottom right corners.
+
+use crate::Cell;
+use crate::rectangle::Rectangle;
+
+const X_BITS: u32 = 0x5555_5555;
+const Y_BITS: u32 = !X_BITS;
+
+#[inline]
+pub(super) fn encode(cell: Cell) -> u32 {
+    // Both coordinates are spread at once, each in its own half.
+    let mut bits = u64::from(cell.x) | u64::from(cell.y) << 32;
+    bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
+    bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;
+    bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
+    bits = (bits | bits << 1) & 0x5555_5555_5555_5555;
+    (bits | bits >> 31) as u32
+}
+
+#[inline]
+pub(super) fn decode(code: u32) -> Cell {
+    let gather = |mut bits: u32| {
+        bits &= X_BITS;
+        bits = (bits | bits >> 1) & 0x3333_3333;
+        bits = (bits | bits >> 2) & 0x0f0f_0f0f;
+        bits = (bits | bits >> 4) & 0x00ff_00ff;
+        (bits | bits >> 8) as u16
+    };
+    Cell::new(gather(code), gather(code >> 1))
+}
+
+/// The bits that belong to the same coordinate as bit number `bit`.
+#[inline]
+pub(super) fn axis_of(bit: u32) -> u32 {
+    X_BITS << (bit & 1)
+}
+
+/// A rectangle, given by the codes of its top left and bottom right cells.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Corners {
+    pub min: u32,
+    pub max: u32,
+}
+
+impl Corners {
+    #[inline]
+    pub fn of(rectangle: Rectangle) -> Self {
+        Self { min: encode(rectangle.min), max: encode(rectangle.max) }
+    }
+
+    #[inline]
+    pub fn rectangle(self) -> Rectangle {
+        Rectangle { min: decode(self.min), max: decode(self.max) }
+    }
+
+    /// The cells that are in both. It means nothing if [`Self::is_empty`] says so.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        let larger = |axis: u32| (self.min & axis).max(other.min & axis);
+        let smaller = |axis: u32| (self.max & axis).min(other.max & axis);
+        Self { min: larger(X_BITS) | larger(Y_BITS), max: smaller(X_BITS) | smaller(Y_BITS) }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.min & X_BITS > self.max & X_BITS || self.min & Y_BITS > self.max & Y_BITS
+    }
+}
