@@ -105,7 +105,7 @@ fn scene() -> impl Strategy<Value = (Vec<Cell>, Vec<(Cell, Cell, u32, usize)>)> 
             },
         );
         let spot = prop_oneof![5 => near, 1 => anywhere];
-        let radius = prop_oneof![0..6_u32, 0..=u32::from(side), 178..184_u32, any::<u32>()];
+        let radius = prop_oneof![0..6_u32, 0..=u32::from(side), 124..130_u32, any::<u32>()];
         (cells, vec((spot.clone(), spot, radius, 0..50_usize), 8))
     })
 }
@@ -132,7 +132,7 @@ fn extreme_coordinates_radii_and_counts_match_brute_force() {
         tree.rebuild(numbered(cells.iter().copied()));
         let expected = BruteForce::new(cells);
         // The diagonal is a little over 92,680 long.
-        for radius in [0, 1, 180, 181, 65_534, 65_535, 65_536, 92_680, 92_681, u32::MAX] {
+        for radius in [0, 1, 126, 127, 65_534, 65_535, 65_536, 92_680, 92_681, u32::MAX] {
             for (center, other) in CORNERS.into_iter().flat_map(|a| CORNERS.map(|b| (a, b))) {
                 for k in [0, 1, 200] {
                     expected.check(&tree, center, other, radius, k);

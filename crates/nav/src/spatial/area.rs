@@ -38,8 +38,8 @@ pub(super) struct Disc {
     pub radius: u32,
 }
 
-/// The greatest number whose square, doubled, fits in 16 bits.
-const SMALL_OFFSET: u16 = 181;
+/// The greatest number whose square, doubled, fits in an `i16`.
+const SMALL_OFFSET: i16 = 127;
 
 impl Area for Disc {
     #[inline]
@@ -55,13 +55,18 @@ impl Area for Disc {
 
     #[inline]
     fn hits(self, columns: &[u16; BATCH], rows: &[u16; BATCH]) -> u32 {
-        if self.radius >= u32::from(SMALL_OFFSET) {
+        if self.radius >= SMALL_OFFSET as u32 {
             return mask(columns, rows, |cell| self.contains(cell));
         }
         // In 16 bits, a vector instruction takes four times as many cells. An offset that is cut
         // short is still outside the disc.
-        let square = |a: u16, b: u16| a.abs_diff(b).min(SMALL_OFFSET).pow(2);
-        let limit = (self.radius as u16).pow(2);
+        // Coordinates are shifted into `i16`, which has the cheapest saturating instructions.
+        let signed = |at: u16| i16::MIN.wrapping_add_unsigned(at);
+        let square = |a: u16, b: u16| {
+            let offset = signed(a).saturating_sub(signed(b)).clamp(-SMALL_OFFSET, SMALL_OFFSET);
+            offset * offset
+        };
+        let limit = (self.radius as i16).pow(2);
         mask(columns, rows, |cell| {
             square(cell.x, self.center.x) + square(cell.y, self.center.y) <= limit
         })

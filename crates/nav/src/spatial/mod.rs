@@ -5,6 +5,8 @@ mod morton;
 mod nearest;
 mod quadtree;
 mod radix_sort;
+#[cfg(test)]
+mod tests;
 mod walk;
 mod within;
 

@@ -9,15 +9,21 @@ use crate::rectangle::Rectangle;
 const X_BITS: u32 = 0x5555_5555;
 const Y_BITS: u32 = !X_BITS;
 
+/// Each byte with its bits moved to the even places.
+static SPREAD: [u32; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < table.len() {
+        table[byte] = table[byte >> 1] << 2 | byte as u32 & 1;
+        byte += 1;
+    }
+    table
+};
+
 #[inline]
 pub(super) fn encode(cell: Cell) -> u32 {
-    // Both coordinates are spread at once, each in its own half.
-    let mut bits = u64::from(cell.x) | u64::from(cell.y) << 32;
-    bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
-    bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;
-    bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
-    bits = (bits | bits << 1) & 0x5555_5555_5555_5555;
-    (bits | bits >> 31) as u32
+    let spread = |at: u16| SPREAD[usize::from(at >> 8)] << 16 | SPREAD[usize::from(at & 0xff)];
+    spread(cell.x) | spread(cell.y) << 1
 }
 
 #[inline]

@@ -106,13 +106,13 @@ impl<T: Copy> Quadtree<T> {
         self.entries.is_empty()
     }
 
-    /// Takes the finest buckets that do not outnumber the items.
+    /// Takes the finest buckets that average two items or more.
     fn fill_starts(&mut self) {
         self.starts.clear();
         if self.is_empty() {
             return;
         }
-        let most_buckets = self.len().max(2);
+        let most_buckets = (self.len() / 2).max(2);
         // Room for the worst case, so that items that spread out later cause no allocation.
         self.starts.reserve(most_buckets + 1);
         self.bucket_bits = 0;
@@ -172,12 +172,16 @@ impl<T: Copy> Quadtree<T> {
 
     #[inline]
     pub(super) fn item(&self, index: usize) -> (Cell, T) {
+        #[cfg(test)]
+        super::tests::count_reads(1);
         (Cell::new(self.columns[index], self.rows[index]), self.entries[index].1)
     }
 
     /// The columns and rows of the entries from `start` on.
     #[inline]
     pub(super) fn batch(&self, start: usize) -> [&[u16; BATCH]; 2] {
+        #[cfg(test)]
+        super::tests::count_reads(BATCH);
         [&self.columns, &self.rows].map(|axis| axis[start..].first_chunk().expect("it is padded"))
     }
 }
