@@ -4,6 +4,7 @@ use throng::TickReport;
 use throng::prelude::*;
 
 use crate::army::{Barracks, Team};
+use crate::survey::{self, Survey};
 use crate::{damage, movement, targeting, weapons};
 
 pub struct Battle {
@@ -17,6 +18,7 @@ impl Battle {
         // Last tick's attacks land first, so that whoever they kill does nothing in this tick.
         let schedule = Schedule::new()
             .add(damage::take_hits)
+            .add(survey::locate_units)
             .add(targeting::lock_targets)
             .add(targeting::measure_range)
             .add(movement::choose_pursuit)
@@ -24,7 +26,9 @@ impl Battle {
             .add(movement::march)
             .add(weapons::aim)
             .add(weapons::fire);
-        Self { world: World::new(), schedule }
+        let mut world = World::new();
+        world.insert_resource(Survey::default());
+        Self { world, schedule }
     }
 
     /// Two armies that face each other.

@@ -8,6 +8,7 @@ mod chronicle;
 mod damage;
 mod events;
 mod movement;
+mod survey;
 mod targeting;
 #[cfg(test)]
 mod tests;

@@ -12,7 +12,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn distance_squared(&self, other: &Self) -> i32 {
+    fn distance_squared(&self, other: &Self) -> i32 {
         (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
     }
 

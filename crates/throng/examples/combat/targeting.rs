@@ -6,6 +6,7 @@ use crate::army::Team;
 use crate::damage::Alive;
 use crate::events::{TargetInRange, TargetLock, TargetLost, TargetOutOfRange};
 use crate::movement::Position;
+use crate::survey::Survey;
 use crate::weapons::{Armament, Weapon};
 
 pub const SIGHT: i32 = 500;
@@ -22,7 +23,8 @@ type Watcher = (Entity, &'static Position, &'static Armament, &'static mut Senso
 /// Gives up targets that are dead or out of sight, and finds one for each unit that has none.
 pub fn lock_targets(
     mut watchers: Query<Watcher, With<Alive>>,
-    mut living: Query<(Entity, &Position), With<Alive>>,
+    mut living: Query<&Position, With<Alive>>,
+    survey: Res<Survey>,
     mut losses: EventWriter<TargetLost>,
     mut locks: EventWriter<TargetLock>,
 ) {
@@ -32,29 +34,20 @@ pub fn lock_targets(
             (&mut losses, &mut locks),
             |(losses, locks), (unit, here, weapon, sensor)| {
                 if let Some(target) = sensor.target {
-                    if enemies.get(target).is_ok_and(|(_, there)| here.is_within(SIGHT, there)) {
+                    if enemies.get(target).is_ok_and(|there| here.is_within(SIGHT, there)) {
                         return;
                     }
                     *sensor = Sensor::default();
                     let crew = [unit, weapon.0];
                     losses.send_to_group(crew, TargetLost).with_subject(unit).with_object(target);
                 }
-                if let Some(target) = nearest_in_sight(here, &enemies) {
+                if let Some(target) = survey.nearest(team.enemy(), here, SIGHT) {
                     sensor.target = Some(target);
                     locks.send_to(unit, TargetLock).with_subject(unit).with_object(target);
                 }
             },
         );
     }
-}
-
-/// Ties go to the first in query order, which is the same on any number of threads.
-fn nearest_in_sight(
-    here: &Position,
-    enemies: &Query<(Entity, &Position), With<Alive>>,
-) -> Option<Entity> {
-    let (enemy, there) = enemies.iter().min_by_key(|(_, there)| here.distance_squared(there))?;
-    here.is_within(SIGHT, there).then_some(enemy)
 }
 
 /// Reports each target that has entered or left the reach of the unit's weapon.
