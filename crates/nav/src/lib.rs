@@ -34,6 +34,7 @@ mod sampling;
 mod search;
 #[cfg(feature = "serde")]
 mod serialized_grid;
+mod spatial;
 mod steps;
 mod terrain;
 
@@ -41,9 +42,14 @@ pub use cell::Cell;
 pub use cost::{DIAGONAL_COST, STRAIGHT_COST};
 pub use direction::Direction;
 pub use field::{FlowField, Guidance};
-pub use formats::*;
+pub use formats::{
+    DynamicCommand, DynamicScenario, Level, MapOptions, Marker, MarkerClass, ReadCause, ReadError,
+    ScenarioRow, TiledFault, parse_dynamic_scenario, parse_level, parse_map, parse_scenario,
+    read_dynamic_scenario, read_map, read_scenario,
+};
 pub use grid::{Grid, OffMap, SizeError};
 pub use nav_map::NavMap;
 pub use path::{Leg, NoPath, Path};
 pub use regions::{Edit, RegionId, Regions};
 pub use search::PathFinder;
+pub use spatial::{Neighbour, Quadtree};
