@@ -1,13 +1,16 @@
-//! Checks a game's tasks and links their names into a [`Domain`].
-//!
-//! Ids follow the order in which tasks were added. The name map is only looked up, so neither the
-//! ids nor the choice of error depends on its order.
+//! Collects a game's tasks and sub-domains, and turns them into a [`Domain`].
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+mod error;
+mod fingerprint;
+mod link;
+mod names;
+mod termination;
+mod work_bound;
 
-use crate::domain::{LinkedCompound, LinkedMethod, Task};
-use crate::{BuildError, Compound, Domain, Primitive, TaskId};
+use crate::compound::Subtask;
+use crate::watch::Watch;
+use crate::{Compound, Domain, Primitive};
+pub use error::BuildError;
 
 /// Collects tasks, in any order, for a [`Domain`]. Made by [`Domain::builder`].
 ///
@@ -21,26 +24,117 @@ use crate::{BuildError, Compound, Domain, Primitive, TaskId};
 /// assert!(matches!(result, Err(BuildError::UnknownSubtask { subtask, .. }) if subtask == "wlak"));
 /// ```
 #[must_use]
-#[derive(Debug)]
-pub struct DomainBuilder<State, Action> {
-    primitives: Vec<Primitive<State, Action>>,
-    compounds: Vec<Compound<State>>,
+#[derive(Clone, Debug)]
+pub struct DomainBuilder<State, Action, Argument = ()> {
+    primitives: Vec<Primitive<State, Action, Argument>>,
+    compounds: Vec<Compound<State, Argument>>,
+    slots: Vec<String>,
+    /// Each slot that was plugged, with the task that fills it.
+    plugs: Vec<(String, String)>,
+    watches: Vec<Watch<State>>,
+    /// True until this builder itself watches something. A sub-domain's watches do not end it, as
+    /// they say nothing of the facts that the tasks around it read.
+    watches_everything: bool,
+    version: u32,
+    /// The version of each sub-domain, by slot.
+    plugged_versions: Vec<(String, u32)>,
 }
 
-impl<State, Action> DomainBuilder<State, Action> {
+impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argument> {
     pub(crate) fn new() -> Self {
-        Self { primitives: Vec::new(), compounds: Vec::new() }
+        Self {
+            primitives: Vec::new(),
+            compounds: Vec::new(),
+            slots: Vec::new(),
+            plugs: Vec::new(),
+            watches: Vec::new(),
+            watches_everything: true,
+            version: 0,
+            plugged_versions: Vec::new(),
+        }
     }
 
     /// Adds a primitive task.
-    pub fn primitive(mut self, task: Primitive<State, Action>) -> Self {
+    pub fn primitive(mut self, task: Primitive<State, Action, Argument>) -> Self {
         self.primitives.push(task);
         self
     }
 
     /// Adds a compound task.
-    pub fn compound(mut self, task: Compound<State>) -> Self {
+    pub fn compound(mut self, task: Compound<State, Argument>) -> Self {
         self.compounds.push(task);
+        self
+    }
+
+    /// Declares a name that methods can use like a task's, for [`plug`](Self::plug) to fill. A
+    /// method that uses an empty slot fails.
+    pub fn slot(mut self, name: &str) -> Self {
+        self.slots.push(name.into());
+        self
+    }
+
+    /// Fills `slot` with the task `root` of `sub_domain`. The sub-domain's tasks, slots and watches
+    /// join this domain with `slot/` before their names, so clones of it can fill many slots.
+    ///
+    /// ```
+    /// use throng_htn::{Compound, Domain, Method, Planner, Primitive};
+    ///
+    /// let chess = Domain::builder().primitive(Primitive::new("play", ()));
+    /// let domain: Domain<(), ()> = Domain::builder()
+    ///     .compound(Compound::new("live").method(Method::new("relax").subtasks(["hobby"])))
+    ///     .slot("hobby")
+    ///     .plug("hobby", chess, "play")
+    ///     .build("live")?;
+    ///
+    /// let step = Planner::new().plan(&domain, &(), 0)?.current().unwrap();
+    /// assert_eq!(domain.name(step), "hobby/play");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn plug(mut self, slot: &str, sub_domain: Self, root: &str) -> Self {
+        let inside = |name: &str| format!("{slot}/{name}");
+        for mut task in sub_domain.primitives {
+            task.name = inside(&task.name).into();
+            self.primitives.push(task);
+        }
+        for mut task in sub_domain.compounds {
+            task.name = inside(&task.name).into();
+            for subtask in task.methods.iter_mut().flat_map(|method| &mut method.subtasks) {
+                if let Subtask::Call { task, .. } = subtask {
+                    *task = inside(task);
+                }
+            }
+            self.compounds.push(task);
+        }
+        for mut watch in sub_domain.watches {
+            watch.name = inside(&watch.name);
+            self.watches.push(watch);
+        }
+        self.slots.extend(sub_domain.slots.iter().map(|name| inside(name)));
+        self.plugs.push((slot.into(), inside(root)));
+        self.plugs.extend(sub_domain.plugs.iter().map(|(name, root)| (inside(name), inside(root))));
+        self.plugged_versions.push((slot.into(), sub_domain.version));
+        let nested = sub_domain.plugged_versions.iter();
+        self.plugged_versions.extend(nested.map(|(name, version)| (inside(name), *version)));
+        self
+    }
+
+    /// Names a value of the state whose change is a reason to replan (see
+    /// [`Domain::relevant_change`]). Watch what conditions test, such as `hunger > 50`, rather than
+    /// a number that changes on every tick.
+    pub fn watch<Value: PartialEq>(
+        mut self,
+        name: &str,
+        value: impl Fn(&State) -> Value + Send + Sync + 'static,
+    ) -> Self {
+        self.watches.push(Watch::new(name, value));
+        self.watches_everything = false;
+        self
+    }
+
+    /// Sets a number that is mixed into the [fingerprint](Domain::fingerprint). Raise it after
+    /// changing an action or the inside of a closure. The default is 0.
+    pub fn version(mut self, version: u32) -> Self {
+        self.version = version;
         self
     }
 
@@ -49,81 +143,21 @@ impl<State, Action> DomainBuilder<State, Action> {
     /// # Errors
     ///
     /// The first mistake found. Every task is checked, even one that `root` never reaches.
-    pub fn build(self, root: &str) -> Result<Domain<State, Action>, BuildError> {
-        let names = self.index_names()?;
-        let root = *names.get(root).ok_or_else(|| BuildError::MissingRoot { task: root.into() })?;
+    pub fn build(mut self, root: &str) -> Result<Domain<State, Action, Argument>, BuildError> {
+        // Every number in a plan follows from this order, and none from the order of adding.
+        self.primitives.sort_by(|left, right| left.name.cmp(&right.name));
+        self.compounds.sort_by(|left, right| left.name.cmp(&right.name));
+        self.plugged_versions.sort();
 
-        let mut subtasks = vec![root];
-        let compounds = self
-            .compounds
-            .into_iter()
-            .map(|compound| link(compound, &names, &mut subtasks))
-            .collect::<Result<_, _>>()?;
-        Ok(Domain { primitives: self.primitives.into(), compounds, subtasks: subtasks.into() })
+        let names = names::Names::new(&self)?;
+        let network = link::link(self.primitives, self.compounds, &names, root)?;
+        termination::check(&network)?;
+        Ok(Domain {
+            fingerprint: fingerprint::of(&network, self.version, &self.plugged_versions),
+            work_bound: work_bound::of(&network),
+            network,
+            watches: self.watches.into(),
+            watches_everything: self.watches_everything,
+        })
     }
-
-    fn index_names(&self) -> Result<Names, BuildError> {
-        let primitives = self.primitives.iter().map(|task| &task.name);
-        let compounds = self.compounds.iter().map(|task| &task.name);
-
-        let mut names = Names::new();
-        for (position, name) in primitives.chain(compounds).enumerate() {
-            let Ok(id) = u16::try_from(position) else {
-                return Err(BuildError::TooManyTasks { task: name.to_string() });
-            };
-            let task = match position.checked_sub(self.primitives.len()) {
-                None => Task::Primitive(TaskId(id)),
-                Some(index) => Task::Compound(index),
-            };
-            if names.insert(Arc::clone(name), task).is_some() {
-                return Err(BuildError::DuplicateTask { task: name.to_string() });
-            }
-        }
-        Ok(names)
-    }
-}
-
-type Names = HashMap<Arc<str>, Task>;
-
-/// Resolves the subtasks of each of `compound`'s methods and appends them to `subtasks`.
-fn link<State>(
-    compound: Compound<State>,
-    names: &Names,
-    subtasks: &mut Vec<Task>,
-) -> Result<LinkedCompound<State>, BuildError> {
-    check_methods(&compound)?;
-
-    let mut methods = Vec::with_capacity(compound.methods.len());
-    for method in compound.methods {
-        let start = subtasks.len();
-        for subtask in method.subtasks {
-            let Some(&task) = names.get(subtask.as_str()) else {
-                return Err(BuildError::UnknownSubtask {
-                    task: compound.name.to_string(),
-                    method: method.name,
-                    subtask,
-                });
-            };
-            subtasks.push(task);
-        }
-        methods
-            .push(LinkedMethod { conditions: method.conditions, subtasks: start..subtasks.len() });
-    }
-    Ok(LinkedCompound { name: compound.name, methods: methods.into() })
-}
-
-fn check_methods<State>(compound: &Compound<State>) -> Result<(), BuildError> {
-    if compound.methods.is_empty() {
-        return Err(BuildError::NoMethod { task: compound.name.to_string() });
-    }
-    let mut seen = HashSet::new();
-    for method in &compound.methods {
-        if !seen.insert(&method.name) {
-            return Err(BuildError::DuplicateMethod {
-                task: compound.name.to_string(),
-                method: method.name.clone(),
-            });
-        }
-    }
-    Ok(())
 }

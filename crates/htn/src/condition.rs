@@ -1,16 +1,37 @@
-//! Named tests of the state, which guard primitive tasks and methods.
+//! The game's closures, and the named tests that guard primitive tasks and methods.
 
 use std::fmt;
+use std::sync::Arc;
 
-/// Conditions that must all hold, tested in the order in which they were added.
-pub(crate) struct Conditions<State>(Vec<Condition<State>>);
+/// A function of the state and a task's argument. It is shared so that builders can be cloned.
+#[derive(Clone)]
+pub(crate) struct Formula<State, Argument, Output>(Arc<Function<State, Argument, Output>>);
 
-struct Condition<State> {
-    name: Box<str>,
-    holds: Box<dyn Fn(&State) -> bool + Send + Sync>,
+type Function<State, Argument, Output> = dyn Fn(&State, Argument) -> Output + Send + Sync;
+
+impl<State, Argument, Output> Formula<State, Argument, Output> {
+    pub(crate) fn new(
+        function: impl Fn(&State, Argument) -> Output + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(function))
+    }
+
+    pub(crate) fn evaluate(&self, state: &State, argument: Argument) -> Output {
+        (self.0)(state, argument)
+    }
 }
 
-impl<State> Conditions<State> {
+impl<State, Argument, Output> fmt::Debug for Formula<State, Argument, Output> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Formula")
+    }
+}
+
+/// Conditions that must all hold, tested in the order in which they were added.
+#[derive(Clone, Debug)]
+pub(crate) struct Conditions<State, Argument>(Vec<(Box<str>, Formula<State, Argument, bool>)>);
+
+impl<State, Argument: Copy> Conditions<State, Argument> {
     pub(crate) fn new() -> Self {
         Self(Vec::new())
     }
@@ -18,25 +39,23 @@ impl<State> Conditions<State> {
     pub(crate) fn push(
         &mut self,
         name: &str,
-        holds: impl Fn(&State) -> bool + Send + Sync + 'static,
+        holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
     ) {
-        self.0.push(Condition { name: name.into(), holds: Box::new(holds) });
+        self.0.push((name.into(), Formula::new(holds)));
     }
 
     /// The name of the first condition that does not hold. Later ones are not tested.
-    pub(crate) fn first_unmet(&self, state: &State) -> Option<&str> {
-        let unmet = self.0.iter().find(|condition| !(condition.holds)(state))?;
-        Some(&unmet.name)
+    #[inline]
+    pub(crate) fn first_unmet(&self, state: &State, argument: Argument) -> Option<&str> {
+        let (name, _) = self.0.iter().find(|(_, holds)| !holds.evaluate(state, argument))?;
+        Some(name)
     }
 
-    pub(crate) fn hold(&self, state: &State) -> bool {
-        self.first_unmet(state).is_none()
+    pub(crate) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.iter().map(|(name, _)| &**name)
     }
-}
 
-impl<State> fmt::Debug for Conditions<State> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = self.0.iter().map(|condition| &condition.name);
-        formatter.debug_list().entries(names).finish()
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }

@@ -1,4 +1,4 @@
-//! Why a domain was refused, and why planning gave no plan.
+//! Why planning gave no plan.
 
 use std::sync::Arc;
 
@@ -6,58 +6,7 @@ use thiserror::Error;
 
 use crate::Plan;
 
-/// A mistake in a domain, found by [`DomainBuilder::build`](crate::DomainBuilder::build).
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// A method names a task that was never added.
-    #[error(
-        "method `{method}` of task `{task}` uses `{subtask}`, which is not in the domain; \
-         add that task or correct the name"
-    )]
-    UnknownSubtask {
-        /// The compound task that has the method.
-        task: String,
-        /// The method that names the subtask.
-        method: String,
-        /// The name that matches no task.
-        subtask: String,
-    },
-    /// Two tasks, of either kind, have one name.
-    #[error("two tasks are named `{task}`; rename one")]
-    DuplicateTask {
-        /// The repeated name.
-        task: String,
-    },
-    /// Two methods of one task have one name.
-    #[error("task `{task}` has two methods named `{method}`; rename one")]
-    DuplicateMethod {
-        /// The compound task.
-        task: String,
-        /// The repeated name.
-        method: String,
-    },
-    /// A compound task has no method, so it could never be planned.
-    #[error("compound task `{task}` has no method; add one (it may have no subtasks)")]
-    NoMethod {
-        /// The compound task.
-        task: String,
-    },
-    /// The root names a task that was never added.
-    #[error("the root task `{task}` is not in the domain; add that task or correct the name")]
-    MissingRoot {
-        /// The name given as the root.
-        task: String,
-    },
-    /// The domain has more than 65,536 tasks.
-    #[error("task `{task}` does not fit, as a domain holds 65,536 tasks; split the domain")]
-    TooManyTasks {
-        /// The first task over the limit, counting primitive tasks before compound ones.
-        task: String,
-    },
-}
-
-/// Why [`Planner::plan`](crate::Planner::plan) gave no plan.
+/// Why a [`Planner`](crate::Planner) gave no plan.
 ///
 /// Names are shared with the domain, so that failing allocates nothing either.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -91,7 +40,7 @@ pub enum PlanError {
     /// The plan that was found has more than [`Plan::CAPACITY`] steps.
     #[error(
         "the plan for task `{task}` has {length} steps, but a plan holds {capacity}; \
-         plan less far ahead, and plan again when that part is done",
+         add a pause, to plan less far ahead",
         capacity = Plan::CAPACITY
     )]
     PlanTooLong {
@@ -100,4 +49,34 @@ pub enum PlanError {
         /// The number of steps in the plan that was found.
         length: usize,
     },
+    /// The steps and the compound tasks around the plan's pauses exceed [`Plan::CAPACITY`].
+    #[error(
+        "the plan that pauses in task `{task}` needs {length} steps and {levels} open tasks, \
+         but holds {capacity} in all; pause sooner or less deeply, and recurse only as a last \
+         subtask",
+        capacity = Plan::CAPACITY
+    )]
+    PauseTooDeep {
+        /// The task that holds the pause.
+        task: Arc<str>,
+        /// The number of steps in the plan that was found.
+        length: usize,
+        /// The compound tasks around the pause that it starts from and the one that it ends at.
+        levels: usize,
+    },
+    /// The plan's choices of method take more than [`Plan::RECORD_BITS`].
+    #[error(
+        "the choices in the plan for task `{task}` take {bits} bits, but a plan records \
+         {capacity}; add a pause, to plan less far ahead",
+        capacity = Plan::RECORD_BITS
+    )]
+    RecordTooLong {
+        /// The task that holds the pause, or the root if there is none.
+        task: Arc<str>,
+        /// The size of the record.
+        bits: u32,
+    },
+    /// [`Planner::resume`](crate::Planner::resume) was given a plan that is not at a pause.
+    #[error("the plan is not paused; resume a plan only once `is_paused` is true")]
+    NotPaused,
 }

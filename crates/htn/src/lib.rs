@@ -1,7 +1,7 @@
 //! A hierarchical task network (HTN) planner for crowds.
 //!
 //! A [`Domain`] describes one kind of agent and is shared by all of them. A [`Planner`] is the
-//! scratch memory that turns a domain and one agent's state into a [`Plan`], 32 bytes that live on
+//! scratch memory that turns a domain and one agent's state into a [`Plan`], 64 bytes that live on
 //! the agent. The crate knows nothing of entities or ticks: the game carries out the actions.
 //!
 //! ```
@@ -16,7 +16,7 @@
 //! #[derive(Clone, Copy, Debug, PartialEq)]
 //! enum Action { Buy, Eat, Rest }
 //!
-//! let domain = Domain::builder()
+//! let domain: Domain<Villager, Action> = Domain::builder()
 //!     .compound(
 //!         Compound::new("live")
 //!             .method(
@@ -39,7 +39,7 @@
 //!     .build("live")?;
 //!
 //! let mut villager = Villager { hungry: true, has_food: false };
-//! let mut plan = Planner::new().plan(&domain, &villager)?;
+//! let mut plan = Planner::new().plan(&domain, &villager, 0)?;
 //!
 //! let mut done = Vec::new();
 //! while let Some(step) = plan.current() {
@@ -60,15 +60,30 @@ mod compound;
 mod condition;
 mod domain;
 mod error;
+mod explanation;
+mod mix;
+mod network;
 mod plan;
 mod planner;
 mod primitive;
+mod reasons;
+mod record;
+mod replan;
+mod replay;
 mod search;
+mod watch;
 
-pub use builder::DomainBuilder;
+pub use builder::{BuildError, DomainBuilder};
 pub use compound::{Compound, Method};
 pub use domain::Domain;
-pub use error::{BuildError, PlanError};
-pub use plan::{Plan, TaskId};
+pub use error::PlanError;
+pub use explanation::{Attempt, Explanation, Verdict};
+pub use plan::{Plan, Step, TaskId};
 pub use planner::{Limits, Planner};
 pub use primitive::Primitive;
+pub use reasons::Reason;
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/planner.md")]
+struct Manual;

@@ -1,100 +1,197 @@
-//! A plan: the steps that an agent will take, and how far it has come.
+//! A plan: the steps that an agent will take, how far it has come, and how they were chosen.
 //!
-//! Invariant: `cursor <= len <= CAPACITY`, and slots from `len` on are zero, so the derived
-//! equality and hash see nothing but the steps and the cursor.
+//! The entries hold three lists end to end. First come the steps. Then the *origin*: the methods
+//! that were already open when the search began, which only a resumed plan or its replacement has.
+//! Last is the *continuation*: the methods open at the pause that ended the search, if one did.
+//!
+//! Invariant: `cursor <= steps_end <= origin_end <= end <= CAPACITY`, and entries from `end` on are
+//! default, so the derived equality and hash see nothing stale.
 
 #[cfg(feature = "serde")]
 mod serialized;
 
 use std::fmt;
+use std::ops::Range;
 
-/// A sequence of primitive tasks and a cursor, in 32 bytes of plain data.
+/// The entries in a plan.
+pub(crate) const CAPACITY: usize = 24;
+
+/// A sequence of [`Step`]s, a cursor, the record of the methods chosen, and the place to go on from
+/// after a pause. It is plain data: 64 bytes, and 24 arguments.
 ///
-/// The default plan is empty, and so already finished. Plans are equal when their steps and their
-/// progress are.
+/// The default plan is empty, and so already finished.
 ///
 /// ```
 /// use throng_htn::{Domain, Plan, Planner, Primitive};
 ///
-/// let domain = Domain::builder().primitive(Primitive::new("wave", ())).build("wave")?;
+/// let domain: Domain<(), ()> =
+///     Domain::builder().primitive(Primitive::new("wave", ())).build("wave")?;
 ///
 /// let mut plan = Plan::default();
 /// assert!(plan.is_finished());
-/// plan = Planner::new().plan(&domain, &())?;
+/// plan = Planner::new().plan(&domain, &(), 0)?;
 /// assert_eq!(plan.current().map(|step| domain.name(step)), Some("wave"));
 /// plan.advance();
 /// assert!(plan.is_finished());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "serialized::UncheckedPlan"))]
-pub struct Plan {
-    steps: [TaskId; Self::CAPACITY],
-    len: u8,
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Plan<Argument = ()> {
+    /// A step's task, or an open method's next line. Apart from the arguments, to avoid padding.
+    numbers: [u16; CAPACITY],
+    arguments: [Argument; CAPACITY],
+    record: u64,
+    /// False only in the default plan, which no search made.
+    has_record: bool,
     cursor: u8,
+    steps_end: u8,
+    origin_end: u8,
+    end: u8,
 }
 
 impl Plan {
-    /// The most steps that a plan holds.
-    pub const CAPACITY: usize = 15;
+    /// The entries in a plan, whatever its argument. Each step takes one. So does each compound
+    /// task around the pause that the plan ends at, and around the one that it was resumed from.
+    pub const CAPACITY: usize = CAPACITY;
 
-    /// A plan at the first of `steps`, or `None` if they do not fit.
+    /// The size of a plan's record. A choice among `n` methods takes `log2(n)` bits, rounded up.
+    pub const RECORD_BITS: u32 = u64::BITS;
+}
+
+impl<Argument: Copy + Default> Plan<Argument> {
+    /// A plan at the first of `steps`. The three lists must fit in [`CAPACITY`] together.
     #[inline]
-    pub(crate) fn from_steps(steps: &[TaskId]) -> Option<Self> {
-        let mut plan = Self::default();
-        plan.steps.get_mut(..steps.len())?.copy_from_slice(steps);
-        plan.len = u8::try_from(steps.len()).ok()?;
-        Some(plan)
+    pub(crate) fn new(
+        steps: &[Step<Argument>],
+        origin: &[Frame<Argument>],
+        continuation: &[Frame<Argument>],
+        record: u64,
+    ) -> Self {
+        let mut plan = Self { record, has_record: true, ..Self::default() };
+        steps.iter().for_each(|step| plan.push(step.task.0, step.argument));
+        plan.steps_end = plan.end;
+        origin.iter().for_each(|frame| plan.push(frame.next, frame.argument));
+        plan.origin_end = plan.end;
+        continuation.iter().for_each(|frame| plan.push(frame.next, frame.argument));
+        plan
     }
 
-    /// The step to carry out now, or `None` if the plan is finished.
     #[inline]
-    pub fn current(&self) -> Option<TaskId> {
-        self.steps().get(usize::from(self.cursor)).copied()
+    fn push(&mut self, number: u16, argument: Argument) {
+        self.numbers[usize::from(self.end)] = number;
+        self.arguments[usize::from(self.end)] = argument;
+        self.end += 1;
+    }
+}
+
+impl<Argument: Copy> Plan<Argument> {
+    /// The step to carry out now, or `None` if the plan is finished or paused.
+    #[inline]
+    pub fn current(&self) -> Option<Step<Argument>> {
+        self.remaining().next()
     }
 
-    /// Moves past the current step. Does nothing to a finished plan.
+    /// Moves past the current step. Does nothing if there is none.
     #[inline]
     pub fn advance(&mut self) {
-        if !self.is_finished() {
+        if self.cursor < self.steps_end {
             self.cursor += 1;
         }
     }
 
-    /// Whether no step is left.
+    /// Whether no step is left, and nothing to resume either.
     #[inline]
     pub fn is_finished(&self) -> bool {
-        self.cursor == self.len
+        self.cursor == self.steps_end && self.origin_end == self.end
+    }
+
+    /// Whether the steps are used up and the rest awaits [`Planner::resume`](crate::Planner::resume).
+    #[inline]
+    pub fn is_paused(&self) -> bool {
+        self.cursor == self.steps_end && self.origin_end < self.end
     }
 
     /// Every step in order, including those already done.
     #[inline]
-    pub fn steps(&self) -> &[TaskId] {
-        &self.steps[..usize::from(self.len)]
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<Argument>> {
+        self.entries(0..self.steps_end).map(Step::from_entry)
     }
-}
 
-impl Default for Plan {
+    /// The current step and those after it.
     #[inline]
-    fn default() -> Self {
-        Self { steps: [TaskId(0); Self::CAPACITY], len: 0, cursor: 0 }
+    pub fn remaining(&self) -> impl ExactSizeIterator<Item = Step<Argument>> {
+        self.entries(self.cursor..self.steps_end).map(Step::from_entry)
+    }
+
+    pub(crate) fn origin(&self) -> impl ExactSizeIterator<Item = Frame<Argument>> {
+        self.entries(self.steps_end..self.origin_end).map(Frame::from_entry)
+    }
+
+    pub(crate) fn continuation(&self) -> impl ExactSizeIterator<Item = Frame<Argument>> {
+        self.entries(self.origin_end..self.end).map(Frame::from_entry)
+    }
+
+    pub(crate) fn record(&self) -> Option<u64> {
+        self.has_record.then_some(self.record)
+    }
+
+    pub(crate) fn steps_done(&self) -> usize {
+        self.cursor.into()
+    }
+
+    #[inline]
+    fn entries(&self, range: Range<u8>) -> impl ExactSizeIterator<Item = (u16, Argument)> {
+        range.map(usize::from).map(|index| (self.numbers[index], self.arguments[index]))
     }
 }
 
-impl fmt::Debug for Plan {
+impl<Argument: fmt::Debug> fmt::Debug for Plan<Argument> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entries: Vec<_> = self.numbers.iter().zip(&self.arguments).collect();
+        let list = |start: u8, end: u8| &entries[start.into()..end.into()];
         formatter
             .debug_struct("Plan")
-            .field("steps", &self.steps())
+            .field("steps", &list(0, self.steps_end))
             .field("cursor", &self.cursor)
+            .field("record", &self.has_record.then_some(self.record))
+            .field("origin", &list(self.steps_end, self.origin_end))
+            .field("continuation", &list(self.origin_end, self.end))
             .finish()
+    }
+}
+
+/// A primitive task, with the argument that it was called with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Step<Argument = ()> {
+    /// The task to carry out.
+    pub task: TaskId,
+    /// What the task was called with.
+    pub argument: Argument,
+}
+
+impl<Argument> Step<Argument> {
+    fn from_entry((task, argument): (u16, Argument)) -> Self {
+        Self { task: TaskId(task), argument }
     }
 }
 
 /// Identifies a primitive task within its [`Domain`](crate::Domain).
 ///
-/// Ids follow the order in which primitive tasks were added, so they are the same on every run.
+/// Ids follow the sorted names of the tasks, so the order of adding them does not matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TaskId(pub(crate) u16);
+
+/// An open method: its next line, and the argument of its task.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame<Argument> {
+    pub(crate) next: u16,
+    pub(crate) argument: Argument,
+}
+
+impl<Argument> Frame<Argument> {
+    fn from_entry((next, argument): (u16, Argument)) -> Self {
+        Self { next, argument }
+    }
+}

@@ -2,79 +2,175 @@
 
 use std::fmt;
 
-use crate::search::{Scratch, Search};
-use crate::{Domain, Plan, PlanError};
+use crate::replay::OpenMethod;
+use crate::search::{Observer, Problem, Scratch};
+use crate::{Domain, Explanation, Plan, PlanError};
 
 /// Reusable scratch memory for planning. Keep one for each job that plans, not for each agent.
 ///
-/// A planner serves any domain over `State`. Its answer depends only on the domain, the state and
-/// the [`Limits`], never on earlier calls, even one in which a condition or an effect panicked.
+/// A planner serves any domain over `State` and `Argument`. Its answer depends only on what it is
+/// given and on its [`Limits`], never on earlier calls, even one in which a closure panicked.
+/// Planning, replanning and resuming allocate nothing, unless `State::clone` or a closure does.
 ///
 /// ```
 /// use throng_htn::{Domain, PlanError, Planner, Primitive};
 ///
 /// let pay = Primitive::new("pay", ()).condition("has a coin", |coins: &u32| *coins > 0);
-/// let domain = Domain::builder().primitive(pay).build("pay")?;
+/// let domain: Domain<u32, ()> = Domain::builder().primitive(pay).build("pay")?;
 ///
 /// let mut planner = Planner::new();
-/// assert_eq!(planner.plan(&domain, &0), Err(PlanError::NoPlan));
-/// assert_eq!(planner.plan(&domain, &5)?.steps().len(), 1);
+/// assert_eq!(planner.plan(&domain, &0, 0), Err(PlanError::NoPlan));
+/// assert_eq!(planner.plan(&domain, &5, 0)?.steps().len(), 1);
 /// assert_eq!(planner.work(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Planner<State> {
+pub struct Planner<State, Argument = ()> {
     limits: Limits,
-    scratch: Scratch<State>,
+    scratch: Scratch<State, Argument>,
+    /// For retracing a running plan.
+    open: Vec<OpenMethod<Argument>>,
 }
 
-impl<State> Planner<State> {
+impl<State, Argument> Planner<State, Argument> {
     /// A planner with the default [`Limits`].
     pub fn new() -> Self {
         Self::with_limits(Limits::default())
     }
 
     /// A planner with the given limits. It reserves all the memory that it will ever use: a
-    /// `State` and about 100 bytes for each of [`Limits::steps`].
+    /// `State`, three arguments and about 100 bytes for each of [`Limits::steps`].
     pub fn with_limits(limits: Limits) -> Self {
-        Self { limits, scratch: Scratch::new(limits) }
+        let open = Vec::with_capacity(usize::from(limits.depth) + Plan::CAPACITY);
+        Self { limits, scratch: Scratch::new(limits), open }
     }
 
-    /// Finds the first plan for the domain's root task, searching depth first in method order.
-    ///
-    /// When a condition fails, the search undoes effects back to the latest task with a method
-    /// left to try, even one that had already been decomposed in full. A plan with no steps is a
-    /// success. Nothing is allocated, unless by `State::clone` or the domain's own closures.
-    ///
-    /// # Errors
-    ///
-    /// [`PlanError::NoPlan`] if no decomposition fits `state`. A limit or an overlong plan ends
-    /// the search with its own error: falling back on a later method would hide the mistake.
-    pub fn plan<Action>(
-        &mut self,
-        domain: &Domain<State, Action>,
-        state: &State,
-    ) -> Result<Plan, PlanError>
-    where
-        State: Clone,
-    {
-        Search::new(domain, state, self.limits, &mut self.scratch).run()
-    }
-
-    /// The search steps taken by the latest call to [`plan`](Self::plan), successful or not: one
-    /// for each method and each primitive task tried. Unlike time, it is the same on every run,
-    /// so a game can budget by it and stay deterministic.
+    /// The search steps taken by the latest call, successful or not: one for each method and each
+    /// primitive task tried. Unlike time, it is the same on every run, so a game can budget by it
+    /// and stay deterministic. It is at most [`Domain::max_work`].
     pub fn work(&self) -> u32 {
-        self.scratch.work().into()
+        self.scratch.work.into()
     }
 }
 
-impl<State> Default for Planner<State> {
+impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
+    /// Finds the first plan for the domain's root task, searching depth first as far as the first
+    /// [pause](crate::Method::pause). `seed` decides the draws of random tasks.
+    ///
+    /// When a condition fails, the search undoes effects back to the latest task with a method
+    /// left to try, even one that had already been decomposed in full. A plan with no steps is a
+    /// success.
+    ///
+    /// # Errors
+    ///
+    /// [`PlanError::NoPlan`] if no decomposition fits `state`. A limit or an oversized plan ends
+    /// the search with its own error: falling back on a later method would hide the mistake.
+    pub fn plan<Action>(
+        &mut self,
+        domain: &Domain<State, Action, Argument>,
+        state: &State,
+        seed: u64,
+    ) -> Result<Plan<Argument>, PlanError> {
+        self.begin(domain, state, seed).search(&mut self.scratch, None, &mut ())
+    }
+
+    /// Finds a plan of strictly higher priority than `running`, or `None` if there is none.
+    ///
+    /// Plans compare at the first task for which they chose different methods, and the earlier
+    /// method wins. Methods that cannot win are not tried. The methods of a random or a utility
+    /// task are of equal priority, so it keeps its running method unless an earlier choice has
+    /// already won. Every plan outranks [`Plan::default`].
+    ///
+    /// # Errors
+    ///
+    /// Those of [`plan`](Self::plan), except [`PlanError::NoPlan`].
+    ///
+    /// # Panics
+    ///
+    /// May panic if `running` does not [fit](Plan::fits) the domain.
+    pub fn replan<Action>(
+        &mut self,
+        domain: &Domain<State, Action, Argument>,
+        state: &State,
+        seed: u64,
+        running: &Plan<Argument>,
+    ) -> Result<Option<Plan<Argument>>, PlanError> {
+        match self.begin(domain, state, seed).outrank(running, &mut self.scratch, &mut self.open) {
+            Err(PlanError::NoPlan) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// Plans what follows the pause that `paused` has reached, as far as the next one. The methods
+    /// chosen before the pause stand, and their conditions are not tested again.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`plan`](Self::plan), and [`PlanError::NotPaused`] unless [`Plan::is_paused`].
+    ///
+    /// # Panics
+    ///
+    /// May panic if `paused` does not [fit](Plan::fits) the domain.
+    pub fn resume<Action>(
+        &mut self,
+        domain: &Domain<State, Action, Argument>,
+        state: &State,
+        seed: u64,
+        paused: &Plan<Argument>,
+    ) -> Result<Plan<Argument>, PlanError> {
+        let problem = self.begin(domain, state, seed);
+        if !paused.is_paused() {
+            return Err(PlanError::NotPaused);
+        }
+        self.scratch.origin.extend(paused.continuation());
+        problem.search(&mut self.scratch, None, &mut ())
+    }
+
+    /// Searches as [`plan`](Self::plan) does, and tells what was tried. This allocates.
+    ///
+    /// ```
+    /// use throng_htn::{Domain, Planner, Primitive, Verdict};
+    ///
+    /// let pay = Primitive::new("pay", ()).condition("has a coin", |coins: &u32| *coins > 0);
+    /// let domain: Domain<u32, ()> = Domain::builder().primitive(pay).build("pay")?;
+    ///
+    /// let explanation = Planner::new().explain(&domain, &0, 0);
+    /// assert_eq!(explanation.attempts[0].verdict, Verdict::Failed { condition: "has a coin".into() });
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn explain<Action>(
+        &mut self,
+        domain: &Domain<State, Action, Argument>,
+        state: &State,
+        seed: u64,
+    ) -> Explanation<Argument> {
+        let mut attempts = Vec::new();
+        let outcome =
+            self.begin(domain, state, seed).search(&mut self.scratch, None, &mut attempts);
+        if outcome.is_err() {
+            attempts.backtracked(0);
+        }
+        Explanation { attempts, outcome }
+    }
+
+    fn begin<'a, Action>(
+        &mut self,
+        domain: &'a Domain<State, Action, Argument>,
+        state: &'a State,
+        seed: u64,
+    ) -> Problem<'a, State, Action, Argument> {
+        self.scratch.work = 0;
+        self.scratch.origin.clear();
+        Problem { network: &domain.network, state, seed, limits: self.limits }
+    }
+}
+
+impl<State, Argument> Default for Planner<State, Argument> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<State> fmt::Debug for Planner<State> {
+impl<State, Argument> fmt::Debug for Planner<State, Argument> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Planner").field("limits", &self.limits).finish_non_exhaustive()
     }

@@ -3,186 +3,210 @@
 //! What remains to be planned is a linked list: the current [`Agenda`], then the suspended one
 //! that it points to, and so on up to the root. A suspended agenda is copied when it resumes, not
 //! popped, so a [`Choice`] inside a finished sibling still finds the list as it was.
-//!
-//! Invariant: a search step pushes at most once to each stack, so none outgrows the step limit.
 
-use std::ops::Range;
+mod outcome;
+mod scratch;
+mod selection;
+
 use std::sync::Arc;
 
-use crate::domain::{ROOT, Task};
-use crate::{Domain, Limits, Plan, PlanError, TaskId};
+use crate::mix::mix;
+use crate::network::{AFTER_ROOT, Instruction, Network, ROOT};
+use crate::plan::Frame;
+use crate::record::Record;
+use crate::{Limits, Plan, PlanError, Step, TaskId};
+pub(crate) use scratch::Scratch;
+use scratch::{Agenda, Call, Choice};
+use selection::Untried;
 
-/// One search in progress.
-pub(crate) struct Search<'a, State, Action> {
-    domain: &'a Domain<State, Action>,
-    limits: Limits,
-    scratch: &'a mut Scratch<State>,
-    /// The real state after every effect of the steps planned so far.
-    state: State,
-    agenda: Agenda,
+/// Hears of a search as it goes. `()` ignores it, and compiles to nothing.
+pub(crate) trait Observer {
+    /// One search step: a method or a primitive task was tried, and `unmet` ruled it out.
+    fn tried(&mut self, _depth: u16, _task: &str, _method: Option<&str>, _unmet: Option<&str>) {}
+
+    /// Everything after the first `kept` search steps was undone.
+    fn backtracked(&mut self, _kept: usize) {}
 }
 
-impl<'a, State: Clone, Action> Search<'a, State, Action> {
-    pub(crate) fn new(
-        domain: &'a Domain<State, Action>,
-        state: &State,
-        limits: Limits,
-        scratch: &'a mut Scratch<State>,
-    ) -> Self {
+impl Observer for () {}
+
+/// What stays the same throughout one call of the planner.
+pub(crate) struct Problem<'a, State, Action, Argument> {
+    pub(crate) network: &'a Network<State, Action, Argument>,
+    pub(crate) state: &'a State,
+    pub(crate) seed: u64,
+    pub(crate) limits: Limits,
+}
+
+impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, Argument> {
+    /// Searches on from `scratch.origin`, or from the root if that is empty, for the first plan.
+    /// Given a `rival` record, only a plan that beats it counts.
+    pub(crate) fn search(
+        &self,
+        scratch: &mut Scratch<State, Argument>,
+        rival: Option<u64>,
+        observer: &mut impl Observer,
+    ) -> Result<Plan<Argument>, PlanError> {
         // Clearing on the way in also covers a search that a panic cut short.
-        scratch.clear();
-        let agenda = Agenda { subtasks: ROOT, parent: None, depth: 0 };
-        Self { domain, limits, scratch, state: state.clone(), agenda }
-    }
+        scratch.steps.clear();
+        scratch.suspended.clear();
+        scratch.choices.clear();
+        scratch.continuation.clear();
 
-    pub(crate) fn run(mut self) -> Result<Plan, PlanError> {
-        while let Some(task) = self.next_task() {
-            let accepted = match task {
-                Task::Primitive(id) => self.try_primitive(id)?,
-                Task::Compound(index) => self.try_methods(index, 0)?,
-            };
-            if !accepted {
-                self.backtrack()?;
-            }
+        let next = if scratch.origin.is_empty() { ROOT } else { AFTER_ROOT };
+        let frame = Frame { next, argument: Argument::default() };
+        let mut agenda = Agenda { frame, depth: 0, parent: 0 };
+        for &frame in &scratch.origin {
+            scratch.suspended.push(agenda);
+            agenda = Agenda { frame, depth: agenda.depth + 1, parent: agenda.depth.into() };
         }
-        // Length is judged only now: a long branch may yet fail and give way to a short one, and
-        // endless recursion should be reported as such.
-        Plan::from_steps(&self.scratch.steps).ok_or_else(|| PlanError::PlanTooLong {
-            task: Arc::clone(self.domain.root_name()),
-            length: self.scratch.steps.len(),
-        })
+        let (state, record) = (self.state.clone(), Record::default());
+        Search { problem: self, scratch, observer, state, agenda, record, rival }.run()
     }
 
-    fn next_task(&mut self) -> Option<Task> {
+    #[inline]
+    pub(crate) fn count_step(&self, work: &mut u16, task: &Arc<str>) -> Result<(), PlanError> {
+        if *work == self.limits.steps {
+            return Err(PlanError::StepLimit { task: Arc::clone(task), limit: self.limits.steps });
+        }
+        *work += 1;
+        Ok(())
+    }
+}
+
+/// One search in progress.
+struct Search<'a, State, Action, Argument, O> {
+    problem: &'a Problem<'a, State, Action, Argument>,
+    scratch: &'a mut Scratch<State, Argument>,
+    observer: &'a mut O,
+    /// The real state after every effect of the steps planned so far.
+    state: State,
+    agenda: Agenda<Argument>,
+    record: Record,
+    /// The record to beat, for as long as every choice has been the same as in it.
+    rival: Option<u64>,
+}
+
+impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
+    Search<'_, State, Action, Argument, O>
+{
+    #[inline]
+    fn run(mut self) -> Result<Plan<Argument>, PlanError> {
+        let network = self.problem.network;
         loop {
-            if let Some(index) = self.agenda.subtasks.next() {
-                return Some(self.domain.subtasks[index]);
+            // Nothing beats first methods all the way. Backtracking is no help: the rival's choice
+            // is always the last to be tried. This also ends a search that merely equals it.
+            if self.rival.is_some_and(|rival| self.record.rest_of(rival) == 0) {
+                return Err(PlanError::NoPlan);
             }
-            self.agenda = self.scratch.suspended[self.agenda.parent?].clone();
+            let Frame { next, mut argument } = self.agenda.frame;
+            let line = network.line(next);
+            self.agenda.frame.next += 1;
+            if let Some(formula) = &line.argument {
+                argument = formula.evaluate(&self.state, argument);
+            }
+            let mut call = match line.instruction {
+                Instruction::Primitive(task) if self.try_primitive(task, argument)? => continue,
+                Instruction::Primitive(_) => self.backtrack()?,
+                Instruction::Compound(task) => self.call(task, argument)?,
+                Instruction::End if self.agenda.depth == 0 => break,
+                Instruction::End => {
+                    self.agenda = self.scratch.suspended[self.agenda.parent as usize];
+                    continue;
+                }
+                Instruction::Pause => {
+                    self.scratch.pause(network, self.agenda);
+                    break;
+                }
+            };
+            while !self.try_methods(call)? {
+                call = self.backtrack()?;
+            }
         }
+        self.scratch.to_plan(network, self.record)
     }
 
     /// Adds the task to the plan if its conditions hold, and says whether they did.
-    fn try_primitive(&mut self, id: TaskId) -> Result<bool, PlanError> {
-        let primitive = self.domain.primitive(id);
-        self.count_step(&primitive.name)?;
-        if !primitive.conditions.hold(&self.state) {
-            return Ok(false);
+    #[inline]
+    fn try_primitive(&mut self, task: TaskId, argument: Argument) -> Result<bool, PlanError> {
+        let primitive = self.problem.network.primitive(task);
+        self.problem.count_step(&mut self.scratch.work, &primitive.name)?;
+        let unmet = (primitive.conditions.first_unmet(&self.state, argument))
+            .or_else(|| primitive.executing_conditions.first_unmet(&self.state, argument));
+        self.observer.tried(self.agenda.depth, &primitive.name, None, unmet);
+        if unmet.is_none() {
+            primitive.apply_to_planning_state(&mut self.state, argument);
+            self.scratch.steps.push(Step { task, argument });
         }
-        primitive.apply_to_planning_state(&mut self.state);
-        self.scratch.steps.push(id);
-        Ok(true)
+        Ok(unmet.is_none())
     }
 
-    /// Enters the first method from `first_method` on whose conditions hold, and says whether
-    /// there was one.
-    fn try_methods(&mut self, compound: usize, first_method: usize) -> Result<bool, PlanError> {
-        let task = &self.domain.compounds[compound];
-        if self.agenda.depth == self.limits.depth {
-            return Err(PlanError::DepthLimit {
-                task: Arc::clone(&task.name),
-                limit: self.limits.depth,
-            });
+    #[inline]
+    fn call(&self, task: u16, argument: Argument) -> Result<Call<Argument>, PlanError> {
+        let (compound, limit) = (self.problem.network.compound(task), self.problem.limits.depth);
+        if self.agenda.depth >= limit {
+            return Err(PlanError::DepthLimit { task: Arc::clone(&compound.name), limit });
         }
-        for (index, method) in task.methods.iter().enumerate().skip(first_method) {
-            self.count_step(&task.name)?;
-            if !method.conditions.hold(&self.state) {
+        let running = self.rival.map(|rival| self.record.next_in(rival, compound.width));
+        Ok(Call { task, argument, untried: Untried::new(compound, running) })
+    }
+
+    /// Enters the call's next method whose conditions hold, and says whether there was one.
+    #[inline]
+    fn try_methods(&mut self, mut call: Call<Argument>) -> Result<bool, PlanError> {
+        let (task, argument) = (self.problem.network.compound(call.task), call.argument);
+        // Every real choice lengthens the record, so no two draws in a plan share a seed.
+        let place = u64::from(self.record.length) << u16::BITS | u64::from(call.task);
+        let seed = || mix(mix(0, self.problem.seed), place);
+        while let Some(index) = call.untried.take(task, &self.state, argument, seed) {
+            self.problem.count_step(&mut self.scratch.work, &task.name)?;
+            let method = &task.methods[index];
+            let unmet = method.conditions.first_unmet(&self.state, argument);
+            self.observer.tried(self.agenda.depth, &task.name, Some(&method.name), unmet);
+            if unmet.is_some() {
                 continue;
             }
-            let parent = self.scratch.suspended.len();
-            self.scratch.suspended.push(self.agenda.clone());
             // The last method leaves nothing to come back to, which saves a copy of the state.
-            if index + 1 < task.methods.len() {
-                self.scratch.choices.push(Choice {
-                    compound,
-                    next_method: index + 1,
-                    agenda: parent,
-                    step_count: self.scratch.steps.len(),
-                    state: self.state.clone(),
-                });
+            if !call.untried.is_empty() {
+                self.save_choice(call);
             }
-            self.agenda = Agenda {
-                subtasks: method.subtasks.clone(),
-                parent: Some(parent),
-                depth: self.agenda.depth + 1,
-            };
+            self.rival =
+                self.rival.filter(|&rival| self.record.next_in(rival, task.width) == index);
+            self.record.push(index, task.width);
+
+            let parent = self.scratch.suspended.len() as u32;
+            self.scratch.suspended.push(self.agenda);
+            let frame = Frame { next: method.start, argument };
+            self.agenda = Agenda { frame, depth: self.agenda.depth + 1, parent };
             return Ok(true);
         }
         Ok(false)
     }
 
-    /// Rewinds to the latest choice that has another applicable method, and enters that method.
-    fn backtrack(&mut self) -> Result<(), PlanError> {
-        while let Some(choice) = self.scratch.choices.pop() {
-            self.state = choice.state;
-            self.agenda = self.scratch.suspended[choice.agenda].clone();
-            self.scratch.suspended.truncate(choice.agenda);
-            self.scratch.steps.truncate(choice.step_count);
-            if self.try_methods(choice.compound, choice.next_method)? {
-                return Ok(());
-            }
-        }
-        Err(PlanError::NoPlan)
+    #[inline]
+    fn save_choice(&mut self, call: Call<Argument>) {
+        self.scratch.choices.push(Choice {
+            call,
+            agenda: self.scratch.suspended.len(),
+            step_count: self.scratch.steps.len(),
+            record: self.record,
+            rival: self.rival,
+            work: self.scratch.work,
+            state: self.state.clone(),
+        });
     }
 
-    fn count_step(&mut self, task: &Arc<str>) -> Result<(), PlanError> {
-        if self.scratch.work == self.limits.steps {
-            return Err(PlanError::StepLimit { task: Arc::clone(task), limit: self.limits.steps });
-        }
-        self.scratch.work += 1;
-        Ok(())
+    /// Rewinds to the latest call that has a method left to try.
+    #[inline]
+    fn backtrack(&mut self) -> Result<Call<Argument>, PlanError> {
+        let Some(choice) = self.scratch.choices.pop() else {
+            return Err(PlanError::NoPlan);
+        };
+        self.observer.backtracked(usize::from(choice.work) - 1);
+        (self.state, self.record, self.rival) = (choice.state, choice.record, choice.rival);
+        self.agenda = self.scratch.suspended[choice.agenda];
+        self.scratch.suspended.truncate(choice.agenda);
+        self.scratch.steps.truncate(choice.step_count);
+        Ok(choice.call)
     }
-}
-
-/// The memory that outlives a search, so that the next one need not allocate.
-pub(crate) struct Scratch<State> {
-    steps: Vec<TaskId>,
-    /// For each method entered on the way here, in order, what follows its task.
-    suspended: Vec<Agenda>,
-    choices: Vec<Choice<State>>,
-    work: u16,
-}
-
-impl<State> Scratch<State> {
-    pub(crate) fn new(limits: Limits) -> Self {
-        let capacity = usize::from(limits.steps);
-        Self {
-            steps: Vec::with_capacity(capacity),
-            suspended: Vec::with_capacity(capacity),
-            choices: Vec::with_capacity(capacity),
-            work: 0,
-        }
-    }
-
-    pub(crate) fn work(&self) -> u16 {
-        self.work
-    }
-
-    fn clear(&mut self) {
-        self.steps.clear();
-        self.suspended.clear();
-        self.choices.clear();
-        self.work = 0;
-    }
-}
-
-/// The part of one method that is still to be planned.
-#[derive(Clone)]
-struct Agenda {
-    /// A range of [`Domain::subtasks`].
-    subtasks: Range<usize>,
-    /// The suspended agenda that resumes after this one; `None` at the root.
-    parent: Option<usize>,
-    /// The number of compound tasks that enclose these subtasks.
-    depth: u16,
-}
-
-/// A compound task with methods left to try, and the search as it was on reaching that task.
-struct Choice<State> {
-    compound: usize,
-    next_method: usize,
-    /// The suspended agenda that follows the task.
-    agenda: usize,
-    step_count: usize,
-    state: State,
 }

@@ -1,43 +1,52 @@
-//! Checking a plan that comes from a file.
+//! A plan as it is saved: only the entries in use, and checked on the way back in.
 
-use super::{Plan, TaskId};
-use crate::Domain;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The fields of a [`Plan`], before they are known to keep its invariant.
-#[derive(serde::Deserialize)]
+use super::{CAPACITY, Plan};
+
+#[derive(Serialize, Deserialize)]
 #[serde(rename = "Plan")]
-pub(super) struct UncheckedPlan {
-    steps: [TaskId; Plan::CAPACITY],
-    len: u8,
+struct Saved<Entries> {
+    entries: Entries,
     cursor: u8,
+    steps_end: u8,
+    origin_end: u8,
+    record: Option<u64>,
 }
 
-impl TryFrom<UncheckedPlan> for Plan {
-    type Error = &'static str;
+struct EntriesOf<'a, Argument>(&'a Plan<Argument>);
 
-    fn try_from(UncheckedPlan { steps, len, cursor }: UncheckedPlan) -> Result<Self, Self::Error> {
-        let plan = steps.get(..len.into()).and_then(Self::from_steps).filter(|_| cursor <= len);
-        plan.map(|plan| Self { cursor, ..plan })
-            .ok_or("the plan's length or cursor is out of range")
+impl<Argument: Copy + Serialize> Serialize for EntriesOf<'_, Argument> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.entries(0..self.0.end))
     }
 }
 
-impl Plan {
-    /// Whether `domain` has every step. Check this of a deserialized plan, as a domain panics over
-    /// a step that it lacks. Needs the feature `serde`.
-    ///
-    /// ```
-    /// use throng_htn::{Domain, Planner, Primitive};
-    ///
-    /// let waving = || Domain::builder().primitive(Primitive::new("wave", ()));
-    /// let small = waving().build("wave")?;
-    /// let large = waving().primitive(Primitive::new("bow", ())).build("bow")?;
-    ///
-    /// let plan = Planner::new().plan(&large, &())?;
-    /// assert!(plan.fits(&large) && !plan.fits(&small));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn fits<State, Action>(&self, domain: &Domain<State, Action>) -> bool {
-        self.steps().iter().all(|step| usize::from(step.0) < domain.primitives.len())
+impl<Argument: Copy + Serialize> Serialize for Plan<Argument> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { cursor, steps_end, origin_end, .. } = *self;
+        Saved { entries: EntriesOf(self), cursor, steps_end, origin_end, record: self.record() }
+            .serialize(serializer)
+    }
+}
+
+impl<'de, Argument: Copy + Default + Deserialize<'de>> Deserialize<'de> for Plan<Argument> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Saved { entries, cursor, steps_end, origin_end, record } =
+            Saved::<Vec<(u16, Argument)>>::deserialize(deserializer)?;
+        let capacity = if record.is_some() { CAPACITY } else { 0 };
+        if ![cursor.into(), steps_end.into(), origin_end.into(), entries.len(), capacity]
+            .is_sorted()
+        {
+            return Err(D::Error::custom("the plan's length or cursor is out of range"));
+        }
+        let (has_record, record) = (record.is_some(), record.unwrap_or(0));
+        let mut plan =
+            Self { record, has_record, cursor, steps_end, origin_end, ..Self::default() };
+        for (number, argument) in entries {
+            plan.push(number, argument);
+        }
+        Ok(plan)
     }
 }

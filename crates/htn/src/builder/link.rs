@@ -1,0 +1,121 @@
+//! Checks each compound task, and lays its methods out as lines.
+
+use std::collections::HashSet;
+
+use super::names::{Names, Target};
+use crate::compound::{Order, Subtask};
+use crate::condition::Conditions;
+use crate::network::{Instruction, Line, LinkedCompound, LinkedMethod, Network};
+use crate::{BuildError, Compound, Method, Primitive};
+
+pub(super) fn link<State, Action, Argument: Copy>(
+    primitives: Vec<Primitive<State, Action, Argument>>,
+    compounds: Vec<Compound<State, Argument>>,
+    names: &Names,
+    root: &str,
+) -> Result<Network<State, Action, Argument>, BuildError> {
+    let Some(Target::Task(root)) = names.resolve(root) else {
+        return Err(BuildError::MissingRoot { task: root.into() });
+    };
+    let mut linker = Linker { names, lines: Vec::new() };
+    for instruction in [root, Instruction::End] {
+        linker.lines.push(Line { instruction, argument: None, compound: 0, method: 0 });
+    }
+
+    let mut linked = Vec::with_capacity(compounds.len());
+    for (index, compound) in (0..=u16::MAX).zip(compounds) {
+        check_methods(&compound)?;
+        let Compound { name, order, methods } = compound;
+        let width = methods.len().next_power_of_two().ilog2();
+        // Every method takes a line, so lines run out before the numbers of methods do.
+        let methods = (0..=u16::MAX)
+            .zip(methods)
+            .map(|(number, method)| linker.link_method(&name, (index, number), method))
+            .collect::<Result<_, _>>()?;
+        linked.push(LinkedCompound { name, order, methods, width });
+    }
+    Ok(Network {
+        primitives: primitives.into(),
+        compounds: linked.into(),
+        lines: linker.lines.into(),
+    })
+}
+
+struct Linker<'a, State, Argument> {
+    names: &'a Names,
+    lines: Vec<Line<State, Argument>>,
+}
+
+impl<State, Argument: Copy> Linker<'_, State, Argument> {
+    fn link_method(
+        &mut self,
+        task_name: &str,
+        (compound, number): (u16, u16),
+        method: Method<State, Argument>,
+    ) -> Result<LinkedMethod<State, Argument>, BuildError> {
+        let Method { name, mut conditions, subtasks, weight, score } = method;
+        let line = |instruction, argument| Line { instruction, argument, compound, method: number };
+        let start = self.lines.len();
+        let mut empty_slot = None;
+        for subtask in subtasks {
+            let Subtask::Call { task, argument } = subtask else {
+                self.lines.push(line(Instruction::Pause, None));
+                continue;
+            };
+            match self.names.resolve(&task) {
+                Some(Target::Task(call)) => self.lines.push(line(call, argument)),
+                Some(Target::EmptySlot(slot)) => empty_slot = empty_slot.or(Some(slot)),
+                None => {
+                    return Err(BuildError::UnknownSubtask {
+                        task: task_name.into(),
+                        method: name,
+                        subtask: task,
+                    });
+                }
+            }
+        }
+        // Failing at the door also covers a slot that lies beyond a pause.
+        if let Some(slot) = empty_slot {
+            self.lines.truncate(start);
+            conditions = Conditions::new();
+            conditions.push(&format!("slot {slot} is filled"), |_, _| false);
+        }
+        self.lines.push(line(Instruction::End, None));
+        if u16::try_from(self.lines.len()).is_err() {
+            return Err(BuildError::TooManySubtasks { task: task_name.into() });
+        }
+        let weight = weight.unwrap_or(1);
+        Ok(LinkedMethod { name, conditions, start: start as u16, weight, score })
+    }
+}
+
+fn check_methods<State, Argument>(compound: &Compound<State, Argument>) -> Result<(), BuildError> {
+    let Compound { name, order, methods } = compound;
+    let task = name.to_string();
+    if methods.is_empty() {
+        return Err(BuildError::NoMethod { task });
+    }
+    // The search keeps a selector's untried methods as the bits of one word.
+    if *order != Order::Priority && methods.len() > u64::BITS as usize {
+        return Err(BuildError::TooManyMethods { task });
+    }
+    let mut seen = HashSet::new();
+    for Method { name, weight, score, .. } in methods {
+        let method = name.clone();
+        if !seen.insert(name) {
+            return Err(BuildError::DuplicateMethod { task, method });
+        }
+        if weight.is_some() && *order != Order::Random {
+            return Err(BuildError::MisplacedWeight { task, method });
+        }
+        match (score.is_some(), *order == Order::Utility) {
+            (true, false) => return Err(BuildError::MisplacedScore { task, method }),
+            (false, true) => return Err(BuildError::MissingScore { task, method }),
+            _ => {}
+        }
+    }
+    if methods.iter().all(|method| method.weight == Some(0)) {
+        return Err(BuildError::ZeroWeight { task });
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! What each name in a domain stands for.
+//!
+//! The map is only looked up, so neither the ids nor the choice of error depends on its order.
+
+use std::collections::HashMap;
+
+use crate::network::Instruction;
+use crate::{BuildError, DomainBuilder, TaskId};
+
+pub(super) struct Names(HashMap<String, Meaning>);
+
+enum Meaning {
+    Task(Instruction),
+    /// A slot, with the name of what fills it.
+    Slot(Option<String>),
+}
+
+/// Where a name leads once filled slots have been followed.
+pub(super) enum Target<'a> {
+    Task(Instruction),
+    EmptySlot(&'a str),
+}
+
+impl Names {
+    pub(super) fn new<State, Action, Argument>(
+        builder: &DomainBuilder<State, Action, Argument>,
+    ) -> Result<Self, BuildError> {
+        let mut names = Self(HashMap::new());
+        // Slots come first: plugging one twice also repeats names, which is only a symptom.
+        for slot in &builder.slots {
+            names.0.insert(slot.clone(), Meaning::Slot(None));
+        }
+        for (slot, root) in &builder.plugs {
+            match names.0.get_mut(slot) {
+                Some(Meaning::Slot(filling @ None)) => *filling = Some(root.clone()),
+                Some(_) => return Err(BuildError::FilledSlot { slot: slot.clone() }),
+                None => return Err(BuildError::UnknownSlot { slot: slot.clone() }),
+            }
+        }
+        let mut slots: Vec<_> = builder.slots.iter().collect();
+        slots.sort();
+        if let Some(pair) = slots.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(BuildError::DuplicateTask { task: pair[0].clone() });
+        }
+
+        let primitives = builder.primitives.iter().map(|task| &task.name);
+        let compounds = builder.compounds.iter().map(|task| &task.name);
+        for (position, name) in primitives.chain(compounds).enumerate() {
+            let Ok(id) = u16::try_from(position) else {
+                return Err(BuildError::TooManyTasks { task: name.to_string() });
+            };
+            let task = match position.checked_sub(builder.primitives.len()) {
+                None => Instruction::Primitive(TaskId(id)),
+                Some(index) => Instruction::Compound(index as u16),
+            };
+            if names.0.insert(name.to_string(), Meaning::Task(task)).is_some() {
+                return Err(BuildError::DuplicateTask { task: name.to_string() });
+            }
+        }
+        match builder.plugs.iter().find(|(_, root)| !names.0.contains_key(root)) {
+            Some((_, root)) => Err(BuildError::MissingRoot { task: root.clone() }),
+            None => Ok(names),
+        }
+    }
+
+    pub(super) fn resolve(&self, name: &str) -> Option<Target<'_>> {
+        match self.0.get_key_value(name)? {
+            (_, Meaning::Task(task)) => Some(Target::Task(*task)),
+            (slot, Meaning::Slot(None)) => Some(Target::EmptySlot(slot)),
+            // What fills a slot has a longer name than the slot, so this ends.
+            (_, Meaning::Slot(Some(root))) => self.resolve(root),
+        }
+    }
+}
