@@ -53,13 +53,13 @@ fn no_outcome_of_planning_allocates() {
     let domain = lock_picking();
     let plan = |length, secret| {
         let mut planner = Planner::new();
-        without_allocating(|| planner.plan(&domain, &Lock { length, guess: 0, secret }))
+        without_allocating(|| planner.plan(&domain, &Lock { length, guess: 0, secret }, 0))
     };
     assert_eq!(plan(5, 0b11011).unwrap().steps().len(), 5);
     assert_eq!(plan(3, 0b1000), Err(PlanError::NoPlan));
     assert!(matches!(plan(40, 0), Err(PlanError::DepthLimit { .. })));
     assert!(matches!(plan(12, 0xfff), Err(PlanError::StepLimit { .. })));
-    assert!(matches!(plan(20, 0), Err(PlanError::PlanTooLong { .. })));
+    assert!(matches!(plan(26, 0), Err(PlanError::PlanTooLong { .. })));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_search_that_leaves_a_choice_at_every_step_does_not_allocate() {
         .method(Method::new("stop"));
     let domain = Domain::<u64, ()>::builder().compound(recurse).build("recurse").unwrap();
     let mut planner = Planner::with_limits(Limits { depth: u16::MAX, steps: 500 });
-    let result = without_allocating(|| planner.plan(&domain, &0));
+    let result = without_allocating(|| planner.plan(&domain, &0, 0));
     assert_eq!(result, Err(PlanError::StepLimit { task: "recurse".into(), limit: 500 }));
 }
 
@@ -77,7 +77,7 @@ fn a_search_that_leaves_a_choice_at_every_step_does_not_allocate() {
 fn carrying_out_a_plan_does_not_allocate() {
     let domain = lock_picking();
     let mut lock = Lock { length: 3, guess: 0, secret: 0b101 };
-    let mut plan = Planner::new().plan(&domain, &lock).unwrap();
+    let mut plan = Planner::new().plan(&domain, &lock, 0).unwrap();
     without_allocating(|| {
         while let Some(step) = plan.current() {
             assert_eq!(domain.unmet_condition(step, &lock), None);
@@ -86,4 +86,33 @@ fn carrying_out_a_plan_does_not_allocate() {
         }
     });
     assert_eq!(lock.guess, 0b101);
+}
+
+#[test]
+fn replanning_and_resuming_do_not_allocate() {
+    let pace = |method: Method<u8, u8>| method.subtask_with("walk", |_, pace| pace + 1);
+    let patrol = Compound::new("patrol")
+        .method(Method::new("flee").condition("alarm", |alarm| *alarm > 0).subtasks(["walk"]))
+        .method(Method::new("round").subtasks(["route"]).pause().subtasks(["patrol"]));
+    let route = Compound::random("route")
+        .method(pace(Method::new("direct")))
+        .method(Method::new("scenic").subtasks(["gait"]));
+    let domain = Domain::builder()
+        .compound(patrol)
+        .compound(route)
+        .compound(Compound::utility("gait").method(pace(Method::new("stroll")).score(|_| 1)))
+        .primitive(Primitive::new("walk", ()))
+        .build("patrol")
+        .unwrap();
+    let mut planner = Planner::with_limits(Limits { depth: 4, steps: 6 });
+    without_allocating(|| {
+        let mut plan = planner.plan(&domain, &0, 0).unwrap();
+        for seed in 0..20 {
+            assert_eq!(planner.replan(&domain, &0, seed, &plan), Ok(None));
+            assert!(planner.replan(&domain, &1, seed, &plan).unwrap().is_some());
+            domain.commit(&plan, &mut 0);
+            plan.advance();
+            plan = planner.resume(&domain, &0, seed, &plan).unwrap();
+        }
+    });
 }

@@ -1,56 +1,147 @@
-//! On random domains, the planner agrees with a simple recursive one: same plan, same error, same
-//! work, however its scratch was used before.
+//! On random domains, the planner agrees with a simple recursive one as it plans, resumes and
+//! replans: same plan, same error, same work, however its scratch was used before.
 
 mod network;
 mod recursive;
+mod trace;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::mem::discriminant;
+use std::mem::{Discriminant, discriminant};
 
-use proptest::prelude::*;
+use proptest::collection::vec;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use throng_htn::{Limits, Planner};
+use throng_htn::{Domain, Limits, Plan, PlanError, Planner, Verdict};
 
-use network::{STATE_COUNT, networks};
+use network::{Network, STATE_COUNT, Task, networks};
+use recursive::{Outcome, Reference};
+use trace::Trace;
 
 #[test]
 fn a_reused_planner_agrees_with_the_recursive_reference() {
-    let mut errors_seen = HashSet::new();
-    let mut lengths_seen = HashSet::new();
-
-    for (seed, limits) in
-        [(1, Limits { depth: 4, steps: 20 }), (2, Limits { depth: 12, steps: 300 })]
-    {
+    let mut seen = Seen::default();
+    for (seed, calls, limits) in [
+        (1, 7, Limits { depth: 4, steps: 20 }),
+        (2, 4, Limits { depth: 16, steps: 200 }),
+        (3, 60, Limits { depth: 12, steps: 200 }),
+    ] {
         let mut runner = TestRunner::new(Config {
-            cases: 1500,
+            cases: 800,
             rng_seed: RngSeed::Fixed(seed),
             failure_persistence: None,
             ..Config::default()
         });
         // One planner serves every case, so anything that a search leaves behind would show.
-        let shared =
-            RefCell::new((Planner::with_limits(limits), &mut errors_seen, &mut lengths_seen));
-        let outcome = runner.run(&networks(), |network| {
-            let (planner, errors_seen, lengths_seen) = &mut *shared.borrow_mut();
-            let domain = network.build();
-            for state in 0..STATE_COUNT {
-                let actual = planner.plan(&domain, &state).map(|plan| {
-                    plan.steps().iter().map(|&step| *domain.action(step)).collect::<Vec<_>>()
-                });
-                let (expected, work) = recursive::plan(&network, state, limits);
-                prop_assert_eq!(&actual, &expected, "from state {}", state);
-                prop_assert_eq!(planner.work(), work, "from state {}", state);
-                match actual {
-                    Ok(steps) => lengths_seen.insert(steps.len()),
-                    Err(error) => errors_seen.insert(discriminant(&error)),
-                };
+        let shared = RefCell::new((Planner::with_limits(limits), &mut seen));
+        let turns = vec((0..STATE_COUNT, 0..1000_u64, 0..4_usize), 16);
+        let outcome = runner.run(&(networks(calls), turns), |(network, turns)| {
+            let (planner, seen) = &mut *shared.borrow_mut();
+            let Some(domain) = &network.build() else { return Ok(()) };
+            let mut agent =
+                Agent { network: &network, domain, limits, planner, seen, running: None };
+            for (state, seed, progress) in turns {
+                agent.think(state, seed);
+                if let Some((plan, _)) = &mut agent.running {
+                    (0..progress).for_each(|_| plan.advance());
+                }
             }
             Ok(())
         });
         outcome.unwrap();
     }
 
-    assert_eq!(errors_seen.len(), 4, "the random domains should meet every planning error");
-    assert_eq!(lengths_seen.len(), 16, "the random domains should give every plan length");
+    // A record overflows too rarely here, and has a test of its own.
+    assert!(seen.errors.len() >= 5, "the random domains met only {:?}", seen.errors);
+    assert!(seen.lengths.is_superset(&(0..16).collect()), "only met {:?}", seen.lengths);
+    assert!(seen.counts.iter().all(|&count| count > 100), "too few of a kind: {:?}", seen.counts);
+}
+
+#[derive(Default)]
+struct Seen {
+    errors: HashSet<Discriminant<PlanError>>,
+    lengths: HashSet<usize>,
+    /// Resumptions, replacements of fresh plans and of resumed ones, and searches that took
+    /// exactly a work bound below the step limit.
+    counts: [usize; 4],
+}
+
+/// Runs the same plans on both planners, while the state jumps about.
+struct Agent<'a> {
+    network: &'a Network,
+    domain: &'a Domain<usize, usize, usize>,
+    limits: Limits,
+    planner: &'a mut Planner<usize, usize>,
+    seen: &'a mut Seen,
+    running: Option<(Plan<usize>, Trace)>,
+}
+
+impl Agent<'_> {
+    fn think(&mut self, state: usize, seed: u64) {
+        let (domain, running) = (self.domain, self.running.take());
+        let mut reference = Reference::new(self.network, self.limits, seed);
+        match &running {
+            Some((plan, trace)) if plan.is_paused() => {
+                self.seen.counts[0] += 1;
+                let actual = self.planner.resume(domain, &state, seed, plan);
+                self.adopt(actual, reference.plan(trace.continuation(), state));
+                assert_eq!(self.planner.work(), reference.work);
+            }
+            Some((plan, trace)) if !plan.is_finished() => {
+                let cursor = plan.steps().len() - plan.remaining().len();
+                let expected = reference.replan(trace, cursor, state);
+                let actual = self.planner.replan(domain, &state, seed, plan).transpose();
+                assert!(self.planner.work() <= reference.work);
+                if let Some(actual) = actual {
+                    self.seen.counts[if trace.origin.is_empty() { 1 } else { 2 }] += 1;
+                    self.adopt(actual, expected);
+                } else {
+                    // The reference may have met a limit in a part of the search that is pruned.
+                    assert!(expected.is_err(), "missed {expected:?}");
+                    self.running = running;
+                }
+            }
+            _ => {
+                let actual = self.planner.plan(domain, &state, seed);
+                self.adopt(actual.clone(), reference.plan(&[], state));
+                assert_eq!(self.planner.work(), reference.work);
+                self.check_explanation(state, seed, &actual);
+            }
+        }
+        let (work, bound) = (self.planner.work(), domain.max_work(self.limits));
+        assert!(work <= bound, "{work} steps exceed the bound of {bound}");
+        self.seen.counts[3] += usize::from(work == bound && bound < self.limits.steps.into());
+    }
+
+    fn adopt(&mut self, actual: Result<Plan<usize>, PlanError>, expected: Outcome) {
+        assert_eq!(actual.as_ref().err(), expected.as_ref().err());
+        self.seen.errors.extend(actual.as_ref().err().map(discriminant));
+        let (Ok(plan), Ok(trace)) = (actual, expected) else { return };
+
+        let steps = plan.steps().map(|step| (*self.domain.action(step), step.argument));
+        assert_eq!(Vec::from_iter(steps), trace.steps);
+        assert!(plan.fits(self.domain));
+        let reasons = self.domain.reasons(&plan);
+        let origin = trace.origin.iter().map(|open| (open.task, open.method));
+        let chosen = origin.chain(trace.choices.iter().copied());
+        assert_eq!(
+            Vec::from_iter(reasons.iter().map(|it| (it.task.to_owned(), it.method.to_owned()))),
+            Vec::from_iter(chosen.map(|it| (Task::Compound(it.0).name(), it.1.to_string()))),
+        );
+        assert_eq!(reasons.iter().filter(|it| it.is_current).count(), trace.stacks[0].len());
+        self.seen.lengths.insert(trace.steps.len());
+        self.running = Some((plan, trace));
+    }
+
+    fn check_explanation(
+        &mut self,
+        state: usize,
+        seed: u64,
+        planned: &Result<Plan<usize>, PlanError>,
+    ) {
+        let explanation = self.planner.explain(self.domain, &state, seed);
+        assert_eq!(&explanation.outcome, planned);
+        let chosen = explanation.attempts.iter().filter(|it| it.verdict == Verdict::Chosen);
+        let expected = self.running.iter().map(|(_, it)| it.steps.len() + it.choices.len());
+        assert_eq!(chosen.count(), expected.sum());
+    }
 }

@@ -1,78 +1,167 @@
-//! The reference planner: recursive, and copying everything so that there is nothing to undo.
+//! The reference planner: recursive, copying everything so that there is nothing to undo, and
+//! replanning with no pruning.
 
-use throng_htn::{Limits, Plan, PlanError};
+use std::cmp::Reverse;
 
-use crate::network::{Condition, Network, ROOT, Task};
+use throng_htn::{Limits, PlanError};
 
-/// The indices of the planned primitive tasks.
-type Outcome = Result<Vec<usize>, PlanError>;
+use crate::network::{Kind, Network, Subtask, Table, Task};
+use crate::trace::{Open, Trace, without_old_rounds};
 
-/// Plans the root task from `state`, and counts the work.
-pub fn plan(network: &Network, state: usize, limits: Limits) -> (Outcome, u32) {
-    let mut reference = Reference { network, limits, work: 0 };
-    let outcome = match reference.solve(&[(ROOT, 1)], state) {
-        Ok(steps) if steps.len() > Plan::CAPACITY => {
-            Err(PlanError::PlanTooLong { task: ROOT.name().into(), length: steps.len() })
-        }
-        outcome => outcome,
-    };
-    (outcome, reference.work)
-}
+pub type Outcome = Result<Trace, PlanError>;
 
-struct Reference<'a> {
+pub struct Reference<'a> {
     network: &'a Network,
     limits: Limits,
-    work: u32,
+    seed: u64,
+    pub work: u32,
+    /// The choices of the running plan, which selectors keep to until another choice differs.
+    running: &'a [(usize, usize)],
 }
 
-impl Reference<'_> {
-    /// Plans all of `tasks`, each of which comes with its depth.
-    fn solve(&mut self, tasks: &[(Task, u16)], state: usize) -> Outcome {
-        let Some((&(task, depth), rest)) = tasks.split_first() else {
-            return Ok(Vec::new());
-        };
-        match task {
-            Task::Primitive(index) => {
-                let primitive = &self.network.primitives[index];
-                if !self.attempt(task, &primitive.conditions, state)? {
-                    return Err(PlanError::NoPlan);
-                }
-                let state =
-                    primitive.effects.iter().fold(state, |state, effect| effect.next_state[state]);
-                Ok([vec![index], self.solve(rest, state)?].concat())
-            }
-            Task::Compound(_) if depth > self.limits.depth => {
-                Err(PlanError::DepthLimit { task: task.name().into(), limit: self.limits.depth })
-            }
-            Task::Compound(index) => {
-                for method in &self.network.compounds[index] {
-                    if self.attempt(task, &method.conditions, state)? {
-                        let subtasks = method.subtasks.iter().map(|&task| (task, depth + 1));
-                        let tasks: Vec<_> = subtasks.chain(rest.iter().copied()).collect();
-                        let outcome = self.solve(&tasks, state);
-                        if outcome != Err(PlanError::NoPlan) {
-                            return outcome;
-                        }
+impl<'a> Reference<'a> {
+    pub fn new(network: &'a Network, limits: Limits, seed: u64) -> Self {
+        Self { network, limits, seed, work: 0, running: &[] }
+    }
+
+    /// Plans from within `origin`, or from the root if that is empty.
+    pub fn plan(&mut self, origin: &[Open], state: usize) -> Outcome {
+        self.first(origin, state)?.check_size(self.network)
+    }
+
+    pub fn replan(&mut self, running: &'a Trace, cursor: usize, state: usize) -> Outcome {
+        let around = &running.stacks[cursor];
+        let levels = around.iter().take_while(|open| open.in_origin && open.inherited);
+        for (level, &open) in levels.enumerate() {
+            let (kind, methods) = &self.network.compounds[open.task];
+            let higher = if *kind == Kind::Ordered { open.method } else { 0 };
+            for (method, data) in methods[..higher].iter().enumerate() {
+                let task = Task::Compound(open.task);
+                if self.attempt(task, &data.conditions, state, open.argument)? {
+                    let origin = [&around[..level], &[Open { method, next: 0, ..open }]].concat();
+                    match self.plan(&origin, state) {
+                        Err(PlanError::NoPlan) => {}
+                        outcome => return outcome,
                     }
                 }
-                Err(PlanError::NoPlan)
             }
         }
+        self.running = &running.choices;
+        let best = self.first(&running.origin, state)?;
+        if best.choices < running.choices {
+            best.check_size(self.network)
+        } else {
+            Err(PlanError::NoPlan)
+        }
+    }
+
+    fn first(&mut self, origin: &[Open], state: usize) -> Outcome {
+        let trace = Trace::starting_from(origin);
+        if origin.is_empty() {
+            return self.decompose(&[], (0, 0, false), state, &trace);
+        }
+        self.solve(trace.origin.clone(), state, trace)
+    }
+
+    fn solve(&mut self, mut stack: Vec<Open>, state: usize, mut trace: Trace) -> Outcome {
+        while stack.pop_if(|open| open.next_subtask(self.network).is_none()).is_some() {}
+        let subtask = stack.last_mut().and_then(|open| {
+            let subtask = open.next_subtask(self.network);
+            open.next += 1;
+            Some((subtask?, *open))
+        });
+        let Some((Subtask::Call(task, formula), caller)) = subtask else {
+            trace.stacks.push(without_old_rounds(self.network, &stack));
+            return Ok(trace);
+        };
+        let argument = formula.map_or(caller.argument, |it| it.at(state, caller.argument));
+        match task {
+            Task::Compound(index) => {
+                let inherited = caller.inherited && formula.is_none();
+                self.decompose(&stack, (index, argument, inherited), state, &trace)
+            }
+            Task::Primitive(index) => {
+                let primitive = &self.network.primitives[index];
+                if !self.attempt(task, &primitive.conditions, state, argument)? {
+                    return Err(PlanError::NoPlan);
+                }
+                trace.steps.push((index, argument));
+                trace.stacks.push(without_old_rounds(self.network, &stack));
+                let effects = primitive.effects.iter();
+                self.solve(stack, effects.fold(state, |state, it| it.0.at(state, argument)), trace)
+            }
+        }
+    }
+
+    fn decompose(
+        &mut self,
+        stack: &[Open],
+        (task, argument, inherited): (usize, usize, bool),
+        state: usize,
+        trace: &Trace,
+    ) -> Outcome {
+        let (named, limit) = (Task::Compound(task), self.limits.depth);
+        if stack.len() >= limit.into() {
+            return Err(PlanError::DepthLimit { task: named.name().into(), limit });
+        }
+        for method in self.order(task, state, argument, trace) {
+            let conditions = &self.network.compounds[task].1[method].conditions;
+            if self.attempt(named, conditions, state, argument)? {
+                let open = Open { task, method, next: 0, argument, in_origin: false, inherited };
+                let mut trace = trace.clone();
+                trace.choices.push((task, method));
+                match self.solve([stack, &[open]].concat(), state, trace) {
+                    Err(PlanError::NoPlan) => {}
+                    outcome => return outcome,
+                }
+            }
+        }
+        Err(PlanError::NoPlan)
+    }
+
+    fn order(&self, task: usize, state: usize, argument: usize, trace: &Trace) -> Vec<usize> {
+        let (kind, methods) = &self.network.compounds[task];
+        let mut order: Vec<_> = (0..methods.len()).collect();
+        match (kind, self.running.strip_prefix(&trace.choices[..])) {
+            (Kind::Ordered, _) => {}
+            (_, Some([(_, running), ..])) => order = vec![*running],
+            (Kind::Utility, _) => {
+                order.sort_by_key(|&method| Reverse(methods[method].score.at(state, argument)));
+            }
+            (Kind::Random, _) => {
+                let tickets = |method: usize| vec![method; methods[method].weight as usize];
+                let mut urn: Vec<_> = order.drain(..).flat_map(tickets).collect();
+                let place = u64::from(trace.bits(self.network)) << 16 | task as u64;
+                while !urn.is_empty() {
+                    let untried = urn.iter().fold(0, |bits, method| bits | 1 << method);
+                    let draw = [self.seed, place, untried].into_iter().fold(0, split_mix);
+                    let drawn = urn[((u128::from(draw) * urn.len() as u128) >> 64) as usize];
+                    urn.retain(|&method| method != drawn);
+                    order.push(drawn);
+                }
+            }
+        }
+        order
     }
 
     fn attempt(
         &mut self,
         task: Task,
-        conditions: &[Condition],
+        conditions: &[Table],
         state: usize,
+        argument: usize,
     ) -> Result<bool, PlanError> {
-        if self.work >= u32::from(self.limits.steps) {
-            return Err(PlanError::StepLimit {
-                task: task.name().into(),
-                limit: self.limits.steps,
-            });
+        let limit = self.limits.steps;
+        if self.work >= limit.into() {
+            return Err(PlanError::StepLimit { task: task.name().into(), limit });
         }
         self.work += 1;
-        Ok(conditions.iter().all(|condition| condition.holds(state)))
+        Ok(conditions.iter().all(|condition| condition.holds(state, argument)))
     }
+}
+
+fn split_mix(hash: u64, value: u64) -> u64 {
+    let rounds = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
+    let start = (hash ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    rounds.iter().fold(start, |bits, &(shift, factor)| (bits ^ bits >> shift).wrapping_mul(factor))
 }

@@ -6,16 +6,7 @@ use std::thread;
 
 use throng_htn::{Compound, Domain, Limits, Method, Plan, PlanError, Planner, Primitive};
 
-#[track_caller]
-fn check<State: Clone>(domain: &Domain<State, ()>, state: State, expected: &[&str]) {
-    let plan = Planner::new().plan(domain, &state).unwrap();
-    let names: Vec<_> = plan.steps().iter().map(|&step| domain.name(step)).collect();
-    assert_eq!(names, expected);
-}
-
-fn step<State>(name: &str) -> Primitive<State, ()> {
-    Primitive::new(name, ())
-}
+use crate::{check, sequence, step, with_steps};
 
 /// The state says whether an enemy is visible.
 fn guard() -> Domain<bool, ()> {
@@ -23,9 +14,7 @@ fn guard() -> Domain<bool, ()> {
         .condition("enemy visible", |visible| *visible)
         .subtasks(["approach", "strike"]);
     let patrol = Method::new("patrol").subtasks(["choose post", "walk", "inspect"]);
-    ["approach", "strike", "choose post", "walk", "inspect"]
-        .into_iter()
-        .fold(Domain::builder(), |builder, name| builder.primitive(step(name)))
+    with_steps(&["approach", "strike", "choose post", "walk", "inspect"])
         .compound(Compound::new("guard").method(fight).method(patrol))
         .build("guard")
         .unwrap()
@@ -70,7 +59,7 @@ fn recursion_ends_once_an_effect_satisfies_an_earlier_method() {
 
 #[test]
 fn endless_recursion_reports_the_depth_limit_and_names_the_task() {
-    let error = Planner::new().plan(&attacker(step("take")), &false).unwrap_err();
+    let error = Planner::new().plan(&attacker(step("take")), &false, 0).unwrap_err();
     assert_eq!(error, PlanError::DepthLimit { task: "attack".into(), limit: 32 });
     assert!(error.to_string().contains("`attack` is nested beyond the depth limit of 32"));
 }
@@ -78,12 +67,16 @@ fn endless_recursion_reports_the_depth_limit_and_names_the_task() {
 #[test]
 fn the_greatest_depth_does_not_overflow_the_call_stack() {
     let domain = Domain::<(), ()>::builder()
-        .compound(Compound::new("loop").method(Method::new("again").subtasks(["loop"])))
+        .compound(
+            Compound::new("loop")
+                .method(Method::new("again").subtasks(["loop"]))
+                .method(Method::new("stop")),
+        )
         .build("loop")
         .unwrap();
     let mut planner = Planner::with_limits(Limits { depth: u16::MAX, steps: u16::MAX });
     assert_eq!(
-        planner.plan(&domain, &()),
+        planner.plan(&domain, &(), 0),
         Err(PlanError::DepthLimit { task: "loop".into(), limit: u16::MAX })
     );
 }
@@ -121,8 +114,8 @@ fn backtracking_returns_to_an_earlier_sibling() {
 
 #[test]
 fn an_empty_plan_is_a_success() {
-    let plan = Planner::new().plan(&countdown(), &0).unwrap();
-    assert_eq!(plan, Plan::default());
+    let plan = Planner::new().plan(&countdown(), &0, 0).unwrap();
+    assert_eq!(plan.steps().len(), 0);
     assert!(plan.is_finished());
 }
 
@@ -131,7 +124,7 @@ fn a_search_may_use_its_limits_in_full_but_no_more() {
     let domain = countdown();
     let plan = |depth, steps| {
         let mut planner = Planner::with_limits(Limits { depth, steps });
-        (planner.plan(&domain, &3).map(|plan| plan.steps().len()), planner.work())
+        (planner.plan(&domain, &3, 0).map(|plan| plan.steps().len()), planner.work())
     };
     // Each of the three rounds tries a method and `tick`; the end tries both methods.
     assert_eq!(plan(4, 8), (Ok(3), 8));
@@ -142,16 +135,16 @@ fn a_search_may_use_its_limits_in_full_but_no_more() {
 
 #[test]
 fn a_plan_one_step_over_capacity_is_an_error() {
-    check(&countdown(), 15, &["tick"; Plan::CAPACITY]);
-    let error = Planner::new().plan(&countdown(), &16).unwrap_err();
-    assert_eq!(error, PlanError::PlanTooLong { task: "count".into(), length: 16 });
-    assert!(error.to_string().contains("`count` has 16 steps, but a plan holds 15"));
+    check(&countdown(), 24, &["tick"; Plan::CAPACITY]);
+    let error = Planner::new().plan(&countdown(), &25, 0).unwrap_err();
+    assert_eq!(error, PlanError::PlanTooLong { task: "count".into(), length: 25 });
+    assert!(error.to_string().contains("`count` has 25 steps, but a plan holds 24"));
 }
 
 #[test]
 fn an_overlong_branch_that_fails_gives_way_to_a_short_one() {
     let root = Compound::new("root")
-        .method(Method::new("long").subtasks(["walk"; 20]).subtasks(["impossible"]))
+        .method(Method::new("long").subtasks(["walk"; 30]).subtasks(["impossible"]))
         .method(Method::new("short").subtasks(["walk"]));
     let domain = Domain::builder()
         .compound(root)
@@ -166,23 +159,52 @@ fn an_overlong_branch_that_fails_gives_way_to_a_short_one() {
 fn a_panic_in_an_effect_does_not_affect_the_next_search() {
     let faulty = attacker(step("take").effect(|_| panic!("faulty effect")));
     let mut planner = Planner::new();
-    let panic = catch_unwind(AssertUnwindSafe(|| planner.plan(&faulty, &false))).unwrap_err();
+    let panic = catch_unwind(AssertUnwindSafe(|| planner.plan(&faulty, &false, 0))).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"faulty effect"));
 
     let mut fresh = Planner::new();
-    assert_eq!(planner.plan(&guard(), &true), fresh.plan(&guard(), &true));
+    assert_eq!(planner.plan(&guard(), &true, 0), fresh.plan(&guard(), &true, 0));
     assert_eq!(planner.work(), fresh.work());
 }
 
 #[test]
 fn threads_that_share_a_domain_get_the_same_plan() {
     let domain = Arc::new(guard());
-    let expected = Planner::new().plan(&domain, &false);
+    let expected = Planner::new().plan(&domain, &false, 0);
     let workers = [(); 4].map(|()| {
         let (domain, mut planner) = (domain.clone(), Planner::new());
-        thread::spawn(move || planner.plan(&domain, &false))
+        thread::spawn(move || planner.plan(&domain, &false, 0))
     });
     for worker in workers {
         assert_eq!(worker.join().unwrap(), expected);
     }
+}
+
+#[test]
+fn a_record_one_bit_over_capacity_is_an_error() {
+    let tossing = |count| {
+        let toss = Compound::new("toss")
+            .method(Method::new("heads").condition("never", |_| false))
+            .method(Method::new("tails"));
+        let root = sequence("root", &vec!["toss"; count]);
+        Domain::<(), ()>::builder().compound(root).compound(toss).build("root").unwrap()
+    };
+    let domain = tossing(64);
+    let reasons = domain.reasons(&crate::plan(&domain, ()));
+    assert_eq!(reasons.iter().filter(|reason| reason.method == "tails").count(), 64);
+    assert_eq!(
+        Planner::new().plan(&tossing(65), &(), 0),
+        Err(PlanError::RecordTooLong { task: "root".into(), bits: 65 })
+    );
+}
+
+#[test]
+fn the_work_bound_counts_every_method_or_is_the_step_limit() {
+    let mut planner = Planner::new();
+    planner.plan(&guard(), &false, 0).unwrap();
+    assert_eq!(planner.work(), 5);
+    // The bound does not know that a fight, once chosen, cannot fail.
+    assert_eq!(guard().max_work(Limits::default()), 7);
+    assert_eq!(guard().max_work(Limits { depth: 4, steps: 3 }), 3);
+    assert_eq!(countdown().max_work(Limits::default()), 1024);
 }
