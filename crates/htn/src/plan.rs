@@ -105,7 +105,7 @@ impl<Argument: Copy> Plan<Argument> {
         self.cursor == self.steps_end && self.origin_end == self.end
     }
 
-    /// Whether the steps are used up and the rest awaits [`Planner::resume`](crate::Planner::resume).
+    /// Whether the steps are used up, and the rest awaits [`resume`](crate::Planner::resume).
     #[inline]
     pub fn is_paused(&self) -> bool {
         self.cursor == self.steps_end && self.origin_end < self.end

@@ -134,7 +134,8 @@ impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
     /// let domain: Domain<u32, ()> = Domain::builder().primitive(pay).build("pay")?;
     ///
     /// let explanation = Planner::new().explain(&domain, &0, 0);
-    /// assert_eq!(explanation.attempts[0].verdict, Verdict::Failed { condition: "has a coin".into() });
+    /// let condition = "has a coin".to_owned();
+    /// assert_eq!(explanation.attempts[0].verdict, Verdict::Failed { condition });
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain<Action>(

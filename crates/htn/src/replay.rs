@@ -1,6 +1,6 @@
 //! Retraces how a plan was made, from its origin and its record, with no need of the state.
 //!
-//! A replay trusts nothing in the plan: it gives `None` for one that the domain could not have made.
+//! A replay trusts nothing in the plan: it gives `None` if the domain could not have made it.
 
 use crate::network::{AFTER_ROOT, Instruction, Network, ROOT};
 use crate::record::Record;

@@ -4,6 +4,7 @@
 //! that it points to, and so on up to the root. A suspended agenda is copied when it resumes, not
 //! popped, so a [`Choice`] inside a finished sibling still finds the list as it was.
 
+mod observer;
 mod outcome;
 mod scratch;
 mod selection;
@@ -15,20 +16,10 @@ use crate::network::{AFTER_ROOT, Instruction, Network, ROOT};
 use crate::plan::Frame;
 use crate::record::Record;
 use crate::{Limits, Plan, PlanError, Step, TaskId};
+pub(crate) use observer::Observer;
 pub(crate) use scratch::Scratch;
 use scratch::{Agenda, Call, Choice};
 use selection::Untried;
-
-/// Hears of a search as it goes. `()` ignores it, and compiles to nothing.
-pub(crate) trait Observer {
-    /// One search step: a method or a primitive task was tried, and `unmet` ruled it out.
-    fn tried(&mut self, _depth: u16, _task: &str, _method: Option<&str>, _unmet: Option<&str>) {}
-
-    /// Everything after the first `kept` search steps was undone.
-    fn backtracked(&mut self, _kept: usize) {}
-}
-
-impl Observer for () {}
 
 /// What stays the same throughout one call of the planner.
 pub(crate) struct Problem<'a, State, Action, Argument> {
@@ -99,8 +90,12 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
             if self.rival.is_some_and(|rival| self.record.rest_of(rival) == 0) {
                 return Err(PlanError::NoPlan);
             }
-            let Frame { next, mut argument } = self.agenda.frame;
-            let line = network.line(next);
+            let mut line = network.line(self.agenda.frame.next);
+            while line.instruction == Instruction::End && self.agenda.depth > 1 {
+                self.agenda = self.scratch.suspended[self.agenda.parent as usize];
+                line = network.line(self.agenda.frame.next);
+            }
+            let mut argument = self.agenda.frame.argument;
             self.agenda.frame.next += 1;
             if let Some(formula) = &line.argument {
                 argument = formula.evaluate(&self.state, argument);
@@ -109,11 +104,8 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
                 Instruction::Primitive(task) if self.try_primitive(task, argument)? => continue,
                 Instruction::Primitive(_) => self.backtrack()?,
                 Instruction::Compound(task) => self.call(task, argument)?,
-                Instruction::End if self.agenda.depth == 0 => break,
-                Instruction::End => {
-                    self.agenda = self.scratch.suspended[self.agenda.parent as usize];
-                    continue;
-                }
+                // Nothing follows the root, so the end of its method is the end of the plan.
+                Instruction::End => break,
                 Instruction::Pause => {
                     self.scratch.pause(network, self.agenda);
                     break;
