@@ -41,6 +41,7 @@ fn a_reused_planner_agrees_with_the_recursive_reference() {
                 Agent { network: &network, domain, limits, planner, seen, running: None };
             for (state, seed, progress) in turns {
                 agent.think(state, seed);
+                agent.check_that_replanning_settles(state);
                 if let Some((plan, _)) = &mut agent.running {
                     (0..progress).for_each(|_| plan.advance());
                 }
@@ -130,6 +131,18 @@ impl Agent<'_> {
         assert_eq!(reasons.iter().filter(|it| it.is_current).count(), trace.stacks[0].len());
         self.seen.lengths.insert(trace.steps.len());
         self.running = Some((plan, trace));
+    }
+
+    /// While the facts stand still, new seeds cannot keep replacing the plan.
+    fn check_that_replanning_settles(&mut self, state: usize) {
+        let Some((mut plan, _)) = self.running else { return };
+        for seed in 0..8 {
+            match self.planner.replan(self.domain, &state, seed, &plan) {
+                Ok(Some(better)) => plan = better,
+                _ => return,
+            }
+        }
+        panic!("still replanning at {plan:?}");
     }
 
     fn check_explanation(
