@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Data, DeriveInput, GenericParam, parse_quote};
+use syn::{Data, DeriveInput, Expr, ExprLit, GenericParam, Lit, parse_quote};
 
 use crate::links;
 use crate::options::Options;
@@ -40,7 +40,7 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
     let options = Options::parse(&input.attrs, derived)?;
     let Options { transient, enableable, track_added, track_removed, .. } = options;
     let name = stable_name(&input, &options);
-    let version = options.version.unwrap_or(1);
+    let version = options.version.unwrap_or_else(|| parse_quote!(1));
     let unit = match &input.data {
         Data::Struct(it) if it.fields.is_empty() => {
             quote!(::core::option::Option::Some(|| Self {}))
@@ -82,7 +82,11 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
 
 /// An expression for the name. Each instance of a generic type needs its own: `Timer<Spell>`.
 fn stable_name(input: &DeriveInput, options: &Options) -> TokenStream {
-    let base = options.name.as_ref().map_or_else(|| input.ident.to_string(), |name| name.value());
+    let base = match &options.name {
+        None => input.ident.to_string(),
+        Some(Expr::Lit(ExprLit { lit: Lit::Str(name), .. })) => name.value(),
+        Some(whole_name) => return quote!(::std::string::String::from(#whole_name)),
+    };
     let arguments: Vec<_> = (input.generics.params.iter())
         .filter_map(|parameter| match parameter {
             GenericParam::Type(it) => {

@@ -1,13 +1,13 @@
 //! The options in `#[component(...)]`, `#[resource(...)]` and `#[event(...)]`.
 
-use syn::{Attribute, LitInt, LitStr};
+use syn::{Attribute, Expr};
 
 use crate::expand::Derived;
 
 #[derive(Default)]
 pub(crate) struct Options {
-    pub(crate) name: Option<LitStr>,
-    pub(crate) version: Option<u32>,
+    pub(crate) name: Option<Expr>,
+    pub(crate) version: Option<Expr>,
     pub(crate) transient: bool,
     pub(crate) enableable: bool,
     pub(crate) track_added: bool,
@@ -23,11 +23,13 @@ impl Options {
                 let word = meta.path.get_ident().map(ToString::to_string).unwrap_or_default();
                 match word.as_str() {
                     "name" => options.name = Some(meta.value()?.parse()?),
-                    "version" => options.version = Some(meta.value()?.parse::<LitInt>()?.base10_parse()?),
-"transient" if derived == Derived::SharedComponent => {
- return Err(meta.error("shared values decide the order of rows, so they cannot be transient"));
-}
-"transient" => options.transient = true,
+                    "version" => options.version = Some(meta.value()?.parse()?),
+                    "transient" if derived == Derived::SharedComponent => {
+                        return Err(meta.error(
+                            "shared values decide the order of rows, so they cannot be transient",
+                        ));
+                    }
+                    "transient" => options.transient = true,
                     "enableable" if is_component => options.enableable = true,
                     "track_added" if is_component => options.track_added = true,
                     "track_removed" if is_component => options.track_removed = true,

@@ -17,6 +17,10 @@ use crate::{Description, Entity};
 /// | `transient` | The value is no part of the state: not hashed, [restored](crate::World::restore) or saved. |
 /// | `version = N` | The version of its saved form, 1 by default; raise it when the fields change. |
 ///
+/// A generic type gets its arguments added to the name: `Timer<Spell>`. To keep Rust names out of
+/// it, give an expression for the whole name, such as `name = format!("Timer<{}>", T::NAME)`. The
+/// version may be a constant expression too.
+///
 /// `#[entities]` marks a field that holds entity handles; see [`MapEntities`](crate::MapEntities).
 /// A type from another crate becomes a component inside a newtype:
 ///
