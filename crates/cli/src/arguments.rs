@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
-use npc_sim::{Simulation, Wander};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+
 use throng_nav::MapOptions;
+use throng_scenarios::MAX_AGENTS;
 
 /// No pass has work for more, and each thread costs a stack and a path finder.
 pub(crate) const MAX_THREADS: u16 = 256;
@@ -35,16 +35,20 @@ pub(crate) enum Command {
 pub(crate) struct RunArguments {
     /// What the crowd does; not needed with --load
     #[arg(required_unless_present = "load")]
-    pub(crate) scenario: Option<Scenario>,
+    pub(crate) scenario: Option<ScenarioName>,
 
-    /// How many agents there are, at most 10,000,000
-    #[arg(long, value_name = "N", default_value_t = 10_000)]
-    #[arg(value_parser = value_parser!(u32).range(0..=i64::from(Wander::MAX_AGENTS)))]
-    pub(crate) agents: u32,
+    /// How many agents there are, at most 10,000,000 [default: the scenario's own]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(0..=i64::from(MAX_AGENTS)))]
+    pub(crate) agents: Option<u32>,
 
-    /// How many ticks to run; 30 are a simulated second
-    #[arg(long, value_name = "N", default_value_t = 300)]
-    pub(crate) ticks: u64,
+    /// How many ticks to run; 30 are a simulated second [default: the scenario's own]
+    #[arg(long, value_name = "N")]
+    pub(crate) ticks: Option<u64>,
+
+    /// How many school days of 18,000 ticks to run
+    #[arg(long, value_name = "N", conflicts_with = "ticks")]
+    pub(crate) days: Option<u32>,
 
     /// The seed of every random draw
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -55,17 +59,17 @@ pub(crate) struct RunArguments {
     #[arg(value_parser = value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
     pub(crate) threads: Option<u16>,
 
-    /// A Moving AI, plain text or Tiled map [default: a built-in town]
+    /// A Moving AI, plain text or Tiled map [default: the scenario's own]
     #[arg(long, value_name = "FILE")]
     pub(crate) map: Option<PathBuf>,
 
     #[command(flatten)]
     pub(crate) layers: LayerArguments,
 
-    /// How far away a goal may be in x and y, at least 1
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    /// How far away a goal of `wander` may be in x and y, at least 1 [default: 10]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..))]
-    pub(crate) radius: u32,
+    pub(crate) radius: Option<u32>,
 
     /// Leave the first N of the ticks out of the tick times and the moving share
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -79,6 +83,10 @@ pub(crate) struct RunArguments {
     #[arg(long, value_name = "FILE")]
     pub(crate) dump: Option<PathBuf>,
 
+    /// Print what agent N is doing after the last tick, and why
+    #[arg(long, value_name = "N")]
+    pub(crate) explain: Option<u32>,
+
     /// Write the state after the last tick, with the map
     #[arg(long, value_name = "FILE")]
     pub(crate) save: Option<PathBuf>,
@@ -90,23 +98,11 @@ pub(crate) struct RunArguments {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Scenario {
+pub(crate) enum ScenarioName {
     /// Every agent walks to a random cell nearby, again and again
     Wander,
-}
-
-impl Scenario {
-    pub(crate) fn of(simulation: &Simulation) -> Self {
-        match simulation.scenario() {
-            npc_sim::Scenario::Wander(_) => Self::Wander,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Wander => "wander",
-        }
-    }
+    /// Every agent heads for the nearest exit, while cells on the way close and open
+    Evacuate,
 }
 
 #[derive(Args)]
@@ -154,20 +150,9 @@ impl LayerArguments {
 impl Command {
     /// Exits with status 2 if the command line is wrong, and with 0 after help or the version.
     pub(crate) fn from_command_line() -> Self {
-        let command = CommandLine::parse()
+        CommandLine::parse()
             .command
             .or_else(|| CommandLine::parse_from(["throng", "run", "wander"]).command)
-            .expect("the default command line names a command");
-        if let Self::Run(RunArguments { warmup, ticks, .. }) = command
-            && warmup > 0
-            && warmup >= ticks
-        {
-            let message = format!(
-                "--warmup {warmup} leaves none of --ticks {ticks} to measure; the warm-up is a \
-                 part of the ticks, so make it smaller than they are"
-            );
-            CommandLine::command().error(ErrorKind::ArgumentConflict, message).exit();
-        }
-        command
+            .expect("the default command line names a command")
     }
 }

@@ -1,11 +1,13 @@
 //! The CSV file that `--dump` writes.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use npc_sim::Agent;
+use npc_sim::{Animation, Game, Simulation};
 use same_file::Handle;
+use throng_scenarios::agent_number;
 
 use crate::error::Error;
 
@@ -44,19 +46,25 @@ impl Dump {
         let mut dump = Self { output, file, outlasts_reader };
         // Flushing shows a full disk before the run.
         dump.write(|output| {
-            writeln!(output, "tick,agent,x,y,action").and_then(|()| output.flush())
+            writeln!(output, "tick,agent,x,y,action,kind,target").and_then(|()| output.flush())
         })?;
         Ok(dump)
     }
 
-    pub(crate) fn write_tick(
-        &mut self,
-        tick: u64,
-        mut agents: impl Iterator<Item = Agent>,
-    ) -> Result<(), Error> {
+    pub(crate) fn write_tick<G: Game>(&mut self, simulation: &Simulation<G>) -> Result<(), Error> {
+        let (tick, rules) = (simulation.ticks(), simulation.rules());
         self.write(|output| {
-            agents.try_for_each(|Agent { id, cell, activity, .. }| {
-                writeln!(output, "{tick},{id},{},{},{}", cell.x, cell.y, activity.name())
+            simulation.agents().try_for_each(|agent| {
+                let (x, y) = agent.cell.map(|cell| (cell.x, cell.y)).unzip();
+                let action = rules.animation_name(agent.animation).unwrap_or_default();
+                let kind = rules.kind_name(agent.kind).unwrap_or_default();
+                let target = match agent.animation {
+                    Animation::TALK => agent.partner.map(agent_number),
+                    _ => agent.site.map(|site| site.index()),
+                };
+                let (number, x, y, target) =
+                    (agent_number(agent.id), OrEmpty(x), OrEmpty(y), OrEmpty(target));
+                writeln!(output, "{tick},{number},{x},{y},{action},{kind},{target}")
             })
         })
     }
@@ -79,5 +87,13 @@ impl Dump {
             return Ok(());
         }
         result
+    }
+}
+
+struct OrEmpty<T>(Option<T>);
+
+impl<T: fmt::Display> fmt::Display for OrEmpty<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.as_ref().map_or(Ok(()), |value| value.fmt(formatter))
     }
 }

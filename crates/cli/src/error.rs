@@ -1,14 +1,17 @@
-//! What can go wrong once the command line is accepted. Each gives exit status 1.
+//! What can go wrong once the command line is accepted.
 
 use std::io;
 use std::path::PathBuf;
 
-use npc_sim::{LoadError, SetupError};
-use throng::SaveError;
+use npc_sim::{LoadError, SaveError};
 use throng_nav::{ReadCause, ReadError, TiledFault};
+use throng_scenarios::SetupError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
+    /// Options that do not suit the scenario or each other. It alone gives exit status 2.
+    #[error("{0}")]
+    Usage(String),
     #[error("{0}{hint}", hint = hint(&.0.cause))]
     Read(#[from] ReadError),
     #[error(transparent)]

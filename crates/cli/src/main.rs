@@ -5,11 +5,13 @@
 mod arguments;
 mod dump;
 mod error;
+mod length;
 mod map;
 mod overlap;
 mod paths;
 mod run;
 mod saves;
+mod scenarios;
 mod summary;
 mod tick_times;
 
@@ -17,6 +19,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::arguments::Command;
+use crate::error::Error;
 
 fn main() -> ExitCode {
     let result = match Command::from_command_line() {
@@ -28,7 +31,7 @@ fn main() -> ExitCode {
         Err(error) if !error.is_closed_stdout() => {
             // Unlike `eprintln!`, this does not panic if stderr is closed too.
             let _ = writeln!(io::stderr(), "error: {error}");
-            ExitCode::FAILURE
+            if matches!(error, Error::Usage(_)) { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
         _ => ExitCode::SUCCESS,
     }

@@ -5,15 +5,16 @@ use std::num::NonZero;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use npc_sim::{Simulation, Wander, town_map};
-use throng_nav::{NavMap, read_map};
+use npc_sim::Simulation;
+use throng_scenarios::Scenario;
 
-use crate::arguments::{MAX_THREADS, RunArguments, Scenario};
+use crate::arguments::{MAX_THREADS, RunArguments};
 use crate::dump::Dump;
 use crate::error::Error;
-use crate::overlap;
-use crate::saves::{self, PendingSave};
-use crate::summary::{Measurement, Summary};
+use crate::length::Length;
+use crate::saves::PendingSave;
+use crate::summary::{MeasuredTick, Summary};
+use crate::{overlap, scenarios};
 
 pub(crate) fn run(arguments: &RunArguments) -> Result<(), Error> {
     let threads = arguments.threads.map_or_else(core_count, usize::from);
@@ -22,9 +23,11 @@ pub(crate) fn run(arguments: &RunArguments) -> Result<(), Error> {
         .build()
         .map_err(|cause| Error::Threads { threads, cause })?;
     // Entering a pool allocates and wakes a thread, so the whole run takes place inside it.
-    let summary = pool.install(|| simulate(arguments))?;
-
-    let text = if arguments.json { summary.to_json() } else { summary.to_string() };
+    let text = pool.install(|| {
+        overlap::check(arguments)?;
+        let save = arguments.save.as_deref().map(PendingSave::create).transpose()?;
+        scenarios::start(arguments, save)
+    })?;
     let mut stdout = io::stdout();
     writeln!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(Error::Stdout)
 }
@@ -33,48 +36,45 @@ fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS.into())
 }
 
-fn simulate(arguments: &RunArguments) -> Result<Summary, Error> {
-    overlap::check(arguments)?;
-    let save = arguments.save.as_deref().map(PendingSave::create).transpose()?;
-    let mut simulation = set_up(arguments)?;
-    // After the set-up, so that a refused run leaves an earlier dump alone.
+/// Runs a crowd that is ready, and returns the text to print.
+pub(crate) fn simulate<S: Scenario>(
+    arguments: &RunArguments,
+    mut simulation: Simulation<S>,
+    save: Option<PendingSave<'_>>,
+) -> Result<String, Error> {
+    let length = Length::of::<S>(arguments)?;
+    let agents = simulation.agent_count();
+    if let Some(number) = arguments.explain.filter(|&number| number as usize >= agents) {
+        return Err(Error::Usage(format!(
+            "--explain {number} names none of the {agents} agents, which are numbered from 0"
+        )));
+    }
+    // After every check, so that a refused run leaves an earlier dump alone.
     let create_dump = |file| Dump::create(file, save.is_some());
     let mut dump = arguments.dump.as_deref().map(create_dump).transpose()?;
 
-    let progress = progress_bar(arguments.ticks);
-    let mut measurement = Measurement::default();
-    for tick in 1..=arguments.ticks {
+    let progress = progress_bar(length.ticks);
+    let mut measured = Vec::new();
+    for tick in 1..=length.ticks {
         let moving_before = simulation.counters().moving_agent_ticks;
         let started = Instant::now();
-        simulation.tick();
+        S::tick(&mut simulation);
+        let time = started.elapsed();
+        let moving = simulation.counters().moving_agent_ticks - moving_before;
         if tick > arguments.warmup {
-            measurement.tick_times.push(started.elapsed());
-            measurement.moving_agent_ticks +=
-                simulation.counters().moving_agent_ticks - moving_before;
+            measured.push(MeasuredTick { time, moving });
         }
-        if let Some(dump) = &mut dump {
-            dump.write_tick(simulation.world().tick(), simulation.agents())?;
-        }
+        dump.as_mut().map(|dump| dump.write_tick(&simulation)).transpose()?;
         progress.inc(1);
+        if length.may_end_early && moving == 0 && S::is_over(&simulation) {
+            break;
+        }
     }
     dump.map(Dump::finish).transpose()?;
     // Before the summary, whose reader may have gone.
     save.map(|save| save.write(&simulation)).transpose()?;
-    Ok(Summary::new(arguments, &simulation, measurement))
-}
-
-fn set_up(arguments: &RunArguments) -> Result<Simulation, Error> {
-    if let Some(file) = &arguments.load {
-        return saves::load(file, arguments.scenario);
-    }
-    let &RunArguments { agents, seed, radius, .. } = arguments;
-    let map = match &arguments.map {
-        Some(file) => NavMap::new(read_map(file, &arguments.layers.options())?.grid),
-        None => town_map(),
-    };
-    match arguments.scenario.expect("the command line has a scenario or a save") {
-        Scenario::Wander => Ok(Simulation::wander(map, Wander { agents, seed, radius })?),
-    }
+    let summary = Summary::new(arguments, &simulation, &measured);
+    Ok(if arguments.json { summary.to_json() } else { summary.to_string() })
 }
 
 /// It is drawn on stderr, only if that is a terminal, and erased when it is dropped.

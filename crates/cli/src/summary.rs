@@ -3,33 +3,34 @@
 use std::fmt;
 use std::time::Duration;
 
-use npc_sim::{Simulation, Wander};
+use npc_sim::Simulation;
 use serde::Serialize;
+use throng_scenarios::{Scenario, agent_id};
 
-use crate::arguments::{RunArguments, Scenario};
+use crate::arguments::RunArguments;
 use crate::tick_times::TickTimes;
 
-/// What was observed in the ticks after the warm-up.
-#[derive(Default)]
-pub(crate) struct Measurement {
-    pub(crate) tick_times: Vec<Duration>,
-    pub(crate) moving_agent_ticks: u64,
+/// A tick after the warm-up.
+pub(crate) struct MeasuredTick {
+    pub(crate) time: Duration,
+    /// How many agents made progress along a path.
+    pub(crate) moving: u64,
 }
 
 /// The field names are the JSON keys, which scripts rely on.
 #[derive(Serialize)]
-pub(crate) struct Summary {
+pub(crate) struct Summary<Report> {
     scenario: &'static str,
-    agents: u32,
+    agents: usize,
     tick: u64,
     warmup: u64,
     seed: u64,
-    radius: u32,
     threads: usize,
     simd: bool,
     /// A string, because many JSON readers round 64-bit numbers.
     state_hash: String,
     tick_ms: TickTimes,
+    walking_tick_ms: TickTimes,
     arrivals: u64,
     moving_share: f64,
     plans: u64,
@@ -38,37 +39,46 @@ pub(crate) struct Summary {
     sync_points: u64,
     entities: usize,
     entity_slots: usize,
+    #[serde(flatten)]
+    report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<String>,
 }
 
-impl Summary {
+impl<Report: Serialize> Summary<Report> {
     /// Call it inside the pool that ran the simulation.
-    pub(crate) fn new(
+    pub(crate) fn new<S: Scenario<Report = Report>>(
         arguments: &RunArguments,
-        simulation: &Simulation,
-        measurement: Measurement,
+        simulation: &Simulation<S>,
+        ticks: &[MeasuredTick],
     ) -> Self {
         let (counters, stats) = (simulation.counters(), simulation.world().stats());
-        let npc_sim::Scenario::Wander(Wander { agents, seed, radius }) = simulation.scenario();
-        let agent_ticks = f64::from(agents) * measurement.tick_times.len() as f64;
+        let agents = simulation.agent_count();
+        let moving_agent_ticks: u64 = ticks.iter().map(|tick| tick.moving).sum();
+        let most_walk = ticks.iter().filter(|tick| 2 * tick.moving > agents as u64);
         Self {
-            scenario: Scenario::of(simulation).name(),
+            scenario: S::NAME,
             agents,
-            tick: simulation.world().tick(),
+            tick: simulation.ticks(),
             warmup: arguments.warmup,
-            seed,
-            radius,
+            seed: simulation.settings().seed,
             threads: rayon::current_num_threads(),
             simd: stats.simd,
             state_hash: format!("{:016x}", simulation.state_hash()),
-            tick_ms: TickTimes::of(measurement.tick_times),
+            tick_ms: TickTimes::of(ticks.iter().map(|tick| tick.time).collect()),
+            walking_tick_ms: TickTimes::of(most_walk.map(|tick| tick.time).collect()),
             arrivals: counters.arrivals,
-            moving_share: measurement.moving_agent_ticks as f64 / agent_ticks.max(1.0),
+            moving_share: moving_agent_ticks as f64 / (agents as f64 * ticks.len() as f64).max(1.0),
             plans: counters.plans,
             paths: counters.paths,
             commands: counters.commands,
             sync_points: stats.sync_points,
             entities: stats.entities,
             entity_slots: stats.entity_slots,
+            report: S::report(simulation),
+            explanation: arguments
+                .explain
+                .and_then(|number| simulation.explain(agent_id(number)).ok()),
         }
     }
 
@@ -77,7 +87,7 @@ impl Summary {
     }
 }
 
-impl fmt::Display for Summary {
+impl<Report: fmt::Display> fmt::Display for Summary<Report> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { scenario, agents, tick, seed, threads, arrivals, plans, paths, .. } = self;
         let Self { entities, entity_slots, commands, sync_points, state_hash, .. } = self;
@@ -87,6 +97,7 @@ impl fmt::Display for Summary {
             f,
             "{scenario:<10}  agents {agents}, ticks {tick}, seed {seed}, threads {threads}"
         )?;
+        writeln!(f, "{}", self.report)?;
         writeln!(f, "tick ms     mean {mean:.3}, p50 {p50:.3}, p99 {p99:.3}, max {max:.3}")?;
         writeln!(
             f,
@@ -94,6 +105,7 @@ impl fmt::Display for Summary {
         )?;
         write!(f, "world       entities {entities}, slots {entity_slots}, ")?;
         writeln!(f, "commands {commands}, sync points {sync_points}")?;
-        write!(f, "state hash  {state_hash}")
+        write!(f, "state hash  {state_hash}")?;
+        self.explanation.as_ref().map_or(Ok(()), |explanation| write!(f, "\n\n{explanation}"))
     }
 }

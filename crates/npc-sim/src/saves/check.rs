@@ -1,136 +1,135 @@
-//! Checks that a loaded world keeps the invariants that the stages rely on between two ticks.
-//!
-//! Events need no check: a stage takes any event that can be decoded, whatever it names.
+//! Checks that a loaded world keeps the invariants without which a stage could panic, or an agent
+//! walk through a wall. The stages take any event, and any link to another entity, whatever it names.
+
+use std::any::type_name;
 
 use throng::prelude::*;
-use throng_nav::{Cell, NavMap};
 
-use super::LoadError;
-use crate::agent::AgentId;
-use crate::random::Seed;
-use crate::route::Route;
-use crate::stages::behaviour::{Behaviour, Mind};
-use crate::stages::intent::{AwaitsSlots, GoTo, Intent, IntentStatus};
-use crate::stages::pathfinding::NeedsPath;
-use crate::stages::slots::Body;
-use crate::stages::walking::{Position, Stride, Walking, step_length};
+use super::{Fingerprints, LoadError};
+use crate::agent::{AgentId, Departed, Directory, Nearby, Needs, OnMap, Profile, SocialZones};
+use crate::behaviour::{Agenda, BrainData, PlanningBacklog, Task};
+use crate::changes::Changes;
+use crate::clock::Clock;
+use crate::events::EventLog;
+use crate::game::{Facts, Globals, Records};
+use crate::intents::{Awake, Body, Intent, Unannounced};
+use crate::movement::{Fields, Journey, LegsData, NeedsPath, Position, Route, Stride, Walking};
+use crate::presentation::Drawn;
+use crate::sites::{Claims, Sites};
+use crate::space::WorldSpace;
 use crate::terrain::Terrain;
-use crate::{Counters, Scenario};
-
-/// The stable names of an agent's components and of an intent's, sorted.
-const ARCHETYPES: [&[&str]; 2] = [
-    &[
-        "AgentId",
-        "Body",
-        "DrawnPosition",
-        "Mind",
-        "NeedsPath",
-        "NeedsPlan",
-        "Position",
-        "Route",
-        "Stride",
-        "Task",
-        "TaskIsDue",
-        "Walking",
-    ],
-    &["AwaitsSlots", "GoTo", "Intent"],
-];
+use crate::{Counters, Error, Game, Rules, Settings};
 
 type Verdict = Result<(), &'static str>;
-
-pub(super) fn world(world: &World) -> Result<(), LoadError> {
-    let behaviour: &Behaviour = resource(world, "Behaviour")?;
-    let Terrain(map) = resource(world, "Terrain")?;
-    let &Seed(seed) = resource(world, "Seed")?;
-    let counters: &Counters = resource(world, "Counters")?;
-
-    let Scenario::Wander(settings) = behaviour.scenario;
-    settings.check(map).map_err(LoadError::Settings)?;
-    require(seed == settings.seed, "it has two different seeds")
-        .and(require(counters.have_room(), "a counter is higher than any run can count"))
-        .and_then(|()| population(world, settings.agents))
-        .map_err(LoadError::Inconsistent)?;
-    agents(world, map, behaviour)?;
-    intents(world, map).map_err(LoadError::Inconsistent)
-}
-
-fn resource<'a, R: Resource>(world: &'a World, name: &'static str) -> Result<&'a R, LoadError> {
-    world.get_resource().ok_or(LoadError::MissingResource(name))
-}
 
 fn require(condition: bool, fault: &'static str) -> Verdict {
     condition.then_some(()).ok_or(fault)
 }
 
-fn population(world: &World, agents: u32) -> Verdict {
-    let is_known = |components: &[String]| ARCHETYPES.iter().any(|names| components == *names);
-    require(
-        world.stats().archetypes.iter().all(|archetype| is_known(&archetype.components)),
-        "an entity is neither an agent nor an intent",
-    )?;
-    require(
-        world.query::<&AgentId>().iter().map(|id| id.0).eq(0..agents),
-        "its agents are not those that its settings call for",
-    )
+fn resource<R: Resource>(world: &World) -> Result<&R, LoadError> {
+    let name = || type_name::<R>().split('<').next().and_then(|path| path.rsplit("::").next());
+    world
+        .get_resource()
+        .ok_or_else(|| LoadError::MissingResource(name().unwrap_or_default().to_owned()))
 }
 
-fn agents(world: &World, map: &NavMap, behaviour: &Behaviour) -> Result<(), LoadError> {
-    let agents = world.query::<(Entity, &AgentId, &Mind, &Body, &Position, &Stride, &Route)>();
-    for (entity, &AgentId(id), mind, body, &Position(cell), &stride, &route) in agents.iter() {
+pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {
+    macro_rules! present {
+        ($($type:ty),*) => { $(resource::<$type>(world)?;)* };
+    }
+    present!(Globals<G>, Records<G>, EventLog<G>, Fingerprints, WorldSpace, Changes, Claims);
+    present!(Departed, Nearby, SocialZones, PlanningBacklog);
+    let (settings, clock): (&Settings, &Clock) = (resource(world)?, resource(world)?);
+    let (terrain, sites): (&Terrain, &Sites) = (resource(world)?, resource(world)?);
+    let (fields, counters): (&Fields, &Counters) = (resource(world)?, resource(world)?);
+
+    settings.check()?;
+    if terrain.0.open_count() == 0 {
+        return Err(Error::NoOpenCell.into());
+    }
+    sites.iter().try_for_each(|(_, site)| terrain.check_contains(site.cell))?;
+    require(clock.is_sound(), "its clock shows a time that no run leads to")
+        .and(require(clock.ticks_per_second == settings.ticks_per_second, "it has two tick rates"))
+        .and(require(counters.have_room(), "a counter is higher than any run can count"))
+        .and(require(sites.is_sound(), "its list of removed sites is wrong"))
+        .and(require(
+            fields.fit(&terrain.0, settings.budget.field_count),
+            "a flow field does not fit",
+        ))
+        .map_err(LoadError::Inconsistent)
+}
+
+pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result<(), LoadError> {
+    type Personal = (&'static AgentId, &'static Profile, &'static Needs, AnyState<OnMap>);
+    type Physical = (&'static Body, &'static Position, &'static Drawn, LegsData);
+    type AnyPart<G> = Or<(With<AgentId>, With<Facts<G>>, With<Task>, With<Body>, With<Stride>)>;
+
+    let whole = world.query_mut::<(Personal, Physical, BrainData<G>)>().count();
+    let parts = world.query_filtered::<Entity, AnyPart<G>>().count();
+    let intents = world.query::<(&Intent, AnyState<Awake>, AnyState<Unannounced>)>().count();
+    require(whole == parts, "an agent lacks a component")
+        .and(require(whole == world.resource::<Directory>().len(), "two agents have one id"))
+        .and(require(intents == world.query::<&Intent>().count(), "an intent lacks a component"))
+        .map_err(LoadError::Inconsistent)?;
+    for (id, profile, task) in world.query::<(&AgentId, &Profile, &Task)>().iter() {
+        rules.check_kind(profile.kind)?;
+        require(task.kind == profile.kind, "is of two kinds").map_err(blame(id))?;
+    }
+    Ok(())
+}
+
+pub(super) fn agents<G: Game>(world: &World, rules: &Rules<G>) -> Result<(), LoadError> {
+    let (grid, changes) = (world.resource::<Terrain>().0.grid(), world.resource::<Changes>());
+    let agents = world.query::<(
+        (&AgentId, &Task, &Agenda<G>),
+        (&Position, &Stride, &Route, &Journey),
+        (Option<&OnMap>, Option<&Walking>, Option<&NeedsPath>),
+    )>();
+    for ((id, task, plan), (&Position(here), stride, route, journey), tags) in agents.iter() {
+        let (on_map, is_walking, needs_path) =
+            (tags.0.is_some(), tags.1.is_some(), tags.2.is_some());
         let check = || {
-            require(map.grid().is_open(cell), "is on a blocked cell or off the map")?;
-            require(mind.plan.fits(&behaviour.domain), "has a plan with an unknown step")?;
-            let needs_path = world.is_enabled::<NeedsPath>(entity);
-            if !world.is_enabled::<Walking>(entity) {
-                let is_at_rest = stride == Stride::STANDING && body.legs().is_none() && !needs_path;
-                return require(is_at_rest, "both stands and walks");
+            require(plan.0.fits(rules.domain(task.kind)), "has a plan with an unknown step")?;
+            require(stride.is_sound() && journey.speeds.are_sound(), "has an impossible speed")?;
+            require(is_walking == stride.is_moving(), "both stands and walks")?;
+            require(on_map || !is_walking && journey.goal.is_none(), "walks off the map")?;
+            require(grid.contains(here), "is outside the map")?;
+            let has_no_leg = { *route }.take_leg().is_none();
+            require(route.is_well_formed() && (has_no_leg || !needs_path), "has a broken route")?;
+            if on_map && !changes.may_have_closed_near(here) {
+                require(grid.is_open(here), "is on a blocked cell")?;
+                require(!is_walking || grid.can_step(here, stride.direction), "steps into a wall")?;
             }
-            let holder = body.legs().and_then(|holder| world.get::<Intent>(holder));
-            require(holder.is_some_and(|it| it.agent == entity), "walks without an intent")?;
+            let is_checked_in_time = is_walking
+                && (stride.is_doubtful || changes.has_closed_cell())
+                && (!needs_path || route.end() == here.advance(stride.direction, stride.steps));
             require(
-                needs_path == route.needs_refill() && leads_to_goal(map, cell, stride, route),
-                "is on a walk that does not lead over open cells to its goal",
+                is_checked_in_time || journey.is_way_clear(grid, here, (stride, route), needs_path),
+                "is on a route that does not lead over open cells",
             )
         };
-        check().map_err(|fault| LoadError::Agent { id, fault })?;
+        check().map_err(blame(id))?;
     }
     Ok(())
 }
 
-fn leads_to_goal(map: &NavMap, mut cell: Cell, stride: Stride, mut route: Route) -> bool {
-    let region = map.region_of(cell);
-    let is_mid_step = stride.leg().steps > 0 && stride.progress() < step_length(stride.direction());
-    if !is_mid_step || !route.is_well_formed() {
-        return false;
-    }
-    for leg in std::iter::once(stride.leg()).chain(std::iter::from_fn(|| route.take_leg())) {
-        for _ in 0..leg.steps {
-            cell = cell.step(leg.direction);
-            if map.region_of(cell) != region {
-                return false;
-            }
+pub(super) fn intents<G: Game>(world: &World, rules: &Rules<G>) -> Result<(), LoadError> {
+    let (sites, claims): (&Sites, &Claims) = (world.resource(), world.resource());
+    let mut holders = Claims::default();
+    for (entity, intent) in world.query::<(Entity, &Intent)>().iter() {
+        let action = rules.actions.iter().find(|action| action.kind == intent.action);
+        let has_payload = action.is_none_or(|action| (action.is_payload_of)(world, entity));
+        require(has_payload, "an intent lacks its action").map_err(LoadError::Inconsistent)?;
+        if let Some(site) = intent.claim().filter(|&site| sites.get(site).is_ok()) {
+            holders.set(site, holders.on(site) + 1);
         }
     }
-    cell == route.end() && map.region_of(route.goal()) == region
+    let agree = sites
+        .iter()
+        .all(|(id, site)| claims.on(id) == holders.on(id) && claims.on(id) <= site.capacity);
+    require(agree, "its claims are not those of its intents").map_err(LoadError::Inconsistent)
 }
 
-fn intents(world: &World, map: &NavMap) -> Verdict {
-    for (entity, intent, go_to) in world.query::<(Entity, &Intent, &GoTo)>().iter() {
-        let agent = world.get::<Body>(intent.agent).zip(world.get::<Position>(intent.agent));
-        let (body, position) = agent.ok_or("an intent has no agent")?;
-        require(
-            map.region_of(go_to.goal) == map.region_of(position.0),
-            "an intent's goal is out of its agent's reach",
-        )?;
-        let (awaits, holds) =
-            (world.is_enabled::<AwaitsSlots>(entity), body.legs() == Some(entity));
-        require(
-            matches!(
-                (intent.status, awaits, holds),
-                (IntentStatus::Pending, true, false) | (IntentStatus::Active, false, true)
-            ),
-            "an intent neither waits for its agent's legs nor holds them",
-        )?;
-    }
-    Ok(())
+fn blame(id: &AgentId) -> impl Fn(&'static str) -> LoadError {
+    |fault| LoadError::Agent { id: id.0, fault }
 }

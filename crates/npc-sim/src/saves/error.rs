@@ -1,6 +1,8 @@
 //! Why a save is refused.
 
-use crate::SetupError;
+use uuid::Uuid;
+
+use crate::Error;
 
 /// Why a save was not loaded.
 #[derive(Debug, thiserror::Error)]
@@ -9,22 +11,22 @@ pub enum LoadError {
     /// It cannot be read or decoded.
     #[error(transparent)]
     Unreadable(throng::LoadError),
-    /// It holds a type with this name, which the simulation does not have.
+    /// It holds a type or an action with this name, which neither the library nor the rules have.
     #[error(
-        "it holds the unknown type `{0}`, so it is a save of another program or a later release"
+        "it holds the unknown type `{0}`, so it is of another game, or of another release of this one"
     )]
     UnknownType(String),
     /// It lacks the resource with this name.
-    #[error("it lacks the resource `{0}`, so it is no save of a crowd")]
-    MissingResource(&'static str),
-    /// No simulation could have been set up with its map and settings.
-    #[error("its settings are impossible: {0}")]
-    Settings(SetupError),
+    #[error("it lacks the resource `{0}`, so it is no save of this game")]
+    MissingResource(String),
+    /// It holds something that the simulation would refuse, such as an agent of an unknown kind.
+    #[error("it does not fit the rules: {0}")]
+    Refused(#[from] Error),
     /// An agent is in a state that no run leads to.
-    #[error("agent {id} {fault}")]
+    #[error("the agent {id} {fault}")]
     Agent {
-        /// The agent's number.
-        id: u32,
+        /// The agent.
+        id: Uuid,
         /// What is wrong with it.
         fault: &'static str,
     },

@@ -1,103 +1,71 @@
 //! Save files.
-//!
-//! The names of the types in `schema` and the order of their fields and variants are the format.
-//! A change to one needs a `rename`, or a new `version` and a migration.
 
 mod check;
 mod error;
-#[cfg(test)]
-mod tests;
+mod patch;
+mod schema;
 
 use std::io::{Read, Write};
+use std::sync::Arc;
 
-use throng::prelude::*;
-use throng::{SaveError, SaveFile, Schema};
+use throng::{SaveError, SaveFile, Schema, World};
 
 pub use self::error::LoadError;
-use crate::agent::AgentId;
-use crate::random::Seed;
-use crate::route::Route;
-use crate::stages::behaviour::{Behaviour, Mind, NeedsPlan};
-use crate::stages::intent::{AwaitsSlots, GoTo, Intent};
-use crate::stages::outcome::{ActionEnded, Outcome};
-use crate::stages::pathfinding::NeedsPath;
-use crate::stages::presentation::{DrawnPosition, redraw_all};
-use crate::stages::request::Request;
-use crate::stages::slots::{Bid, Body};
-use crate::stages::task::{Task, TaskIsDue};
-use crate::stages::walking::{Position, Stride, Walking};
-use crate::terrain::Terrain;
-use crate::{Counters, Simulation};
+pub(crate) use self::patch::Fingerprints;
+pub use self::schema::add_to_schema;
+use crate::agent::Directory;
+use crate::rules::InstalledRules;
+use crate::{Game, Rules, Simulation, embed};
 
-impl Simulation {
-    /// Writes the state, with the map, the settings and the orders that wait for the next tick.
+impl<G: Game> Simulation<G> {
+    /// Writes the state, with the map, the settings and the game's own data, but not the rules.
     ///
     /// # Errors
-    /// Fails only if the writer does.
-    ///
-    /// ```
-    /// use npc_sim::{Simulation, Wander, town_map};
-    ///
-    /// let mut simulation = Simulation::wander(town_map(), Wander { agents: 9, seed: 1, radius: 5 })?;
-    /// simulation.tick();
-    /// let mut save = Vec::new();
-    /// simulation.save(&mut save)?;
-    ///
-    /// let mut loaded = Simulation::load(&save[..])?;
-    /// simulation.tick();
-    /// loaded.tick();
-    /// assert_eq!(loaded.state_hash(), simulation.state_hash());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    /// Fails if the writer does, or if one of the game's values cannot be serialized.
     pub fn save(&self, writer: impl Write) -> Result<(), SaveError> {
-        self.world.save(writer)
+        self.world().save(writer)
     }
 
     /// Saves to a path, which holds the earlier file or the new one, whole, at every moment.
     ///
     /// # Errors
-    /// Fails if the file cannot be written, and then leaves the earlier one.
+    /// Fails as [`save`](Self::save) does, and then leaves the earlier file.
     pub fn save_to(&self, file: SaveFile) -> Result<(), SaveError> {
-        file.write(&self.world)
+        file.write(self.world())
     }
 
-    /// Reads a [save](Self::save), which then continues exactly as the original would have.
+    /// Reads a [save](Self::save). Under the same rules, it continues exactly as the original would.
+    ///
+    /// Tasks and actions go by name, so the order in which they were added does not matter. Agents
+    /// whose domain has changed cancel their task, which ends its claim, and plan again.
     ///
     /// # Errors
-    /// Nothing in the save is trusted. It is refused if it is damaged, is of another program, or
-    /// holds a state that the simulation cannot go on from.
-    pub fn load(reader: impl Read) -> Result<Self, LoadError> {
-        let mut world = World::new();
-        world.load(reader, &schema())?;
-        check::world(&world)?;
-        redraw_all(&mut world);
-        Ok(Self::of(world))
+    /// Nothing in the save is trusted. It is refused if it is damaged, is of another game, or holds a
+    /// state that the simulation cannot go on from.
+    pub fn load(rules: impl Into<Arc<Rules<G>>>, reader: impl Read) -> Result<Self, LoadError> {
+        let (rules, mut world) = (rules.into(), World::new());
+        world.load(reader, &add_to_schema(Schema::new(), &rules))?;
+        after_load(&mut world, rules)?;
+        Ok(Self::owning(world))
     }
 }
 
-fn schema() -> Schema {
-    Schema::new()
-        .component::<AgentId>()
-        .component::<AwaitsSlots>()
-        .component::<Body>()
-        .component::<DrawnPosition>()
-        .component::<GoTo>()
-        .component::<Intent>()
-        .component::<Mind>()
-        .component::<NeedsPath>()
-        .component::<NeedsPlan>()
-        .component::<Position>()
-        .component::<Route>()
-        .component::<Stride>()
-        .component::<Task>()
-        .component::<TaskIsDue>()
-        .component::<Walking>()
-        .resource::<Behaviour>()
-        .resource::<Counters>()
-        .resource::<Seed>()
-        .resource::<Terrain>()
-        .event::<ActionEnded>()
-        .event::<Bid>()
-        .event::<Outcome>()
-        .event::<Request>()
+/// Checks and completes the simulation in a world that `World::load` has filled.
+///
+/// # Errors
+/// Fails as [`Simulation::load`] does. The world must then not be ticked.
+pub fn after_load<G: Game>(
+    world: &mut World,
+    rules: impl Into<Arc<Rules<G>>>,
+) -> Result<(), LoadError> {
+    let rules = rules.into();
+    check::resources::<G>(world)?;
+    world.insert_resource(Directory::of(world));
+    check::population(world, &rules)?;
+    patch::adapt_to(&rules, world);
+    check::agents(world, &rules)?;
+    check::intents(world, &rules)?;
+    world.insert_resource(InstalledRules(rules));
+    embed::after_restore(world);
+    Ok(())
 }

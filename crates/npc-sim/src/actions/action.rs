@@ -1,0 +1,109 @@
+//! The trait of actions.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Data, Effects, Failure, Game, Situation, Slots, Status};
+
+/// Something that an agent does over time. The value is its payload: the data of one request.
+///
+/// An action starts once its intent holds its slots and the agent has reached the request's
+/// destination. Each start is followed by exactly one stop, and a tick runs `start` or `tick`, never
+/// both. All intents of one action run in one parallel pass.
+///
+/// ```
+/// use npc_sim::{Action, Effects, Game, Progress, Situation, Slots};
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+/// struct Knock {
+///     times: u8,
+/// }
+///
+/// impl<G: Game> Action<G> for Knock {
+///     const NAME: &'static str = "knock";
+///     const SLOTS: Slots = Slots::HANDS;
+///
+///     fn tick(&mut self, _: &Situation<G>, _: &G::Facts, _: &mut Effects<G>) -> Progress {
+///         self.times -= 1;
+///         if self.times == 0 { Progress::Succeeded } else { Progress::Running }
+///     }
+/// }
+/// ```
+pub trait Action<G: Game>: Data {
+    /// Its stable name, under which saves hold it.
+    const NAME: &'static str;
+
+    /// The slots that it needs. A request with a destination adds the legs.
+    const SLOTS: Slots;
+
+    /// Begins the action, or begins it again after a suspension. The payload is as it was left.
+    #[allow(unused_variables)]
+    fn start(
+        &mut self,
+        situation: &Situation<'_, G>,
+        facts: &G::Facts,
+        effects: &mut Effects<'_, G>,
+    ) -> Progress {
+        Progress::Running
+    }
+
+    /// Goes on with the action, in each tick after its start.
+    fn tick(
+        &mut self,
+        situation: &Situation<'_, G>,
+        facts: &G::Facts,
+        effects: &mut Effects<'_, G>,
+    ) -> Progress;
+
+    /// Clears up, because the intent has [ended](Status::Ended) or is [suspended](Status::Suspended).
+    /// The agent may be gone by then.
+    #[allow(unused_variables)]
+    fn stop(&mut self, status: Status, effects: &mut Effects<'_, G>) {}
+}
+
+/// How an [`Action`] stands after its start or a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// It goes on, and wants the next tick.
+    Running,
+    /// It goes on until it is cancelled or pre-empted, and wants no more ticks.
+    Holding,
+    /// It is done.
+    Succeeded,
+    /// It cannot be done.
+    Failed(Failure),
+}
+
+/// Stands for an [`Action`]'s name. [`Rules::action_name`](crate::Rules::action_name) gives it back.
+///
+/// ```
+/// use npc_sim::ActionKind;
+///
+/// assert_eq!(ActionKind::named("sit"), ActionKind::SIT);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ActionKind(u32);
+
+impl ActionKind {
+    /// That of [`GoTo`](crate::GoTo).
+    pub const GO_TO: Self = Self::named("go to");
+    /// That of [`Idle`](crate::Idle).
+    pub const IDLE: Self = Self::named("idle");
+    /// That of [`Sit`](crate::Sit).
+    pub const SIT: Self = Self::named("sit");
+    /// That of [`Talk`](crate::Talk).
+    pub const TALK: Self = Self::named("talk");
+    /// That of [`UseObject`](crate::UseObject).
+    pub const USE_OBJECT: Self = Self::named("use");
+
+    /// That of the action with this [name](Action::NAME).
+    pub const fn named(name: &str) -> Self {
+        // FNV-1a. Saves hold the result, so it must never change.
+        let (mut hash, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
+        while let [byte, later @ ..] = rest {
+            (hash, rest) = ((hash ^ *byte as u32).wrapping_mul(0x0100_0193), later);
+        }
+        Self(hash)
+    }
+}

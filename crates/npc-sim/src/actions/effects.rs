@@ -1,0 +1,67 @@
+//! How an action changes its agent. Two actions of one agent may run at once, so they send events.
+
+use serde::{Deserialize, Serialize};
+use throng::Outbox;
+use throng::prelude::*;
+use throng_nav::Direction;
+
+use crate::agent::Needs;
+use crate::clock::Clock;
+use crate::events::Report;
+use crate::intents::Body;
+use crate::movement::Stride;
+use crate::rules::InstalledRules;
+use crate::{Animation, EventKind, Game, Need};
+
+/// What an [`Action`](crate::Action) can do to its agent. It takes effect later in the same tick.
+pub struct Effects<'a, G: Game> {
+    pub(super) agent: Entity,
+    pub(super) intent: Entity,
+    pub(super) effects: &'a mut Outbox<Effect>,
+    pub(super) reports: &'a mut Outbox<Report<G>>,
+}
+
+impl<G: Game> Effects<'_, G> {
+    /// Shows `animation` until the action stops, unless the agent walks or another action that holds
+    /// its legs shows one.
+    pub fn animate(&mut self, animation: Animation) {
+        self.effects.send_to(self.agent, Effect::Animate(self.intent, animation));
+    }
+
+    /// Turns the agent, unless it walks.
+    pub fn face(&mut self, direction: Direction) {
+        self.effects.send_to(self.agent, Effect::Face(direction));
+    }
+
+    /// Adds to the level of a need, as far as it stays from 0 to [`Need::FULL`].
+    pub fn change_need(&mut self, need: Need, amount: i32) {
+        self.effects.send_to(self.agent, Effect::ChangeNeed(need, amount));
+    }
+
+    /// Gives the game an [`EventKind::Game`].
+    pub fn emit(&mut self, event: G::Event) {
+        self.reports.send(Report((self.agent, EventKind::Game(event))));
+    }
+}
+
+/// Addressed to an agent.
+#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[event(name = "npc.Effect")]
+pub(crate) enum Effect {
+    Animate(Entity, Animation),
+    Face(Direction),
+    ChangeNeed(Need, i32),
+}
+
+pub(crate) fn apply_effects<G: Game>(
+    mut effects: EventReader<Effect>,
+    mut agents: Query<(&mut Body, &mut Stride, &mut Needs)>,
+    (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
+) {
+    effects.par_deliver(&mut agents, |(body, stride, needs), effect| match **effect {
+        Effect::Animate(intent, animation) => body.animate(intent, animation),
+        Effect::Face(direction) if !stride.is_moving() => stride.direction = direction,
+        Effect::Face(_) => {}
+        Effect::ChangeNeed(need, amount) => needs.change(need, amount, &rules.0.decay, clock.now()),
+    });
+}

@@ -1,0 +1,82 @@
+//! Talking. Each side has an intent; the stages in `invitations` and `conversations` move both on.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use throng::Entity;
+use uuid::Uuid;
+
+use crate::{Action, Effects, Failure, Game, Progress, Request, Situation, Slots};
+
+/// The action of [`Request::talk`]. It holds the head.
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub struct Talk {
+    pub(super) length: Duration,
+    pub(super) stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Stage {
+    Inviting,
+    /// They have agreed, and fail unless they are next to each other in time.
+    Meeting(Link),
+    Talking(Link),
+    Over(Result<(), Failure>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Link {
+    /// The other side's intent.
+    pub(super) other: Entity,
+    /// The time at which the stage ends. Both sides have the same.
+    pub(super) until: u64,
+    /// The conversation is reported and counted for the host.
+    pub(super) is_host: bool,
+}
+
+impl Request<Talk> {
+    /// Talks with `partner` for `time`.
+    ///
+    /// The partner agrees if its head is free or used for less, and the
+    /// [rules](crate::Rules::accepts_talk) allow it. They then have 30 seconds to meet. Whoever has
+    /// free legs walks up to the other and keeps next to it; those who stand face each other. Both
+    /// end in the same tick, and early if they get more than 4 cells apart or one is pre-empted.
+    ///
+    /// [`restoring`](Self::restoring) applies to both. A destination or a claim would replace the
+    /// partner, and make the request fail.
+    pub fn talk(partner: Uuid, time: Duration) -> Self {
+        let talk = Talk { length: time, stage: Stage::Inviting };
+        Self::new(talk).with_partner(partner).failing_if_preempted()
+    }
+}
+
+impl Talk {
+    pub(crate) fn stage_in_words(&self) -> &'static str {
+        match self.stage {
+            Stage::Inviting => "waits for an answer",
+            Stage::Meeting(_) => "waits for the two to meet",
+            Stage::Talking(_) => "is under way",
+            Stage::Over(_) => "is ending",
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        match self.stage {
+            Stage::Over(result) => result.map_or_else(Progress::Failed, |()| Progress::Succeeded),
+            _ => Progress::Running,
+        }
+    }
+}
+
+impl<G: Game> Action<G> for Talk {
+    const NAME: &'static str = "talk";
+    const SLOTS: Slots = Slots::HEAD;
+
+    fn start(&mut self, _: &Situation<'_, G>, _: &G::Facts, _: &mut Effects<'_, G>) -> Progress {
+        self.progress()
+    }
+
+    fn tick(&mut self, _: &Situation<'_, G>, _: &G::Facts, _: &mut Effects<'_, G>) -> Progress {
+        self.progress()
+    }
+}

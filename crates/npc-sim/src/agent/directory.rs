@@ -1,0 +1,97 @@
+//! Finding agents by id, and clearing up after those that are gone.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+use uuid::Uuid;
+
+use super::AgentId;
+use crate::intents::{Body, Intent, Notice, Unannounced};
+use crate::unhashed::Unhashed;
+use crate::{Error, Failure, Outcome};
+
+/// It follows from the agents, so it is not saved. Snapshots share it until it changes.
+#[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
+#[resource(name = "npc.Directory")]
+pub(crate) struct Directory {
+    #[serde(skip)]
+    entities: Unhashed<Arc<BTreeMap<Uuid, Entity>>>,
+}
+
+impl Directory {
+    pub(crate) fn of(world: &World) -> Self {
+        let agents = world.query::<(Entity, &AgentId)>();
+        Self {
+            entities: Unhashed(Arc::new(
+                agents.iter().map(|(entity, id)| (id.0, entity)).collect(),
+            )),
+        }
+    }
+
+    pub(crate) fn entity_of(&self, id: Uuid) -> Result<Entity, Error> {
+        self.entities.get(&id).copied().ok_or(Error::UnknownAgent(id))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    /// By ascending id.
+    pub(crate) fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.entities.values().copied()
+    }
+
+    pub(crate) fn add(&mut self, agents: impl ExactSizeIterator<Item = (Uuid, Entity)>) {
+        let entities = Arc::make_mut(&mut self.entities);
+        if agents.len() > entities.len() {
+            // A tree that is built in one go is quicker to make, and half the size.
+            entities.append(&mut agents.collect());
+        } else {
+            entities.extend(agents);
+        }
+    }
+
+    /// Does nothing if the id has gone to another entity since.
+    pub(crate) fn remove(&mut self, id: Uuid, entity: Entity) {
+        if self.entities.get(&id) == Some(&entity) {
+            Arc::make_mut(&mut self.entities).remove(&id);
+        }
+    }
+}
+
+/// The agents that were removed before this tick, sorted, for the events of their last requests.
+#[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
+#[resource(name = "npc.Departed")]
+pub(crate) struct Departed(Vec<(Entity, Uuid)>);
+
+impl Departed {
+    pub(crate) fn id_of(&self, agent: Entity) -> Option<Uuid> {
+        let index = self.0.binary_search_by_key(&agent, |&(entity, _)| entity).ok()?;
+        Some(self.0[index].1)
+    }
+}
+
+/// It goes by the ECS's removal events, so an engine may despawn an agent like any entity.
+pub(crate) fn forget_removed_agents(
+    (mut ids, mut bodies): (EventReader<Removed<AgentId>>, EventReader<Removed<Body>>),
+    unannounced: Query<(Entity, &Intent), With<Unannounced>>,
+    (mut directory, mut departed): (ResMut<Directory>, ResMut<Departed>),
+    mut notices: EventWriter<Notice>,
+) {
+    departed.0.clear();
+    departed.0.extend(ids.read().map(|removed| (removed.entity, removed.value.0)));
+    if departed.0.is_empty() {
+        return bodies.clear();
+    }
+    departed.0.sort_unstable();
+    for &(entity, id) in &departed.0 {
+        directory.remove(id, entity);
+    }
+    let known = bodies.read().flat_map(|removed| removed.value.intents());
+    let new = unannounced.iter().filter(|(_, intent)| departed.id_of(intent.agent).is_some());
+    for intent in known.chain(new.map(|(entity, _)| entity)) {
+        notices.send_to(intent, Notice::Ended(Outcome::Failed(Failure::Removed)));
+    }
+}

@@ -1,0 +1,65 @@
+//! Needs. A level is computed from the time when it is read, so decay costs nothing per tick.
+
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+
+/// A level from 0 to [`Need::FULL`] that falls with time until an action restores it.
+///
+/// ```
+/// const FOOD: npc_sim::Need = npc_sim::Need::new(0);
+/// assert_ne!(FOOD, npc_sim::Need::new(1));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Need(u8);
+
+impl Need {
+    /// The level of a need that is wholly met.
+    pub const FULL: u16 = 10_000;
+
+    /// How many needs a game can have.
+    pub const COUNT: usize = 8;
+
+    /// A game's need number `number`. Panics from [`Need::COUNT`] on.
+    pub const fn new(number: u8) -> Self {
+        assert!((number as usize) < Self::COUNT, "a game has at most 8 needs, numbered from 0");
+        Self(number)
+    }
+
+    /// In range even if the need came from a faulty save.
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
+}
+
+/// For each need, the milliseconds from full to empty; `None` if it does not decay.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Decay(pub(crate) [Option<NonZeroU64>; Need::COUNT]);
+
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Needs")]
+pub(crate) struct Needs {
+    pub(crate) levels: [u16; Need::COUNT],
+    /// The time at which the levels held.
+    pub(crate) as_of: u64,
+}
+
+impl Needs {
+    pub(crate) fn level(&self, need: Need, decay: &Decay, now: u64) -> u16 {
+        let level = self.levels[need.index()];
+        let Some(span) = decay.0[need.index()] else { return level };
+        // Rounding both ends from time 0 loses nothing, however often the levels are updated.
+        let lost_by = |time| u128::from(time) * u128::from(Need::FULL) / u128::from(span.get());
+        let lost = lost_by(now).saturating_sub(lost_by(self.as_of));
+        level.saturating_sub(lost.try_into().unwrap_or(u16::MAX))
+    }
+
+    /// Adds `amount`, as far as the level stays in range.
+    pub(crate) fn change(&mut self, need: Need, amount: i32, decay: &Decay, now: u64) {
+        self.levels = std::array::from_fn(|index| self.level(Need(index as u8), decay, now));
+        self.as_of = now;
+        let level = &mut self.levels[need.index()];
+        *level = i32::from(*level).saturating_add(amount).clamp(0, Need::FULL.into()) as u16;
+    }
+}

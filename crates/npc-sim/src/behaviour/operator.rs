@@ -1,0 +1,88 @@
+//! What the primitive tasks of a game's domains do.
+
+use std::fmt;
+
+use throng::Recorder;
+
+use crate::actions::{ActionType, Payload};
+use crate::intents::{Awake, Requester, Unannounced};
+use crate::{Action, Error, Failure, Game, Request, RequestId, Situation};
+
+/// The behaviour of one kind of agent: a [planner's domain](throng_htn::Domain) over the game's facts.
+pub type Domain<G> = throng_htn::Domain<<G as Game>::Facts, Operator<G>, <G as Game>::Argument>;
+
+type Start<G> = dyn Fn(&Situation<'_, G>, &<G as Game>::Facts, <G as Game>::Argument, &mut Recorder) -> Started
+    + Send
+    + Sync;
+type OnFailure<G> = dyn Fn(&mut <G as Game>::Facts, Failure) + Send + Sync;
+
+/// What a primitive task does when its turn comes.
+pub struct Operator<G: Game> {
+    pub(crate) start: Box<Start<G>>,
+    pub(crate) on_failure: Option<Box<OnFailure<G>>>,
+    pub(crate) action: Option<ActionType>,
+}
+
+pub(crate) enum Started {
+    Requested(RequestId),
+    Waiting,
+    Done(Result<(), Failure>),
+}
+
+impl<G: Game> Operator<G> {
+    /// The task sends the request that `ask` makes of the agent's situation, its facts and the task's
+    /// argument, and ends as that does. With no request, it fails as [`Failure::Declined`].
+    pub fn request<A: Action<G>>(
+        ask: impl Fn(&Situation<'_, G>, &G::Facts, G::Argument) -> Option<Request<A>>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let start =
+            move |situation: &Situation<'_, G>, facts: &_, argument, commands: &mut Recorder| {
+                let Some(request) = ask(situation, facts, argument) else {
+                    return Started::Done(Err(Failure::Declined));
+                };
+                let (agent, around) = (situation.agent, situation.around);
+                let id = RequestId::of_task(agent, around.clock.tick);
+                let world = (around.sites, around.directory, around.clock.stamp());
+                match request.resolve((agent, id, Requester::Task), world) {
+                    Ok((intent, action)) => {
+                        let tags = (Unannounced, throng::Disabled(Awake));
+                        commands.spawn((intent, Payload::<G, A>::new(action), tags));
+                        Started::Requested(id)
+                    }
+                    Err(Error::UnknownSite(_)) => Started::Done(Err(Failure::SiteGone)),
+                    Err(_) => Started::Done(Err(Failure::PartnerGone)),
+                }
+            };
+        Self { start: Box::new(start), on_failure: None, action: Some(ActionType::of::<G, A>()) }
+    }
+
+    /// The task holds no slot, costs nothing, and lasts until a better plan or an executing condition
+    /// ends it.
+    pub fn wait() -> Self {
+        Self { start: Box::new(|_, _, _, _| Started::Waiting), on_failure: None, action: None }
+    }
+
+    /// The task succeeds at once. It is there for its effects.
+    pub fn succeed() -> Self {
+        Self { start: Box::new(|_, _, _, _| Started::Done(Ok(()))), ..Self::wait() }
+    }
+
+    /// Lets the agent learn from a failure of the task, before it plans again. An agent whose facts
+    /// stay the same would only make the same plan, so it backs off first.
+    #[must_use]
+    pub fn on_failure(
+        self,
+        learn: impl Fn(&mut G::Facts, Failure) + Send + Sync + 'static,
+    ) -> Self {
+        Self { on_failure: Some(Box::new(learn)), ..self }
+    }
+}
+
+impl<G: Game> fmt::Debug for Operator<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Operator").field(&self.action.map(|action| action.name)).finish()
+    }
+}

@@ -1,0 +1,45 @@
+//! Sensing: the game's sensors update each agent's facts, a share of the crowd in each tick.
+
+use throng::prelude::*;
+
+use super::{Brain, BrainData};
+use crate::Game;
+use crate::agent::OnMap;
+use crate::changes::Changes;
+use crate::counters::{Counters, sum};
+use crate::situation::{Purpose, Surroundings, SurroundingsParam};
+
+pub(crate) fn sense<G: Game>(
+    mut agents: Query<(Entity, BrainData<G>), With<OnMap>>,
+    surroundings: SurroundingsParam<G>,
+    changes: Res<Changes>,
+    mut counters: ResMut<Counters>,
+) {
+    let around = Surroundings::new(&surroundings);
+    if around.rules.sensors.is_empty() {
+        return;
+    }
+    let period = if changes.has_changed_globals { 1 } else { around.settings.sensing_period };
+    let turn = (around.clock.tick % u64::from(period)) as u32;
+    let mut stopped = Reduction::new(0);
+    agents.par_for_each_with(&mut stopped, |stopped, (agent, brain)| {
+        if agent.index() % period == turn {
+            let mut brain = Brain::<G>::of(brain);
+            let before = *brain.facts;
+            run_sensors(&around, agent, brain.facts);
+            *stopped += u64::from(brain.absorb_news(around.rules.domain(brain.task.kind), &before));
+        }
+    });
+    counters.replans += sum(stopped);
+}
+
+#[inline]
+pub(super) fn run_sensors<G: Game>(
+    around: &Surroundings<'_, G>,
+    agent: Entity,
+    facts: &mut G::Facts,
+) {
+    for (index, sensor) in around.rules.sensors.iter().enumerate() {
+        sensor(&around.of(agent, Purpose::Sensor(index)), facts);
+    }
+}

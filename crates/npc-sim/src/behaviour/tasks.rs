@@ -1,0 +1,71 @@
+//! Tasks start by sending a request, and end with its outcome.
+
+use throng::prelude::*;
+
+use super::operator::Started;
+use super::{Brain, BrainData, TaskIsDue};
+use crate::agent::Needs;
+use crate::clock::Clock;
+use crate::counters::{Counters, sum};
+use crate::intents::{Body, Ended, Requester};
+use crate::rules::InstalledRules;
+use crate::situation::{Purpose, Surroundings, SurroundingsParam};
+use crate::{Game, Outcome};
+
+pub(crate) fn start_tasks<G: Game>(
+    mut agents: Query<(Entity, BrainData<G>), With<TaskIsDue>>,
+    surroundings: SurroundingsParam<G>,
+    mut commands: Commands,
+    mut counters: ResMut<Counters>,
+) {
+    let around = Surroundings::new(&surroundings);
+    let mut sent = Reduction::new(0);
+    agents.par_for_each_with((&mut commands, &mut sent), |(commands, sent), (agent, brain)| {
+        let mut brain = Brain::<G>::of(brain);
+        brain.is_due.set_enabled(false);
+        let domain = around.rules.domain(brain.task.kind);
+        let may_start = |&step: &_| {
+            domain.unmet_condition(step, brain.facts).is_none()
+                && domain.unmet_executing_condition(step, brain.facts).is_none()
+        };
+        let Some(step) = brain.plan.current().filter(may_start) else {
+            return brain.plan_afresh();
+        };
+        let situation = around.of(agent, Purpose::Operator);
+        brain.task.has_started = true;
+        match (domain.action(step).start)(&situation, brain.facts, step.argument, commands) {
+            Started::Requested(request) => {
+                brain.task.awaited = Some(request);
+                *sent += 1;
+            }
+            Started::Waiting => {}
+            Started::Done(result) => brain.finish_task(domain, result, around.clock.stamp()),
+        }
+    });
+    counters.requests += sum(sent);
+}
+
+/// Frees the slots of intents that have ended, and gives each task the outcome that it awaits.
+pub(crate) fn conclude_requests<G: Game>(
+    mut ended: EventReader<Ended>,
+    mut agents: Query<(&mut Body, &mut Needs, BrainData<G>)>,
+    (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
+) {
+    ended.par_deliver(&mut agents, |(body, needs, brain), ended| {
+        let mut brain = Brain::<G>::of(brain);
+        body.remove(ended.intent);
+        brain.contested.set_enabled(true);
+        if let (Outcome::Succeeded, Some((need, amount))) = (ended.outcome, ended.restores) {
+            needs.change(need, amount.into(), &rules.0.decay, clock.now());
+        }
+        if ended.requester != Requester::Task || brain.task.awaited != Some(ended.request) {
+            return;
+        }
+        let domain = rules.0.domain(brain.task.kind);
+        match ended.outcome {
+            Outcome::Succeeded => brain.finish_task(domain, Ok(()), clock.stamp()),
+            Outcome::Failed(failure) => brain.finish_task(domain, Err(failure), clock.stamp()),
+            Outcome::Cancelled => brain.plan_afresh(),
+        }
+    });
+}

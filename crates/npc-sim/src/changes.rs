@@ -1,0 +1,44 @@
+//! What the game has changed since the last tick, so that the next one can react once to all of it.
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+use throng_nav::Cell;
+
+#[derive(Resource, Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
+#[resource(name = "npc.Changes")]
+pub(crate) struct Changes {
+    /// The corners of a rectangle around the cells that were closed.
+    closed: Option<(Cell, Cell)>,
+    pub(crate) has_opened_cell: bool,
+    pub(crate) has_joined_regions: bool,
+    pub(crate) has_added_site: bool,
+    pub(crate) has_moved_or_removed_site: bool,
+    pub(crate) has_changed_globals: bool,
+}
+
+impl Changes {
+    pub(crate) fn has_closed_cell(&self) -> bool {
+        self.closed.is_some()
+    }
+
+    /// False only if no cell within a step of `cell` was closed.
+    #[inline]
+    pub(crate) fn may_have_closed_near(&self, cell: Cell) -> bool {
+        self.closed.is_some_and(|(min, max)| {
+            (min.x.saturating_sub(1)..=max.x.saturating_add(1)).contains(&cell.x)
+                && (min.y.saturating_sub(1)..=max.y.saturating_add(1)).contains(&cell.y)
+        })
+    }
+
+    pub(crate) fn note_closed(&mut self, cell: Cell) {
+        let (min, max) = self.closed.unwrap_or((cell, cell));
+        self.closed = Some((
+            Cell::new(min.x.min(cell.x), min.y.min(cell.y)),
+            Cell::new(max.x.max(cell.x), max.y.max(cell.y)),
+        ));
+    }
+}
+
+pub(crate) fn forget_changes(mut changes: ResMut<Changes>) {
+    *changes = Changes::default();
+}

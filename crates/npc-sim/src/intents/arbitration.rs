@@ -1,0 +1,99 @@
+//! New intents bid for their agent's slots, and agents whose intents have changed decide anew.
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+
+use super::{Awake, Body, Entry, Intent, Notice, Phase, Requester, Verdict};
+use crate::RequestId;
+use crate::agent::OnMap;
+use crate::behaviour::Task;
+use crate::clock::Clock;
+use crate::counters::{Counters, sum};
+use crate::movement::{Legs, LegsData, Position};
+
+/// The intent was spawned at the last sync point, and its agent has no entry for it yet.
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.Unannounced", enableable)]
+pub(crate) struct Unannounced;
+
+/// The agent's entries or their verdicts have changed.
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.Contested", enableable)]
+pub(crate) struct Contested;
+
+/// Addressed to the intent's agent.
+#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[event(name = "npc.Bid")]
+pub(crate) struct Bid(Entry, RequestId);
+
+pub(crate) fn announce(
+    mut intents: Query<
+        (Entity, &mut Intent, Toggle<Unannounced>, Toggle<Awake>),
+        With<Unannounced>,
+    >,
+    mut bids: EventWriter<Bid>,
+) {
+    intents.par_for_each_with(&mut bids, |bids, (entity, intent, mut unannounced, mut awake)| {
+        unannounced.set_enabled(false);
+        if intent.outcome().is_none() {
+            // A refusal arrives before any action runs, so a granted bid needs no reply.
+            intent.activate();
+            awake.set_enabled(intent.phase != Phase::Approaching);
+            bids.send_to(intent.agent, Bid(Entry::of(entity, intent), intent.request));
+        }
+    });
+}
+
+pub(crate) fn take_bids(
+    mut bids: EventReader<Bid>,
+    mut agents: Query<(&mut Body, &Task, Option<&OnMap>, Toggle<Contested>)>,
+) {
+    bids.par_deliver(&mut agents, |(body, task, on_map, mut contested), bid| {
+        let Bid(entry, request) = **bid;
+        let is_of_task = entry.requester == Requester::Task;
+        if is_of_task {
+            body.judge(Verdict::Cancel, |earlier| earlier.requester == Requester::Task);
+        }
+        body.add(entry);
+        let is_new = |other: &Entry| other.intent == entry.intent;
+        if on_map.is_none() {
+            body.judge(Verdict::Withdraw, is_new);
+        } else if is_of_task && task.awaited != Some(request) {
+            body.judge(Verdict::Cancel, is_new);
+        }
+        contested.set_enabled(true);
+    });
+}
+
+pub(crate) fn arbitrate(
+    mut agents: Query<(&mut Body, &Task, &Position, LegsData, Toggle<Contested>), With<Contested>>,
+    (intents, clock): (Query<&Intent>, Res<Clock>),
+    mut notices: EventWriter<Notice>,
+    mut counters: ResMut<Counters>,
+) {
+    let mut preempted = Reduction::new(0);
+    agents.par_for_each_with(
+        (&mut notices, &mut preempted),
+        |(notices, preempted), (body, task, position, legs, mut contested)| {
+            contested.set_enabled(false);
+            if task.awaited.is_none() {
+                let is_abandoned = |it: &Entry| it.requester == Requester::Task && !it.is_doomed();
+                body.judge(Verdict::Cancel, is_abandoned);
+            }
+            let mut notify = |intent, notice| _ = notices.send_to(intent, notice);
+            let restarts = body.enforce(&mut notify);
+            *preempted += body.share_out(&mut notify);
+
+            let (mut legs, mover) = (Legs::of(legs), body.mover().map(|entry| entry.intent));
+            if restarts || mover != legs.journey.intent {
+                legs.release(position.0);
+                if let Some((mover, intent)) =
+                    mover.and_then(|it| Some((it, intents.get(it).ok()?)))
+                {
+                    legs.lend_to(mover, intent, position.0, &clock);
+                }
+            }
+        },
+    );
+    counters.preemptions += sum(preempted);
+}

@@ -1,0 +1,143 @@
+//! An intent: the entity of one request in progress. Its action's payload is a second component.
+//!
+//! Invariant: the status never leaves `Ended`, so the first outcome is the only one.
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+use throng_nav::Cell;
+
+use crate::clock::Stamp;
+use crate::movement::Gait;
+use crate::{
+    ActionKind, Need, Outcome, Priority, RequestId, Settings, SiteChoice, SiteId, SiteKind, Slots,
+    Status,
+};
+
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Intent")]
+pub(crate) struct Intent {
+    pub(crate) agent: Entity,
+    pub(crate) request: RequestId,
+    pub(crate) requester: Requester,
+    pub(crate) action: ActionKind,
+    pub(crate) slots: Slots,
+    pub(crate) priority: Priority,
+    /// Whether it is suspended when it is pre-empted, or else fails.
+    pub(crate) resumes: bool,
+    pub(crate) target: Target,
+    pub(crate) gait: Gait,
+    pub(crate) restores: Option<(Need, u16)>,
+    pub(crate) status: Status,
+    pub(crate) phase: Phase,
+    /// Whether its action has started and not stopped yet.
+    pub(crate) owes_stop: bool,
+    /// The site that it goes to. For a `Target::Claim`, this is the claim.
+    pub(crate) spot: Option<Spot>,
+    /// When it was made, or last lost its slots.
+    pub(crate) since: Stamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Requester {
+    Task,
+    Game,
+    /// It is the invited side of another agent's request, and has no outcome of its own.
+    Partner,
+}
+
+impl Requester {
+    pub(crate) fn is_reported(self, settings: &Settings) -> bool {
+        self == Self::Game || self == Self::Task && settings.reports_tasks
+    }
+}
+
+/// Where the action takes place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Target {
+    Here,
+    Cell(Cell),
+    /// At the intent's spot.
+    Site,
+    Nearest(SiteKind),
+    Agent(Entity),
+    Claim(SiteChoice),
+    /// It starts at once, and keeps next to this agent while no other intent has the legs.
+    Partner(Entity),
+}
+
+impl Target {
+    pub(crate) fn needs_legs(self) -> bool {
+        !matches!(self, Self::Here | Self::Partner(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Spot {
+    pub(crate) site: SiteId,
+    pub(crate) cell: Cell,
+}
+
+/// What an active intent is at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Phase {
+    Claiming,
+    Approaching,
+    /// Its action starts in this tick.
+    Ready,
+    /// Its action is ticked.
+    Running,
+    /// Its action has started, and needs no ticks.
+    Holding,
+}
+
+/// The intent has something to do in this tick. Others cost nothing.
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.Awake", enableable)]
+pub(crate) struct Awake;
+
+impl Intent {
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        if let Status::Ended(outcome) = self.status { Some(outcome) } else { None }
+    }
+
+    pub(crate) fn set_status(&mut self, status: Status) {
+        if self.outcome().is_none() {
+            self.status = status;
+        }
+    }
+
+    pub(crate) fn end(&mut self, outcome: Outcome) {
+        self.set_status(Status::Ended(outcome));
+    }
+
+    /// Begins from the first phase, also after a suspension.
+    pub(crate) fn activate(&mut self) {
+        self.set_status(Status::Active);
+        self.phase = match self.target {
+            Target::Here | Target::Partner(_) => Phase::Ready,
+            Target::Claim(_) => Phase::Claiming,
+            _ => Phase::Approaching,
+        };
+    }
+
+    pub(crate) fn is_in(&self, phase: Phase) -> bool {
+        self.status == Status::Active && self.phase == phase
+    }
+
+    /// Whether its action has started, and has not been interrupted since.
+    pub(crate) fn is_acting(&self) -> bool {
+        self.is_in(Phase::Running) || self.is_in(Phase::Holding)
+    }
+
+    pub(crate) fn claim(&self) -> Option<SiteId> {
+        self.spot.filter(|_| matches!(self.target, Target::Claim(_))).map(|spot| spot.site)
+    }
+
+    pub(crate) fn other_agent(&self) -> Option<Entity> {
+        if let Target::Agent(other) | Target::Partner(other) = self.target {
+            Some(other)
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What an agent tells its intents.
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+use throng_nav::Cell;
+
+use super::{Awake, Intent, Phase};
+use crate::clock::Clock;
+use crate::counters::{Counters, sum};
+use crate::events::Report;
+use crate::{EventKind, Game, Outcome, Settings, Status};
+
+/// Addressed to an intent.
+#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[event(name = "npc.Notice")]
+pub(crate) enum Notice {
+    /// Its bid was refused for now.
+    Deferred,
+    Granted,
+    Suspended,
+    Arrived(Cell),
+    Ended(Outcome),
+}
+
+pub(crate) fn take_notices<G: Game>(
+    mut notices: EventReader<Notice>,
+    mut intents: Query<(&mut Intent, Toggle<Awake>)>,
+    (clock, settings): (Res<Clock>, Res<Settings>),
+    mut reports: EventWriter<Report<G>>,
+    mut counters: ResMut<Counters>,
+) {
+    let mut arrivals = Reduction::new(0);
+    notices.par_deliver_with(
+        &mut intents,
+        (&mut reports, &mut arrivals),
+        |(reports, arrivals), (intent, mut awake), notice| {
+            awake.set_enabled(true);
+            match **notice {
+                Notice::Deferred => intent.set_status(Status::Pending),
+                Notice::Granted => intent.activate(),
+                Notice::Suspended => {
+                    intent.set_status(Status::Suspended);
+                    intent.since = clock.stamp();
+                }
+                Notice::Arrived(cell) if intent.is_in(Phase::Approaching) => {
+                    intent.phase = Phase::Ready;
+                    *arrivals += 1;
+                    if intent.requester.is_reported(&settings) {
+                        let arrived = EventKind::Arrived { request: intent.request, cell };
+                        reports.send(Report((intent.agent, arrived)));
+                    }
+                }
+                Notice::Arrived(_) => {}
+                Notice::Ended(outcome) => intent.end(outcome),
+            }
+        },
+    );
+    counters.arrivals += sum(arrivals);
+}

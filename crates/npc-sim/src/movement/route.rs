@@ -1,0 +1,112 @@
+//! The legs of a path that an agent has yet to begin, inline as plain data.
+//!
+//! A path with more legs than fit is cut short and searched again from the cut. Any part of an
+//! optimal path is optimal, so the whole walk still is.
+//!
+//! Invariant: the stored legs come first in `legs`, and the other places are zero.
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+use throng_nav::{Cell, Direction, Grid, Leg};
+
+/// With the two cells, this makes a route half a cache line.
+const CAPACITY: usize = 12;
+const DIRECTION_BITS: u32 = 3;
+const MAX_STEPS: u16 = u16::MAX >> DIRECTION_BITS;
+
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Route")]
+pub(crate) struct Route {
+    /// Each is a number of steps above a direction.
+    legs: [u16; CAPACITY],
+    /// Where the legs found so far lead.
+    end: Cell,
+    goal: Cell,
+}
+
+impl Route {
+    /// A route for which no leg has been found yet.
+    pub(crate) fn between(start: Cell, goal: Cell) -> Self {
+        Self { legs: [0; CAPACITY], end: start, goal }
+    }
+
+    pub(crate) fn end(&self) -> Cell {
+        self.end
+    }
+
+    pub(crate) fn goal(&self) -> Cell {
+        self.goal
+    }
+
+    /// Whether the stored legs are used up short of the goal.
+    pub(crate) fn needs_refill(&self) -> bool {
+        self.legs[0] == 0 && self.end != self.goal
+    }
+
+    /// Stores as much as fits of a path from [`end`](Self::end). No leg may be left from before.
+    pub(crate) fn refill(&mut self, path: &[Leg]) {
+        let mut places = self.legs.iter_mut();
+        for &Leg { direction, mut steps } in path {
+            while steps > 0 {
+                let Some(place) = places.next() else { return };
+                let stored = steps.min(MAX_STEPS);
+                *place = stored << DIRECTION_BITS | direction as u16;
+                self.end = self.end.advance(direction, stored);
+                steps -= stored;
+            }
+        }
+    }
+
+    /// Whether the invariant holds, and each stored leg has a step.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        self.legs.iter().skip_while(|&&leg| leg >> DIRECTION_BITS > 0).all(|&place| place == 0)
+    }
+
+    /// Whether `first` and then the stored legs lead from `start` over open cells to the end.
+    pub(crate) fn is_clear(mut self, grid: &Grid, start: Cell, first: Leg) -> bool {
+        let end = self.end;
+        let mut legs = std::iter::once(first).chain(std::iter::from_fn(|| self.take_leg()));
+        let walk = |from: Cell, leg: Leg| {
+            (leg.steps == 0 || grid.is_clear(from, leg))
+                .then(|| from.advance(leg.direction, leg.steps))
+        };
+        legs.try_fold(start, walk) == Some(end)
+    }
+
+    pub(crate) fn take_leg(&mut self) -> Option<Leg> {
+        let [packed, later @ ..] = self.legs;
+        self.legs[..CAPACITY - 1].copy_from_slice(&later);
+        self.legs[CAPACITY - 1] = 0;
+        let direction = Direction::ALL[usize::from(packed) % Direction::ALL.len()];
+        (packed != 0).then_some(Leg { direction, steps: packed >> DIRECTION_BITS })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leg_too_long_to_pack_is_split() {
+        let goal = Cell::new(0, 16_383);
+        let mut route = Route::between(Cell::new(16_383, 0), goal);
+        route.refill(&[Leg { direction: Direction::SouthWest, steps: 16_383 }]);
+        let legs: Vec<_> = std::iter::from_fn(|| route.take_leg()).collect();
+        assert_eq!(
+            legs,
+            [8191, 8191, 1].map(|steps| Leg { direction: Direction::SouthWest, steps })
+        );
+        assert_eq!((route.end(), route.needs_refill()), (goal, false));
+    }
+
+    #[test]
+    fn a_path_with_too_many_legs_asks_for_the_rest_from_the_cut() {
+        let stair =
+            [Direction::East, Direction::South].map(|direction| Leg { direction, steps: 2 });
+        let mut route = Route::between(Cell::new(0, 0), Cell::new(20, 20));
+        route.refill(&stair.repeat(10));
+        assert!(!route.needs_refill());
+        assert_eq!(std::iter::from_fn(|| route.take_leg()).count(), CAPACITY);
+        assert_eq!((route.end(), route.needs_refill()), (Cell::new(12, 12), true));
+    }
+}

@@ -1,0 +1,113 @@
+//! Where an agent is, and the step that it is taking.
+//!
+//! Distance is path cost times a fixed scale, so costly ground takes longer to cross and all of it
+//! is whole numbers.
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+use throng_nav::{Cell, Direction, Grid, Leg, STRAIGHT_COST};
+
+use crate::error::{Error, check_range};
+
+/// The usual tick rates divide it, so whole speeds lose nothing to rounding.
+const SCALE: u32 = 240;
+
+const SLOWEST: f32 = 0.01;
+const FASTEST: f32 = 1000.0;
+
+/// The cell that the agent reached last.
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Position")]
+pub(crate) struct Position(pub(crate) Cell);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Gait {
+    Walk,
+    Run,
+}
+
+/// For each gait, thousandths of a cell a second.
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub(crate) struct Speeds([u32; 2]);
+
+impl Speeds {
+    pub(crate) fn new(walk: f32, run: f32) -> Result<Self, Error> {
+        check_range("walking speed", walk, SLOWEST, FASTEST)?;
+        check_range("running speed", run, SLOWEST, FASTEST)?;
+        Ok(Self([walk, run].map(|speed| (f64::from(speed) * 1000.0).round() as u32)))
+    }
+
+    pub(crate) fn in_cells_per_second(self) -> [f32; 2] {
+        self.0.map(|speed| speed as f32 / 1000.0)
+    }
+
+    pub(crate) fn are_sound(self) -> bool {
+        let [walk, run] = self.in_cells_per_second();
+        Self::new(walk, run).is_ok()
+    }
+
+    /// The distance covered in a tick.
+    #[inline]
+    pub(crate) fn pace(self, gait: Gait, ticks_per_second: u32) -> u32 {
+        let per_second = u64::from(self.0[gait as usize]) * u64::from(STRAIGHT_COST * SCALE);
+        per_second.div_ceil(1000 * u64::from(ticks_per_second)) as u32
+    }
+}
+
+/// It is apart from the route so that most ticks touch nothing else.
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Stride")]
+pub(crate) struct Stride {
+    /// The distance covered since the last cell.
+    pub(crate) progress: u32,
+    /// The distance of the step under way; never 0.
+    pub(crate) length: u32,
+    pub(crate) pace: u32,
+    /// The steps left in the leg, counting the one under way.
+    pub(crate) steps: u16,
+    /// Where it walks or, standing, faces.
+    pub(crate) direction: Direction,
+    /// A cell has closed since the rest of the route was last checked.
+    pub(crate) is_doubtful: bool,
+}
+
+impl Stride {
+    #[inline]
+    pub(crate) fn is_moving(&self) -> bool {
+        self.steps > 0
+    }
+
+    /// What is left of the leg, counting the step under way.
+    pub(crate) fn leg(&self) -> Leg {
+        Leg { direction: self.direction, steps: self.steps }
+    }
+
+    /// Whether going back to the last cell would undo less than a tick.
+    pub(crate) fn has_barely_begun(&self) -> bool {
+        self.progress < self.pace
+    }
+
+    #[inline]
+    pub(crate) fn share_of_step(&self) -> f32 {
+        // Signed numbers convert in one vector instruction.
+        self.progress.cast_signed() as f32 / self.length.cast_signed() as f32
+    }
+
+    /// Begins the next step of the leg from `cell`.
+    #[inline]
+    pub(crate) fn measure_step(&mut self, grid: &Grid, cell: Cell) {
+        self.length = grid.step_cost(cell, self.direction) * SCALE;
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let most = Speeds([FASTEST as u32 * 1000; 2]).pace(Gait::Run, 1);
+        self.progress < self.length && self.length <= most && self.pace <= most
+    }
+}
+
+impl Default for Stride {
+    fn default() -> Self {
+        let direction = Direction::East;
+        Self { progress: 0, length: 1, pace: 0, steps: 0, direction, is_doubtful: false }
+    }
+}

@@ -1,0 +1,44 @@
+//! Carrying a save over to rules that a patch has changed.
+
+use serde::{Deserialize, Serialize};
+use throng::prelude::*;
+
+use crate::behaviour::{Brain, BrainData};
+use crate::intents::{Awake, Intent};
+use crate::{Game, Outcome, Rules};
+
+/// That of each kind's domain, by the index of the kind. A plan means nothing under another.
+#[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[resource(name = "npc.Fingerprints")]
+pub(crate) struct Fingerprints(Vec<Option<u64>>);
+
+impl Fingerprints {
+    pub(crate) fn of<G: Game>(rules: &Rules<G>) -> Self {
+        Self(rules.fingerprints())
+    }
+}
+
+/// Under the rules of the save, this touches nothing, so the state hash stays the same.
+pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
+    let now = Fingerprints::of(rules);
+    let saved = world.insert_resource(now.clone()).expect("the resources were checked");
+    if saved != now {
+        world.query_mut::<BrainData<G>>().for_each(|brain| {
+            let mut brain = Brain::<G>::of(brain);
+            let kind = brain.task.kind.index();
+            if saved.0.get(kind) != now.0.get(kind) {
+                brain.plan_afresh();
+            }
+        });
+    }
+
+    let is_retired = |intent: &Intent| rules.action_name(intent.action).is_none();
+    if world.query::<&Intent>().iter().any(is_retired) {
+        world.query_mut::<(&mut Intent, Toggle<Awake>)>().for_each(|(intent, mut awake)| {
+            if is_retired(intent) {
+                intent.end(Outcome::Cancelled);
+                awake.set_enabled(true);
+            }
+        });
+    }
+}

@@ -1,0 +1,52 @@
+//! The types in a save.
+//!
+//! Their stable names and the order of their fields and variants are the format. A change to one
+//! needs a `rename`, or a new `version` and a migration.
+
+use throng::Schema;
+
+use super::Fingerprints;
+use crate::actions::Effect;
+use crate::agent::{AgentId, Departed, Directory, Nearby, Needs, OnMap, Profile, SocialZones};
+use crate::behaviour::{Agenda, NeedsPlan, PlanningBacklog, Resting, Task, TaskIsDue};
+use crate::changes::Changes;
+use crate::clock::Clock;
+use crate::events::{EventLog, Report};
+use crate::game::{Facts, Globals, Records};
+use crate::intents::{Awake, Bid, Body, Contested, Ended, Intent, Notice, Unannounced};
+use crate::movement::{
+    FieldWanted, Fields, Journey, NeedsPath, Position, Pursuing, Route, SearchWanted, Stride,
+    Walking,
+};
+use crate::presentation::Drawn;
+use crate::sites::{ClaimChange, Claims, Sites};
+use crate::space::WorldSpace;
+use crate::terrain::Terrain;
+use crate::{Counters, Game, Rules, Settings};
+
+macro_rules! add {
+    ($schema:ident.$method:ident: $($type:ty),* $(,)?) => {
+        $schema$(.$method::<$type>())*
+    };
+}
+
+/// Adds the simulation's types, the game's actions and its migrations to an engine's schema.
+pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
+    let schema = add!(schema.component:
+        AgentId, Profile, Needs, OnMap, Drawn, Body, Contested,
+        Facts<G>, Agenda<G>, Task, NeedsPlan, TaskIsDue, Resting,
+        Position, Stride, Route, Journey, NeedsPath, Walking, Pursuing,
+        Intent, Unannounced, Awake,
+    );
+    let schema = add!(schema.resource:
+        Settings, Clock, Counters, Changes, Fingerprints, WorldSpace,
+        Terrain, Fields, Sites, Claims,
+        Directory, Departed, Nearby, SocialZones, PlanningBacklog,
+        Globals<G>, Records<G>, EventLog<G>,
+    );
+    let schema = add!(schema.event:
+        Bid, Notice, Ended, Effect, ClaimChange, SearchWanted, FieldWanted, Report<G>,
+    );
+    let schema = rules.actions.iter().fold(schema, |schema, action| (action.add_to_schema)(schema));
+    rules.schema_changes.iter().fold(schema, |schema, change| change(schema))
+}

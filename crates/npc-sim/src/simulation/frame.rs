@@ -1,0 +1,63 @@
+//! What a game takes from the simulation in each frame.
+
+use std::borrow::{Borrow, BorrowMut};
+
+use throng::prelude::*;
+
+use super::views::animation_of;
+use crate::agent::{AgentId, OnMap, Profile};
+use crate::events::EventLog;
+use crate::intents::Body;
+use crate::movement::{Journey, Stride};
+use crate::presentation::Drawn;
+use crate::space::WorldSpace;
+use crate::{Event, Game, Instance, Simulation, Space};
+
+impl<G: Game, H: Borrow<World>> Simulation<G, H> {
+    /// Replaces the contents of `instances` with the agents on the map.
+    ///
+    /// `fraction` is how far the frame lies between the last two ticks: 0 shows the earlier and 1 the
+    /// later, as does NaN. [`FixedStep`](crate::FixedStep) computes it. The order changes when agents
+    /// are removed.
+    pub fn fill_instances(&self, fraction: f32, instances: &mut Vec<Instance>) {
+        let fraction = if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) };
+        let space = self.space();
+        let agents = self
+            .world()
+            .query_filtered::<(&AgentId, &Profile, &Drawn, &Stride, &Journey, &Body), With<OnMap>>(
+            );
+        instances.clear();
+        instances.extend(agents.iter().map(|(id, profile, drawn, stride, journey, body)| {
+            Instance {
+                id: id.0,
+                position: space.to_world(drawn.position(fraction)).into(),
+                rotation: space.rotation(drawn.angle(fraction)).into(),
+                model: profile.model,
+                animation: animation_of(stride, journey, body),
+            }
+        }));
+    }
+
+    /// Where the grid lies in the game's world.
+    pub fn space(&self) -> Space {
+        *self.world().resource::<WorldSpace>().0
+    }
+
+    /// How many events were dropped so far, because more than
+    /// [`event_capacity`](crate::Settings::event_capacity) were waiting.
+    pub fn dropped_events(&self) -> u64 {
+        self.world().resource::<EventLog<G>>().0.dropped
+    }
+}
+
+impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
+    /// Takes the events since the last call, oldest first. Snapshots and saves keep those not taken.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event<G::Event>> {
+        self.resource_mut::<EventLog<G>>().0.events.drain(..)
+    }
+
+    /// Sets the cell size, the origin and the up axis.
+    pub fn set_space(&mut self, space: Space) {
+        *self.resource_mut::<WorldSpace>().0 = space;
+    }
+}

@@ -1,0 +1,58 @@
+//! Going back to an earlier state, in memory.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use crate::saves::Fingerprints;
+use crate::{Game, Rules, Simulation, embed};
+
+const COPYABLE: &str = "all of the simulation's state is `Clone`, or transient with a `Default`";
+
+/// A copy of a simulation's state. Keep a ring of them for rollback. It shares the map, the sites
+/// and the flow fields for as long as they do not change.
+pub struct Snapshot<G: Game> {
+    world: throng::Snapshot,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Snapshot<G> {
+    /// The number of ticks that had run when it was taken.
+    pub fn ticks(&self) -> u64 {
+        self.world.tick()
+    }
+}
+
+impl<G: Game> Simulation<G> {
+    /// Copies the state, with the orders and edits that wait for the next tick.
+    pub fn snapshot(&self) -> Snapshot<G> {
+        Snapshot { world: self.world().snapshot().expect(COPYABLE), game: PhantomData }
+    }
+
+    /// Copies the state over an earlier snapshot, reusing its pages.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<G>) {
+        self.world().snapshot_into(&mut snapshot.world).expect(COPYABLE);
+    }
+
+    /// Takes on the state of a snapshot. Given the same calls, the future is then exactly that of the
+    /// original.
+    ///
+    /// # Panics
+    /// If the snapshot is of a simulation whose rules had other domains or kinds.
+    pub fn restore(&mut self, snapshot: &Snapshot<G>) {
+        let rules: Arc<Rules<G>> = self.rules().clone();
+        let world = self.world_mut();
+        world.restore(&snapshot.world).expect(COPYABLE);
+        assert!(
+            *world.resource::<Fingerprints>() == Fingerprints::of(&rules),
+            "the snapshot was taken under other rules; only a save can be carried across a patch"
+        );
+        embed::after_restore(world);
+    }
+}
+
+impl<G: Game> fmt::Debug for Snapshot<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Snapshot").field("ticks", &self.ticks()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,181 @@
+//! The map, the sites, the settings and the game's own data.
+
+use std::borrow::{Borrow, BorrowMut};
+use std::num::NonZeroU8;
+use std::sync::Arc;
+
+use throng::prelude::*;
+use throng_nav::{Cell, Edit, NavMap};
+
+use crate::changes::Changes;
+use crate::clock::Clock;
+use crate::game::{Globals, Records};
+use crate::movement::{Fields, Legs, LegsData};
+use crate::sites::{Claims, Sites};
+use crate::terrain::Terrain;
+use crate::{Error, Game, Settings, Simulation, Site, SiteId};
+
+impl<G: Game, H: Borrow<World>> Simulation<G, H> {
+    /// The map that the crowd walks on.
+    pub fn map(&self) -> &NavMap {
+        &self.terrain().0
+    }
+
+    /// One site.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn site(&self, id: SiteId) -> Result<&Site, Error> {
+        self.world().resource::<Sites>().get(id)
+    }
+
+    /// All sites, by ascending [index](SiteId::index).
+    pub fn sites(&self) -> impl Iterator<Item = (SiteId, &Site)> {
+        self.world().resource::<Sites>().iter()
+    }
+
+    /// How many claims a site has.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn claims_on(&self, id: SiteId) -> Result<u32, Error> {
+        self.site(id).map(|_| self.world().resource::<Claims>().on(id))
+    }
+
+    /// The settings in effect.
+    pub fn settings(&self) -> Settings {
+        *self.world().resource()
+    }
+
+    /// The global facts.
+    pub fn globals(&self) -> &G::Globals {
+        &self.world().resource::<Globals<G>>().0
+    }
+
+    /// The game's own records.
+    pub fn records(&self) -> &G::Records {
+        &self.world().resource::<Records<G>>().0
+    }
+
+    fn terrain(&self) -> &Terrain {
+        self.world().resource()
+    }
+}
+
+impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
+    /// Opens or closes a cell.
+    ///
+    /// Nobody steps into a closed cell or cuts its corner: an agent that was about to goes back to the
+    /// cell that it left, and those whose route is cut find another. An agent that stands on the cell
+    /// is moved to the nearest open one when the next tick begins, as by [`teleport`](Self::teleport).
+    /// A route that is still open is kept, even if a shorter one has appeared.
+    ///
+    /// # Errors
+    /// Refuses a cell outside the map, and to close the last open one.
+    pub fn set_open(&mut self, cell: Cell, is_open: bool) -> Result<(), Error> {
+        self.terrain().check_contains(cell)?;
+        if self.map().grid().is_open(cell) == is_open {
+            return Ok(());
+        }
+        if !is_open && self.map().open_count() == 1 {
+            return Err(Error::LastOpenCell(cell));
+        }
+        let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
+        let changes = self.resource_mut::<Changes>();
+        changes.has_opened_cell |= is_open;
+        changes.has_joined_regions |= edit == Ok(Edit::Joined);
+        if !is_open {
+            changes.note_closed(cell);
+        }
+        Ok(())
+    }
+
+    /// Sets how many times longer than plain ground a cell takes to enter. Routes that were found
+    /// before are kept.
+    ///
+    /// # Errors
+    /// Refuses a cell outside the map.
+    pub fn set_cost(&mut self, cell: Cell, cost: NonZeroU8) -> Result<(), Error> {
+        self.terrain().check_contains(cell)?;
+        self.edit_map(cell, |map| map.set_cost(cell, cost)).expect("the cell is on the map");
+        Ok(())
+    }
+
+    /// Adds a place, an exit, a seat or an object.
+    ///
+    /// # Errors
+    /// Refuses a cell that is not open, and an unknown place to belong to.
+    pub fn add_site(&mut self, site: Site) -> Result<SiteId, Error> {
+        self.terrain().check_open(site.cell)?;
+        site.place.map(|place| self.site(place)).transpose()?;
+        self.resource_mut::<Changes>().has_added_site = true;
+        self.resource_mut::<Fields>().forget(site.kind);
+        Ok(self.resource_mut::<Sites>().add(site))
+    }
+
+    /// Moves a site. Agents that are at it or on their way to it go to its new cell.
+    ///
+    /// # Errors
+    /// Refuses an unknown site, and a cell that is not open.
+    pub fn move_site(&mut self, id: SiteId, cell: Cell) -> Result<(), Error> {
+        self.terrain().check_open(cell)?;
+        let site = self.resource_mut::<Sites>().relocate(id, cell)?;
+        self.note_site_left(site);
+        Ok(())
+    }
+
+    /// Removes a site, with its claims. Requests for it fail in the next tick. Sites that belonged to
+    /// it stay.
+    ///
+    /// # Errors
+    /// Refuses an unknown site.
+    pub fn remove_site(&mut self, id: SiteId) -> Result<(), Error> {
+        let site = self.resource_mut::<Sites>().remove(id)?;
+        self.resource_mut::<Claims>().set(id, 0);
+        self.note_site_left(site);
+        Ok(())
+    }
+
+    /// Changes the settings. Speeds, durations and needs are in simulated time, so they keep their
+    /// meaning at another tick rate.
+    ///
+    /// # Errors
+    /// Refuses a number out of range.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        settings.check()?;
+        if settings.ticks_per_second != self.clock().ticks_per_second {
+            self.resource_mut::<Clock>().set_rate(settings.ticks_per_second);
+            let clock = self.clock();
+            self.world_mut()
+                .query_mut::<LegsData>()
+                .for_each(|legs| Legs::of(legs).keep_pace(&clock));
+        }
+        self.resource_mut::<Fields>().shrink_to(settings.budget.field_count);
+        *self.resource_mut() = settings;
+        Ok(())
+    }
+
+    /// The global facts, to change. Every agent runs its sensors in the next tick.
+    pub fn globals_mut(&mut self) -> &mut G::Globals {
+        self.resource_mut::<Changes>().has_changed_globals = true;
+        &mut self.resource_mut::<Globals<G>>().0
+    }
+
+    /// The game's own records, to change.
+    pub fn records_mut(&mut self) -> &mut G::Records {
+        &mut self.resource_mut::<Records<G>>().0
+    }
+
+    fn edit_map<T>(&mut self, cell: Cell, edit: impl FnOnce(&mut NavMap) -> T) -> T {
+        let terrain = self.resource_mut::<Terrain>();
+        let result = edit(Arc::make_mut(&mut terrain.0));
+        let map = terrain.0.clone();
+        self.resource_mut::<Fields>().note_edit(&map, cell);
+        result
+    }
+
+    fn note_site_left(&mut self, site: Site) {
+        self.resource_mut::<Changes>().has_moved_or_removed_site = true;
+        self.resource_mut::<Fields>().forget(site.kind);
+    }
+}

@@ -1,0 +1,198 @@
+//! Looking at agents.
+
+use std::borrow::Borrow;
+
+use throng::prelude::*;
+use throng_nav::{Cell, Direction};
+use uuid::Uuid;
+
+use crate::agent::{AgentId, Directory, Nearby, Needs, OnMap, Profile};
+use crate::game::Facts;
+use crate::intents::{Body, Intent, Requester};
+use crate::movement::{Gait, Goal, Journey, Position, Route, Stride, cells_ahead};
+use crate::{
+    ActionKind, AgeGroup, AgentKind, Animation, Error, Game, Gender, Need, Priority, RequestId,
+    Simulation, SiteId, Slots, Status,
+};
+
+/// A copy of what is known of an agent between two ticks. `F` is the game's [`Game::Facts`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Agent<F> {
+    /// Its id.
+    pub id: Uuid,
+    /// Its type.
+    pub kind: AgentKind,
+    /// Its gender.
+    pub gender: Gender,
+    /// Its age group.
+    pub age_group: AgeGroup,
+    /// Its age in ticks.
+    pub age: u64,
+    /// The number of its model.
+    pub model: u32,
+    /// The cell that it reached last; `None` while it is off the map.
+    pub cell: Option<Cell>,
+    /// Where it walks or looks.
+    pub facing: Direction,
+    /// What it is seen to do.
+    pub animation: Animation,
+    /// Its walking speed in cells a second.
+    pub walk_speed: f32,
+    /// Its running speed in cells a second.
+    pub run_speed: f32,
+    /// The cell that it is on its way to, unless that is the nearest of many.
+    pub goal: Option<Cell>,
+    /// Whether it stands until a path is found.
+    pub awaits_path: bool,
+    /// The site that it is at or on its way to.
+    pub site: Option<SiteId>,
+    /// The agent that it talks to or goes after.
+    pub partner: Option<Uuid>,
+    /// What it knows.
+    pub facts: F,
+    needs: [u16; Need::COUNT],
+}
+
+impl<F> Agent<F> {
+    /// The level of a need, from 0 to [`Need::FULL`].
+    pub fn need(&self, need: Need) -> u16 {
+        self.needs[need.index()]
+    }
+}
+
+/// One of an agent's requests in progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IntentView {
+    /// The request. For an agent that was invited to talk, it is that of the one who asked.
+    pub request: RequestId,
+    /// Whether the game ordered this agent to do it.
+    pub is_order: bool,
+    /// What it asks for.
+    pub action: ActionKind,
+    /// The slots that it needs.
+    pub slots: Slots,
+    /// How much it matters.
+    pub priority: Priority,
+    /// Where it is in its life.
+    pub status: Status,
+}
+
+impl<G: Game, H: Borrow<World>> Simulation<G, H> {
+    /// How many agents there are, on the map or off it.
+    pub fn agent_count(&self) -> usize {
+        self.world().resource::<Directory>().len()
+    }
+
+    /// One agent.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn agent(&self, id: Uuid) -> Result<Agent<G::Facts>, Error> {
+        self.view(self.entity_of(id)?).ok_or(Error::UnknownAgent(id))
+    }
+
+    /// All agents by ascending id.
+    pub fn agents(&self) -> impl Iterator<Item = Agent<G::Facts>> {
+        self.page(0, usize::MAX)
+    }
+
+    /// Up to `take` agents by ascending id, after the first `skip`.
+    pub fn page(&self, skip: usize, take: usize) -> impl Iterator<Item = Agent<G::Facts>> {
+        let entities = self.world().resource::<Directory>().entities();
+        entities.skip(skip).take(take).filter_map(|entity| self.view(entity))
+    }
+
+    /// The agents whose cell is within `radius` cells of `centre`, through walls too, in a fixed order.
+    /// The first call after agents have moved builds an index of all of them.
+    pub fn agents_near(&self, centre: Cell, radius: u32) -> impl Iterator<Item = Agent<G::Facts>> {
+        let near = Nearby::of(self.world()).within_radius(centre, radius);
+        near.filter_map(|(_, entity)| self.view(entity))
+    }
+
+    /// An agent's intents, by falling priority. A task's request appears in the tick after it is sent.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn intents(&self, id: Uuid) -> Result<impl Iterator<Item = IntentView>, Error> {
+        Ok(self.intents_of(self.entity_of(id)?).map(|(_, intent)| IntentView {
+            request: intent.request,
+            is_order: intent.requester == Requester::Game,
+            action: intent.action,
+            slots: intent.slots,
+            priority: intent.priority,
+            status: intent.status,
+        }))
+    }
+
+    /// The cells that an agent is going to enter, as far as they are known. That may stop short of
+    /// its goal.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn route(&self, id: Uuid) -> Result<impl Iterator<Item = Cell>, Error> {
+        Ok(cells_ahead(self.world(), self.entity_of(id)?).into_iter().flatten())
+    }
+
+    /// An agent's entity, for an engine that [shares its world](crate::embed).
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn entity_of(&self, id: Uuid) -> Result<Entity, Error> {
+        let entity = self.world().resource::<Directory>().entity_of(id)?;
+        // The directory learns of an engine's despawn only in the next tick.
+        self.world().contains(entity).then_some(entity).ok_or(Error::UnknownAgent(id))
+    }
+
+    pub(super) fn entity_on_map(&self, id: Uuid) -> Result<Entity, Error> {
+        let entity = self.entity_of(id)?;
+        self.world().is_enabled::<OnMap>(entity).then_some(entity).ok_or(Error::NotOnMap(id))
+    }
+
+    pub(super) fn intents_of(&self, agent: Entity) -> impl Iterator<Item = (Entity, &Intent)> {
+        let world = self.world();
+        let entities = world.get::<Body>(agent).into_iter().flat_map(Body::intents);
+        entities.filter_map(|entity| Some((entity, world.get(entity)?)))
+    }
+
+    fn view(&self, entity: Entity) -> Option<Agent<G::Facts>> {
+        let (world, clock, decay) = (self.world(), self.clock(), &self.rules().decay);
+        let (profile, needs): (&Profile, &Needs) = (world.get(entity)?, world.get(entity)?);
+        let (stride, journey): (&Stride, &Journey) = (world.get(entity)?, world.get(entity)?);
+        let (position, route): (&Position, &Route) = (world.get(entity)?, world.get(entity)?);
+        let [walk_speed, run_speed] = journey.speeds.in_cells_per_second();
+        let active =
+            || self.intents_of(entity).map(|it| it.1).filter(|it| it.status == Status::Active);
+        let partner = active().find_map(Intent::other_agent);
+        Some(Agent {
+            id: world.get::<AgentId>(entity)?.0,
+            kind: profile.kind,
+            gender: profile.gender,
+            age_group: profile.age_group,
+            age: clock.tick.wrapping_sub(profile.born),
+            model: profile.model,
+            cell: world.is_enabled::<OnMap>(entity).then_some(position.0),
+            facing: stride.direction,
+            animation: animation_of(stride, journey, world.get(entity)?),
+            walk_speed,
+            run_speed,
+            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Agent)).then_some(route.goal()),
+            awaits_path: journey.goal.is_some() && !stride.is_moving(),
+            site: active().find_map(|intent| intent.spot).map(|spot| spot.site),
+            partner: partner.and_then(|partner| world.get::<AgentId>(partner)).map(|id| id.0),
+            facts: world.get::<Facts<G>>(entity)?.0,
+            needs: std::array::from_fn(|index| {
+                needs.level(Need::new(index as u8), decay, clock.now())
+            }),
+        })
+    }
+}
+
+pub(super) fn animation_of(stride: &Stride, journey: &Journey, body: &Body) -> Animation {
+    match journey.gait {
+        _ if !stride.is_moving() => body.animation().unwrap_or(Animation::IDLE),
+        Gait::Walk => Animation::WALK,
+        Gait::Run => Animation::RUN,
+    }
+}

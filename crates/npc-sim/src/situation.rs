@@ -1,0 +1,238 @@
+//! What a game's sensors, operators and actions can see.
+
+use std::time::Duration;
+
+use throng::prelude::*;
+use throng_nav::{Cell, NavMap};
+use uuid::Uuid;
+
+use crate::agent::{AgentId, Decay, Directory, Needs, OnMap, Profile, SocialZones};
+use crate::clock::Clock;
+use crate::game::Globals;
+use crate::intents::Body;
+use crate::movement::Position;
+use crate::rules::InstalledRules;
+use crate::sites::{Claims, Sites};
+use crate::terrain::Terrain;
+use crate::{AgeGroup, AgentKind, Game, Gender, Need, Random, Rules, Settings, Site, SiteId};
+
+/// The world as one agent sees it in one tick. It is read-only, so agents are handled in parallel.
+pub struct Situation<'a, G: Game> {
+    pub(crate) agent: Entity,
+    pub(crate) around: &'a Surroundings<'a, G>,
+    /// Tells the random numbers of one callback from those of the agent's others in this tick.
+    pub(crate) purpose: u64,
+}
+
+impl<'a, G: Game> Situation<'a, G> {
+    /// The agent itself.
+    #[inline]
+    pub fn me(&self) -> Person<'a> {
+        self.around.person(self.agent).expect("callbacks run only for living agents")
+    }
+
+    /// Another agent, if it exists and is on the map.
+    pub fn other(&self, id: Uuid) -> Option<Person<'a>> {
+        self.around.on_map(self.around.directory.entity_of(id).ok()?)
+    }
+
+    /// The others in the agent's social zone, in a fixed order. Their places are those of the
+    /// latest update, at most a [sensing period](Settings::sensing_period) ago.
+    pub fn neighbours(&self) -> impl Iterator<Item = Person<'a>> + use<'a, G> {
+        let (me, around, agent) = (self.me(), self.around, self.agent);
+        let near = around.zones.around(me.cell(), me.profile.social_radius);
+        near.filter(move |&other| other != agent).filter_map(|other| around.on_map(other))
+    }
+
+    /// The global facts.
+    pub fn globals(&self) -> &'a G::Globals {
+        self.around.globals
+    }
+
+    /// The map.
+    pub fn map(&self) -> &'a NavMap {
+        &self.around.terrain.0
+    }
+
+    /// A site, if it exists.
+    pub fn site(&self, id: SiteId) -> Option<&'a Site> {
+        self.around.sites.get(id).ok()
+    }
+
+    /// How many claims a site has.
+    pub fn claims_on(&self, id: SiteId) -> u32 {
+        self.site(id).map_or(0, |_| self.around.claims.on(id))
+    }
+
+    /// The number of this tick; the first is 1.
+    pub fn tick(&self) -> u64 {
+        self.around.clock.tick
+    }
+
+    /// Simulated time since the start.
+    pub fn time(&self) -> Duration {
+        Duration::from_millis(self.around.clock.now())
+    }
+
+    /// Simulated time since the tick before, in whole milliseconds that add up exactly.
+    pub fn elapsed(&self) -> Duration {
+        self.around.clock.step()
+    }
+
+    /// This callback's random numbers for this agent and tick. A second call starts them again.
+    #[inline]
+    pub fn random(&self) -> Random {
+        self.around.random(self.agent, self.purpose)
+    }
+}
+
+/// What can be seen of an agent from a [`Situation`].
+#[derive(Clone, Copy, Debug)]
+pub struct Person<'a> {
+    id: &'a AgentId,
+    profile: &'a Profile,
+    position: &'a Position,
+    needs: &'a Needs,
+    body: &'a Body,
+    pub(crate) is_on_map: bool,
+    time: (&'a Clock, &'a Decay),
+}
+
+impl Person<'_> {
+    /// Its id.
+    pub fn id(&self) -> Uuid {
+        self.id.0
+    }
+
+    /// Its type.
+    pub fn kind(&self) -> AgentKind {
+        self.profile.kind
+    }
+
+    /// Its gender.
+    pub fn gender(&self) -> Gender {
+        self.profile.gender
+    }
+
+    /// Its age group.
+    pub fn age_group(&self) -> AgeGroup {
+        self.profile.age_group
+    }
+
+    /// Its age in ticks.
+    pub fn age(&self) -> u64 {
+        self.time.0.tick.wrapping_sub(self.profile.born)
+    }
+
+    /// The cell that it reached last.
+    #[inline]
+    pub fn cell(&self) -> Cell {
+        self.position.0
+    }
+
+    /// The level of a need, from 0 to [`Need::FULL`].
+    pub fn need(&self, need: Need) -> u16 {
+        self.needs.level(need, self.time.1, self.time.0.now())
+    }
+
+    /// Whether it is in a conversation, or on its way to one.
+    pub fn is_talking(&self) -> bool {
+        self.body.entries().iter().any(|entry| entry.has_partner() && entry.is_active())
+    }
+}
+
+type PersonData = (
+    &'static AgentId,
+    &'static Profile,
+    &'static Position,
+    &'static Needs,
+    &'static Body,
+    Option<&'static OnMap>,
+);
+
+/// Hides a query's lifetime, which would otherwise become a parameter of `Situation`.
+trait People: Sync {
+    fn get(&self, agent: Entity) -> Option<<PersonData as throng::QueryData>::Item<'_>>;
+}
+
+impl People for Query<'_, PersonData> {
+    #[inline]
+    fn get(&self, agent: Entity) -> Option<<PersonData as throng::QueryData>::Item<'_>> {
+        Query::get(self, agent).ok()
+    }
+}
+
+/// The parameters of a system that calls the game's code.
+pub(crate) type SurroundingsParam<'w, G> = (
+    Query<'w, PersonData>,
+    (Res<'w, InstalledRules<G>>, Res<'w, Globals<G>>, Res<'w, Settings>, Res<'w, Clock>),
+    (Res<'w, Terrain>, Res<'w, Sites>, Res<'w, Claims>),
+    (Res<'w, Directory>, Res<'w, SocialZones>),
+);
+
+/// What all situations of one pass share.
+pub(crate) struct Surroundings<'a, G: Game> {
+    people: &'a dyn People,
+    pub(crate) rules: &'a Rules<G>,
+    globals: &'a G::Globals,
+    pub(crate) settings: &'a Settings,
+    pub(crate) clock: &'a Clock,
+    pub(crate) terrain: &'a Terrain,
+    pub(crate) sites: &'a Sites,
+    claims: &'a Claims,
+    pub(crate) directory: &'a Directory,
+    zones: &'a SocialZones,
+}
+
+impl<'a, G: Game> Surroundings<'a, G> {
+    pub(crate) fn new(parameters: &'a SurroundingsParam<'_, G>) -> Self {
+        let (
+            people,
+            (rules, globals, settings, clock),
+            (terrain, sites, claims),
+            (directory, zones),
+        ) = parameters;
+        let (rules, globals) = (&*rules.0, &globals.0);
+        Self { people, rules, globals, settings, clock, terrain, sites, claims, directory, zones }
+    }
+
+    pub(crate) fn of(&'a self, agent: Entity, purpose: Purpose) -> Situation<'a, G> {
+        Situation { agent, around: self, purpose: purpose.key() }
+    }
+
+    #[inline]
+    pub(crate) fn person(&self, agent: Entity) -> Option<Person<'a>> {
+        let (id, profile, position, needs, body, on_map) = self.people.get(agent)?;
+        let (is_on_map, time) = (on_map.is_some(), (self.clock, &self.rules.decay));
+        Some(Person { id, profile, position, needs, body, is_on_map, time })
+    }
+
+    pub(crate) fn on_map(&self, agent: Entity) -> Option<Person<'a>> {
+        self.person(agent).filter(|person| person.is_on_map)
+    }
+
+    #[inline]
+    pub(crate) fn random(&self, agent: Entity, purpose: u64) -> Random {
+        Random::new(self.settings.seed, [agent.to_bits(), self.clock.tick << 16 ^ purpose])
+    }
+}
+
+/// What a callback is run for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Plan,
+    Operator,
+    Sensor(usize),
+    Action(Entity),
+}
+
+impl Purpose {
+    pub(crate) fn key(self) -> u64 {
+        match self {
+            Self::Plan => 0,
+            Self::Operator => 1,
+            Self::Sensor(index) => 2 | (index as u64) << 2,
+            Self::Action(intent) => 3 | u64::from(intent.index()).reverse_bits(),
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The simulation, through its facade.
+
+mod harness;
+
+mod agents;
+mod behaviour;
+mod budgets;
+mod claims;
+mod conversations;
+mod embedding;
+mod frames;
+mod intents;
+mod patches;
+mod random_play;
+mod saves;
+mod snapshots;
+mod walking;
+mod walls;

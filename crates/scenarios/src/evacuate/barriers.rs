@@ -1,0 +1,102 @@
+//! The cells that close in front of the crowd, and open again.
+
+use std::collections::VecDeque;
+
+use npc_sim::nav::Cell;
+use npc_sim::{Random, Simulation};
+use serde::{Deserialize, Serialize};
+
+use super::{Evacuate, exits};
+use crate::agent_id;
+
+/// Ten edits a second.
+const TICKS_PER_EDIT: u64 = 3;
+
+/// At most this many cells are closed at once, and one for each so many agents that walk. More would
+/// wall the last walkers in, wherever they turned.
+const MOST_CLOSED: u64 = 40;
+const WALKERS_PER_CLOSED_CELL: u64 = 50;
+
+/// How many agents are asked for their route, before the crowd is taken to be standing.
+const AGENTS_TO_ASK: u32 = 256;
+
+/// How many cells are tried before one is closed that cuts the map in two.
+const CELLS_TO_TRY: usize = 4;
+
+/// The cells that the scenario has closed, in the order in which they open.
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+pub struct Barriers {
+    closed: VecDeque<Cell>,
+    /// The first of them cuts a part of the map off, so it opens next.
+    has_cut: bool,
+    edits: u64,
+    /// The counter of moving agents at the edit before.
+    moving_agent_ticks: u64,
+}
+
+impl Barriers {
+    pub(super) fn edits(&self) -> u64 {
+        self.edits
+    }
+
+    pub(super) fn are_all_open(&self) -> bool {
+        self.closed.is_empty()
+    }
+}
+
+pub(super) fn shift(simulation: &mut Simulation<Evacuate>) {
+    if !simulation.ticks().is_multiple_of(TICKS_PER_EDIT) {
+        return;
+    }
+    let moving_agent_ticks = simulation.counters().moving_agent_ticks;
+    let barriers = simulation.records_mut();
+    let before = std::mem::replace(&mut barriers.moving_agent_ticks, moving_agent_ticks);
+    let walkers = moving_agent_ticks.saturating_sub(before) / TICKS_PER_EDIT;
+    let most_closed = (walkers / WALKERS_PER_CLOSED_CELL).clamp(1, MOST_CLOSED);
+    let may_close = !barriers.has_cut && (barriers.closed.len() as u64) < most_closed;
+    if may_close && close_one(simulation).is_some() || open_one(simulation).is_some() {
+        let edits = &mut simulation.records_mut().edits;
+        *edits = edits.saturating_add(1);
+    }
+}
+
+fn open_one(simulation: &mut Simulation<Evacuate>) -> Option<()> {
+    let barriers = simulation.records_mut();
+    barriers.has_cut = false;
+    let cell = barriers.closed.pop_front()?;
+    simulation.set_open(cell, true).ok()
+}
+
+/// It prefers a cell that can be walked round, or a maze would be at a standstill.
+fn close_one(simulation: &mut Simulation<Evacuate>) -> Option<()> {
+    let mut random = Random::new(simulation.settings().seed, [1, simulation.ticks()]);
+    for tries_left in (0..CELLS_TO_TRY).rev() {
+        let cell = cell_on_a_route(simulation, &mut random)?;
+        let regions = simulation.map().regions().count();
+        simulation.set_open(cell, false).ok()?;
+        if simulation.map().regions().count() <= regions {
+            simulation.records_mut().closed.push_back(cell);
+            break;
+        } else if tries_left == 0 {
+            let barriers = simulation.records_mut();
+            barriers.closed.push_front(cell);
+            barriers.has_cut = true;
+        } else {
+            simulation.set_open(cell, true).ok()?;
+        }
+    }
+    Some(())
+}
+
+/// A few steps ahead of some agent, and no exit. The very next cell would undo its step, and could
+/// keep the last agent from ever completing one.
+fn cell_on_a_route(simulation: &Simulation<Evacuate>, random: &mut Random) -> Option<Cell> {
+    let agents = simulation.agent_count() as u32;
+    (0..AGENTS_TO_ASK).find_map(|_| {
+        let mut route = simulation.route(agent_id(random.below(agents))).ok()?;
+        let cell = route.nth(2 + random.below(20) as usize)?;
+        let is_free =
+            simulation.map().grid().is_open(cell) && exits(simulation).all(|exit| exit != cell);
+        is_free.then_some(cell)
+    })
+}

@@ -1,0 +1,85 @@
+//! The `wander` scenario.
+
+use std::fmt;
+
+use npc_sim::htn::{Compound, Method, Primitive};
+use npc_sim::{Domain, Game, Operator, Request, Rules, Settings, Simulation, Situation};
+use serde::Serialize;
+
+use crate::scatter::{WALKER, scatter};
+use crate::{Scenario, Setup, SetupError, town};
+
+/// Every agent walks to a random cell nearby, again and again.
+#[derive(Debug)]
+pub struct Wander;
+
+/// What [`Wander`] adds to a summary.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct WanderReport {
+    /// How far a goal may be in x and y.
+    pub radius: u32,
+}
+
+impl Game for Wander {
+    const NAME: &'static str = "wander";
+    type Facts = ();
+    /// The radius.
+    type Globals = u32;
+    type Records = ();
+    type Argument = ();
+    type Event = ();
+}
+
+impl Scenario for Wander {
+    const USUAL_AGENTS: u32 = 10_000;
+    const USUAL_TICKS: u64 = 300;
+    type Report = WanderReport;
+
+    fn rules() -> Rules<Self> {
+        let walk_nearby = Operator::request(|situation: &Situation<Self>, _, ()| {
+            let (here, radius, mut random) =
+                (situation.me().cell(), *situation.globals(), situation.random());
+            situation
+                .map()
+                .random_cell_near(here, radius, &mut || random.bits())
+                .map(Request::go_to)
+        });
+        let domain = Domain::builder()
+            .compound(
+                Compound::new("wander").method(Method::new("stroll").subtasks(["walk nearby"])),
+            )
+            .primitive(Primitive::new("walk nearby", walk_nearby))
+            .build("wander");
+        Rules::new().kind(WALKER, "walker", domain.expect("the domain defines every task it names"))
+    }
+
+    fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {
+        setup.check_agents()?;
+        if setup.radius == 0 {
+            return Err(SetupError::ZeroRadius);
+        }
+        let mut settings = Settings::default();
+        (settings.seed, settings.reports_tasks) = (setup.seed, false);
+        // A large crowd then sets out over ten ticks. Queues keep the room of their busiest tick, and
+        // a request from everyone at once would take more memory than the agents do.
+        settings.budget.plans = (setup.agents / 5).max(1 << 18);
+        settings.budget.searches = settings.budget.searches.max(setup.agents / 2);
+
+        let level = setup.level.unwrap_or_else(|| town().into());
+        let mut simulation = Simulation::new(Self::rules(), level, settings)?;
+        *simulation.globals_mut() = setup.radius;
+        scatter(&mut simulation, setup.agents)?;
+        Ok(simulation)
+    }
+
+    fn report(simulation: &Simulation<Self>) -> WanderReport {
+        WanderReport { radius: *simulation.globals() }
+    }
+}
+
+impl fmt::Display for WanderReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "goals       within {} cells", self.radius)
+    }
+}
