@@ -16,13 +16,29 @@ lint:
     cargo clippy -p throng-cli --test conformance -- -D warnings
     cargo clippy -p throng -- -D warnings
 
-# Prints Throng's speed as a ratio to its peers. The other profile of interest is `release-lto`.
-compare profile="release":
-    cargo bench --profile {{ profile }} -p throng-benches --features peers --bench ratios
+# Compares Throng with its peers, in the rows whose names contain `rows`. Reports go to target/compare.
+compare build="release" *rows: (_benchmark build "compare" rows)
 
-# Times the same workloads with criterion.
-bench profile="release" *filter:
-    cargo bench --profile {{ profile }} -p throng-benches --features peers --bench ecs -- {{ filter }}
+# Times the same rows with criterion.
+bench build="release" *rows: (_benchmark build "ecs" rows)
+
+# A build is `release` or `release-lto`, with `-native` after it for `target-cpu=native`.
+_benchmark build program rows:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    build={{ quote(build) }}
+    if [[ ! $build =~ ^release(-lto)?(-native)?$ ]]; then
+        echo "error: the build comes first: release, release-lto, release-native or release-lto-native" >&2
+        exit 2
+    elif [[ $build == *-native ]]; then
+        export RUSTFLAGS=-Ctarget-cpu=native CFLAGS=-march=native CARGO_TARGET_DIR=target/native
+    fi
+    THRONG_ROWS={{ quote(rows) }} cargo bench --profile "${build%-native}" \
+        -p throng-benches --features peers --bench {{ program }}
+
+# Times clean release builds of `throng` and of bevy_ecs, each with its dependencies.
+compare-builds:
+    benches/build-times.sh
 
 # Checks paths against the public benchmark data in $THRONG_DATA (default: ../shared/data).
 conformance:

@@ -1,21 +1,39 @@
-//! Times every workload on every engine, on one thread.
+//! Times every way of every engine with criterion.
 
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
-use throng_benches::{Contender, Workload};
+use throng_benches::{Scale, on_bench_threads, rows};
 
 fn main() {
+    // `cargo test --benches` leaves this flag out, and wants a quick run.
+    let is_timed = std::env::args().any(|argument| argument == "--bench");
+    on_bench_threads(|| run(if is_timed { Scale::Full } else { Scale::Small }));
+}
+
+fn run(scale: Scale) {
     let mut criterion = Criterion::default()
-        .warm_up_time(Duration::from_millis(500))
-        .measurement_time(Duration::from_secs(2))
-        .sample_size(40)
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1))
+        .sample_size(10)
         .configure_from_args();
-    for workload in Workload::ALL {
-        let mut group = criterion.benchmark_group(format!("{workload:?}"));
-        group.throughput(Throughput::Elements(workload.operations() as u64));
-        for Contender { name, mut run } in workload.checked_contenders() {
-            group.bench_function(name, |bencher| bencher.iter(|| run.step()));
+    // criterion learns the names only from worlds that are built, so rows are chosen beforehand.
+    let filter = std::env::var("THRONG_ROWS").unwrap_or_default();
+    for row in rows(scale).iter().filter(|row| row.matches(&filter)) {
+        let mut sides = match row.checked_sides() {
+            Ok(sides) => sides,
+            Err(error) => {
+                eprintln!("skipping `{}`: {error}", row.name);
+                continue;
+            }
+        };
+        let mut group = criterion.benchmark_group(&row.name);
+        group.throughput(Throughput::Elements(row.operations as u64));
+        for side in &mut sides {
+            for way in 0..side.ways().len() {
+                let name = format!("{} ({})", side.engine().name(), side.ways()[way]);
+                group.bench_function(name, |it| it.iter_custom(|steps| side.time(way, steps)));
+            }
         }
         group.finish();
     }

@@ -1,0 +1,67 @@
+//! Digests of worlds, which do not depend on the order of rows.
+//!
+//! Each value is hashed with its entity's position, so a value on the wrong entity shows.
+
+use std::any::type_name;
+
+use crate::components::{A, B, C, Columns, D, Data, Position, Rotation, Transform, Velocity};
+use crate::engines::Ecs;
+
+/// A hash of one word, which also serves as the suite's source of random numbers.
+pub(crate) fn scramble(word: u64) -> u64 {
+    let mixed = (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    mixed ^ mixed >> 32
+}
+
+/// A hash of words whose order matters.
+pub(crate) fn sequence(words: impl IntoIterator<Item = u64>) -> u64 {
+    words.into_iter().fold(1, |digest, word| scramble(digest ^ word).wrapping_add(1))
+}
+
+/// A digest of a set of rows.
+#[derive(Default)]
+pub(crate) struct Sum(pub(crate) u64);
+
+impl Sum {
+    pub(crate) fn add(&mut self, position: Position, value: impl Data) {
+        let words = position.bits().into_iter().chain(value.bits());
+        let mix = |digest: u64, word| {
+            (digest ^ u64::from(word)).wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(29)
+        };
+        self.0 = self.0.wrapping_add(scramble(words.fold(1, mix)));
+    }
+}
+
+/// Positions, with the values of `T`.
+pub(crate) fn column<T: Data, World: Ecs>(world: &mut World) -> u64 {
+    let mut sum = Sum::default();
+    world.each::<T>(|_, position, value| sum.add(position, value));
+    sum.0
+}
+
+/// The same for plain `Vec`s.
+pub(crate) fn slices<T: Data>(positions: &[Position], values: &[T]) -> u64 {
+    assert_eq!(positions.len(), values.len(), "a column of `{}` is incomplete", type_name::<T>());
+    let mut sum = Sum::default();
+    positions.iter().zip(values).for_each(|(&position, &value)| sum.add(position, value));
+    sum.0
+}
+
+/// The four components of bodies.
+pub(crate) fn bodies<World: Ecs>(world: &mut World) -> u64 {
+    let columns = [column::<Transform, _>, column::<Rotation, _>, column::<Velocity, _>];
+    sequence(columns.map(|column| column(world)))
+}
+
+/// The same for plain `Vec`s.
+pub(crate) fn columns(Columns { transforms, positions, rotations, velocities }: &Columns) -> u64 {
+    let (transforms, rotations) = (slices(positions, transforms), slices(positions, rotations));
+    sequence([transforms, rotations, slices(positions, velocities)])
+}
+
+/// Bodies, and what commands add to them.
+pub(crate) fn bodies_and_extras<World: Ecs>(world: &mut World) -> u64 {
+    let parts = [bodies, column::<A, _>, column::<B, _>, column::<C, _>, column::<D, _>];
+    sequence(parts.map(|part| part(world)))
+}

@@ -1,0 +1,118 @@
+//! Workloads that change which entities and components exist.
+
+use super::script::{self, Script};
+use super::worlds::{fragmented, shuffled};
+use crate::Target::Ratio;
+use crate::checksum::{self, Sum};
+use crate::components::{A, Body, Columns, Position, body};
+use crate::engines::{Ecs, on_every_engine};
+use crate::side::Ways;
+use crate::{Engine, Row, Scale, Side};
+
+/// An engine's ways of doing these workloads. Deferred ones both record and play their commands.
+pub(crate) trait Changes: Ecs {
+    /// Spawns the batch into an empty world.
+    fn spawn_batch() -> Ways<Self, Batch>;
+    /// Adds each value to its entity at once, and then removes them all.
+    fn add_remove_now() -> Ways<Self, Marks<Self>>;
+    /// The same with two playbacks.
+    fn add_remove_deferred() -> Ways<Self, Marks<Self>>;
+    /// Plays the script's edits and then its spawns, in one playback.
+    fn play() -> Ways<Self, Script<Self>>;
+    /// Tags everything that has a position, and then removes the tags.
+    fn tag_all() -> Ways<Self>;
+    /// Gives the entities a switch that is on. The ways turn each off, by handle, and then on.
+    fn toggle(&mut self, entities: &[Self::Entity]) -> Ways<Self, Vec<Self::Entity>>;
+    /// Visits the entities whose switch is on.
+    fn each_switched_on(&mut self, visit: impl FnMut(Position));
+}
+
+/// Entities, each with the value to add to it.
+pub(crate) type Marks<World> = Vec<(<World as Ecs>::Entity, A)>;
+
+/// The same bodies in two forms, of which an engine takes the one that suits it.
+pub(crate) struct Batch {
+    pub(crate) rows: Vec<Body>,
+    /// A way may take these; they are refilled off the clock.
+    pub(crate) columns: Columns,
+}
+
+pub(super) fn rows(scale: Scale) -> Vec<Row> {
+    let (few, rows, many) = (scale.of(10_000), scale.of(100_000), scale.of(1_000_000));
+    let (tenth, mix_each) = (rows / 10, rows / 16);
+    let all = move || 0..rows;
+    let scattered = move || shuffled(rows, 0).into_iter().take(tenth);
+    let mix_commands = script::mix_commands(mix_each * 16);
+    vec![
+        Row::new("Batch spawn 10,000", (few, "entity"), Ratio(2.0), move || {
+            Ok(on_every_engine!(W => spawn_batch::<W>(few)))
+        }),
+        Row::new("Immediate add, remove", (2 * rows, "change"), Ratio(1.2), move || {
+            Ok(on_every_engine!(W => add_remove(rows, all(), W::add_remove_now())))
+        }),
+        Row::new("Deferred add, remove: all", (2 * rows, "command"), Ratio(6.0), move || {
+            Ok(on_every_engine!(W => add_remove(rows, all(), W::add_remove_deferred())))
+        }),
+        Row::new("Deferred add, remove: 10%", (2 * tenth, "command"), Ratio(4.0), move || {
+            Ok(on_every_engine!(W => add_remove(rows, scattered(), W::add_remove_deferred())))
+        }),
+        Row::new("Deferred despawn, spawn: 10%", (2 * tenth, "command"), Ratio(3.0), move || {
+            Ok(on_every_engine!(W => scripted(W::of_bodies(rows).0, script::write_turnover)))
+        }),
+        Row::new("Deferred mix", (mix_commands, "command"), Ratio(3.0), move || {
+            Ok(on_every_engine!(W => scripted(fragmented::<W>(16, mix_each), script::write_mix)))
+        }),
+        Row::new("Query-wide tag on 1,000,000", (2 * many, "change"), Ratio(100.0), move || {
+            Ok(on_every_engine!(W => tag_all::<W>(many)))
+        }),
+        Row::new("Toggle", (2 * rows, "toggle"), Ratio(4.0), move || {
+            Ok(on_every_engine!(W => toggle::<W>(rows)))
+        })
+        .against(&[Engine::Shipyard]),
+    ]
+}
+
+fn spawn_batch<World: Changes>(rows: usize) -> Side {
+    let batch = Batch { rows: (0..rows).map(body).collect(), columns: Columns::default() };
+    let start_afresh = |world: &mut World, batch: &mut Batch| {
+        *world = World::empty();
+        if batch.columns.positions.is_empty() {
+            batch.columns = Columns::new(batch.rows.len());
+        }
+    };
+    let checksum = |world: &mut World, _: &Batch| checksum::bodies(world);
+    let ways = <World as Changes>::spawn_batch();
+    Side::prepared(World::ENGINE, ways, World::empty(), batch, start_afresh, checksum)
+}
+
+fn add_remove<World: Ecs>(
+    rows: usize,
+    marked: impl Iterator<Item = usize>,
+    ways: Ways<World, Marks<World>>,
+) -> Side {
+    let (world, entities) = World::of_bodies(rows);
+    let marks = marked.map(|row| (entities[row], A(row as u32))).collect();
+    Side::new(World::ENGINE, ways, world, marks, |world, _| checksum::bodies_and_extras(world))
+}
+
+fn scripted<World: Changes>(world: World, write: fn(&mut World, &mut Script<World>)) -> Side {
+    let checksum = |world: &mut World, _: &Script<World>| checksum::bodies_and_extras(world);
+    Side::prepared(World::ENGINE, World::play(), world, Script::new(), write, checksum)
+}
+
+fn tag_all<World: Changes>(rows: usize) -> Side {
+    Side::new(World::ENGINE, World::tag_all(), World::of_bodies(rows).0, (), |world, ()| {
+        let mut tagged = Sum::default();
+        world.each_tagged(|position| tagged.add(position, position));
+        checksum::sequence([tagged.0, checksum::bodies(world)])
+    })
+}
+
+fn toggle<World: Changes>(rows: usize) -> Side {
+    let (mut world, entities) = World::of_bodies(rows);
+    Side::new(World::ENGINE, world.toggle(&entities), world, entities, |world, _| {
+        let mut switched_on = Sum::default();
+        world.each_switched_on(|position| switched_on.add(position, position));
+        switched_on.0
+    })
+}

@@ -1,0 +1,50 @@
+//! The rows of the table, with their data and their checks.
+
+mod changes;
+mod passes;
+mod paths;
+pub(crate) mod script;
+mod snapshots;
+mod worlds;
+
+pub(crate) use self::changes::{Batch, Changes, Marks};
+pub(crate) use self::passes::{Lookups, Passes, RunCount};
+use crate::{Row, Scale};
+
+/// Every row, in the order of the table.
+pub fn rows(scale: Scale) -> Vec<Row> {
+    [passes::rows, changes::rows, snapshots::rows, paths::rows]
+        .into_iter()
+        .flat_map(|rows| rows(scale))
+        .collect()
+}
+
+/// `1000` as `1,000`.
+fn with_commas(count: usize) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, on_bench_threads};
+
+    #[test]
+    fn every_way_of_every_engine_gets_the_result_of_the_reference() {
+        on_bench_threads(|| {
+            for row in rows(Scale::Small) {
+                let mut sides = row.checked_sides().unwrap();
+                sides.retain(|side| !side.ways().is_empty());
+                let has_ours = sides.iter().any(|side| side.engine() == Engine::Throng);
+                assert!(has_ours, "Throng is missing from `{}`", row.name);
+                if cfg!(feature = "peers") {
+                    let has_baseline = sides.iter().any(|side| row.baseline.counts(side.engine()));
+                    assert!(has_baseline, "the baseline is missing from `{}`", row.name);
+                }
+            }
+        });
+    }
+}

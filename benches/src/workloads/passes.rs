@@ -1,0 +1,177 @@
+//! Workloads that read and write values: iteration, systems and random access.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::with_commas;
+use super::worlds::{churned, fragmented, shuffled};
+use crate::Target::Ratio;
+use crate::components::{Columns, Position, Velocity, boid};
+use crate::engines::{Ecs, on_every_engine, throng_for_loop, throng_serial_tick};
+use crate::kernels::{Integrate, Invert, Kernel};
+use crate::side::Ways;
+use crate::{Engine, Row, Scale, Side, checksum, is_native_build};
+
+const VECS: Engine = Engine::Other("plain Vecs");
+const SERIAL: Engine = Engine::Other("Throng, serial");
+
+/// An engine's ways of doing these workloads.
+pub(crate) trait Passes: Ecs {
+    /// `Integrate` on one thread.
+    fn iterate(&mut self) -> Ways<Self>;
+    /// `steer!` on one thread, in a closure with no annotation.
+    fn steer(&mut self) -> Ways<Self>;
+    /// A kernel on all threads.
+    fn parallel<K: Kernel>(&mut self) -> Ways<Self>;
+    /// `Integrate`, `Spin` and `Shift` as three systems, which may overlap.
+    fn three_systems(&mut self) -> Ways<Self>;
+    /// A system for each count, which only raises it.
+    fn empty_systems(&mut self, counts: &[RunCount]) -> Ways<Self, Vec<RunCount>>;
+    /// Looks up the position of each entity, in a view that is made once for the step.
+    fn random_get(&mut self, entities: &[Self::Entity]) -> Ways<Self, Lookups<Self>>;
+}
+
+/// How often a system has run: the least that it can do and still be checked.
+#[derive(Clone, Default)]
+pub(crate) struct RunCount(Arc<AtomicU64>);
+
+impl RunCount {
+    #[inline]
+    pub(crate) fn raise(&self) {
+        // There is one writer, so it needs no locked instruction.
+        self.0.store(self.0.load(Relaxed) + 1, Relaxed);
+    }
+}
+
+/// Entities in random order, and where to put what is read from them.
+pub(crate) type Lookups<World> = (Vec<<World as Ecs>::Entity>, Total);
+
+/// The positions that were looked up in all steps so far, added together.
+pub(crate) struct Total(u64);
+
+impl Total {
+    #[inline]
+    pub(crate) fn add(&mut self, positions: impl Iterator<Item = Position>) {
+        let sum = positions.map(|position| u64::from(position.0.x.to_bits())).sum();
+        self.0 = self.0.wrapping_add(sum);
+    }
+}
+
+pub(super) fn rows(scale: Scale) -> Vec<Row> {
+    let mut table = Vec::new();
+    for (count, target) in [(10_000, 2.5), (1_000_000, 1.5)] {
+        let (name, rows) = (format!("Iterate {}", with_commas(count)), scale.of(count));
+        let contest =
+            move || Ok(on_every_engine!(W => pass(bodies::<W>(rows), W::iterate)).and(vecs(rows)));
+        table.push(match is_native_build() {
+            false => Row::new(name, (rows, "row"), Ratio(target), contest),
+            true => Row::new(name, (rows, "row"), Ratio(0.95), contest).against(&[VECS]),
+        });
+    }
+
+    let rows = scale.of(10_000);
+    table.push(Row::new("Steering closure", (rows, "row"), Ratio(1.0), move || {
+        Ok(on_every_engine!(W => pass(boids::<W>(rows), W::steer)))
+    }));
+    table.push(Row::new("Plain for loop", (rows, "row"), Ratio(1.0), move || {
+        Ok(on_every_engine!(
+            W => pass(bodies::<W>(rows), W::iterate),
+            throng => pass(bodies(rows), throng_for_loop)
+        ))
+    }));
+
+    let rows = scale.of(1_000_000);
+    table.push(Row::new("Iterate 1,000,000 after churn", (rows, "row"), Ratio(1.2), move || {
+        Ok(on_every_engine!(W => pass(churned::<W>(rows), W::iterate)))
+    }));
+    for count in [26, 1000] {
+        let name = format!("Iterate {} archetypes of 20", with_commas(count));
+        let archetypes = scale.of(count);
+        table.push(Row::new(name, (archetypes * 20, "row"), Ratio(1.0), move || {
+            Ok(on_every_engine!(W => pass(fragmented::<W>(archetypes, 20), W::iterate)))
+        }));
+    }
+
+    let parallel = |rows| on_every_engine!(W => pass(bodies::<W>(rows), W::parallel::<Integrate>));
+    table.push(Row::new("Parallel iterate 1,000,000", (rows, "row"), Ratio(1.3), move || {
+        Ok(parallel(rows))
+    }));
+    for count in [1000, 10_000] {
+        let (name, rows) = (format!("Parallel iterate {}", with_commas(count)), scale.of(count));
+        let contest = move || Ok(parallel(rows).and(serial_tick(rows)));
+        table.push(Row::new(name, (rows, "row"), Ratio(1.0 / 1.2), contest).against(&[SERIAL]));
+    }
+
+    let rows = scale.of(1000);
+    table.push(Row::new("Heavy compute", (rows, "row"), Ratio(1.0), move || {
+        Ok(on_every_engine!(W => pass(bodies::<W>(rows), W::parallel::<Invert>)))
+    }));
+    let rows = scale.of(40_000);
+    table.push(Row::new("Three systems on 40,000", (rows, "row"), Ratio(1.0), move || {
+        Ok(on_every_engine!(W => three_systems::<W>(rows)))
+    }));
+    table.push(Row::new("100 empty systems", (100, "system"), Ratio(1.0), move || {
+        Ok(on_every_engine!(W => empty_systems::<W>(100)))
+    }));
+
+    for count in [10_000, 1_000_000] {
+        let (name, rows) = (format!("Random get {}", with_commas(count)), scale.of(count));
+        table.push(Row::new(name, (rows, "get"), Ratio(1.0), move || {
+            Ok(on_every_engine!(W => random_get::<W>(rows)))
+        }));
+    }
+    table
+}
+
+fn bodies<World: Ecs>(rows: usize) -> World {
+    World::of_bodies(rows).0
+}
+
+fn boids<World: Ecs>(rows: usize) -> World {
+    let mut world = World::empty();
+    (0..rows).for_each(|row| world.spawn_boid(boid(row)));
+    world
+}
+
+/// A side that writes positions and velocities only.
+fn pass<World: Ecs>(mut world: World, ways: fn(&mut World) -> Ways<World>) -> Side {
+    Side::new(World::ENGINE, ways(&mut world), world, (), motion)
+}
+
+fn motion<World: Ecs>(world: &mut World, (): &()) -> u64 {
+    checksum::column::<Velocity, _>(world)
+}
+
+fn vecs(rows: usize) -> Side {
+    let ways = Ways::new().way("zip", |columns: &mut Columns, ()| {
+        Integrate::apply_to_slices(&mut columns.positions, &columns.velocities)
+    });
+    Side::new(VECS, ways, Columns::new(rows), (), |columns, ()| {
+        checksum::slices(&columns.positions, &columns.velocities)
+    })
+}
+
+fn serial_tick(rows: usize) -> Side {
+    Side::new(SERIAL, throng_serial_tick(), bodies(rows), (), motion)
+}
+
+fn three_systems<World: Passes>(rows: usize) -> Side {
+    let mut world = bodies::<World>(rows);
+    Side::new(World::ENGINE, world.three_systems(), world, (), |world, ()| checksum::bodies(world))
+}
+
+fn empty_systems<World: Passes>(systems: usize) -> Side {
+    let (mut world, counts) = (World::empty(), (0..systems).map(|_| RunCount::default()));
+    let counts: Vec<_> = counts.collect();
+    Side::new(World::ENGINE, world.empty_systems(&counts), world, counts, |_, counts| {
+        checksum::sequence(counts.iter().map(|count| count.0.load(Relaxed)))
+    })
+}
+
+fn random_get<World: Passes>(rows: usize) -> Side {
+    let (mut world, entities) = World::of_bodies(rows);
+    let entities: Vec<_> = shuffled(rows, 0).into_iter().map(|row| entities[row]).collect();
+    let ways = world.random_get(&entities);
+    Side::new(World::ENGINE, ways, world, (entities, Total(0)), |_, (_, total)| total.0)
+}
