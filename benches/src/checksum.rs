@@ -6,13 +6,7 @@ use std::any::type_name;
 
 use crate::components::{A, B, C, Columns, D, Data, Position, Rotation, Transform, Velocity};
 use crate::engines::Ecs;
-
-/// A hash of one word, which also serves as the suite's source of random numbers.
-pub(crate) fn scramble(word: u64) -> u64 {
-    let mixed = (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    mixed ^ mixed >> 32
-}
+use crate::random::scramble;
 
 /// A hash of words whose order matters.
 pub(crate) fn sequence(words: impl IntoIterator<Item = u64>) -> u64 {

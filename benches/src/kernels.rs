@@ -99,3 +99,19 @@ macro_rules! steer {
     }};
 }
 pub(crate) use steer;
+
+/// The loop, for peers that hand out slices. As parameters they cannot overlap, so it vectorizes.
+#[cfg(feature = "peers")]
+#[inline(never)]
+pub(crate) fn steer_slices(
+    positions: &mut [Position],
+    velocities: &mut [Velocity],
+    goals: &[crate::components::Goal],
+    masses: &[crate::components::Mass],
+    rules: &Steering,
+) {
+    let moving = positions.iter_mut().zip(velocities);
+    for ((position, velocity), (goal, mass)) in moving.zip(goals.iter().zip(masses)) {
+        steer!(position, velocity, goal, mass, rules);
+    }
+}

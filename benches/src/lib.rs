@@ -11,6 +11,7 @@ mod checksum;
 mod components;
 mod engines;
 mod kernels;
+mod random;
 mod row;
 mod score;
 mod side;

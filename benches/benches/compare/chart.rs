@@ -26,7 +26,7 @@ pub fn svg(build: &str, lines: &[Line]) -> Result<String, Box<dyn Error>> {
     page.fill(&WHITE)?;
     let title = format!("The baseline's time divided by Throng's ({build})");
     page.draw_text(&title, &text(20, HPos::Left), (12, 16))?;
-    let key = "Green meets the target (dot), amber misses it, red is slower too. Lines span the quartiles.";
+    let key = "Green meets the target (dot), amber misses it, red also loses. Lines are quartiles.";
     page.draw_text(key, &text(15, HPos::Left), (12, 38))?;
 
     let mut chart = ChartBuilder::on(&page)

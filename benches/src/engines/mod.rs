@@ -58,7 +58,7 @@ impl Engine {
     }
 }
 
-/// Runs `suite` on one of the [`THREADS`] threads of a rayon pool, where no engine pays to enter it.
+/// Runs `suite` inside a rayon pool of [`THREADS`] threads, so that no engine pays to enter it.
 pub fn on_bench_threads<R: Send>(suite: impl FnOnce() -> R + Send) -> R {
     // glibc returns freed memory to the system until it has seen a large block freed. Without this,
     // the page faults in a row would depend on which rows ran before it.
@@ -95,7 +95,10 @@ pub(crate) trait Ecs: Sized + 'static {
 /// can be given apart.
 macro_rules! on_every_engine {
     ($World:ident => $side:expr) => {
-        on_every_engine!($World => $side, throng => on_every_engine!(@ $World, ::throng::World, $side))
+        on_every_engine!(
+            $World => $side,
+            throng => on_every_engine!(@ $World, ::throng::World, $side)
+        )
     };
     ($World:ident => $side:expr, throng => $ours:expr) => {
         $crate::row::Contest {

@@ -1,11 +1,12 @@
 //! Workloads that change which entities and components exist.
 
 use super::script::{self, Script};
-use super::worlds::{fragmented, shuffled};
+use super::worlds::fragmented;
 use crate::Target::Ratio;
 use crate::checksum::{self, Sum};
 use crate::components::{A, Body, Columns, Position, body};
 use crate::engines::{Ecs, on_every_engine};
+use crate::random::shuffled;
 use crate::side::Ways;
 use crate::{Engine, Row, Scale, Side};
 

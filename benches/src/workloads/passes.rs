@@ -5,11 +5,12 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::with_commas;
-use super::worlds::{churned, fragmented, shuffled};
+use super::worlds::{churned, fragmented};
 use crate::Target::Ratio;
 use crate::components::{Columns, Position, Velocity, boid};
 use crate::engines::{Ecs, on_every_engine, throng_for_loop, throng_serial_tick};
 use crate::kernels::{Integrate, Invert, Kernel};
+use crate::random::shuffled;
 use crate::side::Ways;
 use crate::{Engine, Row, Scale, Side, checksum, is_native_build};
 

@@ -3,10 +3,9 @@
 //! Every body that is despawned comes back in the same step, so the world keeps its size. The
 //! number of commands is the same in every step.
 
-use super::worlds::shuffled;
-use crate::checksum::scramble;
 use crate::components::{Body, Velocity, body};
 use crate::engines::Ecs;
+use crate::random::{scramble, shuffled};
 
 /// The commands of one step.
 pub(crate) struct Script<World: Ecs> {

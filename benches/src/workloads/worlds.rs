@@ -1,17 +1,8 @@
 //! Worlds with a history. Every engine goes through the same one.
 
-use crate::checksum::scramble;
 use crate::components::{A, B, C, D, E, F, G, H, I, J, body};
 use crate::engines::Ecs;
-
-/// `0..count` in an order that depends on `seed` alone.
-pub(super) fn shuffled(count: usize, seed: u64) -> Vec<usize> {
-    let mut rows: Vec<_> = (0..count).collect();
-    for last in (1..count).rev() {
-        rows.swap(last, (scramble(seed << 32 | last as u64) % (last as u64 + 1)) as usize);
-    }
-    rows
-}
+use crate::random::shuffled;
 
 /// Bodies spread evenly over up to 1,024 archetypes. These differ in data, not in tags, so that
 /// Throng cannot keep them in one table.

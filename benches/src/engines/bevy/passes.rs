@@ -4,7 +4,7 @@ use bevy_ecs::schedule::{MultiThreadedExecutor, SingleThreadedExecutor, SystemEx
 use bevy_ecs::system::ScheduleSystem;
 
 use crate::components::{Goal, Mass, Position, Velocity};
-use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steering};
+use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steer_slices, steering};
 use crate::side::Ways;
 use crate::workloads::{Lookups, Passes, RunCount};
 
@@ -30,12 +30,14 @@ impl Passes for World {
                 for (mut positions, mut velocities, goals, masses) in
                     a.contiguous_iter_mut(world).unwrap()
                 {
-                    let positions = positions.bypass_change_detection().iter_mut();
-                    let moving = positions.zip(velocities.bypass_change_detection());
-                    for ((position, velocity), (goal, mass)) in moving.zip(goals.iter().zip(masses))
-                    {
-                        steer!(position, velocity, goal, mass, rules);
-                    }
+                    let positions = positions.bypass_change_detection();
+                    steer_slices(
+                        positions,
+                        velocities.bypass_change_detection(),
+                        goals,
+                        masses,
+                        &rules,
+                    );
                 }
             })
             .way("for_each", move |world, ()| {

@@ -2,7 +2,7 @@ use flecs_ecs::prelude::*;
 
 use crate::THREADS;
 use crate::components::{Goal, Mass, Position, Velocity};
-use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steering};
+use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steer_slices, steering};
 use crate::side::Ways;
 use crate::workloads::{Lookups, Passes, RunCount};
 
@@ -42,9 +42,13 @@ impl Passes for World {
                         let mut positions = table.field_mut::<Position>(0);
                         let mut velocities = table.field_mut::<Velocity>(1);
                         let (goals, masses) = (table.field::<Goal>(2), table.field::<Mass>(3));
-                        for row in table.iter() {
-                            steer!(positions[row], velocities[row], goals[row], masses[row], rules);
-                        }
+                        steer_slices(
+                            positions.as_mut_slice(),
+                            velocities.as_mut_slice(),
+                            goals.as_slice(),
+                            masses.as_slice(),
+                            &rules,
+                        );
                     }
                 })
             })

@@ -3,7 +3,7 @@ use rayon::prelude::*;
 
 use crate::THREADS;
 use crate::components::{Goal, Mass, Position, Velocity};
-use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steering};
+use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steer_slices, steering};
 use crate::side::Ways;
 use crate::workloads::{Lookups, Passes, RunCount};
 
@@ -35,6 +35,17 @@ impl Passes for World {
             .way("query_mut", move |world, ()| {
                 for (position, velocity, goal, mass) in world.query_mut::<Boids>() {
                     steer!(position, velocity, goal, mass, rules);
+                }
+            })
+            .way("columns", move |world, ()| {
+                for archetype in world.archetypes() {
+                    if let Some(mut positions) = archetype.get::<&mut Position>()
+                        && let Some(mut velocities) = archetype.get::<&mut Velocity>()
+                        && let Some(goals) = archetype.get::<&Goal>()
+                        && let Some(masses) = archetype.get::<&Mass>()
+                    {
+                        steer_slices(&mut positions, &mut velocities, &goals, &masses, &rules);
+                    }
                 }
             })
     }

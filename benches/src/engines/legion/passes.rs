@@ -6,7 +6,7 @@ use legion::{
 };
 
 use crate::components::{Goal, Mass, Position, Velocity};
-use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steering};
+use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steer_slices, steering};
 use crate::side::Ways;
 use crate::workloads::{Lookups, Passes, RunCount};
 
@@ -36,12 +36,19 @@ impl Passes for World {
     }
 
     fn steer(&mut self) -> Ways<Self> {
-        let (mut boids, rules) = (Boids::query(), steering());
-        Ways::<Self>::new().way("for_each", move |world, ()| {
-            boids.for_each_mut(world, |(position, velocity, goal, mass)| {
-                steer!(position, velocity, goal, mass, rules)
+        let (mut a, mut b, rules) = (Boids::query(), Boids::query(), steering());
+        Ways::<Self>::new()
+            .way("for_each", move |world, ()| {
+                a.for_each_mut(world, |(position, velocity, goal, mass)| {
+                    steer!(position, velocity, goal, mass, rules)
+                })
             })
-        })
+            .way("iter_chunks", move |world, ()| {
+                for chunk in b.iter_chunks_mut(world) {
+                    let (positions, velocities, goals, masses) = chunk.into_components();
+                    steer_slices(positions, velocities, goals, masses, &rules);
+                }
+            })
     }
 
     fn parallel<K: Kernel>(&mut self) -> Ways<Self> {
