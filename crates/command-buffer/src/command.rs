@@ -1,28 +1,20 @@
-//! Commands as they are stored.
-
-use std::panic::Location;
+//! The commands that form no series: the rarer kinds, and those for an entity not yet spawned.
 
 use bumpalo::boxed::Box;
 use throng_storage::__private::{Batch, BundleType, Payload};
 use throng_storage::{EntityError, Origin, Prefab, World};
 
-use crate::{CommandKind, Ids, Target};
-
-pub(crate) struct Record<'a> {
-    pub(crate) command: Command<'a>,
-    pub(crate) location: &'static Location<'static>,
-}
+use crate::{CommandKind, Ids, Pending, Target};
 
 /// Dropping a command drops its payload or closure, unused.
 pub(crate) enum Command<'a> {
-    Spawn(Payload<'a>),
     SpawnWith(Box<'a, dyn Builder>),
     Instantiate(Prefab, Payload<'a>),
-    Insert(Target, Payload<'a>),
+    Insert(Pending, Payload<'a>),
     InsertWith(Target, Box<'a, dyn Builder>),
-    Remove(Target, &'static BundleType),
+    Remove(Pending, &'static BundleType),
     SetEnabled(Target, &'static BundleType),
-    Despawn(Target),
+    Despawn(Pending),
     Barrier(CommandKind, Box<'a, dyn Barrier>),
 }
 
@@ -30,7 +22,7 @@ impl Command<'_> {
     #[inline]
     pub(crate) fn kind(&self) -> CommandKind {
         match self {
-            Self::Spawn(_) | Self::SpawnWith(_) | Self::Instantiate(..) => CommandKind::Spawn,
+            Self::SpawnWith(_) | Self::Instantiate(..) => CommandKind::Spawn,
             Self::Insert(..) | Self::InsertWith(..) => CommandKind::Insert,
             Self::Remove(..) => CommandKind::Remove,
             Self::SetEnabled(..) => CommandKind::SetEnabled,

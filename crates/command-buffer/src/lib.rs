@@ -7,6 +7,7 @@ mod command;
 mod pending;
 mod playback;
 mod recorder;
+mod records;
 mod report;
 mod selection;
 mod tape;

@@ -2,8 +2,6 @@
 //!
 //! The order is buffer by buffer, lane by lane, and then as recorded.
 
-use std::vec::Drain;
-
 use bumpalo::boxed::Box;
 use throng_storage::__private::{
     Batch, DelayedPanic, Payload, batch, count_sync_point, set_acting_system,
@@ -11,10 +9,11 @@ use throng_storage::__private::{
 use throng_storage::{Entity, Origin, World};
 
 use crate::buffer::Author;
-use crate::command::{Barrier, BarrierContext, Builder, Command, Record};
+use crate::command::{Barrier, BarrierContext, Builder, Command};
 use crate::pending::{Spawns, TargetKind};
+use crate::records::{Operation, Series, Unplayed};
 use crate::{
-    CommandBuffer, CommandKind, CommandReport, Ids, Recorder, SkipReason, Skipped, Target,
+    CommandBuffer, CommandKind, CommandReport, Ids, Pending, Recorder, SkipReason, Skipped, Target,
 };
 
 /// Plays the buffers as one sync point. They are empty afterwards, even after a panic.
@@ -28,8 +27,8 @@ pub fn play(world: &mut World, buffers: &mut [CommandBuffer], report: &mut Comma
     });
     let mut player = Player { lanes, lane: None, report };
     panic.catch(|| player.play_all(world));
-    for record in player.lane.take().into_iter().flat_map(|(_, records)| records) {
-        panic.catch(|| drop(record));
+    if let Some((_, unplayed)) = player.lane.take() {
+        unplayed.discard(&mut panic);
     }
     drop(player);
     buffers.iter_mut().for_each(|buffer| buffer.restart(&mut panic));
@@ -39,7 +38,7 @@ pub fn play(world: &mut World, buffers: &mut [CommandBuffer], report: &mut Comma
 struct Player<'a, Lanes> {
     lanes: Lanes,
     /// The rest of the lane that is being played.
-    lane: Option<(Author, Drain<'a, Record<'a>>)>,
+    lane: Option<(Author, Unplayed<'a>)>,
     report: &'a mut CommandReport,
 }
 
@@ -68,20 +67,13 @@ impl<'a, Lanes: Iterator<Item = (Author, &'a mut Recorder)>> Player<'a, Lanes> {
         let report = &mut *self.report;
         let played_before = report.applied + report.skipped.len();
         let barrier = 'lanes: loop {
-            if let Some((author, records)) = &mut self.lane {
-                for Record { command, location } in records {
-                    let (kind, origin) = (command.kind(), Origin::new(author.system, location));
-                    if let Command::Barrier(kind, barrier) = command {
-                        break 'lanes Some((
-                            kind,
-                            barrier,
-                            BarrierContext { origin, last_run: author.last_run },
-                        ));
-                    }
+            if let Some((author, unplayed)) = &mut self.lane {
+                while let Some(series) = unplayed.series.next() {
+                    let origin = Origin::new(author.system, series.location);
                     batch.origin = origin;
-                    match play_one(batch, command, &mut report.spawns) {
-                        Ok(()) => report.applied += 1,
-                        Err(reason) => report.skipped.push(Skipped { kind, reason, origin }),
+                    if let Some((kind, barrier)) = play_series(batch, series, unplayed, report) {
+                        let context = BarrierContext { origin, last_run: author.last_run };
+                        break 'lanes Some((kind, barrier, context));
                     }
                 }
             }
@@ -96,30 +88,70 @@ impl<'a, Lanes: Iterator<Item = (Author, &'a mut Recorder)>> Player<'a, Lanes> {
     }
 }
 
+/// Plays a series, unless it is a barrier, which it returns.
 #[inline(always)]
+fn play_series<'a>(
+    batch: &mut Batch<'_, 'a>,
+    Series { operation, len, .. }: Series,
+    unplayed: &mut Unplayed<'a>,
+    report: &mut CommandReport,
+) -> Option<(CommandKind, Box<'a, dyn Barrier>)> {
+    let CommandReport { skipped, spawns, .. } = report;
+    let (origin, skipped_before) = (batch.origin, skipped.len());
+    let mut skip = |kind, reason| skipped.push(Skipped { kind, reason, origin });
+    let Unplayed { targets, payloads, others, .. } = unplayed;
+    match operation {
+        Operation::Spawn => batch.spawn_series(len, payloads, |spawned| {
+            spawns.entities.push(spawned.map_err(|it| skip(CommandKind::Spawn, it.into())).ok());
+        }),
+        Operation::Insert => take_targets(targets, len, |entities| {
+            batch.insert_series(entities, payloads, |it| skip(CommandKind::Insert, it.into()));
+        }),
+        Operation::Remove(bundle) => take_targets(targets, len, |entities| {
+            batch.remove_series(entities, bundle, |it| skip(CommandKind::Remove, it.into()));
+        }),
+        Operation::Despawn => take_targets(targets, len, |entities| {
+            batch.despawn_series(entities, |it| skip(CommandKind::Despawn, it.into()));
+        }),
+        Operation::Other => match others.next().expect("each such series has a command") {
+            Command::Barrier(kind, barrier) => return Some((kind, barrier)),
+            command => {
+                let kind = command.kind();
+                play_one(batch, command, spawns).unwrap_or_else(|reason| skip(kind, reason));
+            }
+        },
+    }
+    report.applied += len - (report.skipped.len() - skipped_before);
+    None
+}
+
+#[inline(always)]
+fn take_targets(targets: &mut &[Entity], len: usize, play: impl FnOnce(&[Entity])) {
+    play(targets.split_off(..len).expect("each command of the series has a target"));
+}
+
 fn play_one<'s>(
     batch: &mut Batch<'s, '_>,
     command: Command<'s>,
     spawns: &mut Spawns,
 ) -> Result<(), SkipReason> {
-    let spawned = match command {
-        Command::Insert(target, payload) => {
-            return Ok(batch.insert(resolve(target, spawns)?, payload)?);
+    let outcome = match command {
+        Command::Insert(pending, payload) => {
+            return Ok(batch.insert(spawned(pending, spawns)?, payload)?);
         }
         Command::InsertWith(target, builder) => {
             let entity = resolve(target, spawns)?;
             let payload = build(builder, batch, spawns)?;
             return Ok(batch.insert(entity, payload)?);
         }
-        Command::Remove(target, bundle) => {
-            return Ok(batch.remove(resolve(target, spawns)?, bundle)?);
+        Command::Remove(pending, bundle) => {
+            return Ok(batch.remove(spawned(pending, spawns)?, bundle)?);
         }
         Command::SetEnabled(target, switch) => {
             return Ok(batch.set_enabled(resolve(target, spawns)?, switch)?);
         }
-        Command::Despawn(target) => return Ok(batch.despawn(resolve(target, spawns)?)?),
+        Command::Despawn(pending) => return Ok(batch.despawn(spawned(pending, spawns)?)?),
         Command::Barrier(..) => unreachable!("barriers run between batches"),
-        Command::Spawn(payload) => batch.spawn(payload).map_err(Into::into),
         Command::SpawnWith(builder) => {
             build(builder, batch, spawns).and_then(|it| Ok(batch.spawn(it)?))
         }
@@ -127,16 +159,20 @@ fn play_one<'s>(
             batch.instantiate(&prefab, overrides).map_err(Into::into)
         }
     };
-    spawns.entities.push(spawned.ok());
-    spawned.map(drop)
+    spawns.entities.push(outcome.ok());
+    outcome.map(drop)
 }
 
 #[inline(always)]
 fn resolve(target: Target, spawns: &Spawns) -> Result<Entity, SkipReason> {
     match target.0 {
         TargetKind::Entity(entity) => Ok(entity),
-        TargetKind::Pending(pending) => spawns.get(pending).ok_or(SkipReason::UnresolvedPending),
+        TargetKind::Pending(pending) => spawned(pending, spawns),
     }
+}
+
+fn spawned(pending: Pending, spawns: &Spawns) -> Result<Entity, SkipReason> {
+    spawns.get(pending).ok_or(SkipReason::UnresolvedPending)
 }
 
 fn build<'s>(

@@ -6,8 +6,8 @@ use bumpalo::Bump;
 use throng_storage::__private::{BundleType, DelayedPanic, Payload};
 use throng_storage::{Bundle, Enableable, EntityError, Prefab, QueryFilter, World};
 
-use crate::command::{BarrierContext, Command, Record};
-use crate::pending::Recording;
+use crate::command::{BarrierContext, Command};
+use crate::pending::{Recording, TargetKind};
 use crate::tape::{Tape, barrier_in, builder_in};
 use crate::{CommandKind, DeferredSelection, Ids, Pending, Target};
 
@@ -29,7 +29,10 @@ impl Recorder {
     #[track_caller]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Pending {
         refuse_repeats::<B>();
-        self.push_spawn(|arena| Command::Spawn(Payload::in_arena(arena, bundle)))
+        let (pending, location) = (self.count_spawn(), Location::caller());
+        self.tape
+            .record(|records, arena| records.spawn(Payload::in_arena(arena, bundle), location));
+        pending
     }
 
     /// Creates an entity from a bundle that links to earlier spawns. It is no barrier.
@@ -76,8 +79,15 @@ impl Recorder {
     #[track_caller]
     pub fn insert<B: Bundle>(&mut self, target: impl Into<Target>, bundle: B) {
         refuse_repeats::<B>();
-        let target = target.into();
-        self.push(|arena| Command::Insert(target, Payload::in_arena(arena, bundle)));
+        let location = Location::caller();
+        match target.into().0 {
+            TargetKind::Entity(entity) => self.tape.record(|records, arena| {
+                records.insert(entity, Payload::in_arena(arena, bundle), location);
+            }),
+            TargetKind::Pending(pending) => {
+                self.push(|arena| Command::Insert(pending, Payload::in_arena(arena, bundle)))
+            }
+        }
     }
 
     /// [`insert`](Self::insert) for a bundle that links to earlier spawns. It is no barrier.
@@ -97,8 +107,13 @@ impl Recorder {
     #[inline]
     #[track_caller]
     pub fn remove<B: Bundle>(&mut self, target: impl Into<Target>) {
-        let (target, bundle) = (target.into(), BundleType::of::<B>());
-        self.push(|_| Command::Remove(target, bundle));
+        let (bundle, location) = (BundleType::of::<B>(), Location::caller());
+        match target.into().0 {
+            TargetKind::Entity(entity) => {
+                self.tape.record(|records, _| records.remove(entity, bundle, location))
+            }
+            TargetKind::Pending(pending) => self.push(|_| Command::Remove(pending, bundle)),
+        }
     }
 
     /// Switches a component on or off at playback. `Toggle` in a query does it at once.
@@ -113,8 +128,13 @@ impl Recorder {
     #[inline]
     #[track_caller]
     pub fn despawn(&mut self, target: impl Into<Target>) {
-        let target = target.into();
-        self.push(|_| Command::Despawn(target));
+        let location = Location::caller();
+        match target.into().0 {
+            TargetKind::Entity(entity) => {
+                self.tape.record(|records, _| records.despawn(entity, location))
+            }
+            TargetKind::Pending(pending) => self.push(|_| Command::Despawn(pending)),
+        }
     }
 
     /// Runs a closure on the world as the earlier commands left it. It is a barrier: commands are
@@ -145,10 +165,15 @@ impl Recorder {
     #[inline(always)]
     #[track_caller]
     fn push_spawn(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>) -> Pending {
-        let number = self.spawns;
-        let next = number.checked_add(1).expect("too many spawns in one recording");
+        let pending = self.count_spawn();
         self.push(make);
-        self.spawns = next;
+        pending
+    }
+
+    #[inline(always)]
+    fn count_spawn(&mut self) -> Pending {
+        let number = self.spawns;
+        self.spawns = number.checked_add(1).expect("too many spawns in one recording");
         Pending { recording: self.recording, number }
     }
 
@@ -156,7 +181,7 @@ impl Recorder {
     #[track_caller]
     fn push(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>) {
         let location = Location::caller();
-        self.tape.push(|arena| Record { command: make(arena), location });
+        self.tape.record(|records, arena| records.other(make(arena), location));
     }
 
     /// Drops what is recorded, and voids the pending handles for all later playbacks.

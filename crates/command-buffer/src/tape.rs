@@ -1,39 +1,32 @@
-//! A list of commands together with the arena that holds their payloads.
+//! Recorded commands together with the arena that holds their payloads.
 //!
 //! Invariant: the records borrow from the arena, which is reset or dropped only after them. Their
 //! `'static` is a stand-in for that borrow and never leaves this module.
 #![allow(unsafe_code)]
 
-use std::vec::Drain;
-
 use bumpalo::Bump;
 use bumpalo::boxed::Box;
 use throng_storage::__private::DelayedPanic;
 
-use crate::command::{Barrier, Builder, Record};
+use crate::command::{Barrier, Builder};
+use crate::records::{Records, Unplayed};
 
 #[derive(Default)]
 pub(crate) struct Tape {
-    records: Vec<Record<'static>>,
+    records: Records<'static>,
     arena: Bump,
 }
 
-// SAFETY: The only method that takes `&self` reads the length of `records`.
+// SAFETY: The only method that takes `&self` counts the records, and reads no command.
 unsafe impl Sync for Tape {}
 
 impl Tape {
     #[inline(always)]
-    pub(crate) fn push(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Record<'a>) {
-        // With room made first, the record is built in place, which is much faster than copying it.
-        self.records.reserve(1);
-        let len = self.records.len();
-        // SAFETY: There is room for one more. `make` works for any lifetime, so the record borrows
-        // nothing but the arena's memory, which does not move with the `Bump` and outlives the
-        // record (module invariant).
-        unsafe {
-            self.records.as_mut_ptr().add(len).cast::<Record<'_>>().write(make(&self.arena));
-            self.records.set_len(len + 1);
-        }
+    pub(crate) fn record(&mut self, add: impl for<'a> FnOnce(&mut Records<'a>, &'a Bump)) {
+        // SAFETY: `add` works for any lifetime, so it keeps no record, and the new ones borrow
+        // nothing but the arena's memory, which does not move with the `Bump` and outlives them
+        // (module invariant).
+        add(unsafe { &mut *(&raw mut self.records).cast::<Records<'_>>() }, &self.arena);
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -41,15 +34,13 @@ impl Tape {
     }
 
     /// The records in order. They borrow the tape, so it cannot be cleared while one lives.
-    pub(crate) fn drain(&mut self) -> Drain<'_, Record<'_>> {
-        self.records.drain(..)
+    pub(crate) fn drain(&mut self) -> Unplayed<'_> {
+        self.records.drain()
     }
 
     /// Drops the records and keeps the memory.
     pub(crate) fn clear(&mut self, panic: &mut DelayedPanic) {
-        for record in self.records.drain(..) {
-            panic.catch(|| drop(record));
-        }
+        self.records.clear(panic);
         self.arena.reset();
     }
 }

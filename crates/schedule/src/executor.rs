@@ -32,7 +32,7 @@ pub(crate) struct Node {
     /// The world's timeline when it was last prepared.
     timeline: Option<u64>,
     last_run: Arc<AtomicU64>,
-    /// Of this tick; `None` if it did not run.
+    /// Of the last tick that was timed; `None` if it did not run.
     pub(crate) time: Option<Duration>,
     /// Of its last run. A system that has never run is taken to be worth a thread.
     cost: Duration,
@@ -42,6 +42,7 @@ pub(crate) struct Node {
 
 impl Node {
     /// Claims the system's state from the world, unless it holds the current one already.
+    #[inline]
     pub(crate) fn prepare(
         &mut self,
         world: &mut World,
@@ -61,6 +62,22 @@ impl Node {
         self.last_run = key.map_or_else(Arc::default, |key| key.last_run(world));
         self.system.prepare(world, self.key.as_ref());
         self.timeline = Some(timeline(world));
+    }
+
+    /// # Safety
+    /// During the call, nobody uses `world` in a way that conflicts with the system's access.
+    #[inline]
+    unsafe fn run(&mut self, world: &World, now: u64, host: Option<&mut dyn Any>) {
+        let system = self.system.name;
+        #[cfg(feature = "profiling")]
+        profiling::scope!("system", system);
+        let versions = Versions { last_run: self.last_run.load(Relaxed), now };
+        set_author(&mut self.commands, system, versions.last_run);
+        let commands = Some(&mut self.commands);
+        // SAFETY: The caller's duty.
+        self.verdict =
+            unsafe { self.system.run(Context { system, world, versions, commands, host }) };
+        self.last_run.store(now, Relaxed);
     }
 }
 
@@ -92,7 +109,30 @@ impl NodeCell {
     }
 }
 
-/// Runs every step once. `plan` was made from the accesses of `nodes`.
+/// Runs every step once on this thread, with no lock and no clock: for a tick that is too short
+/// for its systems to be worth sharing.
+pub(crate) fn run_inline(
+    plan: &Plan,
+    nodes: &mut [NodeCell],
+    world: &mut World,
+    mut host: Option<&mut dyn Any>,
+) {
+    let first_version = reserve_versions(world, plan.steps.len());
+    for stage in &plan.stages {
+        let mut panic = DelayedPanic::default();
+        for &position in stage.on_pool.iter().chain(&stage.on_caller) {
+            let step = &plan.steps[position];
+            if step.conditions.iter().all(|&condition| nodes[condition].get_mut().verdict) {
+                let (node, now) = (nodes[step.node].get_mut(), first_version + position as u64);
+                // SAFETY: The world is borrowed mutably, and nothing else runs meanwhile.
+                panic.catch(|| unsafe { node.run(world, now, host.as_deref_mut()) });
+            }
+        }
+        panic.resume();
+    }
+}
+
+/// Runs and times every step once. `plan` was made from the accesses of `nodes`.
 pub(crate) fn run(
     plan: &Plan,
     nodes: &mut [NodeCell],
@@ -171,22 +211,10 @@ impl Tick<'_> {
             return;
         }
         let node = &mut *self.nodes[step.node].lock();
-        let system = node.system.name;
-        #[cfg(feature = "profiling")]
-        profiling::scope!("system", system);
-        let versions = Versions {
-            last_run: node.last_run.load(Relaxed),
-            now: self.first_version + position as u64,
-        };
-        set_author(&mut node.commands, system, versions.last_run);
-        let commands = Some(&mut node.commands);
         let started = Instant::now();
         // SAFETY: Only steps of the same stage run meanwhile, and none conflicts with this one.
-        node.verdict = unsafe {
-            node.system.run(Context { system, world: self.world, versions, commands, host })
-        };
+        unsafe { node.run(self.world, self.first_version + position as u64, host) };
         node.cost = started.elapsed();
         node.time = Some(node.cost);
-        node.last_run.store(versions.now, Relaxed);
     }
 }

@@ -12,7 +12,7 @@ use throng_storage::EventOverflow;
 /// # use throng::prelude::*;
 /// fn idle() {}
 ///
-/// let mut schedule = Schedule::new().add(idle.named("idle")).add(idle.run_if(|| false));
+/// let mut schedule = Schedule::new().timed().add(idle.named("idle")).add(idle.run_if(|| false));
 /// let report = schedule.tick(&mut World::new());
 /// assert_eq!(report.systems[0].name, "idle");
 /// assert!(report.systems[0].time.is_some() && report.systems[1].time.is_none());
@@ -22,10 +22,10 @@ use throng_storage::EventOverflow;
 pub struct TickReport {
     /// The world's tick.
     pub tick: u64,
-    /// The systems, in the schedule's order.
+    /// The systems, in the schedule's order; empty unless it is [`timed`](crate::Schedule::timed).
     pub systems: Vec<SystemTime>,
-    /// How long the sync point took.
-    pub sync_time: Duration,
+    /// How long the sync point took, if the schedule is timed and has one.
+    pub sync_time: Option<Duration>,
     /// What the sync point applied and skipped, and the entities that it spawned.
     pub commands: CommandReport,
     /// Events that lagging systems lost at the start of the tick.
@@ -45,13 +45,12 @@ pub struct SystemTime {
 impl fmt::Display for TickReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "tick {}", self.tick)?;
+        let shown = |time: Option<Duration>| time.map_or("-".into(), |time| format!("{time:.1?}"));
         for SystemTime { name, time } in &self.systems {
-            match time {
-                Some(time) => writeln!(f, "{time:>10.1?}  {name}")?,
-                None => writeln!(f, "{:>10}  {name}", "-")?,
-            }
+            writeln!(f, "{:>10}  {name}", shown(*time))?;
         }
-        write!(f, "{:>10.1?}  sync point, {} commands", self.sync_time, self.commands.applied())?;
+        let applied = self.commands.applied();
+        write!(f, "{:>10}  sync point, {applied} commands", shown(self.sync_time))?;
         self.commands.skipped().iter().try_for_each(|skipped| write!(f, "\n{skipped}"))?;
         self.overflows.iter().try_for_each(|EventOverflow { event, reader, missed, .. }| {
             write!(f, "\nsystem `{reader}` missed {missed} of `{event}`")

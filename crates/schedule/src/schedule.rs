@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use throng_command_buffer::__private::play;
 use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{DelayedPanic, WorldId, without_paths, world_id};
+use throng_storage::__private::{DelayedPanic, WORTH_SHARING, WorldId, without_paths, world_id};
 use throng_storage::World;
 
 use crate::config::Constraints;
@@ -57,6 +57,9 @@ pub struct Schedule {
     world: Option<WorldId>,
     name: Option<&'static str>,
     is_read_only: bool,
+    is_timed: bool,
+    /// Whether the systems of the last tick took too little time to be worth sharing.
+    was_brief: bool,
     /// Where the systems' commands line up for the sync point, by position.
     lined_up: Vec<CommandBuffer>,
     report: TickReport,
@@ -102,6 +105,14 @@ impl Schedule {
     #[must_use]
     pub fn named(mut self, name: &'static str) -> Self {
         self.name = Some(name);
+        self
+    }
+
+    /// Makes each [`TickReport`] give the time of every system and of the sync point. Reading the
+    /// clock costs some tens of nanoseconds for each system.
+    #[must_use]
+    pub fn timed(mut self) -> Self {
+        self.is_timed = true;
         self
     }
 
@@ -177,7 +188,7 @@ impl Schedule {
     #[track_caller]
     fn run(&mut self, world: &mut World, host: Option<&mut dyn Any>) -> &TickReport {
         self.prepare(world);
-        let Self { plan, nodes, lined_up, report, is_read_only, .. } = self;
+        let Self { plan, nodes, lined_up, report, is_read_only, is_timed, was_brief, .. } = self;
         let plan = plan.as_ref().expect("it was just prepared");
         report.overflows.clear();
         if !*is_read_only {
@@ -186,7 +197,12 @@ impl Schedule {
         report.tick = world.tick();
 
         let mut panic = DelayedPanic::default();
-        if panic.catch(|| executor::run(plan, nodes, world, host)).is_none() {
+        let execute = if *was_brief && !*is_timed { executor::run_inline } else { executor::run };
+        let started = Instant::now();
+        let has_panicked = panic.catch(|| execute(plan, nodes, world, host)).is_none();
+        let executed = Instant::now();
+        *was_brief = executed - started < WORTH_SHARING;
+        if has_panicked {
             for node in nodes.iter_mut().map(NodeCell::get_mut) {
                 panic.catch(|| node.commands.clear());
                 panic.catch(|| node.system.discard());
@@ -194,16 +210,15 @@ impl Schedule {
         } else if !*is_read_only {
             #[cfg(feature = "profiling")]
             profiling::scope!("sync point");
-            let started = Instant::now();
             swap_commands(plan, nodes, lined_up);
             panic.catch(|| play(world, lined_up, &mut report.commands));
             swap_commands(plan, nodes, lined_up);
-            report.sync_time = started.elapsed();
+            report.sync_time = is_timed.then(|| executed.elapsed());
         }
         panic.resume();
 
         report.systems.clear();
-        for step in plan.steps.iter().filter(|step| !step.is_condition) {
+        for step in plan.steps.iter().filter(|step| *is_timed && !step.is_condition) {
             let node = nodes[step.node].get_mut();
             report.systems.push(SystemTime { name: node.system.name, time: node.time });
         }

@@ -1,4 +1,4 @@
-//! Batches: the one way in which entities are created, changed in shape, and destroyed.
+//! Batches: how entities are created, changed in shape, and destroyed.
 //!
 //! A batch has two phases. While it is open, each operation takes effect *logically* and in order:
 //! ids are handed out, logs are written, and values that leave are moved to the graveyard. All
@@ -6,12 +6,15 @@
 //! once and runs none of the user's code, so it always finishes, also after a panic.
 
 pub(crate) mod commit;
-mod compact;
+pub(crate) mod direct;
 pub(crate) mod graveyard;
+mod holes;
 mod operations;
 pub(crate) mod relabel;
-mod route;
+pub(crate) mod route;
+mod series;
 pub(crate) mod values;
+mod writes;
 
 use std::marker::PhantomData;
 use std::panic::Location;
@@ -19,10 +22,10 @@ use std::sync::{Mutex, PoisonError};
 
 use bumpalo::Bump;
 
-use self::compact::Holes;
-use self::route::Route;
+use self::holes::Holes;
+use self::route::{Route, RouteKey};
 use crate::layout::ids::{BundleId, GroupId, Slot, ValueId};
-use crate::layout::rows::Moves;
+use crate::layout::moves::Moves;
 use crate::panics::DelayedPanic;
 use crate::types::payload::{Address, Payload};
 use crate::{Bundle, Entity, World};
@@ -34,7 +37,7 @@ pub struct Batch<'scope, 'env: 'scope> {
     /// Who is making the next change, for the journal.
     pub origin: Origin,
     /// Runs of like operations are common, so the last look-up is kept.
-    last_route: Option<Route>,
+    last_route: Option<(RouteKey, Route)>,
     invariant: PhantomData<(&'scope mut &'scope (), &'env mut &'env ())>,
 }
 
@@ -72,9 +75,10 @@ pub(crate) struct BatchBuffers {
     edits: Vec<Edit>,
     writes: Vec<Write>,
     moves: Moves,
-    holes: Vec<Holes>,
+    holes: Holes,
     shared_values: Vec<ValueId>,
-    write_plan: Vec<values::PartTarget>,
+    /// Where the next value of each of a bundle's parts goes.
+    columns: Vec<Address>,
     /// The mutex only makes the arena `Sync`; it is never locked.
     arena: Mutex<Bump>,
 }
@@ -83,12 +87,28 @@ pub(crate) struct BatchBuffers {
 #[derive(Clone, Copy)]
 struct Edit {
     entity: Entity,
-    /// Its row before the batch, or `None` if the batch spawned it. The commit puts the new row here.
-    row: Option<Slot>,
-    /// `None` if the batch despawned it.
-    group: Option<GroupId>,
+    /// Its row before the batch, or `NO_ROW` if the batch spawned it. The commit puts the new row here.
+    row: Slot,
+    /// `NO_GROUP` if the batch despawned it.
+    group: GroupId,
     /// The latest of its writes that carries values, or `NO_WRITE`.
     last_write: u32,
+}
+
+/// Two `Option`s would make each edit 40% larger.
+impl Edit {
+    const NO_ROW: Slot = Slot::new(u32::MAX as usize);
+    const NO_GROUP: GroupId = GroupId::new(u32::MAX as usize);
+
+    #[inline(always)]
+    fn row(&self) -> Option<Slot> {
+        (self.row != Self::NO_ROW).then_some(self.row)
+    }
+
+    #[inline(always)]
+    fn group(&self) -> Option<GroupId> {
+        (self.group != Self::NO_GROUP).then_some(self.group)
+    }
 }
 
 const NO_WRITE: u32 = u32::MAX;

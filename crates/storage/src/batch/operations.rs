@@ -22,8 +22,8 @@ impl<'scope> Batch<'scope, '_> {
         let edits = &mut self.world.buffers.edits;
         let edit = edits.len();
         let entity = self.world.storage.entities.allocate(Place::Edit(edit));
-        let group = Some(Storage::EMPTY_GROUP);
-        edits.push(Edit { entity, row: None, group, last_write: NO_WRITE });
+        let (row, group) = (Edit::NO_ROW, Storage::EMPTY_GROUP);
+        edits.push(Edit { entity, row, group, last_write: NO_WRITE });
         self.note(entity, StructuralChange::Spawn, Some(payload.bundle_type()));
         self.take_over(edit, route, payload);
         Ok(entity)
@@ -102,12 +102,11 @@ impl<'scope> Batch<'scope, '_> {
         let storage = &mut self.world.storage;
         let edits = &mut self.world.buffers.edits;
         match storage.entities.place(entity).ok_or(EntityError::NotAlive(entity))? {
-            Place::Edit(edit) => Ok((edit, edits[edit].group.expect("the entity is alive"))),
+            Place::Edit(edit) => Ok((edit, edits[edit].group)),
             Place::Row(slot) => {
                 let (edit, group) = (edits.len(), storage.chunks[slot.chunk()].group);
                 storage.entities.set_place(entity, Place::Edit(edit));
-                let row = Some(slot);
-                edits.push(Edit { entity, row, group: Some(group), last_write: NO_WRITE });
+                edits.push(Edit { entity, row: slot, group, last_write: NO_WRITE });
                 Ok((edit, group))
             }
         }
@@ -127,7 +126,7 @@ impl<'scope> Batch<'scope, '_> {
         if route.has_effects {
             self.retire_bundle(edit, route.bundle);
         }
-        self.world.buffers.edits[edit].group = Some(route.to);
+        self.world.buffers.edits[edit].group = route.to;
     }
 
     #[inline]
@@ -135,7 +134,7 @@ impl<'scope> Batch<'scope, '_> {
         let entity = self.world.buffers.edits[edit].entity;
         self.note(entity, StructuralChange::Despawn, None);
         self.retire_all(edit);
-        self.world.buffers.edits[edit].group = None;
+        self.world.buffers.edits[edit].group = Edit::NO_GROUP;
         self.world.storage.entities.release(entity);
     }
 

@@ -1,5 +1,8 @@
 //! Finding the group that an entity belongs in after an insertion or a removal.
 
+use std::any::TypeId;
+use std::hash::{Hash, Hasher};
+
 use super::Batch;
 use crate::layout::Storage;
 use crate::layout::archetype::{Change, Edge};
@@ -7,14 +10,40 @@ use crate::layout::ids::{BundleId, GroupId};
 use crate::types::bundle::BundleType;
 use crate::types::payload::Payload;
 
+/// What an insertion or a removal does to the entities of one group.
 #[derive(Clone, Copy)]
-pub(super) struct Route {
-    from: GroupId,
-    bundle_type: &'static BundleType,
-    change: Change,
+pub(crate) struct Route {
     pub(super) bundle: BundleId,
     pub(super) to: GroupId,
     pub(super) has_effects: bool,
+}
+
+/// Where a route starts, and with what.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RouteKey {
+    pub(super) from: GroupId,
+    change: Change,
+    bundle: TypeId,
+}
+
+impl RouteKey {
+    #[inline(always)]
+    pub(super) fn new(from: GroupId, change: Change, bundle: &'static BundleType) -> Self {
+        Self { from, change, bundle: bundle.type_id }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_for(self, change: Change, bundle: &'static BundleType) -> bool {
+        self == Self::new(self.from, change, bundle)
+    }
+}
+
+impl Hash for RouteKey {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_usize(self.from.index() << 1 | self.change as usize);
+        self.bundle.hash(hasher);
+    }
 }
 
 impl Batch<'_, '_> {
@@ -42,25 +71,26 @@ impl Batch<'_, '_> {
         inserted: Option<&Payload<'_>>,
     ) -> Route {
         let change = if inserted.is_some() { Change::Insert } else { Change::Remove };
-        match self.last_route {
-            Some(last)
-                if last.from == from
-                    && last.change == change
-                    && std::ptr::eq(last.bundle_type, bundle_type) =>
-            {
-                last
-            }
-            _ => self.look_up_route(from, bundle_type, change, inserted),
+        let key = RouteKey::new(from, change, bundle_type);
+        if let Some((last_key, route)) = self.last_route
+            && last_key == key
+        {
+            return route;
         }
+        let Some(&route) = self.world.storage.groups.routes.get(&key) else {
+            return self.work_out_route(key, bundle_type, inserted);
+        };
+        self.last_route = Some((key, route));
+        route
     }
 
-    fn look_up_route(
+    fn work_out_route(
         &mut self,
-        from: GroupId,
+        key: RouteKey,
         bundle_type: &'static BundleType,
-        change: Change,
         inserted: Option<&Payload<'_>>,
     ) -> Route {
+        let RouteKey { from, change, .. } = key;
         let storage = &mut self.world.storage;
         let bundle = storage.registry.bundle_id(bundle_type, &mut self.world.events);
         let archetype = storage.groups.list[from].archetype;
@@ -70,9 +100,13 @@ impl Batch<'_, '_> {
         } else {
             storage.find_or_add_group(edge.to, &[])
         };
-        let route = Route { from, bundle_type, change, bundle, to, has_effects: edge.has_effects };
+        let route = Route { bundle, to, has_effects: edge.has_effects };
         if !edge.sets_shared {
-            self.last_route = Some(route);
+            self.last_route = Some((key, route));
+        }
+        let groups = &mut self.world.storage.groups;
+        if groups.list[from].values.is_empty() && groups.list[to].values.is_empty() {
+            groups.routes.insert(key, route);
         }
         route
     }

@@ -6,12 +6,10 @@
 #![allow(unsafe_code)]
 
 use super::route::Route;
-use super::{Batch, BatchBuffers, NO_WRITE};
+use super::{Batch, NO_WRITE};
 use crate::events::Events;
 use crate::events::log::log_removed;
-use crate::layout::Storage;
-use crate::layout::block::copy_bytes;
-use crate::layout::ids::{BundleId, ComponentId, TrackId};
+use crate::layout::ids::{BundleId, ComponentId};
 use crate::types::bundle::BundleType;
 use crate::types::info::Kind;
 use crate::types::payload::{Address, Payload};
@@ -32,7 +30,7 @@ impl<'scope> Batch<'scope, '_> {
         let (edit, entry) = (&mut buffers.edits[edit], &mut buffers.writes[write]);
         entry.payload = Some(payload);
         entry.previous = std::mem::replace(&mut edit.last_write, write as u32);
-        edit.group = Some(route.to);
+        edit.group = route.to;
     }
 
     fn apply_insertion_effects(&mut self, edit: usize, bundle: BundleId, payload: Address) {
@@ -77,7 +75,7 @@ impl<'scope> Batch<'scope, '_> {
     /// Retires all of the entity's values. The caller then marks it as despawned.
     #[inline]
     pub(super) fn retire_all(&mut self, edit: usize) {
-        let group = self.world.buffers.edits[edit].group.expect("the entity is alive");
+        let group = self.world.buffers.edits[edit].group;
         for index in 0..self.world.storage.archetype_of(group).retiring.len() {
             self.retire(edit, self.world.storage.archetype_of(group).retiring[index], true);
         }
@@ -114,13 +112,13 @@ impl<'scope> Batch<'scope, '_> {
             self.world.hierarchy.detach(entity);
         }
         let value = self.owned(edit, part.component);
-        self.world.buffers.edits[edit].group = Some(route.to);
+        self.world.buffers.edits[edit].group = route.to;
         // SAFETY: The entity owned this `T` until its group changed on the line above.
         Ok(unsafe { value.cast::<T>().read() })
     }
 
     fn has(&self, edit: usize, component: ComponentId) -> bool {
-        let group = self.world.buffers.edits[edit].group;
+        let group = self.world.buffers.edits[edit].group();
         group.is_some_and(|group| self.world.storage.archetype_of(group).contains(component))
     }
 
@@ -138,7 +136,7 @@ impl<'scope> Batch<'scope, '_> {
             }
             next = write.previous;
         }
-        let slot = edit.row.expect("a component that no write brought was there before");
+        let slot = edit.row().expect("a component that no write brought was there before");
         // SAFETY: The source is a row in use.
         unsafe { storage.pages.track(slot.page(), component).address(slot) }
     }
@@ -175,51 +173,4 @@ pub(super) fn shared_parts<'a>(
         // SAFETY: The borrowed payload holds a value of `typed`'s type at this offset.
         Some((part.component, unsafe { &*typed(payload.address().add(part.offset).cast()) }))
     })
-}
-
-/// Where one part of a bundle goes in one page.
-pub(super) struct PartTarget {
-    track: TrackId,
-    offset: usize,
-    enabled: bool,
-}
-
-/// Copies the writes into the entities' new rows, in order, so that the latest value wins.
-pub(super) fn apply_writes(storage: &mut Storage, buffers: &mut BatchBuffers) {
-    let version = *storage.version.get_mut();
-    let plan = &mut buffers.write_plan;
-    let mut planned = None;
-    for write in buffers.writes.drain(..) {
-        let Some(slot) = buffers.edits[write.edit as usize].row else { continue };
-        if planned != Some((write.bundle, slot.page())) {
-            planned = Some((write.bundle, slot.page()));
-            plan.clear();
-            plan.extend(storage.registry.parts(write.bundle).iter().map(|part| PartTarget {
-                track: storage.pages.track_id(slot.page(), part.component),
-                offset: part.offset,
-                enabled: part.enabled,
-            }));
-        }
-        for part in plan.iter() {
-            // A component that was removed again has no column here, so nothing is copied.
-            let track = &storage.pages.tracks[part.track];
-            track.mark_changed(slot.chunk(), version);
-            track.set_enabled(slot, part.enabled);
-            if track.stride > 0
-                && let Some(payload) = write.payload
-            {
-                // SAFETY: The part and the row are both one value of the track's component, in
-                // different allocations. What the row held is stale (module invariant).
-                unsafe { copy_bytes(payload.add(part.offset), track.address(slot), track.stride) };
-            }
-        }
-    }
-}
-
-/// Copies the rows that the commit has queued.
-#[inline]
-pub(super) fn copy_moves(storage: &Storage, buffers: &mut BatchBuffers) {
-    // SAFETY: The commit queues each entity's row once, to a row that is new or a hole. Pages do not
-    // shrink during a batch, so they have room even for rows of a chunk that was just released.
-    unsafe { buffers.moves.copy(&storage.pages) }
 }

@@ -75,3 +75,21 @@ pub(crate) unsafe fn copy_bytes(from: Address, to: Address, bytes: usize) {
         _ => unsafe { ptr::copy_nonoverlapping(from, to, bytes) },
     }
 }
+
+/// Calls `copy_all` with `bytes`, unless that is zero. For the usual sizes of components it passes a
+/// constant, so that a loop of `copy_bytes` in an inlined closure has no branch on the size.
+#[inline(always)]
+pub(crate) fn with_known_size(bytes: usize, copy_all: impl FnOnce(usize)) {
+    match bytes {
+        0 => {}
+        1 => copy_all(1),
+        2 => copy_all(2),
+        4 => copy_all(4),
+        8 => copy_all(8),
+        12 => copy_all(12),
+        16 => copy_all(16),
+        32 => copy_all(32),
+        64 => copy_all(64),
+        _ => copy_all(bytes),
+    }
+}

@@ -34,17 +34,48 @@ impl Storage {
     /// Adds a row at the end of the group. The caller has to initialize its columns.
     #[inline(always)]
     pub(crate) fn push_row(&mut self, group: GroupId, entity: Entity) -> Slot {
+        let (slot, _) = self.push_rows(group, 1);
+        self.pages.pages[slot.page()].entities[slot.row_in_page()] = entity;
+        slot
+    }
+
+    /// Adds as many of the `wanted` rows as fit in one chunk, at least one, at the end of the group.
+    /// Returns the first and their number. The caller has to fill in entities and columns.
+    #[inline(always)]
+    pub(crate) fn push_rows(&mut self, group: GroupId, wanted: usize) -> (Slot, usize) {
         let owner = &self.groups.list[group];
+        let chunk_rows = owner.chunk_rows;
         let chunk = match owner.chunks.last() {
-            Some(&last) if self.chunks[last].len() < owner.chunk_rows => last,
+            Some(&last) if self.chunks[last].len() < chunk_rows => last,
             _ => self.add_chunk(group),
         };
         let header = &mut self.chunks[chunk];
-        let slot = chunk.slot(header.len());
-        header.len += 1;
-        self.pages.pages[slot.page()].entities[slot.row_in_page()] = entity;
+        let (first, len) = (chunk.slot(header.len()), wanted.min(chunk_rows - header.len()));
+        header.len += len as u16;
         self.mark_rows_changed(chunk);
-        slot
+        (first, len)
+    }
+
+    /// Takes the last row off a chunk that is the last of its group.
+    #[inline]
+    pub(crate) fn pop_row(&mut self, chunk: ChunkId) {
+        self.chunks[chunk].len -= 1;
+        if self.chunks[chunk].len == 0 {
+            self.release_chunk(chunk);
+        } else {
+            self.mark_rows_changed(chunk);
+        }
+    }
+
+    /// Grows the page of `chunk` at once for `rows` more rows after that chunk, if it is its table's
+    /// first and would otherwise grow step by step.
+    pub(crate) fn reserve_after(&mut self, chunk: ChunkId, rows: usize) {
+        let page = &self.pages.pages[chunk.page()];
+        let table = &self.archetypes.tables[page.table];
+        let windows = (chunk.window() + 1 + rows / table.chunk_rows).min(table.windows_per_page);
+        if page.rows() < windows * table.chunk_rows {
+            self.pages.resize(chunk.page(), table.rows_for(chunk.page().chunk(windows - 1)));
+        }
     }
 
     #[inline]

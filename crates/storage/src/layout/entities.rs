@@ -47,6 +47,13 @@ impl Place {
     }
 }
 
+/// The first entity to have this index.
+#[inline(always)]
+fn unused(index: usize) -> Entity {
+    assert!(index < Entity::DANGLING.index as usize, "the world has run out of entity ids");
+    Entity { index: index as u32, generation: NonZeroU32::MIN }
+}
+
 impl Entities {
     #[inline(always)]
     fn record(&self, entity: Entity) -> Option<&Record> {
@@ -58,6 +65,12 @@ impl Entities {
     pub(crate) fn slot(&self, entity: Entity) -> Option<Slot> {
         let place = self.record(entity)?.place;
         (place < IN_BATCH).then_some(Slot::new(place as usize))
+    }
+
+    /// Like `slot`, but for a dead entity it may also give a slot beyond every page.
+    #[inline(always)]
+    pub(crate) fn slot_or_beyond(&self, entity: Entity) -> Option<Slot> {
+        Some(Slot::new(self.record(entity)?.place as usize))
     }
 
     #[inline(always)]
@@ -77,14 +90,41 @@ impl Entities {
     #[inline]
     pub(crate) fn allocate(&mut self, place: Place) -> Entity {
         let place = place.encode();
-        let entity = self.upcoming(0);
-        let record = Record { generation: entity.generation, place };
-        match self.free.pop() {
-            Some(index) => self.records[index as usize] = record,
-            None => self.records.push(record),
-        }
+        let entity = match self.free.pop() {
+            Some(index) => {
+                let record = &mut self.records[index as usize];
+                record.place = place;
+                Entity { index, generation: record.generation }
+            }
+            None => {
+                let entity = unused(self.records.len());
+                self.records.push(Record { generation: entity.generation, place });
+                entity
+            }
+        };
         self.alive += 1;
         entity
+    }
+
+    /// `allocate` for each of `entities`, in the rows from `first` on.
+    pub(crate) fn allocate_rows(&mut self, first: Slot, entities: &mut [Entity]) {
+        let (reused, fresh) = entities.split_at_mut(self.free.len().min(entities.len()));
+        for (nth, entity) in reused.iter_mut().enumerate() {
+            *entity = self.allocate(Place::Row(first.offset(nth)));
+        }
+        let (first, first_index) = (first.offset(reused.len()), self.records.len());
+        let generation = unused(first_index + fresh.len().saturating_sub(1)).generation;
+        let places = (0..fresh.len()).map(|nth| Place::Row(first.offset(nth)).encode());
+        self.records.extend(places.map(|place| Record { generation, place }));
+        for (entity, index) in fresh.iter_mut().zip(first_index..) {
+            *entity = Entity { index: index as u32, generation };
+        }
+        self.alive += fresh.len();
+    }
+
+    /// Makes room for `count` more living entities.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.records.reserve(count.saturating_sub(self.free.len()));
     }
 
     /// The handle that `allocate` will return after `skipped` other calls.
@@ -93,9 +133,7 @@ impl Entities {
         if let Some(&index) = self.free.iter().rev().nth(skipped) {
             return Entity { index, generation: self.records[index as usize].generation };
         }
-        let index = self.records.len() + skipped - self.free.len();
-        assert!(index < Entity::DANGLING.index as usize, "the world has run out of entity ids");
-        Entity { index: index as u32, generation: NonZeroU32::MIN }
+        unused(self.records.len() + skipped - self.free.len())
     }
 
     /// Ends a living entity. An index that has used up its generations is never reused.

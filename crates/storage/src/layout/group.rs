@@ -5,8 +5,9 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
+use crate::batch::route::{Route, RouteKey};
 use crate::layout::Storage;
 use crate::layout::ids::{ArchetypeId, ChunkId, ComponentId, GroupId, IdVec, ValueId};
 use crate::types::value::SharedValue;
@@ -19,6 +20,8 @@ pub(crate) struct Groups {
     free: Vec<GroupId>,
     /// Groups that may have no chunk when the open batch ends.
     pub(crate) suspects: Vec<GroupId>,
+    /// The known routes between groups without shared values, which are never removed.
+    pub(crate) routes: HashMap<RouteKey, Route>,
 }
 
 #[derive(Default)]
@@ -44,6 +47,7 @@ impl Groups {
         self.index.clone_from(&source.index);
         self.hasher.clone_from(&source.hasher);
         self.free.clone_from(&source.free);
+        self.routes.clear();
     }
 }
 

@@ -37,6 +37,14 @@ impl RowMask {
         self.0[row / 64] |= 1 << (row % 64);
     }
 
+    /// Takes the lowest row out of the mask.
+    #[inline]
+    pub(crate) fn pop_first(&mut self) -> Option<usize> {
+        let row = self.first_from(0)?;
+        self.0[row / 64] &= !(1 << (row % 64));
+        Some(row)
+    }
+
     #[inline]
     pub(crate) fn count(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
@@ -127,6 +135,12 @@ impl EnableBits {
         let word = &self.0[row / 64 % WORDS];
         let others = word.load(Relaxed) & !(1 << (row % 64));
         word.store(others | u64::from(enabled) << (row % 64), Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn flip(&self, row: usize) {
+        let word = &self.0[row / 64 % WORDS];
+        word.store(word.load(Relaxed) ^ 1 << (row % 64), Relaxed);
     }
 
     pub(crate) fn set_rows(&self, rows: RowMask, enabled: bool) {

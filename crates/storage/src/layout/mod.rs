@@ -12,6 +12,7 @@ pub(crate) mod group;
 pub(crate) mod ids;
 mod invariants;
 pub(crate) mod mask;
+pub(crate) mod moves;
 pub(crate) mod page;
 pub(crate) mod rows;
 pub(crate) mod shared;

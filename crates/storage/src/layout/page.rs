@@ -35,6 +35,8 @@ pub(crate) struct Page {
     pub(crate) table: TableId,
     /// Sorted by component.
     pub(crate) tracks: Vec<(ComponentId, TrackId)>,
+    /// The same by component, up to the highest, so that finding one takes no search.
+    track_ids: Vec<TrackId>,
     /// A bit for each window that holds a chunk.
     pub(crate) occupied: u64,
     /// The entity in each row; as long as every column.
@@ -103,8 +105,7 @@ impl Pages {
 
     #[inline]
     pub(crate) fn track_id(&self, page: PageId, component: ComponentId) -> TrackId {
-        let tracks = &self.pages[page].tracks;
-        tracks.iter().find(|entry| entry.0 == component).map_or(TrackId::default(), |entry| entry.1)
+        self.pages[page].track_id(component)
     }
 
     #[inline]
@@ -119,12 +120,14 @@ impl Pages {
         component: ComponentId,
         info: &ComponentInfo,
     ) -> &mut Track {
-        let tracks = &mut self.pages[page].tracks;
+        let Page { tracks, track_ids, .. } = &mut self.pages[page];
         let id = match tracks.binary_search_by_key(&component, |entry| entry.0) {
             Ok(found) => tracks[found].1,
             Err(position) => {
                 let id = self.tracks.add_at(self.free_tracks.pop(), Track::new(component, info));
                 tracks.insert(position, (component, id));
+                track_ids.resize(track_ids.len().max(component.index() + 1), TrackId::default());
+                track_ids[component.index()] = id;
                 id
             }
         };
@@ -153,6 +156,10 @@ impl Pages {
 }
 
 impl Page {
+    #[inline]
+    pub(crate) fn track_id(&self, component: ComponentId) -> TrackId {
+        self.track_ids.get(component.index()).copied().unwrap_or_default()
+    }
     #[inline]
     pub(crate) fn rows(&self) -> usize {
         self.entities.len()

@@ -17,6 +17,10 @@ pub const WORTH_SHARING: Duration = Duration::from_micros(40);
 /// An inline pass reads the clock this often, to notice that it has turned heavy.
 const LANES_PER_CHECK: usize = 8;
 
+/// A cheap pass with fewer lanes than that reads the clock only in one of this many runs: it could
+/// not be shared before it is over, and the clock is a noticeable part of its cost.
+const RUNS_PER_CHECK: u8 = 8;
+
 pub(crate) fn lane_count(units: usize) -> usize {
     units.min(MAX_LANES)
 }
@@ -35,6 +39,7 @@ pub(crate) fn lane_range(lane: usize, lanes: usize, units: usize) -> Range<usize
 #[derive(Default)]
 pub(crate) struct Pace {
     was_cheap: bool,
+    runs: u8,
 }
 
 impl Pace {
@@ -49,7 +54,9 @@ impl Pace {
         }
         let mut lanes = sink.open(count);
         let can_share = count > 1 && rayon::current_num_threads() > 1;
-        let started = (can_share && self.was_cheap).then(Instant::now);
+        self.runs = (self.runs + 1) % RUNS_PER_CHECK;
+        let is_watched = can_share && self.was_cheap && (count > LANES_PER_CHECK || self.runs == 0);
+        let started = is_watched.then(Instant::now);
         // Threads finish the other lanes when one panics, so an inline pass has to do the same.
         let mut panic = DelayedPanic::default();
         let mut next = 0;

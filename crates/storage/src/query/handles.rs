@@ -99,7 +99,7 @@ impl<T> Toggle<'_, T> {
     #[inline]
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled != self.is_enabled() {
-            self.bit.bits.set(self.bit.row, enabled);
+            self.bit.bits.flip(self.bit.row);
             self.value.mark_changed();
         }
     }

@@ -146,10 +146,16 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// The entity's row, if the query selects it.
     #[inline(always)]
     fn slot(&self, entity: Entity) -> Result<Slot, EntityError> {
-        let slot = self.storage.entities.slot(entity).ok_or(EntityError::NotAlive(entity))?;
-        let is_selected = self.cache.matches.contains(slot.chunk())
+        // A vacant record's place is in no page, so one check covers that too.
+        if let Some(slot) = self.storage.entities.slot_or_beyond(entity)
+            && self.cache.matches.contains(slot.chunk())
             && (self.listed.start == 0 || self.chunks().binary_search(&slot.chunk()).is_ok())
-            && self.pass::<D>().selects(slot);
-        if is_selected { Ok(slot) } else { Err(EntityError::NotMatched(entity)) }
+            && self.pass::<D>().selects(slot)
+        {
+            return Ok(slot);
+        }
+        std::hint::cold_path();
+        let is_alive = self.storage.entities.slot(entity).is_some();
+        Err(if is_alive { EntityError::NotMatched(entity) } else { EntityError::NotAlive(entity) })
     }
 }

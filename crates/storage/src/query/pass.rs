@@ -108,8 +108,9 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     #[inline(always)]
     pub(crate) unsafe fn item(self, slot: Slot) -> D::Item<'a> {
         let run = Run { view: self.view(slot.chunk()), start: slot.row(), len: 1 };
-        // SAFETY: The columns are current, a run of one row has no break, and it has a row to pop.
-        unsafe { D::pop(&mut D::cursor(self.columns[slot.page()].0, run)) }
+        // SAFETY: The columns are current, and so cover the page of every matching chunk. A run of
+        // one row has no break, and it has a row to pop.
+        unsafe { D::pop(&mut D::cursor(self.columns.get_unchecked(slot.page().index()).0, run)) }
     }
 
     /// # Safety

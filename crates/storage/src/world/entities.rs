@@ -1,9 +1,10 @@
-//! Immediate operations on single entities. Each structural one is a batch of its own.
+//! Immediate operations on single entities. A structural one that cannot be done directly is a
+//! batch of its own.
 
 use std::any::{TypeId, type_name};
 use std::mem::MaybeUninit;
 
-use crate::batch::batch;
+use crate::batch::{batch, direct};
 use crate::types::bundle::BundleType;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::payload::Payload;
@@ -17,17 +18,19 @@ impl World {
     #[inline]
     #[track_caller]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
-        let mut memory = MaybeUninit::uninit();
-        let payload = Payload::new(&mut memory, bundle);
-        spawned(batch(self, |batch| batch.spawn(payload)))
+        spawned(self.try_spawn(bundle))
     }
 
     /// Creates an entity, unless the bundle has a [`ChildOf`](crate::ChildOf) whose parent is dead.
+    #[inline]
     #[track_caller]
     pub fn try_spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity, EntityError> {
         let mut memory = MaybeUninit::uninit();
         let payload = Payload::new(&mut memory, bundle);
-        batch(self, |batch| batch.spawn(payload))
+        match direct::spawn(self, payload) {
+            Ok(entity) => Ok(entity),
+            Err(payload) => batch(self, |batch| batch.spawn(payload)),
+        }
     }
 
     /// [`spawn`](Self::spawn) for each bundle, but faster. If the iterator panics, the entities
@@ -37,6 +40,12 @@ impl World {
         let mut bundles = bundles.into_iter();
         // The hint may be a lie, so it is trusted only with a little memory.
         let mut entities = Vec::with_capacity(bundles.size_hint().0.min(1 << 20));
+        let Some(first) = bundles.next() else { return entities };
+        // This also finds the route, which the others can then take directly.
+        entities.push(self.spawn(first));
+        if direct::spawn_all(self, &mut bundles, &mut entities) {
+            return entities;
+        }
         loop {
             let before = entities.len();
             spawned(batch(self, |batch| {
@@ -54,6 +63,9 @@ impl World {
     /// Destroys an entity and its descendants.
     #[track_caller]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
+        if direct::despawn(self, entity) {
+            return Ok(());
+        }
         batch(self, |batch| batch.despawn(entity))
     }
 
@@ -69,7 +81,10 @@ impl World {
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         let mut memory = MaybeUninit::uninit();
         let payload = Payload::new(&mut memory, bundle);
-        batch(self, |batch| batch.insert(entity, payload))
+        match direct::insert(self, entity, payload) {
+            Ok(()) => Ok(()),
+            Err(payload) => batch(self, |batch| batch.insert(entity, payload)),
+        }
     }
 
     /// Removes those of the bundle's components that the entity has.
@@ -77,6 +92,9 @@ impl World {
     #[track_caller]
     pub fn remove<B: Bundle>(&mut self, entity: Entity) -> Result<(), EntityError> {
         let bundle = BundleType::of::<B>();
+        if direct::remove(self, entity, bundle) {
+            return Ok(());
+        }
         batch(self, |batch| batch.remove(entity, bundle))
     }
 

@@ -62,7 +62,7 @@ fn the_condition_of_a_set_is_evaluated_once_for_all_members() {
 fn a_condition_can_read_events_without_taking_them_from_the_system() {
     let (mut world, log) = (World::new(), Log::new());
     let has_news = |mut pings: EventReader<Ping>| pings.read().count() > 0;
-    let mut schedule = Schedule::new().add(listener(&log).run_if(has_news));
+    let mut schedule = Schedule::new().timed().add(listener(&log).run_if(has_news));
     world.outbox().send(Ping(7));
     let ran = [(); 2].map(|()| schedule.tick(&mut world).systems[0].time.is_some());
     assert_eq!((ran, log.take()), ([true, false], vec![7]));

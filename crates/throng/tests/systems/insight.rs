@@ -122,7 +122,8 @@ fn the_report_lists_systems_in_order_and_skipped_commands_with_their_origin() {
     let entity = world.spawn(Number(0));
     let mut schedule = Schedule::new()
         .add((|| {}).named("rare").after("meddle").run_if(every(2)))
-        .add(meddle.named("meddle"));
+        .add(meddle.named("meddle"))
+        .timed();
 
     let report = schedule.tick(&mut world);
     let [skipped] = report.commands.skipped() else { panic!("one should be skipped: {report}") };
@@ -131,7 +132,9 @@ fn the_report_lists_systems_in_order_and_skipped_commands_with_their_origin() {
     assert_eq!(skipped.reason, SkipReason::Refused(EntityError::NotAlive(entity)));
     assert_eq!(skipped.origin.system, Some("meddle"));
     assert_eq!(skipped.origin.location.line(), FIRST_COMMAND + 5);
-    assert!(report.systems.iter().all(|system| system.time.is_some()));
+    assert!(
+        report.systems.iter().all(|system| system.time.is_some()) && report.sync_time.is_some()
+    );
     for part in ["tick 1", "meddle", "rare", "sync point, 5 commands", "skipped Insert"] {
         assert!(report.to_string().contains(part), "{part:?} is missing from {report}");
     }

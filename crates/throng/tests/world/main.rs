@@ -9,6 +9,7 @@ mod enabling;
 mod hash;
 mod hierarchy;
 mod ids;
+mod large_playbacks;
 mod layout;
 mod prefabs;
 mod queries;
