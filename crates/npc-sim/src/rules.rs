@@ -88,7 +88,8 @@ impl<G: Game> Rules<G> {
     /// Adds a sensor, which updates an agent's facts from what it can see.
     ///
     /// Sensors run in the order of adding: once in each [sensing period](crate::Settings), in the
-    /// tick after the globals change, and before the agent makes a new plan.
+    /// tick after the globals change, before the agent makes a new plan, and before it gives one up
+    /// because the next step's conditions fail.
     pub fn sensor(
         mut self,
         sense: impl Fn(&Situation<'_, G>, &mut G::Facts) + Send + Sync + 'static,

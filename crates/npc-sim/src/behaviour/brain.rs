@@ -127,7 +127,11 @@ impl<'a, G: Game> Brain<'a, G> {
         if self.task.awaited.take().is_some() {
             self.contested.set_enabled(true);
         }
-        self.task.has_started = false;
+        if std::mem::take(&mut self.task.has_started) {
+            // A task that lasts until it is stopped never succeeds, yet it is no setback.
+            self.task.setbacks = 0;
+        }
+        self.resting.set_enabled(false);
         self.is_due.set_enabled(plan.current().is_some());
         *self.plan = plan;
     }
@@ -162,7 +166,6 @@ impl<'a, G: Game> Brain<'a, G> {
         self.replace_plan(Plan::default());
         *self.task = Task::new(self.task.kind);
         self.needs_plan.set_enabled(false);
-        self.resting.set_enabled(false);
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use throng::prelude::*;
 
 use super::operator::Started;
+use super::sensing::run_sensors;
 use super::{Brain, BrainData, TaskIsDue};
 use crate::agent::Needs;
 use crate::clock::Clock;
@@ -24,13 +25,20 @@ pub(crate) fn start_tasks<G: Game>(
         let mut brain = Brain::<G>::of(brain);
         brain.is_due.set_enabled(false);
         let domain = around.rules.domain(brain.task.kind);
-        let may_start = |&step: &_| {
-            domain.unmet_condition(step, brain.facts).is_none()
-                && domain.unmet_executing_condition(step, brain.facts).is_none()
+        let Some(step) = brain.plan.current() else { return brain.plan_afresh() };
+        let may_start = |facts: &G::Facts| {
+            domain.unmet_condition(step, facts).is_none()
+                && domain.unmet_executing_condition(step, facts).is_none()
         };
-        let Some(step) = brain.plan.current().filter(may_start) else {
-            return brain.plan_afresh();
-        };
+        if !may_start(brain.facts) {
+            // What the step before was expected to bring about may just not have been sensed yet.
+            let before = *brain.facts;
+            run_sensors(&around, agent, brain.facts);
+            if !may_start(brain.facts) {
+                return brain.plan_afresh();
+            }
+            brain.absorb_news(domain, &before);
+        }
         let situation = around.of(agent, Purpose::Operator);
         brain.task.has_started = true;
         match (domain.action(step).start)(&situation, brain.facts, step.argument, commands) {

@@ -9,7 +9,7 @@ use crate::agent::OnMap;
 use crate::behaviour::Task;
 use crate::clock::Clock;
 use crate::counters::{Counters, sum};
-use crate::movement::{Legs, LegsData, Position};
+use crate::movement::{Goal, Legs, LegsData, Position};
 
 /// The intent was spawned at the last sync point, and its agent has no entry for it yet.
 #[derive(Component, Clone, Copy, Debug, Hash)]
@@ -91,6 +91,9 @@ pub(crate) fn arbitrate(
                     mover.and_then(|it| Some((it, intents.get(it).ok()?)))
                 {
                     legs.lend_to(mover, intent, position.0, &clock);
+                    if let Some(spot) = intent.spot.filter(|_| intent.claim().is_some()) {
+                        legs.set_out(position.0, Goal::Cell, spot.cell, &clock);
+                    }
                 }
             }
         },

@@ -51,7 +51,8 @@ enum Standing {
 /// What is to become of an entry at the next arbitration. A later variant overrides an earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Verdict {
-    /// The agent or its site has moved, so an active intent begins again.
+    /// The agent or its site has moved, so an active intent goes there again. It keeps its slots
+    /// and its claim.
     Restart,
     Withdraw,
     Cancel,
@@ -162,8 +163,8 @@ impl Body {
                 Some(Verdict::Cancel) => Outcome::Cancelled,
                 Some(Verdict::Withdraw) => Outcome::Failed(Failure::Withdrawn),
                 Some(Verdict::Restart) if entry.is_active() => {
-                    (entry.standing, entry.animation, restarts) = (Standing::Waiting, None, true);
-                    notify(entry.intent, Notice::Suspended);
+                    (entry.animation, restarts) = (None, true);
+                    notify(entry.intent, Notice::Restarted);
                     return true;
                 }
                 _ => return true,

@@ -133,6 +133,17 @@ impl Intent {
         self.spot.filter(|_| matches!(self.target, Target::Claim(_))).map(|spot| spot.site)
     }
 
+    /// The site that it cannot do without, even while it waits for its slots.
+    pub(crate) fn site(&self) -> Option<SiteId> {
+        match (self.spot, self.target) {
+            (Some(spot), _) => Some(spot.site),
+            (None, Target::Claim(SiteChoice::This(site) | SiteChoice::AnyIn(_, site))) => {
+                Some(site)
+            }
+            (None, _) => None,
+        }
+    }
+
     pub(crate) fn other_agent(&self) -> Option<Entity> {
         if let Target::Agent(other) | Target::Partner(other) = self.target {
             Some(other)

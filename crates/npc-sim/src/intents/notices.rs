@@ -20,6 +20,8 @@ pub(crate) enum Notice {
     Suspended,
     Arrived(Cell),
     Ended(Outcome),
+    /// Its agent is on its way to the destination again.
+    Restarted,
 }
 
 pub(crate) fn take_notices<G: Game>(
@@ -52,6 +54,8 @@ pub(crate) fn take_notices<G: Game>(
                 }
                 Notice::Arrived(_) => {}
                 Notice::Ended(outcome) => intent.end(outcome),
+                Notice::Restarted if intent.claim().is_some() => intent.phase = Phase::Approaching,
+                Notice::Restarted => intent.activate(),
             }
         },
     );

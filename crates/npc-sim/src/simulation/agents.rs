@@ -127,7 +127,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         Ok(())
     }
 
-    /// Moves an agent to `cell` at once. If it was going somewhere or was seated, it goes there again.
+    /// Moves an agent to `cell` at once. If it was going somewhere or was seated, it goes there
+    /// again, and keeps its claim.
     ///
     /// # Errors
     /// Refuses an unknown agent, one that is off the map, and a cell that is not open.

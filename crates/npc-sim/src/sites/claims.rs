@@ -144,14 +144,14 @@ pub(crate) fn follow_moved_sites(
         return;
     }
     intents.for_each(|(entity, intent, mut awake)| {
-        let Some(spot) = &mut intent.spot else { return };
-        let verdict = match sites.get(spot.site) {
-            Ok(site) if site.cell == spot.cell => return,
-            Ok(site) => {
+        let Some(site) = intent.site() else { return };
+        let verdict = match (sites.get(site), &mut intent.spot) {
+            (Ok(site), Some(spot)) if site.cell != spot.cell => {
                 spot.cell = site.cell;
                 Verdict::Restart
             }
-            Err(_) => {
+            (Ok(_), _) => return,
+            (Err(_), _) => {
                 intent.end(Outcome::Failed(Failure::SiteGone));
                 awake.set_enabled(true);
                 Verdict::Cancel
