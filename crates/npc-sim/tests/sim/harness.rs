@@ -149,6 +149,15 @@ pub fn ends(events: &[Event<Call>], request: RequestId) -> Vec<(u64, Outcome)> {
     events.iter().filter_map(end).collect()
 }
 
+/// The calls of probes, each with its tick.
+pub fn calls(events: &[Event<Call>]) -> Vec<(u64, Call)> {
+    let call = |event: &Event<Call>| match event.kind {
+        EventKind::Game(call) => Some((event.tick, call)),
+        _ => None,
+    };
+    events.iter().filter_map(call).collect()
+}
+
 /// Panics unless `request` ended exactly once.
 #[track_caller]
 pub fn outcome(events: &[Event<Call>], request: RequestId) -> Outcome {
