@@ -11,7 +11,7 @@ use crate::clock::Clock;
 use crate::game::Facts;
 use crate::intents::{Awake, Body, Intent, Phase, Requester, Target, Unannounced};
 use crate::rules::InstalledRules;
-use crate::{Failure, Game, Priority, RequestId, Slots, Status};
+use crate::{Failure, Game, Outcome, Priority, RequestId, Slots, Status};
 
 const MILLISECONDS_TO_MEET: u64 = 30_000;
 
@@ -28,8 +28,10 @@ struct Invitation {
 #[resource(transient)]
 pub(crate) struct Invitations(Vec<Invitation>);
 
+type Talks<'w, G> = Query<'w, (Entity, &'static mut Intent, &'static mut Payload<G, Talk>)>;
+
 pub(crate) fn answer_invitations<G: Game>(
-    mut talks: Query<(Entity, &Intent, &mut Payload<G, Talk>)>,
+    mut talks: Talks<G>,
     guests: Query<(&Body, &Facts<G>), With<OnMap>>,
     (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
     mut invitations: Local<Invitations>,
@@ -55,7 +57,7 @@ pub(crate) fn answer_invitations<G: Game>(
         }
         let Some((guest, (body, facts))) = guest.and_then(|it| Some((it, guests.get(it).ok()?)))
         else {
-            set(&mut talks, host, Talk { stage: Stage::Over(Err(Failure::PartnerGone)), ..talk });
+            fail(&mut talks, host, Failure::PartnerGone);
             continue;
         };
         let asks_back = |&other: &Entity| {
@@ -63,15 +65,18 @@ pub(crate) fn answer_invitations<G: Game>(
                 is_inviting(theirs, &talk.0) && partner_of(theirs) == Some(intent.agent)
             })
         };
-        let is_busy = body
-            .entries()
-            .iter()
-            .any(|entry| entry.slots.overlaps(Slots::HEAD) && entry.priority >= intent.priority);
+        // One that was just refused is free, or agents who ask in a ring would all refuse for ever.
+        let has_ended = |talk| talks.get(talk).is_ok_and(|(_, it, _)| it.outcome().is_some());
+        let is_busy = body.entries().iter().any(|entry| {
+            entry.slots.overlaps(Slots::HEAD)
+                && entry.priority >= intent.priority
+                && !has_ended(entry.intent)
+        });
         if let Some(theirs) = body.intents().find(asks_back) {
             set(&mut talks, host, Talk { stage: meeting(theirs, true), ..talk });
             set(&mut talks, theirs, Talk { stage: meeting(host, false), ..talk });
         } else if is_busy || latest_guest == Some(guest) || !(rules.0.accepts_talk)(&facts.0) {
-            set(&mut talks, host, Talk { stage: Stage::Over(Err(Failure::Refused)), ..talk });
+            fail(&mut talks, host, Failure::Refused);
         } else {
             latest_guest = Some(guest);
             let payload = move |stage| Payload::<G, Talk>::new(Talk { stage, ..talk });
@@ -93,11 +98,11 @@ fn partner_of(intent: &Intent) -> Option<Entity> {
     if let Target::Partner(partner) = intent.target { Some(partner) } else { None }
 }
 
-fn set<G: Game>(
-    talks: &mut Query<(Entity, &Intent, &mut Payload<G, Talk>)>,
-    intent: Entity,
-    to: Talk,
-) {
+fn fail<G: Game>(talks: &mut Talks<G>, intent: Entity, failure: Failure) {
+    talks.get_mut(intent).expect("it was found in this query").1.end(Outcome::Failed(failure));
+}
+
+fn set<G: Game>(talks: &mut Talks<G>, intent: Entity, to: Talk) {
     talks.get_mut(intent).expect("it was found in this query").2.0 = to;
 }
 

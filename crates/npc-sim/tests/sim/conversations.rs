@@ -72,6 +72,15 @@ fn of_several_who_ask_one_agent_the_highest_priority_and_then_the_first_is_accep
 }
 
 #[test]
+fn of_three_who_ask_in_a_ring_two_talk() {
+    let mut sim = puppets(open_ground(2, 2), &[(0, 0), (1, 0), (0, 1)]);
+    let orders = [0, 1, 2].map(|host| talk(&mut sim, host, (host + 1) % 3, seconds(1)));
+    let events = run(&mut sim, 40);
+    let refused = Outcome::Failed(Failure::Refused);
+    assert_eq!(orders.map(|it| outcome(&events, it)), [refused, Outcome::Succeeded, refused]);
+}
+
+#[test]
 fn an_agent_refuses_if_its_head_is_busy_or_the_rules_say_so() {
     let rules = rules().accepts_talk(|facts| facts[0] == 0);
     let mut sim = Sim::new(rules, open_ground(4, 4), Settings::default()).unwrap();
@@ -157,12 +166,15 @@ fn two_whose_legs_are_busy_time_out_unless_the_request_takes_the_legs() {
         [(Slots::NONE, Outcome::Failed(Failure::TimedOut)), (Slots::LEGS, Outcome::Succeeded)];
     for (slots, expected) in cases {
         let mut sim = puppets(open_ground(6, 1), &[(0, 0), (5, 0)]);
+        let mut settings = sim.settings();
+        settings.ticks_per_second = 2;
+        sim.set_settings(settings).unwrap();
         for number in 0..2 {
             let stand = Request::idle(Duration::MAX).priority(Priority::ROUTINE);
             sim.order(id(number), stand).unwrap();
         }
         let order = sim.order(id(0), Request::talk(id(1), seconds(1)).taking(slots)).unwrap();
-        assert_eq!(outcome(&run(&mut sim, 901), order), expected);
+        assert_eq!(outcome(&run(&mut sim, 61), order), expected);
         assert!(!is_busy(&sim, 1));
     }
 }

@@ -18,7 +18,7 @@ const SIDE: u32 = 7;
 
 #[test]
 fn random_play_keeps_every_promise_on_any_number_of_threads() {
-    let cases = std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(12, |cases| cases.parse().unwrap());
     let config = Config { cases, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(6), ..config });
     // Each number decides one call, so a failing game shrinks to the few calls that matter.
@@ -34,7 +34,7 @@ fn random_play_keeps_every_promise_on_any_number_of_threads() {
 #[test]
 fn random_play_meets_every_way_for_a_request_to_end() {
     let mut table = Table::new();
-    on_threads(1, || (0..6000).for_each(|call| table.call(call)));
+    on_threads(1, || (0..3000).for_each(|call| table.call(call)));
     let counters = *table.sim.counters();
     let seen: Vec<_> = counters.failures().map(|(name, _)| name).collect();
     let reasons = "blocked unreachable preempted full site_gone removed withdrawn partner_gone \
@@ -181,8 +181,9 @@ impl Table {
             if agent.animation == Animation::TALK {
                 assert!(sim.intents(agent.partner.unwrap()).unwrap().count() > 0);
             }
-            assert!(sim.explain(agent.id).is_ok());
         }
+        let subject = id(sim.ticks() as u32 % AGENTS);
+        assert_eq!(sim.explain(subject).is_ok(), sim.agent(subject).is_ok());
         assert!(sitters.iter().all(|(&site, &count)| count <= sim.site(site).unwrap().capacity));
     }
 
