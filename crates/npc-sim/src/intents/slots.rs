@@ -45,6 +45,10 @@ impl Slots {
     pub const fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
+
+    pub(crate) fn shared_with(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
 }
 
 impl BitOr for Slots {
@@ -61,7 +65,7 @@ impl fmt::Display for Slots {
             ["legs", "hands", "head", "slot 0", "slot 1", "slot 2", "slot 3", "slot 4"];
         match *self {
             Self::NONE => formatter.write_str("no slot"),
-            Self::ALL => formatter.write_str("the whole body"),
+            Self::ALL => formatter.write_str("whole body"),
             Self(bits) => {
                 let held = (0..8).filter(|bit| bits >> bit & 1 == 1).map(|bit| NAMES[bit]);
                 formatter.write_str(&held.collect::<Vec<_>>().join(" and "))

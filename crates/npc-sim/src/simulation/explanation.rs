@@ -59,7 +59,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let rival = self.intents_of(intent.agent).map(|it| it.1).find(is_rival);
         let slots = match rival {
             Some(rival) => {
-                format!("waits for its {}, which `{}` holds", intent.slots, action(rival))
+                let slots = intent.slots.shared_with(rival.slots);
+                format!("waits for its {slots}, which `{}` holds", action(rival))
             }
             None => "waits for its turn".to_owned(),
         };

@@ -240,11 +240,13 @@ fn an_explanation_says_what_why_and_what_for() {
     let mut sim = thinker(rules_of(domain().primitive(step("work", 1, 99)), methods));
     run(&mut sim, 3);
     sim.order(id(0), Request::go_to(cell(7, 0))).unwrap();
+    sim.order(id(0), probe(2, 9, Slots::LEGS | Slots::HANDS)).unwrap();
     run(&mut sim, 3);
     let text = sim.explain(id(0)).unwrap();
     let parts = [
         &format!("`go to` at {} (order 1, priority 128) is on its way", cell(7, 0)),
         "was pre-empted, and waits for its legs, which `go to` holds",
+        "(order 2, priority 128) waits for its legs, which `go to` holds",
         "Plan: `work`, then `wait`.",
         "Why: for `live` it chose `calm`.",
         "Needs: food 99%.",
