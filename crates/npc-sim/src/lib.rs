@@ -100,3 +100,8 @@ pub use throng::{FixedStep, SaveError, SaveFile, TickReport};
 pub use throng_htn as htn;
 pub use throng_nav as nav;
 pub use uuid::Uuid;
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/npc-sim.md")]
+struct Manual;

@@ -41,6 +41,7 @@ impl Request<Talk> {
     /// [rules](crate::Rules::accepts_talk) allow it. They then have 30 seconds to meet. Whoever has
     /// free legs walks up to the other and keeps next to it; those who stand face each other. Both
     /// end in the same tick, and early if they get more than 4 cells apart or one is pre-empted.
+    /// If both may have busy legs, add [`taking`](Self::taking) the legs, or they may never meet.
     ///
     /// [`restoring`](Self::restoring) applies to both. A destination or a claim would replace the
     /// partner, and make the request fail.

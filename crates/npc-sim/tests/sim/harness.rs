@@ -1,5 +1,4 @@
 //! One game for all tests, as each further one would compile the whole pipeline again.
-#![allow(dead_code)]
 
 use std::time::Duration;
 
