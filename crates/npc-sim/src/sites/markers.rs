@@ -2,30 +2,24 @@
 
 use std::num::NonZeroU32;
 
-use throng_nav::{Marker, MarkerClass};
+use throng_nav::{Marker, MarkerClass, Quadtree};
 
 use super::{Site, SiteId, SiteKind, Sites};
 
 impl Sites {
     /// A site for each marker, at its index. A seat or an exit belongs to the smallest place around it.
     pub(crate) fn of_markers(markers: &[Marker]) -> Self {
-        let is_place = |marker: &Marker| marker.class == MarkerClass::Place;
-        let mut places: Vec<_> = (0..).zip(markers).filter(|(_, it)| is_place(it)).collect();
-        places.sort_by_key(|(_, place)| area(place));
-
         let mut sites = Self::default();
-        for marker in markers {
+        for (marker, around) in markers.iter().zip(places_around(markers)) {
             let kind = match marker.class {
                 MarkerClass::Seat => SiteKind::SEAT,
                 MarkerClass::Exit => SiteKind::EXIT,
                 MarkerClass::Place => SiteKind::PLACE,
             };
             let site = Site::new(kind, marker.cell);
-            let around =
-                places.iter().find(|(_, place)| !is_place(marker) && covers(place, marker));
             sites.add(Site {
                 capacity: marker.capacity.unwrap_or(site.capacity),
-                place: around.map(|&(index, _)| SiteId { index, generation: NonZeroU32::MIN }),
+                place: around.map(|index| SiteId { index, generation: NonZeroU32::MIN }),
                 ..site
             });
         }
@@ -33,10 +27,23 @@ impl Sites {
     }
 }
 
-fn area(Marker { corners: (min, max), .. }: &Marker) -> u64 {
-    (u64::from(min.x.abs_diff(max.x)) + 1) * (u64::from(min.y.abs_diff(max.y)) + 1)
+/// For each seat and exit, the index of the smallest place around it, and the first of equals.
+fn places_around(markers: &[Marker]) -> Vec<Option<u32>> {
+    let (mut places, others): (Vec<_>, Vec<_>) =
+        (0u32..).zip(markers).partition(|(_, marker)| marker.class == MarkerClass::Place);
+    places.sort_by_key(|(_, place)| area(place));
+    let mut tree = Quadtree::new();
+    tree.rebuild(others.iter().map(|&(index, marker)| (marker.cell, index)));
+
+    let mut around = vec![None; markers.len()];
+    for (place, &Marker { corners: (min, max), .. }) in places {
+        for (_, index) in tree.within_rectangle(min, max) {
+            around[index as usize].get_or_insert(place);
+        }
+    }
+    around
 }
 
-fn covers(Marker { corners: (min, max), .. }: &Marker, Marker { cell, .. }: &Marker) -> bool {
-    (min.x..=max.x).contains(&cell.x) && (min.y..=max.y).contains(&cell.y)
+fn area(Marker { corners: (min, max), .. }: &Marker) -> u64 {
+    (u64::from(min.x.abs_diff(max.x)) + 1) * (u64::from(min.y.abs_diff(max.y)) + 1)
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use npc_sim::nav::{Level, Marker, MarkerClass};
 use npc_sim::*;
 
 use crate::harness::*;
@@ -133,4 +134,18 @@ fn a_request_that_resumes_claims_anew_and_may_find_its_seat_taken() {
     sit(&mut sim, 1, chair);
     assert_eq!(outcome(&run(&mut sim, 40), first), FULL);
     assert_eq!(agent(&sim, 1).animation, Animation::SIT);
+}
+
+#[test]
+fn a_marked_seat_belongs_to_the_smallest_place_around_it() {
+    let mut level = Level::from(open_ground(9, 1));
+    for last in [6, 2] {
+        let mut place = Marker::new(MarkerClass::Place, "", cell(0, 0));
+        place.corners.1 = cell(last, 0);
+        level.markers.push(place);
+    }
+    level.markers.extend([2, 3, 7].map(|x| Marker::new(MarkerClass::Seat, "", cell(x, 0))));
+    let sim = Sim::new(rules(), level, Settings::default()).unwrap();
+    let places: Vec<_> = sim.sites().map(|(_, site)| site.place.map(SiteId::index)).collect();
+    assert_eq!(places, [None, None, Some(1), Some(0), None]);
 }
