@@ -61,6 +61,11 @@ impl Fields {
         self.place_of(key).map(|place| self.0[place].field.guide(map, cell))
     }
 
+    /// The cost of the way from `cell`, if there is such a field and it has got that far.
+    pub(super) fn distance(&self, key: FieldKey, cell: Cell) -> Option<u64> {
+        self.0[self.place_of(key)?].field.distance(cell)
+    }
+
     pub(super) fn covers(&self, goal: Cell) -> bool {
         self.place_of(FieldKey::Cell(goal)).is_some()
     }

@@ -1,17 +1,17 @@
 //! Going after another agent.
 
 use throng::prelude::*;
-use throng_nav::{Cell, Direction, Grid};
+use throng_nav::{Cell, Direction, Grid, NavMap};
 
-use super::{Goal, Legs, LegsData, Position, Pursuing};
+use super::{Fields, Goal, Guide, Legs, LegsData, Position, Pursuing};
 use crate::Failure;
 use crate::agent::OnMap;
 use crate::clock::Clock;
-use crate::intents::{Body, Intent, Notice, Requester, Target};
+use crate::intents::{Body, Intent, Notice, Phase, Requester, Target};
 use crate::terrain::Terrain;
 
-/// A path is kept until the other agent has strayed from its end by this part of the distance.
-const TOLERANCE: u32 = 4;
+/// A path is kept until the other agent has strayed from its end by this part of what is left.
+const TOLERANCE: u64 = 4;
 
 /// Whether two cells are one, or a legal step apart.
 pub(crate) fn are_adjacent(grid: &Grid, from: Cell, to: Cell) -> bool {
@@ -23,7 +23,7 @@ pub(crate) fn pursue(
     mut pursuers: Query<(&Position, LegsData), With<Pursuing>>,
     others: Query<(&Position, &Body), With<OnMap>>,
     intents: Query<&Intent>,
-    (terrain, clock): (Res<Terrain>, Res<Clock>),
+    (terrain, fields, clock): (Res<Terrain>, Res<Fields>, Res<Clock>),
     mut notices: EventWriter<Notice>,
 ) {
     pursuers.par_for_each_with(&mut notices, |notices, (&Position(here), legs)| {
@@ -38,12 +38,13 @@ pub(crate) fn pursue(
                 if has_caught_up && matches!(intent.target, Target::Agent(_)) {
                     legs.finish(here, Notice::Arrived(here))
                 } else {
-                    let strayed = legs.route.goal().octile_cost(there);
-                    if has_caught_up || lets_partner_come(intent, other, body) {
-                        legs.halt(here);
-                    } else if legs.journey.goal.is_none()
-                        || strayed > here.octile_cost(there) / TOLERANCE
+                    let theirs = || intents.get(body.mover()?.intent).ok();
+                    if has_caught_up
+                        || lets_partner_come(intent, other, body)
+                        || theirs().is_some_and(|theirs| lets_pursuer_come(intent, theirs))
                     {
+                        legs.halt(here);
+                    } else if needs_new_path(&legs, [here, there], &terrain.0, &fields) {
                         legs.set_out(here, Goal::Agent, there, &clock);
                     }
                     None
@@ -56,6 +57,29 @@ pub(crate) fn pursue(
     });
 }
 
+fn needs_new_path(
+    legs: &Legs<'_>,
+    [here, there]: [Cell; 2],
+    map: &NavMap,
+    fields: &Fields,
+) -> bool {
+    let goal = legs.route.goal();
+    if legs.journey.goal.is_none() || goal != there && !map.are_connected(goal, there) {
+        return true;
+    }
+    // Asking anew would throw away the work so far, and could do so for ever.
+    if legs.needs_path.is_enabled() {
+        return false;
+    }
+    // The straight line is quick to measure, but behind a wall the way is much longer.
+    let way_left = || match legs.journey.guide {
+        Guide::Route { .. } => legs.route.least_cost(here, legs.stride.leg()),
+        _ => fields.distance(legs.field_key(), here).unwrap_or(0),
+    };
+    let limit = TOLERANCE * u64::from(goal.octile_cost(there));
+    limit > here.octile_cost(there).into() && limit > way_left()
+}
+
 /// Two who went after each other could pass on different sides of an obstacle, again and again. So
 /// if both are free to walk, the one who asked does.
 fn lets_partner_come(intent: &Intent, partner: Entity, partners_body: &Body) -> bool {
@@ -65,4 +89,14 @@ fn lets_partner_come(intent: &Intent, partner: Entity, partners_body: &Body) -> 
             theirs.has_partner()
                 && rank(theirs.requester, partner) < rank(intent.requester, intent.agent)
         })
+}
+
+/// The same for two who each asked to go to the other. `theirs` has the other agent's legs.
+fn lets_pursuer_come(mine: &Intent, theirs: &Intent) -> bool {
+    let goes_to =
+        |intent: &Intent, agent| matches!(intent.target, Target::Agent(it) if it == agent);
+    goes_to(mine, theirs.agent)
+        && goes_to(theirs, mine.agent)
+        && theirs.is_in(Phase::Approaching)
+        && theirs.agent < mine.agent
 }

@@ -63,14 +63,26 @@ impl Route {
     }
 
     /// Whether `first` and then the stored legs lead from `start` over open cells to the end.
-    pub(crate) fn is_clear(mut self, grid: &Grid, start: Cell, first: Leg) -> bool {
-        let end = self.end;
-        let mut legs = std::iter::once(first).chain(std::iter::from_fn(|| self.take_leg()));
+    pub(crate) fn is_clear(self, grid: &Grid, start: Cell, first: Leg) -> bool {
         let walk = |from: Cell, leg: Leg| {
             (leg.steps == 0 || grid.is_clear(from, leg))
                 .then(|| from.advance(leg.direction, leg.steps))
         };
-        legs.try_fold(start, walk) == Some(end)
+        self.legs_after(first).try_fold(start, walk) == Some(self.end)
+    }
+
+    /// A lower bound on the cost from `start` to the goal, by `first` and then the stored legs.
+    pub(super) fn least_cost(self, start: Cell, first: Leg) -> u64 {
+        let (mut from, mut cost) = (start, 0);
+        for leg in self.legs_after(first) {
+            let to = from.advance(leg.direction, leg.steps);
+            (from, cost) = (to, cost + u64::from(from.octile_cost(to)));
+        }
+        cost + u64::from(from.octile_cost(self.goal))
+    }
+
+    fn legs_after(mut self, first: Leg) -> impl Iterator<Item = Leg> {
+        std::iter::once(first).chain(std::iter::from_fn(move || self.take_leg()))
     }
 
     pub(crate) fn take_leg(&mut self) -> Option<Leg> {
