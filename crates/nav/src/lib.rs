@@ -53,3 +53,8 @@ pub use path::{Leg, NoPath, Path};
 pub use regions::{Edit, RegionId, Regions};
 pub use search::PathFinder;
 pub use spatial::{Neighbour, Quadtree};
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/navigation.md")]
+struct Manual;

@@ -109,6 +109,7 @@ impl FlowField {
 
     /// The cost from `cell` to the nearest goal, or `None` if the field does not cover it.
     /// It may be out of date until the field is settled.
+    #[inline]
     pub fn distance(&self, cell: Cell) -> Option<u64> {
         let node = self.tiles.node(cell);
         self.sweep.covers(node).then(|| node.distance())
