@@ -15,7 +15,7 @@ use crate::{Counters, Failure};
 
 /// About this many of those who wait for fields say so in one tick, in turns. A field grows in
 /// rings, so what reaches them reaches most others.
-const FIELD_SAMPLE: usize = 4096;
+const FIELD_SAMPLE: usize = 1024;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -44,6 +44,13 @@ pub(crate) fn find_paths(
             tally.longest_wait = tally.longest_wait.max(waited);
             tally.paths += u64::from(!std::mem::replace(&mut legs.journey.is_counted, true));
             let (start, goal, key) = (legs.route.end(), legs.route.goal(), legs.field_key());
+            let has_turn = agent.index() % turns == turn;
+            // The first two looks tell of a goal out of reach: a new field is there for the second.
+            // After that a glance will do, or a crowd would cost more waiting than walking.
+            let awaits_field = waited > 1 && !matches!(legs.journey.guide, Guide::Route { .. });
+            if awaits_field && !has_turn && fields.is_short_of(key, start) {
+                return;
+            }
 
             let news = 'answer: {
                 if legs.journey.guide == (Guide::Route { tries: 0 }) {
@@ -86,7 +93,7 @@ pub(crate) fn find_paths(
                             if is_blocked { Failure::Blocked } else { Failure::Unreachable };
                         break 'answer legs.fail(here, failure);
                     }
-                    _ if agent.index() % turns == turn => {
+                    _ if has_turn => {
                         growth.send(FieldWanted { key, from: start, urgency });
                     }
                     _ => {}
