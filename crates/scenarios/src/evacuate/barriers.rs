@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use npc_sim::nav::Cell;
-use npc_sim::{Random, Simulation};
+use npc_sim::nav::{Cell, Direction};
+use npc_sim::{Counters, Random, Simulation};
 use serde::{Deserialize, Serialize};
 
 use super::{Evacuate, exits};
@@ -16,6 +16,10 @@ const TICKS_PER_EDIT: u64 = 3;
 /// wall the last walkers in, wherever they turned.
 const MOST_CLOSED: u64 = 40;
 const WALKERS_PER_CLOSED_CELL: u64 = 50;
+
+/// After this long with no arrival, cells close behind the walkers until the next one. Cells that
+/// always close in front can keep a walker turning back for ever.
+const PATIENCE_TICKS: u64 = 300;
 
 /// How many agents are asked for their route, before the crowd is taken to be standing.
 const AGENTS_TO_ASK: u32 = 256;
@@ -32,6 +36,8 @@ pub struct Barriers {
     edits: u64,
     /// The counter of moving agents at the edit before.
     moving_agent_ticks: u64,
+    /// The counter of arrivals, and the tick since which it has stood there.
+    arrivals: (u64, u64),
 }
 
 impl Barriers {
@@ -48,8 +54,12 @@ pub(super) fn shift(simulation: &mut Simulation<Evacuate>) {
     if !simulation.ticks().is_multiple_of(TICKS_PER_EDIT) {
         return;
     }
-    let moving_agent_ticks = simulation.counters().moving_agent_ticks;
+    let Counters { moving_agent_ticks, arrivals, .. } = *simulation.counters();
+    let tick = simulation.ticks();
     let barriers = simulation.records_mut();
+    if barriers.arrivals.0 != arrivals {
+        barriers.arrivals = (arrivals, tick);
+    }
     let before = std::mem::replace(&mut barriers.moving_agent_ticks, moving_agent_ticks);
     let walkers = moving_agent_ticks.saturating_sub(before) / TICKS_PER_EDIT;
     let most_closed = (walkers / WALKERS_PER_CLOSED_CELL).clamp(1, MOST_CLOSED);
@@ -88,13 +98,21 @@ fn close_one(simulation: &mut Simulation<Evacuate>) -> Option<()> {
     Some(())
 }
 
-/// A few steps ahead of some agent, and no exit. The very next cell would undo its step, and could
+/// A few steps ahead of some walker or just behind it, and no exit. The very next cell would undo its step, and could
 /// keep the last agent from ever completing one.
 fn cell_on_a_route(simulation: &Simulation<Evacuate>, random: &mut Random) -> Option<Cell> {
     let agents = simulation.agent_count() as u32;
+    let ticks_stalled = simulation.ticks().saturating_sub(simulation.records().arrivals.1);
     (0..AGENTS_TO_ASK).find_map(|_| {
-        let mut route = simulation.route(agent_id(random.below(agents))).ok()?;
-        let cell = route.nth(2 + random.below(20) as usize)?;
+        let id = agent_id(random.below(agents));
+        let mut route = simulation.route(id).ok()?;
+        let cell = if ticks_stalled < PATIENCE_TICKS {
+            route.nth(2 + random.below(20) as usize)?
+        } else {
+            let walker = route.next().and(simulation.agent(id).ok())?;
+            let (dx, dy) = walker.facing.offset();
+            walker.cell?.step(Direction::towards((-dx).into(), (-dy).into()))
+        };
         let is_free =
             simulation.map().grid().is_open(cell) && exits(simulation).all(|exit| exit != cell);
         is_free.then_some(cell)

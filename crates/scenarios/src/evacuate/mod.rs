@@ -85,7 +85,9 @@ impl Scenario for Evacuate {
         (settings.seed, settings.reports_tasks) = (setup.seed, false);
         // The whole crowd is to set out in one tick.
         settings.budget.plans = u32::MAX;
-        settings.budget.fields = settings.budget.fields.max(setup.agents / 8);
+        // A field grows on one thread. This much takes about as long as the crowd's walking does, so
+        // a tick that mends the field is no spike.
+        settings.budget.fields = setup.agents.max(100_000) / 8;
 
         let level = setup.level.unwrap_or_else(|| town().into());
         let mut simulation = Simulation::new(Self::rules(), level, settings)?;

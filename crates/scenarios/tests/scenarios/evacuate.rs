@@ -1,0 +1,126 @@
+//! Who gets out, on maps of all kinds.
+
+use npc_sim::nav::{Cell, Grid, Level, Marker, MarkerClass, NavMap};
+use npc_sim::{Animation, Simulation};
+use throng_scenarios::{Evacuate, EvacuationReport, Scenario, Setup};
+
+use crate::support::{after, drawn, length_of_move, setup};
+
+fn with_exits(mut level: Level, exits: &[(u16, u16)]) -> Level {
+    let marker = |&(x, y): &_| Marker::new(MarkerClass::Exit, "", Cell::new(x, y));
+    level.markers.extend(exits.iter().map(marker));
+    level
+}
+
+fn exits(simulation: &Simulation<Evacuate>) -> Vec<Cell> {
+    simulation.sites().map(|(_, site)| site.cell).collect()
+}
+
+fn cells(simulation: &Simulation<Evacuate>) -> Vec<Cell> {
+    simulation.agents().map(|agent| agent.cell.unwrap()).collect()
+}
+
+/// Runs to the end. Checks every move, and that exactly those who could reach an exit stand on one.
+fn check_evacuation(setup: Setup) -> EvacuationReport {
+    let mut simulation = after::<Evacuate>(0, setup);
+    let (map, exits, starts): (NavMap, _, _) =
+        (simulation.map().clone(), exits(&simulation), cells(&simulation));
+    let mut before = starts.clone();
+    while !Evacuate::is_over(&simulation) {
+        assert!(simulation.ticks() < 5000, "{}", Evacuate::report(&simulation));
+        Evacuate::tick(&mut simulation);
+        let (grid, now) = (simulation.map().grid(), cells(&simulation));
+        for (&from, &to) in before.iter().zip(&now) {
+            length_of_move(grid, grid.nearest_open(from).unwrap(), to);
+        }
+        before = now;
+        if simulation.ticks().is_multiple_of(16) {
+            let report = Evacuate::report(&simulation);
+            assert_eq!(report.evacuated + report.trapped + report.remaining, starts.len() as u64);
+        }
+    }
+    assert!(simulation.map().grid() == map.grid(), "a cell was left closed");
+    let mut free = 0;
+    for (&start, end) in starts.iter().zip(before) {
+        let can_leave = exits.iter().any(|&exit| map.are_connected(start, exit));
+        assert!(if can_leave { exits.contains(&end) } else { end == start }, "{start} to {end}");
+        free += u64::from(can_leave);
+    }
+    let report = Evacuate::report(&simulation);
+    let expected = (free, starts.len() as u64 - free, 0);
+    assert_eq!((report.evacuated, report.trapped, report.remaining), expected);
+    report
+}
+
+fn pillared_hall() -> Level {
+    Grid::from_fn(30, 30, |Cell { x, y }| x % 3 != 1 || y % 3 != 1).unwrap().into()
+}
+
+#[test]
+fn everyone_leaves_a_map_that_marks_no_exit_by_eight_seeded_ones() {
+    let exits = |seed| exits(&after(0, Setup { seed, ..setup(0, 1, pillared_hall()) }));
+    assert_eq!((exits(1).len(), exits(1)), (8, exits(1)));
+    assert_ne!(exits(1), exits(2));
+    let report = check_evacuation(setup(150, 1, pillared_hall()));
+    assert!(report.evacuated == 150 && report.edits > 10, "{report}");
+}
+
+#[test]
+fn marked_exits_are_the_only_ones() {
+    let level = with_exits(pillared_hall(), &[(0, 0), (29, 15)]);
+    let simulation = after(0, setup(0, 1, level.clone()));
+    assert_eq!(exits(&simulation), [Cell::new(0, 0), Cell::new(29, 15)]);
+    assert_eq!(check_evacuation(setup(60, 1, level)).evacuated, 60);
+}
+
+#[test]
+fn the_crowd_sets_out_together_and_ten_cells_a_second_change() {
+    let setup = setup(300, 1, with_exits(pillared_hall(), &[(0, 0)]));
+    let mut simulation = after::<Evacuate>(1, setup);
+    assert_eq!(simulation.counters().requests, 300);
+    (0..9).for_each(|_| Evacuate::tick(&mut simulation));
+    let walking = simulation.agents().filter(|agent| agent.animation == Animation::WALK);
+    assert!(walking.count() > 290);
+
+    let (edits, mut changes) = (Evacuate::report(&simulation).edits, 0);
+    for _ in 0..60 {
+        let before = simulation.map().open_count();
+        Evacuate::tick(&mut simulation);
+        changes += simulation.map().open_count().abs_diff(before);
+    }
+    assert_eq!((changes, Evacuate::report(&simulation).edits - edits), (20, 20));
+}
+
+#[test]
+fn those_in_regions_with_no_exit_are_trapped_and_the_rest_leave() {
+    let rooms = Grid::from_fn(35, 35, |Cell { x, y }| x % 7 != 6 && y % 7 != 6).unwrap();
+    let report = check_evacuation(setup(150, 1, rooms));
+    assert!(report.evacuated > 20 && report.trapped > 20, "{report}");
+}
+
+#[test]
+fn everyone_leaves_a_corridor_that_any_closed_cell_cuts() {
+    let rows = ["..........", "#########.", "..........", ".#########", ".........."];
+    for agents in [1, 30] {
+        let report = check_evacuation(setup(agents, 1, with_exits(drawn(&rows), &[(0, 0)])));
+        assert_eq!(report.evacuated, agents.into());
+    }
+}
+
+#[test]
+fn the_last_walker_is_not_kept_turning_back() {
+    // A closed cell sends it the other way round.
+    let ring = Grid::from_fn(14, 14, |Cell { x, y }| x % 13 == 0 || y % 13 == 0).unwrap();
+    for seed in 0..3 {
+        let level = with_exits(ring.clone().into(), &[(0, 0)]);
+        assert_eq!(check_evacuation(Setup { seed, ..setup(3, 1, level) }).evacuated, 3);
+    }
+}
+
+#[test]
+fn a_map_of_one_cell_and_an_empty_crowd_end_at_once() {
+    let report = check_evacuation(setup(5, 1, drawn(&["."])));
+    assert_eq!((report.evacuated, report.edits), (5, 0));
+    let simulation = after::<Evacuate>(10, setup(0, 1, pillared_hall()));
+    assert!(Evacuate::is_over(&simulation));
+}
