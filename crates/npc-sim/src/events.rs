@@ -26,7 +26,7 @@ pub struct Event<E> {
     pub kind: EventKind<E>,
 }
 
-/// What an [`Event`] says.
+/// What an [`Event`](crate::Event) says.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind<E> {
