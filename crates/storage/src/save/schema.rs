@@ -182,7 +182,8 @@ impl Schema {
     /// Adds an event.
     #[track_caller]
     pub fn event<E: Event>(mut self) -> Self {
-        let load = (!E::DESCRIPTION.transient).then_some(load_queue::<E> as QueueLoader);
+        // As a constant, it compiles no queue for the many components that are not tracked.
+let load = const { if E::IS_SENT && !E::DESCRIPTION.transient { Some(load_queue::<E> as QueueLoader) } else { None } };
         self.events.add::<E>((E::DESCRIPTION.name)(), load);
         self
     }
