@@ -1,7 +1,5 @@
 //! Checks that a loaded world keeps the invariants without which a stage could panic, or an agent
-//! walk through a wall. The stages take any event, and any link to another entity, whatever it names.
-
-use std::any::type_name;
+//! walk through a wall. The stages take any event, whatever it names.
 
 use throng::prelude::*;
 
@@ -22,15 +20,12 @@ use crate::{Counters, Error, Game, Rules, Settings};
 
 type Verdict = Result<(), &'static str>;
 
-fn require(condition: bool, fault: &'static str) -> Verdict {
+pub(super) fn require(condition: bool, fault: &'static str) -> Verdict {
     condition.then_some(()).ok_or(fault)
 }
 
 fn resource<R: Resource>(world: &World) -> Result<&R, LoadError> {
-    let name = || type_name::<R>().split('<').next().and_then(|path| path.rsplit("::").next());
-    world
-        .get_resource()
-        .ok_or_else(|| LoadError::MissingResource(name().unwrap_or_default().to_owned()))
+    world.get_resource().ok_or_else(|| LoadError::MissingResource((R::DESCRIPTION.name)()))
 }
 
 pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {
@@ -113,23 +108,6 @@ pub(super) fn agents<G: Game>(world: &World, rules: &Rules<G>) -> Result<(), Loa
     Ok(())
 }
 
-pub(super) fn intents<G: Game>(world: &World, rules: &Rules<G>) -> Result<(), LoadError> {
-    let (sites, claims): (&Sites, &Claims) = (world.resource(), world.resource());
-    let mut holders = Claims::default();
-    for (entity, intent) in world.query::<(Entity, &Intent)>().iter() {
-        let action = rules.actions.iter().find(|action| action.kind == intent.action);
-        let has_payload = action.is_none_or(|action| (action.is_payload_of)(world, entity));
-        require(has_payload, "an intent lacks its action").map_err(LoadError::Inconsistent)?;
-        if let Some(site) = intent.claim().filter(|&site| sites.get(site).is_ok()) {
-            holders.set(site, holders.on(site) + 1);
-        }
-    }
-    let agree = sites
-        .iter()
-        .all(|(id, site)| claims.on(id) == holders.on(id) && claims.on(id) <= site.capacity);
-    require(agree, "its claims are not those of its intents").map_err(LoadError::Inconsistent)
-}
-
-fn blame(id: &AgentId) -> impl Fn(&'static str) -> LoadError {
+pub(super) fn blame(id: &AgentId) -> impl Fn(&'static str) -> LoadError {
     |fault| LoadError::Agent { id: id.0, fault }
 }

@@ -2,8 +2,11 @@
 
 mod check;
 mod error;
+mod links;
 mod patch;
 mod schema;
+#[cfg(test)]
+mod tests;
 
 use std::io::{Read, Write};
 use std::sync::Arc;
@@ -64,7 +67,7 @@ pub fn after_load<G: Game>(
     check::population(world, &rules)?;
     patch::adapt_to(&rules, world);
     check::agents(world, &rules)?;
-    check::intents(world, &rules)?;
+    links::check(world, &rules)?;
     world.insert_resource(InstalledRules(rules));
     embed::after_restore(world);
     Ok(())

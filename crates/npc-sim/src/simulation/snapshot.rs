@@ -1,10 +1,8 @@
 //! Going back to an earlier state, in memory.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
-use crate::saves::Fingerprints;
 use crate::{Game, Rules, Simulation, embed};
 
 const COPYABLE: &str = "all of the simulation's state is `Clone`, or transient with a `Default`";
@@ -13,7 +11,7 @@ const COPYABLE: &str = "all of the simulation's state is `Clone`, or transient w
 /// and the flow fields for as long as they do not change.
 pub struct Snapshot<G: Game> {
     world: throng::Snapshot,
-    game: PhantomData<G>,
+    rules: Arc<Rules<G>>,
 }
 
 impl<G: Game> Snapshot<G> {
@@ -26,29 +24,36 @@ impl<G: Game> Snapshot<G> {
 impl<G: Game> Simulation<G> {
     /// Copies the state, with the orders and edits that wait for the next tick.
     pub fn snapshot(&self) -> Snapshot<G> {
-        Snapshot { world: self.world().snapshot().expect(COPYABLE), game: PhantomData }
+        Snapshot { world: self.world().snapshot().expect(COPYABLE), rules: self.rules().clone() }
     }
 
     /// Copies the state over an earlier snapshot, reusing its pages.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<G>) {
         self.world().snapshot_into(&mut snapshot.world).expect(COPYABLE);
+        snapshot.rules.clone_from(self.rules());
     }
 
     /// Takes on the state of a snapshot. Given the same calls, the future is then exactly that of the
     /// original.
     ///
     /// # Panics
-    /// If the snapshot is of a simulation whose rules had other domains or kinds.
+    /// If the snapshot is of a simulation whose rules had other domains, kinds or actions. Nothing has
+    /// changed by then.
     pub fn restore(&mut self, snapshot: &Snapshot<G>) {
-        let rules: Arc<Rules<G>> = self.rules().clone();
-        let world = self.world_mut();
-        world.restore(&snapshot.world).expect(COPYABLE);
         assert!(
-            *world.resource::<Fingerprints>() == Fingerprints::of(&rules),
+            Arc::ptr_eq(self.rules(), &snapshot.rules) || are_alike(self.rules(), &snapshot.rules),
             "the snapshot was taken under other rules; only a save can be carried across a patch"
         );
+        let world = self.world_mut();
+        world.restore(&snapshot.world).expect(COPYABLE);
         embed::after_restore(world);
     }
+}
+
+/// Whether plans and intents mean the same under both.
+fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
+    let [actions, others] = [one, other].map(|rules| rules.actions.iter().map(|it| it.type_id));
+    actions.eq(others) && one.fingerprints() == other.fingerprints()
 }
 
 impl<G: Game> fmt::Debug for Snapshot<G> {
