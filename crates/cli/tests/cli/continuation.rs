@@ -1,45 +1,55 @@
 //! A run gives the same state in every build, and whether or not a save interrupts it.
 
-use crate::harness::Folder;
+use serde_json::Value;
 
-/// The state hash after `--agents 600 --ticks 300`. Only a commit that changes the layout or the
-/// behaviour on purpose may renew one, and it says so.
-const COMMITTED_HASHES: [(&str, &str); 1] = [("wander", "bd9d187ab5dd885f")];
+use crate::harness::{Folder, quiet_success};
 
-/// Every scenario that the binary offers.
-fn scenarios() -> Vec<String> {
-    let stderr = Folder::new().command("run unheard-of").output().unwrap().stderr;
-    let stderr = String::from_utf8(stderr).unwrap();
-    let list = stderr.split_once("possible values: ").unwrap().1.split_once(']').unwrap().0;
-    list.split(", ").map(str::to_owned).collect()
+/// More than one chunk of agents.
+const CROWD: &str = "--agents 300 --seed 9";
+
+/// Each scenario's state hash after 300 ticks. Only a commit that changes the layout or the behaviour
+/// on purpose may renew them, by running the tests with `THRONG_RENEW_HASHES=1`, and it says so.
+const HASHES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/hashes.txt");
+
+/// They tell of one process, and not of the crowd.
+const KEYS_OF_THE_RUN: [&str; 6] =
+    ["threads", "simd", "tick_ms", "walking_tick_ms", "moving_share", "sync_points"];
+
+fn of_the_crowd(mut summary: Value) -> Value {
+    KEYS_OF_THE_RUN.into_iter().for_each(|key| summary[key] = Value::Null);
+    summary
+}
+
+/// Returns the hash after 300 ticks, which three ways of getting there must agree on.
+fn agreed_hash(scenario: &str) -> String {
+    let folder = Folder::new();
+    let straight = folder.summary(&format!("{scenario} {CROWD} --ticks 300 --threads 2"));
+    assert!(straight["tick"] == 300 && straight["paths"].as_u64() > Some(100), "{straight}");
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(straight["simd"], is_x86_feature_detected!("avx2"));
+    let straight = of_the_crowd(straight);
+
+    folder.summary(&format!("{scenario} {CROWD} --ticks 120 --threads 1 --save game"));
+    let continued = folder.summary("--load game --ticks 180 --threads 3");
+    assert_eq!([&continued["threads"], &continued["sync_points"]], [3, 180]);
+    assert_eq!(of_the_crowd(continued), straight, "after a load");
+
+    let mut plain = folder.command(&format!("run --json {scenario} {CROWD} --ticks 300 --threads 1"));
+    let plain = quiet_success(plain.env("THRONG_SIMD", "off").output().unwrap());
+    let plain: Value = serde_json::from_str(&plain).unwrap();
+    assert_eq!(plain["simd"], false);
+    assert_eq!(of_the_crowd(plain), straight, "without SIMD");
+    straight["state_hash"].as_str().unwrap().to_owned()
 }
 
 #[test]
-fn every_scenario_has_its_committed_hash() {
-    assert_eq!(scenarios(), COMMITTED_HASHES.map(|(scenario, _)| scenario));
-    for (scenario, hash) in COMMITTED_HASHES {
-        let summary = Folder::new().summary(&format!("{scenario} --agents 600 --ticks 300"));
-        assert_eq!(summary["state_hash"], hash, "{scenario}");
+fn every_scenario_has_its_committed_hash_straight_or_across_a_save_or_without_simd() {
+    let line = |scenario: &String| format!("{scenario} {}", agreed_hash(scenario));
+    let table: Vec<_> = Folder::new().scenarios().iter().map(line).collect();
+    if std::env::var_os("THRONG_RENEW_HASHES").is_some() {
+        std::fs::write(HASHES, table.join("\n") + "\n").unwrap();
     }
-}
-
-#[test]
-fn every_scenario_continues_exactly_in_a_new_process_on_other_threads() {
-    for scenario in scenarios() {
-        let folder = Folder::new();
-        let crowd = format!("{scenario} --agents 1500 --seed 9 --radius 25");
-        let straight = folder.summary(&format!("{crowd} --ticks 300 --threads 2"));
-        folder.summary(&format!("{crowd} --ticks 120 --threads 1 --save game"));
-        let continued = folder.summary("--load game --ticks 180 --threads 3");
-
-        let settings = ["scenario", "agents", "seed", "radius"];
-        let totals = ["tick", "arrivals", "plans", "paths", "commands", "entities", "entity_slots"];
-        for key in settings.into_iter().chain(totals).chain(["state_hash"]) {
-            assert!(!straight[key].is_null(), "{scenario} reports no {key}");
-            assert_eq!(continued[key], straight[key], "{key} of {scenario}");
-        }
-        assert_eq!([&continued["threads"], &continued["sync_points"]], [3, 180]);
-    }
+    assert_eq!(table, std::fs::read_to_string(HASHES).unwrap().lines().collect::<Vec<_>>());
 }
 
 #[test]

@@ -48,6 +48,14 @@ impl Folder {
         serde_json::from_str(&self.stdout(&format!("run --json {arguments}"))).unwrap()
     }
 
+    /// Every scenario that the binary offers.
+    pub fn scenarios(&self) -> Vec<String> {
+        let stderr = self.command("run unheard-of").output().unwrap().stderr;
+        let stderr = String::from_utf8(stderr).unwrap();
+        let list = stderr.split_once("possible values: ").unwrap().1.split_once(']').unwrap().0;
+        list.split(", ").map(str::to_owned).collect()
+    }
+
     pub fn bytes(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }

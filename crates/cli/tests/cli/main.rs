@@ -9,3 +9,4 @@ mod output;
 mod paths;
 mod run;
 mod saving;
+mod scenarios;

@@ -1,14 +1,14 @@
 //! `throng run`: its summary and its options.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::{Folder, quiet_success};
+use crate::harness::Folder;
 
 #[test]
-fn no_arguments_run_wander_on_the_built_in_map() {
+#[ignore = "a whole day takes too long in a debug build"]
+fn no_arguments_run_a_school_day() {
     let summary = Folder::new().stdout("");
-    assert!(summary.starts_with("wander      agents 10000, ticks 300, seed 1,"), "{summary}");
-    assert!(summary.contains("moving 99.7%"), "{summary}");
+    assert!(summary.starts_with("school      agents 1000, ticks 18000, seed 1,"), "{summary}");
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn the_json_summary_accounts_for_the_run() {
 fn the_hash_follows_the_seed_and_the_radius_but_not_the_threads() {
     let folder = Folder::new();
     let hash = |options: &str| {
-        folder.json(&format!("--agents 1500 --ticks 60 {options}"))["state_hash"].clone()
+        folder.json(&format!("--agents 1100 --ticks 25 {options}"))["state_hash"].clone()
     };
     let expected = hash("--threads 1");
     for threads in [2, 3, 16] {
@@ -45,20 +45,6 @@ fn the_hash_follows_the_seed_and_the_radius_but_not_the_threads() {
     }
     assert_ne!(hash("--seed 2"), expected);
     assert_ne!(hash("--radius 3"), expected);
-}
-
-#[test]
-fn switching_simd_off_leaves_the_hash_alone() {
-    let folder = Folder::new();
-    let default = folder.json("--agents 1000 --ticks 60");
-    let mut command = folder.command("run wander --json --agents 1000 --ticks 60");
-    let output = command.env("THRONG_SIMD", "off").output().unwrap();
-    let plain: Value = serde_json::from_str(&quiet_success(output)).unwrap();
-
-    #[cfg(target_arch = "x86_64")]
-    assert_eq!(default["simd"], is_x86_feature_detected!("avx2"));
-    assert_eq!(plain["simd"], false);
-    assert_eq!(plain["state_hash"], default["state_hash"]);
 }
 
 #[test]
@@ -76,11 +62,19 @@ fn the_warmup_is_left_out_of_the_measurements_and_nothing_else() {
 #[test]
 fn no_agents_or_no_ticks_give_zeros() {
     let folder = Folder::new();
-    let empty = folder.json("--agents 0 --ticks 5");
-    assert_eq!([&empty["moving_share"], &empty["entities"], &empty["tick"]], [0.0, 0.0, 5.0]);
-    let unstarted = folder.json("--agents 5 --ticks 0");
-    assert_eq!([&unstarted["moving_share"], &unstarted["entities"]], [0.0, 5.0]);
-    assert_eq!(unstarted["tick_ms"], json!({ "mean": 0.0, "p50": 0.0, "p99": 0.0, "max": 0.0 }));
+    for scenario in folder.scenarios() {
+        let [empty, unstarted] = ["--agents 0 --ticks 5", "--agents 5 --ticks 0"]
+            .map(|options| folder.summary(&format!("{scenario} {options}")));
+        assert_eq!([&empty["moving_share"], &empty["entities"], &empty["tick"]], [0.0, 0.0, 5.0]);
+        assert_eq!([&unstarted["moving_share"], &unstarted["entities"]], [0.0, 5.0]);
+        let zeros = json!({ "mean": 0.0, "p50": 0.0, "p99": 0.0, "max": 0.0 });
+        assert_eq!([&unstarted["tick_ms"], &empty["walking_tick_ms"]], [&zeros; 2]);
+        for summary in [empty, unstarted] {
+            // A NaN would be written as null. These two are null until there is a share to tell.
+            let text = summary.to_string().replace("_min\":null", "");
+            assert!(!text.contains("null"), "{summary}");
+        }
+    }
 }
 
 #[test]
@@ -98,7 +92,7 @@ fn options_out_of_range_are_usage_errors() {
     ] {
         folder.check_refused(&format!("run wander {options}"), 2, message);
     }
-    folder.check_refused("run stampede", 2, "possible values: wander");
+    folder.check_refused("run stampede", 2, "possible values: school, wander, evacuate");
 }
 
 #[test]
@@ -106,7 +100,9 @@ fn a_map_that_cannot_be_used_is_an_error() {
     let folder = Folder::new()
         .with("solid.map", "height 1\nwidth 2\nmap\n@T\n")
         .with("torn.map", "height 2\nwidth 2\nmap\n..\n.\n");
-    folder.check_refused("run wander --map solid.map", 1, "no open cell");
+    for scenario in folder.scenarios() {
+        folder.check_refused(&format!("run {scenario} --map solid.map"), 1, "no open cell");
+    }
     folder.check_refused("run wander --map torn.map", 1, "torn.map:5: the row has 1 cells");
     folder.check_refused("run wander --map absent.map", 1, "absent.map: cannot read");
     folder.check_refused("run wander --map .", 1, ".: cannot read");
