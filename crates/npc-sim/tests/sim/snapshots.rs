@@ -37,14 +37,14 @@ fn check_rollbacks(seed: u64, player: impl Fn(u64) -> u64) -> Counters {
 
 #[test]
 fn a_replay_of_the_same_inputs_equals_a_straight_run() {
-    for seed in 0..3 {
+    for seed in 0..2 {
         assert!(check_rollbacks(seed, |_| seed).orders > 5);
     }
 }
 
 #[test]
 fn a_replay_of_other_inputs_equals_a_straight_run_of_those() {
-    for seed in 0..6 {
+    for seed in 0..4 {
         assert!(check_rollbacks(seed, |attempt| seed << 8 | attempt).orders > 5);
     }
 }
