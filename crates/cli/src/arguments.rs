@@ -10,7 +10,7 @@ use throng_scenarios::MAX_AGENTS;
 /// No pass has work for more, and each thread costs a stack and a path finder.
 pub(crate) const MAX_THREADS: u16 = 256;
 
-/// Runs crowds and answers path queries. With no command, it runs `wander` on a built-in map.
+/// Runs crowds and answers path queries. With no command, it runs a day of `school`.
 #[derive(Parser)]
 #[command(name = "throng", version)]
 struct CommandLine {
@@ -99,6 +99,8 @@ pub(crate) struct RunArguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum ScenarioName {
+    /// Students, teachers and janitors live through lessons, breaks, lunch and a fire drill
+    School,
     /// Every agent walks to a random cell nearby, again and again
     Wander,
     /// Every agent heads for the nearest exit, while cells on the way close and open
@@ -152,7 +154,7 @@ impl Command {
     pub(crate) fn from_command_line() -> Self {
         CommandLine::parse()
             .command
-            .or_else(|| CommandLine::parse_from(["throng", "run", "wander"]).command)
+            .or_else(|| CommandLine::parse_from(["throng", "run", "school"]).command)
             .expect("the default command line names a command")
     }
 }

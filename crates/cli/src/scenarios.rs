@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use npc_sim::{Game, LoadError};
 use throng_nav::read_map;
-use throng_scenarios::{Evacuate, Scenario, Setup, Wander};
+use throng_scenarios::{Evacuate, Scenario, School, Setup, Wander};
 
 use crate::arguments::{RunArguments, ScenarioName};
 use crate::error::Error;
@@ -17,6 +17,7 @@ const USUAL_RADIUS: u32 = 10;
 macro_rules! with_scenario {
     ($name:expr, $function:ident($($argument:expr),*)) => {
         match $name {
+            ScenarioName::School => $function::<School>($($argument),*),
             ScenarioName::Wander => $function::<Wander>($($argument),*),
             ScenarioName::Evacuate => $function::<Evacuate>($($argument),*),
         }

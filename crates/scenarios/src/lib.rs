@@ -16,10 +16,12 @@
 mod evacuate;
 mod scatter;
 mod scenario;
+mod school;
 mod town;
 mod wander;
 
 pub use evacuate::{Evacuate, EvacuationReport};
 pub use scenario::{MAX_AGENTS, Scenario, Setup, SetupError, agent_id, agent_number};
+pub use school::{School, SchoolFigures, SchoolReport};
 pub use town::town;
 pub use wander::{Wander, WanderReport};

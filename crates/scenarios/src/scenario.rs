@@ -70,6 +70,12 @@ pub enum SetupError {
     /// The radius leaves no cell to walk to.
     #[error("a radius of 0 leaves no cell to walk to; use 1 or more")]
     ZeroRadius,
+    /// The map has no seat that a student could have a lesson on.
+    #[error(
+        "the map has no seats for lessons; a school needs a Tiled map with objects of class `seat` \
+         outside its canteen"
+    )]
+    NoSeats,
     /// The simulation refused the map.
     #[error(transparent)]
     Refused(#[from] npc_sim::Error),

@@ -1,0 +1,98 @@
+//! The rooms of the school, and who belongs where in which lesson.
+
+use npc_sim::nav::{Cell, NavMap};
+use npc_sim::{Random, SiteId};
+use serde::{Deserialize, Serialize};
+
+use super::timetable::Lesson;
+
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+pub(super) struct Campus {
+    pub(super) buildings: Vec<Building>,
+}
+
+/// All that its people need, within walking distance and joined by paths.
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+pub(super) struct Building {
+    pub(super) classrooms: Vec<Classroom>,
+    pub(super) canteens: Vec<Canteen>,
+    /// Where breaks are spent: yards, corridors and halls.
+    pub(super) grounds: Vec<Area>,
+}
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub(super) struct Classroom {
+    /// The teacher stands on its cell.
+    pub(super) area: Area,
+    /// A seat is listed once for each student that it holds.
+    pub(super) desks: Vec<SiteId>,
+}
+
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub(super) struct Canteen {
+    pub(super) area: Area,
+    pub(super) place: SiteId,
+}
+
+/// A rectangle, and one open cell that stands for it.
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+pub(super) struct Area {
+    pub(super) cell: Cell,
+    pub(super) corners: (Cell, Cell),
+}
+
+/// Where an agent belongs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Post {
+    pub(super) building: u32,
+    /// The classroom of its first lesson.
+    pub(super) class: u32,
+    /// A student's desk in the first lesson, counted through the building's classrooms.
+    pub(super) desk: Option<u32>,
+}
+
+impl Campus {
+    pub(super) fn building(&self, post: Post) -> Option<&Building> {
+        self.buildings.get(post.building as usize)
+    }
+
+    /// With each lesson, all students move on by as many desks as the largest room has. So no two get
+    /// the same, and if the rooms are of one size, each class moves to the next room together.
+    pub(super) fn desk(&self, post: Post, lesson: Lesson) -> Option<SiteId> {
+        let rooms = &self.building(post)?.classrooms;
+        let sizes = || rooms.iter().map(|room| room.desks.len());
+        let moved_on = post.desk? as usize + usize::from(lesson) * sizes().max()?;
+        let desk = moved_on.checked_rem(sizes().sum())?;
+        rooms.iter().flat_map(|room| &room.desks).nth(desk).copied()
+    }
+
+    pub(super) fn room_to_teach_in(&self, post: Post, lesson: Lesson) -> Option<Area> {
+        let turn = post.class as usize + usize::from(lesson);
+        Some(in_turn(&self.building(post)?.classrooms, turn)?.area)
+    }
+
+    pub(super) fn canteen(&self, post: Post) -> Option<&Canteen> {
+        in_turn(&self.building(post)?.canteens, post.class as usize)
+    }
+
+    /// Where a class spends its breaks.
+    pub(super) fn haunt(&self, post: Post) -> Option<&Area> {
+        in_turn(&self.building(post)?.grounds, post.class as usize)
+    }
+}
+
+impl Area {
+    /// A random cell of the rectangle, or the area's own if there is no way to that one.
+    pub(super) fn any_cell(&self, map: &NavMap, random: &mut Random) -> Cell {
+        let mut between = |one: u16, other: u16| {
+            one.min(other) + random.below(u32::from(one.abs_diff(other)) + 1) as u16
+        };
+        let (first, last) = self.corners;
+        let cell = Cell::new(between(first.x, last.x), between(first.y, last.y));
+        if map.are_connected(cell, self.cell) { cell } else { self.cell }
+    }
+}
+
+fn in_turn<T>(items: &[T], turn: usize) -> Option<&T> {
+    items.get(turn.checked_rem(items.len())?)
+}

@@ -1,0 +1,83 @@
+//! What agents decide. All share one day, into which each type plugs its own work.
+
+mod leisure;
+mod lunch;
+mod work;
+
+use std::time::Duration;
+
+use npc_sim::htn::{Compound, DomainBuilder, Method, Primitive};
+use npc_sim::{Destination, Domain, Operator, Priority, Random, Request, SiteKind, Slots};
+
+use super::School;
+use super::facts::Facts;
+use super::timetable::Lesson;
+
+type Tasks = DomainBuilder<Facts, Operator<School>, Lesson>;
+
+pub(super) fn student() -> Domain<School> {
+    day(work::studying(), "study")
+}
+
+pub(super) fn teacher() -> Domain<School> {
+    day(work::teaching(), "teach")
+}
+
+pub(super) fn janitor() -> Domain<School> {
+    day(work::cleaning(), "keep the building clean")
+}
+
+/// An earlier method interrupts a later one, but only when a watched fact changes. The other facts
+/// can wait until the present plan ends.
+fn day(work: Tasks, root_of_work: &str) -> Domain<School> {
+    let live = Compound::new("live")
+        .method(
+            Method::new("evacuate")
+                .condition("hears the alarm", |facts: &Facts| facts.hears_alarm)
+                .subtasks(["alarm"]),
+        )
+        .method(Method::new("work").subtasks(["work"]))
+        .method(
+            Method::new("have lunch")
+                .condition("is hungry at lunch time", |facts: &Facts| facts.wants_lunch)
+                .subtasks(["lunch"]),
+        )
+        .method(Method::new("take a break").subtasks(["leisure"]));
+
+    Domain::<School>::builder()
+        .compound(live)
+        .slot("alarm")
+        .plug("alarm", evacuating(), "get out")
+        .slot("work")
+        .plug("work", work, root_of_work)
+        .slot("lunch")
+        .plug("lunch", lunch::tasks(), "get a meal")
+        .slot("leisure")
+        .plug("leisure", leisure::tasks(), "relax")
+        .watch("the bell", |facts| facts.period)
+        .watch("the alarm", |facts| facts.hears_alarm)
+        .build("live")
+        .expect("the domain defines every task it names")
+}
+
+fn evacuating() -> Tasks {
+    // Taking the whole body also ends a conversation that someone else began.
+    let run = Operator::request(|_, _, _| {
+        let exit = Destination::Nearest(SiteKind::EXIT);
+        Some(Request::go_to(exit).running().taking(Slots::ALL).priority(Priority::EMERGENCY))
+    });
+    let during_alarm = |name, operator| {
+        Primitive::new(name, operator)
+            .executing_condition("the alarm still rings", |facts: &Facts| facts.hears_alarm)
+    };
+    let steps = Method::new("on foot").subtasks(["run to an exit", "wait for the all-clear"]);
+    Domain::<School>::builder()
+        .compound(Compound::new("get out").method(steps))
+        .primitive(during_alarm("run to an exit", run))
+        .primitive(during_alarm("wait for the all-clear", Operator::wait()))
+}
+
+/// From `least` to twice as many seconds, so that a crowd does not act in step.
+fn some_seconds(least: u32, random: &mut Random) -> Duration {
+    Duration::from_millis((1000 * least + random.below(1000 * least)).into())
+}

@@ -1,0 +1,99 @@
+//! What the school counts as the days go by. The records have a fixed size.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use npc_sim::{Agent, AgentKind, Animation, EventKind, Simulation, SiteKind};
+use serde::{Deserialize, Serialize};
+
+use super::School;
+use super::actions::{Deed, TEACH};
+use super::facts::Facts;
+use super::timetable::{LESSONS, Lesson, roll_call_at};
+
+/// A request that makes no progress for this long is stuck.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A bell clears most trouble away, so an audit at the end of a run alone would miss it.
+const TICKS_BETWEEN_AUDITS: u64 = 150;
+
+/// What the school has counted so far.
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+pub struct Records {
+    /// For each lesson of the day, the fewest students that a roll call found at their desks.
+    pub(super) fewest_present: [Option<u64>; LESSONS],
+    pub(super) lessons_taught: u64,
+    pub(super) meals: u64,
+    pub(super) waits: u64,
+    pub(super) cleanings: u64,
+    pub(super) alarms: u64,
+    /// The fewest that stood on an exit when an alarm ended.
+    pub(super) fewest_evacuated: Option<u64>,
+    pub(super) faults: Faults,
+}
+
+/// The most that any audit found.
+#[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
+pub(super) struct Faults {
+    pub(super) stuck: u64,
+    pub(super) seats_overbooked: u64,
+    pub(super) claims_leaked: u64,
+}
+
+impl Faults {
+    /// Those on record, with those that there are now.
+    pub(super) fn so_far(simulation: &Simulation<School>) -> Self {
+        let (before, now) = (simulation.records().faults, simulation.audit(PATIENCE));
+        Self {
+            stuck: before.stuck.max(now.stuck),
+            seats_overbooked: before.seats_overbooked.max(now.sites_overbooked),
+            claims_leaked: before.claims_leaked.max(now.claims_leaked),
+        }
+    }
+}
+
+/// Call it after each tick. It drains the events.
+pub(super) fn keep(simulation: &mut Simulation<School>) {
+    let (now, mut records) = (simulation.ticks(), simulation.records().clone());
+    for event in simulation.drain_events() {
+        let tally = match event.kind {
+            EventKind::Game(Deed::Ate) => &mut records.meals,
+            EventKind::Game(Deed::Queued) => &mut records.waits,
+            EventKind::Game(Deed::Cleaned) => &mut records.cleanings,
+            _ => continue,
+        };
+        *tally += 1;
+    }
+    if let Some(lesson) = roll_call_at(now) {
+        let mut present = 0;
+        for agent in simulation.agents() {
+            present += u64::from(is_at_own_desk(&agent, lesson, simulation));
+            records.lessons_taught += u64::from(agent.animation == TEACH);
+        }
+        lower(&mut records.fewest_present[usize::from(lesson)], present);
+    }
+    if simulation.globals().alarm_ends == Some(now) {
+        lower(&mut records.fewest_evacuated, count_at_exits(simulation));
+    }
+    if now.is_multiple_of(TICKS_BETWEEN_AUDITS) {
+        records.faults = Faults::so_far(simulation);
+    }
+    *simulation.records_mut() = records;
+}
+
+fn is_at_own_desk(agent: &Agent<Facts>, lesson: Lesson, simulation: &Simulation<School>) -> bool {
+    let desk = simulation.globals().campus.desk(agent.facts.post, lesson);
+    let cell = desk.and_then(|desk| simulation.site(desk).ok()).map(|desk| desk.cell);
+    agent.kind == AgentKind::STUDENT && agent.animation == Animation::SIT && agent.cell == cell
+}
+
+fn count_at_exits(simulation: &Simulation<School>) -> u64 {
+    let exits = simulation.sites().filter(|(_, site)| site.kind == SiteKind::EXIT);
+    let exits: HashSet<_> = exits.map(|(_, exit)| exit.cell).collect();
+    simulation.agents().filter_map(|agent| agent.cell).filter(|it| exits.contains(it)).count()
+        as u64
+}
+
+fn lower(fewest: &mut Option<u64>, count: u64) {
+    *fewest = Some(fewest.map_or(count, |before| before.min(count)));
+}
