@@ -34,7 +34,8 @@ fn agreed_hash(scenario: &str) -> String {
     assert_eq!([&continued["threads"], &continued["sync_points"]], [3, 180]);
     assert_eq!(of_the_crowd(continued), straight, "after a load");
 
-    let mut plain = folder.command(&format!("run --json {scenario} {CROWD} --ticks 300 --threads 1"));
+    let mut plain =
+        folder.command(&format!("run --json {scenario} {CROWD} --ticks 300 --threads 1"));
     let plain = quiet_success(plain.env("THRONG_SIMD", "off").output().unwrap());
     let plain: Value = serde_json::from_str(&plain).unwrap();
     assert_eq!(plain["simd"], false);

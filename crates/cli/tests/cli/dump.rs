@@ -21,7 +21,8 @@ fn the_dump_holds_every_agent_after_every_tick() {
         // Each agent shuttles between the two cells, and arrives every tenth tick.
         let action = if tick % 10 == 1 { "idle" } else { "walk" };
         for (agent, start) in starts.iter().enumerate() {
-            expected += &format!("{tick},{agent},{},1,{action},walker,\n", (start + (tick - 1) / 10) % 2);
+            expected +=
+                &format!("{tick},{agent},{},1,{action},walker,\n", (start + (tick - 1) / 10) % 2);
         }
     }
     assert_eq!(dump, expected);
@@ -31,7 +32,10 @@ fn the_dump_holds_every_agent_after_every_tick() {
 fn an_agent_in_a_one_cell_region_idles() {
     let folder = Folder::new().with("cell.map", "height 1\nwidth 2\nmap\n@.\n");
     folder.stdout("run wander --agents 1 --ticks 2 --map cell.map --dump out.csv");
-    assert_eq!(folder.read("out.csv"), format!("{HEADER}1,0,1,0,idle,walker,\n2,0,1,0,idle,walker,\n"));
+    assert_eq!(
+        folder.read("out.csv"),
+        format!("{HEADER}1,0,1,0,idle,walker,\n2,0,1,0,idle,walker,\n")
+    );
 }
 
 #[test]

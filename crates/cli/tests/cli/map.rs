@@ -29,11 +29,14 @@ fn a_map_is_described_as_one_json_object() {
 #[test]
 fn every_command_takes_every_format() {
     let folder = yards().with("yard.scen", "0 any 5 3 0 0 2 2 0");
-    let hash =
-        |map| folder.json(&format!("--agents 5 --ticks 9 --map {map}"))["state_hash"].clone();
+    // The hashes differ, as the exit becomes a site.
+    let walks = |map| {
+        folder.json(&format!("--agents 5 --ticks 40 --map {map} --dump out.csv"));
+        folder.read("out.csv")
+    };
     for map in SAME_YARDS {
         assert_eq!(folder.stdout(&format!("paths {map} yard.scen")), "4.0000\n");
-        assert_eq!(hash(map), hash("yard.map"));
+        assert_eq!(walks(map), walks("yard.map"));
     }
 }
 

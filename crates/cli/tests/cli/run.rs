@@ -21,7 +21,9 @@ fn the_json_summary_accounts_for_the_run() {
     let (walkers, arrivals) = (count("entities") - 40, count("arrivals"));
     assert!((1..40).contains(&walkers) && arrivals > walkers, "{summary}");
     assert_eq!(count("entity_slots"), count("entities"));
-    assert_eq!((count("plans"), count("commands")), (40 + arrivals, walkers + 2 * arrivals));
+    assert_eq!(count("commands"), walkers + 2 * arrivals);
+    // One that is walled in plans again after 1, 2, 4, ... 32 ticks.
+    assert_eq!(count("plans"), walkers + arrivals + 7 * (40 - walkers));
     assert!((arrivals..=arrivals + walkers).contains(&count("paths")));
     let moving_share = summary["moving_share"].as_f64().unwrap();
     assert!((moving_share - walkers as f64 / 40.0 * 0.99).abs() < 1e-9);

@@ -47,12 +47,16 @@ fn a_load_error_names_the_file_and_the_cause() {
     throng::World::new().save(&mut foreign).unwrap();
     let folder = folder
         .with("cut", &game[..game.len() - 9])
+        .with("empty", "")
+        .with("as-text", Vec::from_iter(game.iter().copied().filter(|&byte| byte != b'\r')))
         .with("flipped", flipped)
         .with("foreign", foreign);
     for (file, cause) in [
         ("absent", ""),
         (".", ""),
         ("yard.map", "it is not a Throng save"),
+        ("empty", "it is not a Throng save"),
+        ("as-text", "it is not a Throng save"),
         ("cut", "the save is truncated"),
         ("flipped", "the save is corrupt"),
         ("foreign", "it lacks the resource"),
@@ -62,6 +66,20 @@ fn a_load_error_names_the_file_and_the_cause() {
             1,
             &format!("{file}: cannot load: {cause}"),
         );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_of_any_scenario_can_come_through_a_pipe() {
+    let folder = Folder::new();
+    for scenario in folder.scenarios() {
+        let saved = folder.summary(&format!("{scenario} --agents 3 --ticks 2 --save game"));
+        let mut command = folder.command("run --load /dev/stdin --ticks 0");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        std::io::copy(&mut &folder.bytes("game")[..], &mut child.stdin.take().unwrap()).unwrap();
+        let summary = quiet_success(child.wait_with_output().unwrap());
+        assert!(summary.contains(saved["state_hash"].as_str().unwrap()), "{summary}");
     }
 }
 
@@ -126,7 +144,7 @@ fn a_kill_at_any_moment_leaves_a_save_that_loads_and_one_temporary_file_at_most(
     const SPREAD_KILLS: u32 = 16;
     const AIMED_KILLS: u32 = 8;
     let folder = Folder::new();
-    let crowd = "--agents 4000 --map yard.map --threads 1 --ticks 0 --save game";
+    let crowd = "--agents 1000 --map yard.map --threads 1 --ticks 0 --save game";
     let started = Instant::now();
     let mut hashes = vec![folder.json(&format!("{crowd} --seed 1"))["state_hash"].clone()];
     let whole_run = started.elapsed();

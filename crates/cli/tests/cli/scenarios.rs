@@ -18,7 +18,8 @@ fn an_evacuation_accounts_for_every_agent_and_ends_when_nobody_is_left() {
     };
     let [evacuated, trapped, remaining, tick] = run("--dump out.csv");
     let dump = folder.read("out.csv");
-    let last_on = |x| dump.lines().rev().take(40).filter(|row| row.split(',').nth(2) == Some(x)).count();
+    let last_on =
+        |x| dump.lines().rev().take(40).filter(|row| row.split(',').nth(2) == Some(x)).count();
     assert_eq!([evacuated, trapped, remaining], [last_on("0") as u64, last_on("5") as u64, 0]);
     assert!(evacuated + trapped == 40 && trapped > 0 && tick < 1000, "it took {tick} ticks");
 
