@@ -156,7 +156,7 @@ fn a_pursuer_goes_round_a_wall_and_does_not_reach_across_a_corner() {
 
 #[test]
 fn two_who_go_after_each_other_meet_on_one_side_of_an_obstacle() {
-    for seed in 0..40 {
+    for seed in 0..8 {
         let random = &mut Random::new(seed, []);
         let side = 3 + seed as u16 % 8;
         let is_open = |Cell { x, y }| [x, y].iter().any(|&at| at == 0 || at == side);

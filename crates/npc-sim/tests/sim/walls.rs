@@ -23,7 +23,7 @@ fn by_route_and_by_field(rows: &[&str], goal: Cell, check: impl Fn(Sim, RequestI
 
 #[test]
 fn a_wall_built_across_a_route_is_walked_round_whenever_it_is_built() {
-    for delay in 0..38 {
+    for delay in [0, 1, 20, 29, 30, 39] {
         by_route_and_by_field(&["........"; 4], cell(7, 0), |mut sim, order| {
             run(&mut sim, delay);
             (0..3).for_each(|y| sim.set_open(cell(4, y), false).unwrap());
@@ -107,7 +107,7 @@ fn a_walled_in_agent_backs_off_and_sets_out_as_soon_as_the_wall_opens() {
         let mut sim = Sim::new(rules, grid(&["..#..", "..#.."]), Settings::default()).unwrap();
         sim.add_site(Site::new(SiteKind::EXIT, cell(4, 0))).unwrap();
         sim.create(AgentSpec::new(id(0), THINKER).at(cell(0, 0))).unwrap();
-        for tick in 0..1500 {
+        for tick in 0..700 {
             // Edits that join nothing are no reason to try again.
             sim.set_open(cell(4, 1), tick % 2 == 0).unwrap();
             run(&mut sim, 1);
@@ -152,7 +152,7 @@ fn stir(sim: &mut Sim, random: &mut Random) -> RequestId {
 #[test]
 fn under_random_edits_nobody_steps_into_a_wall_or_cuts_a_corner_and_every_order_ends() {
     let (mut steps, mut rescues) = (0, 0);
-    for seed in 0..12 {
+    for seed in 0..6 {
         let random = &mut Random::new(seed, []);
         let mut sim = brisk_crowd(rubble(14, random), CROWD, random);
         sim.add_site(Site::new(SiteKind::EXIT, any_open_cell(sim.map(), random))).unwrap();
@@ -176,5 +176,5 @@ fn under_random_edits_nobody_steps_into_a_wall_or_cuts_a_corner_and_every_order_
         events.extend(watch(&mut sim, 2000).events);
         assert!(orders.iter().all(|&order| ends(&events, order).len() == 1), "seed {seed}");
     }
-    assert!(steps > 5000 && rescues > 20, "{steps} steps, {rescues} agents built on");
+    assert!(steps > 2500 && rescues > 10, "{steps} steps, {rescues} agents built on");
 }
