@@ -1,0 +1,92 @@
+//! What happens in a day on the generated campus.
+
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
+
+use npc_sim::{AgentKind, Priority, Request, SiteId, SiteKind};
+use throng_scenarios::agent_id;
+
+use crate::*;
+
+/// The room that each seated agent is in.
+fn rooms(school: &Simulation<School>) -> Vec<SiteId> {
+    let seated = school.agents().filter(|agent| agent.animation == Animation::SIT);
+    seated.map(|agent| school.site(agent.site.unwrap()).unwrap().place.unwrap()).collect()
+}
+
+#[test]
+fn a_day_has_lessons_in_changing_rooms_a_crowded_lunch_and_a_drill() {
+    let mut school = school(64, 1);
+    assert_eq!(run(&mut school, FIRST_ROLL_CALL - 1).attendance_min, None);
+    let first_rooms = rooms(&school);
+    assert_eq!((first_rooms.len(), showing(&school, "teach")), (60, 3));
+
+    assert_eq!(run(&mut school, SECOND_ROLL_CALL).meals, 0);
+    let second_rooms = rooms(&school);
+    assert_eq!(second_rooms.len(), 60);
+    assert!(first_rooms.iter().zip(second_rooms).all(|(&first, second)| first != second));
+
+    let day = run(&mut school, DAY);
+    assert_orderly(&day);
+    assert_eq!((day.attendance.len(), day.lessons_taught, day.meals), (4, 12, 64));
+    assert_eq!((day.alarms, day.evacuated_min), (1, Some(1.0)));
+    for count in [day.waits, day.conversations, day.cleanings, day.preemptions, day.replans] {
+        assert!(count > 0, "{day:?}");
+    }
+}
+
+#[test]
+fn a_crowd_of_any_size_is_seated_in_time() {
+    for (agents, people) in [(0, [0, 0, 0]), (1, [1, 0, 0]), (2, [1, 1, 0]), (41, [38, 2, 1])] {
+        let figures = run(&mut school(agents, 2), FIRST_ROLL_CALL);
+        assert_eq!([figures.students, figures.teachers, figures.janitors], people);
+        assert_orderly(&figures);
+    }
+}
+
+#[test]
+fn more_agents_get_more_buildings_with_small_rooms_and_one_seat_to_a_cell() {
+    for (agents, buildings) in [(188, 1), (189, 2), (1_000, 6)] {
+        let school = school(agents, 1);
+        let figures = School::report(&school).school;
+        assert_eq!((figures.buildings, figures.students_without_desk), (buildings, 0));
+        assert_eq!(school.map().regions().count(), 1);
+
+        let (mut cells, mut seats_by_room) = (HashSet::new(), BTreeMap::<_, u32>::new());
+        for (_, seat) in school.sites().filter(|(_, site)| site.kind == SiteKind::SEAT) {
+            assert!(cells.insert(seat.cell) && seat.capacity == 1, "{seat:?}");
+            *seats_by_room.entry(seat.place.unwrap()).or_default() += 1;
+        }
+        assert!(seats_by_room.values().all(|&seats| seats <= 40), "{seats_by_room:?}");
+    }
+}
+
+#[test]
+fn an_alarm_ends_every_conversation_and_brings_everyone_out() {
+    let mut school = school(41, 3);
+    let before = run(&mut school, 100);
+    assert!(showing(&school, "talk") > 0);
+    School::ring_alarm(&mut school);
+
+    assert!(run(&mut school, 110).preemptions > before.preemptions);
+    assert!(school.agents().all(|agent| agent.partner.is_none()));
+    assert!(showing(&school, "run") >= 40);
+
+    // The bell for the first lesson rings meanwhile, and is obeyed afterwards.
+    assert_eq!(run(&mut school, 1_000).evacuated_min, Some(1.0));
+    run(&mut school, 2_100);
+    assert!(!School::is_alarm_ringing(&school));
+    assert_eq!(showing(&school, "sit"), 38);
+}
+
+#[test]
+fn a_student_who_is_held_up_counts_as_absent_and_stuck_even_after_release() {
+    let (mut school, truant) = (school(6, 1), agent_id(0));
+    assert_eq!(school.agent(truant).unwrap().kind, AgentKind::STUDENT);
+    school.order(truant, Request::idle(Duration::MAX).priority(Priority::ORDER)).unwrap();
+    assert_eq!(run(&mut school, 2_400).attendance_min, Some(0.75));
+
+    school.cancel_orders(truant).unwrap();
+    assert_eq!(run(&mut school, 2_410).stuck, 1);
+    assert_eq!(school.audit(Duration::from_secs(60)).stuck, 0);
+}

@@ -1,0 +1,36 @@
+//! Too slow for a debug build. The allocator counts for the whole process, so run them one at a time:
+//! `cargo test --release -p throng-scenarios --test school -- --ignored --test-threads 1`.
+
+use std::alloc::System;
+
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+use crate::*;
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+#[test]
+#[ignore = "for a release build"]
+fn five_thousand_attend_and_eat_and_nobody_is_stuck() {
+    let day = run(&mut school(5_000, 1), DAY);
+    assert_orderly(&day);
+    assert!(day.meals >= 4_750, "{day:?}");
+    assert_eq!(day.evacuated_min, Some(1.0));
+}
+
+#[test]
+#[ignore = "for a release build, with no other test running"]
+fn memory_is_flat_over_ten_days() {
+    let live_bytes = || ALLOCATOR.stats().bytes_allocated - ALLOCATOR.stats().bytes_deallocated;
+    let before = live_bytes();
+    let mut school = school(1_000, 1);
+    let after_each_day = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(|day| {
+        assert_orderly(&run(&mut school, day * DAY));
+        live_bytes() - before
+    });
+    println!("bytes after each day: {after_each_day:?}");
+    // Buffers keep the room of their busiest tick, which a later day may exceed a little.
+    let [first, .., last] = after_each_day;
+    assert!(last <= first + first / 20, "{after_each_day:?}");
+}

@@ -1,0 +1,58 @@
+//! Schools on a map of the user's.
+
+use npc_sim::nav::{Cell, Grid, Marker, MarkerClass};
+use throng_scenarios::SetupError;
+
+use crate::*;
+
+/// One row of cells, and places given by name and by their first and last column.
+fn level(row: &str, places: &[(&str, u16, u16)]) -> Option<Level> {
+    let is_open = |cell: Cell| row.as_bytes()[usize::from(cell.x)] != b'#';
+    let mut level = Level::from(Grid::from_fn(row.len() as u32, 1, is_open).unwrap());
+    for (x, _) in (0..).zip(row.chars()).filter(|&(_, symbol)| symbol == 's') {
+        level.markers.push(Marker::new(MarkerClass::Seat, "", Cell::new(x, 0)));
+    }
+    for &(name, first, last) in places {
+        let mut place = Marker::new(MarkerClass::Place, name, Cell::new(first, 0));
+        place.corners.1 = Cell::new(last, 0);
+        level.markers.push(place);
+    }
+    Some(level)
+}
+
+#[test]
+fn a_map_with_no_seat_for_lessons_is_refused() {
+    for level in [level("....", &[("yard", 0, 3)]), level(".ss.", &[("Canteen", 0, 3)])] {
+        assert_eq!(School::set_up(setup(5, 1, level)).unwrap_err(), SetupError::NoSeats);
+    }
+}
+
+#[test]
+fn rooms_of_unequal_size_seat_everyone_in_each_lesson() {
+    let level = level(".sss..s..ss.s", &[("art", 0, 3), ("music", 5, 6), ("canteen", 8, 10)]);
+    let figures = run(&mut School::set_up(setup(9, 1, level)).unwrap(), SECOND_ROLL_CALL);
+    assert_eq!((figures.classrooms, figures.students, figures.teachers), (3, 5, 3));
+    assert_eq!(figures.attendance, [1.0, 1.0]);
+}
+
+#[test]
+fn parts_of_a_map_that_no_path_joins_are_separate_buildings() {
+    let mut school = School::set_up(setup(8, 1, level(".ss.#.ss.", &[]))).unwrap();
+    let figures = run(&mut school, FIRST_ROLL_CALL);
+    assert_eq!((figures.buildings, figures.students), (2, 4));
+    assert_orderly(&figures);
+}
+
+#[test]
+fn students_beyond_the_last_desk_are_reported_and_absent() {
+    let mut school = School::set_up(setup(6, 1, level("..ss..", &[]))).unwrap();
+    let figures = run(&mut school, FIRST_ROLL_CALL);
+    assert_eq!((figures.students_without_desk, figures.attendance_min), (2, Some(0.5)));
+}
+
+#[test]
+fn a_day_goes_on_without_a_canteen_or_an_exit() {
+    let day = run(&mut School::set_up(setup(4, 1, level("..ss..", &[]))).unwrap(), DAY);
+    assert_orderly(&day);
+    assert_eq!((day.meals, day.waits, day.evacuated_min), (4, 0, Some(0.0)));
+}
