@@ -16,19 +16,19 @@ fn rooms(school: &Simulation<School>) -> Vec<SiteId> {
 
 #[test]
 fn a_day_has_lessons_in_changing_rooms_a_crowded_lunch_and_a_drill() {
-    let mut school = school(64, 1);
+    let mut school = school(65, 1);
     assert_eq!(run(&mut school, FIRST_ROLL_CALL - 1).attendance_min, None);
     let first_rooms = rooms(&school);
-    assert_eq!((first_rooms.len(), showing(&school, "teach")), (60, 3));
+    assert_eq!((first_rooms.len(), showing(&school, "teach")), (61, 3));
 
     assert_eq!(run(&mut school, SECOND_ROLL_CALL).meals, 0);
     let second_rooms = rooms(&school);
-    assert_eq!(second_rooms.len(), 60);
+    assert_eq!(second_rooms.len(), 61);
     assert!(first_rooms.iter().zip(second_rooms).all(|(&first, second)| first != second));
 
     let day = run(&mut school, DAY);
     assert_orderly(&day);
-    assert_eq!((day.attendance.len(), day.lessons_taught, day.meals), (4, 12, 64));
+    assert_eq!((day.attendance.len(), day.lessons_taught, day.meals), (4, 12, 65));
     assert_eq!((day.alarms, day.evacuated_min), (1, Some(1.0)));
     for count in [day.waits, day.conversations, day.cleanings, day.preemptions, day.replans] {
         assert!(count > 0, "{day:?}");
