@@ -66,12 +66,6 @@ impl Fields {
         self.0[self.place_of(key)?].field.distance(cell)
     }
 
-    /// Whether there is such a field, and it has yet to reach `cell`.
-    #[inline]
-    pub(super) fn is_short_of(&self, key: FieldKey, cell: Cell) -> bool {
-        self.place_of(key).is_some_and(|place| self.0[place].field.distance(cell).is_none())
-    }
-
     pub(super) fn covers(&self, goal: Cell) -> bool {
         self.place_of(FieldKey::Cell(goal)).is_some()
     }

@@ -13,9 +13,13 @@ use crate::intents::Notice;
 use crate::terrain::Terrain;
 use crate::{Counters, Failure};
 
-/// About this many of those who wait for fields say so in one tick, in turns. A field grows in
+/// At most about this many of those who wait for fields say so in one tick, in turns. A field grows in
 /// rings, so what reaches them reaches most others.
 const FIELD_SAMPLE: usize = 1024;
+
+/// A large crowd also looks at its fields in turns. A look costs about as much as a step, so it would
+/// otherwise be dearer waiting than walking.
+const MOST_LOOK_TURNS: u32 = 16;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -32,7 +36,9 @@ pub(crate) fn find_paths(
     mut counters: ResMut<Counters>,
 ) {
     let ways = Ways { map: &terrain.0, fields: &fields, now: clock.stamp() };
-    let turns = (agents.count() / FIELD_SAMPLE) as u32 + 1;
+    // Powers of two, so that whoever's turn it is to tell also looks.
+    let turns = (agents.count() / FIELD_SAMPLE + 1).next_power_of_two() as u32;
+    let look_turns = (turns / 8).clamp(1, MOST_LOOK_TURNS);
     let turn = (clock.tick % u64::from(turns)) as u32;
     let mut tallies = Reduction::new(Tally::default());
     let finders = finders.or_else(|| PathFinder::new(ways.map));
@@ -43,14 +49,12 @@ pub(crate) fn find_paths(
             let waited = ways.now.ticks_since(legs.journey.waiting_since);
             tally.longest_wait = tally.longest_wait.max(waited);
             tally.paths += u64::from(!std::mem::replace(&mut legs.journey.is_counted, true));
-            let (start, goal, key) = (legs.route.end(), legs.route.goal(), legs.field_key());
-            let has_turn = agent.index() % turns == turn;
             // The first two looks tell of a goal out of reach: a new field is there for the second.
-            // After that a glance will do, or a crowd would cost more waiting than walking.
             let awaits_field = waited > 1 && !matches!(legs.journey.guide, Guide::Route { .. });
-            if awaits_field && !has_turn && fields.is_short_of(key, start) {
+            if awaits_field && agent.index() & (look_turns - 1) != turn & (look_turns - 1) {
                 return;
             }
+            let (start, goal, key) = (legs.route.end(), legs.route.goal(), legs.field_key());
 
             let news = 'answer: {
                 if legs.journey.guide == (Guide::Route { tries: 0 }) {
@@ -93,7 +97,7 @@ pub(crate) fn find_paths(
                             if is_blocked { Failure::Blocked } else { Failure::Unreachable };
                         break 'answer legs.fail(here, failure);
                     }
-                    _ if has_turn => {
+                    _ if agent.index() % turns == turn => {
                         growth.send(FieldWanted { key, from: start, urgency });
                     }
                     _ => {}

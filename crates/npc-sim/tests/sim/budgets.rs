@@ -149,10 +149,10 @@ fn the_work_for_a_shared_goal_does_not_grow_with_the_askers() {
                 sim.add_site(Site::new(SiteKind::EXIT, exit)).unwrap();
             }
             (0..count).for_each(|number| _ = send(&mut sim, number, destination));
-            (0..5).for_each(|_| _ = tick_within_budget(&mut sim));
+            (0..9).for_each(|_| _ = tick_within_budget(&mut sim));
             let before = sim.counters().moving_agent_ticks;
             tick_within_budget(&mut sim);
-            assert_eq!(sim.counters().moving_agent_ticks - before, count.into());
+            assert_eq!(sim.counters().moving_agent_ticks - before, u64::from(count));
             (sim.counters().search_work, sim.counters().field_work)
         };
         let (few, many) = (work(100), work(5000));

@@ -103,7 +103,7 @@ fn everyone_leaves_a_corridor_that_any_closed_cell_cuts() {
     let rows = ["..........", "#########.", "..........", ".#########", ".........."];
     for agents in [1, 30] {
         let report = check_evacuation(setup(agents, 1, with_exits(drawn(&rows), &[(0, 0)])));
-        assert_eq!(report.evacuated, agents.into());
+        assert_eq!(report.evacuated, u64::from(agents));
     }
 }
 
