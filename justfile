@@ -12,7 +12,8 @@ test:
 lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- -D warnings
-    cargo clippy --workspace --all-targets --all-features -- -D warnings
+    @# What the line above leaves off is all in libraries. Checking flecs needs none of its C.
+    cargo clippy --workspace --lib --all-features --features flecs_ecs/flecs_disable_build_c -- -D warnings
     cargo clippy -p throng-cli --test conformance -- -D warnings
     cargo clippy -p throng -- -D warnings
 
@@ -35,6 +36,17 @@ _benchmark build program rows:
     fi
     THRONG_ROWS={{ quote(rows) }} cargo bench --profile "${build%-native}" \
         -p throng-benches --features peers --bench {{ program }}
+
+# Prints the figures of a crowd of a million, each beside its aim.
+crowd:
+    cargo bench -p throng-benches --bench crowd
+
+# Records Throng's side of the rows with perf, into target/perf.data. It builds no peer.
+profile *rows:
+    CARGO_PROFILE_BENCH_DEBUG=line-tables-only THRONG_ROWS={{ quote(rows) }} \
+        cargo bench --target-dir target/profile -p throng-benches --bench ecs \
+        --config "target.'cfg(all())'.runner = ['perf', 'record', '-o', '{{ justfile_directory() }}/target/perf.data']" \
+        -- --profile-time 10 'Throng \('
 
 # Times clean release builds of `throng` and of bevy_ecs, each with its dependencies.
 compare-builds:

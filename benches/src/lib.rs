@@ -23,7 +23,7 @@ pub use crate::row::{Baseline, Row, Scale, Target};
 pub use crate::score::{Score, Spread, Timing};
 pub use crate::side::Side;
 pub use crate::turns::take_turns;
-pub use crate::workloads::rows;
+pub use crate::workloads::{Aim, Figure, crowd_figures, rows};
 
 /// Whether this build is for the processor that it runs on.
 pub fn is_native_build() -> bool {

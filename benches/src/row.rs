@@ -16,8 +16,12 @@ pub struct Row {
     pub baseline: Baseline,
     /// The ratio to reach.
     pub target: Target,
-    build: Box<dyn Fn() -> Result<Contest, Box<dyn Error>>>,
+    /// A second baseline, which gets a line of this name and has no target.
+    pub aside: Option<(String, Baseline)>,
+    build: Box<dyn Fn() -> CheckedSides>,
 }
+
+type CheckedSides = Result<Vec<Side>, Box<dyn Error>>;
 
 /// Whose time is divided by Throng's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,34 +81,9 @@ impl Contest {
         self.sides.push(side);
         self
     }
-}
 
-impl Row {
-    /// A row against the fastest archetype peer.
-    pub(crate) fn new(
-        name: impl Into<String>,
-        (operations, unit): (usize, &'static str),
-        target: Target,
-        build: impl Fn() -> Result<Contest, Box<dyn Error>> + 'static,
-    ) -> Self {
-        let (name, baseline) = (name.into(), Baseline::ArchetypePeers);
-        Self { name, unit, operations, baseline, target, build: Box::new(build) }
-    }
-
-    pub(crate) fn against(self, engines: &'static [Engine]) -> Self {
-        Self { baseline: Baseline::Engines(engines), ..self }
-    }
-
-    /// Whether the name contains `filter`, in any case.
-    pub fn matches(&self, filter: &str) -> bool {
-        self.name.to_lowercase().contains(&filter.to_lowercase())
-    }
-
-    /// Builds the sides. An error says which input is missing or bad.
-    ///
-    /// Panics if any way of any side gets another result than the reference.
-    pub fn checked_sides(&self) -> Result<Vec<Side>, Box<dyn Error>> {
-        let Contest { mut reference, mut sides } = (self.build)()?;
+    fn check(self, row: &str) -> Vec<Side> {
+        let Self { mut reference, mut sides } = self;
         // The ways of a side share its world, so each carries on from the one before.
         let most_ways = sides.iter().map(|side| side.ways().len()).max().unwrap_or(0);
         let expected: Vec<_> = (0..most_ways).map(|_| reference.outcome(0)).collect();
@@ -113,12 +92,56 @@ impl Row {
                 let (engine, name) = (side.engine().name(), side.ways()[way]);
                 assert!(
                     side.outcome(way) == *expected,
-                    "{engine} ({name}) gets another result than the reference in `{}`",
-                    self.name
+                    "{engine} ({name}) gets another result than the reference in `{row}`"
                 );
             }
         }
-        Ok(sides)
+        sides
+    }
+}
+
+impl Row {
+    /// A row against the fastest archetype peer.
+    pub(crate) fn new(
+        name: impl Into<String>,
+        step: (usize, &'static str),
+        target: Target,
+        build: impl Fn() -> Result<Contest, Box<dyn Error>> + 'static,
+    ) -> Self {
+        let name = name.into();
+        Self::with_own_check(name.clone(), step, target, move || Ok(build()?.check(&name)))
+    }
+
+    /// The same for results that agree only within a tolerance, which `build` has to check.
+    pub(crate) fn with_own_check(
+        name: String,
+        (operations, unit): (usize, &'static str),
+        target: Target,
+        build: impl Fn() -> CheckedSides + 'static,
+    ) -> Self {
+        let baseline = Baseline::ArchetypePeers;
+        Self { name, unit, operations, baseline, target, aside: None, build: Box::new(build) }
+    }
+
+    pub(crate) fn against(self, engines: &'static [Engine]) -> Self {
+        Self { baseline: Baseline::Engines(engines), ..self }
+    }
+
+    pub(crate) fn also_against(self, line: String, engines: &'static [Engine]) -> Self {
+        Self { aside: Some((line, Baseline::Engines(engines))), ..self }
+    }
+
+    /// Whether the name contains any of the parts that `+` separates in `filter`, in any case.
+    pub fn matches(&self, filter: &str) -> bool {
+        let name = self.name.to_lowercase();
+        filter.to_lowercase().split('+').any(|part| name.contains(part.trim()))
+    }
+
+    /// Builds the sides. An error says which input is missing or bad.
+    ///
+    /// Panics if any way of any side gets another result than the reference.
+    pub fn checked_sides(&self) -> Result<Vec<Side>, Box<dyn Error>> {
+        (self.build)()
     }
 }
 

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::line::{Line, Verdict, figure};
 
-const WIDTH: u32 = 920;
+const WIDTH: u32 = 1040;
 const BAR_PITCH: u32 = 22;
 const TITLES: u32 = 56;
 const AXIS: u32 = 28;
@@ -31,8 +31,8 @@ pub fn svg(build: &str, lines: &[Line]) -> Result<String, Box<dyn Error>> {
 
     let mut chart = ChartBuilder::on(&page)
         .margin_top(TITLES)
-        .margin_left(240)
-        .margin_right(170)
+        .margin_left(300)
+        .margin_right(230)
         .x_label_area_size(AXIS)
         .build_cartesian_2d((left..right).log_scale(), bars.len() as f64..0.0)?;
     chart

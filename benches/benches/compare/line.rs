@@ -8,18 +8,23 @@ pub struct Line {
     pub unit: &'static str,
     pub timings: Vec<Timing>,
     pub score: Option<Score>,
-    pub target: Target,
+    pub target: Option<Target>,
 }
 
 impl Line {
-    pub fn new(row: &Row, timings: Vec<Timing>) -> Self {
-        let score = Score::new(&timings, row.baseline);
-        Self { name: row.name.clone(), unit: row.unit, timings, score, target: row.target }
+    /// The row's own line, and then that of its second baseline.
+    pub fn all_of(row: &Row, timings: &[Timing]) -> Vec<Self> {
+        let line = |name: &String, baseline, target| {
+            let score = Score::new(timings, baseline);
+            Self { name: name.clone(), unit: row.unit, timings: timings.to_vec(), score, target }
+        };
+        let aside = row.aside.as_ref().map(|(name, baseline)| line(name, *baseline, None));
+        [line(&row.name, row.baseline, Some(row.target))].into_iter().chain(aside).collect()
     }
 
     /// The ratio that this very line has to reach.
     pub fn own_target(&self) -> Option<f64> {
-        match self.target {
+        match self.target? {
             Target::Ratio(ratio) => Some(ratio),
             Target::Mean(..) => None,
         }
@@ -61,12 +66,13 @@ pub fn with_means(measured: Vec<Line>, rows: &[Row]) -> Vec<Line> {
     for line in measured {
         let (target, unit) = (line.target, line.unit);
         lines.push(line);
-        let Target::Mean(name, ratio) = target else { continue };
+        let Some(Target::Mean(name, ratio)) = target else { continue };
         let group = lines.iter().filter(|line| line.target == target);
         let scores: Vec<_> = group.filter_map(|line| line.score).collect();
-        if scores.len() == rows.iter().filter(|row| row.target == target).count() {
+        if scores.len() == rows.iter().filter(|row| Some(row.target) == target).count() {
             let mean = Spread::geometric_mean(&Vec::from_iter(scores.iter().map(|it| it.ratio)));
-            let (score, target) = (Some(Score { ratio: mean, ..scores[0] }), Target::Ratio(ratio));
+            let (score, target) =
+                (Some(Score { ratio: mean, ..scores[0] }), Some(Target::Ratio(ratio)));
             lines.push(Line { name: name.into(), unit, timings: Vec::new(), score, target });
         }
     }

@@ -1,6 +1,6 @@
 //! Times the sides of each row in turns, and reports how many times faster Throng is.
 //!
-//! `THRONG_ROWS` keeps only the rows whose names contain it.
+//! `THRONG_ROWS` keeps only the rows whose names contain it, or any of its parts between `+` signs.
 
 mod chart;
 mod json;
@@ -44,7 +44,7 @@ fn compare(filter: &str) -> Result<(), Box<dyn Error>> {
     }
     // A partial run must not pass for a whole one, nor overwrite it.
     let suffix = if measured.len() == rows.len() { "" } else { "-partial" };
-    let lines = line::with_means(measured, &rows);
+    let lines = line::with_means(measured.into_iter().flatten().collect(), &rows);
     let table = table::markdown(&lines);
     println!("\n{table}");
 
@@ -63,12 +63,12 @@ fn compare(filter: &str) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn measure(row: &Row) -> Option<Line> {
+fn measure(row: &Row) -> Option<Vec<Line>> {
     let started = Instant::now();
     let sides = row.checked_sides();
     let mut sides =
         sides.inspect_err(|error| eprintln!("skipping `{}`: {error}", row.name)).ok()?;
-    let line = Line::new(row, take_turns(&mut sides, row.operations));
+    let lines = Line::all_of(row, &take_turns(&mut sides, row.operations));
     eprintln!("{:5.1} s  {}", started.elapsed().as_secs_f64(), row.name);
-    Some(line)
+    Some(lines)
 }

@@ -1,6 +1,11 @@
 //! The rows of the table, with their data and their checks.
 
+#[cfg(feature = "peers")]
+mod astar;
 mod changes;
+mod crowd;
+mod data;
+mod neighbours;
 mod passes;
 mod paths;
 pub(crate) mod script;
@@ -8,12 +13,13 @@ mod snapshots;
 mod worlds;
 
 pub(crate) use self::changes::{Batch, Changes, Marks};
+pub use self::crowd::{Aim, Figure, crowd_figures};
 pub(crate) use self::passes::{Lookups, Passes, RunCount};
 use crate::{Row, Scale};
 
 /// Every row, in the order of the table.
 pub fn rows(scale: Scale) -> Vec<Row> {
-    [passes::rows, changes::rows, snapshots::rows, paths::rows]
+    [passes::rows, changes::rows, snapshots::rows, paths::rows, neighbours::rows, crowd::rows]
         .into_iter()
         .flat_map(|rows| rows(scale))
         .collect()

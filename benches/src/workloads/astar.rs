@@ -4,9 +4,6 @@
 use pathfinding::directed::astar::astar;
 use throng_nav::{Cell, DIAGONAL_COST, Grid, STRAIGHT_COST};
 
-use super::Queries;
-use crate::side::Ways;
-
 const MOVES: [(i16, i16); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
@@ -30,12 +27,6 @@ impl Node {
     }
 }
 
-pub(super) fn ways() -> Ways<Map, Queries> {
-    Ways::new().way("astar", |map: &mut Map, queries: &mut Queries| {
-        queries.answer(|row| map.length(row.start, row.goal))
-    })
-}
-
 impl Map {
     pub(super) fn new(grid: &Grid) -> Self {
         let moves_from = |cell| {
@@ -49,7 +40,16 @@ impl Map {
     }
 
     /// 0 if there is no path, as in the scenarios.
-    fn length(&self, start: Cell, goal: Cell) -> f64 {
+    pub(super) fn length(&self, start: Cell, goal: Cell) -> f64 {
+        self.search(start, goal).map_or(0.0, |(_, cost)| f64::from(cost) / f64::from(STRAIGHT_COST))
+    }
+
+    /// Every cell of a shortest path, both ends included.
+    pub(super) fn path(&self, start: Cell, goal: Cell) -> Option<Vec<Cell>> {
+        Some(self.search(start, goal)?.0.into_iter().map(Node::cell).collect())
+    }
+
+    fn search(&self, start: Cell, goal: Cell) -> Option<(Vec<Node>, u32)> {
         let successors = |node: &Node| {
             let cell = node.cell();
             let allowed = self.moves[usize::from(cell.y) * self.width + usize::from(cell.x)];
@@ -62,8 +62,7 @@ impl Map {
             let (x, y) = (node.cell().x.abs_diff(goal.x), node.cell().y.abs_diff(goal.y));
             u32::from(x.min(y)) * DIAGONAL_COST + u32::from(x.abs_diff(y)) * STRAIGHT_COST
         };
-        let path = astar(&Node::new(start), successors, octile, |&node| node == Node::new(goal));
-        path.map_or(0.0, |(_, cost)| f64::from(cost) / f64::from(STRAIGHT_COST))
+        astar(&Node::new(start), successors, octile, |&node| node == Node::new(goal))
     }
 }
 

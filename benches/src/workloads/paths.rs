@@ -1,14 +1,8 @@
 //! Shortest paths on the Moving AI maps, against A* of the `pathfinding` crate.
 
-#[cfg(feature = "peers")]
-mod astar;
+use throng_nav::{Grid, NavMap, PathFinder, ScenarioRow, parse_map, parse_scenario};
 
-use std::error::Error;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
-
-use throng_nav::{Grid, NavMap, PathFinder, ScenarioRow, parse_map, parse_scenario, read_scenario};
-
+use super::data;
 use crate::row::Contest;
 use crate::side::Ways;
 use crate::{Engine, Row, Scale, Side, Target, checksum};
@@ -54,7 +48,7 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
         let target = Target::Mean("Path queries: geometric mean", 100.0);
         Row::new(format!("Path queries: {map}"), (SAMPLE, "query"), target, move || {
             let (grid, scenario) = match scale {
-                Scale::Full => read_public(map)?,
+                Scale::Full => (data::map(map)?, data::scenario(map)?),
                 Scale::Small => (parse_map(YARD, map)?, parse_scenario(YARD_QUERIES, map)?),
             };
             Ok(contest(grid, &sample(scenario).ok_or(format!("{map} has no queries"))?))
@@ -62,16 +56,6 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
         .against(&[PATHFINDING])
     };
     maps.iter().map(row).collect()
-}
-
-fn read_public(map: &str) -> Result<(Grid, Vec<ScenarioRow>), Box<dyn Error>> {
-    let data = env::var_os("THRONG_DATA").map_or(PathBuf::from("../shared/data"), PathBuf::from);
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let file = workspace.join(data).join(format!("movingai/{map}.map"));
-    let bytes = fs::read(&file).map_err(|error| {
-        format!("cannot read {}: {error}; set THRONG_DATA to the data's folder", file.display())
-    })?;
-    Ok((parse_map(&bytes, &file)?, read_scenario(file.with_extension("map.scen"))?))
 }
 
 /// The middle row of each of `SAMPLE` equal parts, from the shortest bucket to the longest.
@@ -92,10 +76,19 @@ fn contest(grid: Grid, rows: &[ScenarioRow]) -> Contest {
         reference: side(Engine::Other("the scenario"), published, (), rows),
         sides: vec![
             #[cfg(feature = "peers")]
-            side(PATHFINDING, astar::ways(), astar::Map::new(map.grid()), rows),
+            astar_side(map.grid(), rows),
             side(Engine::Throng, find, map, rows),
         ],
     }
+}
+
+#[cfg(feature = "peers")]
+fn astar_side(grid: &Grid, rows: &[ScenarioRow]) -> Side {
+    use super::astar::Map;
+    let ways = Ways::new().way("astar", |map: &mut Map, queries: &mut Queries| {
+        queries.answer(|row| map.length(row.start, row.goal))
+    });
+    side(PATHFINDING, ways, Map::new(grid), rows)
 }
 
 fn side<Map: 'static>(

@@ -1,0 +1,137 @@
+//! What a crowd of a million has to achieve besides its speed.
+
+use std::error::Error;
+use std::fs;
+use std::time::Instant;
+
+use npc_sim::Simulation;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use throng_nav::Grid;
+use throng_scenarios::{Evacuate, Scenario, Wander};
+
+use super::trial::{Crowd, LEAST_MOVING_SHARE, Rates, Trial};
+use super::{MAP, TICKS_PER_STEP, USUAL_RADIUS, set_up};
+use crate::workloads::data;
+use crate::{Scale, THREADS};
+
+const MILLION: u32 = 1_000_000;
+const ROUNDS: usize = 20;
+
+/// A measured value.
+pub struct Figure {
+    /// What was measured, and in which unit.
+    pub name: &'static str,
+    /// `None` where the platform cannot tell.
+    pub value: Option<f64>,
+    /// What it should be, unless it is only there to explain the others.
+    pub aim: Option<Aim>,
+}
+
+/// What a [`Figure`] should be.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Aim {
+    AtLeast(f64),
+    AtMost(f64),
+    Between(f64, f64),
+}
+
+/// Runs the crowds in turns, for a minute or two. Call it first, as it reads the process's peak memory.
+pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
+    let paris = data::map(MAP)?;
+    let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
+    let (one, two) = (pool(1)?, pool(THREADS)?);
+
+    let mut million = Run::<Wander>::warm(MILLION, Some(&paris), &two)?;
+    let peak_bytes = peak_bytes();
+    let mut thousand = Run::<Wander>::warm(1000, Some(&paris), &two)?;
+    let mut tenth = Run::<Wander>::warm(MILLION / 10, Some(&paris), &two)?;
+    let mut evacuation = Run::<Evacuate>::warm(MILLION, Some(&paris), &two)?;
+    let (mut on_one_thread, before) =
+        (Vec::new(), [million.crowd.totals(), evacuation.crowd.totals()]);
+    for _ in 0..ROUNDS {
+        million.take_turn(&two);
+        on_one_thread.extend(one.install(|| time_ticks(&mut million.crowd)));
+        tenth.take_turn(&two);
+        evacuation.take_turn(&two);
+    }
+    let agent_ticks = MILLION as usize * ROUNDS * (1 + TICKS_PER_STEP);
+    let rates = Rates::between(before[0], million.crowd.totals(), 2 * agent_ticks);
+    let leaving = Rates::between(before[1], evacuation.crowd.totals(), agent_ticks);
+    let few = two.install(|| trial(1000).observe(&mut thousand.crowd, Wander::tick));
+
+    let (tick, tenth_tick) = (mean(&million.times), mean(&tenth.times));
+    let [median, p99] = [50, 99].map(|rank| percentile(&mut million.times, rank));
+    let figure = |name, value, aim| Figure { name, value: Some(value), aim: Some(aim) };
+    let aside = |name, value| Figure { name, value: Some(value), aim: None };
+    Ok(vec![
+        figure("wander, 1,000,000: mean tick, ms", tick, Aim::AtMost(1000.0 / 30.0)),
+        figure("moving_share", rates.moving_share, Aim::AtLeast(LEAST_MOVING_SHARE)),
+        figure(
+            "arrivals per agent ÷ those of 1,000 agents",
+            rates.arrivals / few.arrivals,
+            Aim::Between(0.95, 1.05),
+        ),
+        figure("p99 tick ÷ median", p99 / median, Aim::AtMost(2.0)),
+        figure("tick on one thread ÷ on two", mean(&on_one_thread) / tick, Aim::AtLeast(1.6)),
+        Figure {
+            name: "peak bytes per agent",
+            value: peak_bytes.map(|bytes| bytes / f64::from(MILLION)),
+            aim: Some(Aim::AtMost(400.0)),
+        },
+        aside("wander, 100,000: mean tick, ms", tenth_tick),
+        figure("cost per agent, 1,000,000 ÷ 100,000", tick / 10.0 / tenth_tick, Aim::AtMost(1.5)),
+        figure("evacuate ÷ wander, 1,000,000", mean(&evacuation.times) / tick, Aim::AtMost(1.5)),
+        aside("evacuate: moving_share", leaving.moving_share),
+    ])
+}
+
+/// A crowd, and the times of its ticks so far.
+struct Run<S: Scenario> {
+    crowd: Simulation<S>,
+    times: Vec<f64>,
+}
+
+impl<S: Scenario> Run<S> {
+    fn warm(agents: u32, grid: Option<&Grid>, pool: &ThreadPool) -> Result<Self, Box<dyn Error>> {
+        eprintln!("warming up {} with {agents} agents", S::NAME);
+        let crowd =
+            pool.install(|| set_up(agents, USUAL_RADIUS, grid).map_err(|it| it.to_string()));
+        let mut crowd = crowd?;
+        pool.install(|| trial(agents).warm_up(&mut crowd, S::tick));
+        Ok(Self { crowd, times: Vec::new() })
+    }
+
+    fn take_turn(&mut self, pool: &ThreadPool) {
+        self.times.extend(pool.install(|| time_ticks(&mut self.crowd)));
+    }
+}
+
+fn trial(agents: u32) -> Trial {
+    Trial::new(agents, USUAL_RADIUS, Scale::Full)
+}
+
+/// In milliseconds, after one tick that brings the crowd back into the caches.
+fn time_ticks<S: Scenario>(crowd: &mut Simulation<S>) -> [f64; TICKS_PER_STEP] {
+    S::tick(crowd);
+    std::array::from_fn(|_| {
+        let started = Instant::now();
+        S::tick(crowd);
+        started.elapsed().as_secs_f64() * 1e3
+    })
+}
+
+fn mean(times: &[f64]) -> f64 {
+    times.iter().sum::<f64>() / times.len() as f64
+}
+
+fn percentile(times: &mut [f64], rank: usize) -> f64 {
+    *times.select_nth_unstable_by((times.len() * rank).div_ceil(100) - 1, f64::total_cmp).1
+}
+
+/// The most memory that the process has had resident, which only Linux tells this way.
+fn peak_bytes() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.strip_suffix("kB")?.trim().parse::<f64>().ok()? * 1024.0)
+}

@@ -1,0 +1,24 @@
+//! The public Moving AI maps and scenarios, which are not part of the project.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use throng_nav::{Grid, ScenarioRow, parse_map, read_scenario};
+
+pub(super) fn map(name: &str) -> Result<Grid, Box<dyn Error>> {
+    let file = folder().join(format!("{name}.map"));
+    let bytes = fs::read(&file).map_err(|error| {
+        format!("cannot read {}: {error}; set THRONG_DATA to the data's folder", file.display())
+    })?;
+    Ok(parse_map(&bytes, &file)?)
+}
+
+pub(super) fn scenario(map: &str) -> Result<Vec<ScenarioRow>, Box<dyn Error>> {
+    Ok(read_scenario(folder().join(format!("{map}.map.scen")))?)
+}
+
+fn folder() -> PathBuf {
+    let data = env::var_os("THRONG_DATA").map_or(PathBuf::from("../shared/data"), PathBuf::from);
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(data).join("movingai")
+}
