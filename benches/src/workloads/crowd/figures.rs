@@ -7,7 +7,7 @@ use std::time::Instant;
 use npc_sim::Simulation;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng_nav::Grid;
-use throng_scenarios::{Evacuate, Scenario, Wander};
+use throng_scenarios::{Evacuate, Scenario, School, Wander};
 
 use super::trial::{Crowd, LEAST_MOVING_SHARE, Rates, Trial};
 use super::{MAP, TICKS_PER_STEP, USUAL_RADIUS, set_up};
@@ -36,7 +36,7 @@ pub enum Aim {
     Between(f64, f64),
 }
 
-/// Runs the crowds in turns, for a minute or two. Call it first, as it reads the process's peak memory.
+/// Runs the crowds in turns, for a few minutes. Call it first: it reads the process's peak memory.
 pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
     let paris = data::map(MAP)?;
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
@@ -51,7 +51,7 @@ pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
         (Vec::new(), [million.crowd.totals(), evacuation.crowd.totals()]);
     for _ in 0..ROUNDS {
         million.take_turn(&two);
-        on_one_thread.extend(one.install(|| time_ticks(&mut million.crowd)));
+        on_one_thread.extend(one.install(|| time_ticks::<_, TICKS_PER_STEP>(&mut million.crowd)));
         tenth.take_turn(&two);
         evacuation.take_turn(&two);
     }
@@ -83,7 +83,22 @@ pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
         figure("cost per agent, 1,000,000 ÷ 100,000", tick / 10.0 / tenth_tick, Aim::AtMost(1.5)),
         figure("evacuate ÷ wander, 1,000,000", mean(&evacuation.times) / tick, Aim::AtMost(1.5)),
         aside("evacuate: moving_share", leaving.moving_share),
+        figure("school ÷ wander, 100,000", school_ratio(&mut tenth.crowd, &two)?, Aim::AtMost(4.0)),
     ])
+}
+
+/// What a tick of `school` costs depends on the hour, so its mean is taken over a whole day.
+fn school_ratio(wander: &mut Simulation<Wander>, pool: &ThreadPool) -> Result<f64, Box<dyn Error>> {
+    const TICKS_PER_TURN: usize = 300;
+    let mut school = Run::<School>::warm(MILLION / 10, None, pool)?;
+    let (day, mut wander_times) = (School::TICKS_PER_DAY.ok_or("school has no days")?, Vec::new());
+    while school.times.len() < day as usize {
+        pool.install(|| {
+            school.times.extend(time_ticks::<_, TICKS_PER_TURN>(&mut school.crowd));
+            wander_times.extend(time_ticks::<_, TICKS_PER_STEP>(wander));
+        });
+    }
+    Ok(mean(&school.times) / mean(&wander_times))
 }
 
 /// A crowd, and the times of its ticks so far.
@@ -103,7 +118,7 @@ impl<S: Scenario> Run<S> {
     }
 
     fn take_turn(&mut self, pool: &ThreadPool) {
-        self.times.extend(pool.install(|| time_ticks(&mut self.crowd)));
+        self.times.extend(pool.install(|| time_ticks::<_, TICKS_PER_STEP>(&mut self.crowd)));
     }
 }
 
@@ -112,7 +127,7 @@ fn trial(agents: u32) -> Trial {
 }
 
 /// In milliseconds, after one tick that brings the crowd back into the caches.
-fn time_ticks<S: Scenario>(crowd: &mut Simulation<S>) -> [f64; TICKS_PER_STEP] {
+fn time_ticks<S: Scenario, const TICKS: usize>(crowd: &mut Simulation<S>) -> [f64; TICKS] {
     S::tick(crowd);
     std::array::from_fn(|_| {
         let started = Instant::now();
