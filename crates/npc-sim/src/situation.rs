@@ -145,7 +145,7 @@ type PersonData = (
     &'static AgentId,
     &'static Profile,
     &'static Position,
-    &'static Needs,
+    Option<&'static Needs>,
     &'static Body,
     Option<&'static OnMap>,
 );
@@ -203,6 +203,7 @@ impl<'a, G: Game> Surroundings<'a, G> {
     #[inline]
     pub(crate) fn person(&self, agent: Entity) -> Option<Person<'a>> {
         let (id, profile, position, needs, body, on_map) = self.people.get(agent)?;
+        let needs = needs.unwrap_or(&Needs::MET);
         let (is_on_map, time) = (on_map.is_some(), (self.clock, &self.rules.decay));
         Some(Person { id, profile, position, needs, body, is_on_map, time })
     }

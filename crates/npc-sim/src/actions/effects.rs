@@ -55,13 +55,17 @@ pub(crate) enum Effect {
 
 pub(crate) fn apply_effects<G: Game>(
     mut effects: EventReader<Effect>,
-    mut agents: Query<(&mut Body, &mut Stride, &mut Needs)>,
+    mut agents: Query<(&mut Body, &mut Stride, Option<&mut Needs>)>,
     (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
 ) {
     effects.par_deliver(&mut agents, |(body, stride, needs), effect| match **effect {
         Effect::Animate(intent, animation) => body.animate(intent, animation),
         Effect::Face(direction) if !stride.is_moving() => stride.direction = direction,
         Effect::Face(_) => {}
-        Effect::ChangeNeed(need, amount) => needs.change(need, amount, &rules.0.decay, clock.now()),
+        Effect::ChangeNeed(need, amount) => {
+            if let Some(needs) = needs {
+                needs.change(need, amount, &rules.0.decay, clock.now());
+            }
+        }
     });
 }

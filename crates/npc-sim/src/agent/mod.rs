@@ -1,7 +1,7 @@
 //! What an agent is made of.
 //!
 //! Invariant: an agent gets all its components when it is spawned, and only switches tags after
-//! that.
+//! that. The one exception is a patch that gives a game its first need.
 
 mod directory;
 mod nearby;

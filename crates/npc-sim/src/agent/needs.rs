@@ -37,6 +37,7 @@ impl Need {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Decay(pub(crate) [Option<NonZeroU64>; Need::COUNT]);
 
+/// Agents have it if the rules have a need.
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 #[component(name = "npc.Needs")]
 pub(crate) struct Needs {
@@ -46,6 +47,8 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
+    pub(crate) const MET: Self = Self { levels: [Need::FULL; Need::COUNT], as_of: 0 };
+
     pub(crate) fn level(&self, need: Need, decay: &Decay, now: u64) -> u16 {
         let level = self.levels[need.index()];
         let Some(span) = decay.0[need.index()] else { return level };

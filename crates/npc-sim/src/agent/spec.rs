@@ -104,18 +104,21 @@ impl<F> AgentSpec<F> {
         })
     }
 
-    /// A checked agent, with its tags as they are on the map.
+    pub(crate) fn needs(&self, clock: &Clock) -> Needs {
+        Needs { levels: self.needs.map(|level| level.unwrap_or(Need::FULL)), as_of: clock.now() }
+    }
+
+    /// A checked agent but for its needs, with its tags as they are on the map.
     pub(crate) fn bundle<G: Game<Facts = F>>(self, clock: &Clock) -> impl Bundle + use<F, G>
     where
         F: crate::Data,
     {
         let cell = self.cell.unwrap_or_default();
         let profile = Profile { born: clock.tick.wrapping_sub(self.age_ticks), ..self.profile };
-        let levels = self.needs.map(|level| level.unwrap_or(Need::FULL));
         let speeds = Speeds::new(self.speeds.0, self.speeds.1).expect("the speeds were checked");
         let stride = Stride::default();
         (
-            (AgentId(self.id), profile, Needs { levels, as_of: clock.now() }, OnMap),
+            (AgentId(self.id), profile, OnMap),
             (Facts::<G>(self.facts), Agenda::<G>(Default::default()), Task::new(profile.kind)),
             (NeedsPlan, Disabled(TaskIsDue), Disabled(Resting)),
             (Body::default(), Disabled(Contested)),

@@ -9,8 +9,8 @@ use throng_htn::Plan;
 
 use crate::clock::Stamp;
 use crate::game::{Facts, game_wrapper};
-use crate::intents::Contested;
-use crate::{AgentKind, Domain, Failure, Game, RequestId};
+use crate::intents::{Contested, Turn};
+use crate::{AgentKind, Domain, Failure, Game};
 
 /// The longest rest is 2 to the power of this many ticks.
 const MAX_DOUBLINGS: u8 = 10;
@@ -27,7 +27,7 @@ pub(crate) struct Task {
     /// The profile's, kept here to save a cache miss.
     pub(crate) kind: AgentKind,
     /// The request whose outcome ends the task. Any other of the agent's tasks is cancelled.
-    pub(crate) awaited: Option<RequestId>,
+    pub(crate) awaited: Option<Turn>,
     pub(crate) has_started: bool,
     /// Plans in a row that failed or had no step.
     setbacks: u8,

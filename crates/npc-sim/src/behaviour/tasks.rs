@@ -43,7 +43,7 @@ pub(crate) fn start_tasks<G: Game>(
         brain.task.has_started = true;
         match (domain.action(step).start)(&situation, brain.facts, step.argument, commands) {
             Started::Requested(request) => {
-                brain.task.awaited = Some(request);
+                brain.task.awaited = Some(request.turn());
                 *sent += 1;
             }
             Started::Waiting => {}
@@ -56,17 +56,19 @@ pub(crate) fn start_tasks<G: Game>(
 /// Frees the slots of intents that have ended, and gives each task the outcome that it awaits.
 pub(crate) fn conclude_requests<G: Game>(
     mut ended: EventReader<Ended>,
-    mut agents: Query<(&mut Body, &mut Needs, BrainData<G>)>,
+    mut agents: Query<(&mut Body, Option<&mut Needs>, BrainData<G>)>,
     (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
 ) {
     ended.par_deliver(&mut agents, |(body, needs, brain), ended| {
         let mut brain = Brain::<G>::of(brain);
         body.remove(ended.intent);
         brain.contested.set_enabled(true);
-        if let (Outcome::Succeeded, Some((need, amount))) = (ended.outcome, ended.restores) {
+        if let (Outcome::Succeeded, Some((need, amount)), Some(needs)) =
+            (ended.outcome, ended.restores, needs)
+        {
             needs.change(need, amount.into(), &rules.0.decay, clock.now());
         }
-        if ended.requester != Requester::Task || brain.task.awaited != Some(ended.request) {
+        if ended.requester != Requester::Task || brain.task.awaited != Some(ended.request.turn()) {
             return;
         }
         let domain = rules.0.domain(brain.task.kind);

@@ -58,7 +58,7 @@ pub(crate) fn take_bids(
         let is_new = |other: &Entry| other.intent == entry.intent;
         if on_map.is_none() {
             body.judge(Verdict::Withdraw, is_new);
-        } else if is_of_task && task.awaited != Some(request) {
+        } else if is_of_task && task.awaited != Some(request.turn()) {
             body.judge(Verdict::Cancel, is_new);
         }
         contested.set_enabled(true);

@@ -17,6 +17,7 @@ pub(crate) use self::arbitration::{Bid, Contested, Unannounced, announce, arbitr
 pub(crate) use self::body::{Body, Entry, Verdict};
 pub(crate) use self::intent::{Awake, Intent, Phase, Requester, Spot, Target};
 pub(crate) use self::notices::{Notice, take_notices};
+pub(crate) use self::request::Turn;
 pub use self::request::{Destination, Request, RequestId};
 pub(crate) use self::retirement::{Ended, review_intents};
 pub use self::slots::{Priority, Slots};

@@ -1,6 +1,7 @@
 //! Requests: what a task or the game asks of an agent.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
@@ -209,7 +210,16 @@ impl RequestId {
     pub(crate) fn of_order(serial: u64) -> Self {
         Self(Self::ORDER | serial)
     }
+
+    pub(crate) fn turn(self) -> Turn {
+        const MARK: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
+        Turn(MARK | (self.0 >> 32) as u32)
+    }
 }
+
+/// What tells the requests of one agent's tasks apart, in half the room of an id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Turn(NonZeroU32);
 
 impl fmt::Display for RequestId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,7 +4,7 @@
 use throng::prelude::*;
 
 use super::{Fingerprints, LoadError};
-use crate::agent::{AgentId, Departed, Directory, Nearby, Needs, OnMap, Profile, SocialZones};
+use crate::agent::{AgentId, Departed, Directory, Nearby, OnMap, Profile, SocialZones};
 use crate::behaviour::{Agenda, BrainData, PlanningBacklog, Task};
 use crate::changes::Changes;
 use crate::clock::Clock;
@@ -55,7 +55,7 @@ pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {
 }
 
 pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result<(), LoadError> {
-    type Personal = (&'static AgentId, &'static Profile, &'static Needs, AnyState<OnMap>);
+    type Personal = (&'static AgentId, &'static Profile, AnyState<OnMap>);
     type Physical = (&'static Body, &'static Position, &'static Drawn, LegsData);
     type AnyPart<G> = Or<(With<AgentId>, With<Facts<G>>, With<Task>, With<Body>, With<Stride>)>;
 

@@ -60,7 +60,7 @@ fn claims(world: &World) -> Result<(), &'static str> {
 
 fn agents(world: &World) -> Result<(), LoadError> {
     let requests: HashSet<_> =
-        world.query::<&Intent>().iter().map(|intent| (intent.agent, intent.request)).collect();
+        world.query::<&Intent>().iter().filter(|intent| intent.requester == Requester::Task).map(|intent| (intent.agent, intent.request.turn())).collect();
     for (agent, id, body, task) in world.query::<(Entity, &AgentId, &Body, &Task)>().iter() {
         let is_own = |intent| world.get::<Intent>(intent).is_some_and(|it| it.agent == agent);
         let is_sent = |request| requests.contains(&(agent, request));

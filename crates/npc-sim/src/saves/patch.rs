@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
+use crate::agent::{AgentId, Needs};
 use crate::behaviour::{Brain, BrainData};
+use crate::clock::Clock;
 use crate::intents::{Awake, Intent};
 use crate::{Game, Outcome, Rules};
 
@@ -18,6 +20,8 @@ impl Fingerprints {
     }
 }
 
+type WithoutNeeds = (With<AgentId>, Without<Needs>);
+
 /// Under the rules of the save, this touches nothing, so the state hash stays the same.
 pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
     let now = Fingerprints::of(rules);
@@ -30,6 +34,15 @@ pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
                 brain.plan_afresh();
             }
         });
+    }
+
+    let lacks_needs = !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
+    if lacks_needs && !rules.needs.is_empty() {
+        let as_of = world.resource::<Clock>().now();
+        world
+            .all::<WithoutNeeds>()
+            .insert(Needs { as_of, ..Needs::MET })
+            ;
     }
 
     let is_retired = |intent: &Intent| rules.action_name(intent.action).is_none();

@@ -53,8 +53,13 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             }
         }
 
+        let has_needs = !self.rules().needs.is_empty();
         let (clock, world) = (self.clock(), self.world_mut());
-        let entities = world.spawn_batch(agents.map(|agent| agent.bundle::<G>(&clock)));
+        let entities = if has_needs {
+            world.spawn_batch(agents.map(|agent| (agent.needs(&clock), agent.bundle::<G>(&clock))))
+        } else {
+            world.spawn_batch(agents.map(|agent| agent.bundle::<G>(&clock)))
+        };
         for index in off_map {
             world.set_enabled::<OnMap>(entities[index], false).expect("it was just spawned");
         }

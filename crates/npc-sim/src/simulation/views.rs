@@ -158,7 +158,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     fn view(&self, entity: Entity) -> Option<Agent<G::Facts>> {
         let (world, clock, decay) = (self.world(), self.clock(), &self.rules().decay);
-        let (profile, needs): (&Profile, &Needs) = (world.get(entity)?, world.get(entity)?);
+        let (profile, needs): (&Profile, &Needs) =
+            (world.get(entity)?, world.get(entity).unwrap_or(&Needs::MET));
         let (stride, journey): (&Stride, &Journey) = (world.get(entity)?, world.get(entity)?);
         let (position, route): (&Position, &Route) = (world.get(entity)?, world.get(entity)?);
         let [walk_speed, run_speed] = journey.speeds.in_cells_per_second();

@@ -141,7 +141,12 @@ impl Logs {
         }
         Self {
             open: |events| {
-                if T::TRACK_ADDED { events.index_of::<Added<T>>(); } if T::TRACK_REMOVED { events.index_of::<Removed<T>>(); }
+                if T::TRACK_ADDED {
+                    events.index_of::<Added<T>>();
+                }
+                if T::TRACK_REMOVED {
+                    events.index_of::<Removed<T>>();
+                }
             },
             added: if T::TRACK_ADDED { Some(log_added::<T>) } else { None },
             removed: if T::TRACK_REMOVED { Some(move_to_log::<T>) } else { None },

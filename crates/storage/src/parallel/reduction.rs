@@ -1,5 +1,7 @@
 //! Ordered parallel reductions.
 
+use arrayvec::ArrayVec;
+
 use crate::Sink;
 use crate::parallel::pace::MAX_LANES;
 use crate::parallel::sink::Padded;
@@ -22,25 +24,28 @@ use crate::parallel::sink::Padded;
 /// world.query::<&Mass>().par_for_each_with(&mut total, |total, mass| *total += mass.0);
 /// assert_eq!(total.finish(|a, b| a + b), 500.0);
 /// ```
-pub struct Reduction<T>([Padded<T>; MAX_LANES]);
+pub struct Reduction<T> { identity: T,
+/// Only as many as a pass has needed, so that a small one pays for no more.
+lanes: ArrayVec<Padded<T>, MAX_LANES> }
 
 impl<T: Clone> Reduction<T> {
     /// Every accumulator starts as `identity`, which combining must leave without effect.
-    pub fn new(identity: T) -> Self {
-        Self(std::array::from_fn(|_| Padded(identity.clone())))
+    #[inline]
+pub fn new(identity: T) -> Self { Self { identity, lanes: ArrayVec::new() }
     }
 
     /// Combines the accumulators from first to last.
-    pub fn finish(self, combine: impl FnMut(T, T) -> T) -> T {
-        let [first, rest @ ..] = self.0;
-        rest.into_iter().map(|lane| lane.0).fold(first.0, combine)
+    #[inline]
+pub fn finish(mut self, combine: impl FnMut(T, T) -> T) -> T { let combined = self.lanes.drain(..).map(|lane| lane.0).reduce(combine); combined.unwrap_or(self.identity)
     }
 }
 
-impl<'a, T: Send + 'static> Sink for &'a mut Reduction<T> {
+impl<'a, T: Clone + Send + 'static> Sink for &'a mut Reduction<T> {
     type Lanes = &'a mut [Padded<T>];
 
     fn open(self, count: usize) -> Self::Lanes {
-        &mut self.0[..count]
+        let missing = self.lanes.len()..count;
+self.lanes.extend(missing.map(|_| Padded(self.identity.clone())));
+&mut self.lanes[..count]
     }
 }

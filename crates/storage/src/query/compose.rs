@@ -101,6 +101,11 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
+            fn prefetch(_columns: Self::Columns, _row_in_page: usize) {
+                $($name::prefetch(_columns.$index, _row_in_page);)*
+            }
+
+            #[inline(always)]
             fn spread_slices<'a>(
                 slices: Self::Slices<'a>,
                 len: usize,

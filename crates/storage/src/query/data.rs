@@ -10,7 +10,7 @@ use crate::layout::chunk_values::TypedChunkValues;
 use crate::layout::mask::RowMask;
 use crate::query::access::{ArchetypeFilter, QueryAccess};
 use crate::query::handles::Bit;
-use crate::query::kernel::spread1;
+use crate::query::kernel::{prefetch_value, spread1};
 use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::info::Erase;
@@ -65,6 +65,11 @@ pub trait QueryData: Term {
     /// There must be a row left.
     #[doc(hidden)]
     unsafe fn pop<'a>(cursor: &mut Self::Cursor<'a>) -> Self::Item<'a>;
+
+    /// Asks the processor to fetch a row's values into its caches. It reads nothing.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn prefetch(_columns: Self::Columns, _row_in_page: usize) {}
 
     /// Calls `body` through a function that has each slice as a parameter; see the kernel module.
     #[doc(hidden)]
@@ -145,6 +150,15 @@ macro_rules! fetch {
     };
 }
 
+macro_rules! prefetch {
+    ($value:ty) => {
+        #[inline(always)]
+        fn prefetch(column: Column, row_in_page: usize) {
+            prefetch_value(column.data.cast::<$value>().wrapping_add(row_in_page));
+        }
+    };
+}
+
 impl Term for Entity {
     type Columns = ();
     const MASKED: bool = false;
@@ -181,6 +195,7 @@ impl<T: Component> QueryData for &T {
     type Item<'a> = &'a T;
     type Slices<'a> = &'a [T];
     type ReadOnly = Self;
+    prefetch!(T);
     fetch!(
         // SAFETY: The rows are in use and so initialized, and the caller rules out writers.
         |column, run| unsafe { slice::from_raw_parts(run.first(column), run.len) },
@@ -196,6 +211,7 @@ impl<T: Component> QueryData for Mut<'_, T> {
     type Item<'a> = Mut<'a, T>;
     type Slices<'a> = Mut<'a, [T]>;
     type ReadOnly = &'static T;
+    prefetch!(T);
     fetch!(
         |column, run| {
             require_mutable::<T>();
@@ -216,6 +232,7 @@ impl<T: Component> QueryData for &mut T {
     type Item<'a> = &'a mut T;
     type Slices<'a> = &'a mut [T];
     type ReadOnly = &'static T;
+    prefetch!(T);
     fetch!(
         |column, run| {
             run.view.track(column).mark_changed(run.view.chunk, run.view.versions.now);
@@ -234,6 +251,7 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
     type Item<'a> = Toggle<'a, T>;
     type Slices<'a> = Toggles<'a, T>;
     type ReadOnly = AnyState<T>;
+    prefetch!(T);
     fetch!(
         |column, run| {
             require_enable_bits::<T>();
@@ -274,6 +292,7 @@ impl<T: Enableable> QueryData for AnyState<T> {
     type Item<'a> = (&'a T, bool);
     type Slices<'a> = (&'a [T], bool);
     type ReadOnly = Self;
+    prefetch!(T);
     fetch!(
         |column, run| {
             let is_enabled = run.view.enabled_rows::<T>(column).contains(run.start);

@@ -57,6 +57,24 @@ fn avx2(pass: impl Loop) {
     pass.run();
 }
 
+/// Hints that a value will be used soon, unless it is so large that most of it may not be.
+#[inline(always)]
+pub(crate) fn prefetch_value<T>(value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if (1..=64).contains(&size_of::<T>()) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: Every x86-64 has the instruction, and it takes any address.
+        let prefetch = |address| unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
+        prefetch(value.cast());
+        // Columns start on a cache line, so only other sizes can straddle two.
+        if !size_of::<T>().is_power_of_two() {
+            prefetch(value.cast::<i8>().wrapping_add(size_of::<T>() - 1));
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// Returns `function`, in a way that rustc and LLVM's early passes cannot see through.
 #[inline(always)]
 fn relay<F: Copy>(function: F) -> F {

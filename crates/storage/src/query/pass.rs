@@ -13,6 +13,9 @@ use crate::{QueryData, QueryFilter};
 
 pub(crate) type Columns<D, F> = (<D as Term>::Columns, <F as Term>::Columns);
 
+/// With more rows selected in a chunk, the processor fetches them well enough by itself.
+const SPARSE_ROWS: usize = 32;
+
 /// What it takes to read a query's matching chunks. It owns no borrow of the rows.
 pub(crate) struct Pass<'a, 'c, D: Term, F: Term> {
     pub(super) storage: &'a Storage,
@@ -102,6 +105,25 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         Some((self.columns[runs.chunk.page()].0, run))
     }
 
+    /// Hints that a row of a matching chunk will be visited soon.
+    #[inline(always)]
+    pub(super) fn prefetch(self, slot: Slot) {
+        D::prefetch(self.columns[slot.page()].0, slot.row_in_page());
+    }
+
+    /// Takes chunks off `ahead` up to the first with a selected row. If it has only a few, which the
+    /// processor cannot foresee, they are fetched while the chunk before is visited.
+    #[inline(never)]
+    fn look_ahead(self, ahead: &mut &[ChunkId]) -> Option<Runs> {
+        let runs = std::iter::from_fn(|| ahead.split_off_first())
+            .map(|&chunk| self.runs(chunk))
+            .find(|runs| runs.rows != RowMask::NONE)?;
+        if runs.rows.count() <= SPARSE_ROWS {
+            runs.rows.rows().for_each(|row| self.prefetch(runs.chunk.slot(row)));
+        }
+        Some(runs)
+    }
+
     /// # Safety
     /// The query matches the chunk and selects the row. For `'a`, nobody else borrows the row
     /// against what `D` declares.
@@ -156,9 +178,15 @@ macro_rules! walk {
         {
             #[inline(always)]
             fn run(self) {
-                let Self(Walk { pass, chunks }, mut body) = self;
-                for &chunk in chunks {
-                    let mut runs = pass.runs(chunk);
+                let Self(Walk { pass, mut chunks }, mut body) = self;
+                let mut coming = if Pass::<D, F>::MASKED { pass.look_ahead(&mut chunks) } else { None };
+                loop {
+                    let next = if Pass::<D, F>::MASKED {
+                        std::mem::replace(&mut coming, pass.look_ahead(&mut chunks))
+                    } else {
+                        chunks.split_off_first().map(|&chunk| pass.runs(chunk))
+                    };
+                    let Some(mut runs) = next else { break };
                     while let Some((columns, run)) = pass.next_run(&mut runs) {
                         // SAFETY: Runs are selected rows with no break, and each is visited once.
                         // The closure of a chunk pass takes any lifetime, so it keeps no slices.

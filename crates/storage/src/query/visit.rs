@@ -9,6 +9,9 @@ use crate::parallel::pace::{Pace, lane_count, lane_range};
 use crate::parallel::sink::Lanes;
 use crate::{Entity, EntityError, Lane, Query, QueryData, QueryFilter, Sink};
 
+/// How many deliveries early a recipient's row is fetched.
+const DELIVERIES_AHEAD: usize = 6;
+
 impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// One entity's item, read-only. Column addresses are cached, so nothing is searched.
     #[inline(always)]
@@ -142,7 +145,12 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         self.split(sink, |pass, chunks, keys, lane| {
             let start = keys.partition_point(|&it| slot_of(it).chunk() < chunks[0]);
             let end = keys.partition_point(|&it| slot_of(it).chunk() <= chunks[chunks.len() - 1]);
-            let mut keys = keys[start..end].iter().copied().peekable();
+            let mut coming = keys[start..end].iter().map(|&key| slot_of(key));
+            coming.by_ref().take(DELIVERIES_AHEAD).for_each(|slot| pass.prefetch(slot));
+            let keys = keys[start..end].iter().copied();
+            let mut keys = keys
+                .inspect(|_| coming.next().into_iter().for_each(|slot| pass.prefetch(slot)))
+                .peekable();
             let mut visit = |key: u64| {
                 // SAFETY: The row was selected when the pass began, and its chunk is this job's.
                 // `visit` takes any lifetime, so it cannot keep the item until the next message.

@@ -183,7 +183,13 @@ impl Schema {
     #[track_caller]
     pub fn event<E: Event>(mut self) -> Self {
         // As a constant, it compiles no queue for the many components that are not tracked.
-let load = const { if E::IS_SENT && !E::DESCRIPTION.transient { Some(load_queue::<E> as QueueLoader) } else { None } };
+        let load = const {
+            if E::IS_SENT && !E::DESCRIPTION.transient {
+                Some(load_queue::<E> as QueueLoader)
+            } else {
+                None
+            }
+        };
         self.events.add::<E>((E::DESCRIPTION.name)(), load);
         self
     }

@@ -90,9 +90,9 @@ impl<T: ?Sized> Default for Leases<T> {
 impl<T: ?Sized> FromIterator<(String, Arc<T>)> for Leases<T> {
     fn from_iter<I: IntoIterator<Item = (String, Arc<T>)>>(values: I) -> Self {
         // Collecting into a tree would compile a sort for each type of iterator.
-let mut leases = Self::default();
-leases.0.extend(values.into_iter().map(|(key, value)| (key, (value, None))));
-leases
+        let mut leases = Self::default();
+        leases.0.extend(values.into_iter().map(|(key, value)| (key, (value, None))));
+        leases
     }
 }
 
