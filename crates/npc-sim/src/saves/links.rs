@@ -9,7 +9,7 @@ use super::check::{blame, require};
 use crate::agent::AgentId;
 use crate::behaviour::Task;
 use crate::clock::Clock;
-use crate::intents::{Body, Intent, Unannounced};
+use crate::intents::{Body, Intent, Requester, Unannounced};
 use crate::sites::{Claims, Sites};
 use crate::{Game, Rules};
 
@@ -59,8 +59,12 @@ fn claims(world: &World) -> Result<(), &'static str> {
 }
 
 fn agents(world: &World) -> Result<(), LoadError> {
-    let requests: HashSet<_> =
-        world.query::<&Intent>().iter().filter(|intent| intent.requester == Requester::Task).map(|intent| (intent.agent, intent.request.turn())).collect();
+    let requests: HashSet<_> = world
+        .query::<&Intent>()
+        .iter()
+        .filter(|intent| intent.requester == Requester::Task)
+        .map(|intent| (intent.agent, intent.request.turn()))
+        .collect();
     for (agent, id, body, task) in world.query::<(Entity, &AgentId, &Body, &Task)>().iter() {
         let is_own = |intent| world.get::<Intent>(intent).is_some_and(|it| it.agent == agent);
         let is_sent = |request| requests.contains(&(agent, request));

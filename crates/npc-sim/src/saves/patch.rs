@@ -39,10 +39,7 @@ pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
     let lacks_needs = !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
     if lacks_needs && !rules.needs.is_empty() {
         let as_of = world.resource::<Clock>().now();
-        world
-            .all::<WithoutNeeds>()
-            .insert(Needs { as_of, ..Needs::MET })
-            ;
+        world.all::<WithoutNeeds>().insert(Needs { as_of, ..Needs::MET });
     }
 
     let is_retired = |intent: &Intent| rules.action_name(intent.action).is_none();

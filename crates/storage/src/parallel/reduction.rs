@@ -24,19 +24,24 @@ use crate::parallel::sink::Padded;
 /// world.query::<&Mass>().par_for_each_with(&mut total, |total, mass| *total += mass.0);
 /// assert_eq!(total.finish(|a, b| a + b), 500.0);
 /// ```
-pub struct Reduction<T> { identity: T,
-/// Only as many as a pass has needed, so that a small one pays for no more.
-lanes: ArrayVec<Padded<T>, MAX_LANES> }
+pub struct Reduction<T> {
+    identity: T,
+    /// Only as many as a pass has needed, so that a small one pays for no more.
+    lanes: ArrayVec<Padded<T>, MAX_LANES>,
+}
 
 impl<T: Clone> Reduction<T> {
     /// Every accumulator starts as `identity`, which combining must leave without effect.
     #[inline]
-pub fn new(identity: T) -> Self { Self { identity, lanes: ArrayVec::new() }
+    pub fn new(identity: T) -> Self {
+        Self { identity, lanes: ArrayVec::new() }
     }
 
     /// Combines the accumulators from first to last.
     #[inline]
-pub fn finish(mut self, combine: impl FnMut(T, T) -> T) -> T { let combined = self.lanes.drain(..).map(|lane| lane.0).reduce(combine); combined.unwrap_or(self.identity)
+    pub fn finish(mut self, combine: impl FnMut(T, T) -> T) -> T {
+        let combined = self.lanes.drain(..).map(|lane| lane.0).reduce(combine);
+        combined.unwrap_or(self.identity)
     }
 }
 
@@ -45,7 +50,7 @@ impl<'a, T: Clone + Send + 'static> Sink for &'a mut Reduction<T> {
 
     fn open(self, count: usize) -> Self::Lanes {
         let missing = self.lanes.len()..count;
-self.lanes.extend(missing.map(|_| Padded(self.identity.clone())));
-&mut self.lanes[..count]
+        self.lanes.extend(missing.map(|_| Padded(self.identity.clone())));
+        &mut self.lanes[..count]
     }
 }
