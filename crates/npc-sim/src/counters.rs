@@ -69,6 +69,6 @@ impl Counters {
 }
 
 /// The total of a pass that counted something.
-pub(crate) fn sum(counts: Reduction<u64>) -> u64 {
+pub(crate) fn sum(counts: &mut Reduction<u64>) -> u64 {
     counts.finish(|left, right| left + right)
 }

@@ -62,7 +62,7 @@ pub(crate) fn converse<G: Game>(
             }
         },
     );
-    counters.conversations += sum(completed);
+    counters.conversations += sum(&mut completed);
 }
 
 fn distance(from: Cell, to: Cell) -> u16 {

@@ -30,7 +30,7 @@ pub(crate) fn sense<G: Game>(
             *stopped += u64::from(brain.absorb_news(around.rules.domain(brain.task.kind), &before));
         }
     });
-    counters.replans += sum(stopped);
+    counters.replans += sum(&mut stopped);
 }
 
 #[inline]

@@ -50,7 +50,7 @@ pub(crate) fn start_tasks<G: Game>(
             Started::Done(result) => brain.finish_task(domain, result, around.clock.stamp()),
         }
     });
-    counters.requests += sum(sent);
+    counters.requests += sum(&mut sent);
 }
 
 /// Frees the slots of intents that have ended, and gives each task the outcome that it awaits.

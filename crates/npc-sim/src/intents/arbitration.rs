@@ -98,5 +98,5 @@ pub(crate) fn arbitrate(
             }
         },
     );
-    counters.preemptions += sum(preempted);
+    counters.preemptions += sum(&mut preempted);
 }

@@ -59,5 +59,5 @@ pub(crate) fn take_notices<G: Game>(
             }
         },
     );
-    counters.arrivals += sum(arrivals);
+    counters.arrivals += sum(&mut arrivals);
 }

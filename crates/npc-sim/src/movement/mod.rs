@@ -6,6 +6,7 @@ mod legs;
 mod paths;
 mod pursuit;
 mod route;
+mod rows;
 mod searches;
 mod stride;
 mod walking;

@@ -93,6 +93,14 @@ impl Stride {
         self.progress.cast_signed() as f32 / self.length.cast_signed() as f32
     }
 
+    /// Takes the agent to the cell that the step under way leads to.
+    #[inline(always)]
+    pub(crate) fn end_step(&mut self, here: &mut Cell) {
+        *here = here.step(self.direction);
+        self.progress -= self.length;
+        self.steps -= 1;
+    }
+
     /// Begins the next step of the leg from `cell`.
     #[inline]
     pub(crate) fn measure_step(&mut self, grid: &Grid, cell: Cell) {

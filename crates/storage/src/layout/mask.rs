@@ -1,7 +1,7 @@
 //! A bit for each row of a chunk.
 
 use std::array;
-use std::ops::{BitAnd, BitOr, Not, Range};
+use std::ops::{BitAnd, BitOr, Not};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -24,6 +24,9 @@ impl RowMask {
     /// Rows `0..len`.
     #[inline]
     pub(crate) fn first(len: usize) -> Self {
+        if len >= CHUNK_ROWS {
+            return Self::ALL;
+        }
         Self(array::from_fn(|word| !u64::MAX.unbounded_shl(len.saturating_sub(word * 64) as u32)))
     }
 
@@ -40,8 +43,13 @@ impl RowMask {
     /// Takes the lowest row out of the mask.
     #[inline]
     pub(crate) fn pop_first(&mut self) -> Option<usize> {
-        let row = self.first_from(0)?;
-        self.0[row / 64] &= !(1 << (row % 64));
+        // Counting the empty words takes no branch, which scattered rows would make unpredictable.
+        let filled =
+            (0..WORDS).fold(0u32, |filled, word| filled | u32::from(self.0[word] != 0) << word);
+        let word = filled.trailing_zeros() as usize;
+        let bits = self.0.get_mut(word)?;
+        let row = word * 64 + bits.trailing_zeros() as usize;
+        *bits &= *bits - 1;
         Some(row)
     }
 
@@ -50,34 +58,30 @@ impl RowMask {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// The first row in the mask that is not below `start`.
-    #[inline]
-    fn first_from(&self, start: usize) -> Option<usize> {
-        let mut skipped = start % 64;
-        for word in start / 64..WORDS {
-            let bits = self.0[word] & u64::MAX << skipped;
-            if bits != 0 {
-                return Some(word * 64 + bits.trailing_zeros() as usize);
-            }
-            skipped = 0;
-        }
-        None
+    /// The first and the last row of each run of rows in the mask. A run ends early before a row
+    /// in `breaks`.
+    #[inline(always)]
+    pub(crate) fn run_ends(self, breaks: Self) -> [Self; 2] {
+        let continuing = self & self.shifted_up() & !breaks;
+        let continued = Self(array::from_fn(|word| {
+            continuing.0[word] >> 1 | continuing.0.get(word + 1).map_or(0, |next| next << 63)
+        }));
+        [self & !continuing, self & !continued]
     }
 
-    /// The first run of rows in the mask from `start` on; it ends early at a row in `breaks`.
-    #[inline]
-    pub(crate) fn run_from(&self, start: usize, breaks: Self) -> Option<Range<usize>> {
-        let first = self.first_from(start)?;
-        Some(first..(!*self | breaks).first_from(first + 1).unwrap_or(CHUNK_ROWS))
+    /// The rows that follow one in the mask.
+    #[inline(always)]
+    fn shifted_up(self) -> Self {
+        Self(array::from_fn(|word| {
+            self.0[word] << 1 | if word == 0 { 0 } else { self.0[word - 1] >> 63 }
+        }))
     }
 
     /// The rows whose bit differs from that of the row before.
     #[inline]
     pub(crate) fn edges(self) -> Self {
-        Self(array::from_fn(|word| {
-            let carry = if word == 0 { 0 } else { self.0[word - 1] >> 63 };
-            self.0[word] ^ (self.0[word] << 1 | carry)
-        }))
+        let before = self.shifted_up();
+        Self(array::from_fn(|word| self.0[word] ^ before.0[word]))
     }
 
     #[inline]
@@ -168,9 +172,8 @@ mod tests {
     #[test]
     fn runs_cross_words_and_stop_at_gaps_and_breaks() {
         let mask = RowMask::first(130) & !RowMask::first(63) | !RowMask::first(255);
-        assert_eq!(mask.run_from(0, RowMask::NONE), Some(63..130));
-        assert_eq!(mask.run_from(0, RowMask::first(64).edges()), Some(63..64));
-        assert_eq!(mask.run_from(130, RowMask::NONE), Some(255..256));
-        assert_eq!(mask.run_from(256, RowMask::NONE), None);
+        let ends = |breaks| mask.run_ends(breaks).map(|ends| Vec::from_iter(ends.rows()));
+        assert_eq!(ends(RowMask::NONE), [[63, 255], [129, 255]]);
+        assert_eq!(ends(RowMask::first(64).edges()), [[63, 64, 255], [63, 129, 255]]);
     }
 }

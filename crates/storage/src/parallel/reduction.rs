@@ -37,11 +37,11 @@ impl<T: Clone> Reduction<T> {
         Self { identity, lanes: ArrayVec::new() }
     }
 
-    /// Combines the accumulators from first to last.
+    /// Combines the accumulators from first to last, and starts afresh.
     #[inline]
-    pub fn finish(mut self, combine: impl FnMut(T, T) -> T) -> T {
+    pub fn finish(&mut self, combine: impl FnMut(T, T) -> T) -> T {
         let combined = self.lanes.drain(..).map(|lane| lane.0).reduce(combine);
-        combined.unwrap_or(self.identity)
+        combined.unwrap_or_else(|| self.identity.clone())
     }
 }
 

@@ -131,6 +131,14 @@ impl<'a, T> Iterator for Toggles<'a, T> {
         Some(toggle)
     }
 
+    #[inline(always)]
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        let skipped = skipped.min(self.values.len());
+        _ = self.values.value.split_off_mut(..skipped);
+        self.next.row += skipped;
+        self.next()
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.values.len(), Some(self.values.len()))
     }

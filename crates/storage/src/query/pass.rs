@@ -13,8 +13,8 @@ use crate::{QueryData, QueryFilter};
 
 pub(crate) type Columns<D, F> = (<D as Term>::Columns, <F as Term>::Columns);
 
-/// With more rows selected in a chunk, the processor fetches them well enough by itself.
-const SPARSE_ROWS: usize = 32;
+/// The most runs of a chunk that are fetched ahead. The processor follows a denser one by itself.
+const RUNS_AHEAD: usize = 12;
 
 /// What it takes to read a query's matching chunks. It owns no borrow of the rows.
 pub(crate) struct Pass<'a, 'c, D: Term, F: Term> {
@@ -35,21 +35,15 @@ impl<D: Term, F: Term> Copy for Pass<'_, '_, D, F> {}
 
 /// The selected rows of one chunk that have not been visited yet. They are chosen up front.
 pub(super) struct Runs {
-    pub(super) chunk: ChunkId,
-    rows: RowMask,
-    breaks: RowMask,
-    next: usize,
+    chunk: ChunkId,
+    /// In a masked query, the first and the last row of each run.
+    ends: [RowMask; 2],
+    /// In any other, the rows of its one run.
     len: usize,
 }
 
 impl Runs {
-    pub(super) const NONE: Self = Self {
-        chunk: ChunkId::new(0),
-        rows: RowMask::NONE,
-        breaks: RowMask::NONE,
-        next: 0,
-        len: 0,
-    };
+    pub(super) const NONE: Self = Self { chunk: ChunkId::new(0), ends: [RowMask::NONE; 2], len: 0 };
 }
 
 impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
@@ -82,27 +76,24 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
 
     #[inline(always)]
     pub(super) fn runs(self, chunk: ChunkId) -> Runs {
-        let mut runs = Runs { chunk, len: self.storage.chunks[chunk].len(), ..Runs::NONE };
-        if Self::MASKED {
-            runs.rows = self.rows(chunk);
-            runs.breaks = D::breaks(self.columns[chunk.page()].0, self.view(chunk));
+        if !Self::MASKED {
+            return Runs { chunk, len: self.storage.chunks[chunk].len(), ..Runs::NONE };
         }
-        runs
+        let breaks = D::breaks(self.columns[chunk.page()].0, self.view(chunk));
+        Runs { chunk, ends: self.rows(chunk).run_ends(breaks), len: 0 }
     }
 
     #[inline(always)]
     pub(super) fn next_run(self, runs: &mut Runs) -> Option<(D::Columns, Run<'a>)> {
-        let rows = if Self::MASKED {
-            runs.rows.run_from(runs.next, runs.breaks)?
-        } else if runs.next < runs.len {
-            0..runs.len
+        let (start, len) = if Self::MASKED {
+            let start = runs.ends[0].pop_first()?;
+            (start, runs.ends[1].pop_first()? + 1 - start)
+        } else if runs.len > 0 {
+            (0, std::mem::take(&mut runs.len))
         } else {
             return None;
         };
-        runs.next = rows.end;
-        let run =
-            Run { view: self.view(runs.chunk), start: rows.start, len: rows.end - rows.start };
-        Some((self.columns[runs.chunk.page()].0, run))
+        Some((self.columns[runs.chunk.page()].0, Run { view: self.view(runs.chunk), start, len }))
     }
 
     /// Hints that a row of a matching chunk will be visited soon.
@@ -111,15 +102,16 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         D::prefetch(self.columns[slot.page()].0, slot.row_in_page());
     }
 
-    /// Takes chunks off `ahead` up to the first with a selected row. If it has only a few, which the
-    /// processor cannot foresee, they are fetched while the chunk before is visited.
+    /// Takes chunks off `ahead` up to the first with a selected row. The processor cannot foresee
+    /// where its runs begin, so those rows are fetched while the chunk before is visited.
     #[inline(never)]
     fn look_ahead(self, ahead: &mut &[ChunkId]) -> Option<Runs> {
-        let runs = std::iter::from_fn(|| ahead.split_off_first())
-            .map(|&chunk| self.runs(chunk))
-            .find(|runs| runs.rows != RowMask::NONE)?;
-        if runs.rows.count() <= SPARSE_ROWS {
-            runs.rows.rows().for_each(|row| self.prefetch(runs.chunk.slot(row)));
+        let mut chunks = std::iter::from_fn(|| ahead.split_off_first());
+        let chunk = *chunks.find(|&&chunk| self.mask(chunk) != RowMask::NONE)?;
+        let (runs, columns) = (self.runs(chunk), self.columns[chunk.page()].0);
+        let mut starts = runs.ends[0];
+        for row in std::iter::from_fn(|| starts.pop_first()).take(RUNS_AHEAD) {
+            D::prefetch(columns, chunk.slot(row).row_in_page());
         }
         Some(runs)
     }

@@ -1,0 +1,37 @@
+//! Picking out the few rows of a chunk that need more work, with no branch to mispredict.
+
+/// The most rows that the ECS puts in a chunk.
+const CHUNK_ROWS: usize = 256;
+
+/// Row numbers in ascending order.
+pub(super) struct Rows {
+    rows: [u8; CHUNK_ROWS],
+    len: usize,
+}
+
+impl Rows {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { rows: [0; CHUNK_ROWS], len: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn push_if(&mut self, is_wanted: bool, row: usize) {
+        debug_assert!(row < CHUNK_ROWS && self.len <= row);
+        self.rows[self.len % CHUNK_ROWS] = row as u8;
+        self.len += usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    pub(super) fn retain(&mut self, mut is_wanted: impl FnMut(usize) -> bool) {
+        for nth in 0..std::mem::take(&mut self.len) {
+            let row = self.rows[nth % CHUNK_ROWS].into();
+            self.push_if(is_wanted(row), row);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
+        self.rows[..self.len].iter().map(|&row| row.into())
+    }
+}
