@@ -10,9 +10,10 @@ use throng::prelude::*;
 use super::{Intent, Notice, Requester, Target};
 use crate::{Animation, Failure, Outcome, Priority, Slots};
 
+/// Most agents have one intent at a time. One that has had two keeps the room for them.
 #[derive(Component, Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[component(name = "npc.Body", track_removed)]
-pub(crate) struct Body(SmallVec<[Entry; 2]>);
+pub(crate) struct Body(SmallVec<[Entry; 1]>);
 
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct Entry {

@@ -3,6 +3,7 @@
 
 use throng::prelude::*;
 
+use super::patch::WithoutNeeds;
 use super::{Fingerprints, LoadError};
 use crate::agent::{AgentId, Departed, Directory, Nearby, OnMap, Profile, SocialZones};
 use crate::behaviour::{Agenda, BrainData, PlanningBacklog, Task};
@@ -62,7 +63,8 @@ pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result
     let whole = world.query_mut::<(Personal, Physical, BrainData<G>)>().count();
     let parts = world.query_filtered::<Entity, AnyPart<G>>().count();
     let intents = world.query::<(&Intent, AnyState<Awake>, AnyState<Unannounced>)>().count();
-    require(whole == parts, "an agent lacks a component")
+    let lacks_needs = world.resource::<Fingerprints>().has_needs && !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
+require(whole == parts && !lacks_needs, "an agent lacks a component")
         .and(require(whole == world.resource::<Directory>().len(), "two agents have one id"))
         .and(require(intents == world.query::<&Intent>().count(), "an intent lacks a component"))
         .map_err(LoadError::Inconsistent)?;

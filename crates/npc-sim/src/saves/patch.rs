@@ -9,35 +9,38 @@ use crate::clock::Clock;
 use crate::intents::{Awake, Intent};
 use crate::{Game, Outcome, Rules};
 
-/// That of each kind's domain, by the index of the kind. A plan means nothing under another.
+/// What the state relies on in the rules that made it.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.Fingerprints")]
-pub(crate) struct Fingerprints(Vec<Option<u64>>);
+pub(crate) struct Fingerprints {
+/// By the index of the kind. A plan means nothing under another domain.
+domains: Vec<Option<u64>>,
+pub(super) has_needs: bool,
+}
 
 impl Fingerprints {
     pub(crate) fn of<G: Game>(rules: &Rules<G>) -> Self {
-        Self(rules.fingerprints())
+        Self { domains: rules.fingerprints(), has_needs: !rules.needs.is_empty() }
     }
 }
 
-type WithoutNeeds = (With<AgentId>, Without<Needs>);
+pub(super) type WithoutNeeds = (With<AgentId>, Without<Needs>);
 
 /// Under the rules of the save, this touches nothing, so the state hash stays the same.
 pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
     let now = Fingerprints::of(rules);
     let saved = world.insert_resource(now.clone()).expect("the resources were checked");
-    if saved != now {
+    if saved.domains != now.domains {
         world.query_mut::<BrainData<G>>().for_each(|brain| {
             let mut brain = Brain::<G>::of(brain);
             let kind = brain.task.kind.index();
-            if saved.0.get(kind) != now.0.get(kind) {
+            if saved.domains.get(kind) != now.domains.get(kind) {
                 brain.plan_afresh();
             }
         });
     }
 
-    let lacks_needs = !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
-    if lacks_needs && !rules.needs.is_empty() {
+    if now.has_needs && !saved.has_needs {
         let as_of = world.resource::<Clock>().now();
         world.all::<WithoutNeeds>().insert(Needs { as_of, ..Needs::MET });
     }

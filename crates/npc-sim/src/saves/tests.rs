@@ -171,7 +171,7 @@ fn entities_that_do_not_fit_together_are_refused() {
         world.despawn(it.intent)
     });
     check_refused("awaits a request that nobody has", |world, it| {
-        part::<Task>(world, it.agent).awaited = Some(RequestId::of_order(77));
+        part::<Task>(world, it.agent).awaited = Some(RequestId::of_task(it.agent, 777).turn());
     });
     check_refused("its claims", |world, it| world.resource_mut::<Claims>().set(it.seat, 0));
 }

@@ -203,3 +203,16 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
     let error = Sim::load(rules(), &newer[..]).unwrap_err();
     assert!(matches!(error, LoadError::Unreadable(throng::LoadError::Version { saved: 2, .. })));
 }
+
+#[test]
+fn a_games_first_need_starts_full_and_then_decays() {
+    let without_needs = Rules::new().kind(PUPPET, "puppet", domain().build("wait").unwrap());
+    let mut sim = Sim::new(without_needs, open_ground(2, 2), Settings::default()).unwrap();
+    sim.create(AgentSpec::new(id(0), PUPPET).at(cell(0, 0))).unwrap();
+    run(&mut sim, 60);
+
+    let mut patched = Sim::load(rules(), &saved(&sim)[..]).unwrap();
+    assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL);
+    run(&mut patched, 30);
+    assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL - 100);
+}

@@ -23,7 +23,7 @@ pub struct Meadow {
 pub struct Visits(pub u64);
 
 impl Visits {
-    pub fn add(&mut self, counts: Reduction<u64>) {
+    pub fn add(&mut self, mut counts: Reduction<u64>) {
         self.0 += counts.finish(|left, right| left + right);
     }
 }
