@@ -9,19 +9,21 @@ use crate::agent::Needs;
 use crate::clock::Clock;
 use crate::counters::{Counters, sum};
 use crate::intents::{Body, Ended, Requester};
+use crate::movement::Position;
 use crate::rules::InstalledRules;
 use crate::situation::{Purpose, Surroundings, SurroundingsParam};
 use crate::{Game, Outcome};
 
 pub(crate) fn start_tasks<G: Game>(
-    mut agents: Query<(Entity, BrainData<G>), With<TaskIsDue>>,
+    // Most operators ask where the agent is, and a row that the query names is fetched ahead.
+    mut agents: Query<(Entity, BrainData<G>, &Position), With<TaskIsDue>>,
     surroundings: SurroundingsParam<G>,
     mut commands: Commands,
     mut counters: ResMut<Counters>,
 ) {
     let around = Surroundings::new(&surroundings);
     let mut sent = Reduction::new(0);
-    agents.par_for_each_with((&mut commands, &mut sent), |(commands, sent), (agent, brain)| {
+    agents.par_for_each_with((&mut commands, &mut sent), |(commands, sent), (agent, brain, _)| {
         let mut brain = Brain::<G>::of(brain);
         brain.is_due.set_enabled(false);
         let domain = around.rules.domain(brain.task.kind);

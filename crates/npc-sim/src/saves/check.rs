@@ -63,8 +63,9 @@ pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result
     let whole = world.query_mut::<(Personal, Physical, BrainData<G>)>().count();
     let parts = world.query_filtered::<Entity, AnyPart<G>>().count();
     let intents = world.query::<(&Intent, AnyState<Awake>, AnyState<Unannounced>)>().count();
-    let lacks_needs = world.resource::<Fingerprints>().has_needs && !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
-require(whole == parts && !lacks_needs, "an agent lacks a component")
+    let lacks_needs = world.resource::<Fingerprints>().has_needs
+        && !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
+    require(whole == parts && !lacks_needs, "an agent lacks a component")
         .and(require(whole == world.resource::<Directory>().len(), "two agents have one id"))
         .and(require(intents == world.query::<&Intent>().count(), "an intent lacks a component"))
         .map_err(LoadError::Inconsistent)?;

@@ -13,9 +13,9 @@ use crate::{Game, Outcome, Rules};
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.Fingerprints")]
 pub(crate) struct Fingerprints {
-/// By the index of the kind. A plan means nothing under another domain.
-domains: Vec<Option<u64>>,
-pub(super) has_needs: bool,
+    /// By the index of the kind. A plan means nothing under another domain.
+    domains: Vec<Option<u64>>,
+    pub(super) has_needs: bool,
 }
 
 impl Fingerprints {

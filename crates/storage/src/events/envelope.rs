@@ -90,7 +90,8 @@ pub(crate) struct Header {
 enum Audience {
     Everyone,
     One(Entity),
-    Group(Box<[Entity]>),
+    /// Boxed twice, so that it makes no envelope larger.
+    Group(Box<Box<[Entity]>>),
 }
 
 impl<E> Envelope<E> {
@@ -165,7 +166,7 @@ impl<E> Outbox<E> {
         members: impl IntoIterator<Item = Entity>,
         event: E,
     ) -> &mut Envelope<E> {
-        self.push(Audience::Group(members.into_iter().collect()), event)
+        self.push(Audience::Group(Box::new(members.into_iter().collect())), event)
     }
 
     #[inline]

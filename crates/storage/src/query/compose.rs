@@ -101,8 +101,8 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            fn prefetch(_columns: Self::Columns, _row_in_page: usize) {
-                $($name::prefetch(_columns.$index, _row_in_page);)*
+            fn prefetch(_columns: Self::Columns, _chunk: ChunkView<'_>, _row: usize) {
+                $($name::prefetch(_columns.$index, _chunk, _row);)*
             }
 
             #[inline(always)]

@@ -69,7 +69,7 @@ pub trait QueryData: Term {
     /// Asks the processor to fetch a row's values into its caches. It reads nothing.
     #[doc(hidden)]
     #[inline(always)]
-    fn prefetch(_columns: Self::Columns, _row_in_page: usize) {}
+    fn prefetch(_columns: Self::Columns, _chunk: ChunkView<'_>, _row: usize) {}
 
     /// Calls `body` through a function that has each slice as a parameter; see the kernel module.
     #[doc(hidden)]
@@ -153,7 +153,8 @@ macro_rules! fetch {
 macro_rules! prefetch {
     ($value:ty) => {
         #[inline(always)]
-        fn prefetch(column: Column, row_in_page: usize) {
+        fn prefetch(column: Column, view: ChunkView<'_>, row: usize) {
+            let row_in_page = view.chunk.slot(row).row_in_page();
             prefetch_value(column.data.cast::<$value>().wrapping_add(row_in_page));
         }
     };
@@ -184,6 +185,12 @@ impl QueryData for Entity {
         |(), run| &run.view.storage.entities_in(run.view.chunk)[run.start..][..run.len],
         |rest| rest.split_off_first().copied()
     );
+
+    #[inline(always)]
+    fn prefetch((): (), view: ChunkView<'_>, row: usize) {
+        let entities = &view.storage.pages.pages[view.chunk.page()].entities;
+        prefetch_value(entities.as_ptr().wrapping_add(view.chunk.slot(row).row_in_page()));
+    }
 }
 
 impl<T: Component> Term for &T {

@@ -99,7 +99,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     /// Hints that a row of a matching chunk will be visited soon.
     #[inline(always)]
     pub(super) fn prefetch(self, slot: Slot) {
-        D::prefetch(self.columns[slot.page()].0, slot.row_in_page());
+        D::prefetch(self.columns[slot.page()].0, self.view(slot.chunk()), slot.row());
     }
 
     /// Takes chunks off `ahead` up to the first with a selected row. The processor cannot foresee
@@ -111,7 +111,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         let (runs, columns) = (self.runs(chunk), self.columns[chunk.page()].0);
         let mut starts = runs.ends[0];
         for row in std::iter::from_fn(|| starts.pop_first()).take(RUNS_AHEAD) {
-            D::prefetch(columns, chunk.slot(row).row_in_page());
+            D::prefetch(columns, self.view(chunk), row);
         }
         Some(runs)
     }
