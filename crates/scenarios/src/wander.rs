@@ -63,7 +63,7 @@ impl Scenario for Wander {
         (settings.seed, settings.reports_tasks) = (setup.seed, false);
         // A large crowd then sets out over two seconds. Queues keep the room of their busiest tick, and
         // a request from everyone at once would take more memory than the agents do.
-        settings.budget.plans = (setup.agents / 20).max(1 << 14);
+        settings.budget.plans = if setup.agents > 1 << 17 { setup.agents / 20 } else { 1 << 18 };
         settings.budget.searches = settings.budget.searches.max(setup.agents / 2);
 
         let level = setup.level.unwrap_or_else(|| town().into());

@@ -7,7 +7,7 @@
 use super::frontier::{Frontier, Node};
 use super::scan::{Stop, scan};
 use super::work::{self, Work};
-use crate::bit_lines::WINDOW_REACH;
+
 use crate::{Cell, DIAGONAL_COST, Direction, Grid, STRAIGHT_COST};
 
 /// What the first pass allows on top of the cost on open ground: this many cells, and a
@@ -140,9 +140,10 @@ impl<'a> Pass<'a> {
             let stop = scan(grid.columns(), position, upwards, self.reach);
             (stop, goal.x == from.x)
         };
-        let Stop { steps, is_corner } = stop;
-        self.work.spend(work::SCAN * u64::from(1 + steps as u32 / WINDOW_REACH as u32));
-        let to_goal = i32::from(dx) * (i32::from(goal.x) - i32::from(from.x))
+        let Stop { steps, is_corner, windows } = stop;
+        self.work.spend(work::SCAN * windows);
+        if !is_corner && !is_goal_in_line { return; }
+let to_goal = i32::from(dx) * (i32::from(goal.x) - i32::from(from.x))
             + i32::from(dy) * (i32::from(goal.y) - i32::from(from.y));
         let steps = if is_goal_in_line && (1..=steps as i32).contains(&to_goal) {
             to_goal as u16
@@ -163,8 +164,8 @@ impl<'a> Pass<'a> {
             if cell == self.goal {
                 return self.offer(cell, cost, Some(direction));
             }
-            if cost + u64::from(cell.octile_cost(self.goal)) > self.limit
-                || self.work.is_overdrawn()
+            let is_too_far = self.limit < u64::MAX && cost + u64::from(cell.octile_cost(self.goal)) > self.limit;
+if is_too_far || self.work.is_overdrawn()
             {
                 return;
             }

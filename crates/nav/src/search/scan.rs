@@ -12,43 +12,41 @@ pub(super) struct Stop {
     /// The steps to the last open cell that the scan covered.
     pub steps: usize,
     pub is_corner: bool,
+    /// How many windows it looked at.
+    pub windows: u64,
 }
 
 /// Scans from the open cell at `position`, and gives up some time after `reach` steps.
 #[inline(always)]
 pub(super) fn scan(lines: &BitLines, position: usize, upwards: bool, reach: usize) -> Stop {
     const AHEAD: u64 = ((1 << WINDOW_REACH) - 1) << 1;
-    let stride = lines.stride();
-    let mut steps = 0;
+    let (mut steps, mut windows) = (0, 0);
     loop {
+        windows += 1;
+        // Lines are whole words apart, so one shift aligns what is found in all three.
         let (to_corner, to_wall) = if upwards {
             let here = position + steps;
-            let side = |position| {
-                let window = lines.window_from(position);
-                window & !(window << 1)
-            };
-            let corners = (side(here - stride) | side(here + stride)) & AHEAD;
-            let walls = !lines.window_from(here) & AHEAD;
-            (corners.trailing_zeros(), walls.trailing_zeros())
+            let [line, left, right] = lines.load_with_sides(here / 8);
+            let corners = left & !(left << 1) | right & !(right << 1);
+            let distance = |bits: u64| (bits >> (here % 8) & AHEAD).trailing_zeros();
+            (distance(corners), distance(!line))
         } else {
             let here = position - steps;
-            let side = |position| {
-                let window = lines.window_until(position);
-                window & !(window >> 1)
-            };
-            let corners = (side(here - stride) | side(here + stride)) & AHEAD.reverse_bits();
-            let walls = !lines.window_until(here) & AHEAD.reverse_bits();
-            (corners.leading_zeros(), walls.leading_zeros())
+            let [line, left, right] = lines.load_with_sides(here / 8 - 7);
+            let corners = left & !(left >> 1) | right & !(right >> 1);
+            let distance =
+                |bits: u64| (bits << (7 - here % 8) & AHEAD.reverse_bits()).leading_zeros();
+            (distance(corners), distance(!line))
         };
         let is_corner = to_corner < to_wall;
         let open_steps = to_corner.min(to_wall - 1) as usize;
         if open_steps <= WINDOW_REACH {
             steps += open_steps;
-            return Stop { steps, is_corner };
+            return Stop { steps, is_corner, windows };
         }
         steps += WINDOW_REACH;
         if steps > reach {
-            return Stop { steps, is_corner };
+            return Stop { steps, is_corner, windows };
         }
     }
 }

@@ -63,7 +63,7 @@ pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result
     let whole = world.query_mut::<(Personal, Physical, BrainData<G>)>().count();
     let parts = world.query_filtered::<Entity, AnyPart<G>>().count();
     let intents = world.query::<(&Intent, AnyState<Awake>, AnyState<Unannounced>)>().count();
-    let lacks_needs = world.resource::<Fingerprints>().has_needs
+    let lacks_needs = !world.resource::<Fingerprints>().needs.is_empty()
         && !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
     require(whole == parts && !lacks_needs, "an agent lacks a component")
         .and(require(whole == world.resource::<Directory>().len(), "two agents have one id"))

@@ -7,7 +7,7 @@ use crate::agent::{AgentId, Needs};
 use crate::behaviour::{Brain, BrainData};
 use crate::clock::Clock;
 use crate::intents::{Awake, Intent};
-use crate::{Game, Outcome, Rules};
+use crate::{Game, Need, Outcome, Rules};
 
 /// What the state relies on in the rules that made it.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -15,12 +15,14 @@ use crate::{Game, Outcome, Rules};
 pub(crate) struct Fingerprints {
     /// By the index of the kind. A plan means nothing under another domain.
     domains: Vec<Option<u64>>,
-    pub(super) has_needs: bool,
+    /// By number.
+pub(super) needs: Vec<Need>,
 }
 
 impl Fingerprints {
     pub(crate) fn of<G: Game>(rules: &Rules<G>) -> Self {
-        Self { domains: rules.fingerprints(), has_needs: !rules.needs.is_empty() }
+        let all = (0..Need::COUNT as u8).map(Need::new);
+Self { domains: rules.fingerprints(), needs: all.filter(|&need| rules.check_need(need).is_ok()).collect() }
     }
 }
 
@@ -40,9 +42,11 @@ pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
         });
     }
 
-    if now.has_needs && !saved.has_needs {
-        let as_of = world.resource::<Clock>().now();
-        world.all::<WithoutNeeds>().insert(Needs { as_of, ..Needs::MET });
+    for &new in now.needs.iter().filter(|need| !saved.needs.contains(need)) {
+        let time = world.resource::<Clock>().now();
+        world.all::<WithoutNeeds>().insert(Needs { as_of: time, ..Needs::MET });
+        let fill = |needs: &mut Needs| needs.change(new, Need::FULL.into(), &rules.decay, time);
+        world.query_mut::<&mut Needs>().for_each(fill);
     }
 
     let is_retired = |intent: &Intent| rules.action_name(intent.action).is_none();

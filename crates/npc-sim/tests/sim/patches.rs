@@ -205,14 +205,16 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
 }
 
 #[test]
-fn a_games_first_need_starts_full_and_then_decays() {
-    let without_needs = Rules::new().kind(PUPPET, "puppet", domain().build("wait").unwrap());
-    let mut sim = Sim::new(without_needs, open_ground(2, 2), Settings::default()).unwrap();
-    sim.create(AgentSpec::new(id(0), PUPPET).at(cell(0, 0))).unwrap();
-    run(&mut sim, 60);
+fn a_new_need_starts_full_and_then_decays() {
+    let plain = || Rules::new().kind(PUPPET, "puppet", domain().build("wait").unwrap());
+    for earlier in [plain(), plain().need(Need::new(1), "rest", seconds(9))] {
+        let mut sim = Sim::new(earlier, open_ground(2, 2), Settings::default()).unwrap();
+        sim.create(AgentSpec::new(id(0), PUPPET).at(cell(0, 0))).unwrap();
+        run(&mut sim, 60);
 
-    let mut patched = Sim::load(rules(), &saved(&sim)[..]).unwrap();
-    assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL);
-    run(&mut patched, 30);
-    assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL - 100);
+        let mut patched = Sim::load(rules(), &saved(&sim)[..]).unwrap();
+        assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL);
+        run(&mut patched, 30);
+        assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL - 100);
+    }
 }

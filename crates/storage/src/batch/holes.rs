@@ -49,7 +49,7 @@ impl Holes {
             }
             !is_empty
         });
-        // Groups do not affect each other from here on, so the order of their ids leaves no trace.
+        // Groups do not affect each other from here on, so the order of their ids decides no row.
         self.0.sort_unstable_by_key(|entry| (entry.group, storage.chunks[entry.chunk].position));
     }
 

@@ -3,13 +3,15 @@
 use hashbrown::HashMap;
 
 use crate::layout::ids::{
-    ArchetypeId, BundleId, CHUNK_ROWS, ChunkId, ComponentId, GroupId, IdVec, PageId, TableId,
-    WINDOWS,
+    ArchetypeId, BundleId, CHUNK_ROWS, ComponentId, GroupId, IdVec, PageId, TableId, WINDOWS,
 };
 use crate::types::registry::Registry;
 
 /// Pages of wide rows have fewer rows, to stay near this size.
 const PAGE_BYTES: usize = 4 << 20;
+
+/// The rows that a first page starts with.
+const LEAST_ROWS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Archetypes {
@@ -154,12 +156,14 @@ impl Table {
         Self { columns, chunk_rows, windows_per_page: page_rows / chunk_rows, pages: Vec::new() }
     }
 
-    /// How many rows a page of this table gets when it has to grow for `chunk`. Most tables stay
-    /// small, so only the first page grows step by step.
-    pub(crate) fn rows_for(&self, chunk: ChunkId) -> usize {
-        let is_first = chunk.page() == self.pages[0];
-        let windows =
-            if is_first { (chunk.window() + 1).next_power_of_two() } else { self.windows_per_page };
-        windows * self.chunk_rows
+    /// How many rows a page of this table gets when it has to hold `rows`. Most tables stay small,
+    /// so only the first page grows step by step.
+    pub(crate) fn rows_for(&self, page: PageId, rows: usize) -> usize {
+        let most = self.windows_per_page * self.chunk_rows;
+        if page == self.pages[0] {
+            rows.max(LEAST_ROWS).min(most).next_power_of_two()
+        } else {
+            most
+        }
     }
 }

@@ -52,6 +52,9 @@ impl Storage {
         let header = &mut self.chunks[chunk];
         let (first, len) = (chunk.slot(header.len()), wanted.min(chunk_rows - header.len()));
         header.len += len as u16;
+        if self.pages.pages[chunk.page()].rows() < first.row_in_page() + len {
+            self.grow(chunk.page(), first.row_in_page() + len);
+        }
         self.mark_rows_changed(chunk);
         (first, len)
     }
@@ -67,14 +70,18 @@ impl Storage {
         }
     }
 
-    /// Grows the page of `chunk` at once for `rows` more rows after that chunk, if it is its table's
-    /// first and would otherwise grow step by step.
+    /// Makes room in the page of `chunk` for as many as fit of `rows` rows after those of the chunk.
     pub(crate) fn reserve_after(&mut self, chunk: ChunkId, rows: usize) {
-        let page = &self.pages.pages[chunk.page()];
-        let table = &self.archetypes.tables[page.table];
-        let windows = (chunk.window() + 1 + rows / table.chunk_rows).min(table.windows_per_page);
-        if page.rows() < windows * table.chunk_rows {
-            self.pages.resize(chunk.page(), table.rows_for(chunk.page().chunk(windows - 1)));
+        self.grow(chunk.page(), chunk.slot(self.chunks[chunk].len()).row_in_page() + rows);
+    }
+
+    /// Gives the page room for at least `rows` rows, or for all that it can have.
+    #[cold]
+    fn grow(&mut self, id: PageId, rows: usize) {
+        let page = &self.pages.pages[id];
+        let rows = self.archetypes.tables[page.table].rows_for(id, rows);
+        if page.rows() < rows {
+            self.pages.resize(id, rows);
         }
     }
 
@@ -125,15 +132,9 @@ impl Storage {
         page
     }
 
-    /// Takes a free window, and makes sure that it has memory.
+    /// Takes a free window. It gets memory as rows are pushed.
     pub(crate) fn occupy(&mut self, chunk: ChunkId) {
-        let (pages, page) = (&mut self.pages, chunk.page());
-        let table = &self.archetypes.tables[pages.pages[page].table];
-        let rows = (chunk.window() + 1) * table.chunk_rows;
-        if pages.pages[page].rows() < rows {
-            pages.resize(page, table.rows_for(chunk));
-        }
-        pages.pages[page].occupied |= 1 << chunk.window();
+        self.pages.pages[chunk.page()].occupied |= 1 << chunk.window();
     }
 
     /// Frees the window of a chunk whose rows have all been moved out or retired.

@@ -70,6 +70,11 @@ impl ChunkId {
     }
 
     #[inline(always)]
+    pub(crate) fn offset(self, windows: usize) -> Self {
+        Self::new(self.index() + windows)
+    }
+
+    #[inline(always)]
     pub(crate) fn slot(self, row: usize) -> Slot {
         Slot::new(self.index() * CHUNK_ROWS + row)
     }

@@ -74,6 +74,7 @@ macro_rules! tuple_data {
             type Slices<'a> = ($($name::Slices<'a>,)*);
             type Cursor<'a> = ($($name::Cursor<'a>,)*);
             type ReadOnly = ($($name::ReadOnly,)*);
+            const SPANS_CHUNKS: bool = true $(&& $name::SPANS_CHUNKS)*;
 
             #[inline(always)]
             unsafe fn slices<'a>(_columns: Self::Columns, _run: Run<'a>) -> Self::Slices<'a> {

@@ -7,6 +7,7 @@ use std::slice;
 
 use crate::cell::AccessCell;
 use crate::layout::chunk_values::TypedChunkValues;
+use crate::layout::ids::CHUNK_ROWS;
 use crate::layout::mask::RowMask;
 use crate::query::access::{ArchetypeFilter, QueryAccess};
 use crate::query::handles::Bit;
@@ -46,6 +47,9 @@ pub trait QueryData: Term {
     /// The slices that items are taken from. Unlike `Slices`, two runs of a chunk can coexist.
     #[doc(hidden)]
     type Cursor<'a>;
+    /// Whether a cursor's run may go on through the following chunks of its page.
+    #[doc(hidden)]
+    const SPANS_CHUNKS: bool = false;
 
     /// # Safety
     /// `columns` are current for the run's page, and the term holds for every row of the run, with
@@ -101,7 +105,7 @@ pub trait QueryData: Term {
 )]
 pub trait ReadOnlyData: QueryData<ReadOnly = Self> {}
 
-/// Neighbouring rows of one chunk.
+/// Neighbouring rows of one chunk, or of a span that begins with it.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     pub(crate) view: ChunkView<'a>,
@@ -181,8 +185,12 @@ impl QueryData for Entity {
     type Item<'a> = Entity;
     type Slices<'a> = &'a [Entity];
     type ReadOnly = Self;
+    const SPANS_CHUNKS: bool = true;
     fetch!(
-        |(), run| &run.view.storage.entities_in(run.view.chunk)[run.start..][..run.len],
+        |(), run| {
+            let first = run.view.chunk.slot(run.start);
+            &run.view.storage.pages.pages[first.page()].entities[first.row_in_page()..][..run.len]
+        },
         |rest| rest.split_off_first().copied()
     );
 
@@ -202,6 +210,7 @@ impl<T: Component> QueryData for &T {
     type Item<'a> = &'a T;
     type Slices<'a> = &'a [T];
     type ReadOnly = Self;
+    const SPANS_CHUNKS: bool = true;
     prefetch!(T);
     fetch!(
         // SAFETY: The rows are in use and so initialized, and the caller rules out writers.
@@ -239,10 +248,15 @@ impl<T: Component> QueryData for &mut T {
     type Item<'a> = &'a mut T;
     type Slices<'a> = &'a mut [T];
     type ReadOnly = &'static T;
+    const SPANS_CHUNKS: bool = true;
     prefetch!(T);
     fetch!(
         |column, run| {
-            run.view.track(column).mark_changed(run.view.chunk, run.view.versions.now);
+            let (track, first) = (run.view.track(column), run.view.chunk);
+            track.mark_changed(first, run.view.versions.now);
+            for later in 1..run.len.div_ceil(CHUNK_ROWS) {
+                track.mark_changed(first.offset(later), run.view.versions.now);
+            }
             // SAFETY: `Mut<T>` declares the same borrow, so the caller's promise covers it.
             unsafe { Mut::<T>::slices(column, run) }.value
         },

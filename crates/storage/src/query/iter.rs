@@ -5,10 +5,12 @@ use std::iter::FusedIterator;
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use super::data::Run;
 use super::pass::{Pass, Runs};
 use super::term::Versions;
 use super::{Held, SharedCache};
 use crate::layout::Storage;
+use crate::layout::ids::ChunkId;
 use crate::{Query, QueryData, QueryFilter};
 
 /// The items of a [`Query`], in query order.
@@ -42,16 +44,18 @@ impl<'a, D: QueryData, F: QueryFilter> Iterator for QueryIter<'a, D, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        while self.rows_left == 0 {
+        if self.rows_left == 0 {
+            // Otherwise the loop would have to keep the lengths of its slices up to date.
+            self.cursor = None;
             let (storage, columns, versions) = (self.storage, &self.cache.columns, self.versions);
             let pass = Pass::<D, F> { storage, columns, versions, terms: PhantomData };
-            if let Some((columns, run)) = pass.next_run(&mut self.runs) {
-                // SAFETY: The iterator holds the query's borrow, and visits each run once.
-                self.cursor = Some(unsafe { D::cursor(columns, run) });
-                self.rows_left = run.len;
-            } else {
-                self.runs = pass.runs(self.cache.matches.chunks[self.chunks.next()?]);
-            }
+            let chunks = &self.cache.matches.chunks[self.chunks.clone()];
+            let (next, runs, chunks_left) = next_run(pass, self.runs, chunks);
+            (self.runs, self.chunks.start) = (runs, self.chunks.end - chunks_left);
+            let (columns, run) = next?;
+            // SAFETY: The iterator holds the query's borrow, and visits each run once.
+            self.cursor = Some(unsafe { D::cursor(columns, run) });
+            self.rows_left = run.len;
         }
         self.rows_left -= 1;
         // SAFETY: `rows_left` was not zero, so there is a cursor with a row.
@@ -60,6 +64,23 @@ impl<'a, D: QueryData, F: QueryFilter> Iterator for QueryIter<'a, D, F> {
 
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.rows_left, None)
+    }
+}
+
+/// The next run, with the runs and the number of chunks that are left after it. It is out of line and
+/// takes no reference to the iterator, so that the caller's loop keeps its state in registers.
+#[inline(never)]
+fn next_run<'a, D: QueryData, F: QueryFilter>(
+    pass: Pass<'a, '_, D, F>,
+    mut runs: Runs,
+    mut chunks: &[ChunkId],
+) -> (Option<(D::Columns, Run<'a>)>, Runs, usize) {
+    loop {
+        if let Some(next) = pass.next_run(&mut runs) {
+            return (Some(next), runs, chunks.len());
+        }
+        let Some(more) = pass.take_span(&mut chunks) else { return (None, runs, 0) };
+        runs = more;
     }
 }
 
@@ -78,6 +99,8 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     }
 
     /// The matching entities' items. [`for_each`](Self::for_each) is faster where it will do.
+    ///
+    /// One that is not run to its end may mark up to 64 chunks past its last item as changed.
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
         QueryIter::new(

@@ -4,10 +4,10 @@
 use std::marker::PhantomData;
 
 use crate::layout::Storage;
-use crate::layout::ids::{ChunkId, IdVec, PageId, Slot};
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, IdVec, PageId, Slot};
 use crate::layout::mask::RowMask;
 use crate::query::data::Run;
-use crate::query::kernel::Loop;
+use crate::query::kernel::{Loop, prefetch_value};
 use crate::query::term::{ChunkView, Term, Versions};
 use crate::{QueryData, QueryFilter};
 
@@ -15,6 +15,11 @@ pub(crate) type Columns<D, F> = (<D as Term>::Columns, <F as Term>::Columns);
 
 /// The most runs of a chunk that are fetched ahead. The processor follows a denser one by itself.
 const RUNS_AHEAD: usize = 12;
+
+/// A chunk with no more rows than this is over before the processor has found the next one.
+const SMALL_CHUNK_ROWS: usize = 64;
+/// How far ahead of such a chunk another is fetched.
+const CHUNKS_AHEAD: usize = 3;
 
 /// What it takes to read a query's matching chunks. It owns no borrow of the rows.
 pub(crate) struct Pass<'a, 'c, D: Term, F: Term> {
@@ -34,6 +39,7 @@ impl<D: Term, F: Term> Clone for Pass<'_, '_, D, F> {
 impl<D: Term, F: Term> Copy for Pass<'_, '_, D, F> {}
 
 /// The selected rows of one chunk that have not been visited yet. They are chosen up front.
+#[derive(Clone, Copy)]
 pub(super) struct Runs {
     chunk: ChunkId,
     /// In a masked query, the first and the last row of each run.
@@ -75,12 +81,46 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     }
 
     #[inline(always)]
-    pub(super) fn runs(self, chunk: ChunkId) -> Runs {
+    fn runs(self, chunk: ChunkId) -> Runs {
         if !Self::MASKED {
             return Runs { chunk, len: self.storage.chunks[chunk].len(), ..Runs::NONE };
         }
         let breaks = D::breaks(self.columns[chunk.page()].0, self.view(chunk));
         Runs { chunk, ends: self.rows(chunk).run_ends(breaks), len: 0 }
+    }
+
+    /// Takes the first of `chunks`, for a cursor. Where the terms allow, it takes the whole span of
+    /// chunks whose rows follow on in memory, because a loop loses time at each end.
+    #[inline(always)]
+    pub(super) fn take_span(self, chunks: &mut &[ChunkId]) -> Option<Runs> {
+        let mut runs = self.take_chunk(chunks)?;
+        if D::SPANS_CHUNKS && !Self::MASKED {
+            let mut windows = 1;
+            while runs.len == windows * CHUNK_ROWS
+                && let [next, rest @ ..] = *chunks
+                && *next == runs.chunk.offset(windows)
+                && next.window() != 0
+            {
+                runs.len += self.storage.chunks[*next].len();
+                (windows, *chunks) = (windows + 1, rest);
+            }
+        }
+        Some(runs)
+    }
+
+    /// Takes the first of `chunks`.
+    #[inline(always)]
+    fn take_chunk(self, chunks: &mut &[ChunkId]) -> Option<Runs> {
+        let runs = self.runs(*chunks.split_off_first()?);
+
+        if !Self::MASKED
+            && runs.len <= SMALL_CHUNK_ROWS
+            && let Some(&later) = chunks.get(CHUNKS_AHEAD)
+        {
+            prefetch_value(&self.storage.chunks[later]);
+            self.prefetch(later.slot(0));
+        }
+        Some(runs)
     }
 
     #[inline(always)]
@@ -161,7 +201,7 @@ struct Walk<'a, 'c, D: Term, F: Term> {
 }
 
 macro_rules! walk {
-    ($($name:ident: $borrowed:ident by $fetch:ident and $spread:ident;)*) => {$(
+    ($($name:ident: $borrowed:ident by $take:ident, $fetch:ident and $spread:ident;)*) => {$(
         struct $name<'a, 'c, D: Term, F: Term, Body>(Walk<'a, 'c, D, F>, Body);
 
         impl<'a, D: QueryData, F: QueryFilter, Body> Loop for $name<'a, '_, D, F, Body>
@@ -176,7 +216,7 @@ macro_rules! walk {
                     let next = if Pass::<D, F>::MASKED {
                         std::mem::replace(&mut coming, pass.look_ahead(&mut chunks))
                     } else {
-                        chunks.split_off_first().map(|&chunk| pass.runs(chunk))
+                        pass.$take(&mut chunks)
                     };
                     let Some(mut runs) = next else { break };
                     while let Some((columns, run)) = pass.next_run(&mut runs) {
@@ -191,6 +231,6 @@ macro_rules! walk {
 }
 
 walk! {
-    EachRow: Cursor by cursor and spread_cursor;
-    EachRun: Slices by slices and spread_slices;
+    EachRow: Cursor by take_span, cursor and spread_cursor;
+    EachRun: Slices by take_chunk, slices and spread_slices;
 }

@@ -202,7 +202,8 @@ impl<'a> RowLoader<'a> {
         let chunks = rows.div_ceil(table.chunk_rows);
         let new_rows = match window {
             Some(chunk) => {
-                table.rows_for(chunk).saturating_sub(storage.pages.pages[chunk.page()].rows())
+                let needed = table.rows_for(chunk.page(), chunk.slot(0).row_in_page() + rows);
+                needed.saturating_sub(storage.pages.pages[chunk.page()].rows())
             }
             // The first page doubles, and a later one is only added when the others are full.
             None => 2 * chunks * table.chunk_rows,

@@ -113,7 +113,7 @@ fn chunks_that_merge_lose_their_summaries_and_hide_no_change() {
 #[test]
 fn rows_that_have_grown_count_against_the_memory_limit() {
     let mut world = World::new();
-    world.spawn(Load(1));
+    world.spawn_batch((0..200).map(Load));
     let schema = schema().rename("Load", "Wide").memory_limit(1 << 20);
     check_refused(&saved(&world)[..], &schema, "limit of 1048576 bytes");
 }

@@ -169,3 +169,21 @@ fn empty_pages_are_given_back_and_can_be_filled_again() {
     world.spawn_batch((10..2 * PAGE).map(Number));
     assert!(cached.query(&world).iter().map(|it| it.0).eq(0..2 * PAGE));
 }
+
+#[test]
+fn rows_of_one_to_a_chunk_end_up_in_the_same_order_with_the_journal_on_or_off() {
+    #[derive(Component)]
+    struct Vast(#[expect(dead_code)] [u8; 3 << 20]);
+
+    let order_after_a_despawn = |journal| {
+        let mut world = World::new();
+        world.keep_journal(journal);
+        let entities = [(); 3].map(|()| world.spawn(Vast([0; _])));
+        world.despawn(entities[0]).unwrap();
+        world.check_invariants();
+        Vec::from_iter(world.query::<Entity>())
+    };
+    let roomy = std::thread::Builder::new().stack_size(128 << 20);
+    let [off, on] = roomy.spawn(move || [0, 1].map(order_after_a_despawn)).unwrap().join().unwrap();
+    assert_eq!(off, on);
+}
