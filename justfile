@@ -1,5 +1,8 @@
 unsafe_crates := "-p throng-storage -p throng-command-buffer -p throng-schedule -p throng"
 
+# The same packages in every release check, so that they share one build.
+release := "--release -p throng-cli -p throng-scenarios"
+
 # Runs the `throng` binary, for example: just run run wander --agents 1000
 run *args:
     cargo run --release -- {{ args }}
@@ -54,13 +57,17 @@ compare-builds:
 
 # Checks paths against the public benchmark data in $THRONG_DATA (default: ../shared/data).
 conformance:
-    cargo test --release -p throng-cli --test conformance -- --nocapture
+    cargo test {{ release }} --test conformance -- --nocapture
 
 # Checks the committed state hashes in a release build and in one for this processor.
 hashes:
-    cargo test --release -p throng-cli --test cli committed_hash
+    cargo test {{ release }} --test cli committed_hash
     RUSTFLAGS=-Ctarget-cpu=native cargo test --release --target-dir target/native \
         -p throng-cli --test cli committed_hash
+
+# Runs whole school days, which are too slow for a debug build.
+days:
+    cargo test {{ release }} --test school --test cli -- --ignored --test-threads 1
 
 # Tests the crates that have unsafe code under AddressSanitizer. Most of their tests are in `throng`.
 asan:

@@ -56,15 +56,16 @@ impl BitLines {
     }
 
     /// The eight bytes from `first` on, in its own line and in the lines before and after.
-#[inline(always)]
-pub fn load_with_sides(&self, first: usize) -> [u64; 3] {
-    let stride = self.stride() / 8;
-    let span = &self.bytes[first - stride..][..2 * stride + 8];
-    let word = |bytes: Option<&[u8; 8]>| u64::from_le_bytes(*bytes.expect("the span is longer"));
-    [span[stride..].first_chunk(), span.first_chunk(), span.last_chunk()].map(word)
-}
+    #[inline(always)]
+    pub fn load_with_sides(&self, first: usize) -> [u64; 3] {
+        let stride = self.stride() / 8;
+        let span = &self.bytes[first - stride..][..2 * stride + 8];
+        let word =
+            |bytes: Option<&[u8; 8]>| u64::from_le_bytes(*bytes.expect("the span is longer"));
+        [span[stride..].first_chunk(), span.first_chunk(), span.last_chunk()].map(word)
+    }
 
-/// Bits `64 * index..64 * (index + 1)` of `line`.
+    /// Bits `64 * index..64 * (index + 1)` of `line`.
     #[inline]
     pub fn word(&self, line: usize, index: usize) -> u64 {
         self.load(self.position(line, index * 64) / 8)

@@ -68,6 +68,20 @@ impl Stamp {
     pub(crate) fn ticks_since(self, earlier: Self) -> u32 {
         self.0.wrapping_sub(earlier.0)
     }
+
+    pub(crate) fn shortened(self) -> ShortStamp {
+        ShortStamp(self.0 as u16)
+    }
+}
+
+/// Enough of a tick to measure a wait that is known to be under 65,536 ticks.
+#[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
+pub(crate) struct ShortStamp(u16);
+
+impl ShortStamp {
+    pub(crate) fn ticks_until(self, later: Stamp) -> u32 {
+        later.shortened().0.wrapping_sub(self.0).into()
+    }
 }
 
 pub(crate) fn advance_clock(mut clock: ResMut<Clock>) {

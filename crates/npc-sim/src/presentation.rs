@@ -67,9 +67,11 @@ impl Instance {
     }
 }
 
-/// Where the agent was after the tick before the latest, and after the latest, in cells.
+/// Where the agent was after the tick before the latest, and after the latest, in cells. Every tick
+/// rewrites it, so it has no padding.
 #[derive(Component, Clone, Copy, Debug)]
 #[component(name = "npc.Drawn", transient)]
+#[repr(Rust, packed(2))]
 pub(crate) struct Drawn {
     positions: [Vec2; 2],
     facings: [Direction; 2],

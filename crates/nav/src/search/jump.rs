@@ -142,8 +142,10 @@ impl<'a> Pass<'a> {
         };
         let Stop { steps, is_corner, windows } = stop;
         self.work.spend(work::SCAN * windows);
-        if !is_corner && !is_goal_in_line { return; }
-let to_goal = i32::from(dx) * (i32::from(goal.x) - i32::from(from.x))
+        if !is_corner && !is_goal_in_line {
+            return;
+        }
+        let to_goal = i32::from(dx) * (i32::from(goal.x) - i32::from(from.x))
             + i32::from(dy) * (i32::from(goal.y) - i32::from(from.y));
         let steps = if is_goal_in_line && (1..=steps as i32).contains(&to_goal) {
             to_goal as u16
@@ -164,9 +166,9 @@ let to_goal = i32::from(dx) * (i32::from(goal.x) - i32::from(from.x))
             if cell == self.goal {
                 return self.offer(cell, cost, Some(direction));
             }
-            let is_too_far = self.limit < u64::MAX && cost + u64::from(cell.octile_cost(self.goal)) > self.limit;
-if is_too_far || self.work.is_overdrawn()
-            {
+            let is_too_far =
+                self.limit < u64::MAX && cost + u64::from(cell.octile_cost(self.goal)) > self.limit;
+            if is_too_far || self.work.is_overdrawn() {
                 return;
             }
             self.jump_straight(cell, cost, direction.turned(-1));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_htn::Plan;
 
-use crate::clock::Stamp;
+use crate::clock::{ShortStamp, Stamp};
 use crate::game::{Facts, game_wrapper};
 use crate::intents::{Contested, Turn};
 use crate::{AgentKind, Domain, Failure, Game};
@@ -32,7 +32,7 @@ pub(crate) struct Task {
     /// Plans in a row that failed or had no step.
     setbacks: u8,
     pub(crate) last_failure: Option<Failure>,
-    rest_began: Stamp,
+    rest_began: ShortStamp,
     /// The budget put its planning off, so it goes before those who asked later.
     pub(crate) is_overdue: bool,
 }
@@ -45,7 +45,7 @@ impl Task {
             has_started: false,
             setbacks: 0,
             last_failure: None,
-            rest_began: Stamp::default(),
+            rest_began: ShortStamp::default(),
             is_overdue: false,
         }
     }
@@ -53,7 +53,7 @@ impl Task {
     /// The ticks that are left of a rest.
     pub(crate) fn rest_left(&self, now: Stamp) -> u32 {
         let length = 1u32 << self.setbacks.saturating_sub(1).min(MAX_DOUBLINGS);
-        length.saturating_sub(now.ticks_since(self.rest_began))
+        length.saturating_sub(self.rest_began.ticks_until(now))
     }
 }
 
@@ -157,7 +157,7 @@ impl<'a, G: Game> Brain<'a, G> {
     pub(crate) fn back_off(&mut self, now: Stamp) {
         self.replace_plan(Plan::default());
         self.task.setbacks = self.task.setbacks.saturating_add(1);
-        self.task.rest_began = now;
+        self.task.rest_began = now.shortened();
         self.resting.set_enabled(true);
     }
 

@@ -16,13 +16,16 @@ pub(crate) struct Fingerprints {
     /// By the index of the kind. A plan means nothing under another domain.
     domains: Vec<Option<u64>>,
     /// By number.
-pub(super) needs: Vec<Need>,
+    pub(super) needs: Vec<Need>,
 }
 
 impl Fingerprints {
     pub(crate) fn of<G: Game>(rules: &Rules<G>) -> Self {
         let all = (0..Need::COUNT as u8).map(Need::new);
-Self { domains: rules.fingerprints(), needs: all.filter(|&need| rules.check_need(need).is_ok()).collect() }
+        Self {
+            domains: rules.fingerprints(),
+            needs: all.filter(|&need| rules.check_need(need).is_ok()).collect(),
+        }
     }
 }
 
