@@ -8,7 +8,7 @@ const COUNT: u32 = 2 * PAGE + CHUNK + 1;
 
 /// Moves the chosen entities to another table, and checks that all keep their values and bits.
 fn move_and_hash(is_chosen: fn(u32) -> bool) -> u64 {
-    let is_on = |number: u32| number % 3 == 0;
+    let is_on = |number: u32| number.is_multiple_of(3);
     let mut world = World::new();
     let entities = world.spawn_batch((0..COUNT).map(|it| (Number(it), Disabled(Switch(!it)))));
     let mut commands = CommandBuffer::new();
