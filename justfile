@@ -17,7 +17,7 @@ lint:
     cargo clippy --workspace --all-targets -- -D warnings
     @# What the line above leaves off is all in libraries. Checking flecs needs none of its C.
     cargo clippy --workspace --lib --all-features --features flecs_ecs/flecs_disable_build_c -- -D warnings
-    cargo clippy -p throng-cli --test conformance -- -D warnings
+    cargo clippy --workspace --test conformance -- -D warnings
     cargo clippy -p throng -- -D warnings
 
 # Compares Throng with its peers, in the rows whose names contain `rows`. Reports go to target/compare.

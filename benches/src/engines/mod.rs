@@ -19,7 +19,10 @@ mod throng;
 use std::hint::black_box;
 
 pub(crate) use self::plain::Plain;
-pub(crate) use self::throng::{for_loop as throng_for_loop, serial_tick as throng_serial_tick};
+pub(crate) use self::throng::{
+    for_loop as throng_for_loop, serial_tick as throng_serial_tick,
+    toggle_in_pass as throng_toggle_in_pass,
+};
 use crate::components::{Body, Boid, Data, Position, body};
 
 /// The threads that each engine gets.

@@ -5,7 +5,7 @@ use super::worlds::fragmented;
 use crate::Target::Ratio;
 use crate::checksum::{self, Sum};
 use crate::components::{A, Body, Columns, Position, body};
-use crate::engines::{Ecs, on_every_engine};
+use crate::engines::{Ecs, on_every_engine, throng_toggle_in_pass};
 use crate::random::shuffled;
 use crate::side::Ways;
 use crate::{Engine, Row, Scale, Side};
@@ -66,10 +66,8 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
         Row::new("Query-wide tag on 1,000,000", (2 * many, "change"), Ratio(100.0), move || {
             Ok(on_every_engine!(W => tag_all::<W>(many)))
         }),
-        Row::new("Toggle", (2 * rows, "toggle"), Ratio(4.0), move || {
-            Ok(on_every_engine!(W => toggle::<W>(rows)))
-        })
-        .against(&[Engine::Shipyard]),
+        Row::new("Toggle by handle", (2 * rows, "toggle"), Ratio(4.0), move || { Ok(on_every_engine!(W => toggle(rows, W::toggle))) }) .against(&[Engine::Shipyard]),
+Row::new("Toggle in a pass", (2 * rows, "toggle"), Ratio(4.0), move || { Ok(on_every_engine!(W => toggle(rows, W::toggle), throng => toggle(rows, throng_toggle_in_pass))) }) .against(&[Engine::Shipyard]),
     ]
 }
 
@@ -109,9 +107,12 @@ fn tag_all<World: Changes>(rows: usize) -> Side {
     })
 }
 
-fn toggle<World: Changes>(rows: usize) -> Side {
+fn toggle<World: Changes>(
+    rows: usize,
+    ways: impl Fn(&mut World, &[World::Entity]) -> Ways<World, Vec<World::Entity>>,
+) -> Side {
     let (mut world, entities) = World::of_bodies(rows);
-    Side::new(World::ENGINE, world.toggle(&entities), world, entities, |world, _| {
+    Side::new(World::ENGINE, ways(&mut world, &entities), world, entities, |world, _| {
         let mut switched_on = Sum::default();
         world.each_switched_on(|position| switched_on.add(position, position));
         switched_on.0

@@ -23,7 +23,7 @@ impl Length {
         let (ticks, warmup) = (asked.unwrap_or(S::USUAL_TICKS), arguments.warmup);
         if warmup > 0 && warmup >= ticks {
             return Err(Error::Usage(format!(
-                "--warmup {warmup} leaves none of --ticks {ticks} to measure; the warm-up is a part \
+                "--warmup {warmup} leaves none of the {ticks} ticks to measure; the warm-up is a part \
                  of the ticks, so make it smaller than they are"
             )));
         }

@@ -25,7 +25,7 @@ pub struct Recorder {
 
 impl Recorder {
     /// Creates an entity.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Pending {
         refuse_repeats::<B>();

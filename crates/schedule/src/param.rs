@@ -5,7 +5,8 @@ use std::any::{Any, type_name};
 
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
-    LaneList, LocalSlot, SlotKey, SystemKey, Versions, add_reader, publish, resource_unchecked_mut,
+    LaneList, LocalSlot, ResourceIndex, SlotKey, SystemKey, Versions, add_reader, publish,
+    resource_unchecked_mut,
 };
 use throng_storage::{
     Event, EventCursor, EventReader, Outbox, Query, QueryData, QueryFilter, QueryState, Resource,
@@ -118,44 +119,50 @@ macro_rules! stateless {
     };
 }
 
-impl<R: Resource> Fetch for Option<Res<'_, R>> {
-    stateless!(Option<Res<'a, R>>, |context| context.world.get_resource().map(Res));
+/// A parameter for the resource `R`, which it looks up once.
+macro_rules! resource_parameters {
+    ($($parameter:ty => $item:ty, writes: $writes:literal, |$index:ident, $context:ident| $fetch:expr;)*) => {$(
+        impl<R: Resource> Fetch for $parameter {
+            type State = ResourceIndex;
+            type Item<'a> = $item;
 
-    fn declare(access: &mut Access) {
-        access.add_resource::<R>(false);
-    }
+            fn declare(access: &mut Access) {
+                access.add_resource::<R>($writes);
+            }
+
+            fn prepare(world: &mut World, _owner: &mut Owner<'_>) -> ResourceIndex {
+                ResourceIndex::of::<R>(world)
+            }
+
+            #[inline]
+            unsafe fn fetch<'a>(
+                &mut $index: &'a mut ResourceIndex,
+                $context: &mut Context<'a>,
+            ) -> Self::Item<'a> {
+                $fetch
+            }
+        }
+    )*};
 }
 
-impl<R: Resource> Fetch for Res<'_, R> {
-    stateless!(Res<'a, R>, |context| Res(required(context.world.get_resource(), context)));
-
-    fn declare(access: &mut Access) {
-        access.add_resource::<R>(false);
-    }
-}
-
-impl<R: Resource> Fetch for Option<ResMut<'_, R>> {
-    stateless!(Option<ResMut<'a, R>>, |context| {
+resource_parameters! {
+    Option<Res<'_, R>> => Option<Res<'a, R>>, writes: false, |index, context| {
+        index.get(context.world).map(Res)
+    };
+    Res<'_, R> => Res<'a, R>, writes: false, |index, context| {
+        Res(required(index.get(context.world), context))
+    };
+    Option<ResMut<'_, R>> => Option<ResMut<'a, R>>, writes: true, |index, context| {
         // SAFETY: We declared a write, so the caller rules out every other borrow.
-        unsafe { resource_unchecked_mut(context.world) }.map(ResMut)
-    });
-
-    fn declare(access: &mut Access) {
-        access.add_resource::<R>(true);
-    }
-}
-
-impl<R: Resource> Fetch for ResMut<'_, R> {
-    stateless!(ResMut<'a, R>, |context| {
+        unsafe { resource_unchecked_mut(context.world, index) }.map(ResMut)
+    };
+    ResMut<'_, R> => ResMut<'a, R>, writes: true, |index, context| {
         // SAFETY: We declared a write, so the caller rules out every other borrow.
-        ResMut(required(unsafe { resource_unchecked_mut(context.world) }, context))
-    });
-
-    fn declare(access: &mut Access) {
-        access.add_resource::<R>(true);
-    }
+        ResMut(required(unsafe { resource_unchecked_mut(context.world, index) }, context))
+    };
 }
 
+#[inline]
 fn required<R: std::ops::Deref>(resource: Option<R>, context: &Context<'_>) -> R {
     resource.unwrap_or_else(|| {
         panic!(

@@ -4,6 +4,7 @@
 
 use std::cell::UnsafeCell;
 
+use crate::world::resources::ResourceIndex;
 use crate::world::slots::LocalSlot;
 use crate::{Event, Outbox, Resource, World};
 
@@ -48,9 +49,12 @@ impl<T> AccessCell<T> {
 /// Nobody else may borrow the resource while the result lives.
 #[inline]
 #[expect(clippy::mut_from_ref, reason = "the caller proves that the borrow is unique")]
-pub unsafe fn resource_unchecked_mut<R: Resource>(world: &World) -> Option<&mut R> {
+pub unsafe fn resource_unchecked_mut<R: Resource>(
+    world: &World,
+    index: ResourceIndex,
+) -> Option<&mut R> {
     // SAFETY: The caller's duty.
-    world.resources.cell().map(|cell| unsafe { cell.get_unchecked_mut() })
+    world.resources.cell_at(index).map(|cell| unsafe { cell.get_unchecked_mut() })
 }
 
 /// Moves the outboxes' events to the world's queue, which `World::outbox` must have made.
@@ -61,9 +65,12 @@ pub unsafe fn publish<'a, E: Event>(
     world: &World,
     outboxes: impl Iterator<Item = &'a mut Outbox<E>>,
 ) {
-    // SAFETY: The caller's duty.
-    let queue = unsafe { world.events.cell_of::<E>().get_unchecked_mut() };
-    outboxes.for_each(|outbox| queue.append(outbox));
+    let mut filled = outboxes.filter(|outbox| !outbox.is_empty()).peekable();
+    if filled.peek().is_some() {
+        // SAFETY: The caller's duty.
+        let queue = unsafe { world.events.cell_of::<E>().get_unchecked_mut() };
+        filled.for_each(|outbox| queue.append(outbox));
+    }
 }
 
 impl<T> LocalSlot<T> {

@@ -79,6 +79,7 @@ pub mod __private {
     pub use crate::types::payload::Payload;
     pub use crate::world::journal::set_acting_system;
 
+    pub use crate::world::resources::ResourceIndex;
     pub use crate::world::selection::select;
     pub use crate::world::slots::{LocalSlot, SlotKey, SystemKey};
     pub use crate::world::{count_sync_point, reserve_versions, timeline, world_id};

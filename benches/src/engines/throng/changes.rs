@@ -80,6 +80,18 @@ impl Changes for World {
     }
 }
 
+/// `Changes::toggle`, in a pass over the entities instead of by their handles.
+pub(crate) fn toggle_in_pass(world: &mut World, entities: &[Entity]) -> Ways<World, Vec<Entity>> {
+    entities.iter().for_each(|&entity| world.insert(entity, Switch).unwrap());
+    let in_pass = |is_on| {
+        let mut switches = QueryState::<Toggle<Switch>>::new();
+        move |world: &mut World, _: &mut Vec<Entity>| {
+            switches.query_mut(world).for_each(|mut switch| switch.set_enabled(is_on))
+        }
+    };
+    Ways::new().round_trip("for_each", in_pass(false), in_pass(true))
+}
+
 fn deferred<Input>(
     record: impl Fn(&mut CommandBuffer, &Input),
 ) -> impl FnMut(&mut World, &mut Input) {

@@ -5,6 +5,7 @@ mod passes;
 
 use throng::prelude::*;
 
+pub(crate) use self::changes::toggle_in_pass;
 pub(crate) use self::passes::{for_loop, serial_tick};
 use super::{Ecs, Engine};
 use crate::components::{Body, Boid, Data, Position, Tag};

@@ -89,8 +89,8 @@ fn options_out_of_range_are_usage_errors() {
         ("--agents -1", "0..=10000000"),
         ("--ticks many", "--ticks"),
         ("--radius 0", "--radius"),
-        ("--ticks 5 --warmup 5", "--warmup 5 leaves none of --ticks 5"),
-        ("--ticks 0 --warmup 1", "--warmup 1 leaves none of --ticks 0"),
+        ("--ticks 5 --warmup 5", "--warmup 5 leaves none of the 5 ticks"),
+        ("--ticks 0 --warmup 1", "--warmup 1 leaves none of the 0 ticks"),
     ] {
         folder.check_refused(&format!("run wander {options}"), 2, message);
     }

@@ -55,7 +55,7 @@ fn options_that_do_not_suit_the_scenario_are_usage_errors() {
         ("wander --days 1", "`wander` has no days"),
         ("--load game --days 1", "`evacuate` has no days"),
         ("school --days 1 --ticks 5", "cannot be used with"),
-        ("school --days 2 --warmup 36000", "leaves none of --ticks 36000"),
+        ("school --days 2 --warmup 36000", "leaves none of the 36000 ticks"),
         ("school --radius 3", "--radius is an option of `wander`"),
         ("wander --agents 3 --explain 3", "--explain 3 names none of the 3 agents"),
         ("--load game --explain 1", "--explain 1 names none"),

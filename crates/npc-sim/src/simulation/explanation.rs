@@ -36,7 +36,9 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 rules.needs.iter().map(|&(need, name)| format!("{name} {}%", percent(need)));
             lines.push(format!("Needs: {}.", join(levels, ", ")));
         }
-        lines.push(format!("Facts: {:?}", agent.facts));
+        if size_of::<G::Facts>() > 0 {
+            lines.push(format!("Facts: {:?}", agent.facts));
+        }
         let explanation = Planner::new().explain(rules.domain(agent.kind), &agent.facts, 0);
         lines.push("If it planned now:".to_owned());
         lines.extend(explanation.to_string().lines().map(|line| format!("  {line}")));
@@ -129,7 +131,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         if world.is_enabled::<Resting>(agent) {
             let ticks = task.rest_left(self.clock().stamp());
             lines.push(format!(
-                "It has no plan that works, and waits {ticks} ticks or for a change."
+                "Its last plan came to nothing, so it waits {ticks} ticks or for a change."
             ));
         } else if world.is_enabled::<NeedsPlan>(agent) {
             lines.push("It waits for the planner.".to_owned());

@@ -45,7 +45,7 @@ pub struct Agent<F> {
     pub goal: Option<Cell>,
     /// Whether it stands until a path is found.
     pub awaits_path: bool,
-    /// The site that it is at or on its way to.
+    /// The site that it is at or on its way to, unless it was sent to the nearest of many.
     pub site: Option<SiteId>,
     /// The agent that it talks to or goes after.
     pub partner: Option<Uuid>,

@@ -75,9 +75,9 @@ fn place_new_entities(storage: &mut Storage, buffers: &mut BatchBuffers, first_s
     let edits = &mut buffers.edits[first_spawn..];
     for mut run in edits.chunk_by_mut(|a, b| a.row == b.row && a.group == b.group) {
         let (None, Some(group)) = (run[0].row(), run[0].group()) else { continue };
-        for slot in buffers.holes.take(group).take(run.len()) {
-            settle(storage, run.split_off_mut(..1).expect("a hole is taken for an edit"), slot);
-        }
+        buffers.holes.offer(group, |slot| {
+            run.split_off_mut(..1).map(|edit| settle(storage, edit, slot)).is_some()
+        });
         while !run.is_empty() {
             let (slot, len) = storage.push_rows(group, run.len());
             settle(storage, run.split_off_mut(..len).expect("no more rows than asked for"), slot);

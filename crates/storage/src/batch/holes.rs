@@ -53,16 +53,19 @@ impl Holes {
         self.0.sort_unstable_by_key(|entry| (entry.group, storage.chunks[entry.chunk].position));
     }
 
-    /// Hands out the group's holes, lowest first.
+    /// Offers the group's holes, lowest first, until `fill` refuses one.
     #[inline]
-    pub(super) fn take(&mut self, group: GroupId) -> impl Iterator<Item = Slot> {
-        let mut next = self.0.partition_point(|entry| (entry.group, entry.count) <= (group, 0));
-        std::iter::from_fn(move || {
-            let entry = self.0.get_mut(next).filter(|entry| entry.group == group)?;
-            entry.count -= 1;
-            next += usize::from(entry.count == 0);
-            Some(entry.chunk.slot(entry.rows.pop_first()?))
-        })
+    pub(super) fn offer(&mut self, group: GroupId, mut fill: impl FnMut(Slot) -> bool) {
+        let first = self.0.partition_point(|entry| (entry.group, entry.count) <= (group, 0));
+        for entry in self.0[first..].iter_mut().take_while(|entry| entry.group == group) {
+            for row in entry.rows.rows() {
+                if !fill(entry.chunk.slot(row)) {
+                    entry.rows = entry.rows & !RowMask::first(row);
+                    return;
+                }
+                entry.count -= 1;
+            }
+        }
     }
 
     /// Queues the moves that close the remaining holes.

@@ -170,6 +170,11 @@ impl<E> Outbox<E> {
     }
 
     #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
     fn push(&mut self, audience: Audience, event: E) -> &mut Envelope<E> {
         let header = Header { audience, subject: None, object: None };
         self.0.push_back_mut(Envelope { event, header })

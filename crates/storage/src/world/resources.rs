@@ -98,8 +98,12 @@ impl Resources {
 
     #[inline]
     pub(crate) fn cell<R: Resource>(&self) -> Option<&AccessCell<R>> {
-        let index = *self.indices.get(&TypeId::of::<R>())?;
-        (self.entries[index].1.as_deref()? as &dyn Any).downcast_ref()
+        self.cell_at(ResourceIndex(*self.indices.get(&TypeId::of::<R>())?))
+    }
+
+    #[inline]
+    pub(crate) fn cell_at<R: Resource>(&self, index: ResourceIndex) -> Option<&AccessCell<R>> {
+        (self.entries[index.0].1.as_deref()? as &dyn Any).downcast_ref()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &dyn AnyResource)> {
@@ -128,6 +132,23 @@ impl Resources {
     pub(crate) fn insert(&mut self, value: Box<dyn AnyResource>) -> Option<Box<dyn AnyResource>> {
         let index = value.index_in(self);
         self.entries[index].1.replace(value)
+    }
+}
+
+/// Where a world keeps the resource of one type, if it has one. That never changes.
+#[derive(Clone, Copy)]
+pub struct ResourceIndex(usize);
+
+impl ResourceIndex {
+    /// Panics if `R` has another resource's name.
+    pub fn of<R: Resource>(world: &mut World) -> Self {
+        Self(world.resources.index_of::<R>())
+    }
+
+    /// `None` if the world lacks the resource, or the index is for another type.
+    #[inline]
+    pub fn get<R: Resource>(self, world: &World) -> Option<&R> {
+        world.resources.cell_at(self).map(AccessCell::get)
     }
 }
 
