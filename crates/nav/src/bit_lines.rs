@@ -55,14 +55,9 @@ impl BitLines {
         self.load(position / 8) >> (position % 8)
     }
 
-    /// The eight bytes from `first` on, in its own line and in the lines before and after.
     #[inline(always)]
-    pub fn load_with_sides(&self, first: usize) -> [u64; 3] {
-        let stride = self.stride() / 8;
-        let span = &self.bytes[first - stride..][..2 * stride + 8];
-        let word =
-            |bytes: Option<&[u8; 8]>| u64::from_le_bytes(*bytes.expect("the span is longer"));
-        [span[stride..].first_chunk(), span.first_chunk(), span.last_chunk()].map(word)
+    pub fn reader(&self) -> LineReader<'_> {
+        LineReader { bytes: &self.bytes, stride: self.stride() / 8 }
     }
 
     /// Bits `64 * index..64 * (index + 1)` of `line`.
@@ -119,6 +114,32 @@ impl BitLines {
         let mut word = [0; 8];
         word.copy_from_slice(&self.bytes[first..first + 8]);
         u64::from_le_bytes(word)
+    }
+}
+
+/// What a scan needs of [`BitLines`], in a form that a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct LineReader<'a> {
+    bytes: &'a [u8],
+    /// In bytes.
+    stride: usize,
+}
+
+impl LineReader<'_> {
+    /// As [`BitLines::stride`].
+    #[inline(always)]
+    pub fn stride(self) -> usize {
+        self.stride * 8
+    }
+
+    /// The eight bytes from `first` on, in its own line and in the lines before and after.
+    #[inline(always)]
+    pub fn load_with_sides(self, first: usize) -> [u64; 3] {
+        let word = |first: usize| {
+            assert!(first < self.bytes.len().saturating_sub(7), "lines have a margin");
+            u64::from_le_bytes(self.bytes[first..first + 8].try_into().expect("it is eight bytes"))
+        };
+        [word(first), word(first - self.stride), word(first + self.stride)]
     }
 }
 

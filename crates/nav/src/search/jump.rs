@@ -5,7 +5,7 @@
 //! is a corner, reached from its parent by a diagonal leg and then a straight one.
 
 use super::frontier::{Frontier, Node};
-use super::scan::{Stop, scan};
+use super::scan::{Ray, Stop};
 use super::work::{self, Work};
 
 use crate::{Cell, DIAGONAL_COST, Direction, Grid, STRAIGHT_COST};
@@ -129,19 +129,41 @@ impl<'a> Pass<'a> {
 
     #[inline(always)]
     fn jump_straight(&mut self, from: Cell, cost: u64, direction: Direction) {
+        let ray = Ray::new(self.grid, from, direction);
+        self.follow(ray, from, cost);
+    }
+
+    #[inline(always)]
+    fn jump_diagonally(&mut self, mut cell: Cell, mut cost: u64, direction: Direction) {
         let (grid, goal) = (self.grid, self.goal);
+        let mut left = Ray::new(grid, cell, direction.turned(-1));
+        let mut right = Ray::new(grid, cell, direction.turned(1));
+        while grid.allows_diagonal_step(cell, direction) {
+            cell = cell.step(direction);
+            cost += u64::from(DIAGONAL_COST);
+            if cell == goal {
+                return self.offer(cell, cost, Some(direction));
+            }
+            let is_too_far =
+                self.limit < u64::MAX && cost + u64::from(cell.octile_cost(goal)) > self.limit;
+            if is_too_far || self.work.is_overdrawn() {
+                return;
+            }
+            left.shift(direction);
+            right.shift(direction);
+            self.follow(left, cell, cost);
+            self.follow(right, cell, cost);
+        }
+    }
+
+    /// Offers the corner or the goal that the ray from `from` meets, if any.
+    #[inline(always)]
+    fn follow(&mut self, ray: Ray<'_>, from: Cell, cost: u64) {
+        let (goal, direction) = (self.goal, ray.direction);
         let (dx, dy) = direction.offset();
-        let upwards = dx + dy > 0;
-        let (stop, is_goal_in_line) = if dy == 0 {
-            let stop = scan(grid.rows(), grid.row_position(from), upwards, self.reach);
-            (stop, goal.y == from.y)
-        } else {
-            let position = grid.column_position(from);
-            let stop = scan(grid.columns(), position, upwards, self.reach);
-            (stop, goal.x == from.x)
-        };
-        let Stop { steps, is_corner, windows } = stop;
+        let Stop { steps, is_corner, windows } = ray.scan(self.reach);
         self.work.spend(work::SCAN * windows);
+        let is_goal_in_line = if dy == 0 { goal.y == from.y } else { goal.x == from.x };
         if !is_corner && !is_goal_in_line {
             return;
         }
@@ -158,24 +180,7 @@ impl<'a> Pass<'a> {
         self.offer(from.advance(direction, steps), cost, Some(direction));
     }
 
-    #[inline(always)]
-    fn jump_diagonally(&mut self, mut cell: Cell, mut cost: u64, direction: Direction) {
-        while self.grid.allows_diagonal_step(cell, direction) {
-            cell = cell.step(direction);
-            cost += u64::from(DIAGONAL_COST);
-            if cell == self.goal {
-                return self.offer(cell, cost, Some(direction));
-            }
-            let is_too_far =
-                self.limit < u64::MAX && cost + u64::from(cell.octile_cost(self.goal)) > self.limit;
-            if is_too_far || self.work.is_overdrawn() {
-                return;
-            }
-            self.jump_straight(cell, cost, direction.turned(-1));
-            self.jump_straight(cell, cost, direction.turned(1));
-        }
-    }
-
+    #[inline(never)]
     fn offer(&mut self, cell: Cell, cost: u64, arrival: Option<Direction>) {
         let remaining = cell.octile_cost(self.goal);
         if cost + u64::from(remaining) > self.limit {

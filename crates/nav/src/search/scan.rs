@@ -3,8 +3,8 @@
 //! A corner is an open cell whose neighbour to one side is open, while the cell behind that
 //! neighbour is blocked. An optimal path leaves a straight line nowhere else.
 
-use crate::Grid;
-use crate::bit_lines::{BitLines, WINDOW_REACH};
+use crate::bit_lines::{LineReader, WINDOW_REACH};
+use crate::{Cell, Direction, Grid};
 
 /// Where a scan ended.
 #[derive(Clone, Copy)]
@@ -16,37 +16,68 @@ pub(super) struct Stop {
     pub windows: u64,
 }
 
+/// An open cell and a straight direction, as a place among the grid's rows or columns.
+#[derive(Clone, Copy)]
+pub(super) struct Ray<'a> {
+    pub direction: Direction,
+    lines: LineReader<'a>,
+    position: usize,
+}
+
+impl<'a> Ray<'a> {
+    #[inline(always)]
+    pub fn new(grid: &'a Grid, from: Cell, direction: Direction) -> Self {
+        let (lines, position) = match direction.offset() {
+            (_, 0) => (grid.rows(), grid.row_position(from)),
+            _ => (grid.columns(), grid.column_position(from)),
+        };
+        Self { direction, lines: lines.reader(), position }
+    }
+
+    /// Moves its cell by one step.
+    #[inline(always)]
+    pub fn shift(&mut self, step: Direction) {
+        let (dx, dy) = step.offset();
+        let (along, across) = if self.direction.offset().1 == 0 { (dx, dy) } else { (dy, dx) };
+        let bits = isize::from(along) + isize::from(across) * self.lines.stride() as isize;
+        self.position = self.position.wrapping_add_signed(bits);
+    }
+
+    #[inline(always)]
+    pub fn scan(self, reach: usize) -> Stop {
+        let (dx, dy) = self.direction.offset();
+        scan(self.lines, self.position, dx + dy > 0, reach)
+    }
+}
+
 /// Scans from the open cell at `position`, and gives up some time after `reach` steps.
 #[inline(always)]
-pub(super) fn scan(lines: &BitLines, position: usize, upwards: bool, reach: usize) -> Stop {
+fn scan(lines: LineReader<'_>, position: usize, upwards: bool, reach: usize) -> Stop {
     const AHEAD: u64 = ((1 << WINDOW_REACH) - 1) << 1;
     let (mut steps, mut windows) = (0, 0);
     loop {
         windows += 1;
         // Lines are whole words apart, so one shift aligns what is found in all three.
-        let (to_corner, to_wall) = if upwards {
+        let (to_stop, is_corner) = if upwards {
             let here = position + steps;
             let [line, left, right] = lines.load_with_sides(here / 8);
-            let corners = left & !(left << 1) | right & !(right << 1);
-            let distance = |bits: u64| (bits >> (here % 8) & AHEAD).trailing_zeros();
-            (distance(corners), distance(!line))
+            let stops = !line | left & !(left << 1) | right & !(right << 1);
+            let to_stop = (stops >> (here % 8) & AHEAD | 1 << 63).trailing_zeros() as usize;
+            (to_stop, line >> ((here % 8 + to_stop) % 64) & 1 == 1)
         } else {
             let here = position - steps;
             let [line, left, right] = lines.load_with_sides(here / 8 - 7);
-            let corners = left & !(left >> 1) | right & !(right >> 1);
-            let distance =
-                |bits: u64| (bits << (7 - here % 8) & AHEAD.reverse_bits()).leading_zeros();
-            (distance(corners), distance(!line))
+            let stops = !line | left & !(left >> 1) | right & !(right >> 1);
+            let shift = 7 - here % 8;
+            let to_stop = (stops << shift & AHEAD.reverse_bits() | 1).leading_zeros() as usize;
+            (to_stop, line << ((shift + to_stop) % 64) >> 63 == 1)
         };
-        let is_corner = to_corner < to_wall;
-        let open_steps = to_corner.min(to_wall - 1) as usize;
-        if open_steps <= WINDOW_REACH {
-            steps += open_steps;
-            return Stop { steps, is_corner, windows };
+        if to_stop <= WINDOW_REACH {
+            return Stop { steps: steps + to_stop - usize::from(!is_corner), is_corner, windows };
         }
         steps += WINDOW_REACH;
         if steps > reach {
-            return Stop { steps, is_corner, windows };
+            return Stop { steps, is_corner: false, windows };
         }
     }
 }
@@ -78,7 +109,6 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::{Cell, Direction};
 
     #[test]
     fn the_corner_count_is_the_number_of_cells_where_scans_stop() {
@@ -95,7 +125,7 @@ mod tests {
                 (column, true, Direction::South),
                 (column, false, Direction::North),
             ] {
-                let stop = scan(lines, position, upwards, usize::MAX);
+                let stop = scan(lines.reader(), position, upwards, usize::MAX);
                 if stop.is_corner {
                     corners.insert(cell.advance(direction, stop.steps as u16));
                 }
