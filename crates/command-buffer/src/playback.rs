@@ -100,19 +100,21 @@ fn play_series<'a>(
     let (origin, skipped_before) = (batch.origin, skipped.len());
     let mut skip = |kind, reason| skipped.push(Skipped { kind, reason, origin });
     let Unplayed { targets, payloads, others, .. } = unplayed;
+    let mut entities =
+        || targets.split_off(..len).expect("each command of the series has a target");
     match operation {
         Operation::Spawn => batch.spawn_series(len, payloads, |spawned| {
             spawns.entities.push(spawned.map_err(|it| skip(CommandKind::Spawn, it.into())).ok());
         }),
-        Operation::Insert => take_targets(targets, len, |entities| {
-            batch.insert_series(entities, payloads, |it| skip(CommandKind::Insert, it.into()));
-        }),
-        Operation::Remove(bundle) => take_targets(targets, len, |entities| {
-            batch.remove_series(entities, bundle, |it| skip(CommandKind::Remove, it.into()));
-        }),
-        Operation::Despawn => take_targets(targets, len, |entities| {
-            batch.despawn_series(entities, |it| skip(CommandKind::Despawn, it.into()));
-        }),
+        Operation::Insert => {
+            batch.insert_series(entities(), payloads, |it| skip(CommandKind::Insert, it.into()))
+        }
+        Operation::Remove(bundle) => {
+            batch.remove_series(entities(), bundle, |it| skip(CommandKind::Remove, it.into()))
+        }
+        Operation::Despawn => {
+            batch.despawn_series(entities(), |it| skip(CommandKind::Despawn, it.into()))
+        }
         Operation::Other => match others.next().expect("each such series has a command") {
             Command::Barrier(kind, barrier) => return Some((kind, barrier)),
             command => {
@@ -123,11 +125,6 @@ fn play_series<'a>(
     }
     report.applied += len - (report.skipped.len() - skipped_before);
     None
-}
-
-#[inline(always)]
-fn take_targets(targets: &mut &[Entity], len: usize, play: impl FnOnce(&[Entity])) {
-    play(targets.split_off(..len).expect("each command of the series has a target"));
 }
 
 fn play_one<'s>(

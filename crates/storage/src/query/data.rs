@@ -59,7 +59,9 @@ pub trait QueryData: Term {
     unsafe fn slices<'a>(columns: Self::Columns, run: Run<'a>) -> Self::Slices<'a>;
 
     /// # Safety
-    /// As for `slices`, but other runs of the chunk may be borrowed.
+    /// As for `slices`, but other runs of the chunk may be borrowed. With `SPANS_CHUNKS`, the run may
+    /// also start at a chunk's first row and go on through later chunks of its page, all but the
+    /// last of which are full.
     #[doc(hidden)]
     unsafe fn cursor<'a>(columns: Self::Columns, run: Run<'a>) -> Self::Cursor<'a>;
 
