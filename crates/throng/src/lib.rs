@@ -40,11 +40,11 @@ pub use throng_storage::{
     Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, ChildOf, ChunkComponent,
     Component, Description, Difference, Disabled, Enableable, Entity, EntityError, Envelope, Event,
     EventCursor, EventOverflow, EventReader, InspectedComponent, Inspection, JournalEntry, Lane,
-    MapEntities, Mut, Or, Origin, Outbox, PerChunk, Prefab, PrefabError, Query, QueryData,
-    QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed, Resource, Scratch,
-    ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot, SnapshotError, StateHasher,
-    Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished, With, Without, World,
-    WorldOutbox, par_jobs,
+    MAX_CHUNK_ROWS, MAX_LANES, MapEntities, Mut, Or, Origin, Outbox, PerChunk, Prefab, PrefabError,
+    Query, QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed,
+    Resource, Scratch, ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot,
+    SnapshotError, StateHasher, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished,
+    With, Without, World, WorldOutbox, par_jobs,
 };
 
 #[cfg(feature = "serde")]

@@ -9,7 +9,10 @@ use crate::Sink;
 use crate::panics::DelayedPanic;
 use crate::parallel::sink::Lanes;
 
-pub(crate) const MAX_LANES: usize = 64;
+/// The most lanes that a parallel pass is cut into, and so the most threads that it can use.
+///
+/// A pass with no more chunks than this has a lane for each.
+pub const MAX_LANES: usize = 64;
 
 /// Work shorter than this is done by the time another thread has woken up and taken a share.
 pub const WORTH_SHARING: Duration = Duration::from_micros(40);
