@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, value_parser};
 use throng_nav::MapOptions;
-use throng_scenarios::MAX_AGENTS;
+use throng_scenarios::{MAX_AGENTS, ScenarioName};
 
 /// No pass has work for more, and each thread costs a stack and a path finder.
 pub(crate) const MAX_THREADS: u16 = 256;
@@ -34,7 +34,7 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct RunArguments {
     /// What the crowd does; not needed with --load
-    #[arg(required_unless_present = "load")]
+    #[arg(required_unless_present = "load", value_parser = scenario_parser())]
     pub(crate) scenario: Option<ScenarioName>,
 
     /// How many agents there are, at most 10,000,000 [default: the scenario's own]
@@ -97,16 +97,6 @@ pub(crate) struct RunArguments {
     pub(crate) load: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum ScenarioName {
-    /// Students, teachers and janitors live through lessons, breaks, lunch and a fire drill
-    School,
-    /// Every agent walks to a random cell nearby, again and again
-    Wander,
-    /// Every agent heads for the nearest exit, while cells on the way close and open
-    Evacuate,
-}
-
 #[derive(Args)]
 pub(crate) struct PathsArguments {
     /// A Moving AI, plain text or Tiled map
@@ -157,4 +147,9 @@ impl Command {
             .or_else(|| CommandLine::parse_from(["throng", "run", "school"]).command)
             .expect("the default command line names a command")
     }
+}
+
+fn scenario_parser() -> impl TypedValueParser<Value = ScenarioName> {
+    let value = |name: &ScenarioName| PossibleValue::new(name.as_str()).help(name.description());
+    PossibleValuesParser::new(ScenarioName::ALL.iter().map(value)).try_map(|name| name.parse())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use npc_sim::{LoadError, SaveError};
 use throng_nav::{ReadCause, ReadError, TiledFault};
-use throng_scenarios::SetupError;
+use throng_scenarios::{ScenarioName, SetupError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -34,7 +34,7 @@ pub(crate) enum Error {
     #[error("{}: cannot load: {cause}", file.display())]
     Load { file: PathBuf, cause: LoadError },
     #[error("{}: it is a save of `{saved}`; leave the scenario out to continue it", file.display())]
-    OtherScenario { file: PathBuf, saved: &'static str },
+    OtherScenario { file: PathBuf, saved: ScenarioName },
     #[error("{}: cannot write the save: {cause}", file.display())]
     Save { file: PathBuf, cause: SaveError },
     #[error("{}: cannot write the dump: {cause}", file.display())]

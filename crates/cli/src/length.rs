@@ -1,6 +1,6 @@
 //! How long a run is.
 
-use throng_scenarios::Scenario;
+use throng_scenarios::ScenarioName;
 
 use crate::arguments::RunArguments;
 use crate::error::Error;
@@ -12,15 +12,15 @@ pub(crate) struct Length {
 }
 
 impl Length {
-    pub(crate) fn of<S: Scenario>(arguments: &RunArguments) -> Result<Self, Error> {
-        let asked = match (arguments.days, S::TICKS_PER_DAY) {
+    pub(crate) fn of(scenario: ScenarioName, arguments: &RunArguments) -> Result<Self, Error> {
+        let asked = match (arguments.days, scenario.ticks_per_day()) {
             (None, _) => arguments.ticks,
             (Some(days), Some(ticks_per_day)) => Some(u64::from(days) * ticks_per_day),
             (Some(_), None) => {
-                return Err(Error::Usage(format!("`{}` has no days; use --ticks", S::NAME)));
+                return Err(Error::Usage(format!("`{scenario}` has no days; use --ticks")));
             }
         };
-        let (ticks, warmup) = (asked.unwrap_or(S::USUAL_TICKS), arguments.warmup);
+        let (ticks, warmup) = (asked.unwrap_or(scenario.usual_ticks()), arguments.warmup);
         if warmup > 0 && warmup >= ticks {
             return Err(Error::Usage(format!(
                 "--warmup {warmup} leaves none of the {ticks} ticks to measure; the warm-up is a part \

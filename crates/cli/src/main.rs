@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod crowd;
 mod dump;
 mod error;
 mod length;
@@ -11,7 +12,6 @@ mod overlap;
 mod paths;
 mod run;
 mod saves;
-mod scenarios;
 mod summary;
 mod tick_times;
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use npc_sim::Simulation;
-use throng_scenarios::Scenario;
+use throng_scenarios::{Scenario, Visitor};
 
 use crate::arguments::{MAX_THREADS, RunArguments};
 use crate::dump::Dump;
@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::length::Length;
 use crate::saves::PendingSave;
 use crate::summary::{MeasuredTick, Summary};
-use crate::{overlap, scenarios};
+use crate::{crowd, overlap};
 
 pub(crate) fn run(arguments: &RunArguments) -> Result<(), Error> {
     let threads = arguments.threads.map_or_else(core_count, usize::from);
@@ -26,7 +26,8 @@ pub(crate) fn run(arguments: &RunArguments) -> Result<(), Error> {
     let text = pool.install(|| {
         overlap::check(arguments)?;
         let save = arguments.save.as_deref().map(PendingSave::create).transpose()?;
-        scenarios::start(arguments, save)
+        let (crowd, length) = crowd::prepare(arguments)?;
+        crowd.visit(Run { arguments, length, save })
     })?;
     let mut stdout = io::stdout();
     writeln!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(Error::Stdout)
@@ -36,45 +37,52 @@ fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS.into())
 }
 
-/// Runs a crowd that is ready, and returns the text to print.
-pub(crate) fn simulate<S: Scenario>(
-    arguments: &RunArguments,
-    mut simulation: Simulation<S>,
-    save: Option<PendingSave<'_>>,
-) -> Result<String, Error> {
-    let length = Length::of::<S>(arguments)?;
-    let agents = simulation.agent_count();
-    if let Some(number) = arguments.explain.filter(|&number| number as usize >= agents) {
-        return Err(Error::Usage(format!(
-            "--explain {number} names none of the {agents} agents, which are numbered from 0"
-        )));
-    }
-    // After every check, so that a refused run leaves an earlier dump alone.
-    let create_dump = |file| Dump::create(file, save.is_some());
-    let mut dump = arguments.dump.as_deref().map(create_dump).transpose()?;
+/// Runs a crowd that is ready.
+struct Run<'a> {
+    arguments: &'a RunArguments,
+    length: Length,
+    save: Option<PendingSave<'a>>,
+}
 
-    let progress = progress_bar(length.ticks);
-    let mut measured = Vec::new();
-    for tick in 1..=length.ticks {
-        let moving_before = simulation.counters().moving_agent_ticks;
-        let started = Instant::now();
-        S::tick(&mut simulation);
-        let time = started.elapsed();
-        let moving = simulation.counters().moving_agent_ticks - moving_before;
-        if tick > arguments.warmup {
-            measured.push(MeasuredTick { time, moving });
+impl Visitor for Run<'_> {
+    /// The text to print.
+    type Output = Result<String, Error>;
+
+    fn visit<S: Scenario>(self, mut simulation: Simulation<S>) -> Self::Output {
+        let Self { arguments, length, save } = self;
+        let agents = simulation.agent_count();
+        if let Some(number) = arguments.explain.filter(|&number| number as usize >= agents) {
+            return Err(Error::Usage(format!(
+                "--explain {number} names none of the {agents} agents, which are numbered from 0"
+            )));
         }
-        dump.as_mut().map(|dump| dump.write_tick(&simulation)).transpose()?;
-        progress.inc(1);
-        if length.may_end_early && moving == 0 && S::is_over(&simulation) {
-            break;
+        // After every check, so that a refused run leaves an earlier dump alone.
+        let create_dump = |file| Dump::create(file, save.is_some());
+        let mut dump = arguments.dump.as_deref().map(create_dump).transpose()?;
+
+        let progress = progress_bar(length.ticks);
+        let mut measured = Vec::new();
+        for tick in 1..=length.ticks {
+            let moving_before = simulation.counters().moving_agent_ticks;
+            let started = Instant::now();
+            S::tick(&mut simulation);
+            let time = started.elapsed();
+            let moving = simulation.counters().moving_agent_ticks - moving_before;
+            if tick > arguments.warmup {
+                measured.push(MeasuredTick { time, moving });
+            }
+            dump.as_mut().map(|dump| dump.write_tick(&simulation)).transpose()?;
+            progress.inc(1);
+            if length.may_end_early && moving == 0 && S::is_over(&simulation) {
+                break;
+            }
         }
+        dump.map(Dump::finish).transpose()?;
+        // Before the summary, whose reader may have gone.
+        save.map(|save| save.write(&simulation)).transpose()?;
+        let summary = Summary::new(arguments, &simulation, &measured);
+        Ok(if arguments.json { summary.to_json() } else { summary.to_string() })
     }
-    dump.map(Dump::finish).transpose()?;
-    // Before the summary, whose reader may have gone.
-    save.map(|save| save.write(&simulation)).transpose()?;
-    let summary = Summary::new(arguments, &simulation, &measured);
-    Ok(if arguments.json { summary.to_json() } else { summary.to_string() })
 }
 
 /// It is drawn on stderr, only if that is a terminal, and erased when it is dropped.

@@ -1,52 +1,19 @@
 //! The files of `--load` and `--save`.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::BufReader;
 use std::path::Path;
 
-use npc_sim::{Game, LoadError, SaveError, SaveFile, Simulation};
-use throng_scenarios::Scenario;
+use npc_sim::{Game, SaveError, SaveFile, Simulation};
+use throng_scenarios::Crowd;
 
 use crate::error::Error;
 
-/// A file to try as a save of one scenario after another. It keeps what has been read, as it may be
-/// a pipe.
-pub(crate) struct SaveSource<'a> {
-    pub(crate) file: &'a Path,
-    input: BufReader<File>,
-    read: Vec<u8>,
-    /// How much of `read` the present attempt has had.
-    position: usize,
-}
-
-impl<'a> SaveSource<'a> {
-    pub(crate) fn open(file: &'a Path) -> Result<Self, Error> {
-        let failed = |cause| Error::Load {
-            file: file.to_owned(),
-            cause: throng::LoadError::Io(cause).into(),
-        };
-        let input = BufReader::new(File::open(file).map_err(failed)?);
-        Ok(Self { file, input, read: Vec::new(), position: 0 })
-    }
-
-    pub(crate) fn load<S: Scenario>(&mut self) -> Result<Simulation<S>, LoadError> {
-        self.position = 0;
-        let simulation = Simulation::load(S::rules(), &mut *self)?;
-        self.read = Vec::new();
-        Ok(simulation)
-    }
-}
-
-impl Read for SaveSource<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut count = (&self.read[self.position..]).read(buffer)?;
-        if count == 0 {
-            count = self.input.read(buffer)?;
-            self.read.extend_from_slice(&buffer[..count]);
-        }
-        self.position += count;
-        Ok(count)
-    }
+pub(crate) fn load(file: &Path) -> Result<Crowd, Error> {
+    File::open(file)
+        .map_err(|cause| throng::LoadError::Io(cause).into())
+        .and_then(|input| Crowd::load(BufReader::new(input)))
+        .map_err(|cause| Error::Load { file: file.to_owned(), cause })
 }
 
 /// A save whose path is known to be writable. Dropping it leaves the earlier file as it was.

@@ -92,11 +92,13 @@ pub use random::Random;
 pub use rules::Rules;
 pub use saves::LoadError;
 pub use settings::{Budget, Settings};
-pub use simulation::{Agent, Audit, IntentView, Simulation, Snapshot, Standalone};
+pub use simulation::{
+    Agent, Audit, IntentView, PlanView, Simulation, Snapshot, Standalone, SystemTime,
+};
 pub use sites::{Site, SiteChoice, SiteId, SiteKind};
 pub use situation::{Person, Situation};
 pub use space::{Space, UpAxis};
-pub use throng::{FixedStep, SaveError, SaveFile, TickReport};
+pub use throng::{FixedStep, SaveError, SaveFile};
 pub use throng_htn as htn;
 pub use throng_nav as nav;
 pub use uuid::Uuid;

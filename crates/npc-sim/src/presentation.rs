@@ -29,7 +29,14 @@ impl Animation {
     /// Using an object.
     pub const USE: Self = Self(5);
 
-    pub(crate) const BUILT_IN: [&str; 6] = ["idle", "walk", "run", "sit", "talk", "use"];
+    pub(crate) const BUILT_IN: [(Self, &str); 6] = [
+        (Self::IDLE, "idle"),
+        (Self::WALK, "walk"),
+        (Self::RUN, "run"),
+        (Self::SIT, "sit"),
+        (Self::TALK, "talk"),
+        (Self::USE, "use"),
+    ];
 
     /// A game's own state number `number`. Panics from 240 on.
     pub const fn custom(number: u8) -> Self {

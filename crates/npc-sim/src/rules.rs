@@ -173,8 +173,19 @@ impl<G: Game> Rules<G> {
 
     /// The name of an animation state. Ours are lower-case words: `idle`, `walk` and so on.
     pub fn animation_name(&self, animation: Animation) -> Option<&'static str> {
-        let own = self.animations.iter().find(|known| known.0 == animation).map(|known| known.1);
-        own.or_else(|| Animation::BUILT_IN.get(animation.index()).copied())
+        self.animations().find(|known| known.0 == animation).map(|known| known.1)
+    }
+
+    /// Every animation state with its name: ours, and then the game's in the order of adding.
+    pub fn animations(&self) -> impl Iterator<Item = (Animation, &'static str)> {
+        let is_renamed = |built_in| self.animations.iter().any(|own| own.0 == built_in);
+        let built_in = Animation::BUILT_IN.into_iter().filter(move |known| !is_renamed(known.0));
+        built_in.chain(self.animations.iter().copied())
+    }
+
+    /// Every need with its name, in the order of adding.
+    pub fn needs(&self) -> impl Iterator<Item = (Need, &'static str)> {
+        self.needs.iter().copied()
     }
 
     /// The name of an action.

@@ -3,7 +3,7 @@
 //! ```
 //! use throng_scenarios::{Scenario, Setup, Wander};
 //!
-//! let mut crowd = Wander::set_up(Setup { agents: 50, seed: 7, radius: 3, level: None })?;
+//! let mut crowd = Wander::set_up(Setup::new(50).seed(7).radius(3))?;
 //! for _ in 0..90 {
 //!     Wander::tick(&mut crowd);
 //! }
@@ -13,15 +13,21 @@
 
 #![forbid(unsafe_code)]
 
+mod crowd;
 mod evacuate;
+mod name;
 mod scatter;
 mod scenario;
 mod school;
+mod setup;
 mod town;
 mod wander;
 
+pub use crowd::{Crowd, Visitor};
 pub use evacuate::{Evacuate, EvacuationReport};
-pub use scenario::{MAX_AGENTS, Scenario, Setup, SetupError, agent_id, agent_number};
+pub use name::{ScenarioName, UnknownScenario};
+pub use scenario::{Room, Scenario, agent_id, agent_number};
 pub use school::{School, SchoolFigures, SchoolReport};
+pub use setup::{MAX_AGENTS, Setup, SetupError};
 pub use town::town;
 pub use wander::{Wander, WanderReport};

@@ -2,24 +2,19 @@
 
 use std::fmt::Display;
 
-use npc_sim::nav::Level;
+use npc_sim::nav::Cell;
 use npc_sim::{Game, Rules, Simulation, Uuid};
 use serde::Serialize;
 
-/// The largest crowd.
-pub const MAX_AGENTS: u32 = 10_000_000;
+use crate::{Evacuate, School, Setup, SetupError, Wander};
 
 /// A game that needs no player. All that it knows is in its simulation, so a snapshot or a save of
 /// that continues exactly.
-pub trait Scenario: Game {
-    /// The size of its crowd, unless one is asked for.
-    const USUAL_AGENTS: u32;
-
-    /// How long it runs at most, unless a length is asked for.
-    const USUAL_TICKS: u64;
-
-    /// The length of its day, if it has days.
-    const TICKS_PER_DAY: Option<u64> = None;
+///
+/// The trait is sealed. For a game of your own, implement [`Game`].
+pub trait Scenario: Game + Sealed {
+    /// Whether [`ring_alarm`](Self::ring_alarm) does anything.
+    const HAS_ALARM: bool = false;
 
     /// What it has to tell: as keys for a JSON summary, and as lines of text.
     type Report: Serialize + Display;
@@ -38,6 +33,25 @@ pub trait Scenario: Game {
         simulation.tick();
     }
 
+    /// Rings the fire alarm for the next 30 seconds, if it has one. Everyone drops what they do and
+    /// runs to an exit.
+    fn ring_alarm(_simulation: &mut Simulation<Self>) {}
+
+    /// Whether the fire alarm rings.
+    fn is_alarm_ringing(_simulation: &Simulation<Self>) -> bool {
+        false
+    }
+
+    /// What time of day it is, in a word or two such as `lesson 2`, if it has days.
+    fn phase(_simulation: &Simulation<Self>) -> Option<String> {
+        None
+    }
+
+    /// The rooms that it uses, for drawing. They lie on the map, and may overlap.
+    fn rooms(_simulation: &Simulation<Self>) -> Vec<Room> {
+        Vec::new()
+    }
+
     /// Whether nothing is left to happen.
     fn is_over(_simulation: &Simulation<Self>) -> bool {
         false
@@ -47,45 +61,22 @@ pub trait Scenario: Game {
     fn report(simulation: &Simulation<Self>) -> Self::Report;
 }
 
-/// What a scenario is set up from.
-#[derive(Clone, Debug)]
-pub struct Setup {
-    /// How many agents there are, at most [`MAX_AGENTS`].
-    pub agents: u32,
-    /// Decides every random draw.
-    pub seed: u64,
-    /// How far a goal of `wander` may be in x and y; at least 1. Other scenarios ignore it.
-    pub radius: u32,
-    /// A map in place of the scenario's own.
-    pub level: Option<Level>,
-}
-
-/// Why a scenario could not be set up.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+/// A rectangle of the map that a scenario has a use for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum SetupError {
-    /// This many agents are more than [`MAX_AGENTS`].
-    #[error("{0} agents are more than the limit of {MAX_AGENTS}")]
-    TooManyAgents(u32),
-    /// The radius leaves no cell to walk to.
-    #[error("a radius of 0 leaves no cell to walk to; use 1 or more")]
-    ZeroRadius,
-    /// The map has no seat that a student could have a lesson on.
-    #[error(
-        "the map has no seats for lessons; a school needs a Tiled map with objects of class `seat` \
-         outside its canteen"
-    )]
-    NoSeats,
-    /// The simulation refused the map.
-    #[error(transparent)]
-    Refused(#[from] npc_sim::Error),
+pub struct Room {
+    /// That use: in the school, `classroom`, `canteen` or `grounds`.
+    pub name: &'static str,
+    /// Its top left and bottom right cells, both included.
+    pub corners: (Cell, Cell),
 }
 
-impl Setup {
-    pub(crate) fn check_agents(&self) -> Result<(), SetupError> {
-        (self.agents <= MAX_AGENTS).then_some(()).ok_or(SetupError::TooManyAgents(self.agents))
-    }
-}
+/// Out of reach of other crates, as this module is private.
+pub trait Sealed {}
+
+impl Sealed for Evacuate {}
+impl Sealed for School {}
+impl Sealed for Wander {}
 
 /// The id of a scenario's agent. They are numbered from 0, and their ids are in that order.
 pub fn agent_id(number: u32) -> Uuid {

@@ -32,8 +32,6 @@ impl Game for Wander {
 }
 
 impl Scenario for Wander {
-    const USUAL_AGENTS: u32 = 10_000;
-    const USUAL_TICKS: u64 = 300;
     type Report = WanderReport;
 
     fn rules() -> Rules<Self> {

@@ -13,7 +13,7 @@ fn a_warmed_up_tick_allocates_nothing() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     pool.install(|| {
         // More chunks than a pass has lanes, and too much work to stay on one thread.
-        let setup = Setup { agents: 20_480, seed: 5, radius: 10, level: None };
+        let setup = Setup::new(20_480).seed(5);
         let mut crowd = Wander::set_up(setup).unwrap();
         (0..200).for_each(|_| Wander::tick(&mut crowd));
         let before = *crowd.counters();

@@ -7,7 +7,7 @@ use std::time::Instant;
 use npc_sim::Simulation;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng_nav::Grid;
-use throng_scenarios::{Evacuate, Scenario, School, Wander};
+use throng_scenarios::{Evacuate, Scenario, ScenarioName, School, Wander};
 
 use super::trial::{Crowd, LEAST_MOVING_SHARE, Rates, Trial};
 use super::{MAP, TICKS_PER_STEP, USUAL_RADIUS, set_up};
@@ -91,7 +91,8 @@ pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
 fn school_ratio(wander: &mut Simulation<Wander>, pool: &ThreadPool) -> Result<f64, Box<dyn Error>> {
     const TICKS_PER_TURN: usize = 300;
     let mut school = Run::<School>::warm(MILLION / 10, None, pool)?;
-    let (day, mut wander_times) = (School::TICKS_PER_DAY.ok_or("school has no days")?, Vec::new());
+    let (day, mut wander_times) =
+        (ScenarioName::School.ticks_per_day().ok_or("school has no days")?, Vec::new());
     while school.times.len() < day as usize {
         pool.install(|| {
             school.times.extend(time_ticks::<_, TICKS_PER_TURN>(&mut school.crowd));

@@ -94,7 +94,8 @@ fn set_up<S: Scenario>(
     radius: u32,
     grid: Option<&Grid>,
 ) -> Result<Simulation<S>, Box<dyn Error>> {
-    Ok(S::set_up(Setup { agents, seed: SEED, radius, level: grid.cloned().map(Into::into) })?)
+    let setup = Setup::new(agents).seed(SEED).radius(radius);
+    Ok(S::set_up(grid.cloned().into_iter().fold(setup, Setup::level))?)
 }
 
 impl<S: Scenario> Crowd for Simulation<S> {

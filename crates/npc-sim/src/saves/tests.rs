@@ -55,7 +55,7 @@ fn load_tampered(tamper: impl FnOnce(&mut World, Victim)) -> Result<Simulation<Y
         let seat = sim.add_site(Site::new(SiteKind::SEAT, Cell::new(8, row)));
         (sim.entity_of(id).unwrap(), seat.unwrap())
     });
-    (0..5).for_each(|_| _ = sim.tick());
+    (0..5).for_each(|_| sim.tick());
 
     let (mut world, mut save) = (sim.world().fork().unwrap(), Vec::new());
     let intent = world.get::<Body>(agent).unwrap().intents().next().unwrap();

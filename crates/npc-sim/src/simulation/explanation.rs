@@ -8,10 +8,10 @@ use uuid::Uuid;
 
 use crate::actions::Payload;
 use crate::agent::AgentId;
-use crate::behaviour::{Agenda, NeedsPlan, Resting, Task};
+use crate::behaviour::{NeedsPlan, Resting, Task};
 use crate::intents::{Intent, Phase, Requester, Target};
 use crate::movement::Journey;
-use crate::{Agent, Error, Game, Need, Simulation, SiteChoice, Status, Talk};
+use crate::{Agent, Error, Game, Need, PlanView, Simulation, SiteChoice, Status, Talk};
 
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// An account of an agent for a person to read: its intents and what they wait for, its plan and
@@ -29,7 +29,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let mut lines = vec![format!("The {kind} {id} is on {cell}; animation: {animation}.")];
         let intents = self.intents_of(entity);
         lines.extend(intents.map(|intent| self.describe_intent(intent, &agent)));
-        lines.extend(self.describe_plan(entity));
+        lines.extend(self.describe_plan(entity, &self.plan(id)?));
         if !rules.needs.is_empty() {
             let percent = |need| agent.need(need) / (Need::FULL / 100);
             let levels =
@@ -107,19 +107,14 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         }
     }
 
-    fn describe_plan(&self, agent: Entity) -> Vec<String> {
+    fn describe_plan(&self, agent: Entity, plan: &PlanView<'_>) -> Vec<String> {
         let world = self.world();
-        let (Some(task), Some(Agenda(plan))) =
-            (world.get::<Task>(agent), world.get::<Agenda<G>>(agent))
-        else {
-            return Vec::new();
-        };
-        let domain = self.rules().domain(task.kind);
+        let Some(task) = world.get::<Task>(agent) else { return Vec::new() };
         let mut lines = Vec::new();
-        if plan.current().is_some() {
-            let steps = plan.remaining().map(|step| format!("`{}`", domain.name(step)));
+        if let remaining @ [_, ..] = &plan.steps[plan.steps_done..] {
+            let steps = remaining.iter().map(|step| format!("`{step}`"));
             lines.push(format!("Plan: {}.", join(steps, ", then ")));
-            let reasons = domain.reasons(plan).into_iter().filter(|reason| reason.is_current);
+            let reasons = plan.reasons.iter().filter(|reason| reason.is_current);
             lines.extend(
                 reasons.map(|it| format!("Why: for `{}` it chose `{}`.", it.task, it.method)),
             );

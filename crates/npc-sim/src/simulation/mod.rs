@@ -7,6 +7,7 @@ mod frame;
 mod orders;
 mod snapshot;
 mod surroundings;
+mod timing;
 mod views;
 
 use std::borrow::{Borrow, BorrowMut};
@@ -15,13 +16,13 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Duration;
 
-use throng::TickReport;
 use throng::prelude::*;
 use throng_nav::Level;
 
 pub use self::audit::Audit;
 pub use self::snapshot::Snapshot;
-pub use self::views::{Agent, IntentView};
+pub use self::timing::SystemTime;
+pub use self::views::{Agent, IntentView, PlanView};
 use crate::clock::Clock;
 use crate::rules::InstalledRules;
 use crate::{Counters, Error, Game, Rules, Settings, embed};
@@ -39,6 +40,8 @@ pub struct Simulation<G: Game, H = Standalone> {
 pub struct Standalone {
     world: World,
     schedule: Schedule,
+    /// Of the latest tick; empty unless the schedule is timed.
+    times: Vec<SystemTime>,
 }
 
 impl<G: Game> Simulation<G> {
@@ -61,17 +64,17 @@ impl<G: Game> Simulation<G> {
     pub(crate) fn owning(world: World) -> Self {
         let schedule =
             embed::add_systems(Schedule::new(), &world.resource::<InstalledRules<G>>().0);
-        Self { host: Standalone { world, schedule }, game: PhantomData }
+        Self { host: Standalone { world, schedule, times: Vec::new() }, game: PhantomData }
     }
 
-    /// Advances by one tick on the current rayon pool, and reports the time of each stage.
+    /// Advances by one tick on the current rayon pool.
     ///
     /// Inside `ThreadPool::install`, a tick allocates only if it needs more room than any before it.
-    pub fn tick(&mut self) -> &TickReport {
-        let Standalone { world, schedule } = &mut self.host;
+    pub fn tick(&mut self) {
+        let Standalone { world, schedule, times } = &mut self.host;
         let report = schedule.tick(world);
         world.resource_mut::<Counters>().commands += report.commands.applied() as u64;
-        report
+        timing::record(report, times);
     }
 
     /// A hash of everything that can affect a later tick. It leaves out drawn positions, the

@@ -3,10 +3,12 @@
 use std::borrow::Borrow;
 
 use throng::prelude::*;
+use throng_htn::Reason;
 use throng_nav::{Cell, Direction};
 use uuid::Uuid;
 
 use crate::agent::{AgentId, Directory, Nearby, Needs, OnMap, Profile};
+use crate::behaviour::{Agenda, Task};
 use crate::game::Facts;
 use crate::intents::{Body, Intent, Requester};
 use crate::movement::{Gait, Goal, Journey, Position, Route, Stride, cells_ahead};
@@ -79,6 +81,18 @@ pub struct IntentView {
     pub status: Status,
 }
 
+/// What an agent has planned, by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlanView<'a> {
+    /// The tasks of the plan, done or not; empty if there is no plan.
+    pub steps: Vec<&'a str>,
+    /// How many are done, which is the index of the current one.
+    pub steps_done: usize,
+    /// The methods that the plan chose, in the order of choosing.
+    pub reasons: Vec<Reason<'a>>,
+}
+
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// How many agents there are, on the map or off it.
     pub fn agent_count(&self) -> usize {
@@ -124,6 +138,22 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             priority: intent.priority,
             status: intent.status,
         }))
+    }
+
+    /// An agent's plan.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn plan(&self, id: Uuid) -> Result<PlanView<'_>, Error> {
+        let (world, agent) = (self.world(), self.entity_of(id)?);
+        let parts = world.get::<Task>(agent).zip(world.get::<Agenda<G>>(agent));
+        let (task, Agenda(plan)) = parts.ok_or(Error::UnknownAgent(id))?;
+        let domain = self.rules().domain(task.kind);
+        Ok(PlanView {
+            steps: plan.steps().map(|step| domain.name(step)).collect(),
+            steps_done: plan.steps().len() - plan.remaining().len(),
+            reasons: domain.reasons(plan),
+        })
     }
 
     /// The cells that an agent is going to enter, as far as they are known. That may stop short of

@@ -25,7 +25,7 @@ fn events_stay_bounded_if_nobody_drains_them_and_the_newest_are_kept() {
         settings.event_capacity = capacity;
         sim.set_settings(settings).unwrap();
         sim.order(id(0), probe(0, 99, Slots::NONE)).unwrap();
-        (0..20).for_each(|_| _ = sim.tick());
+        (0..20).for_each(|_| sim.tick());
         assert_eq!(sim.dropped_events(), u64::from(20 - capacity));
         assert_eq!(sim.drain_events().map(|event| event.tick).collect::<Vec<_>>(), kept);
         assert_eq!(sim.drain_events().count(), 0);

@@ -193,7 +193,7 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
         |records: Vec<u32>| format!("{records:?}"),
     );
     let mut sim = Simulation::load(migrating, &saved(&old)[..]).unwrap();
-    (0..60).for_each(|_| _ = sim.tick());
+    (0..60).for_each(|_| sim.tick());
     let agent = sim.agent(id(0)).unwrap();
     assert_eq!((agent.facts, agent.cell), (Purse { coins: 10 }, Some(cell(3, 0))));
     assert_eq!((sim.globals(), &sim.records()[..]), (&[5; 4], "[6, 7]"));

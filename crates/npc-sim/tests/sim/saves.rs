@@ -76,7 +76,7 @@ fn a_save_keeps_the_events_that_were_not_drained_and_no_others() {
     let drained = sim.order(id(0), probe(1, 1, Slots::NONE)).unwrap();
     assert_eq!(outcome(&run(&mut sim, 3), drained), Outcome::Succeeded);
     let kept = sim.order(id(0), probe(2, 1, Slots::NONE)).unwrap();
-    (0..3).for_each(|_| _ = sim.tick());
+    (0..3).for_each(|_| sim.tick());
 
     let events = run(&mut reloaded(&sim), 3);
     assert_eq!(ends(&events, drained), []);

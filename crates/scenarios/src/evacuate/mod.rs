@@ -52,9 +52,6 @@ impl Game for Evacuate {
 }
 
 impl Scenario for Evacuate {
-    const USUAL_AGENTS: u32 = 10_000;
-    /// An hour.
-    const USUAL_TICKS: u64 = 108_000;
     type Report = EvacuationReport;
 
     fn rules() -> Rules<Self> {

@@ -1,10 +1,13 @@
 //! The rooms of the school, and who belongs where in which lesson.
 
-use npc_sim::nav::{Cell, NavMap};
+use std::collections::HashSet;
+
+use npc_sim::nav::{Cell, Grid, NavMap};
 use npc_sim::{Random, SiteId};
 use serde::{Deserialize, Serialize};
 
 use super::timetable::Lesson;
+use crate::Room;
 
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(super) struct Campus {
@@ -52,6 +55,22 @@ pub(super) struct Post {
 }
 
 impl Campus {
+    /// Each once, though buildings may share a canteen or grounds.
+    pub(super) fn rooms(&self, grid: &Grid) -> Vec<Room> {
+        let on_map = |Cell { x, y }| Cell::new(x.min(grid.width() - 1), y.min(grid.height() - 1));
+        let areas = self.buildings.iter().flat_map(|building| {
+            let grounds = building.grounds.iter().map(|area| ("grounds", area.corners));
+            let classrooms = building.classrooms.iter().map(|it| ("classroom", it.area.corners));
+            let canteens = building.canteens.iter().map(|it| ("canteen", it.area.corners));
+            grounds.chain(classrooms).chain(canteens)
+        });
+        let mut seen = HashSet::new();
+        areas
+            .map(|(name, (first, last))| Room { name, corners: (on_map(first), on_map(last)) })
+            .filter(|&room| seen.insert(room))
+            .collect()
+    }
+
     pub(super) fn building(&self, post: Post) -> Option<&Building> {
         self.buildings.get(post.building as usize)
     }

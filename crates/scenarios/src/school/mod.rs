@@ -21,8 +21,9 @@ use self::actions::Deed;
 use self::facts::{FOOD, FOOD_LASTS, Facts, Globals};
 use self::records::Records;
 pub use self::report::{SchoolFigures, SchoolReport};
-use self::timetable::{ALARM_TICKS, DRILL, Lesson, Period, TICKS_PER_DAY};
-use crate::{Scenario, Setup, SetupError};
+pub(crate) use self::timetable::TICKS_PER_DAY;
+use self::timetable::{ALARM_TICKS, DRILL, Lesson, Period};
+use crate::{Room, Scenario, Setup, SetupError};
 
 /// Students, teachers and janitors live through days of lessons, breaks, lunch and a fire drill.
 ///
@@ -30,7 +31,7 @@ use crate::{Scenario, Setup, SetupError};
 /// use npc_sim::Animation;
 /// use throng_scenarios::{Scenario, School, Setup};
 ///
-/// let mut school = School::set_up(Setup { agents: 20, seed: 7, radius: 1, level: None })?;
+/// let mut school = School::set_up(Setup::new(20))?;
 /// School::ring_alarm(&mut school);
 /// for _ in 0..10 {
 ///     School::tick(&mut school);
@@ -40,21 +41,6 @@ use crate::{Scenario, Setup, SetupError};
 /// ```
 #[derive(Debug)]
 pub struct School;
-
-impl School {
-    /// Rings the fire alarm for the next 30 seconds. Everyone drops what they do and runs to an exit.
-    pub fn ring_alarm(simulation: &mut Simulation<Self>) {
-        let ends = simulation.ticks() + ALARM_TICKS;
-        if simulation.globals_mut().alarm_ends.replace(ends).is_none() {
-            simulation.records_mut().alarms += 1;
-        }
-    }
-
-    /// Whether the fire alarm rings.
-    pub fn is_alarm_ringing(simulation: &Simulation<Self>) -> bool {
-        simulation.globals().alarm_ends.is_some()
-    }
-}
 
 impl Game for School {
     const NAME: &'static str = "school";
@@ -66,9 +52,7 @@ impl Game for School {
 }
 
 impl Scenario for School {
-    const USUAL_AGENTS: u32 = 1_000;
-    const USUAL_TICKS: u64 = TICKS_PER_DAY;
-    const TICKS_PER_DAY: Option<u64> = Some(TICKS_PER_DAY);
+    const HAS_ALARM: bool = true;
     type Report = SchoolReport;
 
     fn rules() -> Rules<Self> {
@@ -104,6 +88,29 @@ impl Scenario for School {
         ring_bells(simulation);
         simulation.tick();
         records::keep(simulation);
+    }
+
+    fn ring_alarm(simulation: &mut Simulation<Self>) {
+        let ends = simulation.ticks() + ALARM_TICKS;
+        if simulation.globals_mut().alarm_ends.replace(ends).is_none() {
+            simulation.records_mut().alarms += 1;
+        }
+    }
+
+    fn is_alarm_ringing(simulation: &Simulation<Self>) -> bool {
+        simulation.globals().alarm_ends.is_some()
+    }
+
+    fn phase(simulation: &Simulation<Self>) -> Option<String> {
+        Some(match simulation.globals().period {
+            Period::Break => "break".to_owned(),
+            Period::Class(lesson) => format!("lesson {}", u32::from(lesson) + 1),
+            Period::Lunch => "lunch".to_owned(),
+        })
+    }
+
+    fn rooms(simulation: &Simulation<Self>) -> Vec<Room> {
+        simulation.globals().campus.rooms(simulation.map().grid())
     }
 
     fn report(simulation: &Simulation<Self>) -> SchoolReport {

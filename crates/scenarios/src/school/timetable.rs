@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 const SECOND: u64 = 30;
-pub(super) const TICKS_PER_DAY: u64 = 600 * SECOND;
+pub(crate) const TICKS_PER_DAY: u64 = 600 * SECOND;
 
 /// The number of a lesson within its day, from 0.
 pub(super) type Lesson = u8;

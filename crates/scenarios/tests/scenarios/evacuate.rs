@@ -58,7 +58,7 @@ fn pillared_hall() -> Level {
 
 #[test]
 fn everyone_leaves_a_map_that_marks_no_exit_by_eight_seeded_ones() {
-    let exits = |seed| exits(&after(0, Setup { seed, ..setup(0, 1, pillared_hall()) }));
+    let exits = |seed| exits(&after(0, setup(0, 1, pillared_hall()).seed(seed)));
     assert_eq!((exits(1).len(), exits(1)), (8, exits(1)));
     assert_ne!(exits(1), exits(2));
     let report = check_evacuation(setup(150, 1, pillared_hall()));
@@ -113,7 +113,7 @@ fn the_last_walker_is_not_kept_turning_back() {
     let ring = Grid::from_fn(14, 14, |Cell { x, y }| x % 13 == 0 || y % 13 == 0).unwrap();
     for seed in 0..3 {
         let level = with_exits(ring.clone().into(), &[(0, 0)]);
-        assert_eq!(check_evacuation(Setup { seed, ..setup(3, 1, level) }).evacuated, 3);
+        assert_eq!(check_evacuation(setup(3, 1, level).seed(seed)).evacuated, 3);
     }
 }
 

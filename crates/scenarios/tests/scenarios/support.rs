@@ -9,7 +9,7 @@ pub fn drawn(rows: &[&str]) -> Level {
 }
 
 pub fn setup(agents: u32, radius: u32, level: impl Into<Level>) -> Setup {
-    Setup { agents, seed: 1, radius, level: Some(level.into()) }
+    Setup::new(agents).radius(radius).level(level)
 }
 
 pub fn after<S: Scenario>(ticks: u32, setup: Setup) -> Simulation<S> {

@@ -17,7 +17,7 @@ const FIRST_ROLL_CALL: u64 = 1_575;
 const SECOND_ROLL_CALL: u64 = 4_275;
 
 fn setup(agents: u32, seed: u64, level: Option<Level>) -> Setup {
-    Setup { agents, seed, radius: 1, level }
+    level.into_iter().fold(Setup::new(agents).seed(seed), Setup::level)
 }
 
 fn school(agents: u32, seed: u64) -> Simulation<School> {

@@ -41,7 +41,7 @@ fn write_the_fixture() -> Result<(), Error> {
     run(&mut sim, TICKS as u32 - 3);
     sim.order(id(WALKER), probe(9, 20, Slots::LEGS).priority(Priority::EMERGENCY))?;
     sim.globals_mut()[1] = 1;
-    (0..3).for_each(|_| _ = sim.tick());
+    (0..3).for_each(|_| sim.tick());
 
     sim.order(id(GUEST), probe(10, 1, Slots::HANDS))?;
     sim.remove(id(REMOVED))?;
