@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use throng_storage::__private::{DelayedPanic, LaneList, Padded};
+use throng_storage::__private::{DelayedPanic, LaneList, Padded, Seal};
 use throng_storage::{Sink, World};
 
 use crate::{CommandReport, Recorder, playback};
@@ -104,6 +104,7 @@ impl DerefMut for CommandBuffer {
 }
 
 impl<'a> Sink for &'a mut CommandBuffer {
+    const SEAL: Seal = Seal;
     type Lanes = &'a mut [Padded<Recorder>];
 
     fn open(self, count: usize) -> Self::Lanes {

@@ -1,6 +1,6 @@
 //! Deferred structural changes for the Throng ECS: recorded in parallel, played back in batches.
 //!
-//! It knows nothing of systems. Depend on `throng`, which re-exports it.
+//! It knows nothing of systems. Depend on `throng`: only what that re-exports stays compatible.
 
 mod buffer;
 mod command;

@@ -74,7 +74,7 @@ impl From<Pending> for Target {
 }
 
 /// The entities that one playback has spawned so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Spawns {
     /// In playback order; `None` for a spawn that was skipped.
     pub(crate) entities: Vec<Option<Entity>>,
@@ -124,3 +124,5 @@ impl<'a> Ids<'a> {
         self.has_refused.get()
     }
 }
+
+throng_storage::debug_by_name!([] Ids<'_>;);

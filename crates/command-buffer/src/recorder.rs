@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use bumpalo::Bump;
-use throng_storage::__private::{BundleType, DelayedPanic, Payload};
+use throng_storage::__private::{Blank, BundleType, DelayedPanic, Payload};
 use throng_storage::{Bundle, Enableable, EntityError, Prefab, QueryFilter, World};
 
 use crate::command::{BarrierContext, Command};
@@ -16,12 +16,19 @@ use crate::{CommandKind, DeferredSelection, Ids, Pending, Target};
 ///
 /// A command whose target is dead by the time it is played is skipped: its payload is dropped, and
 /// the report lists it.
-#[derive(Default)]
 pub struct Recorder {
     pub(crate) tape: Tape,
     pub(crate) recording: Recording,
     pub(crate) spawns: u32,
 }
+
+impl Blank for Recorder {
+    fn blank() -> Self {
+        Self { tape: Tape::default(), recording: Recording::default(), spawns: 0 }
+    }
+}
+
+throng_storage::debug_by_name!([] Recorder;);
 
 impl Recorder {
     /// Creates an entity.

@@ -8,7 +8,7 @@ use crate::Pending;
 use crate::pending::Spawns;
 
 /// What one playback applied and skipped, and which entities it spawned.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CommandReport {
     pub(crate) applied: usize,
     pub(crate) batches: usize,

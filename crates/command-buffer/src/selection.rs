@@ -97,3 +97,5 @@ impl<'a, F: QueryFilter + 'static> DeferredSelection<'a, F> {
         });
     }
 }
+
+throng_storage::debug_by_name!([F] DeferredSelection<'_, F>;);

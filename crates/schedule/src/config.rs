@@ -2,6 +2,8 @@
 
 use std::any::{TypeId, type_name};
 
+use throng_storage::__private::Seal;
+
 use crate::system::System;
 use crate::thread_bound::ThreadBound;
 use crate::{Local, SystemFunction};
@@ -51,15 +53,20 @@ impl<F: SystemFunction<Marker>, Marker> IntoLabel<(Marker,)> for F {
     }
 }
 
-/// A function of [`SystemParam`](crate::SystemParam)s, with or without constraints.
+/// A function of [`SystemParam`](crate::SystemParam)s, with or without constraints. The trait is sealed.
 ///
 /// Each method panics if the function's parameters conflict with each other.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "every parameter must be a `SystemParam`, such as `Query`, `Res` or `Commands`",
+    note = "the world is not a parameter; `commands.queue` runs a closure on it at the sync point",
+    note = "add systems one at a time, and group parameters in a tuple where there are over 12",
     note = "a system returns nothing; wrap a closure that is not `Send` in `non_send`"
 )]
 pub trait IntoSystem<Marker>: Sized {
+    #[doc(hidden)]
+    const SEAL: Seal;
+
     #[doc(hidden)]
     #[track_caller]
     fn into_config(self) -> SystemConfig;
@@ -114,12 +121,16 @@ pub trait IntoSystem<Marker>: Sized {
 }
 
 impl IntoSystem<()> for SystemConfig {
+    const SEAL: Seal = Seal;
+
     fn into_config(self) -> Self {
         self
     }
 }
 
 impl<F: SystemFunction<Marker, Output = ()> + Send, Marker: 'static> IntoSystem<(Marker,)> for F {
+    const SEAL: Seal = Seal;
+
     fn into_config(self) -> SystemConfig {
         SystemConfig::new(System::new::<F, Marker>(Box::new(self), |()| true))
     }
@@ -246,4 +257,9 @@ impl Set {
         self.constraints.add_condition(condition);
         self
     }
+}
+
+throng_storage::debug_by_name! {
+    [] Set;
+    [] SystemConfig;
 }

@@ -16,7 +16,7 @@ const WHOLE_TICK: u128 = 1_000_000_000;
 /// for _ in 0..clock.advance(Duration::from_millis(250)) {
 ///     schedule.tick(&mut world);
 /// }
-/// assert_eq!((world.tick(), clock.fraction()), (2, 0.5));
+/// assert_eq!((world.current_tick(), clock.fraction()), (2, 0.5));
 /// ```
 #[derive(Clone, Debug)]
 pub struct FixedStep {

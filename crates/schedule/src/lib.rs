@@ -1,4 +1,6 @@
-//! Systems and the tick of the Throng ECS. Depend on `throng`, which re-exports it.
+//! Systems and the tick of the Throng ECS.
+//!
+//! Depend on `throng`: only what that re-exports stays compatible.
 
 mod access;
 mod config;

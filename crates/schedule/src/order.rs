@@ -126,9 +126,14 @@ fn resolve(members: &[Member], constrained: &Member, label: &Label) -> Vec<usize
         None => member.name == label.name,
     };
     let found: Vec<_> = (0..members.len()).filter(|&it| is_meant(&members[it])).collect();
+    let hint = match label.function_type {
+        Some(_) => "",
+        None => " (a string means a set or a `named` system; pass a function without quotes)",
+    };
     assert!(
         !found.is_empty(),
-        "`{}` is ordered against `{}`, which is not in the schedule; add it, or remove the constraint",
+        "`{}` is ordered against `{}`, which is not in the schedule; add it, or remove the \
+         constraint{hint}",
         constrained.name,
         label.name
     );

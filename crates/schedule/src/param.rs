@@ -22,6 +22,7 @@ use crate::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, 
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be a parameter of a system")]
 pub trait SystemParam: Fetch {}
 
+#[diagnostic::do_not_recommend]
 impl<P: Fetch> SystemParam for P {}
 
 /// The sealed part of [`SystemParam`]. Soundness rests on `declare` naming all that `fetch` borrows.
@@ -206,7 +207,7 @@ impl Fetch for Hierarchy<'_> {
 }
 
 impl Fetch for CurrentTick {
-    stateless!(CurrentTick, |context| CurrentTick(context.world.tick()));
+    stateless!(CurrentTick, |context| CurrentTick(context.world.current_tick()));
 }
 
 impl<T: Resource + Default> Fetch for Local<'_, T> {
@@ -286,7 +287,7 @@ impl<E: Event> Fetch for EventWriter<'_, E> {
     }
 
     fn prepare(world: &mut World, _owner: &mut Owner<'_>) -> Self::State {
-        world.outbox::<E>();
+        _ = world.outbox::<E>();
         LaneList::default()
     }
 

@@ -3,18 +3,19 @@
 use std::ops::{Deref, DerefMut};
 
 use throng_command_buffer::{CommandBuffer, Recorder};
-use throng_storage::__private::{LaneList, Padded};
-use throng_storage::{Entity, Event, Outbox, Sink, World};
+use throng_storage::__private::{LaneList, Padded, Seal};
+use throng_storage::{Entity, Event, Outbox, Resource, Sink, World};
 
 /// Reads a resource. The system panics if it is missing; `Option<Res<R>>` does not.
-pub struct Res<'a, R>(pub(crate) &'a R);
+pub struct Res<'a, R: Resource>(pub(crate) &'a R);
 
 /// Writes a resource. The system panics if it is missing; `Option<ResMut<R>>` does not.
-pub struct ResMut<'a, R>(pub(crate) &'a mut R);
+pub struct ResMut<'a, R: Resource>(pub(crate) &'a mut R);
 
 /// State that one system keeps from tick to tick. It starts as `T::default()`, and counts as state
 /// of the world, so `T` is an integer, a `bool` or derives `Resource`. A snapshot or
-/// a save keeps it under the system's name, unless it is transient.
+/// a save keeps it under the system's name, unless it is transient. It ends with its schedule, so
+/// save before dropping that.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -30,7 +31,7 @@ pub struct ResMut<'a, R>(pub(crate) &'a mut R);
 /// (0..10).for_each(|_| _ = schedule.tick(&mut world));
 /// assert_eq!(world.len(), 3);
 /// ```
-pub struct Local<'a, T>(pub(crate) &'a mut T);
+pub struct Local<'a, T: Resource + Default>(pub(crate) &'a mut T);
 
 /// Borrows what the caller lent to [`Schedule::tick_with`](crate::Schedule::tick_with), which need
 /// not be `Send`. The system runs on the caller's thread.
@@ -45,7 +46,7 @@ pub struct Commands<'a>(pub(crate) &'a mut CommandBuffer);
 pub struct EventWriter<'a, E: Event>(pub(crate) &'a mut LaneList<Outbox<E>>);
 
 /// The number of the running tick; the first is 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CurrentTick(pub u64);
 
 /// Reads parents and children. They change only at the sync point, so it conflicts with nothing.
@@ -64,7 +65,7 @@ impl<'a> Hierarchy<'a> {
     }
 }
 
-impl<R> Deref for Res<'_, R> {
+impl<R: Resource> Deref for Res<'_, R> {
     type Target = R;
 
     #[inline(always)]
@@ -74,8 +75,8 @@ impl<R> Deref for Res<'_, R> {
 }
 
 macro_rules! deref_mut {
-    ($(impl$(<$parameter:ident $(: $bound:ident)?>)? for $type:ty => $target:ty: |$this:ident| $shared:expr, $unique:expr;)*) => {$(
-        impl$(<$parameter $(: $bound)?>)? Deref for $type {
+    ($(impl$(<$parameter:ident $(: $bound:ident $(+ $more:ident)?)?>)? for $type:ty => $target:ty: |$this:ident| $shared:expr, $unique:expr;)*) => {$(
+        impl$(<$parameter $(: $bound $(+ $more)?)?>)? Deref for $type {
             type Target = $target;
 
             #[inline(always)]
@@ -85,7 +86,7 @@ macro_rules! deref_mut {
             }
         }
 
-        impl$(<$parameter $(: $bound)?>)? DerefMut for $type {
+        impl$(<$parameter $(: $bound $(+ $more)?)?>)? DerefMut for $type {
             #[inline(always)]
             fn deref_mut(&mut self) -> &mut $target {
                 let $this = self;
@@ -96,14 +97,28 @@ macro_rules! deref_mut {
 }
 
 deref_mut! {
-    impl<R> for ResMut<'_, R> => R: |it| it.0, it.0;
-    impl<T> for Local<'_, T> => T: |it| it.0, it.0;
+    impl<R: Resource> for ResMut<'_, R> => R: |it| it.0, it.0;
+    impl<T: Resource + Default> for Local<'_, T> => T: |it| it.0, it.0;
     impl<T> for NonSend<'_, T> => T: |it| it.0, it.0;
     impl for Commands<'_> => Recorder: |it| it.0, it.0;
     impl<E: Event> for EventWriter<'_, E> => Outbox<E>: |it| it.0.last(), it.0.last_mut();
 }
 
+throng_storage::debug_by_value! {
+    [Resource] Res<'_, T>;
+    [Resource] ResMut<'_, T>;
+    [Resource + Default] Local<'_, T>;
+    [] NonSend<'_, T>;
+}
+
+throng_storage::debug_by_name! {
+    [] Commands<'_>;
+    [E: Event] EventWriter<'_, E>;
+    [] Hierarchy<'_>;
+}
+
 impl<'a> Sink for &'a mut Commands<'_> {
+    const SEAL: Seal = Seal;
     type Lanes = &'a mut [Padded<Recorder>];
 
     fn open(self, count: usize) -> Self::Lanes {
@@ -112,6 +127,7 @@ impl<'a> Sink for &'a mut Commands<'_> {
 }
 
 impl<'a, E: Event> Sink for &'a mut EventWriter<'_, E> {
+    const SEAL: Seal = Seal;
     type Lanes = &'a mut [Padded<Outbox<E>>];
 
     fn open(self, count: usize) -> Self::Lanes {

@@ -17,7 +17,7 @@ use throng_storage::EventOverflow;
 /// assert_eq!(report.systems[0].name, "idle");
 /// assert!(report.systems[0].time.is_some() && report.systems[1].time.is_none());
 /// ```
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TickReport {
     /// The world's tick.

@@ -21,6 +21,7 @@ use crate::{IntoSystem, Set, SystemTime, TickReport};
 /// unless constraints say otherwise, and then their commands in that order. Systems that do not
 /// conflict may overlap on the current rayon pool: the global one, or the one whose `install` the
 /// caller is in. A schedule belongs to the first world that it is used on; a world can have several.
+/// Dropping one takes its systems' [`Local`](crate::Local)s and places in event queues out of the world.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -194,7 +195,7 @@ impl Schedule {
         if !*is_read_only {
             report.overflows.extend(world.begin_tick());
         }
-        report.tick = world.tick();
+        report.tick = world.current_tick();
 
         let mut panic = DelayedPanic::default();
         let execute = if *was_brief && !*is_timed { executor::run_inline } else { executor::run };

@@ -5,19 +5,21 @@ use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::DerefMut;
 
-use throng_storage::__private::SystemKey;
+use throng_storage::__private::{Seal, SystemKey};
 use throng_storage::World;
 
 use crate::SystemParam;
 use crate::access::Access;
 use crate::param::{Context, Fetch, Owner};
 
-/// A function or closure of up to 12 [`SystemParam`]s. `Marker` is inferred.
+/// A function or closure of up to 12 [`SystemParam`]s. `Marker` is inferred. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "every parameter must be a `SystemParam`, such as `Query`, `Res` or `Commands`"
 )]
 pub trait SystemFunction<Marker>: 'static {
+    #[doc(hidden)]
+    const SEAL: Seal;
     #[doc(hidden)]
     type Param: SystemParam;
     /// `()` for a system, `bool` for a run condition.
@@ -34,6 +36,7 @@ macro_rules! system_function {
             // The first bound lets the parameter types be inferred; the second is the one called.
             for<'f> &'f mut F: FnMut($($name),*) -> Output + FnMut($($name::Item<'_>),*) -> Output,
         {
+            const SEAL: Seal = Seal;
             type Param = ($($name,)*);
             type Output = Output;
 

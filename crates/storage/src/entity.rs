@@ -37,8 +37,8 @@ impl Entity {
 
     /// The inverse of [`to_bits`](Self::to_bits); `None` for a number that it never returns.
     #[inline]
-    pub fn from_bits(bits: u64) -> Option<Self> {
-        let generation = NonZeroU32::new((bits >> 32) as u32)?;
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        let Some(generation) = NonZeroU32::new((bits >> 32) as u32) else { return None };
         Some(Self { index: bits as u32, generation })
     }
 }

@@ -1,4 +1,4 @@
-//! What a correct program can meet when it names an entity.
+//! What a correct program can meet when it asks for an entity.
 
 use std::fmt;
 
@@ -43,3 +43,19 @@ impl fmt::Display for EntityError {
 }
 
 impl std::error::Error for EntityError {}
+
+/// A query was asked for its only entity, and has none or several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NotSingle {
+    /// How many entities it has.
+    pub count: usize,
+}
+
+impl fmt::Display for NotSingle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the query matches {} entities, not exactly one", self.count)
+    }
+}
+
+impl std::error::Error for NotSingle {}

@@ -1,9 +1,11 @@
 //! The storage of the Throng ECS: entities, archetypes, chunks, queries and event queues.
 //!
-//! It knows nothing of commands or systems. Depend on `throng`, which re-exports it.
+//! It knows nothing of commands or systems. Depend on `throng`: only what that re-exports stays
+//! compatible.
 
 mod batch;
 mod cell;
+mod debug;
 mod entity;
 mod error;
 mod events;
@@ -19,7 +21,7 @@ mod world;
 
 pub use batch::Origin;
 pub use entity::Entity;
-pub use error::EntityError;
+pub use error::{EntityError, NotSingle};
 pub use events::envelope::{Envelope, Event, Outbox, WorldOutbox};
 pub use events::log::{Added, Removed, Vanished};
 pub use events::queue::EventOverflow;
@@ -48,8 +50,7 @@ pub use types::bundle::Bundle;
 pub use types::component::{
     ChunkComponent, Component, Disabled, Enableable, PerChunk, Shared, SharedComponent,
 };
-pub use types::description::Description;
-pub use types::hasher::{StateHasher, Unhashable};
+pub use types::hasher::Unhashable;
 pub use types::info::AnyComponent;
 pub use types::links::MapEntities;
 pub use world::World;
@@ -60,6 +61,9 @@ pub use world::prefab::{Prefab, PrefabError};
 pub use world::resources::Resource;
 pub use world::selection::Selection;
 
+use types::description::Description;
+use types::hasher::StateHasher;
+
 /// What the sibling crates and the derives need. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
@@ -69,22 +73,24 @@ pub mod __private {
     pub use crate::events::add_reader;
     pub use crate::layout::WorldId;
     pub use crate::panics::DelayedPanic;
-    pub use crate::parallel::lane_list::LaneList;
+    pub use crate::parallel::lane_list::{Blank, LaneList};
     pub use crate::parallel::pace::WORTH_SHARING;
     pub use crate::parallel::sink::Padded;
     pub use crate::query::access::{Borrow, QueryAccess};
     pub use crate::query::term::Versions;
     pub use crate::types::bundle::BundleType;
     pub use crate::types::description::{
-        NotImplemented, Probe, Unstable, short_name, without_paths,
+        Description, NotImplemented, Probe, short_name, without_paths,
     };
     pub use crate::types::payload::Payload;
     pub use crate::world::journal::set_acting_system;
-
     pub use crate::world::resources::ResourceIndex;
     pub use crate::world::selection::select;
     pub use crate::world::slots::{LocalSlot, SlotKey, SystemKey};
     pub use crate::world::{count_sync_point, reserve_versions, timeline, world_id};
+
+    /// A trait with a constant of this type is sealed, as users cannot name it.
+    pub struct Seal;
 }
 
 /// Calls a macro for each tuple size from 0 to 12, with a type name, a value name and an index for

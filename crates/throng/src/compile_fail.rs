@@ -61,6 +61,10 @@ cases! {
         "world.query_mut::<&ChildOf>().for_each(drop);", "world.query_mut::<&mut ChildOf>().for_each(drop);", "";
     TakingWhatBelongsToARemovalEvent: "E0080", "",
         "world.take::<A>(entity);", "world.take::<B>(entity);", "";
+    ImplementingASealedTrait: "E0046", "struct D;",
+        "impl Default for D { fn default() -> D { D } }", "impl throng::Sink for D { type Lanes = (); fn open(self, _: usize) {} }", "";
+    SwappingOutTheRecorder: "E0277", "let mut commands = CommandBuffer::new();",
+        "std::mem::take(&mut commands);", "std::mem::take(&mut *commands);", "";
     ReadingWhatIsNotTracked: "E0080", "",
         "world.event_cursor::<Removed<B>>();", "world.event_cursor::<Added<B>>();", "";
 }

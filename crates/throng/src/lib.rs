@@ -21,6 +21,16 @@
 //! Schedule::new().add(integrate).tick(&mut world);
 //! assert_eq!(world.get::<Position>(ball).unwrap().0, 2.0);
 //! ```
+//!
+//! The guide, `docs/guide.md` in the repository, goes through the rest in order.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | save files, and state hashes of types that are `Serialize` but not `Hash` |
+//! | `profiling` | a span for each system and sync point, through the `profiling` crate |
+//!
+//! A program that builds on one release builds on every later one, unless it uses items that are
+//! hidden from this documentation. So derive the component, resource and event traits.
 #![forbid(unsafe_code)]
 
 #[cfg(doctest)]
@@ -38,13 +48,13 @@ pub use throng_schedule::{
 };
 pub use throng_storage::{
     Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, ChildOf, ChunkComponent,
-    Component, Description, Difference, Disabled, Enableable, Entity, EntityError, Envelope, Event,
-    EventCursor, EventOverflow, EventReader, InspectedComponent, Inspection, JournalEntry, Lane,
-    MAX_CHUNK_ROWS, MAX_LANES, MapEntities, Mut, Or, Origin, Outbox, PerChunk, Prefab, PrefabError,
+    Component, Difference, Disabled, Enableable, Entity, EntityError, Envelope, Event, EventCursor,
+    EventOverflow, EventReader, InspectedComponent, Inspection, JournalEntry, Lane, MAX_CHUNK_ROWS,
+    MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab, PrefabError,
     Query, QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed,
     Resource, Scratch, ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot,
-    SnapshotError, StateHasher, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished,
-    With, Without, World, WorldOutbox, par_jobs,
+    SnapshotError, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished, With, Without,
+    World, WorldOutbox, par_jobs,
 };
 
 #[cfg(feature = "serde")]
@@ -53,18 +63,18 @@ pub use throng_storage::{LoadError, SaveError, SaveFile, Schema};
 /// What most files of a game need: `use throng::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Added, AnyState, Changed, ChildOf, ChunkComponent, CommandBuffer, Commands, Component,
-        CurrentTick, Disabled, Entity, EntityError, Event, EventReader, EventWriter, FixedStep,
-        Hierarchy, IntoSystem, Local, Mut, NonSend, Or, PerChunk, Prefab, Query, QueryState,
-        Reduction, Removed, Res, ResMut, Resource, Schedule, Scratch, Set, Shared, SharedComponent,
-        Toggle, With, Without, World, every, non_send,
+        Added, AnyState, Bundle, Changed, ChildOf, ChunkComponent, CommandBuffer, Commands,
+        Component, CurrentTick, Disabled, Entity, EntityError, Event, EventReader, EventWriter,
+        FixedStep, Hierarchy, IntoSystem, Local, Mut, NonSend, Or, Pending, PerChunk, Prefab,
+        Query, QueryState, Recorder, Reduction, Removed, Res, ResMut, Resource, Schedule, Scratch,
+        Set, Shared, SharedComponent, Toggle, With, Without, World, every, non_send,
     };
 }
 
 /// What the derives need. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use throng_storage::__private::{describe, short_name};
+    pub use throng_storage::__private::{Description, describe, short_name};
 }
 
 /// Runs the Rust in the manual as tests.

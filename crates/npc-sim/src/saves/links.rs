@@ -22,7 +22,7 @@ fn intents<G: Game>(world: &mut World, rules: &Rules<G>) -> Result<(), &'static 
     let mut removals = world.event_cursor::<Removed<AgentId>>();
     let removed: HashSet<_> = removals.reader(world).read().map(|it| it.entity).collect();
     // In an engine that skips the simulation in some ticks, older removals may be waiting too.
-    let sees_all_removals = world.tick() == world.resource::<Clock>().tick;
+    let sees_all_removals = world.current_tick() == world.resource::<Clock>().tick;
 
     let intents = world.query::<(Entity, &Intent, Option<&Unannounced>)>();
     for (entity, intent, unannounced) in intents.iter() {

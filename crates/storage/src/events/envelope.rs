@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 
+use crate::parallel::lane_list::Blank;
 use crate::{Description, Entity, SnapshotError, StateHasher, Unhashable};
 
 /// A message between systems. Derive it for any `Send + Sync + 'static` type; `#[event(...)]` takes
@@ -37,8 +38,8 @@ use crate::{Description, Entity, SnapshotError, StateHasher, Unhashable};
     note = "add `#[derive(Event)]`"
 )]
 pub trait Event: Sized + Send + Sync + 'static {
-    /// The stable name and the optional abilities.
-    const DESCRIPTION: Description<Self> = Description::OPAQUE;
+    #[doc(hidden)]
+    const DESCRIPTION: Description<Self>;
     /// False for the additions or removals of a component that does not track them.
     #[doc(hidden)]
     const IS_SENT: bool = true;
@@ -140,8 +141,8 @@ impl<E> Deref for Envelope<E> {
 /// Where a system sends events: what an event writer and its lanes dereference to.
 pub struct Outbox<E>(pub(super) VecDeque<Envelope<E>>);
 
-impl<E> Default for Outbox<E> {
-    fn default() -> Self {
+impl<E> Blank for Outbox<E> {
+    fn blank() -> Self {
         Self(VecDeque::new())
     }
 }
@@ -184,6 +185,7 @@ impl<E> Outbox<E> {
 /// Where the world's owner sends events; see [`World::outbox`](crate::World::outbox).
 ///
 /// It stands before the world's own queue, which a `&mut Outbox` would allow to be swapped out.
+#[must_use = "nothing is sent until one of its methods is called"]
 pub struct WorldOutbox<'w, E>(pub(super) &'w mut Outbox<E>);
 
 impl<'w, E> WorldOutbox<'w, E> {

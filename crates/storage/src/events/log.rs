@@ -1,5 +1,6 @@
 //! The events in which the world itself reports additions and removals.
 
+use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
@@ -34,11 +35,18 @@ pub struct Added<T> {
     component: PhantomData<fn() -> T>,
 }
 
+impl<T> fmt::Debug for Added<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Added").field("entity", &self.entity).finish_non_exhaustive()
+    }
+}
+
 /// The [`Event`] that an entity lost a `#[component(track_removed)]` component, by a removal or a
 /// despawn. Overwriting a value is no loss: the old one is dropped at once.
 ///
 /// The event owns the value. Any number of readers borrow it, and it is dropped with the event,
 /// at the start of a tick. See [`Added`] for an example.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Removed<T> {
     /// The entity that had the component.
@@ -113,7 +121,11 @@ impl<T: Component> Event for Removed<T> {
 /// The simulation must not learn that it was rolled back, so only the world's owner and read-only
 /// schedules can read this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Vanished(pub Entity);
+#[non_exhaustive]
+pub struct Vanished {
+    /// The entity that is gone.
+    pub entity: Entity,
+}
 
 impl Event for Vanished {
     const DESCRIPTION: Description<Self> = Description {

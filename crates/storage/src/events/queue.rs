@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Outbox;
 use crate::panics::DelayedPanic;
+use crate::parallel::lane_list::Blank;
 use crate::world::slots::{Leases, SlotKey};
 
 /// How many expired events are kept for a lagging reader, unless the world says otherwise.
@@ -62,7 +63,7 @@ pub struct EventOverflow {
 impl<E> Queue<E> {
     pub(super) fn new() -> Self {
         Self {
-            events: Outbox::default(),
+            events: Outbox::blank(),
             first: 0,
             fresh_from: 0,
             sent_before_tick: 0,

@@ -7,7 +7,8 @@ use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 /// Rows in a chunk, unless the rows are so large that a page holds just one smaller chunk.
 pub(crate) const CHUNK_ROWS: usize = 256;
-/// The most entities in a chunk, and so the longest slices that a chunk pass gets.
+/// The most entities in a chunk, and so the longest slices that a chunk pass gets. A release may
+/// change it.
 pub const MAX_CHUNK_ROWS: usize = CHUNK_ROWS;
 /// Chunks in a page, at most.
 pub(crate) const WINDOWS: usize = 64;

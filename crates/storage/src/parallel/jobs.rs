@@ -1,5 +1,6 @@
 //! Parallel work over the user's own data.
 
+use crate::__private::Seal;
 use crate::parallel::pace::{MAX_LANES, Pace};
 use crate::parallel::sink::Lanes;
 use crate::{Lane, Sink};
@@ -41,6 +42,7 @@ struct Shares<'a, T> {
 }
 
 impl<T: Send> Sink for Shares<'_, T> {
+    const SEAL: Seal = Seal;
     type Lanes = Self;
 
     fn open(self, _count: usize) -> Self {

@@ -9,19 +9,25 @@ pub struct LaneList<T> {
     last: usize,
 }
 
-impl<T: Default> Default for LaneList<T> {
+/// `Default`, for buffers that users must not be able to make, as nothing would read them.
+pub trait Blank {
+    /// An empty buffer.
+    fn blank() -> Self;
+}
+
+impl<T: Blank> Default for LaneList<T> {
     fn default() -> Self {
-        Self { lanes: vec![Padded::default()], last: 0 }
+        Self { lanes: vec![Padded(T::blank())], last: 0 }
     }
 }
 
-impl<T: Default> LaneList<T> {
+impl<T: Blank> LaneList<T> {
     /// The lanes of a pass. The first is the one that serial code has been appending to.
     pub fn open(&mut self, count: usize) -> &mut [Padded<T>] {
         let first = self.last;
         self.last += count.saturating_sub(1);
         if self.lanes.len() <= self.last {
-            self.lanes.resize_with(self.last + 1, Padded::default);
+            self.lanes.resize_with(self.last + 1, || Padded(T::blank()));
         }
         &mut self.lanes[first..=self.last]
     }

@@ -11,7 +11,7 @@ use crate::parallel::sink::Lanes;
 
 /// The most lanes that a parallel pass is cut into, and so the most threads that it can use.
 ///
-/// A pass with no more chunks than this has a lane for each.
+/// A pass with no more chunks than this has a lane for each. A release may change the number.
 pub const MAX_LANES: usize = 64;
 
 /// Work shorter than this is done by the time another thread has woken up and taken a share.

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use crate::__private::Seal;
 use crate::Sink;
 use crate::parallel::pace::MAX_LANES;
 use crate::parallel::sink::Padded;
@@ -46,6 +47,7 @@ impl<T: Clone> Reduction<T> {
 }
 
 impl<'a, T: Clone + Send + 'static> Sink for &'a mut Reduction<T> {
+    const SEAL: Seal = Seal;
     type Lanes = &'a mut [Padded<T>];
 
     fn open(self, count: usize) -> Self::Lanes {

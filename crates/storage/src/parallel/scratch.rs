@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
+use crate::__private::Seal;
 use crate::Sink;
 use crate::parallel::sink::Lanes;
 
@@ -62,6 +63,7 @@ pub enum Borrowed<'a, T> {
 }
 
 impl<T: Send + 'static, Make: Fn() -> T + Copy + Send> Sink for ScratchLanes<'_, T, Make> {
+    const SEAL: Seal = Seal;
     type Lanes = Self;
 
     fn open(self, _count: usize) -> Self {

@@ -1,15 +1,19 @@
 //! The ordered sinks that parallel passes write to.
 
+use crate::__private::Seal;
+
 /// Where a parallel pass puts its results: `&mut` of a command buffer, an event writer or a
 /// [`Reduction`](crate::Reduction), a [`Scratch`](crate::Scratch) pool, or a tuple of sinks.
 ///
 /// Each job gets a [`Lane`] of its own, so nothing is locked, and the results come out in the order
-/// of a pass on one thread.
+/// of a pass on one thread. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a sink for a parallel pass",
     note = "pass `&mut commands`, `&mut event_writer`, `&mut reduction`, or a tuple of them"
 )]
 pub trait Sink {
+    #[doc(hidden)]
+    const SEAL: Seal;
     #[doc(hidden)]
     type Lanes: Lanes;
 
@@ -33,7 +37,6 @@ pub trait Lanes: Sized + Send {
 }
 
 /// Keeps neighbouring lanes, which different threads write, off each other's cache lines.
-#[derive(Default)]
 #[repr(align(128))]
 pub struct Padded<T>(pub T);
 
@@ -61,6 +64,7 @@ macro_rules! tuple_sink {
     ($($name:ident $value:ident $index:tt),*) => {
         #[allow(clippy::unused_unit)]
         impl<$($name: Sink),*> Sink for ($($name,)*) {
+            const SEAL: Seal = Seal;
             type Lanes = ($($name::Lanes,)*);
 
             #[inline]

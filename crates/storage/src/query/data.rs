@@ -20,7 +20,7 @@ use crate::{
     SharedComponent, Toggle, Toggles,
 };
 
-/// What a query fetches.
+/// What a query fetches. The trait is sealed.
 ///
 /// | Term | For an entity | For a chunk |
 /// |---|---|---|

@@ -8,12 +8,15 @@ use crate::query::access::{ArchetypeFilter, QueryAccess};
 use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
 
 /// [`With`], [`Without`], [`Changed`], [`Or`], or a tuple of filters that must all hold.
+/// The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
-    note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Or<(..)>` and tuples of them"
+    note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Or<(..)>` and tuples of them",
+    note = "`Added<T>` and `Removed<T>` are events; read them with an `EventReader`"
 )]
 pub trait QueryFilter: Term + sealed::Filter {}
 
+#[diagnostic::do_not_recommend]
 impl<F: Term + sealed::Filter> QueryFilter for F {}
 
 mod sealed {

@@ -14,6 +14,7 @@ use crate::layout::ids::ChunkId;
 use crate::{Query, QueryData, QueryFilter};
 
 /// The items of a [`Query`], in query order.
+#[must_use = "an iterator does nothing until it is consumed"]
 pub struct QueryIter<'a, D: QueryData, F: QueryFilter> {
     storage: &'a Storage,
     cache: SharedCache<'a, D, F>,

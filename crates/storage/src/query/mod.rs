@@ -27,7 +27,7 @@ use self::term::Versions;
 use crate::layout::Storage;
 use crate::layout::ids::{ChunkId, Slot};
 use crate::layout::mask::RowMask;
-use crate::{Entity, EntityError, QueryData, QueryFilter, SharedComponent};
+use crate::{Entity, EntityError, NotSingle, QueryData, QueryFilter, SharedComponent};
 
 /// The entities that have the data `D` and pass the filter `F`: a system parameter, and what
 /// [`World::query`](crate::World::query) returns.
@@ -51,6 +51,7 @@ use crate::{Entity, EntityError, QueryData, QueryFilter, SharedComponent};
 /// assert_eq!(moving.count(), 1);
 /// assert_eq!(moving.get(ball).unwrap().0.0, 3.0);
 /// ```
+#[must_use = "a query does nothing until it is visited"]
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     storage: &'w Storage,
     cache: UniqueCache<'w, D, F>,
@@ -106,6 +107,33 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.slot(entity).is_ok()
+    }
+
+    /// The item of the only matching entity, read-only.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component)]
+    /// struct Player(u8);
+    ///
+    /// let mut world = World::new();
+    /// world.spawn(Player(1));
+    /// world.query_mut::<&mut Player>().single_mut()?.0 = 2;
+    /// assert_eq!(world.query::<&Player>().single()?.0, 2);
+    ///
+    /// world.spawn(Player(3));
+    /// assert!(world.query::<&Player>().single().is_err_and(|error| error.count == 2));
+    /// # Ok::<(), throng::NotSingle>(())
+    /// ```
+    pub fn single(&self) -> Result<<D::ReadOnly as QueryData>::Item<'_>, NotSingle> {
+        let count = self.count();
+        (count == 1).then(|| self.iter().next()).flatten().ok_or(NotSingle { count })
+    }
+
+    /// The item of the only matching entity.
+    pub fn single_mut(&mut self) -> Result<D::Item<'_>, NotSingle> {
+        let count = self.count();
+        (count == 1).then(|| self.iter_mut().next()).flatten().ok_or(NotSingle { count })
     }
 
     /// The part of the query whose entities have this shared value. Chain calls for several types.

@@ -33,6 +33,7 @@ pub enum LoadError {
     /// Loading it would take more than this many bytes; see [`Schema::memory_limit`](crate::Schema::memory_limit).
     TooLarge(u64),
     /// It holds a type that the schema lacks.
+    #[non_exhaustive]
     UnknownType {
         /// `component`, `resource` or `event`.
         kind: &'static str,
@@ -40,6 +41,7 @@ pub enum LoadError {
         name: String,
     },
     /// It holds a version of a type that the schema has no migration from.
+    #[non_exhaustive]
     Version {
         /// The stable name.
         name: String,

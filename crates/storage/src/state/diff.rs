@@ -18,6 +18,7 @@ pub enum Difference {
     /// The entity's children differ, or are in another order.
     Children(Entity),
     /// The entities agree, but what is described here does not: a resource or a queue, for example.
+    /// The wording is for people, and may change.
     Other(String),
 }
 

@@ -197,7 +197,7 @@ impl World {
             for entity in
                 self.storage.entities.iter().filter(|&it| next.entities.slot(it).is_none())
             {
-                outbox.send(Vanished(entity));
+                outbox.send(Vanished { entity });
             }
         }
     }

@@ -17,6 +17,7 @@ use crate::{ChunkComponent, Component, Disabled, Enableable, PerChunk, Shared, S
 )]
 pub trait Bundle: Parts {}
 
+#[diagnostic::do_not_recommend]
 impl<B: Parts> Bundle for B {}
 
 /// The sealed part of [`Bundle`]. Each part that `visit` reports is a value of that component type

@@ -21,6 +21,20 @@ use crate::{Description, Entity};
 /// it, give an expression for the whole name, such as `name = format!("Timer<{}>", T::NAME)`. The
 /// version may be a constant expression too.
 ///
+/// What the engine can do with a component, resource or event follows from the traits that the
+/// derive sees it implement:
+///
+/// | Trait | Needed for |
+/// |---|---|
+/// | `Clone` | snapshots, forks and prefabs; `Copy` columns are copied in bulk, and only if changed |
+/// | `Hash`, or else `Serialize` | the state hash |
+/// | `Serialize` and `Deserialize` | saves |
+/// | `Default` | restoring or loading a transient component |
+/// | `Debug` | values in [`World::inspect`](crate::World::inspect) |
+///
+/// A struct with no fields needs none of them. For a generic type only the bounds on its own
+/// parameters count: write `struct Timer<T: Clone>`.
+///
 /// `#[entities]` marks a field that holds entity handles; see [`MapEntities`](crate::MapEntities).
 /// A type from another crate becomes a component inside a newtype:
 ///
@@ -37,11 +51,12 @@ use crate::{Description, Entity};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
-    note = "add `#[derive(Component)]`; wrap a type from another crate in a struct of your own"
+    note = "add `#[derive(Component)]`; wrap a type from another crate in a struct of your own",
+    note = "a shared component is spawned as `Shared(value)`, read as `&Shared<T>` and changed by inserting it"
 )]
 pub trait Component: Sized + Send + Sync + 'static {
-    /// The stable name and the optional abilities.
-    const DESCRIPTION: Description<Self> = Description::OPAQUE;
+    #[doc(hidden)]
+    const DESCRIPTION: Description<Self>;
     #[doc(hidden)]
     const ENABLEABLE: bool = false;
     #[doc(hidden)]
@@ -94,7 +109,7 @@ pub(crate) const fn require_enable_bits<T: Enableable>() {
 pub trait Enableable: Component {}
 
 /// In a bundle: an [`Enableable`] component that starts switched off.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Disabled<T>(pub T);
 
@@ -106,7 +121,7 @@ pub struct Disabled<T>(pub T);
     note = "add `#[derive(SharedComponent, Clone, PartialEq, Eq, Hash)]`"
 )]
 pub trait SharedComponent: Clone + Eq + Hash + Send + Sync + 'static {
-    /// The stable name and the optional abilities.
+    #[doc(hidden)]
     const DESCRIPTION: Description<Self>;
 }
 
@@ -129,7 +144,7 @@ pub trait SharedComponent: Clone + Eq + Hash + Send + Sync + 'static {
 /// assert_eq!(world.query::<&Shared<Team>>().get(spy), Ok(&Team(2)));
 /// assert_eq!(world.query::<Entity>().sharing(&Team(2)).count(), 2);
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Shared<T>(pub T);
 
@@ -141,7 +156,7 @@ pub struct Shared<T>(pub T);
     note = "add `#[derive(ChunkComponent)]`"
 )]
 pub trait ChunkComponent: Sized + Send + Sync + 'static {
-    /// The stable name and the optional abilities.
+    #[doc(hidden)]
     const DESCRIPTION: Description<Self>;
 }
 

@@ -8,45 +8,20 @@ use std::marker::PhantomData;
 use crate::{SnapshotError, StateHasher, Unhashable};
 
 /// The stable name of a component, resource or event type, and what the engine may do with it.
-///
-/// The derives fill this in from the traits that the type can be seen to implement:
-///
-/// | Trait | Needed for |
-/// |---|---|
-/// | `Clone` | snapshots, forks and prefabs; `Copy` columns are copied in bulk, and only if changed |
-/// | `Hash`, or else `Serialize` | the state hash |
-/// | `Serialize` and `Deserialize` | saves |
-/// | `Default` | restoring or loading a transient component |
-/// | `Debug` | values in [`World::inspect`](crate::World::inspect) |
-///
-/// A struct with no fields needs none of them. For a generic type only the bounds on its own
-/// parameters count: write `struct Timer<T: Clone>`.
+#[doc(hidden)]
 pub struct Description<T> {
-    #[doc(hidden)]
     pub name: fn() -> String,
-    #[doc(hidden)]
     pub transient: bool,
-    #[doc(hidden)]
     pub version: u32,
-    #[doc(hidden)]
     pub copy: Option<IsCopy<T>>,
     /// Makes the only value of a struct with no fields.
-    #[doc(hidden)]
     pub unit: Option<fn() -> T>,
-    #[doc(hidden)]
     pub default: Option<fn() -> T>,
-    #[doc(hidden)]
     pub encode: Option<Encode<T>>,
-    #[doc(hidden)]
     pub decode: Option<Decode<T>>,
-    #[doc(hidden)]
     pub clone: Option<fn(&T) -> T>,
-    #[doc(hidden)]
     pub hash: Option<fn(&T, &mut StateHasher)>,
-    #[doc(hidden)]
     pub debug: Option<fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result>,
-    #[doc(hidden)]
-    pub unstable: Unstable,
 }
 
 /// Appends a value to a save.
@@ -56,9 +31,6 @@ pub type Decode<T> = fn(&mut &[u8]) -> Result<T, String>;
 
 /// Proof that `T` is `Copy`: only a [`Probe`] can make one.
 pub struct IsCopy<T>(PhantomData<fn(T) -> T>);
-
-/// Keeps struct literals of [`Description`] to the derives, so that it can gain fields.
-pub struct Unstable;
 
 impl<T> Description<T> {
     /// The type's Rust name without paths, and no abilities.
@@ -74,7 +46,6 @@ impl<T> Description<T> {
         clone: None,
         hash: None,
         debug: None,
-        unstable: Unstable,
     };
 
     pub(crate) fn hash_state(&self, value: &T, hasher: &mut StateHasher) -> Result<(), Unhashable> {
@@ -114,7 +85,7 @@ macro_rules! describe {
     ($type:ty, $name:expr, $transient:expr, $version:expr, $unit:expr) => {{
         #[allow(unused_imports)]
         use $crate::__private::NotImplemented as _;
-        $crate::Description {
+        $crate::__private::Description {
             name: $name,
             transient: $transient,
             version: $version,
@@ -126,7 +97,6 @@ macro_rules! describe {
             clone: $crate::__private::Probe::<$type>::CLONE,
             hash: $crate::__private::Probe::<$type>::HASH,
             debug: $crate::__private::Probe::<$type>::DEBUG,
-            unstable: $crate::__private::Unstable,
         }
     }};
 }

@@ -85,8 +85,9 @@ impl fmt::Display for Unhashable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "`{}` cannot be hashed; implement `Hash` or `Serialize` for it, or mark it as `transient` in its \
-             derive if it has no effect on the simulation",
+            "`{}` cannot be hashed; implement `Hash` or `Serialize` (which needs Throng's `serde` \
+             feature) for it, or mark it as `transient` in its derive if it has no effect on the \
+             simulation",
             self.type_name
         )
     }

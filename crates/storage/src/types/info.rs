@@ -17,6 +17,7 @@ use crate::{ChunkComponent, Component, Description, PerChunk, Shared, SharedComp
 )]
 pub trait AnyComponent: Erase {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Erase> AnyComponent for T {}
 
 /// The sealed part of [`AnyComponent`]. `INFO` always describes `Self`.

@@ -75,7 +75,8 @@ impl World {
     }
 
     /// The number of ticks that have begun.
-    pub fn tick(&self) -> u64 {
+    #[must_use = "it only reads the count; `Schedule::tick` runs a tick"]
+    pub fn current_tick(&self) -> u64 {
         self.tick
     }
 

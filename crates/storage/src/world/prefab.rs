@@ -30,7 +30,7 @@ use crate::{Bundle, Component, Entity, EntityError, World};
 /// let prefab = world.prefab(ship)?;
 /// world.despawn(ship)?;
 ///
-/// let fleet = world.instantiate(&prefab, [Fuel(1), Fuel(2)])?;
+/// let fleet = world.instantiate_batch(&prefab, [Fuel(1), Fuel(2)])?;
 /// let tank = world.children(fleet[1]).next().unwrap();
 /// assert_eq!(world.get::<Feeds>(tank).unwrap().0, fleet[1]);
 /// assert_eq!(world.get::<Fuel>(fleet[1]).unwrap().0, 2);
@@ -84,7 +84,6 @@ pub(crate) trait Template: Send + Sync {
 
 struct ComponentTemplate<T> {
     value: T,
-
     enabled: bool,
 }
 
@@ -146,12 +145,22 @@ impl World {
         Ok(Prefab(Arc::new(Members { components, positions })))
     }
 
-    /// Spawns an instance for each of `overrides`, which is inserted into its root, and returns the
-    /// roots. For plain copies, pass `std::iter::repeat_n((), count)`.
+    /// Spawns an instance with `overrides` inserted into its root, which it returns. For a plain
+    /// copy, pass `()`. It fails, and spawns nothing, if `overrides` names a dead parent.
+    #[track_caller]
+    pub fn instantiate<B: Bundle>(
+        &mut self,
+        prefab: &Prefab,
+        overrides: B,
+    ) -> Result<Entity, EntityError> {
+        batch(self, |batch| batch.instantiate(prefab, batch.stage(overrides)))
+    }
+
+    /// [`instantiate`](Self::instantiate) for each of `overrides`, but faster.
     ///
     /// It stops with an error at an override that names a dead parent; the instances before stay.
     #[track_caller]
-    pub fn instantiate<B: Bundle>(
+    pub fn instantiate_batch<B: Bundle>(
         &mut self,
         prefab: &Prefab,
         overrides: impl IntoIterator<Item = B>,

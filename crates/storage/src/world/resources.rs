@@ -25,11 +25,11 @@ use crate::{Description, SnapshotError, StateHasher, Unhashable, World};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a resource",
-    note = "add `#[derive(Resource)]`"
+    note = "add `#[derive(Resource)]`; wrap a type from another crate in a struct of your own"
 )]
 pub trait Resource: Sized + Send + Sync + 'static {
-    /// The stable name and the optional abilities.
-    const DESCRIPTION: Description<Self> = Description::OPAQUE;
+    #[doc(hidden)]
+    const DESCRIPTION: Description<Self>;
 }
 
 // So that a counter or a flag can be a system's `Local` as it is.

@@ -55,7 +55,9 @@ impl Barracks {
         let swordsmen = units - archers;
         for (prefab, numbers) in [(&self.swordsman, 0..swordsmen), (&self.archer, swordsmen..units)]
         {
-            world.instantiate(prefab, numbers.map(overrides)).expect("no override names a parent");
+            world
+                .instantiate_batch(prefab, numbers.map(overrides))
+                .expect("no override names a parent");
         }
     }
 }

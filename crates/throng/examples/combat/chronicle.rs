@@ -61,7 +61,7 @@ impl<E: Event> Log<E> {
     fn catch_up(&mut self, world: &World) {
         for event in self.cursor.reader(world).read() {
             if let (Some(subject), Some(object)) = (event.subject(), event.object()) {
-                self.deeds.push((world.tick(), subject, object));
+                self.deeds.push((world.current_tick(), subject, object));
             }
         }
     }

@@ -26,7 +26,7 @@ fn main() {
 
     println!(" tick   red  blue");
     while !battle.is_over() {
-        if battle.world.tick().is_multiple_of(25) {
+        if battle.world.current_tick().is_multiple_of(25) {
             print_strength(&battle);
         }
         battle.tick();
@@ -44,5 +44,5 @@ fn main() {
 
 fn print_strength(battle: &Battle) {
     let [red, blue] = Team::ALL.map(|team| battle.strength(team));
-    println!("{:>5} {red:>5} {blue:>5}", battle.world.tick());
+    println!("{:>5} {red:>5} {blue:>5}", battle.world.current_tick());
 }

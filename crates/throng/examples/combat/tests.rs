@@ -28,8 +28,8 @@ impl Skirmish {
     }
 
     fn archer(&mut self, team: Team, x: i32) -> Entity {
-        let overrides = [(Shared(team), Position { x, y: 0 })];
-        self.battle.world.instantiate(&self.barracks.archer, overrides).unwrap()[0]
+        let overrides = (Shared(team), Position { x, y: 0 });
+        self.battle.world.instantiate(&self.barracks.archer, overrides).unwrap()
     }
 
     /// A target that cannot see, walk or strike back.
@@ -139,13 +139,15 @@ fn in_a_whole_battle_only_the_living_act_and_only_against_living_enemies() {
     let mut battle = Battle::between_armies_of(100);
     let mut chronicle = Chronicle::new(&mut battle.world);
     while !battle.is_over() {
-        assert!(battle.world.tick() < 1000, "the battle never ends");
+        assert!(battle.world.current_tick() < 1000, "the battle never ends");
         assert_eq!(battle.tick().commands.skipped(), []);
         let world = &battle.world;
         chronicle.catch_up(world);
         let Chronicle { locks, entries, exits, attacks, .. } = &chronicle;
         for deeds in [&locks.deeds, &entries.deeds, &exits.deeds, &attacks.deeds] {
-            for &(_, subject, object) in deeds.iter().rev().take_while(|it| it.0 == world.tick()) {
+            for &(_, subject, object) in
+                deeds.iter().rev().take_while(|it| it.0 == world.current_tick())
+            {
                 let team = |unit| *world.get_shared::<Team>(unit).expect("it outlives the tick");
                 assert_eq!(team(subject).enemy(), team(object));
             }

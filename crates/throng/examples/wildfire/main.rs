@@ -35,7 +35,7 @@ fn main() -> ExitCode {
     println!("Lightning strikes a field of {} blades.\n", side * side);
     println!(" tick  burning    marks    burnt    sheep");
     let large = burn(side, |meadow| {
-        let tick = meadow.world.tick();
+        let tick = meadow.world.current_tick();
         if tick.is_multiple_of(40) {
             let (flames, marks) = (meadow.count::<Flame>(), meadow.count::<Mark>());
             let (burnt, sheep) = (meadow.burnt(), meadow.count::<Sheep>());

@@ -34,7 +34,7 @@ fn each_blade_is_lit_once_when_the_first_of_its_neighbours_has_burnt_for_its_del
     for _ in 0..80 {
         run(&mut meadow, 1);
         for flame in &meadow.world.query::<&Flame>() {
-            burning_in.entry(flame.blade).or_default().push(meadow.world.tick());
+            burning_in.entry(flame.blade).or_default().push(meadow.world.current_tick());
         }
     }
 

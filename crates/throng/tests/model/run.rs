@@ -208,7 +208,7 @@ impl Run {
         let expected = self.model.instantiate(&members, B::cells(value));
         self.spawned(
             Ok(expected),
-            |world| Ok(world.instantiate(&prefab, [B::make(value)])?[0]),
+            |world| world.instantiate(&prefab, B::make(value)),
             |commands| commands.instantiate(&prefab, B::make(value)),
         );
     }

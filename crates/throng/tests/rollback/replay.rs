@@ -44,7 +44,7 @@ fn draw(
     mut changed: Query<(Entity, &Energy, &mut Sprite), Changed<Energy>>,
     mut screen: NonSend<Screen>,
 ) {
-    vanished.read().for_each(|it| _ = screen.remove(&it.0));
+    vanished.read().for_each(|it| _ = screen.remove(&it.entity));
     changed.for_each(|(entity, energy, sprite)| {
         assert_eq!(**sprite.0.get_or_insert_with(|| Box::new(entity)), entity, "another's sprite");
         screen.insert(entity, energy.0);
@@ -136,7 +136,7 @@ proptest! {
         let (mut world, mut schedule) = (game::world(), game::schedule());
         for (&input, &hash) in player.inputs.iter().zip(&player.hashes) {
             on_threads(1, || game::tick(&mut world, &mut schedule, input));
-            prop_assert_eq!(world.state_hash().unwrap(), hash, "at tick {}", world.tick());
+            prop_assert_eq!(world.state_hash().unwrap(), hash, "at tick {}", world.current_tick());
         }
         prop_assert_eq!(world.diff(&player.world), Ok(None));
     }
@@ -187,7 +187,7 @@ fn onlookers_learn_who_vanished_and_the_simulation_may_not() {
     world.despawn(entities[1]).unwrap();
     let later = world.spawn_batch([Tag, Tag]);
     world.restore(&snapshot).unwrap();
-    assert!(cursor.reader(&world).read().map(|it| it.0).eq(later));
+    assert!(cursor.reader(&world).read().map(|it| it.entity).eq(later));
 
     fn peek(_: EventReader<Vanished>) {}
     crate::support::assert_panics(&["peek", "read_only"], || {

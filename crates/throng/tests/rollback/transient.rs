@@ -65,7 +65,7 @@ fn resources_and_locals_stay_as_they_are() {
     world.restore(&snapshot).unwrap();
     schedule.tick(&mut world);
     assert_eq!(
-        (world.tick(), world.resource(), world.resource()),
+        (world.current_tick(), world.resource(), world.resource()),
         (1, &texture("xx"), &Settings(1))
     );
 

@@ -38,7 +38,7 @@ fn version_1_keeps_its_components() {
     let mut world = opened();
     let [king, knight, squire, page, tower] =
         [entity(0, 1), entity(1, 2), entity(2, 1), entity(3, 1), entity(4, 1)];
-    assert_eq!((world.tick(), world.len()), (5, 5));
+    assert_eq!((world.current_tick(), world.len()), (5, 5));
     assert_eq!(world.get(king), Some(&Name("Ælfred".into())));
     assert_eq!(world.get(king), Some(&Height(1.75)));
     assert_eq!(world.get(king), Some(&Friend(knight)));

@@ -144,7 +144,7 @@ fn a_read_only_schedule_sees_everything_as_changed_and_learns_who_vanished() {
         mut vanished: EventReader<Vanished>,
         mut screen: NonSend<Screen>,
     ) {
-        *screen = (changed.iter().count(), vanished.read().map(|it| it.0).collect());
+        *screen = (changed.iter().count(), vanished.read().map(|it| it.entity).collect());
     }
     let mut render = Schedule::read_only().add(draw);
     let mut frame = |world: &mut World| {

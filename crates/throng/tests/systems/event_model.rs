@@ -124,7 +124,7 @@ fn check(members: &[Member], backlog: usize, from_owner: &[u32]) {
     let mut model = Model { sent_in: Vec::new(), next: [0; _], missed: [0; _], dropped: 0 };
 
     for &count in from_owner {
-        model.send(world.tick(), count);
+        model.send(world.current_tick(), count);
         for _ in 0..count {
             let event = world.resource_mut::<Press>().print();
             world.outbox().send(event);

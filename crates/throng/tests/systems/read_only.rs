@@ -120,7 +120,7 @@ fn a_second_frame_in_one_tick_sees_no_change() {
         schedule.tick(&mut world);
         run(&mut render, &mut world, 2);
     }
-    assert_eq!((log.take(), world.tick()), (vec![1, 0, 1, 0], 2));
+    assert_eq!((log.take(), world.current_tick()), (vec![1, 0, 1, 0], 2));
 }
 
 #[test]

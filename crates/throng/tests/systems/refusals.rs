@@ -143,7 +143,7 @@ fn a_schedule_refuses_a_second_world_and_still_serves_its_first() {
     let mut schedule = Schedule::new().add(idle("a"));
     schedule.tick(&mut first);
     check_panic(&["another world; make one for each"], || _ = schedule.tick(&mut second));
-    assert_eq!((schedule.tick(&mut first).tick, second.tick()), (2, 0));
+    assert_eq!((schedule.tick(&mut first).tick, second.current_tick()), (2, 0));
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn a_changed_row_is_seen_after_it_moves_into_a_clean_chunk() {
         let (mut world, entities) = numbered(CHUNK + 1);
         world.spawn((Number(0), Tag));
         let mut changed = QueryState::<Entity, Changed<Number>>::new();
-        changed.query(&world);
+        _ = changed.query(&world);
         let last = entities[CHUNK as usize];
         world.get_mut::<Number>(last).unwrap().0 = 0;
         act(&mut world, &entities);
@@ -122,7 +122,7 @@ fn a_query_does_not_report_its_own_writes_to_itself_but_does_to_others() {
     let (mut world, _) = numbered(1);
     let mut writer = QueryState::<&mut Number, Changed<Number>>::new();
     let mut reader = QueryState::<&Number, Changed<Number>>::new();
-    reader.query(&world);
+    _ = reader.query(&world);
     writer.query_mut(&mut world).for_each(|it| it.0 += 1);
     assert_eq!((writer.query_mut(&mut world).count(), reader.query(&world).count()), (0, 1));
 }

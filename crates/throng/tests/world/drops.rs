@@ -102,7 +102,7 @@ fn an_instance_whose_clone_panics_does_not_exist_at_all() {
     let root = world.spawn(Number(1));
     world.spawn((ChildOf(root), ledger.faulty(Fault::InClone(3))));
     let prefab = world.prefab(root).unwrap();
-    assert_panics(&["faulty clone"], || world.instantiate(&prefab, [(), (), ()]));
+    assert_panics(&["faulty clone"], || world.instantiate_batch(&prefab, [(), (), ()]));
     world.check_invariants();
     assert_eq!(world.len(), 4);
     drop((world, prefab));

@@ -21,7 +21,7 @@ fn a_chain_a_hundred_thousand_deep_is_copied_and_despawned_without_recursion() {
         let prefab = world.prefab(root).unwrap();
         world.despawn(root).unwrap();
         assert!(world.is_empty());
-        world.instantiate(&prefab, [()]).unwrap();
+        world.instantiate(&prefab, ()).unwrap();
         assert_eq!(world.len(), 100_000);
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();

@@ -32,7 +32,7 @@ fn links_inside_a_copy_point_at_that_copy_and_other_links_stay() {
         .unwrap();
 
     let prefab = world.prefab(ship).unwrap();
-    for copy in world.instantiate(&prefab, std::iter::repeat_n((), 300)).unwrap() {
+    for copy in world.instantiate_batch(&prefab, std::iter::repeat_n((), 300)).unwrap() {
         let [first, second] = world.children(copy).collect::<Vec<_>>()[..] else {
             panic!("two children")
         };
@@ -74,6 +74,6 @@ fn what_cannot_be_copied_is_named() {
 
     world.despawn(child).unwrap();
     assert_eq!(world.prefab(child).err(), Some(PrefabError::NotAlive(child)));
-    let refused = world.instantiate(&world.prefab(root).unwrap(), [ChildOf(child)]);
+    let refused = world.instantiate(&world.prefab(root).unwrap(), ChildOf(child));
     assert_eq!((refused, world.len()), (Err(EntityError::ParentNotAlive(child)), 1));
 }

@@ -128,7 +128,7 @@ fn a_cached_query_sees_archetypes_however_they_were_made() {
     commands.insert(entities[0], Other(3));
     commands.apply(&mut world);
     check(&world, 4);
-    world.instantiate(&world.prefab(first).unwrap(), [ChildOf(first)]).unwrap();
+    world.instantiate(&world.prefab(first).unwrap(), ChildOf(first)).unwrap();
     check(&world, 5);
     world.all::<With<Number>>().insert(Other(4));
     world.all::<()>().insert(Tag);
