@@ -4,14 +4,14 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use throng_nav::{Grid, ScenarioRow, parse_map, read_scenario};
+use throng_nav::{Grid, ScenarioRow, parse_grid, read_scenario};
 
 pub(super) fn map(name: &str) -> Result<Grid, Box<dyn Error>> {
     let file = folder().join(format!("{name}.map"));
     let bytes = fs::read(&file).map_err(|error| {
         format!("cannot read {}: {error}; set THRONG_DATA to the data's folder", file.display())
     })?;
-    Ok(parse_map(&bytes, &file)?)
+    Ok(parse_grid(&bytes, &file)?)
 }
 
 pub(super) fn scenario(map: &str) -> Result<Vec<ScenarioRow>, Box<dyn Error>> {

@@ -1,6 +1,6 @@
 //! Shortest paths on the Moving AI maps, against A* of the `pathfinding` crate.
 
-use throng_nav::{Grid, NavMap, PathFinder, ScenarioRow, parse_map, parse_scenario};
+use throng_nav::{Grid, NavMap, PathFinder, ScenarioRow, parse_grid, parse_scenario};
 
 use super::data;
 use crate::row::Contest;
@@ -49,7 +49,7 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
         Row::new(format!("Path queries: {map}"), (SAMPLE, "query"), target, move || {
             let (grid, scenario) = match scale {
                 Scale::Full => (data::map(map)?, data::scenario(map)?),
-                Scale::Small => (parse_map(YARD, map)?, parse_scenario(YARD_QUERIES, map)?),
+                Scale::Small => (parse_grid(YARD, map)?, parse_scenario(YARD_QUERIES, map)?),
             };
             Ok(contest(grid, &sample(scenario).ok_or(format!("{map} has no queries"))?))
         })

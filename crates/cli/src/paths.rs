@@ -81,8 +81,8 @@ fn answer(
 ) -> Result<(), Error> {
     match finder.find(map, start, goal) {
         Ok(path) => writeln!(output, "{:.4}", path.length()),
-        Err(NoPath::Unreachable) => writeln!(output, "unreachable"),
         Err(NoPath::Blocked) => writeln!(output, "blocked"),
+        Err(_) => writeln!(output, "unreachable"),
     }
     .map_err(Error::Stdout)
 }

@@ -78,7 +78,7 @@ pub use compound::{Compound, Method};
 pub use domain::Domain;
 pub use error::PlanError;
 pub use explanation::{Attempt, Explanation, Verdict};
-pub use plan::{Plan, Step, TaskId};
+pub use plan::{Plan, Step};
 pub use planner::{Limits, Planner};
 pub use primitive::Primitive;
 pub use reasons::Reason;

@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
+use crate::Primitive;
 use crate::compound::Order;
 use crate::condition::{Conditions, Formula};
-use crate::{Primitive, TaskId};
+use crate::plan::TaskId;
 
 #[derive(Debug)]
 pub(crate) struct Network<State, Action, Argument> {

@@ -85,6 +85,19 @@ impl<Argument: Copy + Default> Plan<Argument> {
 }
 
 impl<Argument: Copy> Plan<Argument> {
+    /// The same plan with each argument converted, for a save from before their type changed.
+    #[must_use]
+    pub fn map_arguments<New: Copy + Default>(
+        &self,
+        mut convert: impl FnMut(Argument) -> New,
+    ) -> Plan<New> {
+        let Self { numbers, record, has_record, cursor, steps_end, origin_end, end, .. } = *self;
+        let arguments = std::array::from_fn(|index| {
+            if index < end.into() { convert(self.arguments[index]) } else { New::default() }
+        });
+        Plan { numbers, arguments, record, has_record, cursor, steps_end, origin_end, end }
+    }
+
     /// The step to carry out now, or `None` if the plan is finished or paused.
     #[inline]
     pub fn current(&self) -> Option<Step<Argument>> {
@@ -160,12 +173,11 @@ impl<Argument: fmt::Debug> fmt::Debug for Plan<Argument> {
     }
 }
 
-/// A primitive task, with the argument that it was called with.
+/// A primitive task, with the argument that it was called with. [`Domain::name`](crate::Domain::name)
+/// and [`Domain::action`](crate::Domain::action) say which task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Step<Argument = ()> {
-    /// The task to carry out.
-    pub task: TaskId,
+    pub(crate) task: TaskId,
     /// What the task was called with.
     pub argument: Argument,
 }
@@ -180,8 +192,7 @@ impl<Argument> Step<Argument> {
 ///
 /// Ids follow the sorted names of the tasks, so the order of adding them does not matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct TaskId(pub(crate) u16);
+pub(crate) struct TaskId(pub(crate) u16);
 
 /// An open method: its next line, and the argument of its task.
 #[derive(Clone, Copy)]

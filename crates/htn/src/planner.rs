@@ -178,7 +178,8 @@ impl<State, Argument> fmt::Debug for Planner<State, Argument> {
 }
 
 /// Bounds on one search, which turn endless recursion or backtracking into an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Limits {
     /// How deeply compound tasks may nest, counting a compound root as 1. The default is 32.
     pub depth: u16,
@@ -186,8 +187,15 @@ pub struct Limits {
     pub steps: u16,
 }
 
+impl Limits {
+    /// Limits on the [depth](Self::depth) and on the [steps](Self::steps).
+    pub const fn new(depth: u16, steps: u16) -> Self {
+        Self { depth, steps }
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
-        Self { depth: 32, steps: 1024 }
+        Self::new(32, 1024)
     }
 }

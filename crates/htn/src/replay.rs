@@ -3,8 +3,9 @@
 //! A replay trusts nothing in the plan: it gives `None` if the domain could not have made it.
 
 use crate::network::{AFTER_ROOT, Instruction, Network, ROOT};
+use crate::plan::TaskId;
 use crate::record::Record;
-use crate::{Domain, Plan, TaskId};
+use crate::{Domain, Plan};
 
 pub(crate) struct Replay<'a, State, Action, Argument> {
     network: &'a Network<State, Action, Argument>,

@@ -68,7 +68,7 @@ fn a_search_that_leaves_a_choice_at_every_step_does_not_allocate() {
         .method(Method::new("again").subtasks(["recurse"]))
         .method(Method::new("stop"));
     let domain = Domain::<u64, ()>::builder().compound(recurse).build("recurse").unwrap();
-    let mut planner = Planner::with_limits(Limits { depth: u16::MAX, steps: 500 });
+    let mut planner = Planner::with_limits(Limits::new(u16::MAX, 500));
     let result = without_allocating(|| planner.plan(&domain, &0, 0));
     assert_eq!(result, Err(PlanError::StepLimit { task: "recurse".into(), limit: 500 }));
 }
@@ -104,7 +104,7 @@ fn replanning_and_resuming_do_not_allocate() {
         .primitive(Primitive::new("walk", ()))
         .build("patrol")
         .unwrap();
-    let mut planner = Planner::with_limits(Limits { depth: 4, steps: 6 });
+    let mut planner = Planner::with_limits(Limits::new(4, 6));
     without_allocating(|| {
         let mut plan = planner.plan(&domain, &0, 0).unwrap();
         for seed in 0..20 {

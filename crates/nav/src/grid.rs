@@ -51,6 +51,7 @@ pub struct OffMap {
 /// A side of a grid is zero or longer than [`Grid::MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the map is {width} by {height} cells, but each side must be from 1 to {}", Grid::MAX_SIDE)]
+#[non_exhaustive]
 pub struct SizeError {
     /// The width that was asked for.
     pub width: u32,

@@ -44,7 +44,7 @@ pub use direction::Direction;
 pub use field::{FlowField, Guidance};
 pub use formats::{
     DynamicCommand, DynamicScenario, Level, MapOptions, Marker, MarkerClass, ReadCause, ReadError,
-    ScenarioRow, TiledFault, parse_dynamic_scenario, parse_level, parse_map, parse_scenario,
+    ScenarioRow, TiledFault, parse_dynamic_scenario, parse_grid, parse_map, parse_scenario,
     read_dynamic_scenario, read_map, read_scenario,
 };
 pub use grid::{Grid, OffMap, SizeError};
@@ -58,3 +58,11 @@ pub use spatial::{Neighbour, Quadtree};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/navigation.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/spatial-index.md")]
+struct SpatialIndexManual;
+
+#[cfg(all(doctest, feature = "tiled"))]
+#[doc = include_str!("../../../docs/maps.md")]
+struct MapsManual;

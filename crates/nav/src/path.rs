@@ -25,6 +25,7 @@ pub struct Leg {
 /// Why a query has no path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum NoPath {
     /// The start or the goal is blocked, or outside the map.
     #[error("the start or the goal is blocked")]

@@ -29,7 +29,8 @@ fn a_grid_holds_the_cells_it_was_given_and_nothing_outside() {
 fn an_impossible_size_is_refused_before_any_cell_is_read() {
     for (width, height) in [(0, 1), (1, 0), (16_385, 1), (1, 65_537), (u32::MAX, u32::MAX)] {
         let result = Grid::from_fn(width, height, |_| unreachable!());
-        assert_eq!(result, Err(SizeError { width, height }));
+        let error: SizeError = result.unwrap_err();
+        assert_eq!((error.width, error.height), (width, height));
     }
 }
 

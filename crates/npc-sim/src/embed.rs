@@ -2,6 +2,7 @@
 //!
 //! Agents are entities with an [`AgentId`]. The engine may add components to them and despawn them.
 //! For all else, [`Simulation::within`](crate::Simulation::within) gives the whole facade.
+//! Its systems may read [`Settings`] and [`Counters`] as resources, but must not write them.
 //!
 //! ```
 //! use std::sync::Arc;

@@ -60,17 +60,31 @@ pub enum EventKind<E> {
     Game(E),
 }
 
+impl<E> EventKind<E> {
+    pub(crate) fn map<New>(self, convert: fn(E) -> New) -> EventKind<New> {
+        match self {
+            Self::Arrived { request, cell } => EventKind::Arrived { request, cell },
+            Self::Ended { request, action, outcome } => {
+                EventKind::Ended { request, action, outcome }
+            }
+            Self::Met { partner } => EventKind::Met { partner },
+            Self::PlanFailed { cause } => EventKind::PlanFailed { cause },
+            Self::Game(event) => EventKind::Game(convert(event)),
+        }
+    }
+}
+
 game_wrapper! {
     /// An event on its way to the log, with its agent.
     #[derive(throng::Event)]
-    #[event(name = format!("npc.Report<{}>", G::NAME))]
+    #[event(name = format!("npc.Report<{}>", G::NAME), version = G::VERSION)]
     Report((Entity, EventKind<G::Event>))
 }
 
 game_wrapper! {
     /// When the game drains it makes no difference to the state hash.
     #[derive(Resource)]
-    #[resource(name = format!("npc.EventLog<{}>", G::NAME))]
+    #[resource(name = format!("npc.EventLog<{}>", G::NAME), version = G::VERSION)]
     EventLog(Unhashed<BoundedLog<G::Event>>)
 }
 
@@ -83,6 +97,15 @@ pub(crate) struct BoundedLog<E> {
 impl<E> BoundedLog<E> {
     pub(crate) fn new() -> Self {
         Self { events: VecDeque::new(), dropped: 0 }
+    }
+
+    pub(crate) fn map<New>(self, convert: fn(E) -> New) -> BoundedLog<New> {
+        let converted =
+            |Event { tick, agent, kind }| Event { tick, agent, kind: kind.map(convert) };
+        BoundedLog {
+            events: self.events.into_iter().map(converted).collect(),
+            dropped: self.dropped,
+        }
     }
 
     fn push(&mut self, event: Event<E>, capacity: usize) {

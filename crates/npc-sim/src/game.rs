@@ -10,12 +10,16 @@ use serde::de::DeserializeOwned;
 ///
 /// Values of these types are state of the simulation: they are hashed, rolled back and saved. A
 /// save stores fields and variants by position, so a patch adds variants last.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a game",
+    note = "implement `Game` for a unit struct, and name that: `Simulation<MyGame>`, `Domain<MyGame>`"
+)]
 pub trait Game: Sized + Send + Sync + 'static {
     /// Marks the game's saves.
     const NAME: &'static str;
 
-    /// The version of the saved form of `Facts`, `Globals` and `Records`. Raise it when their fields
-    /// change, and give the [`Rules`](crate::Rules) a migration for each of the three.
+    /// The version of the saved form of the five types below. Raise it when the fields of one change,
+    /// and give the [`Rules`](crate::Rules) a [`Migration`](crate::Migration) from each older version.
     const VERSION: u32 = 1;
 
     /// What one agent knows: the state that its domain plans over.
@@ -35,6 +39,8 @@ pub trait Game: Sized + Send + Sync + 'static {
 }
 
 /// A value that can be state of the simulation. Derive the supertraits, and this follows.
+///
+/// A float is not `Hash`, so count in integers: thousandths, say, or cents.
 pub trait Data:
     Clone + Debug + Hash + Serialize + DeserializeOwned + Send + Sync + 'static
 {

@@ -90,7 +90,7 @@ pub use intents::{Destination, Failure, Outcome, Priority, Request, RequestId, S
 pub use presentation::{Animation, Instance};
 pub use random::Random;
 pub use rules::Rules;
-pub use saves::LoadError;
+pub use saves::{LoadError, Migration};
 pub use settings::{Budget, Settings};
 pub use simulation::{
     Agent, Audit, IntentView, PlanView, Simulation, Snapshot, Standalone, SystemTime,

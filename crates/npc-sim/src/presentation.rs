@@ -12,7 +12,7 @@ use crate::movement::{Position, Stride};
 use crate::space::centre_of;
 
 /// What an agent is seen to do. The [`Rules`](crate::Rules) name a game's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Animation(u8);
 
 impl Animation {

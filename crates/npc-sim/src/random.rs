@@ -8,7 +8,7 @@
 /// assert_eq!(roll(1), roll(1));
 /// assert!((0..20).any(|round| roll(round) != roll(0)));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Random(u64);
 
 impl Random {

@@ -5,21 +5,18 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
-use throng::Schema;
 use throng::prelude::*;
 
 use crate::actions::ActionType;
 use crate::agent::Decay;
-use crate::game::{Facts, Globals, Records};
+use crate::saves::SchemaChange;
 use crate::{
-    Action, ActionKind, AgentKind, Animation, Domain, Error, Game, GoTo, Idle, Need, Sit,
-    Situation, Talk, UseObject,
+    Action, ActionKind, AgentKind, Animation, Domain, Error, Game, GoTo, Idle, Migration, Need,
+    Sit, Situation, Talk, UseObject,
 };
 
 type Sensor<G> = Box<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send + Sync>;
 type Consent<G> = Box<dyn Fn(&<G as Game>::Facts) -> bool + Send + Sync>;
-type SchemaChange = Box<dyn Fn(Schema) -> Schema + Send + Sync>;
 
 /// A game's kinds of agent, sensors, needs, animation states and actions.
 ///
@@ -134,26 +131,9 @@ impl<G: Game> Rules<G> {
         self
     }
 
-    /// Reads the saves of an older [`Game::VERSION`], in which the facts, globals and records had the
-    /// fields of `F`, `L` and `R`. Pass `|same| same` for one that has not changed.
-    pub fn migration<F, L, R>(
-        mut self,
-        version: u32,
-        facts: fn(F) -> G::Facts,
-        globals: fn(L) -> G::Globals,
-        records: fn(R) -> G::Records,
-    ) -> Self
-    where
-        F: DeserializeOwned + 'static,
-        L: DeserializeOwned + 'static,
-        R: DeserializeOwned + 'static,
-    {
-        self.schema_changes.push(Box::new(move |schema| {
-            schema
-                .migrate(version, move |old| Facts::<G>(facts(old)))
-                .migrate(version, move |old| Globals::<G>(globals(old)))
-                .migrate(version, move |old| Records::<G>(records(old)))
-        }));
+    /// Opens the saves of an older [`Game::VERSION`].
+    pub fn migration(mut self, migration: Migration<G>) -> Self {
+        self.schema_changes.extend(migration.changes);
         self
     }
 
@@ -161,8 +141,9 @@ impl<G: Game> Rules<G> {
     ///
     /// To change an action's fields, give it a new name and retire the old one.
     pub fn retired_action(mut self, name: &'static str) -> Self {
-        let component = ActionType::component_name(name);
-        self.schema_changes.push(Box::new(move |schema| schema.discard(&component).discard(name)));
+        let (component, system) = (ActionType::component_name(name), ActionType::system_name(name));
+        self.schema_changes
+            .push(Box::new(move |schema| schema.discard(&component).discard(system)));
         self
     }
 

@@ -8,6 +8,8 @@ use crate::error::{Error, check_range};
 
 /// How a simulation runs. It is state, so a save brings its own.
 ///
+/// Start from the default and assign to fields; more may be added, so there is no struct literal.
+///
 /// ```
 /// let mut settings = npc_sim::Settings::default();
 /// settings.seed = 7;

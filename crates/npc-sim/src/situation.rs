@@ -1,5 +1,6 @@
 //! What a game's sensors, operators and actions can see.
 
+use std::fmt;
 use std::time::Duration;
 
 use throng::prelude::*;
@@ -83,6 +84,13 @@ impl<'a, G: Game> Situation<'a, G> {
     #[inline]
     pub fn random(&self) -> Random {
         self.around.random(self.agent, self.purpose)
+    }
+}
+
+impl<G: Game> fmt::Debug for Situation<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Situation");
+        fields.field("agent", &self.me().id()).field("tick", &self.tick()).finish_non_exhaustive()
     }
 }
 

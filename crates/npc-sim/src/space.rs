@@ -1,7 +1,7 @@
 //! Where the grid lies in the game's world. Nothing here affects the simulation.
 
 use glam::{Quat, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use throng::prelude::*;
 use throng_nav::Cell;
 
@@ -21,8 +21,7 @@ use crate::unhashed::Unhashed;
 /// assert_eq!(space.cell_at([9.9, 1.0, 6.0]), None);
 /// # Ok::<(), npc_sim::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "(f32, [f32; 3], UpAxis)")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Space {
     cell_size: f32,
     origin: [f32; 3],
@@ -30,7 +29,8 @@ pub struct Space {
 }
 
 /// The axis that points away from the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum UpAxis {
     /// Rows count along +Z.
     Y,
@@ -106,11 +106,18 @@ impl Default for Space {
     }
 }
 
-impl TryFrom<(f32, [f32; 3], UpAxis)> for Space {
-    type Error = Error;
+impl<'de> Deserialize<'de> for Space {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Space")]
+        struct Unchecked {
+            cell_size: f32,
+            origin: [f32; 3],
+            up: UpAxis,
+        }
 
-    fn try_from((cell_size, origin, up): (f32, [f32; 3], UpAxis)) -> Result<Self, Error> {
-        Self::new(cell_size, origin, up)
+        let Unchecked { cell_size, origin, up } = Unchecked::deserialize(deserializer)?;
+        Self::new(cell_size, origin, up).map_err(serde::de::Error::custom)
     }
 }
 

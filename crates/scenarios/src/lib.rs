@@ -27,7 +27,12 @@ pub use crowd::{Crowd, Visitor};
 pub use evacuate::{Evacuate, EvacuationReport};
 pub use name::{ScenarioName, UnknownScenario};
 pub use scenario::{Room, Scenario, agent_id, agent_number};
-pub use school::{School, SchoolFigures, SchoolReport};
+pub use school::{Deed, School, SchoolFigures, SchoolReport};
 pub use setup::{MAX_AGENTS, Setup, SetupError};
 pub use town::town;
 pub use wander::{Wander, WanderReport};
+
+/// Runs the Rust in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/school.md")]
+struct Manual;

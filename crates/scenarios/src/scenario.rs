@@ -1,6 +1,6 @@
 //! What all scenarios have in common.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 
 use npc_sim::nav::Cell;
 use npc_sim::{Game, Rules, Simulation, Uuid};
@@ -17,7 +17,7 @@ pub trait Scenario: Game + Sealed {
     const HAS_ALARM: bool = false;
 
     /// What it has to tell: as keys for a JSON summary, and as lines of text.
-    type Report: Serialize + Display;
+    type Report: Clone + Debug + Display + Serialize;
 
     /// Its rules, which are needed to load a save.
     fn rules() -> Rules<Self>;
@@ -28,7 +28,8 @@ pub trait Scenario: Game + Sealed {
     /// Refuses a number out of range, and a map that does not suit it.
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError>;
 
-    /// Plays the scenario's own part, and advances the simulation by one tick.
+    /// Plays the scenario's own part, and advances the simulation by one tick. Its events are
+    /// left for the caller to [drain](Simulation::drain_events).
     fn tick(simulation: &mut Simulation<Self>) {
         simulation.tick();
     }

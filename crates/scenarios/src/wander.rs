@@ -10,11 +10,11 @@ use crate::scatter::{WALKER, scatter};
 use crate::{Scenario, Setup, SetupError, town};
 
 /// Every agent walks to a random cell nearby, again and again.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Wander;
 
 /// What [`Wander`] adds to a summary.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct WanderReport {
     /// How far a goal may be in x and y.

@@ -5,7 +5,8 @@
 use std::collections::HashMap;
 
 use crate::network::Instruction;
-use crate::{BuildError, DomainBuilder, TaskId};
+use crate::plan::TaskId;
+use crate::{BuildError, DomainBuilder};
 
 pub(super) struct Names(HashMap<String, Meaning>);
 

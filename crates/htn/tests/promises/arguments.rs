@@ -1,6 +1,6 @@
 //! Tasks that are called with a value.
 
-use throng_htn::{Compound, Domain, Method, PlanError, Planner, Primitive};
+use throng_htn::{Compound, Domain, Method, Plan, PlanError, Planner, Primitive};
 
 use crate::used_up;
 
@@ -71,4 +71,16 @@ fn an_argument_is_computed_when_its_subtask_is_reached_and_outlives_a_pause() {
     let second = planner.resume(&domain, &100, 0, &used_up(first)).unwrap();
     let arguments = [first, second].map(|plan| Vec::from_iter(plan.steps().map(|it| it.argument)));
     assert_eq!(arguments, [[0, 5, 16], [5, 6, 112]]);
+}
+
+#[test]
+fn a_plan_with_converted_arguments_equals_one_made_with_them() {
+    fn plan<Argument: Copy + Default + Send + Sync + 'static>(to: Argument) -> Plan<Argument> {
+        let method = Method::new("only").subtask_with("walk", move |_, _| to);
+        let domain = Domain::builder()
+            .compound(Compound::new("trip").method(method))
+            .primitive(Primitive::new("walk", ()));
+        Planner::new().plan(&domain.build("trip").unwrap(), &(), 0).unwrap()
+    }
+    assert_eq!(plan(7_u8).map_arguments(|to| i64::from(to) - 9), plan(-2_i64));
 }

@@ -74,7 +74,7 @@ fn the_greatest_depth_does_not_overflow_the_call_stack() {
         )
         .build("loop")
         .unwrap();
-    let mut planner = Planner::with_limits(Limits { depth: u16::MAX, steps: u16::MAX });
+    let mut planner = Planner::with_limits(Limits::new(u16::MAX, u16::MAX));
     assert_eq!(
         planner.plan(&domain, &(), 0),
         Err(PlanError::DepthLimit { task: "loop".into(), limit: u16::MAX })
@@ -123,7 +123,7 @@ fn an_empty_plan_is_a_success() {
 fn a_search_may_use_its_limits_in_full_but_no_more() {
     let domain = countdown();
     let plan = |depth, steps| {
-        let mut planner = Planner::with_limits(Limits { depth, steps });
+        let mut planner = Planner::with_limits(Limits::new(depth, steps));
         (planner.plan(&domain, &3, 0).map(|plan| plan.steps().len()), planner.work())
     };
     // Each of the three rounds tries a method and `tick`; the end tries both methods.
@@ -205,6 +205,6 @@ fn the_work_bound_counts_every_method_or_is_the_step_limit() {
     assert_eq!(planner.work(), 5);
     // The bound does not know that a fight, once chosen, cannot fail.
     assert_eq!(guard().max_work(Limits::default()), 7);
-    assert_eq!(guard().max_work(Limits { depth: 4, steps: 3 }), 3);
+    assert_eq!(guard().max_work(Limits::new(4, 3)), 3);
     assert_eq!(countdown().max_work(Limits::default()), 1024);
 }

@@ -20,11 +20,9 @@ use trace::Trace;
 #[test]
 fn a_reused_planner_agrees_with_the_recursive_reference() {
     let mut seen = Seen::default();
-    for (seed, calls, limits) in [
-        (1, 7, Limits { depth: 4, steps: 20 }),
-        (2, 4, Limits { depth: 16, steps: 200 }),
-        (3, 60, Limits { depth: 12, steps: 200 }),
-    ] {
+    for (seed, calls, limits) in
+        [(1, 7, Limits::new(4, 20)), (2, 4, Limits::new(16, 200)), (3, 60, Limits::new(12, 200))]
+    {
         let mut runner = TestRunner::new(Config {
             cases: 800,
             rng_seed: RngSeed::Fixed(seed),

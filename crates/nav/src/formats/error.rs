@@ -9,8 +9,8 @@ use crate::SizeError;
 /// A file that could not be read. It displays as `file:line: cause`.
 ///
 /// ```
-/// # use throng_nav::parse_map;
-/// let error = parse_map(b"height 1\nwidth 3\nmap\n..", "yard.map").unwrap_err();
+/// # use throng_nav::parse_grid;
+/// let error = parse_grid(b"height 1\nwidth 3\nmap\n..", "yard.map").unwrap_err();
 /// assert_eq!(
 ///     error.to_string(),
 ///     "yard.map:4: the row has 2 cells, but the header says width 3"

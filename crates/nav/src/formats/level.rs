@@ -55,6 +55,7 @@ impl Marker {
 
 /// What a [`Marker`] marks. It displays as the class is written in Tiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum MarkerClass {
     /// Somewhere to sit.
     Seat,

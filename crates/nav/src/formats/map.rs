@@ -9,7 +9,6 @@ use crate::Grid;
 
 /// Choices for [`read_map`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MapOptions {
     collision_layer: Option<String>,
 }
@@ -28,9 +27,9 @@ impl MapOptions {
 /// file and the tilesets and templates that it names.
 ///
 /// # Errors
-/// As [`parse_level`], or if the file cannot be read.
+/// As [`parse_map`], or if the file cannot be read.
 pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, ReadError> {
-    parse_level(&files::read(file.as_ref())?, file, options, files::read_named)
+    parse_map(&files::read(file.as_ref())?, file, options, files::read_named)
 }
 
 /// As [`read_map`], for a game that keeps its assets outside the file system.
@@ -39,9 +38,9 @@ pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, R
 /// that names it.
 ///
 /// ```
-/// # use throng_nav::{MapOptions, parse_level};
+/// # use throng_nav::{MapOptions, parse_map};
 /// let no_files = |_: &_| Err(std::io::ErrorKind::NotFound.into());
-/// let level = parse_level(b"..#\n...\n", "yard.txt", &MapOptions::default(), no_files)?;
+/// let level = parse_map(b"..#\n...\n", "yard.txt", &MapOptions::default(), no_files)?;
 /// assert_eq!((level.grid.width(), level.markers.len()), (3, 0));
 /// # Ok::<(), throng_nav::ReadError>(())
 /// ```
@@ -50,7 +49,7 @@ pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, R
 /// Reports the first fault with its file and line. The size is checked before the grid is
 /// allocated.
 #[cfg_attr(not(feature = "tiled"), expect(unused_mut, unused_variables))]
-pub fn parse_level(
+pub fn parse_map(
     bytes: &[u8],
     file: impl AsRef<Path>,
     options: &MapOptions,
@@ -77,17 +76,17 @@ pub fn parse_level(
 /// header, and only `.` for an open cell and `#` for a wall.
 ///
 /// ```
-/// # use throng_nav::{Cell, parse_map};
-/// let grid = parse_map(b"type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "yard.map")?;
+/// # use throng_nav::{Cell, parse_grid};
+/// let grid = parse_grid(b"type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "yard.map")?;
 /// assert!(!grid.is_open(Cell::new(1, 0)));
-/// assert_eq!(grid, parse_map(b".#.\n...\n", "yard.txt")?);
+/// assert_eq!(grid, parse_grid(b".#.\n...\n", "yard.txt")?);
 /// # Ok::<(), throng_nav::ReadError>(())
 /// ```
 ///
 /// # Errors
 /// Reports the first fault with its line. No grid is allocated until all of the text has
 /// been checked.
-pub fn parse_map(bytes: &[u8], file: impl AsRef<Path>) -> Result<Grid, ReadError> {
+pub fn parse_grid(bytes: &[u8], file: impl AsRef<Path>) -> Result<Grid, ReadError> {
     parse_text(&text::decode(bytes, file.as_ref())?, file.as_ref())
 }
 

@@ -18,6 +18,6 @@ mod tiled_fault;
 pub use dynamic::{DynamicCommand, DynamicScenario, parse_dynamic_scenario, read_dynamic_scenario};
 pub use error::{ReadCause, ReadError};
 pub use level::{Level, Marker, MarkerClass};
-pub use map::{MapOptions, parse_level, parse_map, read_map};
+pub use map::{MapOptions, parse_grid, parse_map, read_map};
 pub use scenario::{ScenarioRow, parse_scenario, read_scenario};
 pub use tiled_fault::TiledFault;

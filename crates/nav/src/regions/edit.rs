@@ -13,6 +13,7 @@ const SIDES: [Direction; 4] =
 
 /// What opening or closing a cell did to the regions of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Edit {
     /// The cell was in that state already.
     Unchanged,

@@ -9,7 +9,7 @@ use crate::Cell;
 use crate::rectangle::Rectangle;
 
 /// An item that [`Quadtree::nearest`] found.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Neighbour<T> {
     /// Where it is.
     pub cell: Cell,

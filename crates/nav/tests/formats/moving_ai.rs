@@ -1,12 +1,12 @@
 //! Moving AI maps and scenarios.
 
-use throng_nav::{Cell, Grid, parse_map, parse_scenario};
+use throng_nav::{Cell, Grid, parse_grid, parse_scenario};
 
 use crate::samples::{MAP, SCENARIO};
 use crate::support::variants;
 
 fn check_map_error(bytes: impl AsRef<[u8]>, expected: &str) {
-    let error = parse_map(bytes.as_ref(), "a.map").unwrap_err();
+    let error = parse_grid(bytes.as_ref(), "a.map").unwrap_err();
     assert_eq!(error.to_string(), expected);
 }
 
@@ -21,7 +21,7 @@ fn a_map_reads_the_same_however_it_was_saved() {
     let reordered = "WIDTH 4\nType OCTILE\nHeight 2\nMAP\n.GS@\nOTW.\n";
     let untyped = MAP.replace("type octile\n", "");
     for (name, bytes) in [MAP, reordered, &untyped].into_iter().flat_map(variants) {
-        assert_eq!(parse_map(&bytes, name).unwrap(), expected, "{name}");
+        assert_eq!(parse_grid(&bytes, name).unwrap(), expected, "{name}");
     }
 }
 

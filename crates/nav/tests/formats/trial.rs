@@ -4,8 +4,7 @@ use std::io;
 use std::path::Path;
 
 use throng_nav::{
-    Cell, DynamicCommand, MapOptions, ReadError, parse_dynamic_scenario, parse_level,
-    parse_scenario,
+    Cell, DynamicCommand, MapOptions, ReadError, parse_dynamic_scenario, parse_map, parse_scenario,
 };
 
 use crate::samples::{DYNAMIC, NAMED_FILES, TMJ, TMX};
@@ -44,7 +43,7 @@ fn named_file(file: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn check_level(bytes: &[u8], load: impl FnMut(&Path) -> io::Result<Vec<u8>>) -> bool {
-    let level = parse_level(bytes, "a", &MapOptions::default(), load).map_err(check_error);
+    let level = parse_map(bytes, "a", &MapOptions::default(), load).map_err(check_error);
     let Ok(level) = level else { return false };
     for marker in &level.markers {
         let (Cell { x, y }, (first, last)) = (marker.cell, marker.corners);

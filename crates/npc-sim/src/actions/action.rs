@@ -29,6 +29,11 @@ use crate::{Data, Effects, Failure, Game, Situation, Slots, Status};
 ///     }
 /// }
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an action of the game `{G}`",
+    note = "derive `Clone`, `Debug`, `Hash`, `Serialize` and `Deserialize` for it, and implement \
+            `Action<{G}>` with a `NAME`, its `SLOTS` and a `tick`"
+)]
 pub trait Action<G: Game>: Data {
     /// Its stable name, under which saves hold it.
     const NAME: &'static str;

@@ -1,5 +1,7 @@
 //! How an action changes its agent. Two actions of one agent may run at once, so they send events.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use throng::Outbox;
 use throng::prelude::*;
@@ -41,6 +43,12 @@ impl<G: Game> Effects<'_, G> {
     /// Gives the game an [`EventKind::Game`].
     pub fn emit(&mut self, event: G::Event) {
         self.reports.send(Report((self.agent, EventKind::Game(event))));
+    }
+}
+
+impl<G: Game> fmt::Debug for Effects<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Effects").finish_non_exhaustive()
     }
 }
 

@@ -1,9 +1,11 @@
 //! One system for each type of action, which starts, ticks and stops the intents that are awake.
 
 use std::any::{TypeId, type_name};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
@@ -41,7 +43,7 @@ impl ActionType {
             kind: Self::kind_of::<G, A>(),
             type_id: TypeId::of::<A>(),
             rust_name: type_name::<A>(),
-            system: || run_action::<G, A>.named(A::NAME),
+            system: || run_action::<G, A>.named(Self::system_name(A::NAME)),
             add_to_schema: |schema| schema.component::<Payload<G, A>>(),
             is_payload_of: |world, intent| world.has::<Payload<G, A>>(intent),
         }
@@ -54,6 +56,14 @@ impl ActionType {
 
     pub(crate) fn component_name(action: &str) -> String {
         format!("npc.Action<{action}>")
+    }
+
+    /// The prefix keeps an action apart from our stages and from an engine's own systems.
+    pub(crate) fn system_name(action: &'static str) -> &'static str {
+        // A schedule wants a static name, so each is made once in a process.
+        static NAMES: Mutex<BTreeMap<&str, &str>> = Mutex::new(BTreeMap::new());
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        names.entry(action).or_insert_with(|| format!("npc.action.{action}").leak())
     }
 }
 

@@ -11,7 +11,7 @@ use throng::prelude::*;
 /// const FOOD: npc_sim::Need = npc_sim::Need::new(0);
 /// assert_ne!(FOOD, npc_sim::Need::new(1));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Need(u8);
 
 impl Need {

@@ -1,5 +1,7 @@
 //! Who an agent is.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
@@ -17,7 +19,7 @@ pub(crate) struct Profile {
 
 /// An agent's type, which decides its [domain](crate::Rules::kind). The library gives none of them
 /// any behaviour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AgentKind(u8);
 
 impl AgentKind {
@@ -35,6 +37,18 @@ impl AgentKind {
 
     pub(crate) fn index(self) -> usize {
         self.0.into()
+    }
+}
+
+/// As a game writes it, since errors quote this.
+impl fmt::Debug for AgentKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::STUDENT => formatter.write_str("AgentKind::STUDENT"),
+            Self::TEACHER => formatter.write_str("AgentKind::TEACHER"),
+            Self::JANITOR => formatter.write_str("AgentKind::JANITOR"),
+            Self(number) => write!(formatter, "AgentKind::custom({})", number.wrapping_sub(16)),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ const MAX_DOUBLINGS: u8 = 10;
 
 game_wrapper! {
     #[derive(Component)]
-    #[component(name = format!("npc.Agenda<{}>", G::NAME))]
+    #[component(name = format!("npc.Agenda<{}>", G::NAME), version = G::VERSION)]
     Agenda(Plan<G::Argument>): Copy
 }
 

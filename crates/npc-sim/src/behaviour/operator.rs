@@ -17,6 +17,7 @@ type Start<G> = dyn Fn(&Situation<'_, G>, &<G as Game>::Facts, <G as Game>::Argu
 type OnFailure<G> = dyn Fn(&mut <G as Game>::Facts, Failure) + Send + Sync;
 
 /// What a primitive task does when its turn comes.
+#[must_use]
 pub struct Operator<G: Game> {
     pub(crate) start: Box<Start<G>>,
     pub(crate) on_failure: Option<Box<OnFailure<G>>>,
@@ -72,7 +73,6 @@ impl<G: Game> Operator<G> {
 
     /// Lets the agent learn from a failure of the task, before it plans again. An agent whose facts
     /// stay the same would only make the same plan, so it backs off first.
-    #[must_use]
     pub fn on_failure(
         self,
         learn: impl Fn(&mut G::Facts, Failure) + Send + Sync + 'static,

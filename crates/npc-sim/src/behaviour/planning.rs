@@ -16,9 +16,6 @@ use crate::events::Report;
 use crate::situation::{Purpose, Surroundings, SurroundingsParam};
 use crate::{Counters, Domain, EventKind, Failure, Game};
 
-/// The most lanes that the ECS cuts a pass into.
-const LANES: u32 = 64;
-
 type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
 
 /// Whether any agent may be overdue.
@@ -41,7 +38,7 @@ pub(crate) fn plan<G: Game>(
     (mut backlog, mut counters): (ResMut<PlanningBacklog>, ResMut<Counters>),
 ) {
     let around = Surroundings::new(&surroundings);
-    let share = u64::from(around.settings.budget.plans / LANES);
+    let share = u64::from(around.settings.budget.plans) / throng::MAX_LANES as u64;
     let mut tallies = Reduction::new(Tally::default());
     // Returns whether any had to wait.
     let mut serve = |only_overdue: bool, marks_overdue: bool| {

@@ -190,11 +190,11 @@ impl Body {
             notice.into_iter().for_each(|notice| notify(entry.intent, notice));
             let stays = !matches!(notice, Some(Notice::Ended(_)));
             if is_granted {
-                held = held | entry.slots;
+                held |= entry.slots;
             } else {
                 entry.animation = None;
                 preempted += u64::from(was_active);
-                awaited = awaited | if stays { entry.slots } else { Slots::NONE };
+                awaited |= if stays { entry.slots } else { Slots::NONE };
             }
             stays
         });

@@ -1,7 +1,7 @@
 //! What intents compete for, and what decides between them.
 
 use std::fmt;
-use std::ops::BitOr;
+use std::ops::{BitOr, BitOrAssign};
 
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,12 @@ impl BitOr for Slots {
 
     fn bitor(self, other: Self) -> Self {
         self.union(other)
+    }
+}
+
+impl BitOrAssign for Slots {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = self.union(other);
     }
 }
 

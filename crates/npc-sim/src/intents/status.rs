@@ -7,6 +7,7 @@ use throng_nav::NoPath;
 
 /// Where an intent is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Status {
     /// It has not had its slots yet.
     Pending,

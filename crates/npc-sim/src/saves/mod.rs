@@ -3,6 +3,7 @@
 mod check;
 mod error;
 mod links;
+mod migration;
 mod patch;
 mod schema;
 #[cfg(test)]
@@ -14,6 +15,8 @@ use std::sync::Arc;
 use throng::{SaveError, SaveFile, Schema, World};
 
 pub use self::error::LoadError;
+pub use self::migration::Migration;
+pub(crate) use self::migration::SchemaChange;
 pub(crate) use self::patch::Fingerprints;
 pub use self::schema::add_to_schema;
 use crate::agent::Directory;

@@ -57,7 +57,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 for (_, intent) in self.intents_of(agent).filter(|it| it.1.status == Status::Active)
                 {
                     audit.slots_held_twice += u64::from(held.overlaps(intent.slots));
-                    held = held | intent.slots;
+                    held |= intent.slots;
                 }
             }
         }

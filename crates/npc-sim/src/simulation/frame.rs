@@ -43,6 +43,11 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         *self.world().resource::<WorldSpace>().0
     }
 
+    /// The events that wait to be [drained](Self::drain_events), oldest first. It leaves them there.
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event<G::Event>> + ExactSizeIterator {
+        self.world().resource::<EventLog<G>>().0.events.iter()
+    }
+
     /// How many events were dropped so far, because more than
     /// [`event_capacity`](crate::Settings::event_capacity) were waiting.
     pub fn dropped_events(&self) -> u64 {
@@ -52,6 +57,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
 impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Takes the events since the last call, oldest first. Snapshots and saves keep those not taken.
+    ///
+    /// The iterator borrows the simulation, so collect it before you answer an event with an order.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event<G::Event>> {
         self.resource_mut::<EventLog<G>>().0.events.drain(..)
     }

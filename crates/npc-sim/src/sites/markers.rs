@@ -14,7 +14,7 @@ impl Sites {
             let kind = match marker.class {
                 MarkerClass::Seat => SiteKind::SEAT,
                 MarkerClass::Exit => SiteKind::EXIT,
-                MarkerClass::Place => SiteKind::PLACE,
+                _ => SiteKind::PLACE,
             };
             let site = Site::new(kind, marker.cell);
             sites.add(Site {

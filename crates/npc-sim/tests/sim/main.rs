@@ -14,5 +14,6 @@ mod patches;
 mod random_play;
 mod saves;
 mod snapshots;
+mod tools;
 mod walking;
 mod walls;

@@ -167,13 +167,65 @@ impl Game for Sequel {
     type Facts = Purse;
     type Globals = Numbers;
     type Records = String;
-    type Argument = u8;
-    type Event = Call;
+    type Argument = [u16; 2];
+    type Event = String;
 }
 
 fn sequel() -> Rules<Sequel> {
     let domain = Domain::builder().primitive(Primitive::new("wait", Operator::wait()));
     Rules::new().kind(PUPPET, "puppet", domain.build("wait").unwrap())
+}
+
+/// The globals have not changed.
+fn to_the_sequel() -> Migration<Sequel> {
+    Migration::from_version(1)
+        .facts(|facts: Numbers| Purse { coins: facts.iter().sum::<i32>().into() })
+        .records(|records: Vec<u32>| format!("{records:?}"))
+        .arguments(|column: u8| [column.into(), 1])
+        .events(|call: Call| format!("{call:?}"))
+}
+
+/// Walks to the cell that `argument` stands for, after a first walk.
+fn errand<G: Game>(argument: G::Argument, cell_of: fn(G::Argument) -> nav::Cell) -> Domain<G> {
+    let steps =
+        Method::new("run it").subtasks(["set out"]).subtask_with("walk", move |_, _| argument);
+    let walk = Operator::request(move |_, _, argument| Some(Request::go_to(cell_of(argument))));
+    Domain::<G>::builder()
+        .compound(Compound::new("errand").method(steps.subtasks(["wait"])))
+        .primitive(Primitive::new(
+            "set out",
+            Operator::request(|_, _, _| Some(Request::go_to(cell(1, 0)))),
+        ))
+        .primitive(Primitive::new("walk", walk))
+        .primitive(Primitive::new("wait", Operator::wait()))
+        .build("errand")
+        .unwrap()
+}
+
+#[test]
+fn a_migration_converts_the_arguments_of_plans_and_the_events_not_drained() {
+    let rules = rules().kind(THINKER, "thinker", errand::<Lab>(3, |x| cell(x.into(), 0)));
+    let mut old = Sim::new(rules, open_ground(4, 2), Settings::default()).unwrap();
+    old.create(AgentSpec::new(id(0), THINKER).at(cell(0, 0))).unwrap();
+    // Its last report is sent in the tick before the save, so the queue holds it as well as the log.
+    old.order(id(0), probe(7, 1, Slots::NONE)).unwrap();
+    (0..2).for_each(|_| old.tick());
+
+    // A new plan would lead to (0, 1).
+    let rules = sequel().kind(THINKER, "thinker", errand::<Sequel>([0, 1], |[x, y]| cell(x, y)));
+    let rules = rules.retired_action("probe").migration(to_the_sequel());
+    let mut sim = Simulation::load(rules, &saved(&old)[..]).unwrap();
+    (0..90).for_each(|_| sim.tick());
+    assert_eq!(sim.agent(id(0)).unwrap().cell, Some(cell(3, 1)));
+    let told = |event: Event<_>| if let EventKind::Game(it) = event.kind { Some(it) } else { None };
+    let story: Vec<_> = sim.drain_events().filter_map(told).collect();
+    assert_eq!(story, ["Start(7)", "Tick(7)", "Stop(7, Ended(Succeeded))"]);
+}
+
+#[test]
+#[should_panic = "`lab` is at version 1, so no save needs a migration from version 1"]
+fn a_migration_from_the_present_version_is_a_mistake() {
+    drop(Migration::<Lab>::from_version(1));
 }
 
 #[test]
@@ -186,12 +238,7 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
 
     let error = Simulation::load(sequel(), &saved(&old)[..]).unwrap_err();
     assert!(matches!(error, LoadError::Unreadable(throng::LoadError::Version { saved: 1, .. })));
-    let migrating = sequel().migration(
-        1,
-        |facts: Numbers| Purse { coins: facts.iter().sum::<i32>().into() },
-        |same| same,
-        |records: Vec<u32>| format!("{records:?}"),
-    );
+    let migrating = sequel().migration(to_the_sequel());
     let mut sim = Simulation::load(migrating, &saved(&old)[..]).unwrap();
     (0..60).for_each(|_| sim.tick());
     let agent = sim.agent(id(0)).unwrap();

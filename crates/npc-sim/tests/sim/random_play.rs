@@ -171,7 +171,7 @@ impl Table {
             let mut held = Slots::NONE;
             for intent in sim.intents(agent.id).unwrap().filter(|it| it.status == Status::Active) {
                 assert!(agent.cell.is_some() && !held.overlaps(intent.slots), "{intent:?}");
-                held = held | intent.slots;
+                held |= intent.slots;
             }
             if matches!(agent.animation, Animation::SIT | Animation::USE) {
                 let site = agent.site.unwrap();

@@ -22,11 +22,11 @@ const EXITS: u64 = 8;
 
 /// In the first tick every agent heads for the nearest exit, while cells on their routes close and
 /// open. One that has arrived stays on its exit.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Evacuate;
 
 /// What [`Evacuate`] adds to a summary. The three counts add up to the crowd.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct EvacuationReport {
     /// Agents that have reached an exit.

@@ -12,11 +12,15 @@ pub(super) const TEACH: Animation = Animation::custom(0);
 pub(super) const EAT: Animation = Animation::custom(1);
 pub(super) const CLEAN: Animation = Animation::custom(2);
 
-/// What an action reports when it is done.
+/// What one of the [`School`]'s actions reports when it is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Deed {
+    /// A meal was eaten to the end.
     Ate,
+    /// A spell of queueing for a seat in a canteen is over.
     Queued,
+    /// A janitor has cleaned a spot.
     Cleaned,
 }
 

@@ -17,7 +17,7 @@ mod timetable;
 use npc_sim::nav::MarkerClass;
 use npc_sim::{AgentKind, Game, Rules, Settings, Simulation};
 
-use self::actions::Deed;
+pub use self::actions::Deed;
 use self::facts::{FOOD, FOOD_LASTS, Facts, Globals};
 use self::records::Records;
 pub use self::report::{SchoolFigures, SchoolReport};
@@ -39,7 +39,7 @@ use crate::{Room, Scenario, Setup, SetupError};
 /// assert!(school.agents().any(|agent| agent.animation == Animation::RUN));
 /// # Ok::<(), throng_scenarios::SetupError>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct School;
 
 impl Game for School {

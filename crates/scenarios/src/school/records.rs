@@ -52,10 +52,10 @@ impl Faults {
     }
 }
 
-/// Call it after each tick. It drains the events.
+/// Call it after each tick. It leaves the events for whoever runs the school.
 pub(super) fn keep(simulation: &mut Simulation<School>) {
     let (now, mut records) = (simulation.ticks(), simulation.records().clone());
-    for event in simulation.drain_events() {
+    for event in simulation.events().rev().take_while(|event| event.tick == now) {
         let tally = match event.kind {
             EventKind::Game(Deed::Ate) => &mut records.meals,
             EventKind::Game(Deed::Queued) => &mut records.waits,

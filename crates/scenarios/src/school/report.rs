@@ -10,7 +10,7 @@ use super::School;
 use super::records::Faults;
 
 /// What [`School`] adds to a summary.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SchoolReport {
     /// The figures, under one key.
@@ -18,7 +18,7 @@ pub struct SchoolReport {
 }
 
 /// What has happened since the first tick. A share is from 0 to 1, and is 1 if it is of nobody.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SchoolFigures {
     /// Buildings in use.

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod choosing;
 mod determinism;
 mod evacuate;
 mod wander;

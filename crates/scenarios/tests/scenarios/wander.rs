@@ -18,8 +18,8 @@ struct Walk {
 
 /// Checks every move and every walk that ends, and returns those walks.
 fn check_walks(setup: Setup, ticks: u32) -> (Simulation<Wander>, Vec<Walk>) {
-    let radius = setup.radius;
     let mut simulation = after::<Wander>(0, setup);
+    let radius = Wander::report(&simulation).radius;
     let mut crowd: Vec<_> = simulation.agents().map(|it| (it.cell.unwrap(), None)).collect();
     let mut ended = Vec::new();
     for _ in 0..ticks {
@@ -70,6 +70,7 @@ fn walks_are_legal_optimal_within_the_radius_and_at_three_cells_a_second() {
 #[test]
 fn no_tick_is_lost_between_two_walks() {
     let (simulation, _) = check_walks(setup(30, 2, town()), 100);
+    assert_eq!(Wander::report(&simulation).radius, 2);
     // The first tick only makes the first requests.
     assert_eq!(simulation.counters().moving_agent_ticks, 30 * 99);
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use npc_sim::{AgentKind, Priority, Request, SiteId, SiteKind};
-use throng_scenarios::agent_id;
+use npc_sim::{AgentKind, EventKind, Priority, Request, SiteId, SiteKind};
+use throng_scenarios::{Deed, agent_id};
 
 use crate::*;
 
@@ -89,4 +89,25 @@ fn a_student_who_is_held_up_counts_as_absent_and_stuck_even_after_release() {
     school.cancel_orders(truant).unwrap();
     assert_eq!(run(&mut school, 2_410).stuck, 1);
     assert_eq!(school.audit(Duration::from_secs(60)).stuck, 0);
+}
+
+#[test]
+fn the_events_are_left_to_the_caller_and_counted_once_whether_or_not_it_drains_them() {
+    let (mut kept, mut drained) = (school(6, 1), school(6, 1));
+    (0..1_500).for_each(|_| School::tick(&mut kept));
+    let figures = run(&mut drained, 1_500);
+    let cleanings = kept.events().filter(|it| it.kind == EventKind::Game(Deed::Cleaned)).count();
+    assert!(cleanings > 0 && cleanings as u64 == figures.cleanings, "{cleanings}: {figures:?}");
+    assert_eq!(kept.state_hash(), drained.state_hash());
+}
+
+#[test]
+fn a_tool_learns_the_time_of_day_and_the_rooms() {
+    let mut school = school(6, 1);
+    assert_eq!(School::phase(&school).unwrap(), "break");
+    run(&mut school, 451);
+    assert_eq!(School::phase(&school).unwrap(), "lesson 1");
+    let rooms = School::rooms(&school);
+    let count = |name| rooms.iter().filter(|room| room.name == name).count();
+    assert_eq!(["classroom", "canteen", "grounds"].map(count), [1, 1, 4]);
 }

@@ -1,50 +1,25 @@
 //! The promises of the `school` scenario.
 
 mod day;
-mod full_size;
 mod maps;
 mod repeatability;
+mod support;
 
 use std::fs;
 use std::path::Path;
 
-use npc_sim::nav::Level;
 use npc_sim::{Animation, Simulation};
-use throng_scenarios::{Scenario, School, SchoolFigures, Setup};
+use throng_scenarios::{Scenario, School};
 
-const DAY: u64 = 18_000;
+use self::support::*;
+
 const FIRST_ROLL_CALL: u64 = 1_575;
 const SECOND_ROLL_CALL: u64 = 4_275;
-
-fn setup(agents: u32, seed: u64, level: Option<Level>) -> Setup {
-    level.into_iter().fold(Setup::new(agents).seed(seed), Setup::level)
-}
-
-fn school(agents: u32, seed: u64) -> Simulation<School> {
-    School::set_up(setup(agents, seed, None)).unwrap()
-}
-
-fn run_on(threads: usize, school: &mut Simulation<School>, until: u64) {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    pool.install(|| (school.ticks()..until).for_each(|_| School::tick(school)));
-}
-
-fn run(school: &mut Simulation<School>, until: u64) -> SchoolFigures {
-    run_on(1, school, until);
-    School::report(school).school
-}
 
 /// How many agents show the animation with this name.
 fn showing(school: &Simulation<School>, name: &str) -> usize {
     let is_it = |&animation: &Animation| school.rules().animation_name(animation) == Some(name);
     school.agents().map(|agent| agent.animation).filter(is_it).count()
-}
-
-#[track_caller]
-fn assert_orderly(figures: &SchoolFigures) {
-    assert!(figures.attendance_min.is_some_and(|share| share >= 0.95), "{figures:?}");
-    let faults = (figures.stuck, figures.seats_overbooked, figures.claims_leaked);
-    assert_eq!(faults, (0, 0, 0), "{figures:?}");
 }
 
 #[test]

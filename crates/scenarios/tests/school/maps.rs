@@ -1,6 +1,6 @@
 //! Schools on a map of the user's.
 
-use npc_sim::nav::{Cell, Grid, Marker, MarkerClass};
+use npc_sim::nav::{Cell, Grid, Level, Marker, MarkerClass};
 use throng_scenarios::SetupError;
 
 use crate::*;

@@ -1,11 +1,16 @@
 //! Too slow for a debug build. The allocator counts for the whole process, so run them one at a time:
-//! `cargo test --release -p throng-scenarios --test school -- --ignored --test-threads 1`.
+//! `cargo test --release -p throng-scenarios --test days -- --ignored --test-threads 1`.
+//!
+//! They are a target of their own, as a call of `Simulation::load` would compile the pipeline again.
+
+#[path = "school/support.rs"]
+mod support;
 
 use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
-use crate::*;
+use self::support::*;
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;

@@ -1,0 +1,98 @@
+//! Converting a game's own types in the saves of its earlier versions.
+
+use std::convert::identity;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+use throng::{Entity, Schema};
+use throng_htn::Plan;
+
+use crate::behaviour::Agenda;
+use crate::events::{BoundedLog, EventLog, Report};
+use crate::game::{Facts, Globals, Records};
+use crate::unhashed::Unhashed;
+use crate::{EventKind, Game};
+
+pub(crate) type SchemaChange = Box<dyn Fn(Schema) -> Schema + Send + Sync>;
+
+/// How the saves of one older [`Game::VERSION`] are read, for
+/// [`Rules::migration`](crate::Rules::migration).
+///
+/// Each method takes a function from a type with the fields of that version straight to the present
+/// type; migrations do not chain. A type that gets no function is read as it is now.
+#[must_use]
+pub struct Migration<G: Game> {
+    version: u32,
+    /// A later change replaces an earlier one for the same type.
+    pub(crate) changes: Vec<SchemaChange>,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Migration<G> {
+    /// For the saves that were made under `version`. It converts nothing yet.
+    ///
+    /// # Panics
+    /// Unless that is below [`Game::VERSION`].
+    #[track_caller]
+    pub fn from_version(version: u32) -> Self {
+        assert!(
+            version < G::VERSION,
+            "`{}` is at version {}, so no save needs a migration from version {version}; raise \
+             `Game::VERSION`",
+            G::NAME,
+            G::VERSION,
+        );
+        Self { version, changes: Vec::new(), game: PhantomData }
+            .facts(identity)
+            .globals(identity)
+            .records(identity)
+            .arguments(identity)
+            .events(identity)
+    }
+
+    /// Converts each agent's [`Game::Facts`].
+    pub fn facts<Old: DeserializeOwned + 'static>(self, convert: fn(Old) -> G::Facts) -> Self {
+        self.with(move |old| Facts::<G>(convert(old)))
+    }
+
+    /// Converts the [`Game::Globals`].
+    pub fn globals<Old: DeserializeOwned + 'static>(self, convert: fn(Old) -> G::Globals) -> Self {
+        self.with(move |old| Globals::<G>(convert(old)))
+    }
+
+    /// Converts the [`Game::Records`].
+    pub fn records<Old: DeserializeOwned + 'static>(self, convert: fn(Old) -> G::Records) -> Self {
+        self.with(move |old| Records::<G>(convert(old)))
+    }
+
+    /// Converts each [`Game::Argument`] in the agents' plans, which then go on.
+    pub fn arguments<Old: DeserializeOwned + Copy + Default + 'static>(
+        self,
+        convert: fn(Old) -> G::Argument,
+    ) -> Self {
+        self.with(move |old: Plan<Old>| Agenda::<G>(old.map_arguments(convert)))
+    }
+
+    /// Converts each [`Game::Event`] that was not drained.
+    pub fn events<Old: DeserializeOwned + 'static>(self, convert: fn(Old) -> G::Event) -> Self {
+        self.with(move |old: BoundedLog<Old>| EventLog::<G>(Unhashed(old.map(convert)))).with(
+            move |(agent, old): (Entity, EventKind<Old>)| Report::<G>((agent, old.map(convert))),
+        )
+    }
+
+    fn with<Old: DeserializeOwned, New: 'static>(
+        mut self,
+        convert: impl Fn(Old) -> New + Copy + Send + Sync + 'static,
+    ) -> Self {
+        let version = self.version;
+        self.changes.push(Box::new(move |schema| schema.migrate(version, convert)));
+        self
+    }
+}
+
+impl<G: Game> fmt::Debug for Migration<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Migration").field("version", &self.version).finish_non_exhaustive()
+    }
+}
