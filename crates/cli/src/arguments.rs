@@ -29,6 +29,8 @@ pub(crate) enum Command {
     Paths(PathsArguments),
     /// Print the size and contents of a map as one JSON object
     Map(MapArguments),
+    /// List the archetypes and chunks of a save, and how full they are
+    Inspect(InspectArguments),
 }
 
 #[derive(Args)]
@@ -83,6 +85,14 @@ pub(crate) struct RunArguments {
     #[arg(long, value_name = "FILE")]
     pub(crate) dump: Option<PathBuf>,
 
+    /// Draw the map and the crowd after the last tick
+    #[arg(long, value_name = "FILE")]
+    pub(crate) png: Option<PathBuf>,
+
+    /// Add the time of each system to the summary
+    #[arg(long)]
+    pub(crate) profile: bool,
+
     /// Print what agent N is doing after the last tick, and why
     #[arg(long, value_name = "N")]
     pub(crate) explain: Option<u32>,
@@ -123,6 +133,17 @@ pub(crate) struct MapArguments {
 
     #[command(flatten)]
     pub(crate) layers: LayerArguments,
+}
+
+#[derive(Args)]
+pub(crate) struct InspectArguments {
+    /// A file that `throng run --save` wrote
+    #[arg(value_name = "SAVE")]
+    pub(crate) save: PathBuf,
+
+    /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 /// For a command that has an argument `map`.

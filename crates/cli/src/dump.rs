@@ -1,15 +1,14 @@
 //! The CSV file that `--dump` writes.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use npc_sim::{Animation, Game, Simulation};
-use same_file::Handle;
 use throng_scenarios::agent_number;
 
 use crate::error::Error;
+use crate::output::{empty, is_stdout, open_intact};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -27,18 +26,13 @@ impl Dump {
     pub(crate) fn create(file: &Path, outlasts_reader: bool) -> Result<Self, Error> {
         let failed = |cause| Error::Dump { file: file.to_owned(), cause };
         // The file is emptied only once it is known not to be standard output.
-        let opened = File::options().write(true).create(true).truncate(false).open(file);
-        let opened = opened.map_err(failed)?;
-        let identity = opened.try_clone().and_then(Handle::from_file).ok();
-        let is_stdout = Handle::stdout().is_ok_and(|stdout| Some(stdout) == identity);
+        let opened = open_intact(file).map_err(failed)?;
 
-        let (output, file): (Box<dyn Write>, _) = if is_stdout {
+        let (output, file): (Box<dyn Write>, _) = if is_stdout(&opened) {
             // With two handles to one file, the summary would overwrite the first rows.
             (Box::new(io::stdout()), None)
         } else {
-            if opened.metadata().is_ok_and(|metadata| metadata.is_file()) {
-                opened.set_len(0).map_err(failed)?;
-            }
+            empty(&opened).map_err(failed)?;
             (Box::new(opened), Some(file.to_owned()))
         };
 

@@ -39,6 +39,8 @@ pub(crate) enum Error {
     Save { file: PathBuf, cause: SaveError },
     #[error("{}: cannot write the dump: {cause}", file.display())]
     Dump { file: PathBuf, cause: io::Error },
+    #[error("{}: cannot write the picture: {cause}", file.display())]
+    Picture { file: PathBuf, cause: io::Error },
     #[error("cannot write to standard output: {0}")]
     Stdout(io::Error),
 }

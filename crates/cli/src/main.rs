@@ -6,10 +6,14 @@ mod arguments;
 mod crowd;
 mod dump;
 mod error;
+mod inspect;
 mod length;
 mod map;
+mod output;
 mod overlap;
 mod paths;
+mod picture;
+mod profile;
 mod run;
 mod saves;
 mod summary;
@@ -26,6 +30,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::Paths(arguments) => paths::answer_queries(&arguments),
         Command::Map(arguments) => map::describe(&arguments),
+        Command::Inspect(arguments) => inspect::inspect(&arguments),
     };
     match result {
         Err(error) if !error.is_closed_stdout() => {

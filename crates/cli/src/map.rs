@@ -1,12 +1,11 @@
 //! `throng map`: says what a map file holds.
 
-use std::io::{self, Write};
-
 use serde::Serialize;
 use throng_nav::{Level, MarkerClass, NavMap, read_map};
 
 use crate::arguments::MapArguments;
 use crate::error::Error;
+use crate::output::print;
 
 #[derive(Serialize)]
 struct Description {
@@ -33,5 +32,5 @@ pub(crate) fn describe(arguments: &MapArguments) -> Result<(), Error> {
         places: count(MarkerClass::Place),
     };
     let json = serde_json::to_string(&description).expect("numbers are valid JSON");
-    writeln!(io::stdout(), "{json}").map_err(Error::Stdout)
+    print(json)
 }

@@ -11,13 +11,18 @@ const MAX_LINKS: usize = 40;
 
 /// Only the save may take the place of the loaded file, as it does so in one step.
 pub(crate) fn check(arguments: &RunArguments) -> Result<(), Error> {
-    let RunArguments { map, load, save, dump, .. } = arguments;
+    let RunArguments { map, load, save, dump, png, .. } = arguments;
     let temporary = &save.as_deref().map(temporary_of);
     for (output, written, victim, kept) in [
         ("dump", dump, "map", map),
         ("dump", dump, "loaded save", load),
         ("dump", dump, "save", save),
         ("dump", dump, "save's temporary file", temporary),
+        ("png", png, "map", map),
+        ("png", png, "loaded save", load),
+        ("png", png, "save", save),
+        ("png", png, "save's temporary file", temporary),
+        ("png", png, "dump", dump),
         ("save", save, "map", map),
         ("save", temporary, "map", map),
         ("save", temporary, "loaded save", load),

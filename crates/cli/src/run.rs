@@ -1,6 +1,5 @@
 //! `throng run`: sets a scenario up or loads it, ticks it and prints a summary.
 
-use std::io::{self, Write};
 use std::num::NonZero;
 use std::time::Instant;
 
@@ -12,6 +11,9 @@ use crate::arguments::{MAX_THREADS, RunArguments};
 use crate::dump::Dump;
 use crate::error::Error;
 use crate::length::Length;
+use crate::output::print;
+use crate::picture::PendingPicture;
+use crate::profile::Profile;
 use crate::saves::PendingSave;
 use crate::summary::{MeasuredTick, Summary};
 use crate::{crowd, overlap};
@@ -26,11 +28,11 @@ pub(crate) fn run(arguments: &RunArguments) -> Result<(), Error> {
     let text = pool.install(|| {
         overlap::check(arguments)?;
         let save = arguments.save.as_deref().map(PendingSave::create).transpose()?;
+        let picture = arguments.png.as_deref().map(PendingPicture::create).transpose()?;
         let (crowd, length) = crowd::prepare(arguments)?;
-        crowd.visit(Run { arguments, length, save })
+        crowd.visit(Run { arguments, length, save, picture })
     })?;
-    let mut stdout = io::stdout();
-    writeln!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(Error::Stdout)
+    print(text)
 }
 
 fn core_count() -> usize {
@@ -42,6 +44,7 @@ struct Run<'a> {
     arguments: &'a RunArguments,
     length: Length,
     save: Option<PendingSave<'a>>,
+    picture: Option<PendingPicture<'a>>,
 }
 
 impl Visitor for Run<'_> {
@@ -49,7 +52,7 @@ impl Visitor for Run<'_> {
     type Output = Result<String, Error>;
 
     fn visit<S: Scenario>(self, mut simulation: Simulation<S>) -> Self::Output {
-        let Self { arguments, length, save } = self;
+        let Self { arguments, length, save, picture } = self;
         let agents = simulation.agent_count();
         if let Some(number) = arguments.explain.filter(|&number| number as usize >= agents) {
             return Err(Error::Usage(format!(
@@ -57,11 +60,14 @@ impl Visitor for Run<'_> {
             )));
         }
         // After every check, so that a refused run leaves an earlier dump alone.
-        let create_dump = |file| Dump::create(file, save.is_some());
+        let create_dump = |file| Dump::create(file, save.is_some() || picture.is_some());
         let mut dump = arguments.dump.as_deref().map(create_dump).transpose()?;
 
         let progress = progress_bar(length.ticks);
-        let mut measured = Vec::new();
+        let (mut measured, mut profile) = (Vec::new(), Profile::default());
+        if arguments.profile {
+            simulation.enable_timing();
+        }
         for tick in 1..=length.ticks {
             let moving_before = simulation.counters().moving_agent_ticks;
             let started = Instant::now();
@@ -70,8 +76,11 @@ impl Visitor for Run<'_> {
             let moving = simulation.counters().moving_agent_ticks - moving_before;
             if tick > arguments.warmup {
                 measured.push(MeasuredTick { time, moving });
+                profile.add_tick(simulation.system_times());
             }
             dump.as_mut().map(|dump| dump.write_tick(&simulation)).transpose()?;
+            // Nobody reads them, and they would go into the save.
+            simulation.drain_events().for_each(drop);
             progress.inc(1);
             if length.may_end_early && moving == 0 && S::is_over(&simulation) {
                 break;
@@ -80,7 +89,9 @@ impl Visitor for Run<'_> {
         dump.map(Dump::finish).transpose()?;
         // Before the summary, whose reader may have gone.
         save.map(|save| save.write(&simulation)).transpose()?;
-        let summary = Summary::new(arguments, &simulation, &measured);
+        picture.map(|picture| picture.write(&simulation)).transpose()?;
+        let profile = arguments.profile.then_some(profile);
+        let summary = Summary::new(arguments, &simulation, &measured, profile);
         Ok(if arguments.json { summary.to_json() } else { summary.to_string() })
     }
 }

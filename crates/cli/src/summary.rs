@@ -8,6 +8,7 @@ use serde::Serialize;
 use throng_scenarios::{Scenario, agent_id};
 
 use crate::arguments::RunArguments;
+use crate::profile::Profile;
 use crate::tick_times::TickTimes;
 
 /// A tick after the warm-up.
@@ -27,7 +28,6 @@ pub(crate) struct Summary<Report> {
     seed: u64,
     threads: usize,
     simd: bool,
-    /// A string, because many JSON readers round 64-bit numbers.
     state_hash: String,
     tick_ms: TickTimes,
     walking_tick_ms: TickTimes,
@@ -42,6 +42,8 @@ pub(crate) struct Summary<Report> {
     #[serde(flatten)]
     report: Report,
     #[serde(skip_serializing_if = "Option::is_none")]
+    profile: Option<Profile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<String>,
 }
 
@@ -51,6 +53,7 @@ impl<Report: Serialize> Summary<Report> {
         arguments: &RunArguments,
         simulation: &Simulation<S>,
         ticks: &[MeasuredTick],
+        profile: Option<Profile>,
     ) -> Self {
         let (counters, stats) = (simulation.counters(), simulation.world().stats());
         let agents = simulation.agent_count();
@@ -64,7 +67,7 @@ impl<Report: Serialize> Summary<Report> {
             seed: simulation.settings().seed,
             threads: rayon::current_num_threads(),
             simd: stats.simd,
-            state_hash: format!("{:016x}", simulation.state_hash()),
+            state_hash: hash_in_hex(simulation),
             tick_ms: TickTimes::of(ticks.iter().map(|tick| tick.time).collect()),
             walking_tick_ms: TickTimes::of(most_walk.map(|tick| tick.time).collect()),
             arrivals: counters.arrivals,
@@ -76,6 +79,7 @@ impl<Report: Serialize> Summary<Report> {
             entities: stats.entities,
             entity_slots: stats.entity_slots,
             report: S::report(simulation),
+            profile,
             explanation: arguments
                 .explain
                 .and_then(|number| simulation.explain(agent_id(number)).ok()),
@@ -106,6 +110,12 @@ impl<Report: fmt::Display> fmt::Display for Summary<Report> {
         write!(f, "world       entities {entities}, slots {entity_slots}, ")?;
         writeln!(f, "commands {commands}, sync points {sync_points}")?;
         write!(f, "state hash  {state_hash}")?;
+        self.profile.iter().try_for_each(|profile| write!(f, "\n\n{profile}"))?;
         self.explanation.as_ref().map_or(Ok(()), |explanation| write!(f, "\n\n{explanation}"))
     }
+}
+
+/// A string, because many JSON readers round 64-bit numbers.
+pub(crate) fn hash_in_hex<S: Scenario>(simulation: &Simulation<S>) -> String {
+    format!("{:016x}", simulation.state_hash())
 }

@@ -20,7 +20,6 @@ impl TickTimes {
             return Self::default();
         }
         times.sort_unstable();
-        let milliseconds = |time: Duration| time.as_nanos() as f64 / 1e6;
         let percentile = |rank: usize| milliseconds(times[(times.len() * rank).div_ceil(100) - 1]);
         Self {
             mean: milliseconds(times.iter().sum::<Duration>().div_f64(times.len() as f64)),
@@ -29,6 +28,10 @@ impl TickTimes {
             max: percentile(100),
         }
     }
+}
+
+pub(crate) fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
 }
 
 #[cfg(test)]

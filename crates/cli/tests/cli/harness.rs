@@ -9,6 +9,9 @@ use tempfile::TempDir;
 /// A room with a pillar, and a cell that is walled in.
 pub const YARD: &str = "type octile\nheight 3\nwidth 5\nmap\n...@.\n.T.@@\n...@@\n";
 
+/// So many ticks that a test would not end if they were run.
+pub const FOREVER: &str = "--ticks 1000000000000";
+
 pub struct Folder(TempDir);
 
 impl Folder {

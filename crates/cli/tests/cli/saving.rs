@@ -3,10 +3,7 @@
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::harness::{Folder, YARD, check_failure, quiet_success};
-
-/// So many ticks that a test would not end if they were run.
-const FOREVER: &str = "--ticks 1000000000000";
+use crate::harness::{FOREVER, Folder, YARD, check_failure, quiet_success};
 
 fn folder_with_game() -> Folder {
     let folder = Folder::new();
@@ -61,11 +58,10 @@ fn a_load_error_names_the_file_and_the_cause() {
         ("flipped", "the save is corrupt"),
         ("foreign", "it lacks the resource"),
     ] {
-        folder.check_refused(
-            &format!("run --load {file}"),
-            1,
-            &format!("{file}: cannot load: {cause}"),
-        );
+        for command in ["run --load", "inspect", "inspect --json"] {
+            let message = format!("{file}: cannot load: {cause}");
+            folder.check_refused(&format!("{command} {file}"), 1, &message);
+        }
     }
 }
 
@@ -97,6 +93,11 @@ fn no_output_overwrites_another_file_of_the_run() {
         ("wander --save game --dump link", "dump would overwrite the save"),
         ("wander --save new --dump ./new", "dump would overwrite the save"),
         ("wander --save new --dump new.throng-tmp", "overwrite the save's temporary file"),
+        ("wander --map yard.map --png ./yard.map", "png would overwrite the map"),
+        ("--load game --png link", "png would overwrite the loaded save"),
+        ("wander --save new --png ./new", "png would overwrite the save"),
+        ("wander --save new --png new.throng-tmp", "overwrite the save's temporary file"),
+        ("wander --dump new --png ./new", "png would overwrite the dump"),
         ("--load old.throng-tmp --save old", "save would overwrite the loaded save"),
     ] {
         folder.check_refused(&format!("run {options}"), 1, message);

@@ -1,0 +1,31 @@
+//! Standard output, and files that may turn out to be it.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use same_file::Handle;
+
+use crate::error::Error;
+
+/// Prints a line. Unlike `println!`, it does not panic if the reader has gone.
+pub(crate) fn print(text: impl Display) -> Result<(), Error> {
+    let mut stdout = io::stdout();
+    writeln!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(Error::Stdout)
+}
+
+/// Opens or creates a file for writing, and leaves what it holds.
+pub(crate) fn open_intact(path: &Path) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(false).open(path)
+}
+
+pub(crate) fn is_stdout(file: &File) -> bool {
+    let identity = file.try_clone().and_then(Handle::from_file).ok();
+    Handle::stdout().is_ok_and(|stdout| Some(stdout) == identity)
+}
+
+/// Empties a regular file. A pipe or a device has nothing to lose.
+pub(crate) fn empty(file: &File) -> io::Result<()> {
+    if file.metadata().is_ok_and(|metadata| metadata.is_file()) { file.set_len(0) } else { Ok(()) }
+}

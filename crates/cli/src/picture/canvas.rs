@@ -1,0 +1,96 @@
+//! Pixels, and the few shapes that are drawn on them.
+
+use std::io;
+
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+use super::palette::{self, Colour};
+
+const FONT: (FontWeight, RasterHeight) = (FontWeight::Regular, RasterHeight::Size20);
+pub(super) const LETTER_WIDTH: u32 = get_raster_width(FONT.0, FONT.1) as u32;
+pub(super) const LETTER_HEIGHT: u32 = FONT.1.val() as u32;
+
+/// Whatever is drawn beyond its edges is cut off.
+pub(super) struct Canvas {
+    width: u32,
+    height: u32,
+    pixels: Vec<Colour>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Square {
+    pub(super) left: u32,
+    pub(super) top: u32,
+    pub(super) side: u32,
+}
+
+impl Square {
+    /// Larger by `pixels` on each side, or smaller if that is negative.
+    pub(super) fn grown(self, pixels: i32) -> Self {
+        Self {
+            left: self.left.saturating_add_signed(-pixels),
+            top: self.top.saturating_add_signed(-pixels),
+            side: self.side.saturating_add_signed(2 * pixels),
+        }
+    }
+}
+
+impl Canvas {
+    pub(super) fn new(width: u32, height: u32) -> Self {
+        Self { width, height, pixels: vec![palette::PAGE; (width * height) as usize] }
+    }
+
+    pub(super) fn fill(&mut self, square: Square, colour: Colour, opacity: f32) {
+        self.shade(square, colour, |_, _| opacity);
+    }
+
+    /// A disc in the middle of the square, whose diameter is `size` of its side.
+    pub(super) fn disc(&mut self, square: Square, colour: Colour, size: f32) {
+        let radius = square.side as f32 * size / 2.0;
+        self.shade(square, colour, |x, y| radius + 0.5 - (x * x + y * y).sqrt());
+    }
+
+    /// A band of `thickness` pixels along the inside of the square's edge.
+    pub(super) fn frame(&mut self, square: Square, colour: Colour, thickness: u32) {
+        let hole = square.side as f32 / 2.0 - thickness as f32;
+        self.shade(square, colour, |x, y| f32::from(x.abs().max(y.abs()) > hole));
+    }
+
+    pub(super) fn text(&mut self, left: u32, top: u32, text: &str) {
+        for (letter, column) in text.chars().zip(0..) {
+            let Some(glyph) = get_raster(letter, FONT.0, FONT.1) else { continue };
+            for (row, y) in glyph.rows().zip(top..) {
+                for (&ink, x) in row.iter().zip(left + column * LETTER_WIDTH..) {
+                    self.paint(x, y, palette::INK, f32::from(ink) / 255.0);
+                }
+            }
+        }
+    }
+
+    pub(super) fn to_png(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels.as_flattened())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
+    /// `opacity` gets each pixel's offset from the middle of the square.
+    fn shade(&mut self, square: Square, colour: Colour, opacity: impl Fn(f32, f32) -> f32) {
+        let offset = |along: u32| along as f32 + 0.5 - square.side as f32 / 2.0;
+        for y in 0..square.side {
+            for x in 0..square.side {
+                self.paint(square.left + x, square.top + y, colour, opacity(offset(x), offset(y)));
+            }
+        }
+    }
+
+    fn paint(&mut self, x: u32, y: u32, colour: Colour, opacity: f32) {
+        if x < self.width && y < self.height {
+            let pixel = &mut self.pixels[(y * self.width + x) as usize];
+            *pixel = palette::blend(*pixel, colour, opacity.clamp(0.0, 1.0));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The picture that `--png` writes: the map and the crowd, above a legend.
+
+mod canvas;
+mod layout;
+mod legend;
+mod palette;
+mod scene;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use npc_sim::Simulation;
+use throng_scenarios::Scenario;
+
+use self::canvas::Canvas;
+use self::layout::Layout;
+use self::legend::Legend;
+use crate::error::Error;
+use crate::output::{empty, is_stdout, open_intact};
+
+/// A picture whose path is known to be writable. Dropping it leaves the path as it was.
+pub(crate) struct PendingPicture<'a> {
+    file: &'a Path,
+    /// What was there already. It stays open, as the reader of a named pipe would take a close for
+    /// the end.
+    existing: Option<File>,
+}
+
+impl<'a> PendingPicture<'a> {
+    pub(crate) fn create(file: &'a Path) -> Result<Self, Error> {
+        let existing =
+            probe(file).map_err(|cause| Error::Picture { file: file.to_owned(), cause })?;
+        Ok(Self { file, existing })
+    }
+
+    pub(crate) fn write<S: Scenario>(self, simulation: &Simulation<S>) -> Result<(), Error> {
+        let Self { file, existing } = self;
+        let write = || {
+            let bytes = draw(simulation).to_png()?;
+            let mut output = existing.map_or_else(|| open_intact(file), Ok)?;
+            empty(&output)?;
+            output.write_all(&bytes)
+        };
+        write().map_err(|cause| Error::Picture { file: file.to_owned(), cause })
+    }
+}
+
+/// Opens the file if it exists, and otherwise shows that it can be created.
+fn probe(file: &Path) -> io::Result<Option<File>> {
+    let exists = file.exists();
+    let opened = open_intact(file)?;
+    if is_stdout(&opened) {
+        return Err(io::Error::other("it is standard output, where the summary goes"));
+    }
+    if exists {
+        return Ok(Some(opened));
+    }
+    drop(opened);
+    // If the path is a link, the new file is the one behind it.
+    fs::remove_file(fs::canonicalize(file)?).map(|()| None)
+}
+
+fn draw<S: Scenario>(simulation: &Simulation<S>) -> Canvas {
+    let layout = Layout::of(simulation.map().grid());
+    let crowd: Vec<_> =
+        simulation.agents().filter_map(|agent| Some((agent.cell?, agent.animation))).collect();
+    let rooms = S::rooms(simulation);
+    let legend = Legend::new(simulation, &crowd, &rooms, layout.page_width());
+
+    let mut canvas = Canvas::new(layout.page_width(), layout.bottom() + legend.height());
+    scene::draw_ground(&mut canvas, &layout, simulation.map().grid(), &rooms);
+    let sites = || simulation.sites().map(|(_, site)| site);
+    scene::draw_seats(&mut canvas, &layout, sites());
+    scene::draw_crowd(&mut canvas, &layout, &crowd);
+    scene::draw_exits(&mut canvas, &layout, sites());
+    legend.draw(&mut canvas, layout.bottom());
+    canvas
+}
