@@ -109,5 +109,6 @@ fn a_tool_learns_the_time_of_day_and_the_rooms() {
     assert_eq!(School::phase(&school).unwrap(), "lesson 1");
     let rooms = School::rooms(&school);
     let count = |name| rooms.iter().filter(|room| room.name == name).count();
-    assert_eq!(["classroom", "canteen", "grounds"].map(count), [1, 1, 4]);
+    // A lone class has its own room, and one to change to.
+    assert_eq!(["classroom", "canteen", "grounds"].map(count), [2, 1, 4]);
 }
