@@ -12,6 +12,8 @@ pub(crate) struct Plan {
     /// By position.
     pub(crate) steps: Vec<Step>,
     pub(crate) stages: Vec<Stage>,
+    /// The nodes that take `Commands`, by position.
+    pub(crate) recording: Vec<usize>,
 }
 
 /// A system or a run condition.
@@ -82,6 +84,9 @@ impl Plan {
             self.stages[stage].on_caller = Some(self.steps.len());
         } else {
             self.stages[stage].on_pool.push(self.steps.len());
+        }
+        if access.commands > 0 {
+            self.recording.push(step.node);
         }
         step.stage = stage;
         self.steps.push(step);

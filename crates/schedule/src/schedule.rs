@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use throng_command_buffer::__private::play;
 use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{DelayedPanic, WORTH_SHARING, WorldId, without_paths, world_id};
+use throng_storage::__private::{
+    DelayedPanic, WORTH_SHARING, WorldId, timeline, without_paths, world_id,
+};
 use throng_storage::World;
 
 use crate::config::Constraints;
@@ -56,6 +58,8 @@ pub struct Schedule {
     /// `None` until it is needed, and after each addition.
     plan: Option<Plan>,
     world: Option<WorldId>,
+    /// The world's timeline when all systems were last prepared.
+    prepared: Option<u64>,
     name: Option<&'static str>,
     is_read_only: bool,
     is_timed: bool,
@@ -160,6 +164,10 @@ impl Schedule {
             self.world.get_or_insert_with(|| world_id(world).clone()) == world_id(world),
             "this schedule was first used on another world; make one for each world"
         );
+        if self.plan.is_some() && self.prepared == Some(timeline(world)) {
+            return;
+        }
+        self.prepared = None;
         if self.plan.is_none() {
             let accesses: Vec<_> =
                 self.nodes.iter_mut().map(|node| node.get_mut().system.access()).collect();
@@ -168,6 +176,7 @@ impl Schedule {
         for node in &mut self.nodes {
             node.get_mut().prepare(world, self.name, self.is_read_only);
         }
+        self.prepared = Some(timeline(world));
     }
 
     /// Runs the systems, and then their commands.
@@ -263,16 +272,9 @@ fn stable_name(name: &str) -> String {
 
 /// Trades the buffers of the systems that take `Commands` for those in `lined_up`, by position.
 fn swap_commands(plan: &Plan, nodes: &mut [NodeCell], lined_up: &mut Vec<CommandBuffer>) {
-    let mut place = 0;
-    for step in &plan.steps {
-        let node = nodes[step.node].get_mut();
-        if node.system.access().commands > 0 {
-            if place == lined_up.len() {
-                lined_up.push(CommandBuffer::new());
-            }
-            std::mem::swap(&mut node.commands, &mut lined_up[place]);
-            place += 1;
-        }
+    lined_up.resize_with(plan.recording.len(), CommandBuffer::new);
+    for (&node, place) in plan.recording.iter().zip(lined_up) {
+        std::mem::swap(&mut nodes[node].get_mut().commands, place);
     }
 }
 

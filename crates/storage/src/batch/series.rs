@@ -17,6 +17,9 @@ use crate::types::bundle::BundleType;
 use crate::types::payload::Payload;
 use crate::{Entity, EntityError};
 
+/// How many despawns early an entity's record is fetched.
+const DESPAWNS_AHEAD: usize = 16;
+
 impl<'env> Batch<'_, 'env> {
     /// Spawns the next `count` payloads, and reports each outcome.
     #[inline]
@@ -101,8 +104,11 @@ impl<'env> Batch<'_, 'env> {
     /// Despawns each entity, and reports those that fail.
     #[inline]
     pub fn despawn_series(&mut self, entities: &[Entity], mut refuse: impl FnMut(EntityError)) {
-        for &entity in entities {
+        for (nth, &entity) in entities.iter().enumerate() {
             let world = &mut *self.world;
+            if let Some(&later) = entities.get(nth + DESPAWNS_AHEAD) {
+                world.storage.entities.prefetch(later);
+            }
             match forgettable_row(world, entity) {
                 Some(row) => {
                     let (group, last_write) = (Edit::NO_GROUP, NO_WRITE);

@@ -5,6 +5,7 @@ use super::{BatchBuffers, Edit, Write};
 use crate::layout::Storage;
 use crate::layout::block::{copy_bytes, with_known_size};
 use crate::layout::ids::{BundleId, Slot};
+use crate::query::kernel::prefetch_value;
 use crate::types::payload::Address;
 
 /// Writes that are copied for one column before the next: few enough to stay in the L1 cache.
@@ -24,12 +25,27 @@ pub(super) fn apply_writes(storage: &mut Storage, buffers: &mut BatchBuffers) {
         (block, rest) = rest.split_at(len);
         if row(first) != Edit::NO_ROW {
             let bundles = block.iter().map(|write| (write.payload, row(write)));
+            if row(&block[len - 1]) != row(first).offset(len - 1) {
+                prefetch_rows(storage, first.bundle, block.iter().map(row));
+            }
             // SAFETY: The rows are in one page, and the batch owns the payloads. What the rows
             // held is stale (see the `values` module).
             unsafe { write_bundles(storage, first.bundle, bundles, version) };
         }
     }
     writes.clear();
+}
+
+/// Scattered stores wait for their cache lines one after another, where these requests overlap.
+#[inline]
+fn prefetch_rows(storage: &Storage, bundle: BundleId, rows: impl Iterator<Item = Slot> + Clone) {
+    let Some(first) = rows.clone().next() else { return };
+    for part in storage.registry.parts(bundle) {
+        let track = storage.pages.track(first.page(), part.component);
+        let column = track.data.cast::<u8>();
+        rows.clone()
+            .for_each(|it| prefetch_value(column.wrapping_add(it.row_in_page() * track.stride)));
+    }
 }
 
 /// Copies bundles into rows, sets their enable bits and marks them as changed. A bundle with no

@@ -42,8 +42,11 @@ impl ReadPosition {
 
     /// Moves on to `number` if the reader is not there yet, and returns how many events it misses.
     pub(super) fn skip_to(&self, number: u64) -> u64 {
-        let missed = number.saturating_sub(self.next.fetch_max(number, Relaxed));
-        self.missed.fetch_add(missed, Relaxed);
+        let missed = number.saturating_sub(self.next.load(Relaxed));
+        if missed > 0 {
+            self.next.store(number, Relaxed);
+            self.missed.fetch_add(missed, Relaxed);
+        }
         missed
     }
 }

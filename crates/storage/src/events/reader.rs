@@ -117,7 +117,10 @@ impl<E: Event> EventReader<'_, E> {
         receive: impl Fn(Lane<'_, S>, D::Item<'_>, &Envelope<E>) + Sync,
     ) -> usize {
         let (start, count) = (self.start(), self.len().min(self.allowance).min(u32::MAX as usize));
-        self.position.next.fetch_add(count as u64, Relaxed);
+        if count == 0 {
+            return 0;
+        }
+        self.position.next.store(self.position.next.load(Relaxed) + count as u64, Relaxed);
         self.allowance -= count;
 
         let events = &self.queue.events.0;

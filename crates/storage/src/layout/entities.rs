@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 
 use crate::Entity;
 use crate::layout::ids::Slot;
+use crate::query::kernel::prefetch_value;
 
 #[derive(Default)]
 pub(crate) struct Entities {
@@ -58,6 +59,12 @@ impl Entities {
     #[inline(always)]
     fn record(&self, entity: Entity) -> Option<&Record> {
         self.records.get(entity.index as usize).filter(|it| it.generation == entity.generation)
+    }
+
+    /// Hints that the entity will be looked up soon.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, entity: Entity) {
+        prefetch_value(self.records.as_ptr().wrapping_add(entity.index as usize));
     }
 
     /// The row of a living entity, while no batch is open.

@@ -48,10 +48,20 @@ impl<Columns: Copy + Default> Cache<Columns> {
         Self { matches, columns: IdVec::default(), pace: Pace::default(), deliveries: Vec::new() }
     }
 
-    #[inline]
+    /// Only the check is inlined, so that a loop over the query can keep its fields in registers.
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn update<T: Term<Columns = Columns>>(&mut self, storage: &Storage) {
-        if self.matches.update(storage) {
+        if !self.matches.is_current(storage) {
+            self.catch_up::<T>(storage);
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn catch_up<T: Term<Columns = Columns>>(&mut self, storage: &Storage) {
+        self.matches.enter(storage);
+        if self.matches.catch_up(storage) {
             self.columns.resize(self.matches.windows.len(), Columns::default());
             for (page, _) in self.matches.windows.entries().filter(|(_, windows)| **windows != 0) {
                 self.columns[page] = T::locate(PageView { storage, page });
@@ -101,16 +111,15 @@ impl Matches {
         is_restored
     }
 
-    /// Returns whether the columns have to be located again.
-    #[inline]
-    #[track_caller]
-    fn update(&mut self, storage: &Storage) -> bool {
-        self.enter(storage);
-        let is_current = self.layout_version == storage.layout_version
-            && self.relocations == Some(storage.pages.relocations);
-        !is_current && self.catch_up(storage)
+    #[inline(always)]
+    fn is_current(&self, storage: &Storage) -> bool {
+        self.world.as_ref() == Some(&storage.identity)
+            && self.timeline == storage.timeline
+            && self.layout_version == storage.layout_version
+            && self.relocations == Some(storage.pages.relocations)
     }
 
+    /// Returns whether the columns have to be located again.
     fn catch_up(&mut self, storage: &Storage) -> bool {
         let all = &storage.archetypes.list;
         for id in (self.archetypes_seen..all.len()).map(ArchetypeId::new) {

@@ -38,6 +38,23 @@ impl<'a, D: QueryData, F: QueryFilter> QueryIter<'a, D, F> {
     ) -> Self {
         Self { storage, cache, versions, chunks, runs: Runs::NONE, cursor: None, rows_left: 0 }
     }
+
+    /// Points the cursor at the next run, if there is one.
+    #[inline(always)]
+    fn begin_run(&mut self) -> Option<()> {
+        // Otherwise the loop would have to keep the lengths of its slices up to date.
+        self.cursor = None;
+        let (storage, columns, versions) = (self.storage, &self.cache.columns, self.versions);
+        let pass = Pass::<D, F> { storage, columns, versions, terms: PhantomData };
+        let chunks = &self.cache.matches.chunks[self.chunks.clone()];
+        let (next, runs, chunks_left) = next_run(pass, self.runs, chunks);
+        (self.runs, self.chunks.start) = (runs, self.chunks.end - chunks_left);
+        let (columns, run) = next?;
+        // SAFETY: The iterator holds the query's borrow, and visits each run once.
+        self.cursor = Some(unsafe { D::cursor(columns, run) });
+        self.rows_left = run.len;
+        Some(())
+    }
 }
 
 impl<'a, D: QueryData, F: QueryFilter> Iterator for QueryIter<'a, D, F> {
@@ -46,21 +63,28 @@ impl<'a, D: QueryData, F: QueryFilter> Iterator for QueryIter<'a, D, F> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         if self.rows_left == 0 {
-            // Otherwise the loop would have to keep the lengths of its slices up to date.
-            self.cursor = None;
-            let (storage, columns, versions) = (self.storage, &self.cache.columns, self.versions);
-            let pass = Pass::<D, F> { storage, columns, versions, terms: PhantomData };
-            let chunks = &self.cache.matches.chunks[self.chunks.clone()];
-            let (next, runs, chunks_left) = next_run(pass, self.runs, chunks);
-            (self.runs, self.chunks.start) = (runs, self.chunks.end - chunks_left);
-            let (columns, run) = next?;
-            // SAFETY: The iterator holds the query's borrow, and visits each run once.
-            self.cursor = Some(unsafe { D::cursor(columns, run) });
-            self.rows_left = run.len;
+            std::hint::cold_path();
+            self.begin_run()?;
         }
         self.rows_left -= 1;
         // SAFETY: `rows_left` was not zero, so there is a cursor with a row.
         Some(unsafe { D::pop(self.cursor.as_mut().unwrap_unchecked()) })
+    }
+
+    /// A loop for each run can be vectorized, which one loop over `next` cannot.
+    #[inline]
+    fn fold<B, Add: FnMut(B, Self::Item) -> B>(mut self, mut total: B, mut add: Add) -> B {
+        loop {
+            if let Some(mut cursor) = self.cursor.take() {
+                for _ in 0..self.rows_left {
+                    // SAFETY: The cursor starts with `rows_left` rows.
+                    total = add(total, unsafe { D::pop(&mut cursor) });
+                }
+            }
+            if self.begin_run().is_none() {
+                return total;
+            }
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -144,8 +144,13 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
 
     /// Takes chunks off `ahead` up to the first with a selected row. The processor cannot foresee
     /// where its runs begin, so those rows are fetched while the chunk before is visited.
-    #[inline(never)]
+    #[inline(always)]
     fn look_ahead(self, ahead: &mut &[ChunkId]) -> Option<Runs> {
+        if ahead.is_empty() { None } else { self.fetch_next_chunk(ahead) }
+    }
+
+    #[inline(never)]
+    fn fetch_next_chunk(self, ahead: &mut &[ChunkId]) -> Option<Runs> {
         let mut chunks = std::iter::from_fn(|| ahead.split_off_first());
         let chunk = *chunks.find(|&&chunk| self.mask(chunk) != RowMask::NONE)?;
         let (runs, columns) = (self.runs(chunk), self.columns[chunk.page()].0);

@@ -31,7 +31,7 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
     }
 
     /// The query, if it only reads.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn query<'w>(&'w mut self, world: &'w World) -> Query<'w, D, F>
     where
@@ -43,7 +43,7 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
     }
 
     /// The query.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn query_mut<'w>(&'w mut self, world: &'w mut World) -> Query<'w, D, F> {
         let versions = self.advance(&world.storage);
@@ -54,7 +54,7 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
     /// # Safety
     /// For `'w`, nobody may use the world's components in a way that conflicts with `access()`.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub unsafe fn query_unchecked<'w>(
         &'w mut self,
@@ -90,7 +90,7 @@ impl<D: QueryData, F: QueryFilter> Default for QueryState<D, F> {
 }
 
 /// Private, because the caller has to hold the borrows that the terms declare.
-#[inline]
+#[inline(always)]
 #[track_caller]
 fn open<'w, D: QueryData, F: QueryFilter>(
     storage: &'w Storage,

@@ -30,6 +30,8 @@ fn check_filter<F: QueryFilter>(expected: &[u32]) {
         let found = expected.contains(&number).then_some(Number(number));
         assert_eq!(query.get(entity).copied(), found.ok_or(EntityError::NotMatched(entity)));
     }
+    let only = if let [only] = *expected { Ok(only) } else { Err(expected.len()) };
+    assert_eq!(query.single().map(|it| it.0).map_err(|error| error.count), only);
 }
 
 #[test]
@@ -150,4 +152,27 @@ fn a_cached_query_refuses_another_world() {
     let mut cached = QueryState::<&Number>::new();
     assert_eq!(cached.query(&numbered(1).0).count(), 1);
     assert_panics(&["another world"], || cached.query(&numbered(1).0).count());
+}
+
+#[test]
+fn folding_an_iterator_goes_on_where_next_has_stopped() {
+    let (mut world, entities) = numbered(700);
+    for &entity in entities.iter().filter(|it| it.index() % 5 != 0) {
+        world.insert(entity, Switch(0)).unwrap();
+        world.set_enabled::<Switch>(entity, entity.index() % 3 != 0).unwrap();
+    }
+    check_fold(world.query::<&Number>());
+    check_fold(world.query_filtered::<&Number, With<Switch>>());
+
+    fn check_fold<F: QueryFilter>(query: Query<&Number, F>) {
+        let mut items = query.iter();
+        let all = Vec::from_iter(std::iter::from_fn(|| items.next()));
+        assert_eq!(all.len(), query.count());
+        for taken in 0..=all.len() + 1 {
+            let (mut items, mut rest) = (query.iter(), Vec::new());
+            (0..taken).for_each(|_| _ = items.next());
+            items.for_each(|item| rest.push(item));
+            assert_eq!(rest, all[taken.min(all.len())..], "after {taken} items");
+        }
+    }
 }
