@@ -7,6 +7,7 @@
 //! that is particular to each engine. To add a row, build a `Row` in `workloads` from any sides.
 #![forbid(unsafe_code)]
 
+mod anatomy;
 mod checksum;
 mod components;
 mod engines;
@@ -18,6 +19,7 @@ mod side;
 mod turns;
 mod workloads;
 
+pub use crate::anatomy::{Times, anatomy};
 pub use crate::engines::{Engine, THREADS, on_bench_threads};
 pub use crate::row::{Baseline, Row, Scale, Target};
 pub use crate::score::{Score, Spread, Timing};

@@ -82,7 +82,7 @@ impl Contest {
         self
     }
 
-    fn check(self, row: &str) -> Vec<Side> {
+    pub(crate) fn check(self, row: &str) -> Vec<Side> {
         let Self { mut reference, mut sides } = self;
         // The ways of a side share its world, so each carries on from the one before.
         let most_ways = sides.iter().map(|side| side.ways().len()).max().unwrap_or(0);

@@ -14,7 +14,7 @@ mod worlds;
 
 pub(crate) use self::changes::{Batch, Changes, Marks};
 pub use self::crowd::{Aim, Figure, crowd_figures};
-pub(crate) use self::passes::{Lookups, Passes, RunCount};
+pub(crate) use self::passes::{Lookups, Passes, RunCount, vecs};
 use crate::{Row, Scale};
 
 /// Every row, in the order of the table.
@@ -26,7 +26,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
 }
 
 /// `1000` as `1,000`.
-fn with_commas(count: usize) -> String {
+pub(crate) fn with_commas(count: usize) -> String {
     match count {
         0..1000 => count.to_string(),
         _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),

@@ -144,7 +144,7 @@ fn motion<World: Ecs>(world: &mut World, (): &()) -> u64 {
     checksum::column::<Velocity, _>(world)
 }
 
-fn vecs(rows: usize) -> Side {
+pub(crate) fn vecs(rows: usize) -> Side {
     let ways = Ways::new().way("zip", |columns: &mut Columns, ()| {
         Integrate::apply_to_slices(&mut columns.positions, &columns.velocities)
     });

@@ -1,0 +1,17 @@
+//! Prints what a layout and each structural change cost, as Markdown tables of nanoseconds.
+
+use throng_benches::{Times, anatomy, on_bench_threads};
+
+fn main() {
+    // `cargo test --benches` leaves this flag out, and wants no timing.
+    if !std::env::args().any(|flag| flag == "--bench") {
+        return;
+    }
+    for Times { headings, lines } in on_bench_threads(anatomy) {
+        println!("\n| {} |\n|{}", headings.join(" | "), "---|".repeat(headings.len()));
+        for (name, times) in lines {
+            let times: Vec<_> = times.iter().map(|time| format!("{time:.2}")).collect();
+            println!("| {name} | {} |", times.join(" | "));
+        }
+    }
+}
