@@ -3,9 +3,17 @@ unsafe_crates := "-p throng-storage -p throng-command-buffer -p throng-schedule 
 # The same packages in every release check, so that they share one build.
 release := "--release -p throng-cli -p throng-scenarios"
 
+# One set of features for the lint and for the hosts, so that they share Bevy's macros. Neither
+# needs the C of flecs.
+all_features := "--workspace --all-features --features flecs_ecs/flecs_disable_build_c"
+
 # Runs the `throng` binary, for example: just run run wander --agents 1000
 run *args:
     cargo run --release -- {{ args }}
+
+# Opens the viewer, for example: just view wander --agents 100000
+view *args:
+    cargo run --release -p throng-viewer -- {{ args }}
 
 # Runs every test that needs nothing but Rust.
 test:
@@ -14,11 +22,26 @@ test:
 # Checks formatting and lints, with and without the optional features.
 lint:
     cargo fmt --all --check
+    rustfmt --edition 2024 --check .ci/outside/*/src/main.rs
     cargo clippy --workspace --all-targets -- -D warnings
-    @# What the line above leaves off is all in libraries. Checking flecs needs none of its C.
-    cargo clippy --workspace --lib --all-features --features flecs_ecs/flecs_disable_build_c -- -D warnings
+    @# What the line above leaves off is all in libraries and in the hosts.
+    cargo clippy {{ all_features }} --lib --example swarm --example theatre -- -D warnings
     cargo clippy --workspace --test conformance -- -D warnings
     cargo clippy -p throng -- -D warnings
+
+# Opens the viewer in a window under Xvfb, and clicks through it.
+smoke:
+    cargo test --workspace --test window -- --ignored
+
+# Builds the macroquad game and tests its rules, and runs the Bevy app.
+hosts:
+    cargo build {{ all_features }} --example swarm --example theatre
+    cargo test {{ all_features }} --example swarm
+    "${CARGO_TARGET_DIR:-target}/debug/examples/theatre"
+
+# Packages the crates, and uses them from outside the checkout as a user would.
+packaging:
+    .ci/packaging
 
 # Compares Throng with its peers, in the rows whose names contain `rows`. Reports go to target/compare.
 compare build="release" *rows: (_benchmark build "compare" rows)
@@ -62,17 +85,17 @@ conformance:
 # Checks the committed state hashes in a release build and in one for this processor.
 hashes:
     cargo test {{ release }} --test cli committed_hash
-    RUSTFLAGS=-Ctarget-cpu=native cargo test --release --target-dir target/native \
-        -p throng-cli --test cli committed_hash
+    @# With a target named, the flags leave the macros and build scripts alone, which are reused.
+    RUSTFLAGS=-Ctarget-cpu=native cargo test {{ release }} --target host-tuple --test cli committed_hash
 
 # Runs whole school days, which are too slow for a debug build.
 days:
-    cargo test {{ release }} --test school --test cli -- --ignored --test-threads 1
+    cargo test {{ release }} --test days --test cli -- --ignored --test-threads 1
 
 # Tests the crates that have unsafe code under AddressSanitizer. Most of their tests are in `throng`.
 asan:
     RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address \
-        cargo test --target "$(rustc --print host-tuple)" --lib --tests \
+        cargo test --target host-tuple --target-dir target/asan --lib --tests \
         --features throng/serde {{ unsafe_crates }}
 
 # Builds the API documentation, with warnings denied.
