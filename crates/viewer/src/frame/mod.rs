@@ -1,0 +1,75 @@
+//! What the window knows of a session: plain data, whatever the scenario.
+
+mod archetype;
+mod details;
+mod figures;
+mod scenery;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use npc_sim::Simulation;
+use throng_scenarios::Scenario;
+
+pub(crate) use self::archetype::Archetype;
+pub(crate) use self::details::{Details, Intent};
+pub(crate) use self::figures::{Figure, Figures};
+pub(crate) use self::scenery::{Room, Scenery, centre_of, corner_of};
+use crate::session::Edit;
+
+/// A session between two ticks.
+pub(crate) struct Frame {
+    pub(crate) scenario: &'static str,
+    /// The time of day, such as `lunch`.
+    pub(crate) phase: Option<String>,
+    pub(crate) alarm: Alarm,
+    pub(crate) playback: Playback,
+    /// The same allocation for as long as no wall changes.
+    pub(crate) scenery: Arc<Scenery>,
+    pub(crate) figures: Figures,
+    pub(crate) selected: Option<Details>,
+    /// Slowest first.
+    pub(crate) system_times: Vec<(&'static str, Duration)>,
+    pub(crate) archetypes: Vec<Archetype>,
+    /// Why an edit since the last frame was refused.
+    pub(crate) refusal: Option<String>,
+}
+
+/// Where a session is in time, and how it moves.
+pub(crate) struct Playback {
+    pub(crate) tick: u64,
+    pub(crate) ticks_per_second: u32,
+    /// The ticks that can be gone back to.
+    pub(crate) reach: RangeInclusive<u64>,
+    /// The tick that a seek is on its way to.
+    pub(crate) target: Option<u64>,
+    pub(crate) is_paused: bool,
+    pub(crate) speed: f64,
+    pub(crate) edits: Vec<(u64, Edit)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Alarm {
+    /// The scenario has none.
+    Absent,
+    Silent,
+    Ringing,
+}
+
+impl Playback {
+    /// How long a tick is meant to last at this speed.
+    pub(crate) fn tick_length(&self) -> Duration {
+        Duration::from_secs_f64(1.0 / (f64::from(self.ticks_per_second) * self.speed))
+    }
+}
+
+impl Alarm {
+    pub(crate) fn of<S: Scenario>(simulation: &Simulation<S>) -> Self {
+        match (S::HAS_ALARM, S::is_alarm_ringing(simulation)) {
+            (false, _) => Self::Absent,
+            (true, false) => Self::Silent,
+            (true, true) => Self::Ringing,
+        }
+    }
+}

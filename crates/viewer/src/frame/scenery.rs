@@ -1,0 +1,59 @@
+//! The map, and what stands on it.
+
+use macroquad::math::{Vec2, vec2};
+use npc_sim::{Simulation, SiteKind};
+use throng_nav::{Cell, Grid};
+use throng_scenarios::Scenario;
+
+#[derive(Clone)]
+pub(crate) struct Scenery {
+    pub(crate) grid: Grid,
+    pub(crate) rooms: Vec<Room>,
+    pub(crate) seats: Vec<Cell>,
+    pub(crate) exits: Vec<Cell>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Room {
+    pub(crate) name: String,
+    /// Top left and bottom right, both included.
+    pub(crate) corners: (Cell, Cell),
+}
+
+impl Scenery {
+    /// `places` are those that the map file marks. They show if the scenario has no rooms.
+    pub(crate) fn of<S: Scenario>(simulation: &Simulation<S>, places: Vec<Room>) -> Self {
+        let rooms = S::rooms(simulation).into_iter();
+        let rooms: Vec<_> =
+            rooms.map(|it| Room { name: it.name.into(), corners: it.corners }).collect();
+        let cells_of = |kind| {
+            let sites = simulation.sites().filter(|(_, site)| site.kind == kind);
+            sites.map(|(_, site)| site.cell).collect()
+        };
+        Self {
+            grid: simulation.map().grid().clone(),
+            rooms: if rooms.is_empty() { places } else { rooms },
+            seats: cells_of(SiteKind::SEAT),
+            exits: cells_of(SiteKind::EXIT),
+        }
+    }
+
+    /// In cells.
+    pub(crate) fn size(&self) -> Vec2 {
+        vec2(self.grid.width().into(), self.grid.height().into())
+    }
+
+    pub(crate) fn cell_at(&self, position: Vec2) -> Option<Cell> {
+        let is_inside = position.cmpge(Vec2::ZERO).all() && position.cmplt(self.size()).all();
+        is_inside.then(|| Cell::new(position.x as u16, position.y as u16))
+    }
+}
+
+/// The top left one.
+pub(crate) fn corner_of(cell: Cell) -> Vec2 {
+    vec2(cell.x.into(), cell.y.into())
+}
+
+pub(crate) fn centre_of(cell: Cell) -> Vec2 {
+    corner_of(cell) + 0.5
+}

@@ -1,0 +1,164 @@
+//! A running crowd, and all that can be done to it. Nothing here but the worker reads a clock.
+
+mod checkpoints;
+mod pace;
+mod profile;
+#[cfg(test)]
+pub(crate) mod tests;
+mod timeline;
+mod worker;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use npc_sim::{Instance, Simulation};
+use throng_scenarios::Scenario;
+
+use self::pace::Pace;
+use self::profile::Profile;
+pub(crate) use self::timeline::Edit;
+use self::timeline::Timeline;
+pub(crate) use self::worker::Worker;
+use crate::frame::{Alarm, Archetype, Details, Figures, Frame, Playback, Room, Scenery};
+
+/// What the user asks of a session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    TogglePause,
+    Faster,
+    Slower,
+    /// Pauses, and moves by so many ticks.
+    Skip(i64),
+    /// Pauses, and goes to a tick.
+    Seek(u64),
+    Edit(Edit),
+    /// Drops the ticks and edits that lie ahead after a rewind.
+    ForgetFuture,
+    /// Names the agent whose details frames hold.
+    Select(Option<u32>),
+}
+
+pub(crate) struct Session<S: Scenario> {
+    timeline: Timeline<S>,
+    pace: Pace,
+    /// The tick that a seek is on its way to.
+    target: Option<u64>,
+    selected: Option<u32>,
+    profile: Profile,
+    scenery: Arc<Scenery>,
+    /// Why the latest edit was refused, until a frame has told of it.
+    refusal: Option<String>,
+    instances: Vec<Instance>,
+}
+
+impl<S: Scenario> Session<S> {
+    pub(crate) fn new(mut simulation: Simulation<S>, places: Vec<Room>) -> Self {
+        simulation.enable_timing();
+        Self {
+            pace: Pace::new(simulation.settings().ticks_per_second),
+            scenery: Arc::new(Scenery::of(&simulation, places)),
+            timeline: Timeline::new(simulation),
+            target: None,
+            selected: None,
+            profile: Profile::default(),
+            refusal: None,
+            instances: Vec::new(),
+        }
+    }
+
+    pub(crate) fn simulation(&self) -> &Simulation<S> {
+        self.timeline.simulation()
+    }
+
+    pub(crate) fn obey(&mut self, command: Command) {
+        match command {
+            // A long seek must be possible to stop.
+            Command::TogglePause if self.is_seeking() => self.target = None,
+            Command::TogglePause => self.pace.set_paused(!self.pace.is_paused()),
+            Command::Faster => self.pace.speed_up(),
+            Command::Slower => self.pace.slow_down(),
+            Command::Skip(ticks) => {
+                let from = self.target.unwrap_or(self.timeline.now());
+                self.seek(from.saturating_add_signed(ticks));
+            }
+            Command::Seek(tick) => self.seek(tick),
+            Command::Edit(edit) => {
+                self.target = None;
+                if let Err(error) = self.timeline.edit(edit) {
+                    self.refusal = Some(error.to_string());
+                }
+            }
+            Command::ForgetFuture => {
+                self.target = None;
+                self.timeline.forget_future();
+            }
+            Command::Select(agent) => self.selected = agent,
+        }
+    }
+
+    pub(crate) fn is_seeking(&self) -> bool {
+        self.target.is_some()
+    }
+
+    /// How long there is nothing to do; `None` until the next command.
+    pub(crate) fn idle_time(&self) -> Option<Duration> {
+        if self.is_seeking() { Some(Duration::ZERO) } else { self.pace.until_next_tick() }
+    }
+
+    /// Lets time pass, and says whether the state changed. It runs one tick at most, so that commands
+    /// never wait for more.
+    pub(crate) fn advance(&mut self, elapsed: Duration) -> bool {
+        if let Some(target) = self.target {
+            if !self.timeline.jump_towards(target) {
+                self.tick();
+            }
+            self.target = Some(target).filter(|&target| target != self.timeline.now());
+            return true;
+        }
+        let is_due = self.pace.take_tick(elapsed);
+        if is_due {
+            self.tick();
+        }
+        is_due
+    }
+
+    pub(crate) fn frame(&mut self) -> Frame {
+        let simulation = self.timeline.simulation();
+        // Edits, rewinds and the scenario itself all change walls, and a comparison catches each.
+        // No scenario changes its rooms or its sites.
+        if self.scenery.grid != *simulation.map().grid() {
+            Arc::make_mut(&mut self.scenery).grid = simulation.map().grid().clone();
+        }
+        Frame {
+            scenario: S::NAME,
+            phase: S::phase(simulation),
+            alarm: Alarm::of(simulation),
+            playback: Playback {
+                tick: self.timeline.now(),
+                ticks_per_second: simulation.settings().ticks_per_second,
+                reach: self.timeline.reach(),
+                target: self.target,
+                is_paused: self.pace.is_paused(),
+                speed: self.pace.speed(),
+                edits: self.timeline.landmarks(),
+            },
+            scenery: self.scenery.clone(),
+            figures: Figures::of(simulation, &mut self.instances),
+            selected: self.selected.and_then(|number| Details::of(simulation, number)),
+            system_times: self.profile.means(),
+            archetypes: Archetype::all_of(simulation),
+            refusal: self.refusal.take(),
+        }
+    }
+
+    fn seek(&mut self, tick: u64) {
+        self.pace.set_paused(true);
+        let tick = tick.max(*self.timeline.reach().start());
+        self.target = Some(tick).filter(|&tick| tick != self.timeline.now());
+    }
+
+    fn tick(&mut self) {
+        self.timeline.step();
+        self.profile.record(self.timeline.simulation().system_times());
+    }
+}
