@@ -47,6 +47,11 @@ impl Life {
     /// The time of each step. Panics if a step leaves another world than it should.
     fn live(&mut self, way: Way) -> [Duration; STEPS.len()] {
         let all = self.bodies.len();
+        // Indices are reused last in, first out. This way every life begins with them in order.
+        let mut placeholders = self.world.spawn_batch(std::iter::repeat_n((), all));
+        placeholders.sort_unstable();
+        placeholders.into_iter().rev().for_each(|it| self.world.despawn(it).unwrap());
+
         let create = self.step([all, 0, 0], |Life { world, commands, bodies }, _| match way {
             Way::AtOnce => bodies.iter().for_each(|&it| _ = world.spawn(it)),
             Way::Recorded => bodies.iter().for_each(|&it| _ = commands.spawn(it)),
