@@ -11,6 +11,10 @@ use crate::types::info::{ComponentInfo, Erase};
 use crate::types::payload::Address;
 
 /// The sealed base of data and filters. Soundness rests on `declare` naming all that a term touches.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be part of a query",
+    note = "write `Query<(&A, &mut B), (With<C>, Without<D>)>`: what to fetch, and then the filters"
+)]
 pub trait Term {
     /// What is looked up once for each page and cached.
     type Columns: Copy + Default + Send + Sync + 'static;

@@ -13,6 +13,7 @@ use crate::{ChunkComponent, Component, Description, PerChunk, Shared, SharedComp
 /// A component of any kind, as filters name it: `T`, [`Shared<T>`] or [`PerChunk<T>`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
+    note = "add `#[derive(Component)]`",
     note = "name a component as `T`, a shared one as `Shared<T>`, a chunk one as `PerChunk<T>`"
 )]
 pub trait AnyComponent: Erase {}
