@@ -63,6 +63,10 @@ _benchmark build program rows:
     THRONG_ROWS={{ quote(rows) }} cargo bench --profile "${build%-native}" \
         -p throng-benches --features peers --bench {{ program }}
 
+# Times one loop over several layouts, and each step in the life of an entity.
+anatomy:
+    cargo bench -p throng-benches --bench anatomy
+
 # Prints the figures of a crowd of a million, each beside its aim.
 crowd:
     cargo bench -p throng-benches --bench crowd
