@@ -3,6 +3,7 @@
 //! Agents are entities with an [`AgentId`]. The engine may add components to them and despawn them.
 //! For all else, [`Simulation::within`](crate::Simulation::within) gives the whole facade.
 //! Its systems may read [`Settings`] and [`Counters`] as resources, but must not write them.
+//! Both preludes have an `Event`, so import the one that a file needs by name.
 //!
 //! ```
 //! use std::sync::Arc;

@@ -98,7 +98,7 @@ pub use simulation::{
 pub use sites::{Site, SiteChoice, SiteId, SiteKind};
 pub use situation::{Person, Situation};
 pub use space::{Space, UpAxis};
-pub use throng::{FixedStep, SaveError, SaveFile};
+pub use throng::{FixedStep, LoadError as UnreadableSave, SaveError, SaveFile};
 pub use throng_htn as htn;
 pub use throng_nav as nav;
 pub use uuid::Uuid;

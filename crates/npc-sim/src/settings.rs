@@ -49,8 +49,8 @@ pub struct Budget {
     pub fields: u32,
     /// How many flow fields are kept, from 1 to 64. 8 by default.
     pub field_count: u32,
-    /// Methods and tasks that the planner tries. Each 64th of the crowd gets a 64th of it, or enough
-    /// for one plan if that is more. 1,048,576 by default.
+    /// Methods and tasks that the planner tries. Each chunk of up to 256 agents, or each 64th of a
+    /// larger crowd, gets a 64th of it, or enough for one plan if that is more. 1,048,576 by default.
     pub plans: u32,
 }
 
