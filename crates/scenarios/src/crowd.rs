@@ -66,7 +66,12 @@ impl Crowd {
     /// # Errors
     /// Fails as [`Simulation::load`] does, and with [`LoadError::UnknownType`] if the save is of no
     /// scenario.
-    pub fn load(reader: impl Read) -> Result<Self, LoadError> {
+    pub fn load(mut reader: impl Read) -> Result<Self, LoadError> {
+        Self::load_from(&mut reader)
+    }
+
+    /// Not generic, or each calling crate would compile the systems of every scenario again.
+    fn load_from(reader: &mut dyn Read) -> Result<Self, LoadError> {
         let mut input = Rereadable { reader, read: Vec::new(), position: 0 };
         let mut misfit = None;
         for scenario in ScenarioName::ALL {
