@@ -66,8 +66,17 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
         Row::new("Query-wide tag on 1,000,000", (2 * many, "change"), Ratio(100.0), move || {
             Ok(on_every_engine!(W => tag_all::<W>(many)))
         }),
-        Row::new("Toggle by handle", (2 * rows, "toggle"), Ratio(4.0), move || { Ok(on_every_engine!(W => toggle(rows, W::toggle))) }) .against(&[Engine::Shipyard]),
-Row::new("Toggle in a pass", (2 * rows, "toggle"), Ratio(4.0), move || { Ok(on_every_engine!(W => toggle(rows, W::toggle), throng => toggle(rows, throng_toggle_in_pass))) }) .against(&[Engine::Shipyard]),
+        Row::new("Toggle by handle", (2 * rows, "toggle"), Ratio(4.0), move || {
+            Ok(on_every_engine!(W => toggle(rows, W::toggle)))
+        })
+        .against(&[Engine::Shipyard]),
+        Row::new("Toggle in a pass", (2 * rows, "toggle"), Ratio(4.0), move || {
+            Ok(on_every_engine!(
+                W => toggle(rows, W::toggle),
+                throng => toggle(rows, throng_toggle_in_pass)
+            ))
+        })
+        .against(&[Engine::Shipyard]),
     ]
 }
 

@@ -11,6 +11,7 @@ pub(crate) struct Changes {
     closed: Option<(Cell, Cell)>,
     pub(crate) has_opened_cell: bool,
     pub(crate) has_joined_regions: bool,
+    /// Or opened the cell of one.
     pub(crate) has_added_site: bool,
     pub(crate) has_moved_or_removed_site: bool,
     pub(crate) has_changed_globals: bool,

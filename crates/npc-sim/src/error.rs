@@ -24,7 +24,7 @@ pub enum Error {
     /// This agent is the target of its own request.
     #[error("the agent {0} cannot go to itself or talk to itself")]
     OwnTarget(Uuid),
-    /// This site was removed, or is of another simulation.
+    /// This site was removed, or never added.
     #[error("there is no {0}")]
     UnknownSite(SiteId),
     /// The agent has no such request, or it has ended.

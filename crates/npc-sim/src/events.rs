@@ -31,6 +31,7 @@ pub struct Event<E> {
 #[non_exhaustive]
 pub enum EventKind<E> {
     /// The agent reached the destination of a request, and its action starts.
+    #[non_exhaustive]
     Arrived {
         /// The request.
         request: RequestId,
@@ -38,6 +39,7 @@ pub enum EventKind<E> {
         cell: Cell,
     },
     /// A request ended. Each does, exactly once.
+    #[non_exhaustive]
     Ended {
         /// The request.
         request: RequestId,
@@ -47,11 +49,13 @@ pub enum EventKind<E> {
         outcome: Outcome,
     },
     /// A conversation that the agent asked for has begun.
+    #[non_exhaustive]
     Met {
         /// The other agent.
         partner: Uuid,
     },
     /// The planner reached a limit, which points to a mistake in the agent's domain.
+    #[non_exhaustive]
     PlanFailed {
         /// Names the limit and the task.
         cause: String,

@@ -1,7 +1,6 @@
 //! Authoring: everything about a game that is code rather than state.
 
 use std::fmt;
-use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,6 +31,7 @@ pub struct Rules<G: Game> {
     animations: Vec<(Animation, &'static str)>,
     /// By name, so that the order of adding has no effect.
     pub(crate) actions: Vec<ActionType>,
+    retired_actions: Vec<&'static str>,
     pub(crate) accepts_talk: Consent<G>,
     pub(crate) schema_changes: Vec<SchemaChange>,
 }
@@ -56,6 +56,7 @@ impl<G: Game> Rules<G> {
             decay: Decay::default(),
             animations: Vec::new(),
             actions: Vec::new(),
+            retired_actions: Vec::new(),
             accepts_talk: Box::new(|_| true),
             schema_changes: Vec::new(),
         };
@@ -104,13 +105,18 @@ impl<G: Game> Rules<G> {
             );
         }
         self.needs.push((need, name));
-        self.decay.0[need.index()] =
-            lasts.as_millis().max(1).try_into().ok().and_then(NonZeroU64::new);
+        self.decay.declare(need, lasts);
         self
     }
 
-    /// Names one of the game's animation states.
+    /// Names one of the game's animation states, or renames one of ours. Panics at a second name.
+    #[track_caller]
     pub fn animation(mut self, animation: Animation, name: &'static str) -> Self {
+        if let Some((_, earlier)) = self.animations.iter().find(|known| known.0 == animation) {
+            panic!(
+                "the animations `{earlier}` and `{name}` are the same; give each its own number"
+            );
+        }
         self.animations.push((animation, name));
         self
     }
@@ -139,8 +145,12 @@ impl<G: Game> Rules<G> {
 
     /// Opens saves that hold an action which the game no longer has. Its requests are cancelled.
     ///
-    /// To change an action's fields, give it a new name and retire the old one.
+    /// To change an action's fields, give it a new name and retire the old one. Panics if the rules
+    /// have an action of this name, now or later.
+    #[track_caller]
     pub fn retired_action(mut self, name: &'static str) -> Self {
+        self.retired_actions.push(name);
+        self.check_retired_actions();
         let (component, system) = (ActionType::component_name(name), ActionType::system_name(name));
         self.schema_changes
             .push(Box::new(move |schema| schema.discard(&component).discard(system)));
@@ -206,6 +216,19 @@ impl<G: Game> Rules<G> {
         }
         let place = self.actions.partition_point(|known| known.name < action.name);
         self.actions.insert(place, action);
+        self.check_retired_actions();
+    }
+
+    /// A load would discard the payloads of an action that is both in use and retired.
+    #[track_caller]
+    fn check_retired_actions(&self) {
+        if let Some(action) = self.actions.iter().find(|it| self.retired_actions.contains(&it.name))
+        {
+            let ActionType { name, rust_name, .. } = action;
+            panic!(
+                "the action `{name}` is retired, but `{rust_name}` has that name; change its `NAME`"
+            );
+        }
     }
 }
 

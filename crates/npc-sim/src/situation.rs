@@ -15,7 +15,9 @@ use crate::movement::Position;
 use crate::rules::InstalledRules;
 use crate::sites::{Claims, Sites};
 use crate::terrain::Terrain;
-use crate::{AgeGroup, AgentKind, Game, Gender, Need, Random, Rules, Settings, Site, SiteId};
+use crate::{
+    AgeGroup, AgentKind, Game, Gender, Need, Random, Rules, Settings, Site, SiteChoice, SiteId,
+};
 
 /// The world as one agent sees it in one tick. It is read-only, so agents are handled in parallel.
 pub struct Situation<'a, G: Game> {
@@ -63,6 +65,14 @@ impl<'a, G: Game> Situation<'a, G> {
     /// How many claims a site has.
     pub fn claims_on(&self, id: SiteId) -> u32 {
         self.site(id).map_or(0, |_| self.around.claims.on(id))
+    }
+
+    /// The site that a claim by the agent would get as things stand. It claims nothing, so another
+    /// agent may take it first.
+    pub fn free_site(&self, choice: impl Into<SiteChoice>) -> Option<SiteId> {
+        let world = (self.around.sites, self.map());
+        let spot = self.around.claims.choose(choice.into(), self.me().cell(), world).ok()?;
+        Some(spot.site)
     }
 
     /// The number of this tick; the first is 1.
@@ -138,8 +148,10 @@ impl Person<'_> {
         self.position.0
     }
 
-    /// The level of a need, from 0 to [`Need::FULL`].
+    /// The level of a need, from 0 to [`Need::FULL`]. Panics if the rules lack the need.
+    #[track_caller]
     pub fn need(&self, need: Need) -> u16 {
+        self.time.1.require(need);
         self.needs.level(need, self.time.1, self.time.0.now())
     }
 

@@ -64,8 +64,7 @@ impl Crowd {
     /// Reads a save of whichever scenario. The reader may be a pipe.
     ///
     /// # Errors
-    /// Fails as [`Simulation::load`] does, and with [`LoadError::UnknownType`] if the save is of no
-    /// scenario.
+    /// Fails as [`Simulation::load`] does. A save of no scenario has an unknown type or action.
     pub fn load(mut reader: impl Read) -> Result<Self, LoadError> {
         Self::load_from(&mut reader)
     }
@@ -81,7 +80,9 @@ impl Crowd {
                 ScenarioName::Evacuate => input.load().map(Typed::Evacuate),
             };
             match loaded {
-                Err(error @ LoadError::UnknownType(_)) => misfit.get_or_insert(error),
+                Err(error @ (LoadError::UnknownType(_) | LoadError::UnknownAction(_))) => {
+                    misfit.get_or_insert(error)
+                }
                 result => return result.map(Self),
             };
         }

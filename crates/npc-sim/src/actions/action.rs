@@ -87,7 +87,7 @@ pub enum Progress {
 ///
 /// assert_eq!(ActionKind::named("sit"), ActionKind::SIT);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ActionKind(u32);
 
 impl ActionKind {

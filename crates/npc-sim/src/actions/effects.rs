@@ -7,7 +7,7 @@ use throng::Outbox;
 use throng::prelude::*;
 use throng_nav::Direction;
 
-use crate::agent::Needs;
+use crate::agent::{Decay, Needs};
 use crate::clock::Clock;
 use crate::events::Report;
 use crate::intents::Body;
@@ -19,6 +19,7 @@ use crate::{Animation, EventKind, Game, Need};
 pub struct Effects<'a, G: Game> {
     pub(super) agent: Entity,
     pub(super) intent: Entity,
+    pub(super) decay: &'a Decay,
     pub(super) effects: &'a mut Outbox<Effect>,
     pub(super) reports: &'a mut Outbox<Report<G>>,
 }
@@ -35,8 +36,11 @@ impl<G: Game> Effects<'_, G> {
         self.effects.send_to(self.agent, Effect::Face(direction));
     }
 
-    /// Adds to the level of a need, as far as it stays from 0 to [`Need::FULL`].
+    /// Adds to the level of a need, as far as it stays from 0 to [`Need::FULL`]. Panics if the
+    /// rules lack the need.
+    #[track_caller]
     pub fn change_need(&mut self, need: Need, amount: i32) {
+        self.decay.require(need);
         self.effects.send_to(self.agent, Effect::ChangeNeed(need, amount));
     }
 

@@ -58,6 +58,11 @@ impl ActionType {
         format!("npc.Action<{action}>")
     }
 
+    /// Undoes `component_name`.
+    pub(crate) fn name_in(component: &str) -> Option<&str> {
+        component.strip_prefix("npc.Action<")?.strip_suffix('>')
+    }
+
     /// The prefix keeps an action apart from our stages and from an engine's own systems.
     pub(crate) fn system_name(action: &'static str) -> &'static str {
         // A schedule wants a static name, so each is made once in a process.
@@ -76,14 +81,15 @@ fn run_action<G: Game, A: Action<G>>(
     intents.par_for_each_with(
         (&mut effects, &mut reports),
         |(effects, reports), (entity, intent, Payload(action, _))| {
-            let effects = &mut Effects { agent: intent.agent, intent: entity, effects, reports };
+            let (agent, decay) = (intent.agent, &around.rules.decay);
+            let effects = &mut Effects { agent, intent: entity, decay, effects, reports };
             stop_if_interrupted(intent, action, effects);
             let starts = intent.is_in(Phase::Ready);
             if !starts && !intent.is_in(Phase::Running) {
                 return;
             }
-            let Ok(Facts(facts)) = facts.get(intent.agent) else { return };
-            let situation = around.of(intent.agent, Purpose::Action(entity));
+            let Ok(Facts(facts)) = facts.get(agent) else { return };
+            let situation = around.of(agent, Purpose::Action(entity));
             intent.owes_stop = true;
             let progress = if starts {
                 action.start(&situation, facts, effects)

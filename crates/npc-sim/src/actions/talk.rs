@@ -43,8 +43,7 @@ impl Request<Talk> {
     /// end in the same tick, and early if they get more than 4 cells apart or one is pre-empted.
     /// If both may have busy legs, add [`taking`](Self::taking) the legs, or they may never meet.
     ///
-    /// [`restoring`](Self::restoring) applies to both. A destination or a claim would replace the
-    /// partner, and make the request fail.
+    /// [`restoring`](Self::restoring) applies to both. It takes no destination and no claim.
     pub fn talk(partner: Uuid, time: Duration) -> Self {
         let talk = Talk { length: time, stage: Stage::Inviting };
         Self::new(talk).with_partner(partner).failing_if_preempted()

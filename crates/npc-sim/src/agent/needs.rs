@@ -1,9 +1,12 @@
 //! Needs. A level is computed from the time when it is read, so decay costs nothing per tick.
 
 use std::num::NonZeroU64;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
+
+use crate::Error;
 
 /// A level from 0 to [`Need::FULL`] that falls with time until an action restores it.
 ///
@@ -33,9 +36,28 @@ impl Need {
     }
 }
 
-/// For each need, the milliseconds from full to empty; `None` if it does not decay.
+/// How the needs of the rules fall.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Decay(pub(crate) [Option<NonZeroU64>; Need::COUNT]);
+pub(crate) struct Decay {
+    /// The milliseconds from full to empty; `None` if the need does not decay.
+    spans: [Option<NonZeroU64>; Need::COUNT],
+    is_declared: [bool; Need::COUNT],
+}
+
+impl Decay {
+    pub(crate) fn declare(&mut self, need: Need, lasts: Duration) {
+        let millis = lasts.as_millis().max(1).try_into().ok();
+        self.spans[need.index()] = millis.and_then(NonZeroU64::new);
+        self.is_declared[need.index()] = true;
+    }
+
+    /// For the game's behaviour, which has nobody to return an error to.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn require(&self, need: Need) {
+        assert!(self.is_declared[need.index()], "{}", Error::UnknownNeed(need));
+    }
+}
 
 /// Agents have it if the rules have a need.
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
@@ -51,7 +73,7 @@ impl Needs {
 
     pub(crate) fn level(&self, need: Need, decay: &Decay, now: u64) -> u16 {
         let level = self.levels[need.index()];
-        let Some(span) = decay.0[need.index()] else { return level };
+        let Some(span) = decay.spans[need.index()] else { return level };
         // Rounding both ends from time 0 loses nothing, however often the levels are updated.
         let lost_by = |time| u128::from(time) * u128::from(Need::FULL) / u128::from(span.get());
         let lost = lost_by(now).saturating_sub(lost_by(self.as_of));

@@ -15,6 +15,10 @@ use crate::{AgentKind, Domain, Failure, Game};
 /// The longest rest is 2 to the power of this many ticks.
 const MAX_DOUBLINGS: u8 = 10;
 
+/// The same where all sites were taken. Claims end all the time, and waking everyone who waits at
+/// each would be no back-off at all.
+const MAX_DOUBLINGS_IF_FULL: u8 = 5;
+
 game_wrapper! {
     #[derive(Component)]
     #[component(name = format!("npc.Agenda<{}>", G::NAME), version = G::VERSION)]
@@ -52,7 +56,9 @@ impl Task {
 
     /// The ticks that are left of a rest.
     pub(crate) fn rest_left(&self, now: Stamp) -> u32 {
-        let length = 1u32 << self.setbacks.saturating_sub(1).min(MAX_DOUBLINGS);
+        let was_full = self.last_failure == Some(Failure::Full);
+        let most = if was_full { MAX_DOUBLINGS_IF_FULL } else { MAX_DOUBLINGS };
+        let length = 1u32 << self.setbacks.saturating_sub(1).min(most);
         length.saturating_sub(self.rest_began.ticks_until(now))
     }
 }

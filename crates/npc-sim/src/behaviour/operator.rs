@@ -49,6 +49,9 @@ impl<G: Game> Operator<G> {
                 let world = (around.sites, around.directory, around.clock.stamp());
                 match request.resolve((agent, id, Requester::Task), world) {
                     Ok((intent, action)) => {
+                        if let Some((need, _)) = intent.restores {
+                            around.rules.decay.require(need);
+                        }
                         let tags = (Unannounced, throng::Disabled(Awake));
                         commands.spawn((intent, Payload::<G, A>::new(action), tags));
                         Started::Requested(id)

@@ -140,11 +140,12 @@ pub(crate) fn wake_resting_agents<G: Game>(
     agents.par_for_each(|brain| {
         let mut brain = Brain::<G>::of(brain);
         let may_work_now = match brain.task.last_failure {
-            Some(Failure::Unreachable | Failure::Declined) => {
-                changes.has_joined_regions || sites_differ
+            Some(Failure::Unreachable) => changes.has_joined_regions || sites_differ,
+            Some(Failure::Declined) => {
+                changes.has_joined_regions || changes.has_changed_globals || sites_differ
             }
             Some(Failure::Blocked) => changes.has_opened_cell || sites_differ,
-            Some(Failure::Full) => sites_differ,
+            Some(Failure::Full | Failure::NoSite) => sites_differ,
             _ => false,
         };
         if may_work_now || brain.task.rest_left(clock.stamp()) == 0 {

@@ -70,6 +70,10 @@ pub(crate) fn conclude_requests<G: Game>(
         {
             needs.change(need, amount.into(), &rules.0.decay, clock.now());
         }
+        if ended.requester == Requester::Game {
+            // An order may have taken it to where its task can work.
+            brain.rouse();
+        }
         if ended.requester != Requester::Task || brain.task.awaited != Some(ended.request.turn()) {
             return;
         }

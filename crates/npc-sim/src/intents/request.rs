@@ -96,15 +96,17 @@ impl<A> Request<A> {
     }
 
     /// The agent goes there first, and holds its legs until the action ends. This replaces an earlier
-    /// destination or claim.
+    /// destination or claim. Panics for a [talk](Self::talk), which is where the partner is.
+    #[track_caller]
     pub fn at(self, destination: impl Into<Destination>) -> Self {
-        Self { aim: Aim::At(destination.into()), ..self }
+        self.aiming(Aim::At(destination.into()))
     }
 
     /// Like [`at`](Self::at), but the site is claimed first. The claim lasts while the intent is
     /// active, so one that resumes claims anew.
+    #[track_caller]
     pub fn claiming(self, site: impl Into<SiteChoice>) -> Self {
-        Self { aim: Aim::Claim(site.into()), ..self }
+        self.aiming(Aim::Claim(site.into()))
     }
 
     /// The agent runs there.
@@ -127,9 +129,19 @@ impl<A> Request<A> {
         Self { resumes: false, ..self }
     }
 
-    /// If it succeeds, the need's level rises by `amount`.
+    /// If it succeeds, the need's level rises by `amount`. If the rules lack the need, an order is
+    /// refused and a task panics.
     pub fn restoring(self, need: Need, amount: u16) -> Self {
         Self { restores: Some((need, amount)), ..self }
+    }
+
+    #[track_caller]
+    fn aiming(self, aim: Aim) -> Self {
+        assert!(
+            !matches!(self.aim, Aim::Partner(_)),
+            "a talk is where the partner is; to go somewhere first, send a request for that before it"
+        );
+        Self { aim, ..self }
     }
 
     pub(crate) fn cell(&self) -> Option<Cell> {

@@ -85,10 +85,10 @@ impl fmt::Display for Slots {
 pub struct Priority(pub u8);
 
 impl Priority {
-    /// The default for a task's request.
+    /// 64, the default for a task's request.
     pub const ROUTINE: Self = Self(64);
-    /// The default for an order.
+    /// 128, the default for an order.
     pub const ORDER: Self = Self(128);
-    /// Above both.
+    /// 192, above both.
     pub const EMERGENCY: Self = Self(192);
 }

@@ -36,7 +36,7 @@ pub enum Outcome {
 pub enum Failure {
     /// The destination is on a blocked cell.
     Blocked,
-    /// No path leads to the destination.
+    /// No path leads to the destination, or to any site that would do.
     Unreachable,
     /// A higher priority took its slots, and it was not to resume.
     Preempted,
@@ -60,10 +60,12 @@ pub enum Failure {
     Declined,
     /// A reason of the game's own, from one of its actions.
     Custom(u8),
+    /// There is no site of the kind that it asks for, or none where it looks.
+    NoSite,
 }
 
 impl Failure {
-    pub(crate) const NAMES: [&str; 13] = [
+    pub(crate) const NAMES: [&str; 14] = [
         "blocked",
         "unreachable",
         "preempted",
@@ -77,6 +79,7 @@ impl Failure {
         "timed_out",
         "declined",
         "custom",
+        "no_site",
     ];
 
     /// The variant's name in snake case.
@@ -99,6 +102,7 @@ impl Failure {
             Self::TimedOut => 10,
             Self::Declined => 11,
             Self::Custom(_) => 12,
+            Self::NoSite => 13,
         }
     }
 
@@ -122,6 +126,7 @@ impl fmt::Display for Failure {
             Self::PartnerLeft => "the other agent left",
             Self::TimedOut => "the two did not meet in time",
             Self::Declined => "there was nothing to request",
+            Self::NoSite => "there is no site of that kind where it looked",
             Self::Custom(code) => return write!(formatter, "the action gave reason {code}"),
         })
     }

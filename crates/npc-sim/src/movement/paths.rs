@@ -2,7 +2,7 @@
 //! at once; anything dearer is put to the stages that have a budget.
 
 use throng::prelude::*;
-use throng_nav::{Guidance, PathFinder};
+use throng_nav::{Guidance, NavMap, PathFinder};
 
 use super::legs::Ways;
 use super::{
@@ -10,6 +10,7 @@ use super::{
 };
 use crate::clock::Clock;
 use crate::intents::Notice;
+use crate::sites::Sites;
 use crate::terrain::Terrain;
 use crate::{Counters, Failure};
 
@@ -29,7 +30,7 @@ struct Tally {
 
 pub(crate) fn find_paths(
     mut agents: Query<(Entity, &Position, LegsData), With<NeedsPath>>,
-    (terrain, fields, clock): (Res<Terrain>, Res<Fields>, Res<Clock>),
+    (terrain, sites, fields, clock): (Res<Terrain>, Res<Sites>, Res<Fields>, Res<Clock>),
     finders: &mut Scratch<PathFinder>,
     (mut searches, mut growth): (EventWriter<SearchWanted>, EventWriter<FieldWanted>),
     mut notices: EventWriter<Notice>,
@@ -91,11 +92,7 @@ pub(crate) fn find_paths(
                         break 'answer legs.resume(here, ways);
                     }
                     (_, Some(Guidance::Unreachable)) => {
-                        let is_blocked =
-                            matches!(key, FieldKey::Cell(_)) && !ways.map.grid().is_open(goal);
-                        let failure =
-                            if is_blocked { Failure::Blocked } else { Failure::Unreachable };
-                        break 'answer legs.fail(here, failure);
+                        break 'answer legs.fail(here, why_unreachable(key, ways.map, &sites));
                     }
                     _ if agent.index() % turns == turn => {
                         growth.send(FieldWanted { key, from: start, urgency });
@@ -116,6 +113,15 @@ pub(crate) fn find_paths(
     counters.paths += total.paths;
     counters.longest_path_wait_ticks =
         counters.longest_path_wait_ticks.max(total.longest_wait.into());
+}
+
+#[cold]
+fn why_unreachable(key: FieldKey, map: &NavMap, sites: &Sites) -> Failure {
+    match key {
+        FieldKey::Cell(goal) if !map.grid().is_open(goal) => Failure::Blocked,
+        FieldKey::Nearest(kind) if sites.of_kind(kind).is_none() => Failure::NoSite,
+        _ => Failure::Unreachable,
+    }
 }
 
 /// A step of priority is worth four ticks of waiting, so an old request overtakes any new one in

@@ -7,8 +7,11 @@ use crate::{Game, Rules, Simulation, embed};
 
 const COPYABLE: &str = "all of the simulation's state is `Clone`, or transient with a `Default`";
 
-/// A copy of a simulation's state. Keep a ring of them for rollback. It shares the map, the sites
-/// and the flow fields for as long as they do not change.
+/// A copy of a simulation's state. It shares the map, the sites and the flow fields for as long as
+/// they do not change.
+///
+/// For rollback, fill a ring with [`Simulation::snapshot`], and refill it with
+/// [`snapshot_into`](Simulation::snapshot_into).
 pub struct Snapshot<G: Game> {
     world: throng::Snapshot,
     rules: Arc<Rules<G>>,

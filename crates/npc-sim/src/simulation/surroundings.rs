@@ -81,8 +81,10 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             return Err(Error::LastOpenCell(cell));
         }
         let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
+        let uncovers_site = is_open && self.world().resource::<Sites>().is_any_on(cell);
         let changes = self.resource_mut::<Changes>();
         changes.has_opened_cell |= is_open;
+        changes.has_added_site |= uncovers_site;
         changes.has_joined_regions |= edit == Ok(Edit::Joined);
         if !is_open {
             changes.note_closed(cell);

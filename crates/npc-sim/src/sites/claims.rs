@@ -34,7 +34,7 @@ impl Claims {
     }
 
     /// The site that `choice` gives an agent on `from`.
-    fn choose(
+    pub(crate) fn choose(
         &self,
         choice: SiteChoice,
         from: Cell,
@@ -42,9 +42,9 @@ impl Claims {
     ) -> Result<Spot, Failure> {
         let spot = |id| sites.get(id).map(|site| Spot { site: id, cell: site.cell });
         let has_room = |id| sites.get(id).is_ok_and(|site| self.on(id) < site.capacity);
-        let mut saw_room = false;
+        let (mut saw_site, mut saw_room) = (matches!(choice, SiteChoice::This(_)), false);
         let mut suits = |cell, id| {
-            saw_room |= has_room(id);
+            (saw_site, saw_room) = (true, saw_room || has_room(id));
             has_room(id) && map.are_connected(from, cell)
         };
         let found = match choice {
@@ -67,7 +67,11 @@ impl Claims {
                 nearest[0].map(|it| Spot { site: it.value, cell: it.cell })
             }),
         };
-        found.ok_or(if saw_room { Failure::Unreachable } else { Failure::Full })
+        found.ok_or(match (saw_site, saw_room) {
+            (false, _) => Failure::NoSite,
+            (true, false) => Failure::Full,
+            (true, true) => Failure::Unreachable,
+        })
     }
 }
 

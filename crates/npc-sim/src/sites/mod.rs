@@ -85,7 +85,8 @@ impl fmt::Display for SiteKind {
     }
 }
 
-/// Names a [`Site`]. The id of a removed site never names another.
+/// Names a [`Site`] of one simulation, its snapshots and its saves. There, the id of a removed site
+/// never names another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SiteId {
     index: u32,
@@ -115,7 +116,7 @@ pub enum SiteChoice {
     This(SiteId),
     /// One of this kind that belongs to this place.
     AnyIn(SiteKind, SiteId),
-    /// One of this kind within this many cells of the agent.
+    /// One of this kind within a circle of this many cells around the agent.
     AnyNear(SiteKind, u32),
 }
 

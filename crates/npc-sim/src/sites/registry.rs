@@ -58,6 +58,10 @@ impl Sites {
         trees.binary_search_by_key(&kind, |tree| tree.0).ok().map(|index| &trees[index].1)
     }
 
+    pub(crate) fn is_any_on(&self, cell: Cell) -> bool {
+        self.index().by_kind.iter().any(|(_, tree)| tree.within_radius(cell, 0).next().is_some())
+    }
+
     pub(crate) fn cells_of(&self, kind: SiteKind) -> impl Iterator<Item = Cell> {
         self.iter().filter(move |(_, site)| site.kind == kind).map(|(_, site)| site.cell)
     }

@@ -168,7 +168,7 @@ fn diner(learn: fn(&mut Numbers, Failure)) -> Sim {
 
 #[test]
 fn an_agent_learns_from_a_failure() {
-    let mut sim = diner(|facts, failure| facts[0] = (failure == Failure::Full).into());
+    let mut sim = diner(|facts, failure| facts[0] = (failure == Failure::NoSite).into());
     run(&mut sim, 50);
     assert_eq!((agent(&sim, 0).facts[0], sim.counters().requests), (1, 1));
 }
@@ -178,7 +178,9 @@ fn an_agent_that_learns_nothing_backs_off_until_the_world_changes_and_then_forgi
     let mut sim = diner(|_, _| {});
     run(&mut sim, 300);
     assert!((5..12).contains(&sim.counters().requests), "{:?}", sim.counters());
-    assert!(sim.explain(id(0)).unwrap().contains("Its last task failed: there is no room."));
+    assert!(
+        sim.explain(id(0)).unwrap().contains("Its last task failed: there is no site of that kind")
+    );
     let seat = sim.add_site(Site::new(SiteKind::SEAT, cell(0, 0))).unwrap();
     run(&mut sim, 4);
     assert_eq!(agent(&sim, 0).animation, Animation::SIT);
@@ -196,7 +198,7 @@ fn an_agent_that_learns_nothing_backs_off_until_the_world_changes_and_then_forgi
 fn a_domain_that_recurses_for_ever_is_reported_by_the_name_of_its_task() {
     let methods = [when("done", 0).subtasks(["wait"]), always("again").subtasks(["live"])];
     let events = run(&mut thinker(rules_of(domain(), methods)), 1);
-    let EventKind::PlanFailed { cause } = &events[0].kind else { panic!("{events:?}") };
+    let EventKind::PlanFailed { cause, .. } = &events[0].kind else { panic!("{events:?}") };
     assert!(cause.contains("`live`"), "{cause}");
 }
 

@@ -218,5 +218,5 @@ fn those_on_their_way_to_the_nearest_site_follow_when_sites_come_and_go() {
     let second = send(&mut sim, 0, Destination::Nearest(SiteKind::EXIT));
     run(&mut sim, 25);
     sim.remove_site(far).unwrap();
-    assert_eq!(outcome(&watch(&mut sim, 15).events, second), Outcome::Failed(Failure::Unreachable));
+    assert_eq!(outcome(&watch(&mut sim, 15).events, second), Outcome::Failed(Failure::NoSite));
 }

@@ -149,3 +149,21 @@ fn a_marked_seat_belongs_to_the_smallest_place_around_it() {
     let places: Vec<_> = sim.sites().map(|(_, site)| site.place.map(SiteId::index)).collect();
     assert_eq!(places, [None, None, Some(1), Some(0), None]);
 }
+
+#[test]
+fn a_sensor_sees_the_seat_that_a_claim_would_get() {
+    let rules = rules().sensor(|situation, facts| {
+        let free = situation.free_site(SiteChoice::AnyNear(SiteKind::SEAT, 9));
+        facts[0] = free.map_or(-1, |seat| seat.index() as i32);
+    });
+    let mut sim = Sim::new(rules, open_ground(8, 1), Settings::default()).unwrap();
+    sim.create_all((0..3).map(|it| AgentSpec::new(id(it), PUPPET).at(cell(0, 0)))).unwrap();
+    let [far, near] = [seat(&mut sim, 5, 0), seat(&mut sim, 2, 0)];
+    for (sitter, free) in [(1, near), (2, far)] {
+        run(&mut sim, 20);
+        assert_eq!(agent(&sim, 0).facts[0], free.index() as i32);
+        sit(&mut sim, sitter, free);
+    }
+    run(&mut sim, 20);
+    assert_eq!(agent(&sim, 0).facts[0], -1);
+}

@@ -17,7 +17,7 @@ fn is_busy(sim: &Sim, number: u32) -> bool {
 
 fn meetings(events: &[Event<Call>]) -> Vec<(u64, Uuid, Uuid)> {
     let meeting = |event: &Event<Call>| match event.kind {
-        EventKind::Met { partner } => Some((event.tick, event.agent, partner)),
+        EventKind::Met { partner, .. } => Some((event.tick, event.agent, partner)),
         _ => None,
     };
     events.iter().filter_map(meeting).collect()

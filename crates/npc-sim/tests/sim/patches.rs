@@ -141,7 +141,7 @@ fn the_requests_of_a_retired_action_are_cancelled_and_free_their_slots_and_claim
         run(&mut old, ticks);
 
         let error = Sim::load(without_probe(), &saved(&old)[..]).unwrap_err();
-        assert!(matches!(error, LoadError::UnknownType(name) if name.contains("probe")));
+        assert!(matches!(error, LoadError::UnknownAction(name) if name == "probe"));
         let patch = || without_probe().retired_action("probe");
         let sim = Sim::load(patch(), &saved(&old)[..]).unwrap();
         // A save that is made at once holds the requests, but no longer their action.
@@ -237,7 +237,11 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
     run(&mut old, 5);
 
     let error = Simulation::load(sequel(), &saved(&old)[..]).unwrap_err();
-    assert!(matches!(error, LoadError::Unreadable(throng::LoadError::Version { saved: 1, .. })));
+    assert!(matches!(error, LoadError::GameVersion { saved: 1, current: 2, .. }));
+    assert!(error.to_string().contains("add a `Rules::migration`"), "{error}");
+    let same_facts = to_the_sequel().facts(|facts: Purse| facts);
+    let error = Simulation::load(sequel().migration(same_facts), &saved(&old)[..]).unwrap_err();
+    assert!(matches!(error, LoadError::Value(name, _) if name == "npc.Facts<lab>"));
     let migrating = sequel().migration(to_the_sequel());
     let mut sim = Simulation::load(migrating, &saved(&old)[..]).unwrap();
     (0..60).for_each(|_| sim.tick());
@@ -248,7 +252,7 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
     let mut newer = Vec::new();
     sim.save(&mut newer).unwrap();
     let error = Sim::load(rules(), &newer[..]).unwrap_err();
-    assert!(matches!(error, LoadError::Unreadable(throng::LoadError::Version { saved: 2, .. })));
+    assert!(matches!(error, LoadError::GameVersion { saved: 2, current: 1, .. }));
 }
 
 #[test]

@@ -98,8 +98,8 @@ fn close_one(simulation: &mut Simulation<Evacuate>) -> Option<()> {
     Some(())
 }
 
-/// A few steps ahead of some walker or just behind it, and no exit. The very next cell would undo its step, and could
-/// keep the last agent from ever completing one.
+/// A few steps ahead of some walker or just behind it, and no exit. The very next cell would
+/// undo its step, and could keep the last agent from ever completing one.
 fn cell_on_a_route(simulation: &Simulation<Evacuate>, random: &mut Random) -> Option<Cell> {
     let agents = simulation.agent_count() as u32;
     let ticks_stalled = simulation.ticks().saturating_sub(simulation.records().arrivals.1);

@@ -98,7 +98,11 @@ impl fmt::Display for LoadError {
                 f,
                 "the save holds version {saved} of `{name}`, which is now at {current}; add a migration to the schema"
             ),
-            Self::Value(name, cause) => write!(f, "the saved `{name}` cannot be read: {cause}"),
+            Self::Value(name, cause) => write!(
+                f,
+                "the saved `{name}` cannot be read: {cause}; the save is faulty, or the type's \
+                 fields have changed, in which case raise its `version` and add a migration"
+            ),
         }
     }
 }

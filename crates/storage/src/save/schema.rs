@@ -282,7 +282,11 @@ impl Schema {
     ) -> Result<R, LoadError> {
         let mut input = Input { schema: self, of_type, bytes };
         let result = read(&mut input)?;
-        if input.bytes.is_empty() { Ok(result) } else { Err(input.mismatch("bytes are left over")) }
+        if input.bytes.is_empty() {
+            Ok(result)
+        } else {
+            Err(unreadable(input.of_type, "bytes are left over"))
+        }
     }
 
     fn read_one<T: 'static>(
@@ -352,22 +356,12 @@ impl Input<'_> {
                 &mut self.bytes,
             )
         };
-        value.map_err(|cause| self.mismatch(&cause))
+        value.map_err(|cause| unreadable(self.of_type, &cause))
     }
 
     /// The next value of one of the format's own types.
     pub(crate) fn plain<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
         decode(&mut self.bytes).map_err(|cause| unreadable(self.of_type, &cause))
-    }
-
-    fn mismatch(&self, cause: &str) -> LoadError {
-        unreadable(
-            self.of_type,
-            &format!(
-                "{cause}; the save is faulty, or the type's fields have changed, in which case \
-                 raise its `version` and add a migration"
-            ),
-        )
     }
 }
 

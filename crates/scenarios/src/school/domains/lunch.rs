@@ -31,7 +31,9 @@ pub(super) fn tasks() -> Tasks {
         let canteen = situation.globals().campus.canteen(facts.post)?;
         Some(meal(situation).claiming(SiteChoice::AnyIn(SiteKind::SEAT, canteen.place)))
     })
-    .on_failure(|facts, failure| facts.found_canteen_full = failure == Failure::Full);
+    .on_failure(|facts, failure| {
+        facts.found_canteen_full = matches!(failure, Failure::Full | Failure::NoSite)
+    });
     let queue = Operator::request(|situation: &Situation<School>, _, _| {
         Some(Request::new(Queue(some_seconds(3, &mut situation.random()))))
     });
