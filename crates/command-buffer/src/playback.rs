@@ -4,7 +4,7 @@
 
 use bumpalo::boxed::Box;
 use throng_storage::__private::{
-    Batch, DelayedPanic, Payload, batch, count_sync_point, set_acting_system,
+    Batch, DelayedPanic, Payload, TARGETS_AHEAD, batch, count_sync_point, set_acting_system,
 };
 use throng_storage::{Entity, Origin, World};
 
@@ -100,6 +100,9 @@ fn play_series<'a>(
     let (origin, skipped_before) = (batch.origin, skipped.len());
     let mut skip = |kind, reason| skipped.push(Skipped { kind, reason, origin });
     let Unplayed { targets, payloads, others, .. } = unplayed;
+    if let Some(&later) = targets.get(TARGETS_AHEAD) {
+        batch.expect(later);
+    }
     let mut entities =
         || targets.split_off(..len).expect("each command of the series has a target");
     match operation {

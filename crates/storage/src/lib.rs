@@ -67,6 +67,7 @@ use types::hasher::StateHasher;
 /// What the sibling crates and the derives need. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::batch::series::TARGETS_AHEAD;
     pub use crate::batch::{Batch, batch};
     pub use crate::cell::{publish, resource_unchecked_mut};
     pub use crate::describe;

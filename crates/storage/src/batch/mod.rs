@@ -12,7 +12,7 @@ mod holes;
 mod operations;
 pub(crate) mod relabel;
 pub(crate) mod route;
-mod series;
+pub(crate) mod series;
 pub(crate) mod values;
 mod writes;
 

@@ -17,8 +17,8 @@ use crate::types::bundle::BundleType;
 use crate::types::payload::Payload;
 use crate::{Entity, EntityError};
 
-/// How many despawns early an entity's record is fetched.
-const DESPAWNS_AHEAD: usize = 16;
+/// How many commands early a target's record is fetched.
+pub const TARGETS_AHEAD: usize = 16;
 
 impl<'env> Batch<'_, 'env> {
     /// Spawns the next `count` payloads, and reports each outcome.
@@ -105,10 +105,10 @@ impl<'env> Batch<'_, 'env> {
     #[inline]
     pub fn despawn_series(&mut self, entities: &[Entity], mut refuse: impl FnMut(EntityError)) {
         for (nth, &entity) in entities.iter().enumerate() {
-            let world = &mut *self.world;
-            if let Some(&later) = entities.get(nth + DESPAWNS_AHEAD) {
-                world.storage.entities.prefetch(later);
+            if let Some(&later) = entities.get(nth + TARGETS_AHEAD) {
+                self.expect(later);
             }
+            let world = &mut *self.world;
             match forgettable_row(world, entity) {
                 Some(row) => {
                     let (group, last_write) = (Edit::NO_GROUP, NO_WRITE);
@@ -118,6 +118,12 @@ impl<'env> Batch<'_, 'env> {
                 None => self.despawn(entity).unwrap_or_else(&mut refuse),
             }
         }
+    }
+
+    /// Hints that an operation on the entity will come soon.
+    #[inline(always)]
+    pub fn expect(&self, entity: Entity) {
+        self.world.storage.entities.prefetch(entity);
     }
 
     /// The start and the course of the last route, if it is for this change and needs nothing noted.

@@ -17,8 +17,9 @@ pub const MAX_LANES: usize = 64;
 /// Work shorter than this is done by the time another thread has woken up and taken a share.
 pub const WORTH_SHARING: Duration = Duration::from_micros(40);
 
-/// An inline pass reads the clock this often, to notice that it has turned heavy.
-const LANES_PER_CHECK: usize = 8;
+/// An inline pass reads the clock after this many lanes and at its end, to notice that it has turned
+/// heavy.
+const LANES_BEFORE_CHECK: usize = 8;
 
 /// A cheap pass with fewer lanes than that reads the clock only in one of this many runs: it could
 /// not be shared before it is over, and the clock is a noticeable part of its cost.
@@ -58,7 +59,8 @@ impl Pace {
         let mut lanes = sink.open(count);
         let can_share = count > 1 && rayon::current_num_threads() > 1;
         self.runs = (self.runs + 1) % RUNS_PER_CHECK;
-        let is_watched = can_share && self.was_cheap && (count > LANES_PER_CHECK || self.runs == 0);
+        let is_watched =
+            can_share && self.was_cheap && (count > LANES_BEFORE_CHECK || self.runs == 0);
         let started = is_watched.then(Instant::now);
         // Threads finish the other lanes when one panics, so an inline pass has to do the same.
         let mut panic = DelayedPanic::default();
@@ -68,7 +70,7 @@ impl Pace {
                 let (first, rest) = lanes.split_at(1);
                 panic.catch(|| job(next, &mut first.into_first()));
                 (lanes, next) = (rest, next + 1);
-                let is_check_due = next % LANES_PER_CHECK == 0 || next == count;
+                let is_check_due = next == LANES_BEFORE_CHECK || next == count;
                 if is_check_due && started.is_some_and(|it| it.elapsed() > WORTH_SHARING) {
                     self.was_cheap = false;
                     break;
