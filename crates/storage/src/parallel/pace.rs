@@ -71,7 +71,7 @@ impl Pace {
                 panic.catch(|| job(next, &mut first.into_first()));
                 (lanes, next) = (rest, next + 1);
                 let is_check_due = next == LANES_BEFORE_CHECK || next == count;
-                if is_check_due && started.is_some_and(|it| it.elapsed() > WORTH_SHARING) {
+                if is_check_due && started.is_some_and(|it| it.elapsed() > heavy_above()) {
                     self.was_cheap = false;
                     break;
                 }
@@ -85,10 +85,17 @@ impl Pace {
                 nanos.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
             };
             panic.catch(|| share(lanes, next..count, &timed));
-            self.was_cheap = next == 0 && Duration::from_nanos(nanos.into_inner()) < WORTH_SHARING;
+            // Shared work has more cache and so takes less time. With no margin, it would alternate.
+            let time = Duration::from_nanos(nanos.into_inner());
+            self.was_cheap = next == 0 && time < heavy_above() / 2;
         }
         panic.resume();
     }
+}
+
+/// A thread of the pool goes on working while another wakes, where any other has to wait for it.
+fn heavy_above() -> Duration {
+    if rayon::current_thread_index().is_some() { WORTH_SHARING / 2 } else { WORTH_SHARING }
 }
 
 fn share<L: Lanes>(lanes: L, range: Range<usize>, job: &(dyn Fn(usize, &mut L::Held) + Sync)) {
