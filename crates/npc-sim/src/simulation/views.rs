@@ -57,7 +57,7 @@ pub struct Agent<F> {
 }
 
 impl<F> Agent<F> {
-    /// The level of a need, from 0 to [`Need::FULL`]. One that the rules lack is full.
+    /// The level of a need, from 0 to [`Need::FULL`]. One that the rules lack never falls.
     pub fn need(&self, need: Need) -> u16 {
         self.needs[need.index()]
     }
