@@ -28,6 +28,12 @@ lint:
     cargo clippy {{ all_features }} --lib --example swarm --example theatre -- -D warnings
     cargo clippy --workspace --test conformance -- -D warnings
     cargo clippy -p throng -- -D warnings
+    @# The fuzz targets are in workspaces of their own. Nothing is linked, so libFuzzer is not built.
+    for manifest in crates/*/fuzz/Cargo.toml; do \
+        cargo fmt --check --manifest-path $manifest && \
+        CUSTOM_LIBFUZZER_PATH=/dev/null cargo clippy --manifest-path $manifest --target-dir target \
+            -- -D warnings || exit; \
+    done
 
 # Opens the viewer in a window under Xvfb, and clicks through it.
 smoke:

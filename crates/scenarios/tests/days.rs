@@ -16,7 +16,7 @@ use self::support::*;
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 #[test]
-#[ignore = "for a release build"]
+#[ignore = "for a release build; `just days` runs it"]
 fn five_thousand_attend_and_eat_and_nobody_is_stuck() {
     let day = run(&mut school(5_000, 1), DAY);
     assert_orderly(&day);
@@ -25,7 +25,7 @@ fn five_thousand_attend_and_eat_and_nobody_is_stuck() {
 }
 
 #[test]
-#[ignore = "for a release build, with no other test running"]
+#[ignore = "for a release build, with no other test running; `just days` runs it"]
 fn memory_is_flat_over_ten_days() {
     let live_bytes = || ALLOCATOR.stats().bytes_allocated - ALLOCATOR.stats().bytes_deallocated;
     let before = live_bytes();

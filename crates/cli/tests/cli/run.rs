@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::harness::Folder;
 
 #[test]
-#[ignore = "a whole day takes too long in a debug build"]
+#[ignore = "a whole day takes too long in a debug build; `just days` runs it"]
 fn no_arguments_run_a_school_day() {
     let summary = Folder::new().stdout("");
     assert!(summary.starts_with("school      agents 1000, ticks 18000, seed 1,"), "{summary}");

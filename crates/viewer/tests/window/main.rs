@@ -20,7 +20,7 @@ const CANTEEN: u32 = 0x30271f;
 const HALO: u32 = 0xf4f6fa;
 
 #[test]
-#[ignore = "needs Xvfb, xdotool and OpenGL"]
+#[ignore = "needs Xvfb, xdotool and OpenGL; `just smoke` runs it"]
 fn the_school_plays_rewinds_and_answers_clicks() {
     let desktop = Desktop::start();
     let mut command = Command::new(env!("CARGO_BIN_EXE_throng-viewer"));

@@ -21,7 +21,7 @@ const REMOVED: u32 = 105;
 
 /// Once a release has the file, it must never be written again: a new layout adds a file beside it.
 #[test]
-#[ignore = "it overwrites the fixture"]
+#[ignore = "it overwrites the fixture; see docs/contributing.md"]
 fn write_the_fixture() -> Result<(), Error> {
     let mut sim = village(VILLAGERS);
     let puppet = |number, x, y| AgentSpec::new(id(number), PUPPET).at(cell(x, y));
