@@ -77,6 +77,10 @@ anatomy:
 crowd:
     cargo bench -p throng-benches --bench crowd
 
+# Measures the jobs whose names contain `rows` at two sizes each.
+growth *rows:
+    THRONG_ROWS={{ quote(rows) }} cargo bench -p throng-benches --bench growth
+
 # Records Throng's side of the rows with perf, into target/perf.data. It builds no peer.
 profile *rows:
     CARGO_PROFILE_BENCH_DEBUG=line-tables-only THRONG_ROWS={{ quote(rows) }} \

@@ -1,0 +1,31 @@
+//! Measures each job at two sizes, and prints a Markdown table of how its cost grows.
+
+mod case;
+mod growth;
+mod movement;
+mod npccore;
+mod schedules;
+
+use case::Case;
+
+fn main() {
+    // `cargo test --benches` leaves this flag out, and wants no timing.
+    if !std::env::args().any(|flag| flag == "--bench") {
+        return;
+    }
+    let wanted = std::env::var("THRONG_ROWS").unwrap_or_default();
+    let cases = [growth::CASES, schedules::CASES, npccore::CASES, movement::CASES];
+    println!("| Job | Size | Cost | Size | Cost | Growth |\n|---|---|---|---|---|---|");
+    for case in cases.into_iter().flatten().filter(|case| case.name.contains(&wanted)) {
+        print_row(case);
+    }
+}
+
+fn print_row(case: &Case) {
+    // Noise only adds, so the least of a few runs is the nearest to the true cost.
+    let least = |size| (0..3).map(|_| (case.measure)(size)).fold(f64::INFINITY, f64::min);
+    let Case { name, unit, sizes: [small, large], .. } = case;
+    let (low, high) = (least(*small), least(*large));
+    let growth = high / low;
+    println!("| {name} | {small} | {low:.2} {unit} | {large} | {high:.2} {unit} | {growth:.1} |");
+}

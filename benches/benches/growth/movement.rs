@@ -1,0 +1,5 @@
+//! Searches, fields and looking agents up.
+
+use crate::case::Case;
+
+pub const CASES: &[Case] = &[];

@@ -1,0 +1,5 @@
+//! Orders, sites and claims.
+
+use crate::case::Case;
+
+pub const CASES: &[Case] = &[];

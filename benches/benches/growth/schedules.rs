@@ -1,0 +1,5 @@
+//! Systems and their buffers.
+
+use crate::case::Case;
+
+pub const CASES: &[Case] = &[];
