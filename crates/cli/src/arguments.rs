@@ -149,9 +149,10 @@ pub(crate) struct InspectArguments {
 /// For a command that has an argument `map`.
 #[derive(Args)]
 pub(crate) struct LayerArguments {
-    /// The tile layer of a Tiled map that holds the walls [default: collision or collisions]
+    /// A layer or group of a Tiled map that holds walls; repeat it for several
+    /// [default: collision or collisions]
     #[arg(long, value_name = "NAME", requires = "map")]
-    collision_layer: Option<String>,
+    collision_layer: Vec<String>,
 }
 
 impl LayerArguments {

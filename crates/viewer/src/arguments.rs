@@ -33,9 +33,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     pub(crate) map: Option<PathBuf>,
 
-    /// The tile layer of a Tiled map that holds the walls [default: collision or collisions]
+    /// A layer or group of a Tiled map that holds walls; repeat it for several
+    /// [default: collision or collisions]
     #[arg(long, value_name = "NAME", requires = "map")]
-    pub(crate) collision_layer: Option<String>,
+    pub(crate) collision_layer: Vec<String>,
 
     /// Open a save of `throng run`
     #[arg(long, value_name = "FILE")]
