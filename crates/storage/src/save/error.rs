@@ -14,6 +14,10 @@ pub enum SaveError {
     Value(&'static str, String),
     /// Two schedules have a system of this name, so a load could not tell whose state is whose.
     AmbiguousSystem(&'static str),
+    /// A tick is under way, so the world holds only a part of it.
+    MidTick,
+    /// A panic cut the last tick short, so the world holds only a part of it.
+    AfterPanic,
 }
 
 /// Why a save was not loaded. The world is as it was.
@@ -52,6 +56,16 @@ pub enum LoadError {
     },
     /// The values of the type with this stable name could not be read, for this reason.
     Value(String, String),
+    /// A tick is under way, and the rest of it would land in the loaded state.
+    MidTick,
+    /// What it holds for a system does not suit that system as it is now.
+    #[non_exhaustive]
+    SystemState {
+        /// The name that the system's state goes by.
+        system: String,
+        /// What is wrong, and what to do about it.
+        cause: String,
+    },
 }
 
 impl fmt::Display for SaveError {
@@ -64,6 +78,8 @@ impl fmt::Display for SaveError {
                  as `transient` in its derive if it has no effect on the simulation"
             ),
             Self::AmbiguousSystem(system) => crate::state::describe_ambiguity(system, f),
+            Self::MidTick => crate::SnapshotError::MidTick.fmt(f),
+            Self::AfterPanic => crate::SnapshotError::AfterPanic.fmt(f),
             Self::Value(name, cause) => write!(f, "a `{name}` could not be serialized: {cause}"),
         }
     }
@@ -79,6 +95,10 @@ impl fmt::Display for LoadError {
                 "the save has format version {version}, and this release reads up to {}; use a newer one",
                 super::format::VERSION
             ),
+            Self::MidTick => crate::SnapshotError::MidTick.fmt(f),
+            Self::SystemState { system, cause } => {
+                write!(f, "the saved state of system `{system}` cannot be used: {cause}")
+            }
             Self::Truncated => f.write_str("the save is truncated"),
             Self::Corrupt(cause) => write!(f, "the save is corrupt: {cause}"),
             Self::TooLarge(limit) => {

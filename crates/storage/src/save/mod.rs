@@ -6,4 +6,5 @@ pub(crate) mod format;
 mod read;
 mod rows;
 pub(crate) mod schema;
+mod systems;
 mod write;

@@ -1,16 +1,15 @@
 //! Turning a save into a world. Nothing in the file is trusted, and all is built on the side.
 
 use std::io::Read;
-use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::format::{Body, MAX_COUNT, SavedType, SavedValue, read_frame};
+use super::format::{Body, MAX_COUNT, SavedType, read_frame};
 use super::rows::RowLoader;
+use super::systems::{load_queues, load_systems, load_value};
 use crate::layout::{Storage, WorldId};
 use crate::state::Globals;
 use crate::world::hierarchy::Hierarchy;
-use crate::world::slots::Slots;
 use crate::{ChildOf, Component, Entity, LoadError, Schema, World};
 
 const DEFAULT_MAX_LENGTH: u64 = 16 << 30;
@@ -22,6 +21,7 @@ impl World {
     /// It acts like a [`restore`](Self::restore), except that every transient component gets its
     /// default. Systems carry on from the state that was saved under their names.
     pub fn load(&mut self, reader: impl Read, schema: &Schema) -> Result<(), LoadError> {
+        self.check_can_load()?;
         let (mut body, length) =
             read_frame(reader, schema.memory_limit.unwrap_or(DEFAULT_MAX_LENGTH))?;
         if body.tick > MAX_COUNT || body.change_version > MAX_COUNT {
@@ -33,7 +33,8 @@ impl World {
             body.children.clear();
         }
         let hierarchy = load_hierarchy(&storage, &body)?;
-        let globals = load_globals(body, schema)?;
+        let mut globals = load_globals(body, schema)?;
+        self.fit_systems(&mut globals, schema)?;
         self.claim_names(&globals);
 
         self.report_vanished(&storage);
@@ -81,36 +82,12 @@ fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError
 fn load_globals(body: Body, schema: &Schema) -> Result<Globals, LoadError> {
     refuse_repeats(schema, "resource", body.resources.iter().map(|it| &it.of_type))?;
     refuse_repeats(schema, "event", body.queues.iter().map(|it| &it.of_type))?;
-    let load_value = |saved: &SavedValue| {
-        let loader = schema.loader(&schema.resources, &saved.of_type)?.flatten();
-        loader.map(|load| load(schema, saved)).transpose()
-    };
     let mut resources = Vec::new();
     for saved in &body.resources {
-        resources.extend(load_value(saved)?);
+        resources.extend(load_value(saved, schema)?);
     }
-
-    let mut queues = Vec::new();
-    for saved in body.queues {
-        if let Some(load) = schema.loader(&schema.events, &saved.of_type)?.flatten() {
-            queues.push(load(schema, saved)?);
-        }
-    }
-
-    let mut locals = Vec::new();
-    for (key, saved) in &body.locals {
-        if let Some(key) = schema.slot_key(key) {
-            locals.extend(load_value(saved)?.map(|value| (key, Arc::from(value))));
-        }
-    }
-    if body.last_runs.iter().any(|(_, version)| *version >= body.change_version) {
-        return Err(corrupt("a system last ran in the future"));
-    }
-    let last_runs = body
-        .last_runs
-        .iter()
-        .filter_map(|(key, it)| Some((schema.slot_key(key)?, Arc::new((*it).into()))));
-    let slots = Slots { last_runs: last_runs.collect(), locals: locals.into_iter().collect() };
+    let queues = load_queues(body.queues, schema)?;
+    let slots = load_systems(body.last_runs, body.locals, body.change_version, schema)?;
     Ok(Globals { tick: body.tick, resources, queues, slots })
 }
 

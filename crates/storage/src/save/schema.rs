@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::format::{SavedQueue, SavedType, SavedValue, SavedValues, decode};
+use super::systems::KnownSystems;
 use crate::cell::AccessCell;
 use crate::events::state::{AnyQueue, load_queue};
 use crate::layout::ids::WINDOWS;
@@ -61,7 +62,8 @@ pub struct Schema {
     pub(super) resources: Loaders<Option<ResourceLoader>>,
     pub(super) events: Loaders<Option<QueueLoader>>,
     /// What each old name has become; `None` if it is discarded.
-    fates: HashMap<String, Option<String>>,
+    pub(super) fates: HashMap<String, Option<String>>,
+    pub(super) systems: KnownSystems,
     /// Each is a `Migration` to the type in its key.
     migrations: HashMap<(TypeId, u32), Box<dyn Any + Send + Sync>>,
     pub(super) memory_limit: Option<u64>,
@@ -100,6 +102,7 @@ impl Schema {
             resources: Loaders::new("resource"),
             events: Loaders::new("event"),
             fates: HashMap::new(),
+            systems: KnownSystems::default(),
             migrations: HashMap::new(),
             memory_limit: None,
         };
@@ -251,15 +254,6 @@ impl Schema {
     /// What a saved name is now; `None` if it is discarded.
     pub(super) fn current_name<'a>(&'a self, saved: &'a str) -> Option<&'a str> {
         self.fates.get(saved).map_or(Some(saved), Option::as_deref)
-    }
-
-    /// What the key `system/part` is now; `None` if the system is discarded.
-    pub(crate) fn slot_key(&self, saved: &str) -> Option<String> {
-        let (system, part) = saved.rsplit_once('/')?;
-        // A run condition is named after what it guards, and shares its fate unless it has its own.
-        let own = system.rfind(" condition").filter(|_| !self.fates.contains_key(system));
-        let (system, condition) = system.split_at(own.unwrap_or(system.len()));
-        Some(format!("{}{condition}/{part}", self.current_name(system)?))
     }
 
     /// The loader for a saved type; `None` if it is discarded.

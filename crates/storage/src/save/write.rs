@@ -30,9 +30,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&self, writer: impl Write) -> Result<(), SaveError> {
-        if let Some(system) = self.system_keys.ambiguous() {
-            return Err(SaveError::AmbiguousSystem(system));
-        }
+        self.check_can_save()?;
         let storage = &self.storage;
         let mut types = Types { storage, listed: Vec::new() };
         let columns_of = |page: &crate::layout::page::Page| {
@@ -69,15 +67,9 @@ impl World {
                 .iter()
                 .map(|it| it.1.saved())
                 .collect::<Result<_, _>>()?,
-            queues: self.events.state().iter().map(|it| it.1.saved()).collect::<Result<_, _>>()?,
-            last_runs: self
-                .slots
-                .last_runs
-                .iter()
-                .map(|(key, it)| (key.to_owned(), it.load(Relaxed)))
-                .collect(),
-            locals: (self.slots.locals.iter().map(|(key, it)| Ok((key.to_owned(), it.saved()?))))
-                .collect::<Result<_, SaveError>>()?,
+            queues: self.saved_queues()?,
+            last_runs: self.saved_last_runs(),
+            locals: self.saved_locals()?,
         };
         write_frame(&body, writer)
     }

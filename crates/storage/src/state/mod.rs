@@ -61,6 +61,10 @@ pub enum SnapshotError {
     NotDefault(&'static str),
     /// Two schedules have a system of this name, so a fork could not tell whose state is whose.
     AmbiguousSystem(&'static str),
+    /// A tick is under way, so the world holds only a part of it.
+    MidTick,
+    /// A panic cut the last tick short, so the world holds only a part of it.
+    AfterPanic,
 }
 
 impl fmt::Display for SnapshotError {
@@ -72,6 +76,14 @@ impl fmt::Display for SnapshotError {
                  its derive if it has no effect on the simulation"
             ),
             Self::AmbiguousSystem(system) => describe_ambiguity(system, f),
+            Self::MidTick => f.write_str(
+                "a tick is under way, and a queued closure sees only a part of it; set a flag \
+                 there, and copy, save or replace the world once `tick` has returned",
+            ),
+            Self::AfterPanic => f.write_str(
+                "a panic cut the last tick short, so the world holds only a part of it; restore a \
+                 snapshot, load a save or run another tick first",
+            ),
             Self::NotDefault(name) => write!(
                 f,
                 "the transient component `{name}` needs `Default`, for entities that come back"
