@@ -6,6 +6,8 @@
 mod batch;
 mod cell;
 mod debug;
+#[cfg(feature = "serde")]
+mod encoding;
 mod entity;
 mod error;
 mod events;

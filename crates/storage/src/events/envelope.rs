@@ -60,13 +60,16 @@ pub trait Event: Sized + Send + Sync + 'static {
 
     #[cfg(feature = "serde")]
     #[doc(hidden)]
-    fn save(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
-        Self::DESCRIPTION.save(self, bytes)
+    fn save(
+        &self,
+        writer: &mut crate::encoding::values::ValueWriter,
+    ) -> Result<(), crate::SaveError> {
+        Self::DESCRIPTION.save(self, writer)
     }
 
     #[cfg(feature = "serde")]
     #[doc(hidden)]
-    fn load(input: &mut crate::save::schema::Input<'_>) -> Result<Self, crate::LoadError> {
+    fn load(input: &mut crate::save::input::Input<'_>) -> Result<Self, crate::LoadError> {
         input.value(&Self::DESCRIPTION)
     }
 }

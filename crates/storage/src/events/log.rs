@@ -74,14 +74,26 @@ impl<T: Component> Event for Added<T> {
     }
 
     #[cfg(feature = "serde")]
-    fn save(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
-        crate::save::format::append(&self.entity, bytes)
+    fn save(
+        &self,
+        writer: &mut crate::encoding::values::ValueWriter,
+    ) -> Result<(), crate::SaveError> {
+        writer.write_plain(&self.entity);
+        Ok(())
     }
 
     #[cfg(feature = "serde")]
-    fn load(input: &mut crate::save::schema::Input<'_>) -> Result<Self, crate::LoadError> {
+    fn load(input: &mut crate::save::input::Input<'_>) -> Result<Self, crate::LoadError> {
         Ok(Self { entity: input.plain()?, component: PhantomData })
     }
+}
+
+/// What a save holds of a [`Removed`] before its value.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Loss {
+    entity: Entity,
+    despawned: bool,
 }
 
 impl<T: Component> Event for Removed<T> {
@@ -103,14 +115,17 @@ impl<T: Component> Event for Removed<T> {
     }
 
     #[cfg(feature = "serde")]
-    fn save(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
-        crate::save::format::append(&(self.entity, self.despawned), bytes)?;
-        T::DESCRIPTION.save(&self.value, bytes)
+    fn save(
+        &self,
+        writer: &mut crate::encoding::values::ValueWriter,
+    ) -> Result<(), crate::SaveError> {
+        writer.write_plain(&Loss { entity: self.entity, despawned: self.despawned });
+        T::DESCRIPTION.save(&self.value, writer)
     }
 
     #[cfg(feature = "serde")]
-    fn load(input: &mut crate::save::schema::Input<'_>) -> Result<Self, crate::LoadError> {
-        let (entity, despawned) = input.plain()?;
+    fn load(input: &mut crate::save::input::Input<'_>) -> Result<Self, crate::LoadError> {
+        let Loss { entity, despawned } = input.plain()?;
         Ok(Self { entity, despawned, value: input.value(&T::DESCRIPTION)? })
     }
 }

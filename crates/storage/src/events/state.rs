@@ -13,10 +13,13 @@ use super::queue::{DEFAULT_BACKLOG, Queue, ReadPosition};
 use crate::batch::graveyard::Graveyard;
 use crate::cell::AccessCell;
 use crate::panics::DelayedPanic;
-#[cfg(feature = "serde")]
-use crate::save::{format::SavedQueue, schema::Schema};
 use crate::world::slots::SystemKeys;
 use crate::{Envelope, Event, EventOverflow, SnapshotError, StateHasher, Unhashable};
+#[cfg(feature = "serde")]
+use crate::{
+    encoding::values::ValueWriter,
+    save::{format::SavedQueue, input::Loading},
+};
 
 pub(crate) trait AnyQueue: Any + Send + Sync {
     fn expire(&mut self, overflows: &mut Vec<EventOverflow>, panic: &mut DelayedPanic);
@@ -31,7 +34,7 @@ pub(crate) trait AnyQueue: Any + Send + Sync {
     fn replace(&mut self, new: Option<Box<dyn AnyQueue>>, graveyard: &mut Graveyard);
     fn bind_readers(&mut self, keys: &SystemKeys);
     #[cfg(feature = "serde")]
-    fn saved(&self) -> Result<SavedQueue, crate::SaveError>;
+    fn saved(&self, writer: &mut ValueWriter) -> Result<SavedQueue, crate::SaveError>;
 }
 
 impl<E> Queue<E> {
@@ -114,13 +117,13 @@ impl<E: Event> AnyQueue for AccessCell<Queue<E>> {
     }
 
     #[cfg(feature = "serde")]
-    fn saved(&self) -> Result<SavedQueue, crate::SaveError> {
+    fn saved(&self, writer: &mut ValueWriter) -> Result<SavedQueue, crate::SaveError> {
         let queue = self.get();
         let (first, readable) = queue.readable();
-        let (mut headers, mut bytes) = (Vec::new(), Vec::new());
+        let mut headers = Vec::new();
         for envelope in readable {
             headers.push(envelope.header.clone());
-            envelope.event.save(&mut bytes)?;
+            envelope.event.save(writer)?;
         }
         Ok(SavedQueue {
             of_type: E::DESCRIPTION.saved_type(),
@@ -133,14 +136,14 @@ impl<E: Event> AnyQueue for AccessCell<Queue<E>> {
                 .map(|(key, next, missed)| (key.to_owned(), next, missed))
                 .collect(),
             headers,
-            bytes,
+            bytes: writer.end_run(),
         })
     }
 }
 
 #[cfg(feature = "serde")]
 pub(crate) fn load_queue<E: Event>(
-    schema: &Schema,
+    schema: &Loading<'_>,
     saved: SavedQueue,
 ) -> Result<Box<dyn AnyQueue>, crate::LoadError> {
     let SavedQueue {

@@ -4,6 +4,8 @@ use std::any::Any;
 
 use crate::batch::graveyard::Graveyard;
 use crate::cell::AccessCell;
+#[cfg(feature = "serde")]
+use crate::encoding::values::{Run, ValueWriter};
 use crate::layout::ids::WINDOWS;
 use crate::world::prefab::{self, Template};
 use crate::{ChunkComponent, PerChunk, SnapshotError, StateHasher, Unhashable};
@@ -16,7 +18,11 @@ pub(crate) trait ChunkValues: Any + Send + Sync {
     /// A copy; an empty one if the component is transient.
     fn duplicate(&self) -> Result<Box<dyn ChunkValues>, SnapshotError>;
     #[cfg(feature = "serde")]
-    fn encode(&self, window: usize) -> Result<Option<Vec<u8>>, crate::SaveError>;
+    fn encode(
+        &self,
+        window: usize,
+        writer: &mut ValueWriter,
+    ) -> Result<Option<Run>, crate::SaveError>;
     /// `value` is of the component's type.
     #[cfg(feature = "serde")]
     fn set(&mut self, window: usize, value: Box<dyn Any>);
@@ -55,8 +61,12 @@ impl<T: ChunkComponent> ChunkValues for TypedChunkValues<T> {
     }
 
     #[cfg(feature = "serde")]
-    fn encode(&self, window: usize) -> Result<Option<Vec<u8>>, crate::SaveError> {
-        self.0[window].get().as_ref().map(|value| T::DESCRIPTION.saved(value)).transpose()
+    fn encode(
+        &self,
+        window: usize,
+        writer: &mut ValueWriter,
+    ) -> Result<Option<Run>, crate::SaveError> {
+        self.0[window].get().as_ref().map(|value| T::DESCRIPTION.saved(value, writer)).transpose()
     }
 
     #[cfg(feature = "serde")]

@@ -10,8 +10,10 @@ pub enum SaveError {
     Io(io::Error),
     /// The world holds a value of this Rust type, which is neither serializable nor transient.
     NotSerializable(&'static str),
-    /// The `Serialize` of this Rust type failed, with this message.
+    /// A value of this Rust type could not be written, or not be read back, for this reason.
     Value(&'static str, String),
+    /// The save would be longer than this many bytes, which is the most that is loaded.
+    TooLarge(u64),
     /// Two schedules have a system of this name, so a load could not tell whose state is whose.
     AmbiguousSystem(&'static str),
     /// A tick is under way, so the world holds only a part of it.
@@ -81,6 +83,7 @@ impl fmt::Display for SaveError {
             Self::MidTick => crate::SnapshotError::MidTick.fmt(f),
             Self::AfterPanic => crate::SnapshotError::AfterPanic.fmt(f),
             Self::Value(name, cause) => write!(f, "a `{name}` could not be serialized: {cause}"),
+            Self::TooLarge(limit) => write!(f, "the save would be longer than {limit} bytes"),
         }
     }
 }
@@ -93,7 +96,7 @@ impl fmt::Display for LoadError {
             Self::NewerFormat(version) => write!(
                 f,
                 "the save has format version {version}, and this release reads up to {}; use a newer one",
-                super::format::VERSION
+                super::frame::VERSION
             ),
             Self::MidTick => crate::SnapshotError::MidTick.fmt(f),
             Self::SystemState { system, cause } => {
@@ -125,6 +128,10 @@ impl fmt::Display for LoadError {
             ),
         }
     }
+}
+
+pub(super) fn corrupt(cause: impl Into<String>) -> LoadError {
+    LoadError::Corrupt(cause.into())
 }
 
 impl std::error::Error for SaveError {}

@@ -3,6 +3,10 @@
 pub(crate) mod error;
 pub(crate) mod file;
 pub(crate) mod format;
+mod format_1;
+mod frame;
+pub(crate) mod input;
+mod parse;
 mod read;
 mod rows;
 pub(crate) mod schema;

@@ -4,26 +4,33 @@ use std::io::Read;
 
 use hashbrown::HashSet;
 
-use super::format::{Body, MAX_COUNT, SavedType, read_frame};
+use super::error::corrupt;
+use super::format::{Body, MAX_COUNT, SavedType};
+use super::frame::MAX_LENGTH;
+use super::input::Loading;
+use super::parse::Parsed;
 use super::rows::RowLoader;
 use super::systems::{load_queues, load_systems, load_value};
 use crate::layout::{Storage, WorldId};
 use crate::state::Globals;
 use crate::world::hierarchy::Hierarchy;
+use crate::world::resources::Resources;
 use crate::{ChildOf, Component, Entity, LoadError, Schema, World};
-
-const DEFAULT_MAX_LENGTH: u64 = 16 << 30;
 
 impl World {
     /// Replaces the state with that of a save, and reads no further than its end. An error leaves
     /// the world as it was. See [`save`](Self::save) and [`Schema`] for examples.
     ///
     /// It acts like a [`restore`](Self::restore), except that every transient component gets its
-    /// default. Systems carry on from the state that was saved under their names.
+    /// default, and that a resource stays if the game set it up and the saved world never had it.
+    /// Setting up ends with the world's first tick, save, load or restore.
+    ///
+    /// Systems carry on from the state that was saved under their names.
     pub fn load(&mut self, reader: impl Read, schema: &Schema) -> Result<(), LoadError> {
         self.check_can_load()?;
-        let (mut body, length) =
-            read_frame(reader, schema.memory_limit.unwrap_or(DEFAULT_MAX_LENGTH))?;
+        let Parsed { mut body, encoding, length } =
+            Parsed::read(reader, schema.memory_limit.unwrap_or(MAX_LENGTH))?;
+        let schema = &Loading { schema, encoding };
         if body.tick > MAX_COUNT || body.change_version > MAX_COUNT {
             return Err(corrupt("its tick or change version is absurd"));
         }
@@ -33,7 +40,7 @@ impl World {
             body.children.clear();
         }
         let hierarchy = load_hierarchy(&storage, &body)?;
-        let mut globals = load_globals(body, schema)?;
+        let mut globals = load_globals(body, schema, &self.resources)?;
         self.fit_systems(&mut globals, schema)?;
         self.claim_names(&globals);
 
@@ -42,10 +49,6 @@ impl World {
         self.install(Some(storage), WorldId::default(), globals, Default::default());
         Ok(())
     }
-}
-
-pub(super) fn corrupt(cause: impl Into<String>) -> LoadError {
-    LoadError::Corrupt(cause.into())
 }
 
 fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError> {
@@ -79,13 +82,19 @@ fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError
     Ok(hierarchy)
 }
 
-fn load_globals(body: Body, schema: &Schema) -> Result<Globals, LoadError> {
+fn load_globals(
+    body: Body,
+    schema: &Loading<'_>,
+    present: &Resources,
+) -> Result<Globals, LoadError> {
     refuse_repeats(schema, "resource", body.resources.iter().map(|it| &it.of_type))?;
     refuse_repeats(schema, "event", body.queues.iter().map(|it| &it.of_type))?;
     let mut resources = Vec::new();
     for saved in &body.resources {
         resources.extend(load_value(saved, schema)?);
     }
+    let removed = body.removed_resources.iter().filter_map(|name| schema.current_name(name));
+    let resources = present.loaded_state(resources, removed.map(str::to_owned).collect());
     let queues = load_queues(body.queues, schema)?;
     let slots = load_systems(body.last_runs, body.locals, body.change_version, schema)?;
     Ok(Globals { tick: body.tick, resources, queues, slots })

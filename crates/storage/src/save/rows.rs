@@ -6,8 +6,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::error::corrupt;
 use super::format::{Body, SavedChunk, SavedColumn, SavedType, SavedValues};
-use super::read::corrupt;
+use super::input::Loading;
 use super::schema::{ComponentLoader, Loaded};
 use crate::batch::commit::AbortOnUnwind;
 use crate::events::Events;
@@ -18,13 +19,13 @@ use crate::layout::ids::{
     CHUNK_ROWS, ChunkId, ComponentId, GroupId, MAX_PAGES, TableId, TrackId, WINDOWS,
 };
 use crate::layout::mask::RowMask;
-use crate::{Entity, LoadError, Schema};
+use crate::{Entity, LoadError};
 
 const PAGE_HEADERS: usize = WINDOWS * size_of::<Chunk>();
 
 pub(super) struct RowLoader<'a> {
     storage: Storage,
-    schema: &'a Schema,
+    schema: &'a Loading<'a>,
     /// By position in the save; `None` if it is discarded.
     types: Vec<Option<(&'a SavedType, ComponentId, ComponentLoader)>>,
     change_version: u64,
@@ -43,7 +44,7 @@ impl<'a> RowLoader<'a> {
     /// `budget` is the most bytes that the pages may take.
     pub(super) fn load(
         body: &'a mut Body,
-        schema: &'a Schema,
+        schema: &'a Loading<'a>,
         budget: u64,
         events: &mut Events,
     ) -> Result<Storage, LoadError> {

@@ -6,9 +6,12 @@ use std::collections::VecDeque;
 use hashbrown::HashMap;
 use serde::de::DeserializeOwned;
 
-use super::format::{SavedQueue, SavedType, SavedValue, SavedValues, decode};
+use super::format::{SavedQueue, SavedType, SavedValue, SavedValues};
+use super::input::{Loading, unreadable};
 use super::systems::KnownSystems;
 use crate::cell::AccessCell;
+use crate::encoding::error::ValueError;
+use crate::encoding::values::{ValueReader, decode};
 use crate::events::state::{AnyQueue, load_queue};
 use crate::layout::ids::WINDOWS;
 use crate::layout::mask::EnableBits;
@@ -18,8 +21,8 @@ use crate::types::info::{ComponentInfo, Erase};
 use crate::types::value::SharedValue;
 use crate::world::resources::AnyResource;
 use crate::{
-    Added, ChildOf, ChunkComponent, Component, Description, Event, LoadError, PerChunk, Removed,
-    Resource, Shared, SharedComponent,
+    Added, ChildOf, ChunkComponent, Component, Event, LoadError, PerChunk, Removed, Resource,
+    Shared, SharedComponent,
 };
 
 /// The types that a save may hold, for [`World::load`](crate::World::load), in any order. It also
@@ -64,14 +67,15 @@ pub struct Schema {
     /// What each old name has become; `None` if it is discarded.
     pub(super) fates: HashMap<String, Option<String>>,
     pub(super) systems: KnownSystems,
-    /// Each is a `Migration` to the type in its key.
-    migrations: HashMap<(TypeId, u32), Box<dyn Any + Send + Sync>>,
+    /// Each is a `Migration` to the type in its key, from that version, perhaps only in format 1.
+    migrations: HashMap<(TypeId, u32, bool), Box<dyn Any + Send + Sync>>,
     pub(super) memory_limit: Option<u64>,
 }
 
-type Migration<T> = Box<dyn Fn(&mut &[u8]) -> Result<T, String> + Send + Sync>;
-type ResourceLoader = fn(&Schema, &SavedValue) -> Result<Box<dyn AnyResource>, LoadError>;
-type QueueLoader = fn(&Schema, SavedQueue) -> Result<Box<dyn AnyQueue>, LoadError>;
+pub(super) type Migration<T> =
+    Box<dyn Fn(&mut ValueReader<'_>) -> Result<T, ValueError> + Send + Sync>;
+type ResourceLoader = fn(&Loading<'_>, &SavedValue) -> Result<Box<dyn AnyResource>, LoadError>;
+type QueueLoader = fn(&Loading<'_>, SavedQueue) -> Result<Box<dyn AnyQueue>, LoadError>;
 
 /// Loaders of one kind by stable name, each with its type's id and Rust name.
 pub(super) struct Loaders<L> {
@@ -85,7 +89,7 @@ pub(super) struct ComponentLoader {
     /// What a page takes for the component, apart from its rows.
     pub(super) track_bytes: usize,
     /// Gives values of `info`'s type and kind; of a row component, one for each of the rows.
-    pub(super) load: fn(&Schema, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
+    pub(super) load: fn(&Loading<'_>, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
 }
 
 pub(super) enum Loaded {
@@ -124,9 +128,7 @@ impl Schema {
             let description = &T::DESCRIPTION;
             let values: VecDeque<T> = match values {
                 SavedValues::EachRow(bytes) if !description.transient => {
-                    schema.read(of_type, bytes, |input| {
-                        (0..rows).map(|_| input.value(description)).collect()
-                    })?
+                    schema.read_many(of_type, bytes, description, rows)?.into()
                 }
                 SavedValues::One(bytes) if !description.transient => (0..rows)
                     .map(|_| schema.read_one(of_type, bytes, description))
@@ -209,13 +211,37 @@ impl Schema {
 
     /// Reads `New`'s values of an older version as `Old`, which has the fields of that version, and
     /// converts them. Each old version needs its own migration, straight to the present type.
+    ///
+    /// `Old` is a struct with those fields' names, or a tuple of them in their order.
     pub fn migrate<Old: DeserializeOwned, New: 'static>(
-        mut self,
+        self,
         version: u32,
         convert: impl Fn(Old) -> New + Send + Sync + 'static,
     ) -> Self {
-        let migration: Migration<New> = Box::new(move |bytes| decode(bytes).map(&convert));
-        self.migrations.insert((TypeId::of::<New>(), version), Box::new(migration));
+        self.add_migration(version, false, convert)
+    }
+
+    /// As [`migrate`](Self::migrate), for saves of format 1 alone, where it takes that one's place.
+    /// `version` may be the type's present one.
+    ///
+    /// Format 1 stores no names of fields or variants. So once a type has changed in a way that
+    /// needs no new version, such a save is read through a copy of the type as it was.
+    pub fn migrate_format_1<Old: DeserializeOwned, New: 'static>(
+        self,
+        version: u32,
+        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+    ) -> Self {
+        self.add_migration(version, true, convert)
+    }
+
+    fn add_migration<Old: DeserializeOwned, New: 'static>(
+        mut self,
+        version: u32,
+        only_format_1: bool,
+        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+    ) -> Self {
+        let migration: Migration<New> = Box::new(move |values| decode(values).map(&convert));
+        self.migrations.insert((TypeId::of::<New>(), version, only_format_1), Box::new(migration));
         self
     }
 
@@ -233,7 +259,7 @@ impl Schema {
     fn add_component<T: Erase>(
         mut self,
         window_bytes: usize,
-        load: fn(&Schema, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
+        load: fn(&Loading<'_>, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
     ) -> Self {
         let track_bytes = size_of::<Track>() + WINDOWS * window_bytes;
         let loader = ComponentLoader { info: T::INFO, track_bytes, load };
@@ -267,29 +293,17 @@ impl Schema {
         loaders.by_name.get(name).map(|entry| Some(entry.2)).ok_or_else(unknown)
     }
 
-    /// Runs `read`, which has to use up the bytes.
-    pub(crate) fn read<R>(
+    /// How to read a `T` that was saved in this version, if not as it is now.
+    pub(super) fn migration<T: 'static>(
         &self,
-        of_type: &SavedType,
-        bytes: &[u8],
-        read: impl FnOnce(&mut Input<'_>) -> Result<R, LoadError>,
-    ) -> Result<R, LoadError> {
-        let mut input = Input { schema: self, of_type, bytes };
-        let result = read(&mut input)?;
-        if input.bytes.is_empty() {
-            Ok(result)
-        } else {
-            Err(unreadable(input.of_type, "bytes are left over"))
-        }
-    }
-
-    fn read_one<T: 'static>(
-        &self,
-        of_type: &SavedType,
-        bytes: &[u8],
-        description: &Description<T>,
-    ) -> Result<T, LoadError> {
-        self.read(of_type, bytes, |input| input.value(description))
+        version: u32,
+        is_format_1: bool,
+        is_older: bool,
+    ) -> Option<&Migration<T>> {
+        let find =
+            |only_format_1| self.migrations.get(&(TypeId::of::<T>(), version, only_format_1));
+        let of_format_1 = if is_format_1 { find(true) } else { None };
+        of_format_1.or_else(|| is_older.then(|| find(false))?)?.downcast_ref()
     }
 }
 
@@ -317,48 +331,4 @@ impl<L> Loaders<L> {
         }
         self.by_name.insert(name, (TypeId::of::<T>(), type_name::<T>(), loader));
     }
-}
-
-/// The saved values of one type that have not been read yet.
-pub struct Input<'a> {
-    schema: &'a Schema,
-    of_type: &'a SavedType,
-    bytes: &'a [u8],
-}
-
-impl Input<'_> {
-    /// The next value, migrated if it was saved in an older version.
-    pub(crate) fn value<T: 'static>(
-        &mut self,
-        description: &Description<T>,
-    ) -> Result<T, LoadError> {
-        let (saved, current) = (self.of_type.version, description.version);
-        let value = if saved != current {
-            let migration = self.schema.migrations.get(&(TypeId::of::<T>(), saved));
-            let migration = migration.and_then(|it| it.downcast_ref::<Migration<T>>());
-            migration.ok_or_else(|| LoadError::Version {
-                name: self.of_type.name.clone(),
-                saved,
-                current,
-            })?(&mut self.bytes)
-        } else if let Some(unit) = description.unit {
-            Ok(unit())
-        } else {
-            description
-                .decode
-                .ok_or_else(|| unreadable(self.of_type, "its type is not `Deserialize`"))?(
-                &mut self.bytes,
-            )
-        };
-        value.map_err(|cause| unreadable(self.of_type, &cause))
-    }
-
-    /// The next value of one of the format's own types.
-    pub(crate) fn plain<T: DeserializeOwned>(&mut self) -> Result<T, LoadError> {
-        decode(&mut self.bytes).map_err(|cause| unreadable(self.of_type, &cause))
-    }
-}
-
-fn unreadable(of_type: &SavedType, cause: &str) -> LoadError {
-    LoadError::Value(of_type.name.clone(), cause.to_owned())
 }

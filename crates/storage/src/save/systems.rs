@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::format::{SavedQueue, SavedValue};
+use super::input::Loading;
+use crate::encoding::values::ValueWriter;
 use crate::events::state::AnyQueue;
 use crate::state::Globals;
 use crate::world::resources::AnyResource;
@@ -29,16 +31,22 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn saved_queues(&self) -> Result<Vec<SavedQueue>, SaveError> {
-        self.events.state().iter().map(|it| it.1.saved()).collect()
+    pub(super) fn saved_queues(
+        &self,
+        writer: &mut ValueWriter,
+    ) -> Result<Vec<SavedQueue>, SaveError> {
+        self.events.state().iter().map(|it| it.1.saved(writer)).collect()
     }
 
     pub(super) fn saved_last_runs(&self) -> Vec<(String, u64)> {
         self.slots.last_runs.iter().map(|(key, it)| (key.to_owned(), it.load(Relaxed))).collect()
     }
 
-    pub(super) fn saved_locals(&self) -> Result<Vec<(String, SavedValue)>, SaveError> {
-        self.slots.locals.iter().map(|(key, it)| Ok((key.to_owned(), it.saved()?))).collect()
+    pub(super) fn saved_locals(
+        &self,
+        writer: &mut ValueWriter,
+    ) -> Result<Vec<(String, SavedValue)>, SaveError> {
+        self.slots.locals.iter().map(|(key, it)| Ok((key.to_owned(), it.saved(writer)?))).collect()
     }
 }
 
@@ -56,7 +64,7 @@ impl Schema {
 /// A resource or a `Local`; `None` if its type is discarded or transient.
 pub(super) fn load_value(
     saved: &SavedValue,
-    schema: &Schema,
+    schema: &Loading<'_>,
 ) -> Result<Option<Box<dyn AnyResource>>, LoadError> {
     let loader = schema.loader(&schema.resources, &saved.of_type)?.flatten();
     loader.map(|load| load(schema, saved)).transpose()
@@ -64,7 +72,7 @@ pub(super) fn load_value(
 
 pub(super) fn load_queues(
     saved: Vec<SavedQueue>,
-    schema: &Schema,
+    schema: &Loading<'_>,
 ) -> Result<Vec<Box<dyn AnyQueue>>, LoadError> {
     let mut queues = Vec::new();
     for saved in saved {
@@ -79,7 +87,7 @@ pub(super) fn load_systems(
     last_runs: Vec<(String, u64)>,
     saved_locals: Vec<(String, SavedValue)>,
     change_version: u64,
-    schema: &Schema,
+    schema: &Loading<'_>,
 ) -> Result<Slots, LoadError> {
     let mut locals = Vec::new();
     for (key, saved) in &saved_locals {

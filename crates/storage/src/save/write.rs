@@ -3,7 +3,9 @@
 use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::format::{Body, SavedChunk, SavedColumn, SavedType, SavedValues, write_frame};
+use super::format::{Body, SavedChunk, SavedColumn, SavedType, SavedValues};
+use super::frame::{MAX_LENGTH, write_frame};
+use crate::encoding::values::ValueWriter;
 use crate::layout::Storage;
 use crate::layout::ids::{ChunkId, ComponentId};
 use crate::layout::mask::RowMask;
@@ -31,6 +33,23 @@ impl World {
     /// ```
     pub fn save(&self, writer: impl Write) -> Result<(), SaveError> {
         self.check_can_save()?;
+        let values = &mut ValueWriter::default();
+        // Values that vary in form, as those with a field that is sometimes left out do, show their
+        // whole shape in the first pass and are written in the second.
+        for _ in 0..2 {
+            let body = self.body(values)?;
+            let Some(shapes) = values.shapes() else { continue };
+            let bytes = postcard::to_stdvec(&(shapes, body)).expect("a body has known lengths");
+            if bytes.len() as u64 > MAX_LENGTH {
+                return Err(SaveError::TooLarge(MAX_LENGTH));
+            }
+            self.resources.end_set_up();
+            return Ok(write_frame(&bytes, writer)?);
+        }
+        Err(SaveError::Value("World", "some `Serialize` gives another form at each call".into()))
+    }
+
+    fn body(&self, values: &mut ValueWriter) -> Result<Body, SaveError> {
         let storage = &self.storage;
         let mut types = Types { storage, listed: Vec::new() };
         let columns_of = |page: &crate::layout::page::Page| {
@@ -44,10 +63,10 @@ impl World {
         chunks.sort_unstable();
         let chunks = chunks
             .into_iter()
-            .map(|(_, chunk)| save_chunk(chunk, &mut types))
+            .map(|(_, chunk)| save_chunk(chunk, &mut types, values))
             .collect::<Result<_, _>>()?;
         let (generations, free) = storage.entities.saved();
-        let body = Body {
+        Ok(Body {
             tick: self.tick,
             change_version: storage.version.load(Relaxed) + 1,
             generations,
@@ -65,13 +84,13 @@ impl World {
                 .resources
                 .state()
                 .iter()
-                .map(|it| it.1.saved())
+                .map(|it| it.1.saved(values))
                 .collect::<Result<_, _>>()?,
-            queues: self.saved_queues()?,
+            removed_resources: self.resources.history.removed.iter().cloned().collect(),
+            queues: self.saved_queues(values)?,
             last_runs: self.saved_last_runs(),
-            locals: self.saved_locals()?,
-        };
-        write_frame(&body, writer)
+            locals: self.saved_locals(values)?,
+        })
     }
 }
 
@@ -98,17 +117,20 @@ impl Types<'_> {
     }
 }
 
-fn save_chunk(chunk: ChunkId, types: &mut Types<'_>) -> Result<SavedChunk, SaveError> {
+fn save_chunk(
+    chunk: ChunkId,
+    types: &mut Types<'_>,
+    writer: &mut ValueWriter,
+) -> Result<SavedChunk, SaveError> {
     let storage = types.storage;
     let header = &storage.chunks[chunk];
     let mut columns = Vec::new();
     for component in storage.registry.by_name(&storage.archetype_of(header.group).components) {
         let (info, track) =
             (&storage.registry[component], storage.pages.track(chunk.page(), component));
-        let encoded = |rows: usize| {
-            let mut bytes = Vec::new();
+        let encoded = |rows: usize, writer: &mut ValueWriter| {
             let mut values = (0..rows).filter_map(|row| storage.value(chunk.slot(row), component));
-            values.try_for_each(|value| value.encode(&mut bytes)).map(|()| bytes)
+            values.try_for_each(|value| value.encode(writer)).map(|()| writer.end_run())
         };
         columns.push(SavedColumn {
             component: types.position(component),
@@ -116,11 +138,13 @@ fn save_chunk(chunk: ChunkId, types: &mut Types<'_>) -> Result<SavedChunk, SaveE
             disabled: (RowMask::first(header.len()) & !track.enabled_rows(chunk)).0,
             values: match &track.chunk_values {
                 _ if info.transient => SavedValues::Absent,
-                Some(values) => {
-                    values.encode(chunk.window())?.map_or(SavedValues::Absent, SavedValues::One)
+                Some(values) => values
+                    .encode(chunk.window(), writer)?
+                    .map_or(SavedValues::Absent, SavedValues::One),
+                None if info.is_shared() || info.stride() == 0 => {
+                    SavedValues::One(encoded(1, writer)?)
                 }
-                None if info.is_shared() => SavedValues::One(encoded(1)?),
-                None => SavedValues::EachRow(encoded(header.len())?),
+                None => SavedValues::EachRow(encoded(header.len(), writer)?),
             },
         });
     }

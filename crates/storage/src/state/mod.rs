@@ -16,7 +16,7 @@ use crate::batch::graveyard::Graveyard;
 use crate::events::state::AnyQueue;
 use crate::layout::{Storage, WorldId};
 use crate::panics::DelayedPanic;
-use crate::world::resources::AnyResource;
+use crate::world::resources::ResourceState;
 use crate::world::slots::Slots;
 use crate::{Vanished, World};
 
@@ -105,7 +105,7 @@ pub(crate) fn describe_ambiguity(system: &str, f: &mut fmt::Formatter<'_>) -> fm
 /// The state that lies outside the storage and the hierarchy.
 pub(crate) struct Globals {
     pub(crate) tick: u64,
-    pub(crate) resources: Vec<Box<dyn AnyResource>>,
+    pub(crate) resources: ResourceState,
     pub(crate) queues: Vec<Box<dyn AnyQueue>>,
     pub(crate) slots: Slots,
 }
@@ -164,12 +164,7 @@ impl World {
     fn copy_from(&mut self, source: &World, lineage: WorldId) -> Result<(), SnapshotError> {
         let globals = Globals {
             tick: source.tick,
-            resources: source
-                .resources
-                .state()
-                .iter()
-                .map(|it| it.1.duplicate())
-                .collect::<Result<_, _>>()?,
+            resources: source.resources.duplicate_state()?,
             queues: source
                 .events
                 .state()
@@ -200,7 +195,7 @@ impl World {
 
     /// Panics now, if at all, over a name that two types share.
     pub(crate) fn claim_names(&mut self, globals: &Globals) {
-        globals.resources.iter().for_each(|it| _ = it.index_in(&mut self.resources));
+        globals.resources.values.iter().for_each(|it| _ = it.index_in(&mut self.resources));
         globals.queues.iter().for_each(|it| _ = it.index_in(&mut self.events));
     }
 

@@ -5,6 +5,8 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::marker::PhantomData;
 
+#[cfg(feature = "serde")]
+use crate::encoding::values::{Decode, Encode, decode, encode};
 use crate::{SnapshotError, StateHasher, Unhashable};
 
 /// The stable name of a component, resource or event type, and what the engine may do with it.
@@ -20,14 +22,16 @@ pub struct Description<T> {
     pub encode: Option<Encode<T>>,
     pub decode: Option<Decode<T>>,
     pub clone: Option<fn(&T) -> T>,
-    pub hash: Option<fn(&T, &mut StateHasher)>,
+    pub hash: Option<HashFn<T>>,
     pub debug: Option<fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result>,
 }
 
-/// Appends a value to a save.
-pub type Encode<T> = fn(&T, &mut Vec<u8>) -> Result<(), String>;
-/// Takes a value off the front of a save.
-pub type Decode<T> = fn(&mut &[u8]) -> Result<T, String>;
+/// Adds a value to a hash; false if it cannot.
+pub type HashFn<T> = fn(&T, &mut StateHasher) -> bool;
+#[cfg(not(feature = "serde"))]
+type Encode<T> = fn(&T, std::convert::Infallible);
+#[cfg(not(feature = "serde"))]
+type Decode<T> = fn(std::convert::Infallible) -> T;
 
 /// Proof that `T` is `Copy`: only a [`Probe`] can make one.
 pub struct IsCopy<T>(PhantomData<fn(T) -> T>);
@@ -52,12 +56,8 @@ impl<T> Description<T> {
         if self.transient || size_of::<T>() == 0 {
             return Ok(());
         }
-        match (self.hash, self.encode) {
-            (Some(hash), _) => hash(value, hasher),
-            (None, Some(encode)) if hasher.write_encoded(|bytes| encode(value, bytes)) => {}
-            _ => return Err(Unhashable { type_name: type_name::<T>() }),
-        }
-        Ok(())
+        let is_hashed = self.hash.is_some_and(|hash| hash(value, hasher));
+        if is_hashed { Ok(()) } else { Err(Unhashable { type_name: type_name::<T>() }) }
     }
 
     pub(crate) fn duplicate(&self, value: &T) -> Result<T, SnapshotError> {
@@ -95,7 +95,10 @@ macro_rules! describe {
             encode: $crate::__private::Probe::<$type>::ENCODE,
             decode: $crate::__private::Probe::<$type>::DECODE,
             clone: $crate::__private::Probe::<$type>::CLONE,
-            hash: $crate::__private::Probe::<$type>::HASH,
+            hash: match $crate::__private::Probe::<$type>::HASH {
+                ::core::option::Option::None => $crate::__private::Probe::<$type>::HASH_SERIALIZED,
+                hash => hash,
+            },
             debug: $crate::__private::Probe::<$type>::DEBUG,
         }
     }};
@@ -123,18 +126,22 @@ impl<T: Default> Probe<T> {
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 impl<T: serde::Serialize> Probe<T> {
-    pub const ENCODE: Option<Encode<T>> = Some(crate::save::format::encode);
+    pub const ENCODE: Option<Encode<T>> = Some(encode);
+    pub const HASH_SERIALIZED: Option<HashFn<T>> = Some(crate::encoding::hashing::hash);
 }
 
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 impl<T: serde::de::DeserializeOwned> Probe<T> {
-    pub const DECODE: Option<Decode<T>> = Some(crate::save::format::decode);
+    pub const DECODE: Option<Decode<T>> = Some(decode);
 }
 
 #[doc(hidden)]
 impl<T: Hash> Probe<T> {
-    pub const HASH: Option<fn(&T, &mut StateHasher)> = Some(T::hash);
+    pub const HASH: Option<HashFn<T>> = Some(|value, hasher| {
+        value.hash(hasher);
+        true
+    });
 }
 
 #[doc(hidden)]
@@ -150,7 +157,8 @@ pub trait NotImplemented<T> {
     const ENCODE: Option<Encode<T>> = None;
     const DECODE: Option<Decode<T>> = None;
     const CLONE: Option<fn(&T) -> T> = None;
-    const HASH: Option<fn(&T, &mut StateHasher)> = None;
+    const HASH: Option<HashFn<T>> = None;
+    const HASH_SERIALIZED: Option<HashFn<T>> = None;
     const DEBUG: Option<fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result> = None;
 }
 

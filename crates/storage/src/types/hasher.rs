@@ -9,27 +9,13 @@ use std::hash::Hasher;
 #[derive(Clone, Debug)]
 pub struct StateHasher {
     state: u64,
-    encoded: Vec<u8>,
+    /// The last word if it was a `usize`, which before bytes is the length of their slice; else 0.
+    length: usize,
 }
 
 impl Default for StateHasher {
     fn default() -> Self {
-        Self { state: 0x7468_726f_6e67_2121, encoded: Vec::new() }
-    }
-}
-
-impl StateHasher {
-    /// Hashes the bytes that `encode` writes; false if it fails.
-    pub(crate) fn write_encoded(
-        &mut self,
-        encode: impl FnOnce(&mut Vec<u8>) -> Result<(), String>,
-    ) -> bool {
-        let mut bytes = std::mem::take(&mut self.encoded);
-        bytes.clear();
-        let is_encoded = encode(&mut bytes).is_ok();
-        self.write(&bytes);
-        self.encoded = bytes;
-        is_encoded
+        Self { state: 0x7468_726f_6e67_2121, length: 0 }
     }
 }
 
@@ -49,16 +35,38 @@ impl Hasher for StateHasher {
         let mut mixed = (self.state ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
         mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        self.state = mixed ^ mixed >> 31;
+        (self.state, self.length) = (mixed ^ mixed >> 31, 0);
     }
 
+    /// The standard library hands over a slice of integers as its length and then its memory. Items
+    /// of four and of eight bytes go by value, as a `usize` or an `isize` may be either.
     fn write(&mut self, bytes: &[u8]) {
-        self.write_usize(bytes.len());
-        for piece in bytes.chunks(8) {
-            let mut word = [0; 8];
-            word[..piece.len()].copy_from_slice(piece);
-            self.write_u64(u64::from_le_bytes(word));
+        match bytes.len().checked_div(self.length).filter(|it| it * self.length == bytes.len()) {
+            Some(4) => {
+                let items = bytes.as_chunks().0.iter();
+                items.for_each(|&item| self.write_u32(u32::from_ne_bytes(item)));
+            }
+            Some(8) => {
+                // In four bytes, a negative `isize` looks like a large `usize`.
+                let narrowed = |item| i32::try_from(item).map_or(item, |it| (it as u32).into());
+                let items = bytes.as_chunks().0.iter();
+                items.for_each(|&item| self.write_i64(narrowed(i64::from_ne_bytes(item))));
+            }
+            _ => {
+                self.write_u64(bytes.len() as u64);
+                for piece in bytes.chunks(8) {
+                    let mut word = [0; 8];
+                    word[..piece.len()].copy_from_slice(piece);
+                    self.write_u64(u64::from_le_bytes(word));
+                }
+            }
         }
+    }
+
+    #[inline]
+    fn write_usize(&mut self, value: usize) {
+        self.write_u64(value as u64);
+        self.length = value;
     }
 
     fn write_u128(&mut self, value: u128) {
@@ -66,7 +74,7 @@ impl Hasher for StateHasher {
         self.write_u64((value >> 64) as u64);
     }
 
-    write_by_value!(write_u8 u8, write_u16 u16, write_u32 u32, write_usize usize, write_isize isize);
+    write_by_value!(write_u8 u8, write_u16 u16, write_u32 u32, write_i32 i32, write_isize isize);
 
     fn finish(&self) -> u64 {
         self.state

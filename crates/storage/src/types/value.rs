@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use hashbrown::DefaultHashBuilder;
 
+#[cfg(feature = "serde")]
+use crate::encoding::values::ValueWriter;
 use crate::world::prefab::{self, Template};
 use crate::{Component, Shared, SharedComponent, StateHasher, Unhashable};
 
@@ -13,7 +15,7 @@ pub(crate) trait Value: Any + Send + Sync {
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable>;
     fn print(&self) -> Option<String>;
     #[cfg(feature = "serde")]
-    fn encode(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError>;
+    fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError>;
     /// A copy for a prefab; `None` if the type is not `Clone`.
     fn template(&self, enabled: bool) -> Option<Box<dyn Template>>;
 }
@@ -28,8 +30,8 @@ impl<T: Component> Value for T {
     }
 
     #[cfg(feature = "serde")]
-    fn encode(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
-        T::DESCRIPTION.save(self, bytes)
+    fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError> {
+        T::DESCRIPTION.save(self, writer)
     }
 
     fn template(&self, enabled: bool) -> Option<Box<dyn Template>> {
@@ -48,8 +50,8 @@ impl<T: SharedComponent> Value for Shared<T> {
     }
 
     #[cfg(feature = "serde")]
-    fn encode(&self, bytes: &mut Vec<u8>) -> Result<(), crate::SaveError> {
-        T::DESCRIPTION.save(&self.0, bytes)
+    fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError> {
+        T::DESCRIPTION.save(&self.0, writer)
     }
 
     fn template(&self, _enabled: bool) -> Option<Box<dyn Template>> {

@@ -1,11 +1,17 @@
 //! Resources: values of which a world has one for each type.
 
 use std::any::{Any, TypeId, type_name};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 
 use crate::batch::graveyard::Graveyard;
 use crate::cell::AccessCell;
+#[cfg(feature = "serde")]
+use crate::encoding::values::ValueWriter;
 use crate::types::description::{Names, short_name};
 use crate::{Description, SnapshotError, StateHasher, Unhashable, World};
 
@@ -49,6 +55,25 @@ pub(crate) struct Resources {
     entries: Vec<(String, Option<Box<dyn AnyResource>>)>,
     indices: HashMap<TypeId, usize>,
     names: Names,
+    pub(crate) history: History,
+    /// Whether the world has been saved, or has had its state replaced.
+    is_past_set_up: AtomicBool,
+}
+
+/// What tells a resource that is new in the game from one that a saved world did not have just
+/// then. It has no effect on a tick, so it is copied and saved, but not hashed.
+#[derive(Clone, Default)]
+pub(crate) struct History {
+    /// The names of those that were inserted before the game began.
+    set_up: Arc<BTreeSet<String>>,
+    /// The names of those that were removed at some time.
+    pub(crate) removed: Arc<BTreeSet<String>>,
+}
+
+fn note(names: &mut Arc<BTreeSet<String>>, name: &str) {
+    if !names.contains(name) {
+        Arc::make_mut(names).insert(name.to_owned());
+    }
 }
 
 /// A resource, or a system's `Local`, in its cell.
@@ -59,7 +84,10 @@ pub(crate) trait AnyResource: Any + Send + Sync {
     /// The place of its type among a world's resources. Panics if the name is taken.
     fn index_in(&self, resources: &mut Resources) -> usize;
     #[cfg(feature = "serde")]
-    fn saved(&self) -> Result<crate::save::format::SavedValue, crate::SaveError>;
+    fn saved(
+        &self,
+        writer: &mut ValueWriter,
+    ) -> Result<crate::save::format::SavedValue, crate::SaveError>;
 }
 
 impl<R: Resource> AnyResource for AccessCell<R> {
@@ -80,8 +108,11 @@ impl<R: Resource> AnyResource for AccessCell<R> {
     }
 
     #[cfg(feature = "serde")]
-    fn saved(&self) -> Result<crate::save::format::SavedValue, crate::SaveError> {
-        let bytes = R::DESCRIPTION.saved(self.get())?;
+    fn saved(
+        &self,
+        writer: &mut ValueWriter,
+    ) -> Result<crate::save::format::SavedValue, crate::SaveError> {
+        let bytes = R::DESCRIPTION.saved(self.get(), writer)?;
         Ok(crate::save::format::SavedValue { of_type: R::DESCRIPTION.saved_type(), bytes })
     }
 }
@@ -118,21 +149,57 @@ impl Resources {
     }
 
     /// Replaces those that are not transient.
-    pub(crate) fn replace_state(
-        &mut self,
-        state: Vec<Box<dyn AnyResource>>,
-        graveyard: &mut Graveyard,
-    ) {
-        for (_, value) in &mut self.entries {
+    pub(crate) fn replace_state(&mut self, state: ResourceState, graveyard: &mut Graveyard) {
+        let ResourceState { values, history, kept } = state;
+        for (_, value) in self.entries.iter_mut().filter(|(name, _)| !kept.contains(name)) {
             graveyard.bury(value.take_if(|value| !value.is_transient()));
         }
-        state.into_iter().for_each(|value| graveyard.bury(self.insert(value)));
+        values.into_iter().for_each(|value| graveyard.bury(self.insert(value)));
+        if !Arc::ptr_eq(&self.history.set_up, &history.set_up) {
+            history.set_up.iter().for_each(|name| note(&mut self.history.set_up, name));
+        }
+        self.history.removed = history.removed;
+        self.end_set_up();
+    }
+
+    pub(crate) fn duplicate_state(&self) -> Result<ResourceState, SnapshotError> {
+        let values = self.state().iter().map(|it| it.1.duplicate()).collect::<Result<_, _>>()?;
+        Ok(ResourceState { values, history: self.history.clone(), kept: Vec::new() })
+    }
+
+    /// The state after a load. It keeps what the game has set up and the saved world never had.
+    #[cfg(feature = "serde")]
+    pub(crate) fn loaded_state(
+        &self,
+        values: Vec<Box<dyn AnyResource>>,
+        removed: BTreeSet<String>,
+    ) -> ResourceState {
+        // Those that are in the save are replaced all the same.
+        let kept = self.history.set_up.difference(&removed).cloned().collect();
+        ResourceState {
+            values,
+            history: History { removed: removed.into(), ..History::default() },
+            kept,
+        }
+    }
+
+    /// From now on, a new resource counts as one that arose in play.
+    pub(crate) fn end_set_up(&self) {
+        self.is_past_set_up.store(true, Relaxed);
     }
 
     pub(crate) fn insert(&mut self, value: Box<dyn AnyResource>) -> Option<Box<dyn AnyResource>> {
         let index = value.index_in(self);
         self.entries[index].1.replace(value)
     }
+}
+
+/// The resources of a snapshot or a save, ready to replace a world's.
+pub(crate) struct ResourceState {
+    pub(crate) values: Vec<Box<dyn AnyResource>>,
+    history: History,
+    /// The names of the world's own that stay.
+    kept: Vec<String>,
 }
 
 /// Where a world keeps the resource of one type, if it has one. That never changes.
@@ -159,13 +226,22 @@ fn unbox<R: Resource>(value: Box<dyn AnyResource>) -> Option<R> {
 impl World {
     /// Adds a resource, and returns the one that it replaces.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) -> Option<R> {
-        unbox(self.resources.insert(Box::new(AccessCell::new(resource)))?)
+        let resources = &mut self.resources;
+        if self.tick == 0 && !*resources.is_past_set_up.get_mut() {
+            note(&mut resources.history.set_up, &(R::DESCRIPTION.name)());
+        }
+        unbox(resources.insert(Box::new(AccessCell::new(resource)))?)
     }
 
     /// Takes a resource out of the world.
     pub fn remove_resource<R: Resource>(&mut self) -> Option<R> {
         let index = *self.resources.indices.get(&TypeId::of::<R>())?;
-        unbox(self.resources.entries[index].1.take()?)
+        let (name, entry) = &mut self.resources.entries[index];
+        let value = entry.take()?;
+        if !R::DESCRIPTION.transient {
+            note(&mut self.resources.history.removed, name);
+        }
+        unbox(value)
     }
 
     /// The resource, if the world has it.

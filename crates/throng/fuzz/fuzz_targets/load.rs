@@ -1,4 +1,4 @@
-//! Loads each input as a save, and again as the body of a save whose checksums are correct.
+//! Loads each input as a save, and again as the body of a save of each format whose checksums are correct.
 #![no_main]
 
 #[path = "../../tests/saves/frame.rs"]
@@ -18,7 +18,8 @@ static TRIAL: LazyLock<Trial> = LazyLock::new(Trial::new);
 
 libfuzzer_sys::fuzz_target!(init: set_up(), |input: &[u8]| {
     TRIAL.run(input);
-    TRIAL.run(&frame::framed(input));
+    TRIAL.run(&frame::framed(1, input));
+    TRIAL.run(&frame::framed(2, input));
 });
 
 fn set_up() {
@@ -40,17 +41,22 @@ fn write_seeds(corpus: &Path) {
     for (size, ticks, wide) in [(0, 0, 0), (5, 1, 0), (10, 8, 0), (2, 0, 3), (30, 5, 0)] {
         let (mut world, _schedule) = game::played(size, ticks);
         world.spawn_batch((0..wide).map(game::Wide::from));
-        write_seed(corpus, &format!("{size}-after-{ticks}"), &world);
+        write_seed(corpus, &format!("{size}-after-{ticks}"), &saved(&world));
     }
     let mut crowd = throng::World::new();
     crowd.spawn_batch((0..260).map(|_| game::Tag));
-    write_seed(corpus, "two-chunks", &crowd);
+    write_seed(corpus, "two-chunks", &saved(&crowd));
+    write_seed(corpus, "format-1", include_bytes!("../../tests/saves/fixtures/version-1.save"));
 }
 
-fn write_seed(corpus: &Path, name: &str, world: &throng::World) {
+fn saved(world: &throng::World) -> Vec<u8> {
     let mut save = Vec::new();
     world.save(&mut save).unwrap();
-    assert!(TRIAL.run(&save), "the seed {name} does not load");
-    fs::write(corpus.join(format!("{name}.body")), frame::body_of(&save)).unwrap();
+    save
+}
+
+fn write_seed(corpus: &Path, name: &str, save: &[u8]) {
+    assert!(TRIAL.run(save), "the seed {name} does not load");
+    fs::write(corpus.join(format!("{name}.body")), frame::body_of(save)).unwrap();
     fs::write(corpus.join(format!("{name}.save")), save).unwrap();
 }

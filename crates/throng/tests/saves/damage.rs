@@ -41,8 +41,8 @@ fn a_flipped_bit_is_noticed_in_any_byte() {
 
 #[test]
 fn an_unknown_format_version_is_named() {
-    let error = check_refused(&header(2, 0)[..], &schema(), "format version 2");
-    assert!(matches!(error, LoadError::NewerFormat(2)));
+    let error = check_refused(&header(3, 0)[..], &schema(), "format version 3");
+    assert!(matches!(error, LoadError::NewerFormat(3)));
     check_refused(&header(0, 0)[..], &schema(), "no format version 0");
 }
 
@@ -55,7 +55,12 @@ fn an_absurd_length_in_the_header_is_not_allocated() {
 
 #[test]
 fn damage_behind_correct_checksums_gives_an_error_or_a_sound_world() {
-    let (save, trial) = (small_save(), Trial::new());
+    check_damage(1, include_bytes!("fixtures/version-1.save"));
+    check_damage(2, &small_save());
+}
+
+fn check_damage(version: u32, save: &[u8]) {
+    let trial = Trial::new();
     let mut state = 0x5EED_u64;
     let mut below = |bound: usize| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -63,7 +68,7 @@ fn damage_behind_correct_checksums_gives_an_error_or_a_sound_world() {
     };
     let mut sound = 0;
     for _ in 0..400 {
-        let mut body = body_of(&save).to_vec();
+        let mut body = body_of(save).to_vec();
         for _ in 0..=below(2) {
             let position = below(body.len());
             match below(8) {
@@ -74,7 +79,7 @@ fn damage_behind_correct_checksums_gives_an_error_or_a_sound_world() {
                 _ => body[position] = below(8) as u8,
             }
         }
-        sound += usize::from(trial.run(&framed(&body)));
+        sound += usize::from(trial.run(&framed(version, &body)));
     }
     assert!((20..380).contains(&sound), "{sound} loaded, so one outcome is hardly tested");
 }

@@ -119,7 +119,7 @@ fn discarded_types_of_every_kind_leave_only_the_entities() {
     let (world, schedule) = game::played(30, 4);
     drop(schedule);
     let names = "Number Height Name Switch game::Friend Tag Sprite Team Greatest Motto Gift \
-                 throng::ChildOf";
+                 Order throng::ChildOf";
     let schema = names.split(' ').fold(Schema::new(), Schema::discard);
     let mut bare = loaded(&saved(&world), &schema);
 
@@ -163,9 +163,9 @@ fn a_newer_version_of_a_component_is_refused() {
 }
 
 #[test]
-fn fields_that_changed_without_a_new_version_are_refused_if_their_length_differs() {
-    let (save, _) = save_of(|world| world.spawn(Number(300)));
-    for new in ["Height", "Switch"] {
+fn a_value_that_its_new_type_cannot_hold_is_refused() {
+    let (save, _) = save_of(|world| world.spawn(Number(u32::MAX)));
+    for new in ["Height", "Switch", "Name"] {
         check_refused(&save[..], &game::schema().rename("Number", new), "raise its `version`");
     }
 }

@@ -8,8 +8,8 @@ pub fn header(version: u32, length: u64) -> Vec<u8> {
 }
 
 /// A save with correct checksums, whatever the body holds.
-pub fn framed(body: &[u8]) -> Vec<u8> {
-    [&header(1, body.len() as u64), body, &crc32(body)].concat()
+pub fn framed(version: u32, body: &[u8]) -> Vec<u8> {
+    [&header(version, body.len() as u64), body, &crc32(body)].concat()
 }
 
 pub fn body_of(save: &[u8]) -> &[u8] {

@@ -48,6 +48,27 @@ impl From<Wide> for u8 {
     }
 }
 
+/// Its values nest, and come in many forms.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    Wait,
+    Go {
+        to: (i16, i16),
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pace: Option<f32>,
+    },
+    All(Vec<Order>),
+    Note(std::collections::BTreeMap<String, Remark>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Remark {
+    Count(u64),
+    Text(String),
+    Several(Vec<Remark>),
+}
+
 #[derive(SharedComponent, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Team(pub String);
 
@@ -80,6 +101,7 @@ pub fn schema() -> Schema {
         .component::<Tag>()
         .component::<Sprite>()
         .component::<Wide>()
+        .component::<Order>()
         .shared::<Team>()
         .chunk::<Greatest>()
         .resource::<Motto>()
@@ -114,6 +136,10 @@ pub fn played(size: u32, ticks: u32) -> (World, Schedule) {
             _ => world.spawn((Height(number as f32 / 2.0), Friend(root))),
         };
     }
+    let go = |pace| Order::Go { to: (-3, 4), pace };
+    let remarks = Remark::Several(vec![Remark::Count(2), Remark::Text("soon".into())]);
+    let note = Order::Note([("when".into(), remarks)].into());
+    world.insert(root, Order::All(vec![Order::Wait, go(None), go(Some(1.5)), note])).unwrap();
     let mut schedule = schedule();
     (0..ticks).for_each(|_| _ = schedule.tick(&mut world));
     (world, schedule)

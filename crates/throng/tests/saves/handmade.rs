@@ -5,7 +5,7 @@ use throng::prelude::*;
 
 use crate::frame::framed;
 use crate::game::{Number, schema};
-use crate::support::{assert_yields, check_refused, loaded, saved};
+use crate::support::{assert_yields, check_refused, loaded};
 
 /// 2^63 - 1 as a varint.
 const ABSURD: &[u8] = b"\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x7F";
@@ -38,7 +38,7 @@ fn save_with(changes: &[(&str, &[u8])]) -> Vec<u8> {
     for &(name, bytes) in changes {
         fields.iter_mut().find(|field| field.0 == name).expect(name).1 = bytes;
     }
-    framed(&fields.map(|field| field.1).concat())
+    framed(1, &fields.map(|field| field.1).concat())
 }
 
 #[track_caller]
@@ -47,13 +47,9 @@ fn check(changes: &[(&str, &[u8])], cause: &str) {
 }
 
 #[test]
-fn the_example_in_the_manual_is_what_the_engine_writes_and_reads() {
+fn a_sound_body_of_format_1_loads() {
     let world = loaded(&save_with(&[]), &schema());
     assert_yields(world.query::<&Number>().iter(), &[&Number(7), &Number(300)]);
-
-    let mut world = World::new();
-    world.spawn_batch([Number(7), Number(300)]);
-    assert_eq!(saved(&world), save_with(&[]));
 }
 
 #[test]

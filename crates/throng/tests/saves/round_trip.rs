@@ -41,6 +41,7 @@ fn a_used_world_with_a_live_schedule_continues_exactly() {
 fn an_empty_save_empties_the_world() {
     let (mut world, _schedule) = played(20, 3);
     world.load(&saved(&World::new())[..], &Schema::new()).unwrap();
+    assert!(world.remove_resource::<game::Motto>().is_some(), "what the game set up stays");
     assert_eq!((world.len(), hash(&world)), (0, hash(&World::new())));
 }
 

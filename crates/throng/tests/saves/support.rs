@@ -3,6 +3,8 @@
 use std::fmt::Debug;
 use std::io::Read;
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng::{LoadError, Schema};
 
@@ -56,3 +58,17 @@ pub fn check_refused(reader: impl Read, schema: &Schema, cause: &str) -> LoadErr
 pub fn assert_yields<T: Debug + PartialEq>(actual: impl Iterator<Item = T>, expected: &[T]) {
     assert_eq!(Vec::from_iter(actual), expected);
 }
+
+/// A value of any type, under one name for every kind of state.
+#[derive(
+    Component, ChunkComponent, Resource, Event, Debug, Default, PartialEq, Serialize, Deserialize,
+)]
+#[component(name = String::from("Held"))]
+#[resource(name = String::from("Held"))]
+#[event(name = String::from("Held"))]
+#[serde(bound = "")]
+pub struct Held<T: Savable>(pub T);
+
+pub trait Savable: Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Savable for T {}

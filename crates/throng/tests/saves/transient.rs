@@ -55,7 +55,7 @@ fn the_saved_values_of_a_type_that_has_become_transient_are_skipped() {
         loaded(&saved(&world), &schema.rename("Motto", "Handle").rename("Gift", "Handle"));
     assert_eq!(world.get(entity), Some(&Sprite(0)));
     assert_eq!(world.get_resource::<Handle>(), None);
-    assert_eq!(fresh_events(&mut world, |handle: &Handle| handle.0), []);
+    assert_eq!(fresh_events(&mut world, |handle: &Handle| handle.0), [0u32; 0]);
 }
 
 #[track_caller]
@@ -65,7 +65,7 @@ fn check_not_saved<R>(name: &str, build: impl FnOnce(&mut World) -> R) -> SaveEr
     let _kept = build(&mut world);
     let error = world.save(&mut bytes).unwrap_err();
     assert!(error.to_string().contains(name), "\"{error}\" lacks {name:?}");
-    assert_eq!(bytes, []);
+    assert!(bytes.is_empty());
     error
 }
 

@@ -1,6 +1,7 @@
 //! What the state hash covers, and what it does not.
 
 use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use throng::prelude::*;
 
@@ -60,6 +61,29 @@ fn every_kind_of_state_changes_the_hash() {
         hash_after(|world, _| world.try_spawn(Other(0)).and_then(|it| world.despawn(it)).unwrap()),
     ];
     assert_eq!(hashes.iter().collect::<BTreeSet<_>>().len(), hashes.len(), "{hashes:#x?}");
+}
+
+/// The hash of a world that holds the value, under a name that does not tell its type.
+fn hash_of<T: Hash + Send + Sync + 'static>(value: T) -> u64 {
+    #[derive(Component, Hash)]
+    #[component(name = String::from("Held"))]
+    struct Held<T: Hash>(Box<T>);
+    let mut world = World::new();
+    world.spawn(Held(Box::new(value)));
+    world.state_hash().unwrap()
+}
+
+#[test]
+fn lists_of_numbers_hash_alike_with_words_of_either_size() {
+    assert_eq!(hash_of(vec![1, 2, u32::MAX]), hash_of(vec![1u64, 2, u32::MAX.into()]));
+    assert_eq!(hash_of([i32::MIN, -1, 7]), hash_of([i64::from(i32::MIN), -1, 7]));
+    assert_eq!(
+        hash_of((vec![vec![3u32], vec![]], -4i32)),
+        hash_of((vec![vec![3usize], vec![]], -4isize))
+    );
+
+    let lists = [vec![], vec![0], vec![0, 0], vec![1u64 << 32], vec![1], vec![1, 2], vec![2, 1]];
+    assert_eq!(BTreeSet::from(lists.map(hash_of)).len(), 7);
 }
 
 #[test]

@@ -1,0 +1,13 @@
+//! How a game's values become bytes or a hash, and come back. It knows nothing of worlds.
+
+mod compounds;
+mod cursor;
+mod decoder;
+mod encoder;
+pub(crate) mod error;
+pub(crate) mod hashing;
+mod numbers;
+mod positional;
+pub(crate) mod shape;
+pub(crate) mod values;
+mod wire;

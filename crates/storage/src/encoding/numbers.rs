@@ -1,0 +1,56 @@
+//! A saved number becomes another type of number only if it keeps its value.
+
+use std::fmt;
+
+#[derive(Clone, Copy)]
+pub(super) enum Number {
+    /// Zero or more.
+    Natural(u128),
+    Negative(i128),
+    Float(f64),
+}
+
+impl From<i128> for Number {
+    fn from(number: i128) -> Self {
+        number.try_into().map_or(Self::Negative(number), Self::Natural)
+    }
+}
+
+impl Number {
+    pub(super) fn to_integer<T: TryFrom<u128> + TryFrom<i128>>(self) -> Option<T> {
+        match self {
+            Self::Natural(number) => number.try_into().ok(),
+            Self::Negative(number) => number.try_into().ok(),
+            // A cast saturates, so the range is checked first.
+            Self::Float(number) if number.fract() == 0.0 && number.abs() < i128::MAX as f64 => {
+                (number as i128).try_into().ok()
+            }
+            Self::Float(_) => None,
+        }
+    }
+
+    pub(super) fn to_f64(self) -> Option<f64> {
+        let fits = |size: u128| {
+            size == 0 || (size >> size.trailing_zeros()).ilog2() < f64::MANTISSA_DIGITS
+        };
+        match self {
+            Self::Natural(number) => fits(number).then_some(number as f64),
+            Self::Negative(number) => fits(number.unsigned_abs()).then_some(number as f64),
+            Self::Float(number) => Some(number),
+        }
+    }
+
+    pub(super) fn to_f32(self) -> Option<f32> {
+        self.to_f64().filter(|&it| f64::from(it as f32) == it || it.is_nan()).map(|it| it as f32)
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Natural(number) => number.fmt(f),
+            Self::Negative(number) => number.fmt(f),
+            Self::Float(number) => write!(f, "{number:?}"),
+        }
+    }
+}

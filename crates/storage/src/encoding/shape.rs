@@ -1,0 +1,159 @@
+//! What the values of a type look like, which a save says once for all of them.
+//!
+//! A shape is a tree. Each node is a place in a type, and lists the forms that values took there.
+//! Where there is a choice, a value begins with the number of its form. Elsewhere it is bare data.
+//! The fields of a struct are a chain of nodes, so one that is sometimes left out is a fork in it.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+pub(super) type NodeId = u32;
+
+/// Each value that has a field repeats its name once it is decoded, so this bounds that memory.
+pub(super) const MAX_NAME_BYTES: usize = 256;
+
+/// The positions of the variants are part of format 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Kind {
+    Unit,
+    Bool,
+    U8,
+    U16,
+    U32,
+    U64,
+    U128,
+    I8,
+    I16,
+    I32,
+    I64,
+    I128,
+    F32,
+    F64,
+    Char,
+    Text,
+    Bytes,
+    None,
+    Some,
+    UnitVariant,
+    Variant,
+    List,
+    Set,
+    Map,
+    Tuple,
+    Struct,
+    // The links of a tuple's or a struct's chain.
+    Element,
+    Field,
+    End,
+}
+
+impl Kind {
+    /// How many of a form's `inner` and `next` it uses.
+    pub(super) fn children(self) -> u32 {
+        match self {
+            Self::Map | Self::Element | Self::Field => 2,
+            Self::Some | Self::Variant | Self::List | Self::Set | Self::Tuple | Self::Struct => 1,
+            _ => 0,
+        }
+    }
+
+    /// Whether it is one of several by nature, and so is numbered even while it is the only one.
+    pub(super) fn is_a_choice(self) -> bool {
+        matches!(self, Self::None | Self::Some | Self::UnitVariant | Self::Variant)
+    }
+}
+
+pub(super) struct Form {
+    pub(super) kind: Kind,
+    /// Of a field or a variant.
+    pub(super) name: Cow<'static, str>,
+    /// The content, the item, the key, or the first link of the chain.
+    pub(super) inner: NodeId,
+    /// A map's value, or the next link of the chain.
+    pub(super) next: NodeId,
+}
+
+#[derive(Default)]
+pub(super) struct Node {
+    pub(super) forms: Vec<Form>,
+    /// Whether values begin with the number of their form.
+    pub(super) is_tagged: bool,
+    /// Whether the type that wrote this reads it in a way that would otherwise be refused: it
+    /// ignores the field, or takes a list for a struct.
+    pub(super) is_loose: Cell<bool>,
+}
+
+/// The shapes of all types in a save.
+pub(crate) struct Shapes(pub(super) Vec<Node>);
+
+impl Shapes {
+    /// The node of each byte of a byte string. It is the first in every save.
+    pub(super) const BYTE: NodeId = 0;
+}
+
+impl Default for Shapes {
+    fn default() -> Self {
+        let byte = Form { kind: Kind::U8, name: Cow::Borrowed(""), inner: 0, next: 0 };
+        Self(vec![Node { forms: vec![byte], ..Node::default() }])
+    }
+}
+
+/// [`Shapes`] as format 2 stores them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedShapes {
+    names: Vec<String>,
+    /// From node 1 on: whether it is loose, and its forms.
+    nodes: Vec<(bool, Vec<SavedForm>)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedForm {
+    kind: Kind,
+    name: u32,
+    inner: NodeId,
+    next: NodeId,
+}
+
+impl From<&Shapes> for SavedShapes {
+    fn from(shapes: &Shapes) -> Self {
+        let (mut names, mut numbers) = (Vec::new(), HashMap::new());
+        let mut nodes = Vec::new();
+        for node in &shapes.0[1..] {
+            let forms = node.forms.iter().map(|&Form { kind, ref name, inner, next }| {
+                let name = *numbers.entry(name).or_insert_with(|| {
+                    names.push(name.to_string());
+                    names.len() as u32 - 1
+                });
+                SavedForm { kind, name, inner, next }
+            });
+            nodes.push((node.is_loose.get(), forms.collect()));
+        }
+        Self { names, nodes }
+    }
+}
+
+impl TryFrom<SavedShapes> for Shapes {
+    type Error = &'static str;
+
+    fn try_from(SavedShapes { names, nodes }: SavedShapes) -> Result<Self, Self::Error> {
+        if names.iter().any(|name| name.len() > MAX_NAME_BYTES) {
+            return Err("the name of a field is too long");
+        }
+        let last = nodes.len();
+        let checked = |SavedForm { kind, name, inner, next }| {
+            let name = names.get(name as usize).filter(|_| inner.max(next) as usize <= last);
+            let name = name.ok_or("a shape refers to something that is not there")?;
+            Ok(Form { kind, name: name.clone().into(), inner, next })
+        };
+        let mut shapes = Self::default();
+        for (is_loose, forms) in nodes {
+            let forms: Vec<_> = forms.into_iter().map(checked).collect::<Result<_, _>>()?;
+            let is_tagged = forms.len() > 1 || forms.iter().any(|form| form.kind.is_a_choice());
+            shapes.0.push(Node { forms, is_tagged, is_loose: is_loose.into() });
+        }
+        Ok(shapes)
+    }
+}

@@ -1,0 +1,210 @@
+//! Runs of values, as the body of a save holds them: a column, a resource, or a queue's events.
+//!
+//! In format 2 a run begins with a list of shapes, which its values take in turn. There are several
+//! only where an event has parts of several types.
+
+use std::any::TypeId;
+use std::cell::Cell;
+use std::fmt;
+
+use hashbrown::HashMap;
+use serde::de::{DeserializeOwned, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::cursor::{Cursor, misshapen};
+use super::decoder::{Decoder, Purpose};
+use super::encoder::Encoder;
+use super::error::ValueError;
+use super::positional::{MAX_EMPTY_ITEMS, Positional};
+use super::shape::{NodeId, SavedShapes, Shapes};
+use super::wire::{Unread, put_varint};
+
+/// Writes one value with the shape that the writer has chosen.
+pub type Encode<T> = fn(&T, &mut Encoder, NodeId) -> Result<(), ValueError>;
+/// Reads the next value.
+pub type Decode<T> = fn(&mut ValueReader<'_>) -> Result<T, ValueError>;
+
+pub(crate) fn encode<T: Serialize>(
+    value: &T,
+    encoder: &mut Encoder,
+    shape: NodeId,
+) -> Result<(), ValueError> {
+    encoder.write_at(shape, value)
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(reader: &mut ValueReader<'_>) -> Result<T, ValueError> {
+    match &mut reader.0 {
+        Source::Positional(reader) => T::deserialize(reader),
+        Source::Named { decoder, shapes, next } => {
+            let shape = *shapes.get(*next).ok_or_else(misshapen)?;
+            *next = if *next + 1 == shapes.len() { 0 } else { *next + 1 };
+            decoder.read_at(shape, |decoder| T::deserialize(decoder))
+        }
+    }
+}
+
+/// The bytes of a run.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Run(Vec<u8>);
+
+impl Run {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+// A derive would copy it byte by byte.
+impl Serialize for Run {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Run {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Bytes;
+        impl Visitor<'_> for Bytes {
+            type Value = Run;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("bytes")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Run, E> {
+                Ok(Run(bytes.to_vec()))
+            }
+        }
+        deserializer.deserialize_bytes(Bytes)
+    }
+}
+
+/// Writes the runs of one save.
+#[derive(Default)]
+pub struct ValueWriter {
+    encoder: Encoder,
+    shapes: HashMap<TypeId, NodeId>,
+    /// Those of the run that is being written.
+    in_run: Vec<(TypeId, NodeId)>,
+}
+
+impl ValueWriter {
+    /// Adds a value to the run, and reads it back: one that could not be loaded must not be saved.
+    #[inline]
+    pub(crate) fn write<T: 'static>(
+        &mut self,
+        value: &T,
+        encode: Encode<T>,
+        decode: Decode<T>,
+    ) -> Result<(), ValueError> {
+        let (shape, start) = (self.shape_of(TypeId::of::<T>()), self.encoder.bytes.len());
+        encode(value, &mut self.encoder, shape)?;
+        if self.encoder.is_stale {
+            return Ok(());
+        }
+        let bytes = Unread(&self.encoder.bytes[start..]);
+        let decoder = Decoder::new(Cursor { bytes, shapes: &self.encoder.shapes }, Purpose::Check);
+        let mut reader =
+            ValueReader(Source::Named { decoder, shapes: [shape].into_iter().collect(), next: 0 });
+        match decode(&mut reader) {
+            Ok(_) => Ok(()),
+            Err(cause) => Err(ValueError::new(format_args!("it would not load again: {cause}"))),
+        }
+    }
+
+    /// Adds a value of a type that is known to read what it writes.
+    pub(crate) fn write_plain<T: Serialize + 'static>(&mut self, value: &T) {
+        let shape = self.shape_of(TypeId::of::<T>());
+        encode(value, &mut self.encoder, shape).expect("the format's own types can be written");
+    }
+
+    #[inline]
+    fn shape_of(&mut self, of_type: TypeId) -> NodeId {
+        match self.in_run.iter().find(|(it, _)| *it == of_type) {
+            Some(&(_, shape)) => shape,
+            None => self.add_to_run(of_type),
+        }
+    }
+
+    fn add_to_run(&mut self, of_type: TypeId) -> NodeId {
+        let shape = *self.shapes.entry(of_type).or_insert_with(|| self.encoder.add_node());
+        self.in_run.push((of_type, shape));
+        shape
+    }
+
+    /// All that was written since the last call.
+    pub(crate) fn end_run(&mut self) -> Run {
+        let mut run = Vec::with_capacity(self.encoder.bytes.len() + 4);
+        put_varint(&mut run, self.in_run.len() as u64);
+        self.in_run.drain(..).for_each(|(_, shape)| put_varint(&mut run, shape.into()));
+        run.append(&mut self.encoder.bytes);
+        Run(run)
+    }
+
+    /// The shapes of the runs so far; `None` if those have to be written once more, because some
+    /// values came in a form that the earlier ones left no room for.
+    pub(crate) fn shapes(&mut self) -> Option<SavedShapes> {
+        (!std::mem::take(&mut self.encoder.is_stale)).then(|| (&self.encoder.shapes).into())
+    }
+}
+
+/// How the runs of one save are read.
+pub(crate) enum Encoding {
+    Positional { empty_items_left: Cell<u64> },
+    Named(Shapes),
+}
+
+impl Encoding {
+    pub(crate) fn positional() -> Self {
+        Self::Positional { empty_items_left: MAX_EMPTY_ITEMS.into() }
+    }
+
+    pub(crate) fn open<'a>(&'a self, run: &'a Run) -> Result<ValueReader<'a>, ValueError> {
+        let mut bytes = Unread(&run.0);
+        Ok(ValueReader(match self {
+            Self::Positional { empty_items_left } => {
+                Source::Positional(Positional { bytes, empty_items_left, depth: 0 })
+            }
+            Self::Named(all) => {
+                let mut shapes = RunShapes::new();
+                for _ in 0..bytes.count()? {
+                    let shape = bytes.varint()?;
+                    if shape >= all.0.len() as u64 || shapes.try_push(shape as NodeId).is_err() {
+                        return Err(misshapen());
+                    }
+                }
+                let decoder = Decoder::new(Cursor { bytes, shapes: all }, Purpose::Load);
+                Source::Named { decoder, shapes, next: 0 }
+            }
+        }))
+    }
+}
+
+type RunShapes = arrayvec::ArrayVec<NodeId, 4>;
+
+/// The values of a run that have not been read yet.
+pub struct ValueReader<'a>(pub(super) Source<'a>);
+
+pub(super) enum Source<'a> {
+    Positional(Positional<'a>),
+    Named { decoder: Decoder<'a>, shapes: RunShapes, next: usize },
+}
+
+impl ValueReader<'_> {
+    pub(crate) fn is_positional(&self) -> bool {
+        matches!(self.0, Source::Positional(_))
+    }
+
+    /// Says that the values are read as an older version of their type.
+    pub(crate) fn migrate(&mut self) {
+        if let Source::Named { decoder, .. } = &mut self.0 {
+            decoder.purpose = Purpose::Migrate;
+        }
+    }
+
+    pub(crate) fn is_used_up(&self) -> bool {
+        match &self.0 {
+            Source::Positional(reader) => reader.bytes.0.is_empty(),
+            Source::Named { decoder, .. } => decoder.cursor.bytes.0.is_empty(),
+        }
+    }
+}
