@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use throng_nav::{
-    Cell, DynamicCommand, DynamicScenario, Grid, MapOptions, NavMap, NoPath, PathFinder,
+    Cell, DynamicCommand, DynamicScenario, Grid, Level, MapOptions, NavMap, NoPath, PathFinder,
     read_dynamic_scenario, read_map, read_scenario,
 };
 
@@ -29,11 +29,14 @@ fn answer_on_map(
     scenario: &Path,
     output: &mut impl Write,
 ) -> Result<(), Error> {
-    let grid = read_map(map, options)?.grid;
+    let Level { grid, water, .. } = read_map(map, options)?;
     let rows = read_scenario(scenario)?;
     // Map names are unreliable, so the size is the only sign that the two files do not belong together.
     let actual = (grid.width().into(), grid.height().into());
-    if let Some(row) = rows.iter().find(|row| (row.map_width, row.map_height) != actual) {
+    let unstated = (0, 0);
+    if let Some(row) =
+        rows.iter().find(|row| ![actual, unstated].contains(&(row.map_width, row.map_height)))
+    {
         return Err(Error::OtherMapSize {
             scenario: scenario.to_owned(),
             line: row.line,
@@ -42,9 +45,20 @@ fn answer_on_map(
             actual,
         });
     }
-    let map = NavMap::new(grid);
-    let mut finder = PathFinder::new(&map);
-    rows.iter().try_for_each(|row| answer(&mut finder, &map, row.start, row.goal, output))
+    // Land and water can each be crossed, but no step leads from one to the other.
+    let maps: Vec<_> = [grid].into_iter().chain(water).map(NavMap::new).collect();
+    let mut finders: Vec<_> = maps.iter().map(PathFinder::new).collect();
+    let terrain_of = |cell| maps.iter().position(|map| map.grid().is_open(cell));
+    rows.iter().try_for_each(|row| {
+        let length = match (terrain_of(row.start), terrain_of(row.goal)) {
+            (Some(from), Some(to)) if from == to => {
+                finders[from].find(&maps[from], row.start, row.goal).map(|path| path.length())
+            }
+            (Some(_), Some(_)) => Err(NoPath::Unreachable),
+            _ => Err(NoPath::Blocked),
+        };
+        print_answer(length, output)
+    })
 }
 
 fn replay(scenario: DynamicScenario, output: &mut impl Write) -> Result<(), Error> {
@@ -56,7 +70,7 @@ fn replay(scenario: DynamicScenario, output: &mut impl Write) -> Result<(), Erro
                 stamp(&mut map, &scenario.patches[patch], corner);
             }
             DynamicCommand::Query { start, goal, .. } => {
-                answer(&mut finder, &map, start, goal, output)?;
+                print_answer(finder.find(&map, start, goal).map(|path| path.length()), output)?;
             }
         }
     }
@@ -72,15 +86,9 @@ fn stamp(map: &mut NavMap, patch: &Grid, corner: Cell) {
     }
 }
 
-fn answer(
-    finder: &mut PathFinder,
-    map: &NavMap,
-    start: Cell,
-    goal: Cell,
-    output: &mut impl Write,
-) -> Result<(), Error> {
-    match finder.find(map, start, goal) {
-        Ok(path) => writeln!(output, "{:.4}", path.length()),
+fn print_answer(length: Result<f64, NoPath>, output: &mut impl Write) -> Result<(), Error> {
+    match length {
+        Ok(length) => writeln!(output, "{length:.4}"),
         Err(NoPath::Blocked) => writeln!(output, "blocked"),
         Err(_) => writeln!(output, "unreachable"),
     }

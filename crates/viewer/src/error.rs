@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use npc_sim::LoadError;
-use throng_nav::{ReadCause, ReadError, TiledFault};
+use throng_nav::{ReadCause, ReadError};
 use throng_scenarios::{ScenarioName, SetupError};
 
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +50,6 @@ impl Error {
 
 fn advice(error: &ReadError) -> &'static str {
     match error.cause {
-        ReadCause::Tiled(TiledFault::NoWalls { .. }) => "; pick one with --collision-layer NAME",
         ReadCause::NoLayers => "; leave --collision-layer out",
         _ => "",
     }

@@ -41,6 +41,19 @@ fn every_command_takes_every_format() {
 }
 
 #[test]
+fn several_layers_can_hold_the_walls() {
+    let map = TILED_YARD
+        .replace("</map>", r#"<objectgroup name="Posts"><object x="12"/></objectgroup></map>"#);
+    let folder = Folder::new().with("a.tmx", map);
+    for (options, open) in
+        [("Walls", 9), ("Posts", 14), ("Walls --collision-layer Posts", 8), ("none", 15)]
+    {
+        let description = folder.stdout(&format!("map a.tmx --collision-layer {options}"));
+        assert!(description.contains(&format!(r#""open":{open},"#)), "{options}: {description}");
+    }
+}
+
+#[test]
 fn an_error_about_layers_names_the_option() {
     let folder = yards();
     folder.check_refused(

@@ -36,6 +36,20 @@ fn a_diagonal_step_is_the_root_of_two() {
 }
 
 #[test]
+fn water_is_crossed_only_from_water() {
+    let queries = ["3 3 0 0 2 1", "3 3 0 1 2 2", "3 3 0 1 0 0", "3 3 0 0 0 1", "3 3 0 0 1 1"];
+    let folder = with_queries(&queries).with("lake.map", "height 3\nwidth 3\nmap\nWWW\n.TW\n..S");
+    let answers = "3.0000\n3.0000\nunreachable\nunreachable\nblocked\n";
+    assert_eq!(folder.stdout("paths lake.map yard.scen"), answers);
+}
+
+#[test]
+fn a_scenario_of_version_0_suits_a_map_of_any_size() {
+    let folder = Folder::new().with("old.scen", "0 any.map 0 0 2 2 4\n");
+    assert_eq!(folder.stdout("paths yard.map old.scen"), "4.0000\n");
+}
+
+#[test]
 fn a_scenario_with_no_queries_prints_nothing() {
     assert_eq!(with_queries(&[]).stdout("paths yard.map yard.scen"), "");
 }

@@ -10,8 +10,8 @@ use crate::{TOLERANCE, data_files, throng};
 
 /// For each map that must be present, the number of rows whose published length no legal path has.
 ///
-/// The scenario of `battleground` seems to come from terrain that its map file does not record: it
-/// also gives lengths for paths that begin or end on `@` cells.
+/// The scenario of `battleground` was made for terrain with cliffs between cells, which its map file
+/// has as lines of `@`, one cell thick. Some rows even begin or end on those.
 const IMPOSSIBLE_ROWS: [(&str, usize); 11] = [
     ("32room_000", 0),
     ("Aftershock", 0),
@@ -51,7 +51,8 @@ fn check_map(map: &Path) -> usize {
     let (mut equal, mut unreachable, mut blocked, mut impossible) = (0, 0, 0, 0);
     for (&Query { line, start, goal, published }, answer) in queries.iter().zip(answers.lines()) {
         let row = format!("{name}.scen:{line}: {start:?} to {goal:?}");
-        if !terrain.is_open(start) || !terrain.is_open(goal) {
+        let (from, to) = (terrain.medium(start), terrain.medium(goal));
+        if from.is_none() || to.is_none() {
             assert_eq!(answer, "blocked", "{row}");
             blocked += 1;
         } else if published == 0.0 && start != goal {
@@ -99,6 +100,13 @@ fn read_queries(scenario: &Path) -> Vec<Query> {
     .collect()
 }
 
+/// No step leads from one to the other.
+#[derive(PartialEq)]
+enum Medium {
+    Land,
+    Water,
+}
+
 /// The letters of a map, row by row.
 struct Terrain(Vec<Vec<u8>>);
 
@@ -108,9 +116,13 @@ impl Terrain {
         Self(text.lines().skip_while(|line| line.trim() != "map").skip(1).map(Vec::from).collect())
     }
 
-    fn is_open(&self, (x, y): Point) -> bool {
+    fn medium(&self, (x, y): Point) -> Option<Medium> {
         let letter = || self.0.get(usize::try_from(y).ok()?)?.get(usize::try_from(x).ok()?);
-        matches!(letter(), Some(b'.' | b'G' | b'S'))
+        match letter()? {
+            b'.' | b'G' | b'S' => Some(Medium::Land),
+            b'W' => Some(Medium::Water),
+            _ => None,
+        }
     }
 
     fn dijkstra(&self, start: Point, goal: Point) -> Option<f64> {
@@ -123,7 +135,10 @@ impl Terrain {
                 return Some(length);
             }
             for (to_x, to_y) in (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).map(move |y| (x, y))) {
-                if [(to_x, to_y), (to_x, y), (x, to_y)].into_iter().all(|it| self.is_open(it)) {
+                if [(to_x, to_y), (to_x, y), (x, to_y)]
+                    .into_iter()
+                    .all(|it| self.medium(it) == self.medium(start))
+                {
                     let longer = length + if to_x != x && to_y != y { SQRT_2 } else { 1.0 };
                     let best = &mut best[to_y as usize][to_x as usize];
                     if longer < *best {

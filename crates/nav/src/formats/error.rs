@@ -69,8 +69,8 @@ pub enum ReadCause {
     /// The map's type is not `octile`.
     #[error("the map type is `{0}`, but only `octile` is supported")]
     UnsupportedType(String),
-    /// The scenario's version is not 1.
-    #[error("the scenario version is `{0}`, but only 1 is supported")]
+    /// The scenario's version is not 0 or 1.
+    #[error("the scenario version is `{0}`, but only 0 and 1 are supported")]
     UnsupportedVersion(String),
     /// The header states a size that no grid can have.
     #[error("{0}")]
@@ -128,6 +128,12 @@ pub enum ReadCause {
          length), found {0}"
     )]
     FieldCount(usize),
+    /// A row of a scenario of version 0 has this many fields instead of seven.
+    #[error(
+        "expected the 7 fields of version 0 (bucket, map name, start x, start y, goal x, goal y, \
+         length), found {0}"
+    )]
+    FieldCountInVersion0(usize),
     /// The number of patches is not the stated one.
     #[error("the patch count is {found}, but the header says {stated}")]
     PatchCount {

@@ -18,6 +18,9 @@ use crate::{Cell, Grid};
 pub struct Level {
     /// The walls and the terrain costs.
     pub grid: Grid,
+    /// The water of a Moving AI map that has any, as a grid in which only water is open. It can be
+    /// crossed, but not entered from land, so it is blocked in `grid`.
+    pub water: Option<Grid>,
     /// In the order of the file: layers from the bottom up, and objects as each lists them.
     pub markers: Vec<Marker>,
     /// The Tiled coordinates of the tile at cell (0, 0). Only an infinite map moves it.
@@ -26,7 +29,7 @@ pub struct Level {
 
 impl From<Grid> for Level {
     fn from(grid: Grid) -> Self {
-        Self { grid, markers: Vec::new(), origin: (0, 0) }
+        Self { grid, water: None, markers: Vec::new(), origin: (0, 0) }
     }
 }
 

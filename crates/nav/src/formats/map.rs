@@ -4,38 +4,33 @@ use std::io;
 use std::path::Path;
 
 use super::error::{ReadCause, ReadError};
-use super::{Level, files, moving_ai, plain, text};
+use super::files::Load;
+use super::level::Level;
+use super::options::MapOptions;
+use super::{files, moving_ai, plain, text};
 use crate::Grid;
 
-/// Choices for [`read_map`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct MapOptions {
-    collision_layer: Option<String>,
-}
-
-impl MapOptions {
-    /// Takes the walls of a Tiled map from the tile layers with this name, instead of those
-    /// named `collision` or `collisions`. Letter case matters only where it tells two apart.
-    #[must_use]
-    pub fn collision_layer(mut self, name: impl Into<String>) -> Self {
-        self.collision_layer = Some(name.into());
-        self
-    }
-}
-
 /// Reads a Moving AI map, a plain text grid or, with the feature `tiled`, a `.tmx` or `.tmj`
-/// file and the tilesets and templates that it names.
+/// file with its tilesets, templates and project.
 ///
 /// # Errors
 /// As [`parse_map`], or if the file cannot be read.
 pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, ReadError> {
-    parse_map(&files::read(file.as_ref())?, file, options, files::read_named)
+    let file = file.as_ref();
+    let bytes = files::read(file)?;
+    let text = text::decode(&bytes, file)?;
+    #[cfg(feature = "tiled")]
+    if is_tiled(&text, file) && options.project.is_none() {
+        let options = MapOptions { project: super::tiled::find_project(file), ..options.clone() };
+        return parse_level(&text, file, &options, &mut files::read_named);
+    }
+    parse_level(&text, file, options, &mut files::read_named)
 }
 
 /// As [`read_map`], for a game that keeps its assets outside the file system.
 ///
 /// `load` is asked for each tileset and template, by its name joined to the folder of the file
-/// that names it.
+/// that names it, and for the [project](MapOptions::project).
 ///
 /// ```
 /// # use throng_nav::{MapOptions, parse_map};
@@ -48,32 +43,39 @@ pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, R
 /// # Errors
 /// Reports the first fault with its file and line. The size is checked before the grid is
 /// allocated.
-#[cfg_attr(not(feature = "tiled"), expect(unused_mut, unused_variables))]
 pub fn parse_map(
     bytes: &[u8],
     file: impl AsRef<Path>,
     options: &MapOptions,
     mut load: impl FnMut(&Path) -> io::Result<Vec<u8>>,
 ) -> Result<Level, ReadError> {
-    let file = file.as_ref();
-    let text = text::decode(bytes, file)?;
-    if text.trim_start().starts_with(['<', '{']) || has_tiled_extension(file) {
+    parse_level(&text::decode(bytes, file.as_ref())?, file.as_ref(), options, &mut load)
+}
+
+#[cfg_attr(not(feature = "tiled"), expect(unused_variables))]
+fn parse_level(
+    text: &str,
+    file: &Path,
+    options: &MapOptions,
+    load: Load,
+) -> Result<Level, ReadError> {
+    if is_tiled(text, file) {
         #[cfg(feature = "tiled")]
-        return super::tiled::parse(&text, file, options.collision_layer.as_deref(), &mut load);
+        return super::tiled::parse(text, file, options, load);
         #[cfg(not(feature = "tiled"))]
-        return Err(ReadCause::Tiled(super::TiledFault::FeatureOff).in_file(file));
+        return Err(ReadCause::Tiled(super::tiled_fault::TiledFault::FeatureOff).in_file(file));
     }
-    let grid = parse_text(&text, file)?;
-    match options.collision_layer {
-        Some(_) => Err(ReadCause::NoLayers.in_file(file)),
-        None => Ok(grid.into()),
+    let level = parse_text(text, file)?;
+    if !options.collision_layers.is_empty() {
+        return Err(ReadCause::NoLayers.in_file(file));
     }
+    Ok(level)
 }
 
 /// Parses a Moving AI map or a plain text grid. `file` only names it in errors.
 ///
-/// In the first, `.`, `G` and `S` are open, and `@`, `O`, `T` and `W` block. The second has no
-/// header, and only `.` for an open cell and `#` for a wall.
+/// In the first, `.`, `G` and `S` are open, and `@`, `O`, `T` and `W` block; [`parse_map`] also
+/// gives the water. The second has no header, and only `.` for an open cell and `#` for a wall.
 ///
 /// ```
 /// # use throng_nav::{Cell, parse_grid};
@@ -87,18 +89,18 @@ pub fn parse_map(
 /// Reports the first fault with its line. No grid is allocated until all of the text has
 /// been checked.
 pub fn parse_grid(bytes: &[u8], file: impl AsRef<Path>) -> Result<Grid, ReadError> {
-    parse_text(&text::decode(bytes, file.as_ref())?, file.as_ref())
+    Ok(parse_text(&text::decode(bytes, file.as_ref())?, file.as_ref())?.grid)
 }
 
-fn parse_text(text: &str, file: &Path) -> Result<Grid, ReadError> {
+fn parse_text(text: &str, file: &Path) -> Result<Level, ReadError> {
     if plain::is_plain(text) {
-        plain::parse(text, file)
+        plain::parse(text, file).map(Level::from)
     } else {
         moving_ai::parse(text::lines(text), file)
     }
 }
 
-fn has_tiled_extension(file: &Path) -> bool {
-    file.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("tmx") || it.eq_ignore_ascii_case("tmj"))
+fn is_tiled(text: &str, file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+    text.trim_start().starts_with(['<', '{']) || extension == "tmx" || extension == "tmj"
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::error::{ReadCause, ReadError, excerpt};
+use super::level::Level;
 use super::rows::{self, Alphabet};
 use super::text::{self, Line};
 use crate::Grid;
@@ -20,7 +21,7 @@ const ALPHABET: Alphabet = Alphabet {
 pub(super) fn parse<'a>(
     mut lines: impl Iterator<Item = Line<'a>>,
     file: &Path,
-) -> Result<Grid, ReadError> {
+) -> Result<Level, ReadError> {
     let mut size = StatedSize::default();
     let mut last_line = 0;
     while let Some(line) = lines.next() {
@@ -88,7 +89,7 @@ fn parse_rows<'a>(
     (width, height): (u16, u16),
     file: &Path,
     mut last_line: usize,
-) -> Result<Grid, ReadError> {
+) -> Result<Level, ReadError> {
     let mut rows = Vec::new();
     for line in lines.by_ref().take(height.into()) {
         last_line = line.number;
@@ -107,5 +108,7 @@ fn parse_rows<'a>(
     if found != usize::from(height) {
         return Err(ReadCause::RowCount { stated: height, found }.at(file, last_line));
     }
-    Ok(rows::to_grid(&rows, &ALPHABET))
+    let has_water = rows.iter().any(|row| row.contains(&b'W'));
+    let water = has_water.then(|| rows::to_grid(&rows, |letter| Some(letter == 'W')));
+    Ok(Level { water, ..rows::to_grid(&rows, ALPHABET.is_open).into() })
 }

@@ -30,7 +30,7 @@ pub(super) fn parse(bytes: &[u8], file: &Path) -> Result<Vec<Grid>, ReadError> {
                     line: error.line.max(Some(line.number)),
                     ..error
                 });
-                patches.push(patch?);
+                patches.push(patch?.grid);
             }
             "patch" => return Err(fault(line.unexpected("patches numbered in order from 0"))),
             _ => return Err(fault(line.unexpected("`type patch`, `patches N` or `patch N`"))),

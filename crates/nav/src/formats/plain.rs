@@ -37,5 +37,5 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Grid, ReadError> {
         }
         rows.push(row);
     }
-    Ok(rows::to_grid(&rows, &ALPHABET))
+    Ok(rows::to_grid(&rows, ALPHABET.is_open))
 }

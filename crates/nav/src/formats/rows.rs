@@ -30,10 +30,10 @@ pub(super) fn letters<'a>(
 
 /// `rows` must be of one length, and of a size that a grid can have.
 #[inline]
-pub(super) fn to_grid(rows: &[&[u8]], alphabet: &Alphabet) -> Grid {
+pub(super) fn to_grid(rows: &[&[u8]], is_open: impl Fn(char) -> Option<bool>) -> Grid {
     Grid::from_fn(rows[0].len() as u32, rows.len() as u32, |cell| {
         let letter = rows[usize::from(cell.y)][usize::from(cell.x)];
-        (alphabet.is_open)(letter.into()) == Some(true)
+        is_open(letter.into()) == Some(true)
     })
     .expect("the parser has checked the size")
 }

@@ -17,9 +17,9 @@ pub struct ScenarioRow {
     pub bucket: u32,
     /// The name of the map, which often is not that of its file.
     pub map_name: String,
-    /// The width of the map that the query was made for.
+    /// The width of the map that the query was made for, or 0 in version 0, which has none.
     pub map_width: u32,
-    /// The height of that map.
+    /// The height of that map, or 0 likewise.
     pub map_height: u32,
     /// Where the path begins.
     pub start: Cell,
@@ -52,24 +52,55 @@ pub fn read_scenario(file: impl AsRef<Path>) -> Result<Vec<ScenarioRow>, ReadErr
 pub fn parse_scenario(bytes: &[u8], file: impl AsRef<Path>) -> Result<Vec<ScenarioRow>, ReadError> {
     let file = file.as_ref();
     let text = text::decode(bytes, file)?;
-    let mut rows = Vec::new();
+    let (mut rows, mut version) = (Vec::new(), None);
     for line in text::lines(&text) {
         let (keyword, value) = line.keyword_and_value();
         // Allowed anywhere or nowhere, so that files can be joined and cut.
         if !keyword.eq_ignore_ascii_case("version") {
-            rows.push(parse_row(line).map_err(|cause| cause.at(file, line.number))?);
-        } else if value.parse() == Ok(2.0) {
-            return Err(ReadCause::DynamicScenario.at(file, line.number));
-        } else if value.parse() != Ok(1.0) {
-            return Err(ReadCause::UnsupportedVersion(excerpt(value)).at(file, line.number));
+            let version = *version.get_or_insert_with(|| version_of(line));
+            rows.push(parse_row(line, version).map_err(|cause| cause.at(file, line.number))?);
+            continue;
         }
+        version = Some(match value.parse() {
+            Ok(0.0) => Version::Zero,
+            Ok(1.0) => Version::One,
+            Ok(2.0) => return Err(ReadCause::DynamicScenario.at(file, line.number)),
+            _ => return Err(ReadCause::UnsupportedVersion(excerpt(value)).at(file, line.number)),
+        });
     }
     Ok(rows)
 }
 
-fn parse_row(line: Line) -> Result<ScenarioRow, ReadCause> {
-    let (bucket, map_name, numbers) = split_fields(line.text.trim_start())?;
-    let [width, height, start_x, start_y, goal_x, goal_y, length] = numbers;
+/// Version 1 added the size of the map to each row.
+#[derive(Clone, Copy)]
+enum Version {
+    Zero,
+    One,
+}
+
+/// Of a file that does not say, by its first row.
+fn version_of(row: Line) -> Version {
+    if split_fields::<7>(row).is_err() && split_fields::<5>(row).is_ok() {
+        Version::Zero
+    } else {
+        Version::One
+    }
+}
+
+fn parse_row(line: Line, version: Version) -> Result<ScenarioRow, ReadCause> {
+    let (bucket, map_name, [width, height], query) = match version {
+        Version::Zero => {
+            let (bucket, name, query) =
+                split_fields(line).map_err(ReadCause::FieldCountInVersion0)?;
+            (bucket, name, ["0", "0"], query)
+        }
+        Version::One => {
+            let (bucket, name, numbers) = split_fields::<7>(line).map_err(ReadCause::FieldCount)?;
+            let [width, height, query @ ..] = numbers;
+            (bucket, name, [width, height], query)
+        }
+    };
+    let [start_x, start_y, goal_x, goal_y, length] = query;
     let whole = |text, field| text::parse_number(text, field, "a whole number");
     Ok(ScenarioRow {
         line: line.number,
@@ -83,9 +114,10 @@ fn parse_row(line: Line) -> Result<ScenarioRow, ReadCause> {
     })
 }
 
-/// The bucket, the map name and the seven numbers after it.
-fn split_fields(row: &str) -> Result<(&str, String, [&str; 7]), ReadCause> {
-    // Nine tab-separated columns settle where the name ends, whatever it holds.
+/// The bucket, the map name and the `N` numbers after it, or else the number of fields.
+fn split_fields<const N: usize>(line: Line<'_>) -> Result<(&str, String, [&str; N]), usize> {
+    let row = line.text.trim_start();
+    // Tab-separated columns settle where the name ends, whatever it holds.
     let columns: Vec<&str> = row.split('\t').map(str::trim).collect();
     if let Some((&[bucket, name], &numbers)) = columns.split_last_chunk()
         && numbers.iter().all(|number| !number.is_empty())
@@ -100,6 +132,6 @@ fn split_fields(row: &str) -> Result<(&str, String, [&str; 7]), ReadCause> {
         {
             Ok((bucket, name.join(" "), numbers))
         }
-        _ => Err(ReadCause::FieldCount(words.len())),
+        _ => Err(words.len()),
     }
 }

@@ -20,11 +20,7 @@ pub(super) struct Line<'a> {
 /// Invalid sequences become U+FFFD. That is harmless in a scenario's map name, and anywhere
 /// else the parser reports it with its line.
 pub(super) fn decode<'a>(bytes: &'a [u8], file: &Path) -> Result<Cow<'a, str>, ReadError> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes).into(),
-        [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes).into(),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         Err(ReadCause::NotText.in_file(file))
     } else if text.trim_start().is_empty() {
@@ -32,14 +28,6 @@ pub(super) fn decode<'a>(bytes: &'a [u8], file: &Path) -> Result<Cow<'a, str>, R
     } else {
         Ok(text)
     }
-}
-
-fn decode_utf16(bytes: &[u8], to_unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(to_unit))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
-        .collect()
 }
 
 /// The lines of `text`, which may end in LF, CRLF or CR.

@@ -1,6 +1,6 @@
 //! What can be wrong with a file of the Tiled editor.
 
-use super::MarkerClass;
+use super::level::MarkerClass;
 
 /// The [`ReadCause`](crate::ReadCause) of a fault that only a Tiled file can have.
 #[derive(Debug, thiserror::Error)]
@@ -12,8 +12,8 @@ pub enum TiledFault {
     /// The XML or the JSON is broken, or is not laid out as Tiled does it.
     #[error("malformed Tiled file: {0}")]
     Malformed(String),
-    /// The map is isometric, staggered, hexagonal or oblique.
-    #[error("the orientation is `{0}`, but only `orthogonal` is supported")]
+    /// The map is staggered, hexagonal or oblique.
+    #[error("the orientation is `{0}`, but only `orthogonal` and `isometric` are supported")]
     Orientation(String),
     /// A layer or a chunk holds fewer tiles than its size calls for.
     #[error("the data holds {found} tiles, but its size of {} by {} needs {}",
@@ -43,16 +43,35 @@ pub enum TiledFault {
     NoChunks,
     /// Nothing says where the walls are.
     #[error(
-        "no tile layer is named `collision` or `collisions`, and no tile has a true `collides` \
-         property; {}",
+        "found no walls: no layer of tiles or objects is named `collision` or has a true `collides` \
+         property, and {}; {}; pick one with --collision-layer NAME {IN_CODE}, or give the name \
+         `none` if the map has no walls",
+        if *has_unused_tiles { "the tiles that collide are not on the map" }
+        else { "no tile has that property or a collision shape" },
         list(layers)
     )]
     NoWalls {
         /// A description of each layer.
         layers: Vec<String>,
+        /// Whether the tilesets have tiles that would block.
+        has_unused_tiles: bool,
     },
-    /// The chosen collision layer is missing, or is no tile layer.
-    #[error("no tile layer is named `{name}`; {}", list(layers))]
+    /// Layers that sound like walls block next to nothing.
+    #[error(
+        "found what looks like walls in `{}`, but nothing says that they block; {}; pick one with \
+         --collision-layer NAME {IN_CODE} or several by repeating it, or give the name `none` to \
+         use no layer",
+        names.join("` and `"),
+        list(layers)
+    )]
+    UnusedWalls {
+        /// The names of those layers, or of their groups.
+        names: Vec<String>,
+        /// A description of each layer.
+        layers: Vec<String>,
+    },
+    /// A chosen collision layer is missing, or is an image.
+    #[error("no tile layer, object layer or group is named `{name}`; {}", list(layers))]
     NoSuchLayer {
         /// The chosen name.
         name: String,
@@ -66,6 +85,8 @@ pub enum TiledFault {
     #[error("the {} covers no open cell", marker(*.0, .1))]
     MarkerBlocked(MarkerClass, String),
 }
+
+const IN_CODE: &str = "(in code, `MapOptions::collision_layer`)";
 
 fn list(layers: &[String]) -> String {
     match layers {

@@ -1,9 +1,9 @@
 //! Moving AI maps and scenarios.
 
-use throng_nav::{Cell, Grid, parse_grid, parse_scenario};
+use throng_nav::{Cell, Grid, MapOptions, parse_grid, parse_scenario};
 
 use crate::samples::{MAP, SCENARIO};
-use crate::support::variants;
+use crate::support::{Folder, picture, variants};
 
 fn check_map_error(bytes: impl AsRef<[u8]>, expected: &str) {
     let error = parse_grid(bytes.as_ref(), "a.map").unwrap_err();
@@ -39,6 +39,43 @@ fn a_scenario_reads_the_same_however_it_was_saved() {
         assert_eq!((row.map_width, row.map_height), (4, 2), "{name}");
         assert_eq!((row.start, row.goal), (Cell::new(1, 0), Cell::new(3, 1)), "{name}");
         assert_eq!(row.optimal_length, 2.5, "{name}");
+    }
+}
+
+#[test]
+fn water_is_a_grid_of_its_own() {
+    let water = |map: &str| Folder::new().level("a", map, &MapOptions::default()).unwrap().water;
+    assert_eq!(picture(&water(MAP).unwrap()), "#### ##.#");
+    assert_eq!(water(&MAP.replace('W', "T")), None);
+}
+
+#[test]
+fn version_0_states_no_map_size() {
+    let old = SCENARIO.replace("\t4\t2\t", "\t").replace("version 1", "version 0");
+    for (name, bytes) in [&*old, &old.replace("version 0", "")].into_iter().flat_map(variants) {
+        let row = &parse_scenario(&bytes, name).unwrap()[1];
+        assert_eq!(
+            (row.bucket, &*row.map_name, row.map_width, row.map_height),
+            (3, "yard.map", 0, 0)
+        );
+        assert_eq!(
+            (row.start, row.goal, row.optimal_length),
+            (Cell::new(1, 0), Cell::new(3, 1), 2.5)
+        );
+    }
+}
+
+#[test]
+fn a_row_of_the_other_version_is_refused() {
+    let (old, new) = ("0 m 0 0 2 0 2\n", "0 m 4 2 0 0 2 0 2\n");
+    for (text, start) in [
+        ([old, new], "a:2: expected the 7 fields of version 0 (bucket, map name, start x"),
+        (["version 0\n", new], "a:2: expected the 7 fields"),
+        ([new, old], "a:2: expected 9 fields"),
+        (["version 1\n", old], "a:2: expected 9 fields"),
+    ] {
+        let message = parse_scenario(text.concat().as_bytes(), "a").unwrap_err().to_string();
+        assert!(message.starts_with(start), "{message}");
     }
 }
 
@@ -122,7 +159,7 @@ fn a_faulty_scenario_row_is_reported_with_its_line() {
                   goal x, goal y, length)";
     check_row_error("0 m 4 2 0 0 2 0", &format!("{fields}, found 8"));
     check_row_error("0 m 4 2 0 0 2 0 2 9", &format!("{fields}, found 10"));
-    check_row_error("version 3", "the scenario version is `3`, but only 1 is supported");
+    check_row_error("version 3", "the scenario version is `3`, but only 0 and 1 are supported");
     check_row_error("x m 4 2 0 0 2 0 2", "the bucket is `x`, but must be a whole number");
     check_row_error(
         "0 m 4 2 0 65536 2 0 2",
@@ -139,6 +176,6 @@ fn quoted_text_is_escaped_and_shortened() {
     let quoted = format!("\\u{{1b}}{}…", "x".repeat(39));
     check_row_error(
         &format!("version \x1B{}", "x".repeat(1000)),
-        &format!("the scenario version is `{quoted}`, but only 1 is supported"),
+        &format!("the scenario version is `{quoted}`, but only 0 and 1 are supported"),
     );
 }

@@ -51,9 +51,9 @@ pub const TMJ: &str = r#"{ "height":2, "infinite":false,
 }
 "#;
 
-/// Tile 1 is plain, 2 costs 5, 3 collides, 4 is a seat for two, and 5 costs 1.
+/// Tile 1 is plain, 2 costs 5, 3 collides, 4 is a seat for two, 5 costs 1, and 9 has a shape.
 const TSX: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
-<tileset name="tiles" tilewidth="16" tileheight="8" tilecount="6" columns="6">
+<tileset name="tiles" tilewidth="16" tileheight="8" tilecount="9" columns="9">
  <image source="missing.png"/>
  <tile id="1"><properties><property name="cost" type="int" value="5"/></properties></tile>
  <tile id="2"><properties><property name="collides" type="bool" value="true"/></properties></tile>
@@ -63,18 +63,20 @@ const TSX: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
   <property name="tint" type="color" value=""/>
  </properties></tile>
  <tile id="4"><properties><property name="cost" type="int" value="1"/></properties></tile>
+ <tile id="8"><objectgroup><object x="2" y="1" width="12" height="6"><ellipse/></object></objectgroup></tile>
 </tileset>
 "#;
 
 /// The twin of [`TSX`], as a collection of images.
-const TSJ: &str = r#"{ "columns":0, "name":"tiles", "tilecount":4, "tileheight":8, "tiles":[
+const TSJ: &str = r#"{ "columns":0, "name":"tiles", "tilecount":5, "tileheight":8, "tiles":[
   { "id":1, "image":"mud.png", "properties":[{ "name":"cost", "type":"int", "value":5 }] },
   { "id":2, "image":"rock.png", "properties":[{ "name":"collides", "type":"bool", "value":true }] },
   { "id":3, "image":"chair.png", "class":"seat", "properties":[
     { "name":"capacity", "type":"int", "value":2 },
     { "name":"collides", "type":"bool", "value":false },
     { "name":"look", "type":"class", "value":{ "worn":true } }] },
-  { "id":4, "image":"road.png", "properties":[{ "name":"cost", "type":"int", "value":1 }] }],
+  { "id":4, "image":"road.png", "properties":[{ "name":"cost", "type":"int", "value":1 }] },
+  { "id":8, "objectgroup":{ "objects":[{ "x":2, "y":1, "width":12, "height":6, "ellipse":true }] } }],
  "tilewidth":16, "type":"tileset"
 }
 "#;

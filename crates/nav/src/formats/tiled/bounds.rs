@@ -2,66 +2,88 @@
 
 use super::data::Block;
 use super::element::Element;
-use super::layers::{Layer, Layers};
-use crate::formats::{ReadCause, ReadError, TiledFault};
-use crate::{Cell, Grid};
+use super::layers::{Content, Layer};
+use super::outline::{Window, snap};
+use super::projection::Projection;
+use crate::Grid;
+use crate::formats::error::{ReadCause, ReadError};
+use crate::formats::tiled_fault::TiledFault;
 
 /// The tiles that become cells.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
     pub origin: (i32, i32),
     pub size: (u16, u16),
+    pub is_infinite: bool,
 }
 
-impl Bounds {
-    pub fn cell(self, (x, y): (i64, i64)) -> Option<Cell> {
-        let x = u16::try_from(x - i64::from(self.origin.0)).ok()?;
-        let y = u16::try_from(y - i64::from(self.origin.1)).ok()?;
-        (x < self.size.0 && y < self.size.1).then_some(Cell::new(x, y))
+/// The blocks of a tile layer, and by how many cells they have been moved.
+type Blocks<'a> = (Vec<Block<'a>>, (i32, i32));
+
+pub(super) fn measure(
+    map: &Element,
+    layers: &[Layer],
+    projection: Projection,
+) -> Result<Bounds, ReadError> {
+    let is_infinite = matches!(map.get("infinite"), Some("1" | "true"));
+    let finite_size = if is_infinite { None } else { Some(size(map)?) };
+    let mut all = Vec::new();
+    for layer in layers.iter().filter(|layer| matches!(layer.content, Content::Tiles)) {
+        all.extend(blocks(layer, finite_size, projection)?.0);
+    }
+    match finite_size {
+        Some(size) => Ok(Bounds { origin: (0, 0), size, is_infinite }),
+        None => enclose(map, &all),
     }
 }
 
-/// The bounds, and the blocks of each tile layer.
-pub(super) fn lay_out<'a>(
-    map: &Element,
-    layers: &Layers<'a>,
-) -> Result<(Bounds, Vec<Vec<Block<'a>>>), ReadError> {
-    let is_infinite = matches!(map.get("infinite"), Some("1" | "true"));
-    let finite_size = if is_infinite { None } else { Some(size(map)?) };
-    let blocks = layers.of_tiles().map(|layer| blocks(layer, finite_size));
-    let blocks = blocks.collect::<Result<Vec<_>, _>>()?;
-    let bounds = match finite_size {
-        Some(size) => Bounds { origin: (0, 0), size },
-        None => enclose(map, blocks.iter().flatten())?,
-    };
-    Ok((bounds, blocks))
+impl Bounds {
+    pub fn window(self) -> Window {
+        [0..self.size.0.into(), 0..self.size.1.into()]
+    }
+
+    /// All of them lie within the bounds.
+    pub fn blocks<'a>(
+        self,
+        layer: &Layer<'a>,
+        projection: Projection,
+    ) -> Result<Blocks<'a>, ReadError> {
+        blocks(layer, (!self.is_infinite).then_some(self.size), projection)
+    }
 }
 
 fn blocks<'a>(
     layer: &Layer<'a>,
     finite_size: Option<(u16, u16)>,
-) -> Result<Vec<Block<'a>>, ReadError> {
-    let (element, map) = (layer.element, layer.resolved.map());
-    // Each tile goes to the cell that holds its centre.
-    let shift = |pixels: f64, tile: u32| i64::from((pixels / f64::from(tile) + 0.5).floor() as i32);
-    let shift = (shift(layer.offset.0, map.tile_width), shift(layer.offset.1, map.tile_height));
+    projection: Projection,
+) -> Result<Blocks<'a>, ReadError> {
+    let element = layer.element;
     let data = element.named("data").next();
     let data = data.ok_or_else(|| element.malformed("the layer has no data"))?;
-    if finite_size.is_some() || data.named("chunk").count() == 0 && !data.text.trim().is_empty() {
+    if let Some(map) = finite_size {
         let size = size(element)?;
-        return match finite_size {
-            Some(map) if map != size => {
-                Err(element.fault(TiledFault::LayerSize { layer: size, map }))
-            }
-            _ => Ok(vec![Block { data, tiles: data, corner: shift, size }]),
-        };
+        if size != map {
+            return Err(element.fault(TiledFault::LayerSize { layer: size, map }));
+        }
+        return Ok((vec![Block { data, tiles: data, corner: (0, 0), size }], (0, 0)));
     }
-    let block = |chunk: &'a Element| {
-        let coordinate = |name| chunk.number::<i32>(name, "a whole number").map(i64::from);
-        let corner = (coordinate("x")? + shift.0, coordinate("y")? + shift.1);
-        Ok(Block { data, tiles: chunk, corner, size: size(chunk)? })
+    // An infinite map grows to hold what an offset moves.
+    let offset = projection.screen_to_cells().apply(layer.offset);
+    let [x, y] = offset.map(|cells| snap(cells + 0.5).floor() as i32);
+    let block = |tiles, (left, top): (i64, i64), size| Block {
+        data,
+        tiles,
+        corner: (left + i64::from(x), top + i64::from(y)),
+        size,
     };
-    data.named("chunk").map(block).collect()
+    if data.named("chunk").count() == 0 && !data.text.trim().is_empty() {
+        return Ok((vec![block(data, (0, 0), size(element)?)], (x, y)));
+    }
+    let chunk = |chunk: &'a Element| {
+        let coordinate = |name| chunk.number::<i32>(name, "a whole number").map(i64::from);
+        Ok(block(chunk, (coordinate("x")?, coordinate("y")?), size(chunk)?))
+    };
+    Ok((data.named("chunk").map(chunk).collect::<Result<_, _>>()?, (x, y)))
 }
 
 fn size(element: &Element) -> Result<(u16, u16), ReadError> {
@@ -74,10 +96,7 @@ fn size(element: &Element) -> Result<(u16, u16), ReadError> {
 }
 
 /// The smallest rectangle around `blocks`. An error names the block that makes it too large.
-fn enclose<'a>(
-    map: &Element,
-    blocks: impl Iterator<Item = &'a Block<'a>>,
-) -> Result<Bounds, ReadError> {
+fn enclose(map: &Element, blocks: &[Block]) -> Result<Bounds, ReadError> {
     let (mut low, mut high) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
     let mut bounds = None;
     for &Block { tiles, corner: (x, y), size: (width, height), .. } in blocks {
@@ -89,7 +108,7 @@ fn enclose<'a>(
         let (Ok(x), Ok(y)) = (low.0.try_into(), low.1.try_into()) else {
             return Err(tiles.malformed("the layer's offset is out of range"));
         };
-        bounds = Some(Bounds { origin: (x, y), size });
+        bounds = Some(Bounds { origin: (x, y), size, is_infinite: true });
     }
     bounds.ok_or_else(|| map.fault(TiledFault::NoChunks))
 }

@@ -8,7 +8,10 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::element::{Element, line_ends};
-use crate::formats::{ReadError, TiledFault, text};
+use super::tileset::FLIP_BITS;
+use crate::formats::error::ReadError;
+use crate::formats::text;
+use crate::formats::tiled_fault::TiledFault;
 
 /// A rectangle of tiles: a finite layer, or a chunk of an infinite one.
 pub(super) struct Block<'a> {
@@ -21,13 +24,8 @@ pub(super) struct Block<'a> {
     pub size: (u16, u16),
 }
 
-/// The top four bits of a tile number say how it is flipped and turned.
-pub(super) fn without_flags(gid: u32) -> u32 {
-    gid & 0x0FFF_FFFF
-}
-
 impl Block<'_> {
-    /// Calls `visit` with the position and the number of each tile that is not empty.
+    /// Calls `visit` with the position and the number, flips included, of each tile that is not empty.
     pub fn for_each_tile(
         &self,
         mut visit: impl FnMut((i64, i64), u32) -> Result<(), ReadError>,
@@ -40,9 +38,9 @@ impl Block<'_> {
             }
             let (x, y) = (found % width, found / width);
             found += 1;
-            match without_flags(gid) {
+            match gid & !FLIP_BITS {
                 0 => Ok(()),
-                gid => visit((self.corner.0 + x as i64, self.corner.1 + y as i64), gid),
+                _ => visit((self.corner.0 + x as i64, self.corner.1 + y as i64), gid),
             }
         };
         match self.data.get("encoding").unwrap_or("csv") {

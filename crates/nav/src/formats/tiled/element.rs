@@ -4,9 +4,10 @@ use std::path::Path;
 use std::rc::Rc;
 use std::str::FromStr;
 
-use super::{json, xml};
-use crate::formats::error::excerpt;
-use crate::formats::{ReadCause, ReadError, TiledFault, text};
+use super::transform::Point;
+use crate::formats::error::{ReadCause, ReadError, excerpt};
+use crate::formats::text;
+use crate::formats::tiled_fault::TiledFault;
 
 /// Whatever walks the tree may recurse, because the parsers stop at this depth.
 const MAX_DEPTH: usize = 64;
@@ -29,23 +30,6 @@ pub(super) struct Attribute {
 }
 
 impl Element {
-    /// Parses a file that must hold a `kind`: `map`, `tileset` or `template`.
-    pub fn parse(text: &str, file: &Path, kind: &'static str) -> Result<Self, ReadError> {
-        let source = Source::new(text, file);
-        let root = match text.trim_start().chars().next() {
-            Some('<') => xml::parse(&source)?,
-            Some('{') => json::parse(&source, kind)?,
-            _ => {
-                let line = text::lines(text).next().expect("decoding refuses a blank file");
-                return Err(line.unexpected("XML or JSON").at(file, line.number));
-            }
-        };
-        if root.name != kind {
-            return Err(root.malformed(&format!("it holds a `{}`, not a `{kind}`", root.name)));
-        }
-        Ok(root)
-    }
-
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(move |child| child.name == name)
     }
@@ -66,6 +50,22 @@ impl Element {
     ) -> Result<T, ReadError> {
         text::parse_number(self.required(name)?.trim(), name, expected)
             .map_err(|cause| self.fault_in(name, cause))
+    }
+
+    pub fn pixels(&self, name: &'static str, default: f64) -> Result<f64, ReadError> {
+        let Some(value) = self.get(name) else { return Ok(default) };
+        let fault = || self.fault_in(name, text::bad_number(value, name, "a number such as 12.5"));
+        parse_pixels(value).ok_or_else(fault)
+    }
+
+    pub fn point(&self, [x, y]: [&'static str; 2], default: Point) -> Result<Point, ReadError> {
+        Ok([self.pixels(x, default[0])?, self.pixels(y, default[1])?])
+    }
+
+    /// Objects and tiles have it as `type`, except in Tiled 1.9.
+    pub fn class(&self) -> Option<&str> {
+        let has_type = matches!(&*self.name, "object" | "tile");
+        self.get("class").or(self.get("type").filter(|_| has_type))
     }
 
     pub fn fault(&self, fault: TiledFault) -> ReadError {
@@ -90,6 +90,11 @@ impl Element {
     }
 }
 
+/// Small enough that no product of a few of them overflows.
+pub(super) fn parse_pixels(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|pixels: &f64| pixels.abs() <= f32::MAX.into())
+}
+
 /// `reason` may quote the file, at any length.
 fn malformed(reason: &str) -> TiledFault {
     let words: Vec<_> = reason.split(' ').take(30).map(excerpt).collect();
@@ -104,7 +109,7 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn new(text: &'a str, file: &Path) -> Self {
+    pub fn new(text: &'a str, file: &Path) -> Self {
         Self { text, file: file.into(), line_ends: line_ends(text).collect() }
     }
 

@@ -1,64 +1,130 @@
 //! The layers of a map from the bottom up, with groups opened. Hidden layers count too.
 
-use tiled::LayerType;
+use std::collections::BTreeSet;
 
+use super::assets::Assets;
 use super::element::Element;
-use super::outline::Outline;
-use crate::formats::error::excerpt;
+use super::names;
+use super::object::Object;
+use super::properties::Properties;
+use super::tileset::Tilesets;
+use super::transform::Point;
+use crate::formats::error::{ReadCause, ReadError, excerpt};
+use crate::formats::tiled_fault::TiledFault;
 
-pub(super) struct Layers<'a>(pub Vec<Layer<'a>>);
+/// Chooses no layer, unless one has this name.
+const NO_LAYER: &str = "none";
 
 pub(super) struct Layer<'a> {
-    pub resolved: tiled::Layer<'a>,
     pub element: &'a Element,
-    /// In pixels, with the offsets of the groups around it.
-    pub offset: (f64, f64),
+    pub content: Content,
+    /// In pixels on the screen, with the offsets of the groups around it.
+    pub offset: Point,
+    /// What it says of all that it holds, or else what the nearest group around it says.
+    pub collides: Option<bool>,
+    /// Its own name, or that of a group around it, if that sounds like walls.
+    pub wall_like_name: Option<&'a str>,
 }
 
-impl<'a> Layers<'a> {
-    pub fn new(map: &'a tiled::Map, outline: &Outline<'a>) -> Self {
-        let mut layers = Self(Vec::new());
-        map.layers().for_each(|layer| layers.add(layer, (0.0, 0.0), outline));
-        layers
-    }
+pub(super) enum Content {
+    Tiles,
+    Objects(Vec<Object>),
+    Image,
+    Group,
+}
 
-    fn add(&mut self, resolved: tiled::Layer<'a>, (x, y): (f64, f64), outline: &Outline<'a>) {
-        let offset = (x + f64::from(resolved.offset_x), y + f64::from(resolved.offset_y));
-        self.0.push(Layer { resolved, element: outline.layers[resolved.id() as usize], offset });
-        if let LayerType::Group(group) = resolved.layer_type() {
-            group.layers().for_each(|layer| self.add(layer, offset, outline));
-        }
-    }
-
-    pub fn of_tiles(&self) -> impl Iterator<Item = &Layer<'a>> {
-        self.0.iter().filter(|layer| layer.resolved.as_tile_layer().is_some())
-    }
-
-    /// For each of [`Layers::of_tiles`], whether its tiles are walls.
-    pub fn walls(&self, chosen: Option<&str>) -> Vec<bool> {
-        let names = || self.of_tiles().map(|layer| &layer.resolved.name);
-        let fold = |name: &str| name.trim().to_lowercase();
-        match chosen {
-            Some(chosen) if names().any(|name| name == chosen) => {
-                names().map(|name| name == chosen).collect()
+/// `chosen` takes the place of the usual names of collision layers, unless it is empty.
+pub(super) fn read<'a>(
+    map: &'a Element,
+    chosen: &[String],
+    tilesets: &Tilesets,
+    assets: &mut Assets,
+) -> Result<Vec<Layer<'a>>, ReadError> {
+    let mut all = Vec::new();
+    flatten(map, None, &mut all);
+    let chosen = (!chosen.is_empty()).then(|| find_chosen(map, &all, chosen)).transpose()?;
+    let mut layers: Vec<Layer> = Vec::new();
+    for (element, group) in all {
+        let content = match &*element.name {
+            "layer" => Content::Tiles,
+            "objectgroup" => {
+                let objects = element.named("object").map(|it| assets.object(it, Some(tilesets)));
+                Content::Objects(objects.collect::<Result<_, _>>()?)
             }
-            Some(chosen) => names().map(|name| fold(name) == fold(chosen)).collect(),
-            None => {
-                names().map(|name| matches!(&*fold(name), "collision" | "collisions")).collect()
-            }
-        }
-    }
-
-    pub fn descriptions(&self) -> Vec<String> {
-        let describe = |layer: &Layer| {
-            let kind = match layer.resolved.layer_type() {
-                LayerType::Tiles(_) => "tiles",
-                LayerType::Objects(_) => "objects",
-                LayerType::Image(_) => "image",
-                LayerType::Group(_) => "group",
-            };
-            format!("`{}` ({kind})", excerpt(&layer.resolved.name))
+            "imagelayer" => Content::Image,
+            _ => Content::Group,
         };
-        self.0.iter().map(describe).collect()
+        let (name, class, classes) = (name_of(element), element.class(), assets.classes);
+        let stated = Properties::own(element, classes).with_class(class, classes).collides()?;
+        let collides = match &chosen {
+            Some(chosen) => chosen.contains(name).then_some(true).or(stated),
+            None => stated.or(names::is_collision_layer(name).then_some(true)),
+        };
+        let group = group.map(|index| &layers[index]);
+        let [x, y] = element.point(["offsetx", "offsety"], [0.0, 0.0])?;
+        let wall_like_name = names::sounds_like_walls(name).then_some(name);
+        layers.push(Layer {
+            element,
+            content,
+            offset: group.map_or([x, y], |group| [group.offset[0] + x, group.offset[1] + y]),
+            collides: collides.or(group.and_then(|group| group.collides)),
+            wall_like_name: wall_like_name.or(group.and_then(|group| group.wall_like_name)),
+        });
+    }
+    Ok(layers)
+}
+
+/// A layer, and the index of its group.
+type Entry<'a> = (&'a Element, Option<usize>);
+
+fn flatten<'a>(parent: &'a Element, group: Option<usize>, all: &mut Vec<Entry<'a>>) {
+    for layer in parent.children.iter().filter(|child| kind_of(child).is_some()) {
+        all.push((layer, group));
+        if layer.name == "group" {
+            flatten(layer, Some(all.len() - 1), all);
+        }
+    }
+}
+
+/// The names as the map spells them. Letter case matters only where it tells two apart.
+fn find_chosen<'a>(
+    map: &Element,
+    all: &[Entry<'a>],
+    chosen: &[String],
+) -> Result<BTreeSet<&'a str>, ReadError> {
+    let usable = all.iter().filter(|(layer, _)| layer.name != "imagelayer");
+    let names: BTreeSet<_> = usable.map(|(layer, _)| name_of(layer)).collect();
+    let fold = |name: &str| name.trim().to_lowercase();
+    let mut found = BTreeSet::new();
+    for wanted in chosen {
+        let alike: Vec<&str> = match names.get(&**wanted) {
+            Some(exact) => vec![exact],
+            None => names.iter().copied().filter(|name| fold(name) == fold(wanted)).collect(),
+        };
+        if alike.is_empty() && fold(wanted) != NO_LAYER {
+            let layers = all.iter().map(|(layer, _)| describe(layer)).collect();
+            let fault = TiledFault::NoSuchLayer { name: excerpt(wanted), layers };
+            return Err(ReadCause::Tiled(fault).in_file(&map.file));
+        }
+        found.extend(alike);
+    }
+    Ok(found)
+}
+
+pub(super) fn describe(layer: &Element) -> String {
+    format!("`{}` ({})", excerpt(name_of(layer)), kind_of(layer).unwrap_or_default())
+}
+
+fn name_of(layer: &Element) -> &str {
+    layer.get("name").unwrap_or_default()
+}
+
+fn kind_of(element: &Element) -> Option<&'static str> {
+    match &*element.name {
+        "layer" => Some("tiles"),
+        "objectgroup" => Some("objects"),
+        "imagelayer" => Some("image"),
+        "group" => Some("group"),
+        _ => None,
     }
 }

@@ -1,118 +1,84 @@
 //! From objects to seats, exits and places.
 
-use std::f64::consts::TAU;
 use std::path::Path;
 
-use tiled::{Object, ObjectAlignment, ObjectShape};
-
-use super::footprint::{Footprint, Point};
-use super::layers::{Layer, Layers};
-use super::outline::Outline;
-use crate::formats::error::excerpt;
-use crate::formats::{Level, Marker, MarkerClass, ReadCause, ReadError, TiledFault};
+use super::layers::{Content, Layer};
+use super::outline::{Outline, Span};
+use super::painter::Painter;
+use crate::formats::error::{ReadCause, ReadError, excerpt};
+use crate::formats::level::{Marker, MarkerClass};
+use crate::formats::tiled_fault::TiledFault;
+use crate::{Cell, Grid};
 
 pub(super) fn collect(
-    level: &Level,
-    outline: &Outline,
-    layers: &Layers,
+    layers: &[Layer],
+    painter: &Painter,
+    grid: &Grid,
     file: &Path,
 ) -> Result<Vec<Marker>, ReadError> {
     let mut markers = Vec::new();
-    for layer in &layers.0 {
-        let Some(objects) = layer.resolved.as_object_layer() else { continue };
-        for object in objects.objects() {
-            let tile = object.get_tile().and_then(|tile| tile.get_tile());
-            let class = match &tile {
-                Some(tile) if object.user_type.is_empty() => &tile.user_type,
-                _ => &object.user_type,
-            };
-            let Some(class) = marker_class(class) else { continue };
-            let capacity = match (outline.properties.capacity(&object.properties)?, &tile) {
-                (None, Some(tile)) => outline.properties.capacity(&tile.properties)?,
-                (own, _) => own,
-            };
+    for layer in layers {
+        let Content::Objects(objects) = &layer.content else { continue };
+        for object in objects {
+            let Some(class) = object.marker() else { continue };
+            let capacity = object.capacity()?;
             let fault = |fault: fn(MarkerClass, String) -> TiledFault| {
-                ReadCause::Tiled(fault(class, excerpt(&object.name))).at(file, object.id() as usize)
+                ReadCause::Tiled(fault(class, excerpt(&object.name))).at(file, object.line)
             };
-            let footprint = Footprint::new(corners_in_cells(&object, layer, level), &level.grid)
-                .ok_or_else(|| fault(TiledFault::MarkerOffMap))?;
-            let cell = footprint.central_open_cell(&level.grid);
+            let outline = painter.outline(object, layer);
+            let corners = corners(&outline, grid).ok_or_else(|| fault(TiledFault::MarkerOffMap))?;
+            let cell = central_open_cell(&outline, corners, grid);
             let cell = cell.ok_or_else(|| fault(TiledFault::MarkerBlocked))?;
-            let (name, corners) = (object.name.clone(), footprint.corners);
-            markers.push(Marker { class, name, cell, corners, capacity });
+            markers.push(Marker { class, name: object.name.to_string(), cell, corners, capacity });
         }
     }
     Ok(markers)
 }
 
-fn marker_class(name: &str) -> Option<MarkerClass> {
-    [MarkerClass::Seat, MarkerClass::Exit, MarkerClass::Place]
-        .into_iter()
-        .find(|class| name.trim().eq_ignore_ascii_case(&class.to_string()))
+/// The bounding box, cut to the grid. `None` if it is off the grid.
+fn corners(outline: &Outline, grid: &Grid) -> Option<(Cell, Cell)> {
+    let x = first_and_last(outline.extent(0), grid.width())?;
+    let y = first_and_last(outline.extent(1), grid.height())?;
+    Some((Cell::new(x.0, y.0), Cell::new(x.1, y.1)))
 }
 
-/// The object as a polygon on the grid, where a cell is 1 by 1.
-fn corners_in_cells(object: &Object, layer: &Layer, level: &Level) -> Vec<Point> {
-    let map = object.map();
-    let (sin, cos) = sin_cos(object.rotation.into());
-    let anchor = [f64::from(object.x) + layer.offset.0, f64::from(object.y) + layer.offset.1];
-    let place = |[x, y]: Point| {
-        let pixel = [anchor[0] + x * cos - y * sin, anchor[1] + x * sin + y * cos];
-        [
-            pixel[0] / f64::from(map.tile_width) - f64::from(level.origin.0),
-            pixel[1] / f64::from(map.tile_height) - f64::from(level.origin.1),
-        ]
+/// The first and last of `count` cells with a centre from `low` up to `high`. If there is none,
+/// the cell in the middle of the part that is on the grid, whose edges belong to it.
+fn first_and_last((low, high): (f64, f64), count: u16) -> Option<(u16, u16)> {
+    let (start, end) = (low.max(0.0), high.min(count.into()));
+    // An object with an extent must reach into the grid, and not merely touch it.
+    if start > end || start == end && low < high {
+        return None;
+    }
+    let (first, after) = ((start - 0.5).ceil() as u16, (end - 0.5).ceil() as u16);
+    let middle = (start.midpoint(end) as u16).min(count - 1);
+    Some(if first < after { (first, after - 1) } else { (middle, middle) })
+}
+
+/// Of equally near cells, the first in reading order. A shape that is too thin to hold the centre
+/// of any cell covers its bounding box.
+fn central_open_cell(outline: &Outline, (first, last): (Cell, Cell), grid: &Grid) -> Option<Cell> {
+    let middle = [0, 1].map(|axis| outline.extent(axis)).map(|(low, high)| low.midpoint(high));
+    let mut best = (f64::INFINITY, None);
+    let mut consider = |span: Span| {
+        for cell in span.cells_on(grid).filter(|&cell| grid.is_open(cell)) {
+            let (dx, dy) =
+                (f64::from(cell.x) + 0.5 - middle[0], f64::from(cell.y) + 0.5 - middle[1]);
+            let distance = dx * dx + dy * dy;
+            if distance < best.0 {
+                best = (distance, Some(cell));
+            }
+        }
     };
-    shape(object).into_iter().map(place).collect()
-}
-
-/// Exact for quarter turns, so that rounding cannot move an edge across a cell's centre.
-fn sin_cos(degrees: f64) -> (f64, f64) {
-    let (sin, cos) = libm::sincos(degrees.to_radians());
-    if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) }
-}
-
-/// A polygon in pixels, relative to the anchor and before rotation.
-fn shape(object: &Object) -> Vec<Point> {
-    match object.shape {
-        ObjectShape::Rect { width, height } => rectangle(object, [width.into(), height.into()]),
-        ObjectShape::Ellipse { width, height } => {
-            let point = |step| {
-                let (sin, cos) = libm::sincos(TAU * f64::from(step) / 32.0);
-                [f64::from(width) * (1.0 + cos) / 2.0, f64::from(height) * (1.0 + sin) / 2.0]
-            };
-            (0..32).map(point).collect()
-        }
-        ObjectShape::Polygon { ref points } | ObjectShape::Polyline { ref points } => {
-            points.iter().map(|&(x, y)| [x.into(), y.into()]).collect()
-        }
-        _ => vec![[0.0, 0.0]],
+    let window = [first.x.into()..i32::from(last.x) + 1, first.y.into()..i32::from(last.y) + 1];
+    let mut is_thin = true;
+    outline.for_each_covered(&window, |span| {
+        is_thin &= span.cells_on(grid).next().is_none();
+        consider(span);
+    });
+    if is_thin {
+        let [x, rows] = window;
+        rows.for_each(|y| consider(Span { y, x: x.clone() }));
     }
-}
-
-fn rectangle(object: &Object, mut size: Point) -> Vec<Point> {
-    let mut anchor = [0.0, 0.0];
-    if let Some(tileset) = object.get_tile().map(|tile| tile.get_tileset()) {
-        anchor = tile_anchor(tileset.object_alignment);
-        if size == [0.0, 0.0] {
-            size = [tileset.tile_width.into(), tileset.tile_height.into()];
-        }
-    }
-    let corner = |[x, y]: Point| [(x - anchor[0]) * size[0], (y - anchor[1]) * size[1]];
-    [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner).into()
-}
-
-/// Where in a tile object its position is, as shares of its width and height.
-fn tile_anchor(alignment: ObjectAlignment) -> Point {
-    match alignment {
-        ObjectAlignment::TopLeft => [0.0, 0.0],
-        ObjectAlignment::Top => [0.5, 0.0],
-        ObjectAlignment::TopRight => [1.0, 0.0],
-        ObjectAlignment::Left => [0.0, 0.5],
-        ObjectAlignment::Center => [0.5, 0.5],
-        ObjectAlignment::Right => [1.0, 0.5],
-        ObjectAlignment::Unspecified | ObjectAlignment::BottomLeft => [0.0, 1.0],
-        ObjectAlignment::Bottom => [0.5, 1.0],
-        ObjectAlignment::BottomRight => [1.0, 1.0],
-    }
+    best.1
 }

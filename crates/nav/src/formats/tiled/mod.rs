@@ -1,44 +1,70 @@
 //! Maps saved by the Tiled editor.
 //!
 //! 1. `xml` or `json` turns each file into a tree of elements that know their lines.
-//! 2. `outline` checks the parts that matter here, and writes them out for the `tiled` crate,
-//!    which resolves layers, tilesets, templates, shapes and properties.
-//! 3. `layers`, `ground` and `markers` make a level of the result.
+//! 2. `tileset`, `object` and `layers` read what matters here from those trees.
+//! 3. `placed_tile`, `shape` and `outline` find the cells that each thing covers.
+//! 4. `ground` and `markers` make a level of them, and `missing_walls` checks that it is whole.
 //!
-//! The crate never sees the user's text. It reads no JSON and reports no lines, it allocates
-//! whatever a `tilecount` or a compressed layer asks for, it panics on a short layer, and it
-//! follows a template that names itself until the stack ends. So `data` decodes the tiles.
+//! Only arithmetic that IEEE 754 defines exactly is used, and sines come from `libm`, so a map
+//! gives the same cells on every platform.
 
-mod attributes;
+mod assets;
 mod bounds;
+mod cell_set;
 mod data;
+mod document;
 mod element;
-mod footprint;
 mod ground;
 mod json;
 mod layers;
 mod markers;
+mod missing_walls;
+mod names;
+mod object;
 mod outline;
+mod painter;
+mod placed_tile;
+mod project;
+mod projection;
 mod properties;
+mod shape;
+mod tileset;
+mod transform;
 mod xml;
 
 use std::path::Path;
 
-use self::element::Element;
-use self::layers::Layers;
-use super::files::Load;
-use super::{Level, ReadError};
+use self::assets::Assets;
+use self::ground::Ground;
+use self::painter::Painter;
+pub(super) use self::project::find_project;
+use self::projection::Projection;
+use crate::formats::error::ReadError;
+use crate::formats::files::Load;
+use crate::formats::level::Level;
+use crate::formats::options::MapOptions;
 
 pub(super) fn parse(
     text: &str,
     file: &Path,
-    collision_layer: Option<&str>,
+    options: &MapOptions,
     load: Load,
 ) -> Result<Level, ReadError> {
-    let root = Element::parse(text, file, "map")?;
-    let (map, outline) = outline::resolve(&root, load)?;
-    let layers = Layers::new(&map, &outline);
-    let mut level = ground::build(&root, &map, &outline, &layers, collision_layer)?;
-    level.markers = markers::collect(&level, &outline, &layers, file)?;
-    Ok(level)
+    let map = document::parse(text, file, "map")?;
+    let projection = Projection::of_map(&map)?;
+    let classes = options.project.as_ref().map(|project| project::read(project, load));
+    let classes = classes.transpose()?.unwrap_or_default();
+    let mut assets = Assets::new(&classes, load);
+    let tilesets = assets.tilesets(&map)?;
+    let layers = layers::read(&map, &options.collision_layers, &tilesets, &mut assets)?;
+    let painter =
+        Painter { projection, bounds: bounds::measure(&map, &layers, projection)?, tilesets };
+
+    let ground = Ground::paint(&layers, &painter)?;
+    if options.collision_layers.is_empty() {
+        missing_walls::check(&layers, &painter, &ground.walls, file)?;
+    }
+    let grid = ground.into_grid();
+    let markers = markers::collect(&layers, &painter, &grid, file)?;
+    Ok(Level { markers, origin: painter.bounds.origin, ..grid.into() })
 }

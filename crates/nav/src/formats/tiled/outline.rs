@@ -1,190 +1,183 @@
-//! Checks what matters in a map and the files that it names, and has the `tiled` crate resolve it.
+//! From polygons and lines to cells.
 //!
-//! Invariant: the crate is given only values that have been checked here, so a fault is found
-//! while its line is known. Numbers lead back from the crate's answer to the elements: a layer's
-//! id and a property's value are indices into the [`Outline`], and an object's id is its line.
+//! A shape takes the cells whose centres it covers, so that an edge drawn a few pixels too far
+//! takes no further cell. A centre on its left or top edge is inside, and one on its right or
+//! bottom edge is not. A shape that covers no centre takes the cells that it crosses.
 
-use std::collections::BTreeMap;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
 
-use quick_xml::escape::escape;
+use super::transform::{Point, Transform};
+use crate::{Cell, Grid};
 
-use super::attributes::{self, Kind};
-use super::element::Element;
-use super::properties::Properties;
-use crate::formats::error::excerpt;
-use crate::formats::files::{self, Load};
-use crate::formats::{ReadCause, ReadError, TiledFault, text};
-
-/// What the crate's map leaves out.
-#[derive(Default)]
-pub(super) struct Outline<'a> {
-    /// By layer id.
-    pub layers: Vec<&'a Element>,
-    /// The first tile number of each of the map's tilesets.
-    pub first_gids: Vec<u32>,
-    pub properties: Properties,
+#[derive(Clone)]
+pub(super) struct Outline {
+    /// At least one.
+    pub points: Vec<Point>,
+    /// Whether it has an inside.
+    pub is_closed: bool,
 }
 
-pub(super) fn resolve<'a>(
-    root: &'a Element,
-    load: Load,
-) -> Result<(tiled::Map, Outline<'a>), ReadError> {
-    let mut writer =
-        Writer { outline: Outline::default(), documents: Vec::new(), seen: BTreeMap::new(), load };
-    let map = writer.map(root)?;
-    let Writer { outline, documents, .. } = writer;
-    let reader = move |name: &Path| {
-        let index = name.to_str().and_then(|name| name.parse::<usize>().ok());
-        io::Result::Ok(io::Cursor::new(index.map_or(&map, |index| &documents[index]).clone()))
-    };
-    let map = tiled::Loader::with_reader(reader).load_tmx_map("map");
-    Ok((map.map_err(|error| root.malformed(&error.to_string()))?, outline))
+/// Some cells of a row.
+#[derive(Clone)]
+pub(super) struct Span {
+    pub y: i32,
+    pub x: Range<i32>,
 }
 
-struct Writer<'a, 'b> {
-    outline: Outline<'a>,
-    /// Tilesets and templates. The crate knows each by its index.
-    documents: Vec<String>,
-    seen: BTreeMap<(PathBuf, &'static str), usize>,
-    load: Load<'b>,
+impl Span {
+    /// Those of its cells that are on `grid`.
+    pub fn cells_on(&self, grid: &Grid) -> impl Iterator<Item = Cell> + use<> {
+        let width = if (0..grid.height().into()).contains(&self.y) { grid.width() } else { 0 };
+        let y = self.y as u16;
+        (self.x.start.max(0)..self.x.end.min(width.into())).map(move |x| Cell::new(x as u16, y))
+    }
 }
 
-type Xml = Result<String, ReadError>;
+/// The columns and the rows that are of interest. Spans may reach one cell beyond them.
+pub(super) type Window = [Range<i32>; 2];
 
-impl<'a> Writer<'a, '_> {
-    fn map(&mut self, map: &'a Element) -> Xml {
-        let orientation = map.required("orientation")?;
-        if !orientation.eq_ignore_ascii_case("orthogonal") {
-            let fault = TiledFault::Orientation(excerpt(orientation));
-            return Err(map.fault_in("orientation", ReadCause::Tiled(fault)));
-        }
-        let tile_size = attributes::required(map, &["tilewidth", "tileheight"], Kind::Positive)?;
-        let mut inside = String::new();
-        for tileset in map.named("tileset") {
-            inside += &self.tileset_use(tileset)?;
-            self.outline.first_gids.push(tileset.number("firstgid", "a whole number")?);
-        }
-        inside += &self.layers(map)?;
-        Ok(format!(
-            "<map version='1' orientation='orthogonal' width='0' height='0'{tile_size}>{inside}</map>"
-        ))
+impl Outline {
+    pub fn rectangle([width, height]: Point) -> Self {
+        let points = vec![[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]];
+        Self { points, is_closed: true }
     }
 
-    fn layers(&mut self, parent: &'a Element) -> Xml {
-        let mut xml = String::new();
-        for layer in &parent.children {
-            let inside = match &*layer.name {
-                "group" => self.layers(layer)?,
-                "objectgroup" => {
-                    layer.named("object").map(|it| self.placed_object(it)).collect::<Xml>()?
+    pub fn transformed(mut self, transform: Transform) -> Self {
+        self.points.iter_mut().for_each(|point| *point = transform.apply(*point));
+        self
+    }
+
+    /// The least and the greatest coordinate along an axis.
+    pub fn extent(&self, axis: usize) -> (f64, f64) {
+        let values = self.points.iter().map(|point| snap(point[axis]));
+        (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max))
+    }
+
+    /// Visits the cells that it takes, some perhaps twice. It must be measured in cells.
+    pub fn for_each_span(&self, window: &Window, mut visit: impl FnMut(Span)) {
+        if !(self.is_closed && self.for_each_covered(window, &mut visit)) {
+            self.for_each_crossed(window, visit);
+        }
+    }
+
+    /// Visits the cells whose centres it covers in reading order, and says whether there are any.
+    pub fn for_each_covered(&self, window: &Window, mut visit: impl FnMut(Span)) -> bool {
+        let [columns, rows] = widened(window);
+        let first_from = |coordinate: f64| (coordinate - 0.5).ceil();
+        let rows_of =
+            |edge: &Edge| clip(first_from(edge.top[1]), first_from(edge.bottom[1]), &rows);
+        let mut waiting: Vec<_> = self.edges(true).map(|edge| (rows_of(&edge), edge)).collect();
+        waiting.retain(|(rows, _)| !rows.is_empty());
+        waiting.sort_by_key(|(rows, _)| -rows.start);
+
+        let (mut active, mut crossings) = (Vec::new(), Vec::new());
+        let (mut y, mut is_any) = (waiting.last().map_or(0, |(rows, _)| rows.start), false);
+        while !(waiting.is_empty() && active.is_empty()) {
+            while let Some(edge) = waiting.pop_if(|(rows, _)| rows.start == y) {
+                active.push(edge);
+            }
+            crossings.clear();
+            crossings.extend(active.iter().map(|(_, edge)| edge.x_at(f64::from(y) + 0.5)));
+            crossings.sort_by(f64::total_cmp);
+            for &[left, right] in crossings.as_chunks().0 {
+                let x = clip(first_from(left), first_from(right), &columns);
+                if !x.is_empty() {
+                    is_any = true;
+                    visit(Span { y, x });
                 }
-                "layer" | "imagelayer" => String::new(),
-                _ => continue,
-            };
-            let (tag, id) = (&layer.name, self.outline.layers.len());
-            self.outline.layers.push(layer);
-            let name = attributes::optional(layer, &["name"], Kind::Text)?;
-            let offset = attributes::optional(layer, &["offsetx", "offsety"], Kind::Pixels)?;
-            xml += &format!("<{tag} id='{id}' width='0' height='0'{name}{offset}>{inside}</{tag}>");
+            }
+            y += 1;
+            active.retain(|(rows, _)| rows.end > y);
         }
-        Ok(xml)
+        is_any
     }
 
-    fn placed_object(&mut self, object: &Element) -> Xml {
-        if object.get("template").is_none() {
-            return self.object(object, "");
+    /// Visits the cells that its edges pass through. Touching a corner is not enough, as no step
+    /// leads between two walls that meet there.
+    pub fn for_each_crossed(&self, window: &Window, mut visit: impl FnMut(Span)) {
+        let mut is_any = false;
+        for edge in self.edges(self.is_closed) {
+            edge.for_each_crossed(&widened(window), |span| {
+                is_any = true;
+                visit(span);
+            });
         }
-        let index = self.follow(object, "template", "template", Self::template)?;
-        self.object(object, &format!(" template='{index}'"))
-    }
-
-    /// A template cannot name another, so files never form a cycle.
-    fn template(&mut self, template: &Element) -> Xml {
-        let object = template.named("object").next();
-        let object = object.ok_or_else(|| template.malformed("the template has no object"))?;
-        let tileset = template.named("tileset").take(1).map(|it| self.tileset_use(it));
-        let tileset = tileset.collect::<Xml>()?;
-        Ok(format!("<template>{tileset}{}</template>", self.object(object, "")?))
-    }
-
-    fn object(&mut self, object: &Element, template: &str) -> Xml {
-        let geometry = ["x", "y", "width", "height", "rotation"];
-        let attributes = attributes::optional(object, &geometry, Kind::Pixels)?
-            + &attributes::optional(object, &["gid"], Kind::Tile)?
-            + &attributes::optional(object, &["name"], Kind::Text)?
-            + &class(object);
-        let mut inside = self.outline.properties.write(object);
-        for shape in &object.children {
-            let points = match &*shape.name {
-                "polygon" | "polyline" => attributes::required(shape, &["points"], Kind::Points)?,
-                "point" | "ellipse" => String::new(),
-                _ => continue,
-            };
-            inside += &format!("<{}{points}/>", shape.name);
+        // The sides of an area only border on the cells outside it.
+        if self.is_closed && is_any {
+            return;
         }
-        Ok(format!("<object id='{}'{attributes}{template}>{inside}</object>", object.line))
-    }
-
-    /// A tileset in a map or a template: embedded, or the name of a file.
-    fn tileset_use(&mut self, tileset: &Element) -> Xml {
-        let first_gid = attributes::required(tileset, &["firstgid"], Kind::Positive)?;
-        // Names that begin with `:/` are built into the editor, and have no properties.
-        let index = if tileset.get("source").is_some_and(|name| !name.starts_with(":/")) {
-            self.follow(tileset, "source", "tileset", Self::tileset)?
-        } else {
-            let document = self.tileset(tileset)?;
-            self.add_document(document)
-        };
-        Ok(format!("<tileset{first_gid} source='{index}'/>"))
-    }
-
-    /// Images are left out, so none need exist. Only the listed tiles take memory.
-    fn tileset(&mut self, tileset: &Element) -> Xml {
-        let mut attributes = attributes::optional(tileset, &["objectalignment"], Kind::Alignment)?;
-        for side in ["tilewidth", "tileheight"] {
-            let length = tileset.get(side).and_then(|it| it.parse::<u32>().ok()).unwrap_or(0);
-            attributes += &format!(" {side}='{length}'");
+        let edges = || self.edges(self.is_closed).filter(|edge| edge.top != edge.bottom);
+        edges().for_each(|edge| edge.for_each_beside(window, &mut visit));
+        if edges().next().is_none() {
+            let [x, y] = self.points[0].map(|coordinate| snap(coordinate).floor());
+            let x = clip(x, x + 1.0, &window[0]);
+            clip(y, y + 1.0, &window[1]).for_each(|y| visit(Span { y, x: x.clone() }));
         }
-        let mut inside = String::new();
-        for tile in tileset.named("tile") {
-            let id: u32 = tile.number("id", "a whole number")?;
-            let properties = self.outline.properties.write(tile);
-            inside += &format!("<tile id='{id}'{}>{properties}</tile>", class(tile));
-        }
-        Ok(format!("<tileset tilecount='0' columns='0'{attributes}>{inside}</tileset>"))
     }
 
-    /// The index of the document for the file that `attribute` names, which holds a `kind`.
-    fn follow(
-        &mut self,
-        element: &Element,
-        attribute: &str,
-        kind: &'static str,
-        write: fn(&mut Self, &Element) -> Xml,
-    ) -> Result<usize, ReadError> {
-        let name = element.required(attribute)?;
-        let key = (files::beside(&element.file, name), kind);
-        if let Some(&index) = self.seen.get(&key) {
-            return Ok(index);
-        }
-        let place = (&*element.file, element.line_of(attribute));
-        let (file, bytes) = files::follow(name, place, self.load)?;
-        let document = write(self, &Element::parse(&text::decode(&bytes, &file)?, &file, kind)?)?;
-        let index = self.add_document(document);
-        self.seen.insert(key, index);
-        Ok(index)
-    }
-
-    fn add_document(&mut self, document: String) -> usize {
-        self.documents.push(document);
-        self.documents.len() - 1
+    fn edges(&self, is_closed: bool) -> impl Iterator<Item = Edge> {
+        let points = self.points.iter().map(|point| point.map(snap));
+        let ends = points.clone().skip(1).chain(points.clone().take(is_closed.into()));
+        points.zip(ends).map(|(a, b)| {
+            if a[1] <= b[1] { Edge { top: a, bottom: b } } else { Edge { top: b, bottom: a } }
+        })
     }
 }
 
-/// Tiled 1.9 writes `class`, and the versions before and after it write `type`.
-fn class(element: &Element) -> String {
-    let class = element.get("class").or(element.get("type"));
-    class.map(|class| format!(" type='{}'", escape(class))).unwrap_or_default()
+struct Edge {
+    top: Point,
+    bottom: Point,
+}
+
+impl Edge {
+    /// It must not be level.
+    fn x_at(&self, y: f64) -> f64 {
+        let Self { top: [x0, y0], bottom: [x1, y1] } = *self;
+        snap(x0 + (x1 - x0) * (y - y0) / (y1 - y0))
+    }
+
+    fn for_each_crossed(&self, [columns, rows]: &Window, mut visit: impl FnMut(Span)) {
+        let Self { top, bottom } = *self;
+        for y in clip(top[1].floor(), bottom[1].ceil(), rows) {
+            let [from, to] = if top[1] == bottom[1] {
+                [top[0], bottom[0]]
+            } else {
+                [top[1].max(y.into()), bottom[1].min((y + 1).into())].map(|y| self.x_at(y))
+            };
+            let x = clip(from.min(to).floor(), from.max(to).ceil(), columns);
+            if !x.is_empty() {
+                visit(Span { y, x });
+            }
+        }
+    }
+
+    /// A fence on the line between two cells crosses neither, but must still part them. It takes
+    /// the one below or to the right. On the border of the window it has nothing to part.
+    fn for_each_beside(&self, window: &Window, visit: impl FnMut(Span)) {
+        let is_on_line = |axis: usize| {
+            let at = self.top[axis];
+            at == self.bottom[axis] && at == at.floor() && at > window[axis].start.into()
+        };
+        if let Some(axis) = (0..2).find(|&axis| is_on_line(axis)) {
+            let mut moved = Self { ..*self };
+            moved.top[axis] += 0.5;
+            moved.bottom[axis] += 0.5;
+            moved.for_each_crossed(window, visit);
+        }
+    }
+}
+
+/// With a cell more on each side. A wall that is drawn around the map covers centres there, and so
+/// does not count as thin.
+fn widened(window: &Window) -> Window {
+    window.clone().map(|range| range.start - 1..range.end + 1)
+}
+
+fn clip(start: f64, end: f64, within: &Range<i32>) -> Range<i32> {
+    (start as i32).max(within.start)..(end as i32).min(within.end)
+}
+
+/// Rounds to a 65,536th, so that what is meant to lie on a centre or a border does so exactly.
+pub(super) fn snap(coordinate: f64) -> f64 {
+    (coordinate * 65_536.0).round() / 65_536.0
 }

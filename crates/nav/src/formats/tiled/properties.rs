@@ -1,65 +1,129 @@
-//! The custom properties that mean something here.
+//! The custom properties and the classes that mean something here.
 //!
 //! A value is judged only where it is used: the `cost` of an item in a shop and the `capacity`
 //! of a chest belong to the game.
 
+use std::collections::BTreeMap;
 use std::num::{NonZeroU8, NonZeroU32};
-
-use tiled::PropertyValue;
+use std::rc::Rc;
 
 use super::element::Element;
-use crate::formats::{ReadError, text};
+use super::names;
+use crate::formats::error::ReadError;
+use crate::formats::level::MarkerClass;
+use crate::formats::text;
 
-const NAMES: [&str; 3] = ["collides", "cost", "capacity"];
+/// The default properties of each class, by its name.
+pub(super) type Classes = BTreeMap<String, Properties>;
 
-/// The `property` elements of a map and of the files that it names.
-#[derive(Default)]
-pub(super) struct Properties(Vec<Element>);
+#[derive(Clone, Default)]
+pub(super) struct Properties {
+    collides: Option<Rc<Element>>,
+    /// What another word for `collides` says, such as `solid`.
+    is_solid: Option<bool>,
+    cost: Option<Rc<Element>>,
+    capacity: Option<Rc<Element>>,
+}
 
 impl Properties {
-    /// XML for the properties of `owner`, with an index into `self` as the value of each.
-    pub fn write(&mut self, owner: &Element) -> String {
-        let mut xml = String::new();
+    /// Those that are set on `owner` itself.
+    pub fn own(owner: &Element, classes: &Classes) -> Self {
+        let (mut own, mut members) = (Self::default(), Self::default());
         for property in owner.named("properties").flat_map(|it| it.named("property")) {
+            if property.get("type") == Some("class") {
+                // As in `physics.collides`. The members of an `item` say nothing of the terrain.
+                let class = property.get("propertytype").and_then(|name| classes.get(name));
+                let inner = Self::own(property, classes).or(class.unwrap_or(&Self::default()));
+                members = members.or(&inner.only_walls());
+                continue;
+            }
             let name = property.get("name").unwrap_or_default().trim().to_ascii_lowercase();
-            if NAMES.contains(&&*name) {
-                xml += &format!("<property name='{name}' type='object' value='{}'/>", self.0.len());
-                self.0.push(property.clone());
+            let kept = || Some(Rc::new(property.clone()));
+            match &*name {
+                "collides" => own.collides = kept(),
+                "cost" => own.cost = kept(),
+                "capacity" => own.capacity = kept(),
+                _ => own.is_solid = own.is_solid.max(is_solid(&name, value_of(property))),
             }
         }
-        format!("<properties>{xml}</properties>")
+        own.or(&members)
     }
 
-    pub fn collides(&self, of: &tiled::Properties) -> Result<bool, ReadError> {
-        let parse = |value: &str| match &*value.to_ascii_lowercase() {
-            "true" | "1" => Some(true),
-            "false" | "0" => Some(false),
-            _ => None,
-        };
-        Ok(self.value(of, "collides", "true or false", parse)? == Some(true))
+    /// With what `class` gives where nothing is set.
+    pub fn with_class(self, class: Option<&str>, classes: &Classes) -> Self {
+        let Some(class) = class else { return self };
+        let by_name = Self { is_solid: names::blocks(class).filter(|&it| it), ..Self::default() };
+        self.or(classes.get(class).unwrap_or(&Self::default())).or(&by_name)
     }
 
-    pub fn cost(&self, of: &tiled::Properties) -> Result<Option<NonZeroU8>, ReadError> {
-        self.value(of, "cost", "a whole number from 1 to 255", |value| whole(value).parse().ok())
+    pub fn only_walls(self) -> Self {
+        Self { cost: None, capacity: None, ..self }
     }
 
-    pub fn capacity(&self, of: &tiled::Properties) -> Result<Option<u32>, ReadError> {
+    pub fn or(self, inherited: &Self) -> Self {
+        Self {
+            collides: self.collides.or_else(|| inherited.collides.clone()),
+            is_solid: self.is_solid.or(inherited.is_solid),
+            cost: self.cost.or_else(|| inherited.cost.clone()),
+            capacity: self.capacity.or_else(|| inherited.capacity.clone()),
+        }
+    }
+
+    /// Only `collides` itself can say no: games paint collision layers with any tile at hand,
+    /// `walkable` grass included.
+    pub fn collides(&self) -> Result<Option<bool>, ReadError> {
+        let stated = judge(&self.collides, "collides", "true or false", parse_bool)?;
+        Ok(stated.or(self.is_solid.filter(|&it| it)))
+    }
+
+    /// Whether their owner blocks on a layer that says `by_layer`. A no from either wins, and if
+    /// neither says anything, it blocks if it has collision shapes.
+    pub fn blocks_on(&self, by_layer: Option<bool>, has_shapes: bool) -> Result<bool, ReadError> {
+        Ok(by_layer != Some(false) && self.collides()?.or(by_layer).unwrap_or(has_shapes))
+    }
+
+    pub fn cost(&self) -> Result<Option<NonZeroU8>, ReadError> {
+        judge(&self.cost, "cost", "a whole number from 1 to 255", |it| whole(it).parse().ok())
+    }
+
+    pub fn capacity(&self) -> Result<Option<u32>, ReadError> {
         let parse = |value: &str| whole(value).parse().ok().map(NonZeroU32::get);
-        self.value(of, "capacity", "a whole number from 1", parse)
+        judge(&self.capacity, "capacity", "a whole number from 1", parse)
     }
+}
 
-    fn value<T>(
-        &self,
-        of: &tiled::Properties,
-        name: &'static str,
-        expected: &'static str,
-        parse: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, ReadError> {
-        let Some(&PropertyValue::ObjectValue(index)) = of.get(name) else { return Ok(None) };
-        let property = &self.0[index as usize];
-        let value = property.get("value").unwrap_or(&property.text).trim();
-        let fault = || property.fault_in("value", text::bad_number(value, name, expected));
-        parse(value).map(Some).ok_or_else(fault)
+pub(super) fn marker_class(class: &str) -> Option<MarkerClass> {
+    [("seat", MarkerClass::Seat), ("exit", MarkerClass::Exit), ("place", MarkerClass::Place)]
+        .into_iter()
+        .find_map(|(name, marker)| class.trim().eq_ignore_ascii_case(name).then_some(marker))
+}
+
+fn judge<T>(
+    property: &Option<Rc<Element>>,
+    name: &'static str,
+    expected: &'static str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>, ReadError> {
+    let Some(property) = property else { return Ok(None) };
+    let value = value_of(property);
+    let fault = || property.fault_in("value", text::bad_number(value, name, expected));
+    parse(value).map(Some).ok_or_else(fault)
+}
+
+fn value_of(property: &Element) -> &str {
+    property.get("value").unwrap_or(&property.text).trim()
+}
+
+/// A property with no value is a flag, as in maps from before Tiled had types.
+fn is_solid(name: &str, value: &str) -> Option<bool> {
+    Some(names::blocks(name)? == (value.is_empty() || parse_bool(value)?))
+}
+
+fn parse_bool(value: &str) -> Option<bool> {
+    match &*value.to_ascii_lowercase() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
     }
 }
 

@@ -4,7 +4,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::element::{Attribute, Element, Source};
-use crate::formats::ReadError;
+use crate::formats::error::ReadError;
 
 pub(super) fn parse(source: &Source) -> Result<Element, ReadError> {
     let mut reader = Reader::from_str(source.text);

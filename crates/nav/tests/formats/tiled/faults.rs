@@ -7,11 +7,12 @@ use crate::samples::{NAMED_FILES, TMJ, TMX};
 use crate::support::Folder;
 
 #[test]
-fn a_map_that_is_not_orthogonal_is_reported_with_its_line() {
-    let cause = "the orientation is `isometric`, but only `orthogonal` is supported";
+fn a_map_that_is_not_a_grid_of_four_sided_cells_is_reported_with_its_line() {
+    let cause =
+        "the orientation is `hexagonal`, but only `orthogonal` and `isometric` are supported";
     for end in ["\n", "\r\n", "\r"] {
         for (map, line) in [(TMX, 3), (TMJ, 13)] {
-            let map = format!("\n{map}").replace("orthogonal", "isometric").replace('\n', end);
+            let map = format!("\n{map}").replace("orthogonal", "hexagonal").replace('\n', end);
             check_error(&map, &format!("a:{line}: {cause}"));
         }
     }
@@ -36,7 +37,7 @@ fn broken_syntax_is_reported_with_its_line() {
     check(&TMX.replace("tilewidth", "wide"), 2, "the map has no `tilewidth`");
     check(&TMJ.replace("\"Rules\",", "\"Rules\""), 5, "expected `,` or `}`");
     check(&tmj("3"), 2, "the layer is not an object");
-    check(&tmj("{'properties':{}}"), 2, "`properties` is not a list; if the file is from before");
+    check(&tmj("{'properties':3}"), 2, "`properties` is not a list");
     check(NAMED_FILES[1].1, 2, "it holds a `tileset`, not a `map`");
     check(NAMED_FILES[2].1, 1, "it holds a `tileset`, not a `map`");
     check_error(&TMX.replace("\"16\"", "\"0\""), "a:2: the tilewidth is `0`, but must be a whole");
@@ -45,7 +46,8 @@ fn broken_syntax_is_reported_with_its_line() {
 #[test]
 fn nesting_has_a_limit_and_never_overflows_the_stack() {
     let nest = |depth, open: &str, close: &str| open.repeat(depth) + &close.repeat(depth);
-    check_picture(&tmx(&nest(64, "<group>", "</group>")), ".... .... ....");
+    let deepest = nest(64, "<group>", "</group>") + "<objectgroup name='collision'/>";
+    check_picture(&tmx(&deepest), ".... .... ....");
     let expected = "a:2: malformed Tiled file: it nests more than 64 deep";
     check_error(&tmx(&nest(50_000, "<group>", "</group>")), expected);
     check_error(&tmj(&nest(1000, "{'type':'group','layers':[", "]}")), expected);
@@ -60,6 +62,7 @@ fn a_missing_tileset_or_template_is_reported_where_it_is_named() {
 #[test]
 fn a_faulty_tile_property_is_reported_in_its_tileset_once_the_tile_is_used() {
     let cost = "but must be a whole number from 1 to 255";
+    let options = MapOptions::default().collision_layer("none");
     for (from, to, expected) in [
         ("5", "0", format!("4: the cost is `0`, {cost}")),
         ("5", "256", format!("4: the cost is `256`, {cost}")),
@@ -68,7 +71,7 @@ fn a_faulty_tile_property_is_reported_in_its_tileset_once_the_tile_is_used() {
     ] {
         let (folder, (name, tileset)) = (Folder::new(), NAMED_FILES[1]);
         folder.write(name, tileset.replace(from, to));
-        let read = |tiles| folder.level("a", tmx(&layer("", tiles)), &MapOptions::default());
+        let read = |tiles| folder.level("a", tmx(&layer("", tiles)), &options);
         assert_eq!(read("2300 0000 0000"), Err(format!("{name}:{expected}")));
         assert!(read("1111 0000 0000").is_ok());
     }

@@ -1,65 +1,22 @@
-//! Which tiles block, what they cost, and where they land.
+//! What tiles cost, where they land, and how large the map is.
 
-use throng_nav::{Cell, MapOptions};
+use throng_nav::Cell;
 
 use super::{check_error, check_picture, layer, read, tmj, tmx};
-use crate::support::{Folder, picture};
+use crate::support::picture;
 
-const CORNER: &str = "1000 0000 0000";
-
-fn with_chosen(name: &str, body: &str) -> Result<String, String> {
-    let level = Folder::new().level("a", tmx(body), &MapOptions::default().collision_layer(name));
-    level.map(|level| picture(&level.grid))
-}
-
-/// An infinite map whose collision layer has these chunks of 2 by 1, one on each line from 3.
+/// An infinite map with chunks of a wall and a floor, one on each line from 3.
 fn infinite(corners: &[(i32, i32)], more: &str) -> String {
-    let chunk = |(x, y): &_| format!("\n<chunk x='{x}' y='{y}' width='2' height='1'>1,0</chunk>");
+    let chunk = |(x, y): &_| format!("\n<chunk x='{x}' y='{y}' width='2' height='1'>3,1</chunk>");
     let chunks: String = corners.iter().map(chunk).collect();
-    tmx(&format!("<layer name='collision'><data encoding='csv'>{chunks}</data></layer>{more}"))
+    tmx(&format!("<layer><data encoding='csv'>{chunks}</data></layer>{more}"))
         .replace("<map", "<map infinite='1'")
 }
 
 #[test]
-fn every_collision_layer_blocks_even_if_hidden_or_in_groups() {
-    let hidden = layer("name='COLLISIONS' visible='0'", "0100 0000 0000");
-    let body = layer("name='Collision'", CORNER)
-        + &format!("<group visible='0'><group>{hidden}</group></group>")
-        + &layer("name='collision notes'", "0010 0000 0003");
-    check_picture(&tmx(&body), "##.. .... ...#");
-}
-
-#[test]
-fn a_chosen_layer_replaces_the_usual_names_but_not_colliding_tiles() {
-    let body = layer("name='collision'", "1000 0000 0003")
-        + &layer("name='Walls'", "0100 0000 0000")
-        + &layer("name='walls'", "0010 0000 0000");
-    assert_eq!(with_chosen("Walls", &body).unwrap(), ".#.. .... ...#");
-    assert_eq!(with_chosen("WALLS", &body).unwrap(), ".##. .... ...#");
-}
-
-#[test]
-fn a_map_with_no_source_of_walls_lists_its_layers() {
-    let body = format!(
-        "<imagelayer name='sky'/><group name='g'>{}</group><objectgroup name='collision'/>",
-        layer("name='a &amp; b'", CORNER)
-    );
-    let list = "the layers are `sky` (image), `g` (group), `a & b` (tiles), `collision` (objects)";
-    for name in ["walls", "collision", "g"] {
-        let expected = format!("a: no tile layer is named `{name}`; {list}");
-        assert_eq!(with_chosen(name, &body), Err(expected));
-    }
-    let expected = format!(
-        "a: no tile layer is named `collision` or `collisions`, and no tile has a true \
-         `collides` property; {list}"
-    );
-    assert_eq!(read(&tmx(&body).replace("source='parts/tiles.tsx'", "")), Err(expected));
-}
-
-#[test]
 fn the_topmost_tile_with_a_cost_decides() {
-    let body = layer("", "2225 0000 0000") + &layer("", "0152 0000 0000");
-    check_picture(&tmx(&body), "55.5 .... ....");
+    let body = layer("", "2225 0000 0000") + &layer("", "0152 0000 0003");
+    check_picture(&tmx(&body), "55.5 .... ...#");
 }
 
 #[test]
@@ -67,7 +24,12 @@ fn a_tile_belongs_to_the_last_tileset_that_begins_at_or_before_it() {
     let second = "<tileset firstgid='3' tilecount='4000000000'><image source='missing.png'/>\
                   <tile id='1'><properties><property name='Cost' value='7'/></properties></tile>\
                   </tileset><tileset firstgid='9' source=':/automap-tiles.tsx'/>";
-    check_picture(&tmx(&(second.to_owned() + &layer("", "2349 0000 0000"))), "5.7. .... ....");
+    check_picture(
+        &tmx(&(second.to_owned()
+            + &layer("name='collision'", "0000 0000 0000")
+            + &layer("", "2349 0000 0000"))),
+        "5.7. .... ....",
+    );
 }
 
 #[test]
@@ -80,21 +42,30 @@ fn offsets_add_up_and_move_a_tile_to_the_cell_under_its_centre() {
 }
 
 #[test]
-fn an_infinite_map_is_the_smallest_rectangle_around_its_chunks() {
+fn an_infinite_map_is_the_rectangle_around_its_chunks_and_its_void_is_blocked() {
     let exit = "<objectgroup><object type='exit' x='-40' y='-12'/></objectgroup>";
-    let chunk = |x, y| format!("{{'x':{x}, 'y':{y}, 'width':2, 'height':1, 'data':[1,0]}}");
+    let chunk = |x, y| format!("{{'x':{x}, 'y':{y}, 'width':2, 'height':1, 'data':[3,1]}}");
     let json = tmj(&format!(
-        "{{'type':'tilelayer', 'name':'collision', 'chunks':[{}, {}]}}, \
+        "{{'type':'tilelayer', 'chunks':[{}, {}]}}, \
          {{'type':'objectgroup', 'objects':[{{'type':'exit', 'x':-40, 'y':-12, 'point':true}}]}}",
         chunk(0, 0),
         chunk(-4, -2)
     ));
     for map in [infinite(&[(0, 0), (-4, -2)], exit), json.replacen('{', "{\"infinite\":true,", 1)] {
         let level = read(&map).unwrap();
-        assert_eq!(picture(&level.grid), "#..... ...... ....#.");
+        assert_eq!(picture(&level.grid), "#.#### ###### #####.");
         assert_eq!((level.origin, level.markers[0].cell), ((-4, -2), Cell::new(1, 0)));
     }
     check_error(&infinite(&[], ""), "a:1: the map is infinite and has no tiles");
+}
+
+#[test]
+fn a_tile_on_any_layer_fills_the_void_and_walls_count_from_the_origin() {
+    let more = "<layer offsetx='-16' offsety='8'><data encoding='csv'>\
+                <chunk x='-2' y='-1' width='4' height='1'>1,0,1,1</chunk></data></layer>\
+                <objectgroup name='collision'><object x='-16' width='16' height='8'/></objectgroup>";
+    let level = read(&infinite(&[(-2, -1)], more)).unwrap();
+    assert_eq!((&*picture(&level.grid), level.origin), ("##.# .##.", (-3, -1)));
 }
 
 #[test]

@@ -2,13 +2,20 @@
 
 mod encodings;
 mod faults;
+mod isometric;
 mod layers;
 mod objects;
+mod shapes;
+mod tiles;
+mod walls;
 
 use throng_nav::{Cell, Level, MapOptions, Marker, MarkerClass};
 
 use crate::samples::{NAMED_FILES, TMJ, TMX};
 use crate::support::{Folder, picture, variants};
+
+const COLLIDES: &str = "<properties><property name='collides' value='true'/></properties>";
+const PASSABLE: &str = "<properties><property name='collides' value='false'/></properties>";
 
 /// A map of 4 by 3 tiles of 16 by 8 pixels with the sample tileset. `body` begins on line 2.
 fn tmx(body: &str) -> String {

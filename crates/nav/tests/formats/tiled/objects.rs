@@ -105,7 +105,7 @@ fn a_tile_object_hangs_from_its_bottom_left_unless_the_tileset_says_otherwise() 
 #[test]
 fn offsets_move_objects() {
     let map = tmj("{'type':'group', 'offsetx':32, 'layers':[{'type':'objectgroup', 'offsety':16, \
-                   'objects':[{'class':'seat', 'type':'', 'x':1, 'y':1}]}]}");
+                   'name':'collision', 'objects':[{'class':'seat', 'type':'', 'x':1, 'y':1}]}]}");
     assert_eq!(place_of(&read(&map).unwrap().markers[0]), "(2, 2) in (2, 2)-(2, 2)");
 }
 

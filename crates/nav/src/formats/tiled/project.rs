@@ -1,0 +1,34 @@
+//! The `.tiled-project` file, which alone holds the default values of custom classes.
+
+use std::path::{Path, PathBuf};
+
+use super::document;
+use super::properties::{Classes, Properties};
+use crate::formats::error::{ReadCause, ReadError};
+use crate::formats::files::Load;
+use crate::formats::text;
+
+/// How deep classes may be members of classes.
+const MAX_NESTING: usize = 8;
+
+/// The project in the folder of `map`, or in the nearest one above. Of several, the first by name.
+pub(in crate::formats) fn find_project(map: &Path) -> Option<PathBuf> {
+    map.canonicalize().ok()?.ancestors().skip(1).find_map(|folder| {
+        let files = folder.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path()));
+        files.filter(|file| file.extension().is_some_and(|it| it == "tiled-project")).min()
+    })
+}
+
+pub(super) fn read(file: &Path, load: Load) -> Result<Classes, ReadError> {
+    let bytes = load(file).map_err(|error| ReadCause::Io(error).in_file(file))?;
+    let project = document::parse(&text::decode(&bytes, file)?, file, "project")?;
+    let mut classes = Classes::new();
+    // A class may come before those of its members, so each round resolves one more level.
+    for _ in 0..MAX_NESTING {
+        let types = project.named("propertytype").filter(|it| it.get("type") == Some("class"));
+        classes = types
+            .filter_map(|class| Some((class.get("name")?.into(), Properties::own(class, &classes))))
+            .collect();
+    }
+    Ok(classes)
+}
