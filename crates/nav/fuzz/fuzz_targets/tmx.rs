@@ -10,12 +10,4 @@ const INFINITE: &str = r#"<map orientation="orthogonal" infinite="1" tilewidth="
 <objectgroup><object class="place" width="8" height="6" rotation="9"><ellipse/></object></objectgroup>
 </map>"#;
 
-const ISOMETRIC: &str = r#"<map orientation="isometric" width="2" height="1" tilewidth="16" tileheight="8">
-<tileset firstgid="1" tilewidth="16" tileheight="24" objectalignment="center"><tileoffset x="1" y="2"/>
-<grid orientation="isometric" width="16" height="8"/>
-<tile id="0"><objectgroup><object width="8" height="4"><capsule/></object></objectgroup></tile></tileset>
-<layer name="walls" width="2" height="1"><data encoding="csv">2684354561,0</data></layer>
-<objectgroup name="collision"><object gid="1" x="8" width="4" height="9" rotation="30"/>
-<object><polyline points="0,0 8,0 3,7"/></object></objectgroup></map>"#;
-
-target!(trial::map, [samples::TMX, INFINITE, ISOMETRIC]);
+target!(trial::map, [samples::TMX, INFINITE, samples::ISOMETRIC]);

@@ -102,5 +102,6 @@ fn parse_text(text: &str, file: &Path) -> Result<Level, ReadError> {
 
 fn is_tiled(text: &str, file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-    text.trim_start().starts_with(['<', '{']) || extension == "tmx" || extension == "tmj"
+    text.trim_start().starts_with(['<', '{'])
+        || ["tmx", "tmj", "json"].iter().any(|it| extension == *it)
 }

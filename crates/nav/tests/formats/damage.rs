@@ -1,7 +1,7 @@
 //! Seeded corruption: a quick relative of the fuzz targets.
 
 use crate::common::Random;
-use crate::samples::{DYNAMIC, MAP, NAMED_FILES, PLAIN, SCENARIO, TMJ, TMX};
+use crate::samples::{DYNAMIC, ISOMETRIC, MAP, NAMED_FILES, PLAIN, SCENARIO, TMJ, TMX};
 use crate::support::variants;
 use crate::trial::{self, Trial};
 
@@ -33,7 +33,7 @@ fn damaged_files_give_a_sound_result_or_a_one_line_message() {
         (NAMED_FILES[0].1, trial::named),
     ];
     if cfg!(feature = "tiled") {
-        cases.extend([TMX, TMJ].map(|text| (text, trial::map as Trial)));
+        cases.extend([TMX, TMJ, ISOMETRIC].map(|text| (text, trial::map as Trial)));
         cases.extend(NAMED_FILES[1..].iter().map(|&(_, text)| (text, trial::named as Trial)));
     }
     let mut random = Random(3);

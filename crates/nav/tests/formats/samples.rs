@@ -51,6 +51,15 @@ pub const TMJ: &str = r#"{ "height":2, "infinite":false,
 }
 "#;
 
+/// With walls of many kinds.
+pub const ISOMETRIC: &str = r#"<map orientation="isometric" width="2" height="1" tilewidth="16" tileheight="8">
+<tileset firstgid="1" tilewidth="16" tileheight="24" objectalignment="center"><tileoffset x="1" y="2"/>
+<grid orientation="isometric" width="16" height="8"/>
+<tile id="0"><objectgroup><object width="8" height="4"><capsule/></object></objectgroup></tile></tileset>
+<layer name="walls" width="2" height="1"><data encoding="csv">2684354561,0</data></layer>
+<objectgroup name="collision"><object gid="1" x="8" width="4" height="9" rotation="30"/>
+<object><polyline points="0,0 8,0 3,7"/></object></objectgroup></map>"#;
+
 /// Tile 1 is plain, 2 costs 5, 3 collides, 4 is a seat for two, 5 costs 1, and 9 has a shape.
 const TSX: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <tileset name="tiles" tilewidth="16" tileheight="8" tilecount="9" columns="9">

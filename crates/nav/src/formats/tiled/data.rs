@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use super::element::{Element, line_ends};
+use super::element::{Element, line_ends, whole};
 use super::tileset::FLIP_BITS;
 use crate::formats::error::ReadError;
 use crate::formats::text;
@@ -60,10 +60,12 @@ impl Block<'_> {
     fn csv(&self) -> impl Iterator<Item = Result<u32, ReadError>> {
         let text = &self.tiles.text;
         text.trim_end().split_terminator(',').map(str::trim).map(move |field| {
-            text::parse_number(field, "tile", "a whole number").map_err(|cause| {
-                let before = &text[..field.as_ptr().addr() - text.as_ptr().addr()];
-                cause.at(&self.tiles.file, self.tiles.line + line_ends(before).count())
-            })
+            text::parse_number(whole(field.trim_matches('"')), "tile", "a whole number").map_err(
+                |cause| {
+                    let before = &text[..field.as_ptr().addr() - text.as_ptr().addr()];
+                    cause.at(&self.tiles.file, self.tiles.line + line_ends(before).count())
+                },
+            )
         })
     }
 

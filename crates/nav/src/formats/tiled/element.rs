@@ -48,7 +48,7 @@ impl Element {
         name: &'static str,
         expected: &'static str,
     ) -> Result<T, ReadError> {
-        text::parse_number(self.required(name)?.trim(), name, expected)
+        text::parse_number(whole(self.required(name)?), name, expected)
             .map_err(|cause| self.fault_in(name, cause))
     }
 
@@ -88,6 +88,12 @@ impl Element {
     fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.name == name)
     }
+}
+
+/// A whole number as scripts and `float` properties may write it, `16.0`, without its fraction.
+pub(super) fn whole(text: &str) -> &str {
+    let text = text.trim();
+    text.strip_suffix(".0").unwrap_or(text)
 }
 
 /// Small enough that no product of a few of them overflows.

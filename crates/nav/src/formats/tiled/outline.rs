@@ -110,8 +110,8 @@ impl Outline {
         edges().for_each(|edge| edge.for_each_beside(window, &mut visit));
         if edges().next().is_none() {
             let [x, y] = self.points[0].map(|coordinate| snap(coordinate).floor());
-            let x = clip(x, x + 1.0, &window[0]);
-            clip(y, y + 1.0, &window[1]).for_each(|y| visit(Span { y, x: x.clone() }));
+            let centre = [x + 0.5, y + 0.5];
+            Edge { top: centre, bottom: centre }.for_each_crossed(window, visit);
         }
     }
 
@@ -133,7 +133,7 @@ impl Edge {
     /// It must not be level.
     fn x_at(&self, y: f64) -> f64 {
         let Self { top: [x0, y0], bottom: [x1, y1] } = *self;
-        snap(x0 + (x1 - x0) * (y - y0) / (y1 - y0))
+        snap(x0 + (x1 - x0) * (y - y0) / (y1 - y0)).clamp(x0.min(x1), x0.max(x1))
     }
 
     fn for_each_crossed(&self, [columns, rows]: &Window, mut visit: impl FnMut(Span)) {

@@ -15,13 +15,21 @@ const MAX_NESTING: usize = 8;
 pub(in crate::formats) fn find_project(map: &Path) -> Option<PathBuf> {
     map.canonicalize().ok()?.ancestors().skip(1).find_map(|folder| {
         let files = folder.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path()));
-        files.filter(|file| file.extension().is_some_and(|it| it == "tiled-project")).min()
+        files
+            .filter(|file| {
+                file.extension().is_some_and(|it| it == "tiled-project") && file.is_file()
+            })
+            .min()
     })
 }
 
 pub(super) fn read(file: &Path, load: Load) -> Result<Classes, ReadError> {
     let bytes = load(file).map_err(|error| ReadCause::Io(error).in_file(file))?;
-    let project = document::parse(&text::decode(&bytes, file)?, file, "project")?;
+    let mut project = document::parse(&text::decode(&bytes, file)?, file, "project")?;
+    // A string with no default is not a flag that is set.
+    for members in project.children.iter_mut().flat_map(|class| &mut class.children) {
+        members.children.retain(|it| it.get("value").is_some() || it.get("type") == Some("class"));
+    }
     let mut classes = Classes::new();
     // A class may come before those of its members, so each round resolves one more level.
     for _ in 0..MAX_NESTING {

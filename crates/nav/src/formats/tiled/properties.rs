@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::num::{NonZeroU8, NonZeroU32};
 use std::rc::Rc;
 
-use super::element::Element;
+use super::element::{Element, whole};
 use super::names;
 use crate::formats::error::ReadError;
 use crate::formats::level::MarkerClass;
@@ -120,14 +120,9 @@ fn is_solid(name: &str, value: &str) -> Option<bool> {
 }
 
 fn parse_bool(value: &str) -> Option<bool> {
-    match &*value.to_ascii_lowercase() {
+    match &*whole(value).to_ascii_lowercase() {
         "true" | "yes" | "1" => Some(true),
         "false" | "no" | "0" => Some(false),
         _ => None,
     }
-}
-
-/// A property of type `float` may hold a whole number too.
-fn whole(value: &str) -> &str {
-    value.strip_suffix(".0").unwrap_or(value)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::element::Element;
+use super::element::{Element, whole};
 use super::projection::Projection;
 use super::properties::{Classes, Properties, marker_class};
 use super::shape::Shape;
@@ -137,7 +137,7 @@ fn alignment(tileset: &Element) -> Result<Option<Point>, ReadError> {
 
 /// Tiled writes 0 or -1 for the size of a picture that it could not load.
 fn size(element: &Element, names: [&str; 2]) -> Option<Point> {
-    let side = |name| element.get(name)?.trim().parse::<u32>().ok().filter(|&side| side > 0);
+    let side = |name| whole(element.get(name)?).parse::<u32>().ok().filter(|&side| side > 0);
     Some([side(names[0])?.into(), side(names[1])?.into()])
 }
 

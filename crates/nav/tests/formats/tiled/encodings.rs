@@ -64,6 +64,15 @@ fn every_encoding_gives_the_same_grid_whatever_the_flag_bits() {
 }
 
 #[test]
+fn whole_numbers_may_be_written_as_scripts_write_them() {
+    let tileset = r#"{"firstgid":6.0, "tilewidth":32.0, "tileheight":"8"}"#;
+    let map = tmj(
+        "{'name':'collision', 'width':4.0, 'height':'3', 'data':[6.0,0,0,'1', 0,0,0,0, 0,0,0,0]}",
+    );
+    check_picture(&map.replace("}],", &format!("}}, {tileset}],")), "##.# .... ....");
+}
+
+#[test]
 fn short_and_long_data_is_refused_in_every_encoding() {
     for count in [0, 11] {
         let expected =

@@ -143,7 +143,8 @@ fn classes_have_the_defaults_of_the_project() {
     const PROJECT: &str = r#"{"folders":["."], "propertyTypes":[
       {"name":"Boulder", "type":"class", "members":[
         {"name":"body", "type":"class", "propertyType":"Physics", "value":{}}]},
-      {"name":"Mud", "type":"class", "members":[{"name":"cost", "type":"int", "value":6}]},
+      {"name":"Mud", "type":"class", "members":[
+        {"name":"collision", "type":"string", "value":""}, {"name":"cost", "type":"int", "value":6}]},
       {"name":"Physics", "type":"class", "members":[{"name":"collides", "type":"bool", "value":true}]},
       {"name":"Side", "type":"enum", "values":["left", "right"]},
       {"name":"seat", "type":"class", "members":[{"name":"capacity", "type":"int", "value":3}]}]}"#;
