@@ -2,7 +2,7 @@
 
 use super::error::ValueError;
 use super::numbers::Number;
-use super::shape::{Form, Kind, NodeId, Shapes};
+use super::shape::{Form, Kind, Node, NodeId, Shapes};
 use super::wire::Unread;
 
 #[derive(Clone, Copy)]
@@ -11,29 +11,28 @@ pub(super) struct Cursor<'a> {
     pub(super) shapes: &'a Shapes,
 }
 
-/// What is left of a compound value.
+/// What is left of a compound value: a number of like items, or else a chain.
 #[derive(Clone, Copy)]
-pub(super) enum Parts {
-    Chain {
-        link: NodeId,
-        is_first: bool,
-    },
-    /// `value` is used by maps alone.
-    Counted {
-        left: usize,
-        item: NodeId,
-        value: NodeId,
-    },
+pub(super) struct Parts {
+    pub(super) left: usize,
+    /// Of each item or key, or the next link.
+    node: NodeId,
+    /// Of each value of a map.
+    pub(super) value: Option<NodeId>,
+    is_chain: bool,
 }
 
 impl Parts {
-    pub(super) const NONE: Self = Self::Counted { left: 0, item: 0, value: 0 };
+    pub(super) const NONE: Self = Self { left: 0, node: 0, value: None, is_chain: false };
 
+    #[inline]
+    pub(super) fn chain(link: NodeId) -> Self {
+        Self { node: link, is_chain: true, ..Self::NONE }
+    }
+
+    #[inline]
     pub(super) fn count(self) -> Option<usize> {
-        match self {
-            Self::Chain { .. } => None,
-            Self::Counted { left, .. } => Some(left),
-        }
+        (!self.is_chain).then_some(self.left)
     }
 }
 
@@ -51,9 +50,12 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(super) fn form(&mut self, node: NodeId) -> Result<&'a Form, ValueError> {
         let node = &self.shapes.0[node as usize];
-        let number = if node.is_tagged { self.bytes.varint()? } else { 0 };
-        let form = usize::try_from(number).ok().and_then(|number| node.forms.get(number));
-        form.ok_or_else(misshapen)
+        if node.is_tagged() { self.tagged_form(node) } else { Ok(&node.only) }
+    }
+
+    fn tagged_form(&mut self, node: &'a Node) -> Result<&'a Form, ValueError> {
+        let number = usize::try_from(self.bytes.varint()?).ok();
+        number.and_then(|number| node.forms.get(number)).ok_or_else(misshapen)
     }
 
     /// `None`, with nothing read, if the form is not that of a number. So too for those below.
@@ -65,8 +67,8 @@ impl<'a> Cursor<'a> {
             Kind::U128 => Number::Natural(bytes.wide_varint()?),
             Kind::I8 => i128::from(bytes.byte()? as i8).into(),
             Kind::I16 | Kind::I32 | Kind::I64 | Kind::I128 => bytes.wide_signed()?.into(),
-            Kind::F32 => Number::Float(f32::from_le_bytes(bytes.array()?).into()),
-            Kind::F64 => Number::Float(f64::from_le_bytes(bytes.array()?)),
+            Kind::F32 => Number::Single(f32::from_le_bytes(bytes.array()?)),
+            Kind::F64 => Number::Double(f64::from_le_bytes(bytes.array()?)),
             _ => return Ok(None),
         }))
     }
@@ -82,41 +84,37 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn parts(&mut self, form: &Form) -> Result<Option<Parts>, ValueError> {
-        let (item, value) = match form.kind {
-            Kind::Struct | Kind::Tuple => {
-                return Ok(Some(Parts::Chain { link: form.inner, is_first: true }));
-            }
+        let (node, value) = match form.kind {
+            Kind::Struct | Kind::Tuple => return Ok(Some(Parts::chain(form.inner))),
             Kind::Unit => return self.bytes.byte().map(|_| Some(Parts::NONE)),
-            Kind::List | Kind::Set | Kind::Map => (form.inner, form.next),
-            Kind::Bytes => (Shapes::BYTE, 0),
+            Kind::List | Kind::Set => (form.inner, None),
+            Kind::Map => (form.inner, Some(form.next)),
+            Kind::Bytes => (Shapes::BYTE, None),
             _ => return Ok(None),
         };
-        Ok(Some(Parts::Counted { left: self.bytes.count()?, item, value }))
+        Ok(Some(Parts { left: self.bytes.count()?, node, value, is_chain: false }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_part(&mut self, parts: &mut Parts) -> Result<Option<Part<'a>>, ValueError> {
-        match parts {
-            Parts::Counted { left: 0, .. } => Ok(None),
-            Parts::Counted { left, item, .. } => {
-                *left -= 1;
-                Ok(Some(Part { name: None, node: *item }))
-            }
-            &mut Parts::Chain { link, is_first } => {
-                let form = self.form(link)?;
-                let name = match form.kind {
-                    Kind::Field => Some(&*form.name),
-                    Kind::Element => None,
-                    Kind::End => {
-                        *parts = Parts::NONE;
-                        return if is_first { self.bytes.byte().map(|_| None) } else { Ok(None) };
-                    }
-                    _ => return Err(misshapen()),
-                };
-                *parts = Parts::Chain { link: form.next, is_first: false };
-                Ok(Some(Part { name, node: form.inner }))
-            }
+        if parts.left > 0 {
+            parts.left -= 1;
+            return Ok(Some(Part { name: None, node: parts.node }));
+        } else if !parts.is_chain {
+            return Ok(None);
         }
+        let form = self.form(parts.node)?;
+        let name = match form.kind {
+            Kind::Field => Some(&*form.name),
+            Kind::Element => None,
+            _ => {
+                parts.is_chain = false;
+                let is_end = matches!(form.kind, Kind::End | Kind::Empty);
+                return if is_end { Ok(None) } else { Err(misshapen()) };
+            }
+        };
+        parts.node = form.next;
+        Ok(Some(Part { name, node: form.inner }))
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Lets `read` at the value at `node`, and ends up behind that value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_at<T>(
         &mut self,
         node: NodeId,
@@ -98,12 +98,24 @@ impl<'a> Decoder<'a> {
         is_loose.get()
     }
 
+    #[inline]
+    fn is_always(&self, kind: Kind) -> bool {
+        self.cursor.shapes.0[self.node as usize].only.kind == kind
+    }
+
     #[cold]
-    fn converted<T>(&mut self, form: &'a Form, convert: fn(Number) -> Option<T>) -> Read<T> {
+    fn converted<T>(&mut self, convert: fn(Number) -> Option<T>) -> Read<T> {
+        let form = self.form()?;
         let number = self.cursor.number(form)?.ok_or_else(|| mismatch(form, &type_name::<T>()))?;
         convert(number).ok_or_else(|| {
             ValueError::new(format_args!("{number} does not fit in `{}`", type_name::<T>()))
         })
+    }
+
+    #[cold]
+    fn expect(&mut self, kind: Kind, expected: &dyn Expected) -> Read<()> {
+        let form = self.form()?;
+        if form.kind == kind { Ok(()) } else { Err(mismatch(form, expected)) }
     }
 
     /// The parts of a value of this form, or an error if the type does not want that form.
@@ -114,10 +126,12 @@ impl<'a> Decoder<'a> {
     }
 
     #[inline]
-    fn visit_items<'de, V: Visitor<'de>>(&mut self, parts: Parts, visitor: V) -> Read<V::Value> {
-        let mut items = Items { decoder: self, parts };
-        let value = visitor.visit_seq(&mut items);
-        let parts = items.parts;
+    fn visit_items<'de, V: Visitor<'de>>(
+        &mut self,
+        mut parts: Parts,
+        visitor: V,
+    ) -> Read<V::Value> {
+        let value = visitor.visit_seq(Items { decoder: self, parts: &mut parts });
         self.closed(value, parts)
     }
 
@@ -172,9 +186,9 @@ impl<'a> Decoder<'a> {
             Kind::Unit => self.cursor.bytes.byte().and_then(|_| visitor.visit_unit()),
             Kind::None => visitor.visit_none(),
             Kind::Bool => visitor.visit_bool(self.cursor.bytes.bool()?),
-            Kind::F32 => visitor.visit_f32(f32::from_le_bytes(self.cursor.bytes.array()?)),
             _ => match self.cursor.number(form)? {
-                Some(Number::Float(number)) => visitor.visit_f64(number),
+                Some(Number::Single(number)) => visitor.visit_f32(number),
+                Some(Number::Double(number)) => visitor.visit_f64(number),
                 Some(Number::Natural(wide)) => match wide.try_into() {
                     Ok(number) => visitor.visit_u64(number),
                     Err(_) => visitor.visit_u128(wide),
@@ -207,12 +221,11 @@ macro_rules! numbers {
     ($($method:ident $visit:ident $kind:ident $convert:ident |$bytes:ident| $read:expr;)*) => {$(
         #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-            let form = self.form()?;
-            let number = if form.kind == Kind::$kind {
+            let number = if self.is_always(Kind::$kind) {
                 let $bytes = &mut self.cursor.bytes;
                 $read.try_into().map_err(|_| misshapen())?
             } else {
-                self.converted(form, Number::$convert)?
+                self.converted(Number::$convert)?
             };
             self.ended(visitor.$visit(number))
         }
@@ -277,9 +290,8 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
 
     #[inline]
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-        let form = self.form()?;
-        if form.kind != Kind::Bool {
-            return Err(mismatch(form, &visitor));
+        if !self.is_always(Kind::Bool) {
+            self.expect(Kind::Bool, &visitor)?;
         }
         let value = visitor.visit_bool(self.cursor.bytes.bool()?);
         self.ended(value)
@@ -412,6 +424,13 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
         visitor: V,
     ) -> Read<V::Value> {
         let form = self.form()?;
+        // Where nothing has changed, no name is matched. Only a derive is sure to take a list too.
+        let is_derived = || type_name::<V>().contains("::__Visitor");
+        if form.kind == Kind::Struct
+            && self.cursor.shapes.has_fields(form.inner, fields, is_derived)
+        {
+            return self.visit_items(Parts::chain(form.inner), visitor);
+        }
         if matches!(form.kind, Kind::Struct | Kind::Map | Kind::Unit) {
             let parts = self.parts(form, true, &visitor)?;
             return self.visit_entries(parts, Some(fields), visitor);
@@ -431,7 +450,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
 
 struct Items<'d, 'a> {
     decoder: &'d mut Decoder<'a>,
-    parts: Parts,
+    parts: &'d mut Parts,
 }
 
 impl<'de> SeqAccess<'de> for Items<'_, '_> {
@@ -439,8 +458,9 @@ impl<'de> SeqAccess<'de> for Items<'_, '_> {
 
     #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
-        let Some(item) = self.decoder.cursor.next_part(&mut self.parts)? else { return Ok(None) };
-        self.decoder.read_at(item.node, |decoder| seed.deserialize(decoder)).map(Some)
+        let Some(item) = self.decoder.cursor.next_part(self.parts)? else { return Ok(None) };
+        let value = self.decoder.read_at(item.node, |decoder| seed.deserialize(decoder));
+        value.map(Some).map_err(|error| item.name.into_iter().fold(error, ValueError::within))
     }
 
     #[inline]
@@ -511,11 +531,8 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
 
     #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
-        let node = match (self.key.name, self.parts) {
-            (Some(_), _) => self.key.node,
-            (None, Parts::Counted { value, .. }) => value,
-            (None, Parts::Chain { .. }) => return Err(misshapen()),
-        };
+        let node = if self.key.name.is_some() { Some(self.key.node) } else { self.parts.value };
+        let node = node.ok_or_else(misshapen)?;
         let value = self.decoder.read_at(node, |decoder| seed.deserialize(decoder));
         let value = value.map_err(|error| self.locate(error))?;
         if self.decoder.has_ignored {

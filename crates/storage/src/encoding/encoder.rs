@@ -24,7 +24,7 @@ pub struct Encoder {
 
 impl Encoder {
     pub(super) fn add_node(&mut self) -> NodeId {
-        self.shapes.0.push(Node::default());
+        self.shapes.0.push(Node::new(Vec::new()));
         self.shapes.0.len() as NodeId - 1
     }
 
@@ -40,11 +40,10 @@ impl Encoder {
     }
 
     /// Says which form the value at `node` has, and returns that form's `inner` and `next`.
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, node: NodeId, kind: Kind, name: &'static str) -> (NodeId, NodeId) {
-        let Node { forms, is_tagged, .. } = &self.shapes.0[node as usize];
-        match &forms[..] {
-            [form] if !is_tagged && form.is(kind, name) => (form.inner, form.next),
+        match &self.shapes.0[node as usize].only {
+            form if form.is(kind, name) => (form.inner, form.next),
             _ => self.choose_among_several(node, kind, name),
         }
     }
@@ -57,22 +56,21 @@ impl Encoder {
     ) -> (NodeId, NodeId) {
         let known = self.shapes.0[node as usize].forms.iter().position(|it| it.is(kind, name));
         let number = known.unwrap_or_else(|| self.add_form(node, kind, name));
-        let Node { forms, is_tagged, .. } = &self.shapes.0[node as usize];
-        if *is_tagged {
+        let node = &self.shapes.0[node as usize];
+        if node.is_tagged() {
             put_varint(&mut self.bytes, number as u64);
         }
-        (forms[number].inner, forms[number].next)
+        (node.forms[number].inner, node.forms[number].next)
     }
 
     #[cold]
     fn add_form(&mut self, node: NodeId, kind: Kind, name: &'static str) -> usize {
         let [inner, next] =
             [1, 2].map(|it| if it <= kind.children() { self.add_node() } else { 0 });
-        let Node { forms, is_tagged, .. } = &mut self.shapes.0[node as usize];
-        self.is_stale |= !*is_tagged && !forms.is_empty();
-        *is_tagged |= kind.is_a_choice() || !forms.is_empty();
-        forms.push(Form { kind, name: name.into(), inner, next });
-        forms.len() - 1
+        let node = &mut self.shapes.0[node as usize];
+        self.is_stale |= !node.is_tagged();
+        node.add(Form { kind, name: name.into(), inner, next });
+        node.forms.len() - 1
     }
 
     /// The bytes, ready for the data of a value with no parts.
@@ -111,7 +109,7 @@ impl Encoder {
 }
 
 impl Form {
-    #[inline]
+    #[inline(always)]
     fn is(&self, kind: Kind, name: &'static str) -> bool {
         // A type passes the same literal each time, so the letters are seldom compared.
         self.kind == kind
@@ -316,10 +314,7 @@ impl Chain<'_> {
 
     #[inline]
     fn close(self) -> Written {
-        self.encoder.choose(self.link, Kind::End, "");
-        if self.is_empty {
-            self.encoder.bytes.push(0);
-        }
+        self.encoder.choose(self.link, if self.is_empty { Kind::Empty } else { Kind::End }, "");
         Ok(())
     }
 }

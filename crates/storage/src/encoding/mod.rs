@@ -3,6 +3,7 @@
 mod compounds;
 mod cursor;
 mod decoder;
+pub(crate) mod dynamic;
 mod encoder;
 pub(crate) mod error;
 pub(crate) mod hashing;

@@ -7,7 +7,8 @@ pub(super) enum Number {
     /// Zero or more.
     Natural(u128),
     Negative(i128),
-    Float(f64),
+    Single(f32),
+    Double(f64),
 }
 
 impl From<i128> for Number {
@@ -21,11 +22,12 @@ impl Number {
         match self {
             Self::Natural(number) => number.try_into().ok(),
             Self::Negative(number) => number.try_into().ok(),
+            Self::Single(number) => Self::Double(number.into()).to_integer(),
             // A cast saturates, so the range is checked first.
-            Self::Float(number) if number.fract() == 0.0 && number.abs() < i128::MAX as f64 => {
+            Self::Double(number) if number.fract() == 0.0 && number.abs() < i128::MAX as f64 => {
                 (number as i128).try_into().ok()
             }
-            Self::Float(_) => None,
+            Self::Double(_) => None,
         }
     }
 
@@ -36,11 +38,16 @@ impl Number {
         match self {
             Self::Natural(number) => fits(number).then_some(number as f64),
             Self::Negative(number) => fits(number.unsigned_abs()).then_some(number as f64),
-            Self::Float(number) => Some(number),
+            Self::Single(number) => Some(number.into()),
+            Self::Double(number) => Some(number),
         }
     }
 
     pub(super) fn to_f32(self) -> Option<f32> {
+        // A cast would not keep the bits of a NaN.
+        if let Self::Single(number) = self {
+            return Some(number);
+        }
         self.to_f64().filter(|&it| f64::from(it as f32) == it || it.is_nan()).map(|it| it as f32)
     }
 }
@@ -50,7 +57,8 @@ impl fmt::Display for Number {
         match self {
             Self::Natural(number) => number.fmt(f),
             Self::Negative(number) => number.fmt(f),
-            Self::Float(number) => write!(f, "{number:?}"),
+            Self::Single(number) => write!(f, "{number:?}"),
+            Self::Double(number) => write!(f, "{number:?}"),
         }
     }
 }

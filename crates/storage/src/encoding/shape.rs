@@ -48,6 +48,11 @@ pub(super) enum Kind {
     Element,
     Field,
     End,
+    /// The end of a chain of no links.
+    Empty,
+    /// Stands in a node that has no single form. No file holds it.
+    #[serde(skip)]
+    Tagged,
 }
 
 impl Kind {
@@ -60,12 +65,14 @@ impl Kind {
         }
     }
 
-    /// Whether it is one of several by nature, and so is numbered even while it is the only one.
-    pub(super) fn is_a_choice(self) -> bool {
-        matches!(self, Self::None | Self::Some | Self::UnitVariant | Self::Variant)
+    /// Whether it is numbered even while it is the only one: it is one of several by nature, or it
+    /// would take no bytes.
+    fn is_a_choice(self) -> bool {
+        matches!(self, Self::None | Self::Some | Self::UnitVariant | Self::Variant | Self::Empty)
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Form {
     pub(super) kind: Kind,
     /// Of a field or a variant.
@@ -76,14 +83,46 @@ pub(super) struct Form {
     pub(super) next: NodeId,
 }
 
-#[derive(Default)]
+impl Form {
+    const fn bare(kind: Kind) -> Self {
+        Self { kind, name: Cow::Borrowed(""), inner: 0, next: 0 }
+    }
+}
+
 pub(super) struct Node {
+    /// The one form, or `Tagged` if values begin with the number of theirs. It is a copy, as a
+    /// walk down a chain waits for each load in turn.
+    pub(super) only: Form,
     pub(super) forms: Vec<Form>,
-    /// Whether values begin with the number of their form.
-    pub(super) is_tagged: bool,
     /// Whether the type that wrote this reads it in a way that would otherwise be refused: it
     /// ignores the field, or takes a list for a struct.
     pub(super) is_loose: Cell<bool>,
+    /// Fields that the chain from here is known to hold, all of them and in their order.
+    known_fields: Cell<Option<&'static [&'static str]>>,
+}
+
+impl Node {
+    pub(super) fn new(forms: Vec<Form>) -> Self {
+        let mut node = Self {
+            only: Form::bare(Kind::Tagged),
+            forms: Vec::new(),
+            is_loose: false.into(),
+            known_fields: None.into(),
+        };
+        forms.into_iter().for_each(|form| node.add(form));
+        node
+    }
+
+    pub(super) fn add(&mut self, form: Form) {
+        let is_only = self.forms.is_empty() && !form.kind.is_a_choice();
+        self.only = if is_only { form.clone() } else { Form::bare(Kind::Tagged) };
+        self.forms.push(form);
+    }
+
+    #[inline]
+    pub(super) fn is_tagged(&self) -> bool {
+        self.only.kind == Kind::Tagged
+    }
 }
 
 /// The shapes of all types in a save.
@@ -92,12 +131,40 @@ pub(crate) struct Shapes(pub(super) Vec<Node>);
 impl Shapes {
     /// The node of each byte of a byte string. It is the first in every save.
     pub(super) const BYTE: NodeId = 0;
+
+    /// Whether every struct whose chain starts at `link` has just these fields, in this order,
+    /// and `also` holds. A yes is remembered.
+    #[inline]
+    pub(super) fn has_fields(
+        &self,
+        link: NodeId,
+        fields: &'static [&'static str],
+        also: fn() -> bool,
+    ) -> bool {
+        let known = self.0[link as usize].known_fields.get();
+        known.is_some_and(|known| std::ptr::eq(known, fields))
+            || also() && self.compare_fields(link, fields)
+    }
+
+    fn compare_fields(&self, first: NodeId, fields: &'static [&'static str]) -> bool {
+        let form = |link: NodeId| &self.0[link as usize].only;
+        let end = fields.iter().try_fold(form(first), |link, &name| {
+            (link.kind == Kind::Field && link.name == name).then(|| form(link.next))
+        });
+        let is_alike = end.is_some_and(|end| end.kind == Kind::End);
+        self.0[first as usize].known_fields.set(is_alike.then_some(fields));
+        is_alike
+    }
+
+    /// For when a chain may have gained a fork.
+    pub(super) fn forget_fields(&mut self) {
+        self.0.iter_mut().for_each(|node| node.known_fields.set(None));
+    }
 }
 
 impl Default for Shapes {
     fn default() -> Self {
-        let byte = Form { kind: Kind::U8, name: Cow::Borrowed(""), inner: 0, next: 0 };
-        Self(vec![Node { forms: vec![byte], ..Node::default() }])
+        Self(vec![Node::new(vec![Form::bare(Kind::U8)])])
     }
 }
 
@@ -150,9 +217,14 @@ impl TryFrom<SavedShapes> for Shapes {
         };
         let mut shapes = Self::default();
         for (is_loose, forms) in nodes {
-            let forms: Vec<_> = forms.into_iter().map(checked).collect::<Result<_, _>>()?;
-            let is_tagged = forms.len() > 1 || forms.iter().any(|form| form.kind.is_a_choice());
-            shapes.0.push(Node { forms, is_tagged, is_loose: is_loose.into() });
+            let node = Node::new(forms.into_iter().map(checked).collect::<Result<_, _>>()?);
+            shapes.0.push(Node { is_loose: is_loose.into(), ..node });
+        }
+        // Otherwise a value could take no bytes, and a few could stand for any number.
+        let forms = shapes.0.iter().flat_map(|node| &node.forms);
+        let mut chains = forms.filter(|form| matches!(form.kind, Kind::Struct | Kind::Tuple));
+        if chains.any(|form| shapes.0[form.inner as usize].only.kind == Kind::End) {
+            return Err("a shape ends before it begins");
         }
         Ok(shapes)
     }

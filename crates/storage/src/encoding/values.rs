@@ -13,6 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::cursor::{Cursor, misshapen};
 use super::decoder::{Decoder, Purpose};
+use super::dynamic::DynamicValue;
 use super::encoder::Encoder;
 use super::error::ValueError;
 use super::positional::{MAX_EMPTY_ITEMS, Positional};
@@ -33,14 +34,11 @@ pub(crate) fn encode<T: Serialize>(
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(reader: &mut ValueReader<'_>) -> Result<T, ValueError> {
-    match &mut reader.0 {
-        Source::Positional(reader) => T::deserialize(reader),
-        Source::Named { decoder, shapes, next } => {
-            let shape = *shapes.get(*next).ok_or_else(misshapen)?;
-            *next = if *next + 1 == shapes.len() { 0 } else { *next + 1 };
-            decoder.read_at(shape, |decoder| T::deserialize(decoder))
-        }
+    if let Source::Positional(reader) = &mut reader.0 {
+        return T::deserialize(reader);
     }
+    let (decoder, shape) = reader.next_named()?;
+    decoder.read_at(shape, |decoder| T::deserialize(decoder))
 }
 
 /// The bytes of a run.
@@ -101,14 +99,42 @@ impl ValueWriter {
         if self.encoder.is_stale {
             return Ok(());
         }
-        let bytes = Unread(&self.encoder.bytes[start..]);
-        let decoder = Decoder::new(Cursor { bytes, shapes: &self.encoder.shapes }, Purpose::Check);
-        let mut reader =
-            ValueReader(Source::Named { decoder, shapes: [shape].into_iter().collect(), next: 0 });
-        match decode(&mut reader) {
+        match decode(&mut self.reader(start, shape, Purpose::Check)) {
             Ok(_) => Ok(()),
             Err(cause) => Err(ValueError::new(format_args!("it would not load again: {cause}"))),
         }
+    }
+
+    /// Writes a value, and reads it as another type would from a save. It leaves no run.
+    pub(crate) fn transcribe<From: Serialize + 'static, To: DeserializeOwned>(
+        &mut self,
+        value: &From,
+    ) -> Result<To, ValueError> {
+        let shape = self.shape_of(TypeId::of::<From>());
+        // No earlier value is kept, so it does not matter if those have become stale.
+        for _ in 0..2 {
+            self.encoder.bytes.clear();
+            encode(value, &mut self.encoder, shape)?;
+            if !self.take_staleness() {
+                return decode(&mut self.reader(0, shape, Purpose::Migrate));
+            }
+        }
+        Err(ValueError::new("its `Serialize` gives another form at each call"))
+    }
+
+    #[inline]
+    fn reader(&self, start: usize, shape: NodeId, purpose: Purpose) -> ValueReader<'_> {
+        let cursor =
+            Cursor { bytes: Unread(&self.encoder.bytes[start..]), shapes: &self.encoder.shapes };
+        let (decoder, shapes) = (Decoder::new(cursor, purpose), [shape].into_iter().collect());
+        ValueReader(Source::Named { decoder, shapes, next: 0 })
+    }
+
+    fn take_staleness(&mut self) -> bool {
+        if self.encoder.is_stale {
+            self.encoder.shapes.forget_fields();
+        }
+        std::mem::take(&mut self.encoder.is_stale)
     }
 
     /// Adds a value of a type that is known to read what it writes.
@@ -143,7 +169,7 @@ impl ValueWriter {
     /// The shapes of the runs so far; `None` if those have to be written once more, because some
     /// values came in a form that the earlier ones left no room for.
     pub(crate) fn shapes(&mut self) -> Option<SavedShapes> {
-        (!std::mem::take(&mut self.encoder.is_stale)).then(|| (&self.encoder.shapes).into())
+        (!self.take_staleness()).then(|| (&self.encoder.shapes).into())
     }
 }
 
@@ -182,14 +208,14 @@ impl Encoding {
 type RunShapes = arrayvec::ArrayVec<NodeId, 4>;
 
 /// The values of a run that have not been read yet.
-pub struct ValueReader<'a>(pub(super) Source<'a>);
+pub struct ValueReader<'a>(Source<'a>);
 
-pub(super) enum Source<'a> {
+enum Source<'a> {
     Positional(Positional<'a>),
     Named { decoder: Decoder<'a>, shapes: RunShapes, next: usize },
 }
 
-impl ValueReader<'_> {
+impl<'a> ValueReader<'a> {
     pub(crate) fn is_positional(&self) -> bool {
         matches!(self.0, Source::Positional(_))
     }
@@ -201,10 +227,33 @@ impl ValueReader<'_> {
         }
     }
 
-    pub(crate) fn is_used_up(&self) -> bool {
+    /// The next value, whatever its type. Format 1 does not say enough for that.
+    pub(crate) fn dynamic(&mut self) -> Result<DynamicValue, ValueError> {
+        let (decoder, shape) = self.next_named()?;
+        DynamicValue::read(&mut decoder.cursor, shape, 0)
+    }
+
+    #[inline]
+    fn next_named(&mut self) -> Result<(&mut Decoder<'a>, NodeId), ValueError> {
+        let Source::Named { decoder, shapes, next } = &mut self.0 else { return Err(misshapen()) };
+        let shape = *shapes.get(*next).ok_or_else(misshapen)?;
+        *next = if *next + 1 == shapes.len() { 0 } else { *next + 1 };
+        Ok((decoder, shape))
+    }
+
+    /// How many bytes of the run have yet to be read.
+    pub(crate) fn unread(&self) -> usize {
         match &self.0 {
-            Source::Positional(reader) => reader.bytes.0.is_empty(),
-            Source::Named { decoder, .. } => decoder.cursor.bytes.0.is_empty(),
+            Source::Positional(reader) => reader.bytes.0.len(),
+            Source::Named { decoder, .. } => decoder.cursor.bytes.0.len(),
+        }
+    }
+
+    /// Goes on to where so many bytes were [`unread`](Self::unread) in an earlier reading.
+    pub(crate) fn skip_to(&mut self, unread: usize) {
+        if let Source::Named { decoder, .. } = &mut self.0 {
+            let bytes = &mut decoder.cursor.bytes.0;
+            *bytes = &bytes[bytes.len() - unread..];
         }
     }
 }

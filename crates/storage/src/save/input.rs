@@ -34,7 +34,7 @@ impl Loading<'_> {
         let values = self.encoding.open(run).map_err(|cause| unreadable(of_type, cause))?;
         let mut input = Input { schema: self.schema, of_type, values };
         let result = read(&mut input)?;
-        if input.values.is_used_up() {
+        if input.values.unread() == 0 {
             Ok(result)
         } else {
             Err(unreadable(of_type, "bytes are left over"))

@@ -2,8 +2,10 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashMap;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::format::{SavedQueue, SavedType, SavedValue, SavedValues};
@@ -11,7 +13,7 @@ use super::input::{Loading, unreadable};
 use super::systems::KnownSystems;
 use crate::cell::AccessCell;
 use crate::encoding::error::ValueError;
-use crate::encoding::values::{ValueReader, decode};
+use crate::encoding::values::{ValueReader, ValueWriter, decode};
 use crate::events::state::{AnyQueue, load_queue};
 use crate::layout::ids::WINDOWS;
 use crate::layout::mask::EnableBits;
@@ -218,29 +220,40 @@ impl Schema {
         version: u32,
         convert: impl Fn(Old) -> New + Send + Sync + 'static,
     ) -> Self {
-        self.add_migration(version, false, convert)
+        self.add_migration(version, false, Box::new(move |values| decode(values).map(&convert)))
     }
 
-    /// As [`migrate`](Self::migrate), for saves of format 1 alone, where it takes that one's place.
-    /// `version` may be the type's present one.
+    /// Gives names to the values of `New` in saves of format 1, which stores none. They are read by
+    /// position as `Old`, a copy of the type as it was in that version. What `convert` makes of that
+    /// is then loaded by name, as if a save of format 2 had held it.
     ///
-    /// Format 1 stores no names of fields or variants. So once a type has changed in a way that
-    /// needs no new version, such a save is read through a copy of the type as it was.
-    pub fn migrate_format_1<Old: DeserializeOwned, New: 'static>(
+    /// Add this when a type changes in a way that needs no new version, if players have such saves:
+    /// `schema.migrate_format_1::<Health, _, _>(1, |old: OldHealth| old)`. In those saves it takes
+    /// the place of a [`migrate`](Self::migrate) from the same version.
+    pub fn migrate_format_1<New, Old, Named>(
         self,
         version: u32,
-        convert: impl Fn(Old) -> New + Send + Sync + 'static,
-    ) -> Self {
-        self.add_migration(version, true, convert)
+        convert: impl Fn(Old) -> Named + Send + Sync + 'static,
+    ) -> Self
+    where
+        New: DeserializeOwned + 'static,
+        Old: DeserializeOwned,
+        Named: Serialize + 'static,
+    {
+        let writer = Mutex::new(ValueWriter::default());
+        let migration: Migration<New> = Box::new(move |values| {
+            let named = convert(decode(values)?);
+            writer.lock().unwrap_or_else(PoisonError::into_inner).transcribe(&named)
+        });
+        self.add_migration(version, true, migration)
     }
 
-    fn add_migration<Old: DeserializeOwned, New: 'static>(
+    fn add_migration<New: 'static>(
         mut self,
         version: u32,
         only_format_1: bool,
-        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+        migration: Migration<New>,
     ) -> Self {
-        let migration: Migration<New> = Box::new(move |values| decode(values).map(&convert));
         self.migrations.insert((TypeId::of::<New>(), version, only_format_1), Box::new(migration));
         self
     }

@@ -149,9 +149,24 @@ fn a_migration_reads_the_old_fields_by_name_or_as_a_tuple() {
 fn a_migration_for_format_1_applies_to_no_other() {
     use crate::game::{Motto, schema};
 
-    let schema = schema().migrate_format_1(1, |old: String| Motto(old.to_uppercase()));
+    let schema = schema().migrate_format_1::<Motto, _, _>(1, |old: String| old.to_uppercase());
     let mut world = loaded(include_bytes!("fixtures/version-1.save"), &schema);
     assert_eq!(world.resource::<Motto>().0, "ONWARD");
     world.insert_resource(Motto("back".into()));
     assert_eq!(loaded(&saved(&world), &schema).resource::<Motto>().0, "back");
+}
+
+#[test]
+fn a_copy_of_the_old_type_gives_names_to_a_save_of_format_1() {
+    use crate::game::schema;
+    data! {
+        struct Old { index: u32, generation: u32 }
+        #[derive(Component)]
+        #[component(version = 3)]
+        struct Ally { #[serde(default)] trust: u8, generation: u64, index: u8 }
+    }
+    let schema = schema().component::<Ally>().rename("game::Friend", "Ally");
+    let schema = schema.migrate_format_1::<Ally, _, _>(3, |old: Old| old);
+    let world = loaded(include_bytes!("fixtures/version-1.save"), &schema);
+    assert_eq!(world.query::<&Ally>().single(), Ok(&Ally { trust: 0, generation: 2, index: 1 }));
 }

@@ -94,6 +94,7 @@ fn enums_may_be_tagged_in_every_way() {
     inside.extend([Inside::Unit, Inside::New([("a".into(), 1)].into())]);
     check(&inside);
     let mut beside: Vec<_> = inside.into_iter().map(Beside::New).collect();
+    check(&beside);
     beside.extend([Beside::Unit, Beside::Pair(1, 2), Beside::Named { entity: Entity::DANGLING }]);
     check(&beside);
     let mut bare: Vec<_> = beside.into_iter().map(Bare::Beside).collect();
