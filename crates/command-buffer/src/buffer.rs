@@ -45,6 +45,8 @@ pub struct CommandBuffer {
 pub(crate) struct Author {
     pub(crate) system: Option<&'static str>,
     pub(crate) last_run: u64,
+    /// Whether `last_run` may be that of a system of the same name in another schedule.
+    pub(crate) shares_last_run: bool,
 }
 
 impl CommandBuffer {
@@ -119,6 +121,11 @@ impl std::fmt::Debug for CommandBuffer {
 }
 
 /// Names the system for reports, and gives `Changed` in its query-wide commands a meaning.
-pub fn set_author(buffer: &mut CommandBuffer, system: &'static str, last_run: u64) {
-    buffer.author = Author { system: Some(system), last_run };
+pub fn set_author(
+    buffer: &mut CommandBuffer,
+    system: &'static str,
+    last_run: u64,
+    shares_last_run: bool,
+) {
+    buffer.author = Author { system: Some(system), last_run, shares_last_run };
 }

@@ -51,8 +51,8 @@ pub(crate) trait Barrier: Send {
 #[derive(Clone, Copy)]
 pub(crate) struct BarrierContext {
     pub(crate) origin: Origin,
-    /// The change version at which the recording system ran the time before.
-    pub(crate) last_run: u64,
+    /// The change version at which the recording system ran the time before, if that is known.
+    pub(crate) last_run: Option<u64>,
 }
 
 impl<F: FnOnce(&mut World, BarrierContext) -> Vec<EntityError> + Send> Barrier for Option<F> {

@@ -72,7 +72,8 @@ impl<'a, Lanes: Iterator<Item = (Author, &'a mut Recorder)>> Player<'a, Lanes> {
                     let origin = Origin::new(author.system, series.location);
                     batch.origin = origin;
                     if let Some((kind, barrier)) = play_series(batch, series, unplayed, report) {
-                        let context = BarrierContext { origin, last_run: author.last_run };
+                        let last_run = (!author.shares_last_run).then_some(author.last_run);
+                        let context = BarrierContext { origin, last_run };
                         break 'lanes Some((kind, barrier, context));
                     }
                 }

@@ -92,7 +92,14 @@ impl<'a, F: QueryFilter + 'static> DeferredSelection<'a, F> {
     ) {
         let narrowings = self.narrowings;
         self.recorder.push_barrier(kind, |world, context| {
-            let all = select::<F>(world, context.last_run, context.origin);
+            assert!(
+                context.last_run.is_some() || !F::READS_VERSIONS,
+                "the command from {} filters by `Changed`, but another live schedule has a system \
+                 of the same name, so its last run is unknown; tell the two apart with \
+                 `Schedule::named`",
+                context.origin
+            );
+            let all = select::<F>(world, context.last_run.unwrap_or(0), context.origin);
             change(narrowings.into_iter().fold(all, |all, narrow| narrow(all)))
         });
     }

@@ -49,7 +49,7 @@ impl Drop for Tape {
     fn drop(&mut self) {
         let mut panic = DelayedPanic::default();
         self.clear(&mut panic);
-        panic.resume();
+        panic.resume_from_drop();
     }
 }
 

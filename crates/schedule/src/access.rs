@@ -2,7 +2,7 @@
 
 use std::any::{TypeId, type_name};
 
-use throng_storage::__private::{Borrow, QueryAccess};
+use throng_storage::__private::{Borrow, Keeps, LocalType, QueryAccess};
 use throng_storage::{Event, Resource};
 
 #[derive(Default)]
@@ -12,8 +12,8 @@ pub struct Access {
     events: Vec<Borrow>,
     pub(crate) commands: usize,
     pub(crate) hosts: usize,
-    /// Whether it has a `Local` or an event reader.
-    pub(crate) remembers: bool,
+    /// Its `Local`s; `None` for a transient one.
+    pub(crate) locals: Vec<Option<LocalType>>,
     /// Whether it has to run on the thread that called `tick`.
     pub(crate) is_thread_bound: bool,
 }
@@ -24,7 +24,13 @@ impl Access {
     }
 
     pub(crate) fn add_event<E: Event>(&mut self, writes: bool) {
-        self.events.push(borrow::<E>(writes, false));
+        // To send even a transient event is to reach the simulation's systems.
+        self.events.push(borrow::<E>(writes, !writes && E::DESCRIPTION.transient));
+    }
+
+    pub(crate) fn add_local<T: Resource>(&mut self) {
+        let number = self.locals.len() as u32 + 1;
+        self.locals.push((!T::DESCRIPTION.transient).then(|| LocalType::of::<T>(number)));
     }
 
     /// Panics if the system's parameters cannot all be held at once. Soundness rests on this.
@@ -77,14 +83,36 @@ impl Access {
 
     /// Whether it matters when the system last ran. A query-wide command may filter by `Changed`.
     pub(crate) fn needs_last_run(&self) -> bool {
-        self.commands > 0 || self.queries.iter().any(|query| query.reads_versions)
+        self.commands > 0 || self.reads_versions()
+    }
+
+    fn reads_versions(&self) -> bool {
+        self.queries.iter().any(|query| query.reads_versions)
+    }
+
+    /// How much the system keeps in the world, if anything.
+    pub(crate) fn keeps(&self) -> Option<Keeps> {
+        let readers = self.events.iter().filter(|it| !it.writes);
+        let readers = readers.map(|it| if it.transient { Keeps::Transient } else { Keeps::State });
+        let has_state = self.locals.iter().any(Option::is_some) || self.reads_versions();
+        let commands = (self.commands > 0).then_some(Keeps::LastRunForCommands);
+        readers.chain(has_state.then_some(Keeps::State)).chain(commands).max()
+    }
+
+    /// The Rust name of each type that it borrows or keeps, with whether it is written.
+    pub(crate) fn types(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        let locals = self.locals.iter().flatten().map(|it| (it.name, true));
+        self.borrows().map(|it| (it.name, it.writes)).chain(locals)
+    }
+
+    fn borrows(&self) -> impl Iterator<Item = &Borrow> {
+        let components = self.queries.iter().flat_map(QueryAccess::borrows);
+        components.chain(&self.resources).chain(&self.events)
     }
 
     /// Something that the system can change and that is part of the simulation's state.
     pub(crate) fn state_written(&self) -> Option<&'static str> {
-        let components = self.queries.iter().flat_map(QueryAccess::borrows);
-        let mut borrows = components.chain(&self.resources).chain(&self.events);
-        let written = borrows.find(|it| it.writes && !it.transient).map(|it| it.name);
+        let written = self.borrows().find(|it| it.writes && !it.transient).map(|it| it.name);
         written.or((self.commands > 0).then_some("Commands"))
     }
 }

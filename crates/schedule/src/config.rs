@@ -71,7 +71,8 @@ pub trait IntoSystem<Marker>: Sized {
     #[track_caller]
     fn into_config(self) -> SystemConfig;
 
-    /// Runs after `other`, whether or not they conflict; so do its commands.
+    /// Runs after `other`, whether or not they conflict; so do its commands. If need be, this system
+    /// moves to just after `other`.
     #[track_caller]
     fn after<M>(self, other: impl IntoLabel<M>) -> SystemConfig {
         let mut config = self.into_config();
@@ -79,7 +80,8 @@ pub trait IntoSystem<Marker>: Sized {
         config
     }
 
-    /// Runs before `other`, whether or not they conflict; so do its commands.
+    /// Runs before `other`, whether or not they conflict; so do its commands. If need be, this system
+    /// moves to just before `other`.
     #[track_caller]
     fn before<M>(self, other: impl IntoLabel<M>) -> SystemConfig {
         let mut config = self.into_config();
@@ -95,12 +97,12 @@ pub trait IntoSystem<Marker>: Sized {
         config
     }
 
-    /// Replaces the function's Rust name in reports and constraints. Saves keep the system's state
-    /// under this name, so give one to each closure that has any.
+    /// Replaces the function's Rust name in reports and constraints. The world keeps the system's
+    /// state under this name, whatever the function, so give one to each closure that has any.
     #[track_caller]
     fn named(self, name: &'static str) -> SystemConfig {
         let mut config = self.into_config();
-        config.system.name = name;
+        (config.system.name, config.system.is_named) = (name, true);
         config
     }
 
@@ -183,8 +185,8 @@ pub fn non_send<F: SystemFunction<Marker, Output = ()>, Marker: 'static>(
     )
 }
 
-/// A run condition that holds in the schedule's first tick and then in every `period`th.
-/// Panics if `period` is zero.
+/// A run condition that holds in the first tick of what it guards, and then in every `period`th. A
+/// rebuilt schedule carries the count on. Panics if `period` is zero.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -228,12 +230,20 @@ pub fn every(period: u64) -> impl FnMut(Local<'_, u64>) -> bool + Send + 'static
 pub struct Set {
     pub(crate) name: &'static str,
     pub(crate) constraints: Constraints,
+    pub(crate) may_be_empty: bool,
 }
 
 impl Set {
     /// A set with no constraints yet.
     pub fn new(name: &'static str) -> Self {
-        Self { name, constraints: Constraints::default() }
+        Self { name, constraints: Constraints::default(), may_be_empty: false }
+    }
+
+    /// Allows the set to have constraints and no members, as when optional parts of a game join it.
+    /// Otherwise the schedule takes that for a misspelt name, and panics when it is prepared.
+    pub fn may_be_empty(mut self) -> Self {
+        self.may_be_empty = true;
+        self
     }
 
     /// All members run after `other`.

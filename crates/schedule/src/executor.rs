@@ -5,65 +5,18 @@
 #![allow(unsafe_code)]
 
 use std::any::Any;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use throng_command_buffer::__private::set_author;
-use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{
-    DelayedPanic, SystemKey, Versions, WORTH_SHARING, reserve_versions, timeline,
-};
+use throng_storage::__private::{Claim, DelayedPanic, Versions, WORTH_SHARING, reserve_versions};
 use throng_storage::World;
 
+use crate::node::{Node, NodeCell};
 use crate::param::Context;
 use crate::plan::{Plan, Stage};
-use crate::system::System;
-
-/// A system with what it keeps from tick to tick.
-pub(crate) struct Node {
-    pub(crate) system: System,
-    pub(crate) commands: CommandBuffer,
-    /// What its state goes by, unique in the schedule.
-    pub(crate) stable_name: String,
-    /// `None` unless it has state that is the world's.
-    key: Option<SystemKey>,
-    /// The world's timeline when it was last prepared.
-    timeline: Option<u64>,
-    last_run: Arc<AtomicU64>,
-    /// Of the last tick that was timed; `None` if it did not run.
-    pub(crate) time: Option<Duration>,
-    /// Of its last run. A system that has never run is taken to be worth a thread.
-    cost: Duration,
-    /// For a run condition: what it returned in this tick.
-    verdict: bool,
-}
 
 impl Node {
-    /// Claims the system's state from the world, unless it holds the current one already.
-    #[inline]
-    pub(crate) fn prepare(
-        &mut self,
-        world: &mut World,
-        schedule: Option<&str>,
-        is_read_only: bool,
-    ) {
-        if self.timeline == Some(timeline(world)) {
-            return;
-        }
-        let access = self.system.access();
-        if !is_read_only && self.key.is_none() && (access.remembers || access.needs_last_run()) {
-            let prefix = schedule.map(|name| format!("{name}.")).unwrap_or_default();
-            self.key = Some(SystemKey::new(world, &(prefix + &self.stable_name), self.system.name));
-        }
-        // An onlooker starts from zero after a restore, and so sees everything as changed.
-        let key = self.key.as_ref().filter(|_| access.needs_last_run());
-        self.last_run = key.map_or_else(Arc::default, |key| key.last_run(world));
-        self.system.prepare(world, self.key.as_ref());
-        self.timeline = Some(timeline(world));
-    }
-
     /// # Safety
     /// During the call, nobody uses `world` in a way that conflicts with the system's access.
     #[inline]
@@ -72,40 +25,13 @@ impl Node {
         #[cfg(feature = "profiling")]
         profiling::scope!("system", system);
         let versions = Versions { last_run: self.last_run.load(Relaxed), now };
-        set_author(&mut self.commands, system, versions.last_run);
+        let is_shared = self.claim.as_ref().is_some_and(Claim::is_shared);
+        set_author(&mut self.commands, system, versions.last_run, is_shared);
         let commands = Some(&mut self.commands);
         // SAFETY: The caller's duty.
         self.verdict =
             unsafe { self.system.run(Context { system, world, versions, commands, host }) };
         self.last_run.store(now, Relaxed);
-    }
-}
-
-/// The lock lets stages borrow nodes out of order. It is only ever held briefly against another.
-pub(crate) struct NodeCell(Mutex<Node>);
-
-impl NodeCell {
-    pub(crate) fn new(system: System, stable_name: String) -> Self {
-        let commands = CommandBuffer::new();
-        Self(Mutex::new(Node {
-            system,
-            commands,
-            stable_name,
-            key: None,
-            timeline: None,
-            last_run: Arc::default(),
-            time: None,
-            cost: WORTH_SHARING,
-            verdict: false,
-        }))
-    }
-
-    pub(crate) fn get_mut(&mut self) -> &mut Node {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Node> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,16 +1,16 @@
 //! How each kind of parameter declares its access, and is fetched from the world.
 #![allow(unsafe_code)]
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
-    LaneList, LocalSlot, ResourceIndex, SlotKey, SystemKey, Versions, add_reader, publish,
+    LaneList, LocalSlot, Part, ResourceIndex, SlotKey, SystemKey, Versions, add_reader, publish,
     resource_unchecked_mut,
 };
 use throng_storage::{
-    Event, EventCursor, EventReader, Outbox, Query, QueryData, QueryFilter, QueryState, Resource,
-    Scratch, World,
+    Event, EventCursor, EventOverflow, EventReader, Outbox, Query, QueryData, QueryFilter,
+    QueryState, Resource, Scratch, World,
 };
 
 use crate::access::Access;
@@ -34,7 +34,7 @@ pub trait Fetch {
 
     fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State;
 
-    /// Runs after a restore or a load, which replaces the state that is the world's.
+    /// Runs whenever the state that is the world's may have been replaced.
     fn reclaim(_state: &mut Self::State, _world: &mut World, _owner: &mut Owner<'_>) {}
 
     /// # Safety
@@ -52,30 +52,52 @@ pub trait Fetch {
 
     /// Drops what a system that panicked had produced.
     fn discard(_state: &mut Self::State) {}
+
+    /// Gives back the memory of buffers and caches, between two runs.
+    fn shrink_to_fit(_state: &mut Self::State) {}
 }
 
 /// The system that a parameter belongs to.
 pub struct Owner<'a> {
+    system: &'static str,
     /// `None` if the system has no state that is the world's.
     key: Option<&'a SystemKey>,
-    locals: usize,
-    readers: usize,
+    arrival: &'a mut Arrival,
+    locals: u32,
+    /// The event type of each reader so far.
+    readers: Vec<TypeId>,
+}
+
+/// How a schedule's systems find the world as they are prepared.
+pub(crate) struct Arrival {
+    /// Whether it had state for any of them.
+    pub(crate) is_known: bool,
+    /// The events that new readers came too late for.
+    pub(crate) late: Vec<EventOverflow>,
 }
 
 impl<'a> Owner<'a> {
-    pub(crate) fn new(key: Option<&'a SystemKey>) -> Self {
-        Self { key, locals: 0, readers: 0 }
+    pub(crate) fn new(
+        system: &'static str,
+        key: Option<&'a SystemKey>,
+        arrival: &'a mut Arrival,
+    ) -> Self {
+        Self { system, key, arrival, locals: 0, readers: Vec::new() }
     }
 
-    /// Parameters are numbered by kind, so adding one of another kind keeps saves valid.
+    /// `Local`s are numbered among themselves, so adding another kind of parameter keeps saves valid.
     fn next_local(&mut self) -> Option<SlotKey> {
         self.locals += 1;
-        Some(self.key?.slot(&format!("local {}", self.locals)))
+        Some(self.key?.slot(Part::Local(self.locals)))
     }
 
-    fn next_reader(&mut self) -> Option<SlotKey> {
-        self.readers += 1;
-        Some(self.key?.slot(&format!("reader {}", self.readers)))
+    fn next_reader<E: Event>(&mut self, world: &mut World) -> EventCursor<E> {
+        self.readers.push(TypeId::of::<E>());
+        let number = self.readers.iter().filter(|&&it| it == TypeId::of::<E>()).count();
+        let key = self.key.map(|key| key.slot(Part::Reader(number as u32)));
+        let (cursor, late) = add_reader(world, self.system, key, self.arrival.is_known);
+        self.arrival.late.extend(late);
+        cursor
     }
 }
 
@@ -103,6 +125,10 @@ impl<D: QueryData + 'static, F: QueryFilter + 'static> Fetch for Query<'_, D, F>
     unsafe fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         // SAFETY: We declared the query's access, and the caller rules out conflicts with it.
         unsafe { state.query_unchecked(context.world, context.versions) }
+    }
+
+    fn shrink_to_fit(state: &mut Self::State) {
+        *state = QueryState::new();
     }
 }
 
@@ -215,12 +241,16 @@ impl<T: Resource + Default> Fetch for Local<'_, T> {
     type Item<'a> = Local<'a, T>;
 
     fn declare(access: &mut Access) {
-        access.remembers |= !T::DESCRIPTION.transient;
+        access.add_local::<T>();
     }
 
     fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State {
         match owner.next_local().filter(|_| !T::DESCRIPTION.transient) {
-            Some(key) => LocalSlot::claim(world, key),
+            Some(key) => {
+                // A schema lists it among the resources, so its name must differ from theirs.
+                ResourceIndex::of::<T>(world);
+                LocalSlot::claim(world, key)
+            }
             None => LocalSlot::detached(),
         }
     }
@@ -248,6 +278,10 @@ impl<T: Send + 'static> Fetch for &mut Scratch<T> {
     unsafe fn fetch<'a>(pool: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
         pool
     }
+
+    fn shrink_to_fit(pool: &mut Self::State) {
+        *pool = Scratch::default();
+    }
 }
 
 impl<E: Event> Fetch for EventReader<'_, E> {
@@ -256,16 +290,15 @@ impl<E: Event> Fetch for EventReader<'_, E> {
 
     fn declare(access: &mut Access) {
         access.add_event::<E>(false);
-        access.remembers = true;
     }
 
     fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State {
-        add_reader(world, owner.next_reader())
+        owner.next_reader(world)
     }
 
     fn reclaim(cursor: &mut Self::State, world: &mut World, owner: &mut Owner<'_>) {
-        if let Some(key) = owner.next_reader() {
-            *cursor = add_reader(world, Some(key));
+        if owner.key.is_some() {
+            *cursor = owner.next_reader(world);
         }
     }
 
@@ -275,6 +308,10 @@ impl<E: Event> Fetch for EventReader<'_, E> {
 
     fn skip_events(cursor: &mut Self::State, world: &World) {
         cursor.reader(world).clear();
+    }
+
+    fn shrink_to_fit(cursor: &mut Self::State) {
+        cursor.shrink_to_fit();
     }
 }
 
@@ -302,6 +339,10 @@ impl<E: Event> Fetch for EventWriter<'_, E> {
     }
 
     fn discard(lanes: &mut Self::State) {
+        *lanes = LaneList::default();
+    }
+
+    fn shrink_to_fit(lanes: &mut Self::State) {
         *lanes = LaneList::default();
     }
 }
@@ -346,6 +387,10 @@ macro_rules! tuple_fetch {
 
             fn discard(_state: &mut Self::State) {
                 $($name::discard(&mut _state.$index);)*
+            }
+
+            fn shrink_to_fit(_state: &mut Self::State) {
+                $($name::shrink_to_fit(&mut _state.$index);)*
             }
         }
     };

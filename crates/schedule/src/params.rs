@@ -13,9 +13,9 @@ pub struct Res<'a, R: Resource>(pub(crate) &'a R);
 pub struct ResMut<'a, R: Resource>(pub(crate) &'a mut R);
 
 /// State that one system keeps from tick to tick. It starts as `T::default()`, and counts as state
-/// of the world, so `T` is an integer, a `bool` or derives `Resource`. A snapshot or
-/// a save keeps it under the system's name, unless it is transient. It ends with its schedule, so
-/// save before dropping that.
+/// of the world, so `T` is an integer, a `bool` or derives `Resource`. The world keeps it under the
+/// system's name, through snapshots, saves and rebuilt schedules, until it is
+/// [discarded](World::discard_system_state). A transient one is the schedule's, and ends with that.
 ///
 /// ```
 /// # use throng::prelude::*;

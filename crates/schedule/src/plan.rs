@@ -4,8 +4,13 @@
 //! lower position is in the earlier stage. So running the stages gives the outcome of running the
 //! steps one by one, by position.
 
-use crate::access::Access;
-use crate::order::{Graph, Member, end, sets_of, start};
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use crate::graph::{Graph, end, start};
+use crate::member::Members;
+use crate::order::sorted;
+use crate::system::System;
 
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -22,7 +27,6 @@ pub(crate) struct Step {
     pub(crate) is_condition: bool,
     /// The nodes of the conditions that must hold.
     pub(crate) conditions: Vec<usize>,
-    stage: usize,
 }
 
 /// Positions of steps.
@@ -33,63 +37,75 @@ pub(crate) struct Stage {
     pub(crate) on_caller: Option<usize>,
 }
 
+/// A plan in the making.
+struct Planner<'a> {
+    plan: Plan,
+    /// By node.
+    systems: &'a [&'a System],
+    /// The stage of each node that has been placed.
+    stages: Vec<Option<usize>>,
+    /// One system of each access, with the last stage that has such a one. Many copies of a function
+    /// thus cost no more than one.
+    latest: HashMap<(TypeId, bool), (&'a System, usize)>,
+}
+
 impl Plan {
-    /// `accesses` is by node.
+    /// `systems` is by node.
     #[track_caller]
-    pub(crate) fn new(members: &[Member], accesses: &[&Access]) -> Self {
+    pub(crate) fn new(members: &Members, systems: &[&System]) -> Self {
         let graph = Graph::new(members);
-        let mut plan = Self::default();
+        let stages = vec![None; systems.len()];
+        let mut planner =
+            Planner { plan: Self::default(), systems, stages, latest: HashMap::new() };
         // For each vertex, the first stage that is open to what follows it.
         let mut earliest = vec![0; graph.predecessors.len()];
-        for vertex in graph.sorted() {
+        for vertex in sorted(&graph) {
             let after_predecessors =
-                graph.predecessors[vertex].iter().map(|&it| earliest[it]).max();
+                graph.predecessors[vertex].iter().map(|it| earliest[it.0]).max();
             earliest[vertex] = earliest[vertex].max(after_predecessors.unwrap_or(0));
-            let (index, member) = (vertex / 2, &members[vertex / 2]);
+            let (index, member) = (vertex / 2, &members.all[vertex / 2]);
             if let Some(node) = member.node.filter(|_| vertex == start(index)) {
-                let of_sets = sets_of(members, member).flat_map(|set| &members[set].conditions);
+                let of_sets = member.sets.iter().flat_map(|&set| &members.all[set].conditions);
                 let conditions: Vec<_> = of_sets.chain(&member.conditions).copied().collect();
                 let mut stage = earliest[vertex];
-                for &condition in &conditions {
-                    let placed = plan
-                        .steps
-                        .iter()
-                        .find(|step| step.node == condition)
-                        .map(|step| step.stage);
-                    let step = Step {
-                        node: condition,
-                        is_condition: true,
-                        conditions: Vec::new(),
-                        stage: earliest[vertex],
-                    };
-                    stage = stage.max(placed.unwrap_or_else(|| plan.place(step, accesses)) + 1);
+                for &node in &conditions {
+                    let step = Step { node, is_condition: true, conditions: Vec::new() };
+                    let placed = planner.stages[node];
+                    stage = stage
+                        .max(placed.unwrap_or_else(|| planner.place(step, earliest[vertex])) + 1);
                 }
-                earliest[end(index)] =
-                    plan.place(Step { node, is_condition: false, conditions, stage }, accesses) + 1;
+                let step = Step { node, is_condition: false, conditions };
+                earliest[end(index)] = planner.place(step, stage) + 1;
             }
         }
-        plan
+        planner.plan
     }
+}
 
-    /// Adds the step to the first stage, from its own on, that follows all that it conflicts with.
-    fn place(&mut self, mut step: Step, accesses: &[&Access]) -> usize {
-        let access = accesses[step.node];
-        let conflicting =
-            self.steps.iter().filter(|earlier| accesses[earlier.node].conflicts_with(access));
-        let stage = conflicting.map(|earlier| earlier.stage + 1).fold(step.stage, usize::max);
-        if self.stages.len() <= stage {
-            self.stages.resize_with(stage + 1, Stage::default);
+impl Planner<'_> {
+    /// Adds the step to the first stage, from `earliest` on, that follows all that it conflicts with.
+    fn place(&mut self, step: Step, earliest: usize) -> usize {
+        let (plan, system) = (&mut self.plan, self.systems[step.node]);
+        let access = system.access();
+        let conflicting = self.latest.values().filter(|it| it.0.access().conflicts_with(access));
+        let stage = conflicting.map(|it| it.1 + 1).fold(earliest, usize::max);
+        let kind = (system.function_type, access.is_thread_bound);
+        let latest = self.latest.entry(kind).or_insert((system, stage));
+        latest.1 = latest.1.max(stage);
+        self.stages[step.node] = Some(stage);
+
+        if plan.stages.len() <= stage {
+            plan.stages.resize_with(stage + 1, Stage::default);
         }
         if access.is_thread_bound {
-            self.stages[stage].on_caller = Some(self.steps.len());
+            plan.stages[stage].on_caller = Some(plan.steps.len());
         } else {
-            self.stages[stage].on_pool.push(self.steps.len());
+            plan.stages[stage].on_pool.push(plan.steps.len());
         }
         if access.commands > 0 {
-            self.recording.push(step.node);
+            plan.recording.push(step.node);
         }
-        step.stage = stage;
-        self.steps.push(step);
+        plan.steps.push(step);
         stage
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use throng_command_buffer::CommandReport;
-use throng_storage::EventOverflow;
+use throng_storage::{EventOverflow, StalledReader};
 
 /// The times and commands of one tick. Print it with `{}`.
 ///
@@ -28,8 +28,10 @@ pub struct TickReport {
     pub sync_time: Option<Duration>,
     /// What the sync point applied and skipped, and the entities that it spawned.
     pub commands: CommandReport,
-    /// Events that lagging systems lost at the start of the tick.
+    /// Events that systems lost at the start of the tick, by lagging or by coming too late.
     pub overflows: Vec<EventOverflow>,
+    /// The systems, of any schedule or of none, for which events pile up.
+    pub stalled: Vec<StalledReader>,
 }
 
 /// One system in a [`TickReport`].
@@ -52,8 +54,7 @@ impl fmt::Display for TickReport {
         let applied = self.commands.applied();
         write!(f, "{:>10}  sync point, {applied} commands", shown(self.sync_time))?;
         self.commands.skipped().iter().try_for_each(|skipped| write!(f, "\n{skipped}"))?;
-        self.overflows.iter().try_for_each(|EventOverflow { event, reader, missed, .. }| {
-            write!(f, "\nsystem `{reader}` missed {missed} of `{event}`")
-        })
+        self.overflows.iter().try_for_each(|overflow| write!(f, "\n{overflow}"))?;
+        self.stalled.iter().try_for_each(|stalled| write!(f, "\n{stalled}"))
     }
 }

@@ -6,16 +6,19 @@ use std::time::Instant;
 use throng_command_buffer::__private::play;
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
-    DelayedPanic, WORTH_SHARING, WorldId, timeline, without_paths, world_id,
+    Claim, Claimant, DelayedPanic, Keys, Phase, Refusal, Systems, WORTH_SHARING, WorldId,
+    add_schedule, claim_component_names, discard_state_of, set_phase, state_epoch, take_stalled,
+    world_id,
 };
-use throng_storage::World;
+use throng_storage::{EventOverflow, World};
 
 use crate::config::Constraints;
-use crate::executor::{self, NodeCell};
-use crate::order::Member;
+use crate::member::Members;
+use crate::node::{NodeCell, Nodes, shrink};
+use crate::param::Arrival;
 use crate::plan::Plan;
 use crate::system::System;
-use crate::{IntoSystem, Set, SystemTime, TickReport};
+use crate::{IntoSystem, Set, SystemTime, TickReport, executor, keys};
 
 /// Systems in an order, and the one sync point that ends each tick.
 ///
@@ -23,7 +26,9 @@ use crate::{IntoSystem, Set, SystemTime, TickReport};
 /// unless constraints say otherwise, and then their commands in that order. Systems that do not
 /// conflict may overlap on the current rayon pool: the global one, or the one whose `install` the
 /// caller is in. A schedule belongs to the first world that it is used on; a world can have several.
-/// Dropping one takes its systems' [`Local`](crate::Local)s and places in event queues out of the world.
+///
+/// What its systems keep, such as [`Local`](crate::Local)s and places among events, is the world's.
+/// So dropping a schedule changes nothing, and one that is built anew carries on where it stopped.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -53,12 +58,12 @@ use crate::{IntoSystem, Set, SystemTime, TickReport};
 /// ```
 #[derive(Default)]
 pub struct Schedule {
-    members: Vec<Member>,
-    nodes: Vec<NodeCell>,
-    /// `None` until it is needed, and after each addition.
+    members: Members,
+    nodes: Nodes,
+    /// `None` until it is needed, and after each change. With it, the nodes hold their claims.
     plan: Option<Plan>,
     world: Option<WorldId>,
-    /// The world's timeline when all systems were last prepared.
+    /// The world's state epoch when all systems were last prepared.
     prepared: Option<u64>,
     name: Option<&'static str>,
     is_read_only: bool,
@@ -67,6 +72,8 @@ pub struct Schedule {
     was_brief: bool,
     /// Where the systems' commands line up for the sync point, by position.
     lined_up: Vec<CommandBuffer>,
+    /// The events that its readers came too late for, until the next report.
+    late: Vec<EventOverflow>,
     report: TickReport,
 }
 
@@ -105,11 +112,11 @@ impl Schedule {
         Self { is_read_only: true, ..Self::default() }
     }
 
-    /// Keeps the state of its systems under `name.system` instead of `system`. A world can only be
-    /// forked or saved if that is unique, so name schedules that have a system in common.
+    /// Keeps the state of its systems under `name.system` instead of `system`. Two live schedules
+    /// cannot keep state under one name, so name those that have such a system in common.
     #[must_use]
     pub fn named(mut self, name: &'static str) -> Self {
-        self.name = Some(name);
+        (self.name, self.plan) = (Some(name), None);
         self
     }
 
@@ -127,7 +134,7 @@ impl Schedule {
     #[expect(clippy::should_implement_trait, reason = "it adds a system, not a number")]
     pub fn add<Marker>(mut self, system: impl IntoSystem<Marker>) -> Self {
         let config = system.into_config();
-        let System { name, function_type, .. } = config.system;
+        let (name, function_type) = (config.system.name, config.system.function_type);
         if let Some(written) = config.system.access().state_written().filter(|_| self.is_read_only)
         {
             panic!(
@@ -135,55 +142,57 @@ impl Schedule {
                  read-only; move it to another schedule, or write only transient data"
             );
         }
-        for &set in &config.sets {
-            if !self.members.iter().any(|member| member.node.is_none() && member.name == set) {
-                self = self.add_set(Set::new(set));
-            }
-        }
-        let node = self.add_node(config.system, stable_name(name));
-        let member = self.add_member(name, config.constraints);
-        (member.node, member.function_type, member.sets) =
-            (Some(node), Some(function_type), config.sets);
+        let node = self.nodes.add(config.system);
+        let member = self.members.add_system(name, function_type, node, &config.sets);
+        self.constrain(member, config.constraints);
         self
     }
 
     /// Adds constraints for the members of a set, before or after they are added.
     #[must_use]
     pub fn add_set(mut self, set: Set) -> Self {
-        self.add_member(set.name, set.constraints);
+        let member = self.members.set(set.name);
+        self.members.all[member].may_be_empty |= set.may_be_empty;
+        self.constrain(member, set.constraints);
         self
     }
 
-    /// Orders the systems and registers their event readers, as the first tick would. Call it
-    /// earlier if the schedule must not miss the events of another that ticks first.
+    /// Orders the systems and hands them their state, as the first tick would. From then on events
+    /// wait for its readers, so call it earlier if other schedules tick before this one.
     ///
-    /// Panics on an ordering cycle, on a constraint that points at nothing, and on a second world.
+    /// Panics on an ordering cycle, on a constraint that points at nothing, on a second world, on two
+    /// types of one stable name, and if a system's state is another live schedule's or does not suit it.
     #[track_caller]
+    #[inline]
     pub fn prepare(&mut self, world: &mut World) {
-        assert!(
-            self.world.get_or_insert_with(|| world_id(world).clone()) == world_id(world),
-            "this schedule was first used on another world; make one for each world"
-        );
-        if self.plan.is_some() && self.prepared == Some(timeline(world)) {
-            return;
+        let is_ready = self.plan.is_some() && self.prepared == Some(state_epoch(world));
+        if !is_ready || self.world.as_ref() != Some(world_id(world)) {
+            self.prepare_anew(world);
         }
-        self.prepared = None;
-        if self.plan.is_none() {
-            let accesses: Vec<_> =
-                self.nodes.iter_mut().map(|node| node.get_mut().system.access()).collect();
-            self.plan = Some(Plan::new(&self.members, &accesses));
-        }
-        for node in &mut self.nodes {
-            node.get_mut().prepare(world, self.name, self.is_read_only);
-        }
-        self.prepared = Some(timeline(world));
+    }
+
+    /// Ends all that its systems keep in the world, so that they start as new ones do. Call it when
+    /// a schedule's part of the game is over: events wait for its readers until then.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// let wave = |mut commands: Commands| _ = commands.spawn(());
+    /// let (mut world, mut level) = (World::new(), Schedule::new().add(wave.run_if(every(100))));
+    /// level.tick(&mut world);
+    /// level.discard_state(&mut world);
+    /// level.tick(&mut world);
+    /// assert_eq!(world.len(), 2);
+    /// ```
+    pub fn discard_state(&self, world: &mut World) {
+        discard_state_of(world, self.claimants());
     }
 
     /// Runs the systems, and then their commands.
     ///
     /// If a system panics, those that may overlap with it finish, the tick's commands and that
     /// system's events are dropped, and the panic continues. The world and the schedule can be used
-    /// again. What was written stays written, and events that were read stay read.
+    /// again. What was written stays written, and events that were read stay read. That is no whole
+    /// tick, so the world refuses snapshots and saves until it has had one, or a restore or a load.
     #[track_caller]
     pub fn tick(&mut self, world: &mut World) -> &TickReport {
         self.run(world, None)
@@ -198,11 +207,35 @@ impl Schedule {
     #[track_caller]
     fn run(&mut self, world: &mut World, host: Option<&mut dyn Any>) -> &TickReport {
         self.prepare(world);
-        let Self { plan, nodes, lined_up, report, is_read_only, is_timed, was_brief, .. } = self;
+        if self.is_read_only {
+            self.run_prepared(world, host);
+        } else {
+            let outer = set_phase(world, Phase::Running);
+            let mut panic = DelayedPanic::default();
+            let phase = panic
+                .catch(|| self.run_prepared(world, host))
+                .map_or(Phase::CutShort, |()| Phase::Between);
+            // A queued closure may have ticked this schedule inside another's tick.
+            set_phase(world, if outer == Phase::Running { outer } else { phase });
+            panic.resume();
+        }
+        &self.report
+    }
+
+    fn run_prepared(&mut self, world: &mut World, host: Option<&mut dyn Any>) {
+        let Self { plan, lined_up, report, is_read_only, is_timed, was_brief, .. } = self;
         let plan = plan.as_ref().expect("it was just prepared");
+        let nodes = &mut **self.nodes.lock();
+        if self.nodes.take_was_shrunk() {
+            *report = TickReport::default();
+            shrink(nodes);
+        }
         report.overflows.clear();
+        report.overflows.append(&mut self.late);
         if !*is_read_only {
             report.overflows.extend(world.begin_tick());
+            report.stalled.clear();
+            report.stalled.extend(take_stalled(world));
         }
         report.tick = world.current_tick();
 
@@ -232,42 +265,78 @@ impl Schedule {
             let node = nodes[step.node].get_mut();
             report.systems.push(SystemTime { name: node.system.name, time: node.time });
         }
-        report
     }
 
-    /// A name that the schedule has already gets `#2`, `#3` and so on.
-    fn add_node(&mut self, system: System, name: String) -> usize {
-        let (mut free, mut nth) = (name.clone(), 1);
-        while self.nodes.iter_mut().any(|node| node.get_mut().stable_name == free) {
-            nth += 1;
-            free = format!("{name}#{nth}");
+    #[track_caller]
+    fn prepare_anew(&mut self, world: &mut World) {
+        if self.world.is_none() {
+            self.world = Some(world_id(world).clone());
+            add_schedule(world, self.nodes.downgrade());
         }
-        self.nodes.push(NodeCell::new(system, free));
-        self.nodes.len() - 1
+        assert!(
+            self.world.as_ref() == Some(world_id(world)),
+            "this schedule was first used on another world; make one for each world"
+        );
+        self.prepared = None;
+        let mut nodes = self.nodes.lock();
+        let mut nodes: Vec<_> = nodes.iter_mut().map(NodeCell::get_mut).collect();
+        if self.plan.is_none() {
+            nodes.iter_mut().for_each(|node| node.claim = None);
+            let systems: Vec<_> = nodes.iter().map(|node| &node.system).collect();
+            let plan = Plan::new(&self.members, &systems);
+            let queries = systems.iter().flat_map(|system| &system.access().queries);
+            queries.for_each(|query| claim_component_names(world, query));
+            let (claiming, claimants): (Vec<_>, _) =
+                self.claimants_of(&systems).into_iter().unzip();
+            for (node, claim) in claiming.into_iter().zip(granted(Claim::all(world, claimants))) {
+                nodes[node].claim = Some(claim);
+            }
+            self.plan = Some(plan);
+        }
+
+        let claims = nodes.iter().filter_map(|node| node.claim.as_ref());
+        let Keys { keys, is_known } = granted(Keys::find(world, claims));
+        let (mut keys, mut arrival) = (keys.into_iter(), Arrival { is_known, late: Vec::new() });
+        for node in nodes {
+            let key = node.claim.as_ref().and_then(|_| keys.next());
+            node.prepare(world, key.as_ref(), &mut arrival);
+        }
+        self.late.append(&mut arrival.late);
+        self.prepared = Some(state_epoch(world));
     }
 
-    /// Adds a set; `add` goes on to make it a system.
-    fn add_member(&mut self, name: &'static str, constraints: Constraints) -> &mut Member {
+    /// Each with its node. `systems` is by node.
+    fn claimants_of(&self, systems: &[&System]) -> Vec<(usize, Claimant)> {
+        if self.is_read_only {
+            Vec::new()
+        } else {
+            keys::claimants(self.name, &self.members, systems)
+        }
+    }
+
+    fn constrain(&mut self, member: usize, Constraints { order, conditions }: Constraints) {
         self.plan = None;
-        let Constraints { order, conditions } = constraints;
-        let conditions = conditions
-            .into_iter()
-            .map(|condition| self.add_node(condition, stable_name(name) + " condition"))
-            .collect();
-        self.members.push_mut(Member {
-            name,
-            function_type: None,
-            sets: Vec::new(),
-            order,
-            node: None,
-            conditions,
-        })
+        let member = &mut self.members.all[member];
+        member.order.after.extend(order.after);
+        member.order.before.extend(order.before);
+        member.conditions.extend(conditions.into_iter().map(|it| self.nodes.add(it)));
     }
 }
 
-/// A function's name without paths; a closure goes by the function that it was written in.
-fn stable_name(name: &str) -> String {
-    without_paths(&name.replace("::{{closure}}", " closure"))
+impl Systems for Schedule {
+    fn claimants(&self) -> Vec<Claimant> {
+        let mut nodes = self.nodes.lock();
+        let systems: Vec<_> = nodes.iter_mut().map(|node| &node.get_mut().system).collect();
+        self.claimants_of(&systems).into_iter().map(|it| it.1).collect()
+    }
+}
+
+#[track_caller]
+fn granted<T>(outcome: Result<T, Refusal>) -> T {
+    match outcome {
+        Ok(granted) => granted,
+        Err(refusal) => panic!("{refusal}"),
+    }
 }
 
 /// Trades the buffers of the systems that take `Commands` for those in `lined_up`, by position.
@@ -280,7 +349,7 @@ fn swap_commands(plan: &Plan, nodes: &mut [NodeCell], lined_up: &mut Vec<Command
 
 impl std::fmt::Debug for Schedule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let systems = self.members.iter().filter(|member| member.node.is_some());
+        let systems = self.members.all.iter().filter(|member| member.node.is_some());
         f.debug_list().entries(systems.map(|member| member.name)).finish()
     }
 }

@@ -10,7 +10,7 @@ use throng_storage::World;
 
 use crate::SystemParam;
 use crate::access::Access;
-use crate::param::{Context, Fetch, Owner};
+use crate::param::{Arrival, Context, Fetch, Owner};
 
 /// A function or closure of up to 12 [`SystemParam`]s. `Marker` is inferred. The trait is sealed.
 #[diagnostic::on_unimplemented(
@@ -56,7 +56,11 @@ throng_storage::for_each_tuple!(system_function);
 /// A system or a run condition, with an access that has been checked.
 pub(crate) struct System {
     pub(crate) name: &'static str,
+    /// Whether `name` was given to it, and is not the function's.
+    pub(crate) is_named: bool,
     pub(crate) function_type: TypeId,
+    /// Whether the function holds data, so that two of its type may act differently.
+    pub(crate) has_captures: bool,
     access: Access,
     body: Box<dyn Body>,
 }
@@ -72,7 +76,14 @@ impl System {
         F::Param::declare(&mut access);
         access.check(type_name::<F>());
         let body = Box::new(Function { holder, verdict, state: None, marker: PhantomData });
-        Self { name: type_name::<F>(), function_type: TypeId::of::<F>(), access, body }
+        Self {
+            name: type_name::<F>(),
+            is_named: false,
+            function_type: TypeId::of::<F>(),
+            has_captures: size_of::<F>() > 0,
+            access,
+            body,
+        }
     }
 
     pub(crate) fn bind_to_thread(mut self) -> Self {
@@ -85,8 +96,13 @@ impl System {
     }
 
     /// Makes the parameters' state, or claims again the part of it that is the world's.
-    pub(crate) fn prepare(&mut self, world: &mut World, key: Option<&SystemKey>) {
-        self.body.prepare(world, &mut Owner::new(key));
+    pub(crate) fn prepare(
+        &mut self,
+        world: &mut World,
+        key: Option<&SystemKey>,
+        arrival: &mut Arrival,
+    ) {
+        self.body.prepare(world, &mut Owner::new(self.name, key, arrival));
     }
 
     /// # Safety
@@ -99,12 +115,17 @@ impl System {
     pub(crate) fn discard(&mut self) {
         self.body.discard();
     }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.body.shrink_to_fit();
+    }
 }
 
 trait Body: Send {
     fn prepare(&mut self, world: &mut World, owner: &mut Owner<'_>);
     unsafe fn run(&mut self, context: Context<'_>) -> bool;
     fn discard(&mut self);
+    fn shrink_to_fit(&mut self);
 }
 
 struct Function<Holder, F: SystemFunction<Marker>, Marker> {
@@ -141,5 +162,9 @@ impl<Holder: DerefMut<Target = F> + Send, F: SystemFunction<Marker>, Marker> Bod
         if let Some(state) = &mut self.state {
             F::Param::discard(state);
         }
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.state.iter_mut().for_each(F::Param::shrink_to_fit);
     }
 }

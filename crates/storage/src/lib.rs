@@ -18,6 +18,7 @@ mod query;
 #[cfg(feature = "serde")]
 mod save;
 mod state;
+mod systems;
 mod types;
 mod world;
 
@@ -26,8 +27,8 @@ pub use entity::Entity;
 pub use error::{EntityError, NotSingle};
 pub use events::envelope::{Envelope, Event, Outbox, WorldOutbox};
 pub use events::log::{Added, Removed, Vanished};
-pub use events::queue::EventOverflow;
 pub use events::reader::{EventCursor, EventReader};
+pub use events::report::{EventOverflow, StalledReader};
 pub use layout::ids::MAX_CHUNK_ROWS;
 pub use parallel::jobs::par_jobs;
 pub use parallel::pace::MAX_LANES;
@@ -81,6 +82,9 @@ pub mod __private {
     pub use crate::parallel::sink::Padded;
     pub use crate::query::access::{Borrow, QueryAccess};
     pub use crate::query::term::Versions;
+    pub use crate::systems::claim::{Claim, Keys, discard_state_of};
+    pub use crate::systems::claimant::{Claimant, Keeps, LocalType, Refusal, Systems};
+    pub use crate::systems::key::{COMMANDS, CONDITION, Part, SlotKey, SystemKey};
     pub use crate::types::bundle::BundleType;
     pub use crate::types::description::{
         Description, NotImplemented, Probe, short_name, without_paths,
@@ -89,8 +93,13 @@ pub mod __private {
     pub use crate::world::journal::set_acting_system;
     pub use crate::world::resources::ResourceIndex;
     pub use crate::world::selection::select;
-    pub use crate::world::slots::{LocalSlot, SlotKey, SystemKey};
-    pub use crate::world::{count_sync_point, reserve_versions, timeline, world_id};
+    pub use crate::world::slots::LocalSlot;
+    pub use crate::world::tick::{
+        Phase, count_sync_point, reserve_versions, set_phase, take_stalled,
+    };
+    pub use crate::world::{
+        Shrink, add_schedule, claim_component_names, state_epoch, timeline, world_id,
+    };
 
     /// A trait with a constant of this type is sealed, as users cannot name it.
     pub struct Seal;

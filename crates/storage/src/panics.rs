@@ -25,13 +25,19 @@ impl DelayedPanic {
         }
     }
 
-    /// Continues the first panic, unless the thread is unwinding already and would abort.
+    /// Continues the first panic.
     #[inline]
     pub fn resume(self) {
-        if let Some(panic) = self.0
-            && !std::thread::panicking()
-        {
+        if let Some(panic) = self.0 {
             resume_unwind(panic);
+        }
+    }
+
+    /// [`resume`](Self::resume) for a `Drop`. If that runs because of another panic, a second would
+    /// abort the process, so only the other goes on; the panic hook has reported both.
+    pub fn resume_from_drop(self) {
+        if !std::thread::panicking() {
+            self.resume();
         }
     }
 }

@@ -53,8 +53,8 @@ pub use throng_storage::{
     MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab, PrefabError,
     Query, QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed,
     Resource, Scratch, ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot,
-    SnapshotError, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished, With, Without,
-    World, WorldOutbox, par_jobs,
+    SnapshotError, StalledReader, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished,
+    With, Without, World, WorldOutbox, par_jobs,
 };
 
 #[cfg(feature = "serde")]

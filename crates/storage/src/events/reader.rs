@@ -4,20 +4,44 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::queue::{Queue, ReadPosition};
+use super::ledger::ReadPosition;
+use super::queue::Queue;
 use crate::layout::WorldId;
 use crate::{Envelope, Event, Lane, Query, QueryData, QueryFilter, Sink, World};
 
 /// A reader's place among the events of one type; see [`World::event_cursor`].
 pub struct EventCursor<E> {
-    pub(super) position: Arc<ReadPosition>,
-    pub(super) world: WorldId,
-    pub(super) queue: usize,
-    pub(super) broadcasts: Vec<u32>,
-    pub(super) event: PhantomData<fn() -> E>,
+    position: Arc<ReadPosition>,
+    world: WorldId,
+    queue: usize,
+    broadcasts: Vec<u32>,
+    event: PhantomData<fn() -> E>,
 }
 
 impl<E: Event> EventCursor<E> {
+    pub(super) fn at(position: Arc<ReadPosition>, world: &mut World) -> Self {
+        const {
+            assert!(
+                E::IS_SENT,
+                "this event is never sent: mark the component `#[component(track_added)]` for \
+                 `Added`, or `#[component(track_removed)]` for `Removed`"
+            );
+        }
+        Self {
+            position,
+            world: world.storage.identity.clone(),
+            queue: world.events.index_of::<E>(),
+            broadcasts: Vec::new(),
+            event: PhantomData,
+        }
+    }
+
+    /// Gives back the memory of its buffer.
+    #[doc(hidden)]
+    pub fn shrink_to_fit(&mut self) {
+        self.broadcasts = Vec::new();
+    }
+
     /// The reader at this place. Panics if the cursor is of another world.
     #[track_caller]
     pub fn reader<'a>(&'a mut self, world: &'a World) -> EventReader<'a, E> {
@@ -53,8 +77,8 @@ impl<E: Event> EventReader<'_, E> {
         self.len() == 0
     }
 
-    /// How many events this reader has lost so far by lagging behind the
-    /// [cap](World::set_event_backlog).
+    /// How many events this reader has never got: those that had expired when it first came, and
+    /// those that it lost by lagging behind the [cap](World::set_event_backlog).
     pub fn missed(&self) -> u64 {
         self.position.missed.load(Relaxed)
     }
@@ -137,7 +161,7 @@ impl<E: Event> EventReader<'_, E> {
 
     /// Where the first unread event is in the queue.
     fn start(&self) -> usize {
-        let skipped = self.position.next.load(Relaxed).saturating_sub(self.queue.first);
+        let skipped = self.position.next.load(Relaxed).saturating_sub(self.queue.ledger.first);
         (skipped as usize).min(self.queue.events.0.len())
     }
 }

@@ -65,6 +65,6 @@ impl Drop for Storage {
                 }
             }
         }
-        panic.resume();
+        panic.resume_from_drop();
     }
 }

@@ -32,28 +32,35 @@ pub struct QueryAccess {
     /// Enable bits and versions that are read before any row of the chunk is handed out, and so do
     /// not conflict with the same query's writes.
     filters: Vec<Borrow>,
+    /// All that it names, whether or not it borrows them.
+    components: Vec<&'static ComponentInfo>,
     pub(crate) archetypes: ArchetypeFilter,
     /// Whether what it selects depends on when it last ran.
     pub reads_versions: bool,
 }
 
 impl QueryAccess {
-    pub(crate) fn read(&mut self, info: &ComponentInfo) {
+    pub(crate) fn read(&mut self, info: &'static ComponentInfo) {
+        self.components.push(info);
         self.data.push(borrow(info, false));
     }
 
-    pub(crate) fn write(&mut self, info: &ComponentInfo) {
+    pub(crate) fn write(&mut self, info: &'static ComponentInfo) {
+        self.components.push(info);
         self.data.push(borrow(info, true));
     }
 
-    pub(crate) fn inspect(&mut self, info: &ComponentInfo) {
+    pub(crate) fn inspect(&mut self, info: &'static ComponentInfo) {
+        self.components.push(info);
         self.filters.push(borrow(info, false));
     }
 
-    pub(crate) fn inspect_enable_bits(&mut self, info: &ComponentInfo) {
-        if info.enableable {
-            self.inspect(info);
-        }
+    pub(crate) fn inspect_enable_bits(&mut self, info: &'static ComponentInfo) {
+        if info.enableable { self.inspect(info) } else { self.components.push(info) }
+    }
+
+    pub(crate) fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+        self.components.iter().copied()
     }
 
     /// The borrows of the data and of the filters.

@@ -9,6 +9,7 @@ mod mirror;
 pub(crate) mod staged;
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use self::mirror::Copies;
@@ -18,6 +19,7 @@ use crate::layout::{Storage, WorldId};
 use crate::panics::DelayedPanic;
 use crate::world::resources::ResourceState;
 use crate::world::slots::Slots;
+use crate::world::tick::Phase;
 use crate::{Vanished, World};
 
 /// A copy of a world's state, to go back to with [`World::restore`].
@@ -42,16 +44,19 @@ use crate::{Vanished, World};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Default)]
-pub struct Snapshot(World);
+pub struct Snapshot {
+    copy: World,
+    is_filled: bool,
+}
 
 impl Snapshot {
     /// The world's tick when the snapshot was taken.
     pub fn tick(&self) -> u64 {
-        self.0.tick
+        self.copy.tick
     }
 }
 
-/// Why a world cannot be copied. Types and systems are given by their Rust names.
+/// Why a world cannot be copied or restored. Types and systems are given by their Rust names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapshotError {
@@ -59,8 +64,10 @@ pub enum SnapshotError {
     NotClone(&'static str),
     /// A transient component has no `Default` to stand in for it.
     NotDefault(&'static str),
-    /// Two schedules have a system of this name, so a fork could not tell whose state is whose.
-    AmbiguousSystem(&'static str),
+    /// The snapshot is a `Default` that has never been filled.
+    Empty,
+    /// What the snapshot holds for this live system does not suit it, such as a `Local` of another type.
+    SystemState(&'static str),
     /// A tick is under way, so the world holds only a part of it.
     MidTick,
     /// A panic cut the last tick short, so the world holds only a part of it.
@@ -75,7 +82,12 @@ impl fmt::Display for SnapshotError {
                 "`{name}` cannot be copied; derive `Clone` for it, or mark it as `transient` in \
                  its derive if it has no effect on the simulation"
             ),
-            Self::AmbiguousSystem(system) => describe_ambiguity(system, f),
+            Self::Empty => f.write_str("the snapshot is empty; fill it with `snapshot_into` first"),
+            Self::SystemState(system) => write!(
+                f,
+                "the snapshot's state for system `{system}` is that of another system of its name, \
+                 or has a `Local` of another type; give the system a new name with `named`"
+            ),
             Self::MidTick => f.write_str(
                 "a tick is under way, and a queued closure sees only a part of it; set a flag \
                  there, and copy, save or replace the world once `tick` has returned",
@@ -94,11 +106,12 @@ impl fmt::Display for SnapshotError {
 
 impl std::error::Error for SnapshotError {}
 
+#[cfg(feature = "serde")]
 pub(crate) fn describe_ambiguity(system: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     write!(
         f,
-        "system `{system}` has the same name as one in another schedule, so their state cannot be \
-         told apart; name the schedules with `Schedule::named`"
+        "system `{system}` keeps state under the same name as another, so a load could not tell \
+         whose is whose; give each a name of its own with `named`"
     )
 }
 
@@ -111,7 +124,8 @@ pub(crate) struct Globals {
 }
 
 impl World {
-    /// Copies the state: all that the [state hash](Self::state_hash) covers.
+    /// Copies the state: all that the [state hash](Self::state_hash) covers. It holds a whole tick,
+    /// so it is refused in a queued closure, and after a tick that panicked.
     pub fn snapshot(&self) -> Result<Snapshot, SnapshotError> {
         let mut snapshot = Snapshot::default();
         self.snapshot_into(&mut snapshot)?;
@@ -120,9 +134,12 @@ impl World {
 
     /// Copies the state over an earlier snapshot, which an error or a panicking `Clone` leaves as it was.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SnapshotError> {
+        self.check_is_whole()?;
         // Whatever is written from now on gets a version that the snapshot does not hold.
         self.storage.version.fetch_add(1, Relaxed);
-        snapshot.0.copy_from(self, self.storage.lineage.clone())
+        snapshot.copy.copy_from(self, self.storage.lineage.clone())?;
+        snapshot.is_filled = true;
+        Ok(())
     }
 
     /// Goes back to a snapshot, of this world or of any other. Given the same inputs, the future is
@@ -132,17 +149,17 @@ impl World {
     /// present value where the entity still has one, and otherwise gets its default. Read-only
     /// schedules and [`QueryState`](crate::QueryState)s see everything as changed, and
     /// [`Vanished`] tells them who is gone. They lose the events that the snapshot does not hold.
+    ///
+    /// It is refused in a queued closure, as the rest of the tick would land in the restored state.
     /// An error or a panicking `Clone` changes nothing.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        let is_own = self.storage.lineage == snapshot.0.storage.lineage;
-        let lineage = if is_own { self.storage.lineage.clone() } else { WorldId::default() };
-        self.copy_from(&snapshot.0, lineage)?;
-        if is_own {
-            self.slots.last_runs.bind(&self.system_keys);
-            self.slots.locals.bind(&self.system_keys);
-            self.events.bind_readers(&self.system_keys);
+        if self.phase == Phase::Running {
+            return Err(SnapshotError::MidTick);
         }
-        Ok(())
+        let source = snapshot.is_filled.then_some(&snapshot.copy).ok_or(SnapshotError::Empty)?;
+        let is_own = self.storage.lineage == source.storage.lineage;
+        let lineage = if is_own { self.storage.lineage.clone() } else { WorldId::default() };
+        self.copy_from(source, lineage)
     }
 
     /// An independent world in the same state. It needs schedules of its own, whose systems carry
@@ -150,9 +167,7 @@ impl World {
     ///
     /// Transient components get their defaults. Transient resources are cloned if they can be.
     pub fn fork(&self) -> Result<World, SnapshotError> {
-        if let Some(system) = self.system_keys.ambiguous() {
-            return Err(SnapshotError::AmbiguousSystem(system));
-        }
+        self.check_is_whole()?;
         let mut fork = World::new();
         fork.copy_from(self, WorldId::default())?;
         for (_, resource) in self.resources.iter().filter(|(_, it)| it.is_transient()) {
@@ -161,8 +176,16 @@ impl World {
         Ok(fork)
     }
 
+    fn check_is_whole(&self) -> Result<(), SnapshotError> {
+        match self.phase {
+            Phase::Between => Ok(()),
+            Phase::Running => Err(SnapshotError::MidTick),
+            Phase::CutShort => Err(SnapshotError::AfterPanic),
+        }
+    }
+
     fn copy_from(&mut self, source: &World, lineage: WorldId) -> Result<(), SnapshotError> {
-        let globals = Globals {
+        let mut globals = Globals {
             tick: source.tick,
             resources: source.resources.duplicate_state()?,
             queues: source
@@ -173,6 +196,11 @@ impl World {
                 .collect::<Result<_, _>>()?,
             slots: source.slots.duplicate()?,
         };
+        // Under one roster the live systems have been checked against the state already.
+        if !Arc::ptr_eq(&self.slots.roster, &globals.slots.roster) {
+            let fit = self.claims.fit(&mut globals.slots, &mut globals.queues, &[]);
+            fit.map_err(|refusal| SnapshotError::SystemState(refusal.system))?;
+        }
         self.claim_names(&globals);
         let mut unrelated = (self.storage.lineage != source.storage.lineage).then(Storage::new);
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
@@ -225,7 +253,7 @@ impl World {
         }
         self.storage.lineage = lineage;
         self.storage.timeline += 1;
-        self.tick = globals.tick;
+        (self.tick, self.phase) = (globals.tick, Phase::Between);
         self.resources.replace_state(globals.resources, &mut graveyard);
         self.events.replace_state(globals.queues, &mut graveyard);
         graveyard.bury(std::mem::replace(&mut self.slots, globals.slots));

@@ -9,16 +9,22 @@ pub(crate) mod prefab;
 pub(crate) mod resources;
 pub(crate) mod selection;
 pub(crate) mod slots;
+pub(crate) mod tick;
+
+use std::sync::Weak;
 
 use self::hierarchy::Hierarchy;
 use self::journal::Journal;
 use self::resources::Resources;
-use self::slots::{Slots, SystemKeys};
-use crate::EventOverflow;
+use self::slots::Slots;
+use self::tick::Phase;
 use crate::batch::BatchBuffers;
 use crate::events::Events;
+use crate::events::report::Lag;
 use crate::layout::{Storage, WorldId};
+use crate::query::access::QueryAccess;
 use crate::query::state::CachedQueries;
+use crate::systems::claim::Claims;
 
 /// Entities with their components, and resources and events. Changes made here take effect at once.
 ///
@@ -46,12 +52,14 @@ pub struct World {
     pub(crate) events: Events,
     pub(crate) slots: Slots,
     pub(crate) tick: u64,
-    // The rest is not state, and stays as it is in a restore.
+    // The rest is not state.
     pub(crate) buffers: BatchBuffers,
-    pub(crate) system_keys: SystemKeys,
+    pub(crate) phase: Phase,
+    pub(crate) claims: Claims,
+    schedules: Vec<Weak<dyn Shrink>>,
     pub(crate) queries: CachedQueries,
     pub(crate) journal: Journal,
-    pub(crate) overflows: Vec<EventOverflow>,
+    pub(crate) lag: Lag,
     pub(crate) sync_points: u64,
 }
 
@@ -66,30 +74,18 @@ impl World {
             slots: Slots::default(),
             tick: 0,
             buffers: BatchBuffers::default(),
-            system_keys: SystemKeys::default(),
+            phase: Phase::Between,
+            claims: Claims::default(),
+            schedules: Vec::new(),
             queries: CachedQueries::default(),
             journal: Journal::default(),
-            overflows: Vec::new(),
+            lag: Lag::default(),
             sync_points: 0,
         }
     }
 
-    /// The number of ticks that have begun.
-    #[must_use = "it only reads the count; `Schedule::tick` runs a tick"]
-    pub fn current_tick(&self) -> u64 {
-        self.tick
-    }
-
-    /// Counts a tick and drops expired events; returns what lagging systems lost by that.
-    /// A schedule does this itself. Call it once a frame if you use events without one.
-    pub fn begin_tick(&mut self) -> &[EventOverflow] {
-        self.tick += 1;
-        self.overflows.clear();
-        self.events.expire(&mut self.overflows);
-        &self.overflows
-    }
-
-    /// Gives back the memory of empty pages, and of buffers and caches. No result changes.
+    /// Gives back the memory of empty pages, and of buffers and caches, also those of its
+    /// schedules' systems. No result changes.
     pub fn shrink_to_fit(&mut self) {
         self.storage.shrink_pages();
         self.storage.entities.shrink_to_fit();
@@ -97,6 +93,7 @@ impl World {
         self.events.shrink_to_fit();
         self.buffers = BatchBuffers::default();
         self.queries = CachedQueries::default();
+        self.schedules.iter().filter_map(Weak::upgrade).for_each(|it| it.shrink_to_fit());
     }
 
     /// Panics if the world's bookkeeping is inconsistent. For tests: it reads everything.
@@ -125,18 +122,34 @@ pub fn world_id(world: &World) -> &WorldId {
     &world.storage.identity
 }
 
-/// Changes with each restore and load, after which systems have to claim their state again.
+/// Changes with each restore and load, after which onlookers see everything as changed.
 pub fn timeline(world: &World) -> u64 {
     world.storage.timeline
 }
 
-/// Sets `count` change versions aside, one for each system of a tick, and returns the first.
-pub fn reserve_versions(world: &mut World, count: usize) -> u64 {
-    let version = world.storage.version.get_mut();
-    std::mem::replace(version, *version + count as u64)
+/// Changes whenever systems have to claim their state again.
+pub fn state_epoch(world: &World) -> u64 {
+    world.storage.timeline + world.claims.discards
 }
 
-/// Counts a playback, for `World::stats`.
-pub fn count_sync_point(world: &mut World) {
-    world.sync_points += 1;
+/// Panics now, and not at their first use, if a query's components have the names of other types.
+pub fn claim_component_names(world: &mut World, query: &QueryAccess) {
+    query
+        .components()
+        .for_each(|it| _ = world.storage.registry.add_component(it, &mut world.events));
+}
+
+/// Memory that a schedule keeps for a world from tick to tick.
+pub trait Shrink: Send + Sync {
+    /// Gives it back.
+    fn shrink_to_fit(&self);
+}
+
+/// Lets [`World::shrink_to_fit`] reach a schedule for as long as that lives.
+pub fn add_schedule(world: &mut World, schedule: Weak<dyn Shrink>) {
+    // Sweeping only when the list is about to grow keeps the cost of each addition constant.
+    if world.schedules.len() == world.schedules.capacity() {
+        world.schedules.retain(|it| it.strong_count() > 0);
+    }
+    world.schedules.push(schedule);
 }

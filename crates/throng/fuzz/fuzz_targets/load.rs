@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{fs, panic};
 
-use crate::trial::{Trial, WRONG_LOCAL};
+use crate::trial::{Trial, WRONG_STATE};
 
 static TRIAL: LazyLock<Trial> = LazyLock::new(Trial::new);
 
@@ -28,7 +28,7 @@ fn set_up() {
     // The fuzzer's hook aborts at once, also on the one panic that a trial expects and catches.
     let abort = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        if !panic.payload_as_str().is_some_and(|it| it.contains(WRONG_LOCAL)) {
+        if !panic.payload_as_str().is_some_and(|it| it.contains(WRONG_STATE)) {
             abort(panic);
         }
     }));

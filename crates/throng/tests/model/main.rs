@@ -6,6 +6,7 @@ mod check;
 mod components;
 mod model;
 mod run;
+mod schedules;
 mod script;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -58,5 +59,11 @@ proptest! {
             run.world.begin_tick();
         });
         prop_assert_eq!(checked, shrunk_and_journaled);
+    }
+
+    #[test]
+    fn systems_keep_what_the_model_says_whatever_becomes_of_their_schedules(script in schedules::script()) {
+        let inputs = script.iter().copied().filter(|it| !matches!(it, schedules::Step::Aside(_)));
+        prop_assert_eq!(schedules::play(script.iter().copied()), schedules::play(inputs));
     }
 }

@@ -9,3 +9,4 @@ mod replay;
 mod support;
 mod systems;
 mod transient;
+mod whole_ticks;

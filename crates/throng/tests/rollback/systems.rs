@@ -1,6 +1,5 @@
 //! What systems keep, across restores and forks, with several schedules on one world.
 
-use throng::SnapshotError;
 use throng::prelude::*;
 
 use crate::support::*;
@@ -50,31 +49,22 @@ fn a_reader_that_has_had_no_event_yet_is_state_too() {
 }
 
 #[test]
-fn a_systems_state_ends_with_it_also_just_after_a_restore() {
+fn a_systems_state_outlasts_its_schedule_also_just_after_a_restore() {
     let (mut world, mut schedule) = (world(), Schedule::new().add(count));
     schedule.tick(&mut world);
     world.restore(&world.snapshot().unwrap()).unwrap();
     drop(schedule);
     Schedule::new().add(count).tick(&mut world);
-    assert_eq!(world.resource::<Heard>().0, 1);
+    assert_eq!(world.resource::<Heard>().0, 2);
 }
 
 #[test]
-fn schedules_with_a_system_in_common_need_names_to_be_forked() {
-    let run = |first: &mut Schedule, second: &mut Schedule| {
-        let mut world = world();
-        first.tick(&mut world);
-        (0..3).for_each(|_| _ = second.tick(&mut world));
-        assert_eq!(world.resource::<Heard>().0, 3);
-        world.fork()
-    };
-    let unnamed = run(&mut Schedule::new().add(count), &mut Schedule::new().add(count));
-    assert!(
-        matches!(unnamed, Err(SnapshotError::AmbiguousSystem(name)) if name.ends_with("count"))
-    );
-
-    let named = |name| Schedule::new().named(name).add(count);
-    let mut fork = run(&mut named("setup"), &mut named("main")).unwrap();
+fn named_schedules_with_a_system_in_common_keep_their_own_state_in_a_fork() {
+    let (mut world, named) = (world(), |name| Schedule::new().named(name).add(count));
+    let [mut setup, mut main] = ["setup", "main"].map(named);
+    setup.tick(&mut world);
+    (0..3).for_each(|_| _ = main.tick(&mut world));
+    let mut fork = world.fork().unwrap();
     named("main").tick(&mut fork);
     assert_eq!(fork.resource::<Heard>().0, 4);
 }

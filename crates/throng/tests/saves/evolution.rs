@@ -116,8 +116,8 @@ fn a_rename_alone_needs_no_migration_and_two_names_can_be_swapped() {
 
 #[test]
 fn discarded_types_of_every_kind_leave_only_the_entities() {
-    let (world, schedule) = game::played(30, 4);
-    drop(schedule);
+    let (mut world, schedule) = game::played(30, 4);
+    schedule.discard_state(&mut world);
     let names = "Number Height Name Switch game::Friend Tag Sprite Team Greatest Motto Gift \
                  Order throng::ChildOf";
     let schema = names.split(' ').fold(Schema::new(), Schema::discard);

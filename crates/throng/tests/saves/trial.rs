@@ -7,8 +7,8 @@ use throng::{LoadError, Schema};
 
 use crate::game::{self, Gift, Name};
 
-/// A save cannot know the types of a program's `Local`s, so it is the schedule that refuses one.
-pub const WRONG_LOCAL: &str = "the world holds another type under that system's name";
+/// The schema here lists no schedule, so it is `prepare` that refuses state which suits no system.
+pub const WRONG_STATE: &str = "cannot have its state";
 
 pub struct Trial {
     /// Reads version 1 of `Friend` and knows two old names, so that damage reaches those paths.
@@ -47,7 +47,7 @@ impl Trial {
         let Some(mut twin) = self.reloaded(world) else { return };
         let mut schedule = game::schedule();
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| schedule.prepare(world))) {
-            if panic.downcast_ref::<String>().is_some_and(|it| it.contains(WRONG_LOCAL)) {
+            if panic.downcast_ref::<String>().is_some_and(|it| it.contains(WRONG_STATE)) {
                 return;
             }
             resume_unwind(panic);

@@ -63,7 +63,7 @@ fn a_reader_that_overflows_loses_the_oldest_and_knows_how_many() {
 }
 
 #[test]
-fn a_reader_that_is_gone_holds_nothing_back() {
+fn a_dropped_cursor_and_a_discarded_reader_hold_nothing_back() {
     let (mut world, drops) = (World::new(), Log::new());
     let cursor = world.event_cursor::<Parcel>();
     let mut idle = Schedule::new().add(|_: EventReader<Parcel>| {});
@@ -72,7 +72,7 @@ fn a_reader_that_is_gone_holds_nothing_back() {
     drop(cursor);
     world.begin_tick();
     assert_eq!(drops.take(), []);
-    drop(idle);
+    idle.discard_state(&mut world);
     world.begin_tick();
     assert_eq!(drops.take(), [0, 1]);
 }
@@ -85,4 +85,52 @@ fn a_new_reader_does_not_get_what_is_only_kept_for_another() {
     run(&mut Schedule::new(), &mut world, 2);
     let mut new = world.event_cursor::<Parcel>();
     assert_eq!((old.reader(&world).len(), new.reader(&world).len()), (3, 0));
+    assert_eq!((old.reader(&world).missed(), new.reader(&world).missed()), (0, 3));
+}
+
+#[test]
+fn a_reader_that_first_comes_too_late_is_told_once() {
+    for (schedule, drops) in [Schedule::new(), Schedule::read_only()].map(|it| (it, Log::new())) {
+        let mut world = World::new();
+        send(&mut world, 0..4, &drops);
+        run(&mut Schedule::new(), &mut world, 2);
+        send(&mut world, 4..5, &drops);
+        let late = |it: EventReader<Parcel>| assert_eq!((it.missed(), it.len()), (4, 1));
+        let mut schedule = schedule.add(late.named("late"));
+        let report = schedule.tick(&mut world);
+        assert_eq!(
+            Vec::from_iter(report.overflows.iter().map(|it| (it.reader, it.missed))),
+            [("late", 4)]
+        );
+        assert_eq!(schedule.tick(&mut world).overflows, []);
+    }
+}
+
+/// In which tick a report first names `sleeper`, if `per_tick` events are sent in each.
+fn first_named(world: &mut World, schedule: &mut Schedule, per_tick: u32) -> Option<usize> {
+    let drops = Log::new();
+    (1..600).find(|_| {
+        send(world, 0..per_tick, &drops);
+        schedule.tick(world).to_string().contains("`Parcel` wait for system `sleeper`")
+    })
+}
+
+#[test]
+fn a_reader_that_has_stopped_is_named_long_before_its_backlog_is_full() {
+    let sleeper = || (|mut parcels: EventReader<Parcel>| parcels.clear()).named("sleeper");
+    let with = |system, per_tick| {
+        first_named(&mut World::new(), &mut Schedule::new().add(system), per_tick)
+    };
+    assert_eq!(with(sleeper().run_if(|| false), 1), Some(257));
+    assert_eq!(with(sleeper().run_if(|| false), 10_000), Some(8));
+    assert_eq!(with(sleeper().run_if(|| false), 0), None);
+    assert_eq!(with(sleeper().run_if(every(200)), 1), None);
+
+    let mut world = World::new();
+    Schedule::new().add(sleeper()).prepare(&mut world);
+    assert_eq!(first_named(&mut world, &mut Schedule::new(), 1), Some(17));
+
+    let (mut world, mut hidden) = (World::new(), Schedule::read_only().add(sleeper()));
+    hidden.prepare(&mut world);
+    assert_eq!(first_named(&mut world, &mut Schedule::new(), 1), Some(257));
 }

@@ -60,6 +60,44 @@ fn unconstrained_systems_keep_their_order() {
     });
 }
 
+fn of(systems: impl IntoIterator<Item = SystemConfig>) -> Schedule {
+    systems.into_iter().fold(Schedule::new(), Schedule::add)
+}
+
+#[test]
+fn a_constraint_moves_only_the_system_that_it_is_attached_to() {
+    let n = named;
+    check("wabc", || of([n("a"), n("b"), n("c"), n("w").before("a")]));
+    check("awbc", || of([n("a"), n("b"), n("c"), n("w").before("c").before("b")]));
+    check("uvwab", || {
+        of([n("a"), n("b"), n("u").before("w"), n("v").before("a"), n("w").before("a")])
+    });
+    check("vwuab", || {
+        of([n("a"), n("b"), n("u").after("w").before("a"), n("v").before("a"), n("w").before("a")])
+    });
+}
+
+#[test]
+fn a_system_stays_where_the_move_of_another_has_met_its_constraint() {
+    let n = named;
+    check("waxb", || of([n("a"), n("x").after("w"), n("b"), n("w").before("a")]));
+    check("xwza", || of([n("a").after("z"), n("x"), n("w").before("a"), n("z")]));
+}
+
+#[test]
+fn a_set_that_goes_before_another_system_moves_only_its_members() {
+    check("xyabc", || {
+        of([
+            named("a"),
+            named("x").in_set("early"),
+            named("b"),
+            named("y").in_set("early"),
+            named("c"),
+        ])
+        .add_set(Set::new("early").before("a"))
+    });
+}
+
 #[test]
 fn a_constraint_holds_against_every_copy_of_a_function() {
     check("aab", || {

@@ -115,6 +115,17 @@ fn a_constraint_that_points_at_nothing_is_refused() {
 }
 
 #[test]
+fn a_set_with_constraints_and_no_members_is_refused_unless_it_may_be_empty() {
+    let with = |set| Schedule::new().add(idle("a").in_set("physics")).add(idle("b")).add_set(set);
+    let parts = ["the set `phsyics` has constraints", "`Set::may_be_empty`"];
+    check_tick(&parts, with(Set::new("phsyics").after("b")));
+    check_tick(&parts, with(Set::new("phsyics").before("b")));
+    check_tick(&parts, with(Set::new("phsyics").run_if(|| false)).add(idle("c").after("phsyics")));
+    with(Set::new("mods").after("b").may_be_empty()).tick(&mut World::new());
+    with(Set::new("link").after("b")).add(idle("c").after("link")).tick(&mut World::new());
+}
+
+#[test]
 fn a_missing_resource_is_named_with_its_system() {
     fn reader(_: Res<Score>) {}
     fn writer(_: ResMut<Score>) {}

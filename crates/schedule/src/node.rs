@@ -1,0 +1,134 @@
+//! Systems with what they hold from tick to tick outside the world.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError, Weak};
+use std::time::Duration;
+
+use throng_command_buffer::CommandBuffer;
+use throng_storage::__private::{Claim, Shrink, SystemKey, WORTH_SHARING, timeline};
+use throng_storage::World;
+
+use crate::param::Arrival;
+use crate::system::System;
+
+/// A system or a run condition in a schedule.
+pub(crate) struct Node {
+    pub(crate) system: System,
+    pub(crate) commands: CommandBuffer,
+    /// `None` unless it has state that is the world's.
+    pub(crate) claim: Option<Claim>,
+    /// The world's timeline when it was last prepared.
+    timeline: Option<u64>,
+    pub(crate) last_run: Arc<AtomicU64>,
+    /// Of the last tick that was timed; `None` if it did not run.
+    pub(crate) time: Option<Duration>,
+    /// Of its last run. A system that has never run is taken to be worth a thread.
+    pub(crate) cost: Duration,
+    /// For a run condition: what it returned in this tick.
+    pub(crate) verdict: bool,
+}
+
+impl Node {
+    /// Takes up the state that the world has under `key`.
+    pub(crate) fn prepare(
+        &mut self,
+        world: &mut World,
+        key: Option<&SystemKey>,
+        arrival: &mut Arrival,
+    ) {
+        match key.filter(|_| self.system.access().needs_last_run()) {
+            Some(key) => self.last_run = key.last_run(world),
+            // An onlooker starts from zero after a restore, and so sees everything as changed.
+            None if self.timeline != Some(timeline(world)) => self.last_run.store(0, Relaxed),
+            None => {}
+        }
+        self.system.prepare(world, key, arrival);
+        self.timeline = Some(timeline(world));
+    }
+}
+
+/// The lock lets stages borrow nodes out of order. It is only ever held briefly against another.
+pub(crate) struct NodeCell(Mutex<Node>);
+
+impl NodeCell {
+    pub(crate) fn get_mut(&mut self) -> &mut Node {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Node> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A schedule's nodes, which its world can reach to shrink their buffers.
+#[derive(Default)]
+pub(crate) struct Nodes(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    cells: Mutex<Vec<NodeCell>>,
+    /// Set until the schedule has shrunk what the world could not reach.
+    was_shrunk: AtomicBool,
+}
+
+impl Nodes {
+    /// Returns the new node's index.
+    pub(crate) fn add(&self, system: System) -> usize {
+        let mut cells = self.lock();
+        cells.push(NodeCell(Mutex::new(Node {
+            system,
+            commands: CommandBuffer::new(),
+            claim: None,
+            timeline: None,
+            last_run: Arc::default(),
+            time: None,
+            cost: WORTH_SHARING,
+            verdict: false,
+        })));
+        cells.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Vec<NodeCell>> {
+        self.0.cells.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn downgrade(&self) -> Weak<dyn Shrink> {
+        Arc::<Shared>::downgrade(&self.0)
+    }
+
+    /// Whether the world has been shrunk since the last call.
+    #[inline]
+    pub(crate) fn take_was_shrunk(&self) -> bool {
+        self.0.was_shrunk.load(Relaxed) && self.0.was_shrunk.swap(false, Relaxed)
+    }
+}
+
+impl Drop for Nodes {
+    /// A world on another thread may hold the last reference, and systems can be bound to this one.
+    fn drop(&mut self) {
+        let cells = std::mem::take(&mut *self.lock());
+        drop(cells);
+    }
+}
+
+impl Shrink for Shared {
+    fn shrink_to_fit(&self) {
+        self.was_shrunk.store(true, Relaxed);
+        match self.cells.try_lock() {
+            Ok(mut cells) => shrink(&mut cells),
+            Err(TryLockError::Poisoned(cells)) => shrink(&mut cells.into_inner()),
+            // A queued closure asks in the middle of the schedule's tick; the next one sees to it.
+            Err(TryLockError::WouldBlock) => {}
+        }
+    }
+}
+
+/// Between ticks, when all buffers are empty.
+pub(crate) fn shrink(cells: &mut [NodeCell]) {
+    for node in cells.iter_mut().map(NodeCell::get_mut) {
+        node.commands = CommandBuffer::new();
+        node.system.shrink_to_fit();
+    }
+}
