@@ -86,6 +86,11 @@ impl Access {
         self.commands > 0 || self.reads_versions()
     }
 
+    /// Whether it looks at events, or at what has changed since it last ran.
+    pub(crate) fn reads_news(&self) -> bool {
+        self.reads_versions() || self.events.iter().any(|it| !it.writes)
+    }
+
     fn reads_versions(&self) -> bool {
         self.queries.iter().any(|query| query.reads_versions)
     }

@@ -110,7 +110,8 @@ pub trait IntoSystem<Marker>: Sized {
     /// When it runs again, it sees all changes and events since it last did.
     ///
     /// A condition sees each event once, whether or not it reads it, so
-    /// `|hits: EventReader<Hit>| !hits.is_empty()` holds only when there are new ones.
+    /// `|hits: EventReader<Hit>| !hits.is_empty()` holds only when there are new ones. Such a
+    /// condition, or one with `Changed`, waits like the system while another condition is false.
     #[track_caller]
     fn run_if<M: 'static>(
         self,

@@ -65,17 +65,19 @@ impl Plan {
             earliest[vertex] = earliest[vertex].max(after_predecessors.unwrap_or(0));
             let (index, member) = (vertex / 2, &members.all[vertex / 2]);
             if let Some(node) = member.node.filter(|_| vertex == start(index)) {
-                let of_sets = member.sets.iter().flat_map(|&set| &members.all[set].conditions);
-                let conditions: Vec<_> = of_sets.chain(&member.conditions).copied().collect();
-                let mut stage = earliest[vertex];
-                for &node in &conditions {
-                    let step = Step { node, is_condition: true, conditions: Vec::new() };
-                    let placed = planner.stages[node];
-                    stage = stage
-                        .max(placed.unwrap_or_else(|| planner.place(step, earliest[vertex])) + 1);
+                let mut conditions = Vec::new();
+                for &set in &member.sets {
+                    let of_set = &members.all[set].conditions;
+                    conditions.extend(planner.place_conditions(
+                        of_set,
+                        Vec::new(),
+                        earliest[vertex],
+                    ));
                 }
+                let conditions =
+                    planner.place_conditions(&member.conditions, conditions, earliest[vertex]);
                 let step = Step { node, is_condition: false, conditions };
-                earliest[end(index)] = planner.place(step, stage) + 1;
+                earliest[end(index)] = planner.place(step, earliest[vertex]) + 1;
             }
         }
         planner.plan
@@ -83,12 +85,43 @@ impl Plan {
 }
 
 impl Planner<'_> {
-    /// Adds the step to the first stage, from `earliest` on, that follows all that it conflicts with.
+    /// Places those of `nodes` that have no stage yet, and appends all to the conditions that are
+    /// `outer` to them.
+    ///
+    /// A condition uses up the events and changes that it sees. So one that looks at any comes last,
+    /// and is held back by the others as a system is: its news waits until it can have an effect.
+    fn place_conditions(
+        &mut self,
+        nodes: &[usize],
+        mut outer: Vec<usize>,
+        earliest: usize,
+    ) -> Vec<usize> {
+        let systems = self.systems;
+        for reads_news in [false, true] {
+            for &node in nodes.iter().filter(|&&it| systems[it].access().reads_news() == reads_news)
+            {
+                if self.stages[node].is_none() {
+                    let conditions = if reads_news { outer.clone() } else { Vec::new() };
+                    self.place(Step { node, is_condition: true, conditions }, earliest);
+                }
+                outer.push(node);
+            }
+        }
+        outer
+    }
+
+    /// Adds the step to the first stage, from `earliest` on, that follows its conditions and all
+    /// that it conflicts with.
     fn place(&mut self, step: Step, earliest: usize) -> usize {
         let (plan, system) = (&mut self.plan, self.systems[step.node]);
         let access = system.access();
         let conflicting = self.latest.values().filter(|it| it.0.access().conflicts_with(access));
-        let stage = conflicting.map(|it| it.1 + 1).fold(earliest, usize::max);
+        let conditions = step.conditions.iter().filter_map(|&it| self.stages[it]);
+        let stage = conflicting
+            .map(|it| it.1)
+            .chain(conditions)
+            .map(|it| it + 1)
+            .fold(earliest, usize::max);
         let kind = (system.function_type, access.is_thread_bound);
         let latest = self.latest.entry(kind).or_insert((system, stage));
         latest.1 = latest.1.max(stage);

@@ -69,6 +69,29 @@ fn a_condition_can_read_events_without_taking_them_from_the_system() {
 }
 
 #[test]
+fn a_condition_keeps_its_events_and_changes_while_another_is_false() {
+    fn send_once(tick: CurrentTick, mut pings: EventWriter<Ping>, mut commands: Commands) {
+        if tick.0 == 2 {
+            pings.send(Ping(0));
+            commands.spawn(Number(0));
+        }
+    }
+    let has_ping = |pings: EventReader<Ping>| !pings.is_empty();
+    let has_change = |changed: Query<(), Changed<Number>>| changed.count() > 0;
+    let new = || Schedule::new().add(send_once);
+    check(&[5], |log| new().add(note_tick(log).run_if(has_ping).run_if(every(4))));
+    check(&[5], |log| new().add(note_tick(log).run_if(every(4)).run_if(has_change)));
+    check(&[5], |log| {
+        let slow = Set::new("slow").run_if(every(4));
+        new().add_set(slow).add(note_tick(log).in_set("slow").run_if(has_ping))
+    });
+    check(&[5], |log| {
+        let slow = Set::new("slow").run_if(has_ping).run_if(every(4));
+        new().add_set(slow).add(note_tick(log).in_set("slow"))
+    });
+}
+
+#[test]
 fn a_skipped_system_does_not_need_its_resources() {
     let has_score = |score: Option<Res<Score>>| score.is_some();
     let (mut world, mut schedule) = (World::new(), Schedule::new().add(score.run_if(has_score)));
