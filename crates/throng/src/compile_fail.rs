@@ -55,6 +55,8 @@ cases! {
         "let _ = Schedule::new().add(non_send(system));", "let _ = Schedule::new().add(system);", "";
     PendingAsEntity: "E0308", "let pending = CommandBuffer::new().spawn(());",
         "world.contains(entity);", "world.contains(pending);", "";
+    ChildOfAPendingEntity: "E0277", "let mut commands = CommandBuffer::new(); let parent = commands.spawn(());",
+        "commands.spawn_with(move |ids| ChildOf(ids.get(parent)));", "let _ = ChildOf(parent);", "";
     CommandThatBorrows: "E0597", "let mut commands = CommandBuffer::new(); let name = String::new(); let borrowed = &name;",
         "commands.queue(move |_| drop(name));", "commands.queue(move |_| assert!(borrowed.is_empty()));", "";
     ParentChangedBehindTheEnginesBack: "E0080", "",
@@ -65,6 +67,11 @@ cases! {
         "impl Default for D { fn default() -> D { D } }", "impl throng::Sink for D { type Lanes = (); fn open(self, _: usize) {} }", "";
     SwappingOutTheRecorder: "E0277", "let mut commands = CommandBuffer::new();",
         "std::mem::take(&mut commands);", "std::mem::take(&mut *commands);", "";
+    SystemThatReadsWhatIsNotTracked: "E0080", "",
+        "Schedule::new().add(|_: EventReader<Removed<B>>| {}).tick(&mut world);",
+        "Schedule::new().add(|_: EventReader<Removed<A>>| {}).tick(&mut world);", "";
+    AddedAsAFilter: "E0277", "",
+        "world.query_filtered::<&A, Changed<A>>();", "world.query_filtered::<&A, Added<A>>();", "";
     ReadingWhatIsNotTracked: "E0080", "",
         "world.event_cursor::<Removed<B>>();", "world.event_cursor::<Added<B>>();", "";
 }

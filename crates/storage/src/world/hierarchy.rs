@@ -27,7 +27,18 @@ use crate::{Component, Description, Entity, World};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct ChildOf(pub Entity);
+pub struct ChildOf<P: Parent = Entity>(pub P);
+
+/// Only an [`Entity`]. It is a trait so that the compiler can say what to write for anything else.
+#[diagnostic::on_unimplemented(
+    message = "`ChildOf` takes an `Entity`, not a `{Self}`",
+    label = "not an `Entity`",
+    note = "a `Pending` gets its id at the sync point, so link to it there: \
+            `commands.spawn_with(move |ids| ChildOf(ids.get(parent)))`, or `insert_with`"
+)]
+pub trait Parent {}
+
+impl Parent for Entity {}
 
 impl Component for ChildOf {
     const DESCRIPTION: Description<Self> =
