@@ -23,4 +23,5 @@ pub use selection::DeferredSelection;
 pub mod __private {
     pub use crate::buffer::set_author;
     pub use crate::playback::play;
+    pub use crate::report::take_spare;
 }

@@ -46,6 +46,17 @@ impl CommandReport {
     }
 }
 
+/// Takes out the memory that an earlier, far larger playback has left in a report, as a report to
+/// play into. The outcome stays where it is.
+#[inline]
+pub fn take_spare(report: &mut CommandReport) -> Option<CommandReport> {
+    fn is_mostly_unused<T>(list: &Vec<T>) -> bool {
+        list.capacity() * size_of::<T>() > 1 << 20 && list.len() < list.capacity() / 8
+    }
+    let has_spare = is_mostly_unused(&report.skipped) || is_mostly_unused(&report.spawns.entities);
+    has_spare.then(|| std::mem::replace(report, report.clone()))
+}
+
 impl fmt::Debug for CommandReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("CommandReport");

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError, Weak};
 use std::time::Duration;
 
-use throng_command_buffer::CommandBuffer;
+use throng_command_buffer::{CommandBuffer, CommandReport};
 use throng_storage::__private::{Claim, Shrink, SystemKey, WORTH_SHARING, timeline};
 use throng_storage::World;
 
@@ -67,15 +67,22 @@ pub(crate) struct Nodes(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    cells: Mutex<Vec<NodeCell>>,
-    /// Set until the schedule has shrunk what the world could not reach.
-    was_shrunk: AtomicBool,
+    contents: Mutex<Contents>,
+    /// Whether the world was shrunk while the contents were in use.
+    is_shrink_due: AtomicBool,
+}
+
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub(crate) cells: Vec<NodeCell>,
+    /// Memory for the next report. The last one is lent to the caller, so it cannot be shrunk.
+    pub(crate) spare_report: Option<CommandReport>,
 }
 
 impl Nodes {
     /// Returns the new node's index.
     pub(crate) fn add(&self, system: System) -> usize {
-        let mut cells = self.lock();
+        let cells = &mut self.lock().cells;
         cells.push(NodeCell(Mutex::new(Node {
             system,
             commands: CommandBuffer::new(),
@@ -90,45 +97,45 @@ impl Nodes {
     }
 
     #[inline]
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Vec<NodeCell>> {
-        self.0.cells.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.0.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn downgrade(&self) -> Weak<dyn Shrink> {
         Arc::<Shared>::downgrade(&self.0)
     }
 
-    /// Whether the world has been shrunk since the last call.
+    /// Sees to a shrinking that was asked for during a tick.
     #[inline]
-    pub(crate) fn take_was_shrunk(&self) -> bool {
-        self.0.was_shrunk.load(Relaxed) && self.0.was_shrunk.swap(false, Relaxed)
+    pub(crate) fn shrink_if_due(&self) {
+        if self.0.is_shrink_due.load(Relaxed) {
+            self.0.shrink_to_fit();
+        }
     }
 }
 
 impl Drop for Nodes {
     /// A world on another thread may hold the last reference, and systems can be bound to this one.
     fn drop(&mut self) {
-        let cells = std::mem::take(&mut *self.lock());
-        drop(cells);
+        let contents = std::mem::take(&mut *self.lock());
+        drop(contents);
     }
 }
 
 impl Shrink for Shared {
     fn shrink_to_fit(&self) {
-        self.was_shrunk.store(true, Relaxed);
-        match self.cells.try_lock() {
-            Ok(mut cells) => shrink(&mut cells),
-            Err(TryLockError::Poisoned(cells)) => shrink(&mut cells.into_inner()),
-            // A queued closure asks in the middle of the schedule's tick; the next one sees to it.
-            Err(TryLockError::WouldBlock) => {}
+        let mut contents = match self.contents.try_lock() {
+            Ok(contents) => contents,
+            Err(TryLockError::Poisoned(contents)) => contents.into_inner(),
+            // A queued closure asks, in the middle of the schedule's own tick.
+            Err(TryLockError::WouldBlock) => return self.is_shrink_due.store(true, Relaxed),
+        };
+        self.is_shrink_due.store(false, Relaxed);
+        contents.spare_report = None;
+        // Between ticks all buffers are empty.
+        for node in contents.cells.iter_mut().map(NodeCell::get_mut) {
+            node.commands = CommandBuffer::new();
+            node.system.shrink_to_fit();
         }
-    }
-}
-
-/// Between ticks, when all buffers are empty.
-pub(crate) fn shrink(cells: &mut [NodeCell]) {
-    for node in cells.iter_mut().map(NodeCell::get_mut) {
-        node.commands = CommandBuffer::new();
-        node.system.shrink_to_fit();
     }
 }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Instant;
 
-use throng_command_buffer::__private::play;
+use throng_command_buffer::__private::{play, take_spare};
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
     Claim, Claimant, DelayedPanic, Keys, Phase, Refusal, Systems, WORTH_SHARING, WorldId,
@@ -14,7 +14,7 @@ use throng_storage::{EventOverflow, World};
 
 use crate::config::Constraints;
 use crate::member::Members;
-use crate::node::{NodeCell, Nodes, shrink};
+use crate::node::{Contents, NodeCell, Nodes};
 use crate::param::Arrival;
 use crate::plan::Plan;
 use crate::system::System;
@@ -218,6 +218,7 @@ impl Schedule {
             // A queued closure may have ticked this schedule inside another's tick.
             set_phase(world, if outer == Phase::Running { outer } else { phase });
             panic.resume();
+            self.nodes.shrink_if_due();
         }
         &self.report
     }
@@ -225,11 +226,7 @@ impl Schedule {
     fn run_prepared(&mut self, world: &mut World, host: Option<&mut dyn Any>) {
         let Self { plan, lined_up, report, is_read_only, is_timed, was_brief, .. } = self;
         let plan = plan.as_ref().expect("it was just prepared");
-        let nodes = &mut **self.nodes.lock();
-        if self.nodes.take_was_shrunk() {
-            *report = TickReport::default();
-            shrink(nodes);
-        }
+        let Contents { cells: nodes, spare_report } = &mut *self.nodes.lock();
         report.overflows.clear();
         report.overflows.append(&mut self.late);
         if !*is_read_only {
@@ -254,7 +251,11 @@ impl Schedule {
             #[cfg(feature = "profiling")]
             profiling::scope!("sync point");
             swap_commands(plan, nodes, lined_up);
+            if let Some(spare) = spare_report.take() {
+                report.commands = spare;
+            }
             panic.catch(|| play(world, lined_up, &mut report.commands));
+            *spare_report = take_spare(&mut report.commands);
             swap_commands(plan, nodes, lined_up);
             report.sync_time = is_timed.then(|| executed.elapsed());
         }
@@ -278,8 +279,8 @@ impl Schedule {
             "this schedule was first used on another world; make one for each world"
         );
         self.prepared = None;
-        let mut nodes = self.nodes.lock();
-        let mut nodes: Vec<_> = nodes.iter_mut().map(NodeCell::get_mut).collect();
+        let cells = &mut self.nodes.lock().cells;
+        let mut nodes: Vec<_> = cells.iter_mut().map(NodeCell::get_mut).collect();
         if self.plan.is_none() {
             nodes.iter_mut().for_each(|node| node.claim = None);
             let systems: Vec<_> = nodes.iter().map(|node| &node.system).collect();
@@ -325,8 +326,8 @@ impl Schedule {
 
 impl Systems for Schedule {
     fn claimants(&self) -> Vec<Claimant> {
-        let mut nodes = self.nodes.lock();
-        let systems: Vec<_> = nodes.iter_mut().map(|node| &node.get_mut().system).collect();
+        let cells = &mut self.nodes.lock().cells;
+        let systems: Vec<_> = cells.iter_mut().map(|node| &node.get_mut().system).collect();
         self.claimants_of(&systems).into_iter().map(|it| it.1).collect()
     }
 }
