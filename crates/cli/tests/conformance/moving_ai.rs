@@ -11,7 +11,8 @@ use crate::{TOLERANCE, data_files, throng};
 /// For each map that must be present, the number of rows whose published length no legal path has.
 ///
 /// The scenario of `battleground` was made for terrain with cliffs between cells, which its map file
-/// has as lines of `@`, one cell thick. Some rows even begin or end on those.
+/// has as lines of `@`, one cell thick. Paths around those are up to 1.5 longer, and some rows even
+/// begin or end on them.
 const IMPOSSIBLE_ROWS: [(&str, usize); 11] = [
     ("32room_000", 0),
     ("Aftershock", 0),

@@ -9,8 +9,8 @@ const MAPS: [(&str, &str, [u64; 3]); 5] = [
     ("tiled_base64_external", "Tile Layer 1", [100, 100, 161]),
     ("tiled_base64_gzip", "Tile Layer 1", [100, 100, 161]),
     ("tiled_base64_zlib", "Tile Layer 1", [100, 100, 161]),
-    // Four chunks of 32 by 32. The blocked cells were counted with Python's `zlib`.
-    ("tiled_base64_zlib_infinite", "Ground", [64, 64, 273]),
+    // Four chunks of 32 by 32. The walls and the cells with no tile were counted with Python.
+    ("tiled_base64_zlib_infinite", "Ground", [64, 64, 273 + 1792]),
     ("tiled_csv", "Tile Layer 1", [100, 100, 161]),
 ];
 

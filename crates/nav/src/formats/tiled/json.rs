@@ -85,11 +85,8 @@ impl<'a> Json<'a> {
             ("chunks", _) => element.children.extend(list("chunk")?),
             ("propertyTypes", _) => element.children.extend(list("propertytype")?),
             ("propertyType", _) => {
-                element.attributes.push(self.attribute(
-                    "propertytype",
-                    self.scalar(value)?,
-                    offset,
-                ));
+                let class = self.scalar(value)?;
+                element.attributes.push(self.attribute("propertytype", class, offset));
             }
             ("object" | "tileset" | "objectgroup" | "tileoffset" | "grid", _) if is_object => {
                 element.children.push(self.element(&key, value, depth)?);

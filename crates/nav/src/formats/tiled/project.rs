@@ -13,13 +13,10 @@ const MAX_NESTING: usize = 8;
 
 /// The project in the folder of `map`, or in the nearest one above. Of several, the first by name.
 pub(in crate::formats) fn find_project(map: &Path) -> Option<PathBuf> {
+    let is_project = |file: &PathBuf| file.extension().is_some_and(|it| it == "tiled-project");
     map.canonicalize().ok()?.ancestors().skip(1).find_map(|folder| {
         let files = folder.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path()));
-        files
-            .filter(|file| {
-                file.extension().is_some_and(|it| it == "tiled-project") && file.is_file()
-            })
-            .min()
+        files.filter(|file| is_project(file) && file.is_file()).min()
     })
 }
 
