@@ -33,7 +33,9 @@ async fn main() {
             game = Game::new();
         }
         let is_rewinding = is_key_down(KeyCode::R);
-        for _ in 0..clock.advance(Duration::from_secs_f32(get_frame_time())) {
+        // The frame time follows the wall clock, which may be set back.
+        let elapsed = Duration::try_from_secs_f32(get_frame_time()).unwrap_or_default();
+        for _ in 0..clock.advance(elapsed) {
             if is_rewinding {
                 game.rewind();
             } else {
