@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Expr, ExprLit, GenericParam, Lit, parse_quote};
 
-use crate::links;
 use crate::options::Options;
+use crate::{bounds, links};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Derived {
@@ -48,14 +48,34 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
         _ => quote!(::core::option::Option::None),
     };
     let component_items = (derived == Derived::Component).then(|| {
-        let map_entities = links::map_entities(&input.data);
+        let ident = &input.ident;
+        let untracked = |event, changes, option| {
+            format!(
+                "`{event}<{ident}>` is never sent, as `{ident}` does not track its {changes}; \
+                 add `#[component({option})]` to it"
+            )
+        };
+        let no_added = untracked("Added", "gains", "track_added");
+        let no_removed = untracked("Removed", "losses", "track_removed");
         quote! {
             const ENABLEABLE: bool = #enableable;
             const TRACK_ADDED: bool = #track_added;
             const TRACK_REMOVED: bool = #track_removed;
-            #map_entities
+
+            fn require_tracking<const __ADDED: bool>() {
+                const {
+                    let (added, removed) = (<Self as ::throng::Component>::TRACK_ADDED, <Self as ::throng::Component>::TRACK_REMOVED);
+                    ::core::assert!(added || !__ADDED, #no_added);
+                    ::core::assert!(removed || __ADDED, #no_removed);
+                }
+            }
         }
     });
+    let links = matches!(derived, Derived::Component | Derived::SharedComponent)
+        .then(|| links::methods(&input));
+    // A transient value is never copied, hashed or saved, and a shared one is `Clone` and `Hash`.
+    let bounds_check =
+        (!transient && derived != Derived::SharedComponent).then(|| bounds::check(&input));
 
     if !input.generics.params.is_empty() {
         let bounds = &mut input.generics.make_where_clause().predicates;
@@ -75,8 +95,10 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
             const DESCRIPTION: ::throng::__private::Description<Self> =
                 ::throng::__private::describe!(Self, || #name, #transient, #version, #unit);
             #component_items
+            #links
         }
         #marker
+        #bounds_check
     })
 }
 

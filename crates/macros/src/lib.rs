@@ -1,11 +1,13 @@
 //! The derive macros of the Throng ECS. Depend on `throng`, which re-exports and documents them.
 #![forbid(unsafe_code)]
 
+mod bounds;
 mod expand;
 mod links;
 mod options;
 
 use proc_macro::TokenStream;
+use proc_macro2::TokenTree;
 
 use crate::expand::Derived;
 
@@ -16,7 +18,7 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 }
 
 /// Implements `SharedComponent`.
-#[proc_macro_derive(SharedComponent, attributes(component))]
+#[proc_macro_derive(SharedComponent, attributes(component, entities))]
 pub fn derive_shared_component(input: TokenStream) -> TokenStream {
     derive(input, Derived::SharedComponent)
 }
@@ -42,4 +44,13 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 fn derive(input: TokenStream, derived: Derived) -> TokenStream {
     let expanded = syn::parse(input).and_then(|input| expand::expand(input, derived));
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Whether the word is among the tokens, at any depth.
+fn mentions(tokens: proc_macro2::TokenStream, word: &str) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(it) => it == word,
+        TokenTree::Group(it) => mentions(it.stream(), word),
+        _ => false,
+    })
 }

@@ -89,6 +89,7 @@ pub mod __private {
     pub use crate::types::description::{
         Description, NotImplemented, Probe, short_name, without_paths,
     };
+    pub use crate::types::links::{Links, NoLinks};
     pub use crate::types::payload::Payload;
     pub use crate::world::journal::set_acting_system;
     pub use crate::world::resources::ResourceIndex;
@@ -100,6 +101,10 @@ pub mod __private {
     pub use crate::world::{
         Shrink, add_schedule, claim_component_names, state_epoch, timeline, world_id,
     };
+
+    pub mod bounds {
+        pub use crate::types::bounds::{Comparison, EveryBound, Fallback, Traits};
+    }
 
     /// A trait with a constant of this type is sealed, as users cannot name it.
     pub struct Seal;

@@ -74,7 +74,9 @@ pub mod prelude {
 /// What the derives need. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use throng_storage::__private::{Description, describe, short_name};
+    pub use throng_storage::__private::{
+        Description, Links, NoLinks, bounds, describe, short_name,
+    };
 }
 
 /// Runs the Rust in the manual as tests.

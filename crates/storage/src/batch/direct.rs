@@ -77,7 +77,7 @@ pub(super) fn forgettable_row(world: &World, entity: Entity) -> Option<Slot> {
 }
 
 /// Spawns all of `bundles`, writing each straight into its columns, and adds them to `spawned`,
-/// whose capacity is taken as a hint of their number.
+/// which is not empty, and whose capacity is taken as a hint of their number.
 pub(crate) fn spawn_all<B: Bundle>(
     world: &mut World,
     bundles: &mut impl Iterator<Item = B>,
@@ -96,8 +96,9 @@ pub(crate) fn spawn_all<B: Bundle>(
     let mut panic = DelayedPanic::default();
     while let Some(Some(first)) = panic.catch(|| bundles.next()) {
         let guard = AbortOnUnwind;
+        // Past the hint, expect as many again: a whole chunk of huge rows is too much to guess.
         let wanted = NonZeroUsize::new(expected_len.saturating_sub(spawned.len()));
-        let (slot, room) = storage.push_rows(route.to, wanted.map_or(usize::MAX, usize::from));
+        let (slot, room) = storage.push_rows(route.to, wanted.map_or(spawned.len(), usize::from));
         let tracks = storage.registry.parts(route.bundle).iter();
         let tracks = tracks.map(|part| storage.pages.track(slot.page(), part.component));
         buffers.columns.clear();
@@ -227,10 +228,6 @@ fn relocate(storage: &mut Storage, entity: Entity, from: Slot, group: GroupId) -
 /// Closes the hole that an entity has left with the last row of its group.
 #[inline]
 fn vacate(storage: &mut Storage, hole: Slot) {
-    // Where rows are so large that a chunk has one, this need not be the group's last chunk.
-    if storage.chunks[hole.chunk()].len() == 1 {
-        return storage.release_chunk(hole.chunk());
-    }
     let chunks = &storage.groups.list[storage.chunks[hole.chunk()].group].chunks;
     let chunk = *chunks.last().expect("a group with a hole has chunks");
     let last = chunk.slot(storage.chunks[chunk].len() - 1);

@@ -3,7 +3,7 @@
 
 use crate::layout::Storage;
 use crate::layout::entities::Place;
-use crate::layout::ids::{ChunkId, GroupId, Slot};
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, Slot};
 use crate::layout::mask::RowMask;
 use crate::layout::moves::Moves;
 
@@ -83,9 +83,7 @@ impl Holes {
 fn close_group(storage: &mut Storage, id: GroupId, holes: &[ChunkHoles], moves: &mut Moves) {
     let group = &storage.groups.list[id];
     let chunks = &storage.chunks;
-    // Dividing by the number of rows in a chunk would be slow, and it is a power of two.
-    let shift = group.chunk_rows.trailing_zeros();
-    let start_of = |chunk: ChunkId| (chunks[chunk].position as usize) << shift;
+    let start_of = |chunk: ChunkId| chunks[chunk].position as usize * CHUNK_ROWS;
     let last = *group.chunks.last().expect("a group with holes has chunks");
     let removed: usize = holes.iter().map(|entry| entry.count).sum();
     let new_len = start_of(last) + chunks[last].len() - removed;
@@ -94,7 +92,7 @@ fn close_group(storage: &mut Storage, id: GroupId, holes: &[ChunkHoles], moves: 
     let mut gaps = holes.iter().flat_map(|entry| {
         (entry.rows & below_new_len(entry.chunk)).rows().map(|row| entry.chunk.slot(row))
     });
-    for &chunk in &group.chunks[new_len >> shift..] {
+    for &chunk in &group.chunks[new_len / CHUNK_ROWS..] {
         let mut living = RowMask::first(chunks[chunk].len()) & !below_new_len(chunk);
         if let Ok(found) = holes.binary_search_by_key(&start_of(chunk), |it| start_of(it.chunk)) {
             living = living & !holes[found].rows;
@@ -110,7 +108,7 @@ fn close_group(storage: &mut Storage, id: GroupId, holes: &[ChunkHoles], moves: 
 
     while let Some(&last) = storage.groups.list[id].chunks.last() {
         let header = &mut storage.chunks[last];
-        let start = (header.position as usize) << shift;
+        let start = header.position as usize * CHUNK_ROWS;
         if start >= new_len {
             storage.release_chunk(last);
             continue;

@@ -3,7 +3,7 @@
 use super::Batch;
 use super::route::Route;
 use crate::StructuralChange;
-use crate::layout::ids::ChunkId;
+use crate::layout::ids::{CHUNK_ROWS, ChunkId};
 use crate::layout::mask::RowMask;
 use crate::types::bundle::BundleType;
 use crate::types::payload::Payload;
@@ -57,7 +57,7 @@ impl Batch<'_, '_> {
         if header.group == route.to {
             return true;
         }
-        let fits = header.len() == storage.groups.list[header.group].chunk_rows
+        let fits = header.len() == CHUNK_ROWS
             && storage.archetype_of(header.group).table == storage.archetype_of(route.to).table;
         if fits {
             storage.relabel_chunk(chunk, route.to);

@@ -3,10 +3,12 @@
 use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 
+use hashbrown::{HashMap, HashSet};
+
 use super::Batch;
 use crate::layout::Storage;
 use crate::layout::archetype::{Change, Edge};
-use crate::layout::ids::{BundleId, GroupId};
+use crate::layout::ids::{BundleId, GroupId, PAGES_FOR_NEW_GROUPS};
 use crate::types::bundle::BundleType;
 use crate::types::payload::Payload;
 
@@ -100,6 +102,9 @@ impl Batch<'_, '_> {
         } else {
             storage.find_or_add_group(edge.to, &[])
         };
+        if self.world.storage.groups.list[to].chunks.is_empty() {
+            self.admit_empty_group(to);
+        }
         let route = Route { bundle, to, has_effects: edge.has_effects };
         if !edge.sets_shared {
             self.last_route = Some((key, route));
@@ -109,6 +114,37 @@ impl Batch<'_, '_> {
             groups.routes.insert(key, route);
         }
         route
+    }
+
+    /// Panics if an entity that entered this empty group might find no page. The commit cannot.
+    fn admit_empty_group(&mut self, group: GroupId) {
+        if self.world.storage.groups.allowance == 0 {
+            self.count_pages(group);
+        }
+        self.world.storage.groups.allowance -= 1;
+    }
+
+    #[cold]
+    fn count_pages(&mut self, entered: GroupId) {
+        let storage = &mut self.world.storage;
+        let groups = self.world.buffers.edits.iter().filter_map(|edit| edit.group());
+        let is_waiting = |&it: &GroupId| it != entered && storage.groups.list[it].chunks.is_empty();
+        let mut chunks = HashMap::new();
+        for group in groups.filter(is_waiting).collect::<HashSet<_>>() {
+            *chunks.entry(storage.archetype_of(group).table).or_insert(0usize) += 1;
+        }
+        let windows = |table| storage.archetypes.tables[table].shape.windows;
+        let awaited = chunks.into_iter().map(|(table, count)| count.div_ceil(windows(table))).sum();
+        storage.renew_group_allowance(awaited);
+        // A known route to an empty group would let an entity in without being counted.
+        storage.groups.routes.clear();
+        self.last_route = None;
+        assert!(
+            storage.groups.allowance > 0,
+            "the world has {PAGES_FOR_NEW_GROUPS} pages in use, and takes no entity with a new \
+             combination of components or shared values; each combination of components with \
+             fields needs a page, so use fewer of them, as with enableable components"
+        );
     }
 
     /// The group with the bundle's shared values, and with those of `from` that it leaves in place.

@@ -2,16 +2,10 @@
 
 use hashbrown::HashMap;
 
-use crate::layout::ids::{
-    ArchetypeId, BundleId, CHUNK_ROWS, ComponentId, GroupId, IdVec, PageId, TableId, WINDOWS,
-};
+use crate::layout::compaction::SPARE_ARCHETYPES;
+use crate::layout::ids::{ArchetypeId, BundleId, ComponentId, GroupId, IdVec, TableId};
+use crate::layout::table::Table;
 use crate::types::registry::Registry;
-
-/// Pages of wide rows have fewer rows, to stay near this size.
-const PAGE_BYTES: usize = 4 << 20;
-
-/// The rows that a first page starts with.
-const LEAST_ROWS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Archetypes {
@@ -33,14 +27,6 @@ pub(crate) struct Archetype {
     pub(crate) groups: Vec<GroupId>,
     /// The storage's layout version when this archetype last gained or lost a chunk.
     pub(crate) layout_version: u64,
-}
-
-/// The pages of all archetypes that have the same components of non-zero size.
-pub(crate) struct Table {
-    pub(crate) columns: Box<[ComponentId]>,
-    pub(crate) chunk_rows: usize,
-    pub(crate) windows_per_page: usize,
-    pub(crate) pages: Vec<PageId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,6 +75,30 @@ impl Archetypes {
         });
         self.ids.insert(components.into(), id);
         id
+    }
+
+    /// Takes on the archetypes and tables of `source`, under the same ids. A few more of its own may
+    /// stay, with the edges that it knows, as a rollback is likely to need them again.
+    pub(crate) fn copy_from(&mut self, source: &Self, registry: &Registry) {
+        let mut pairs = self.list.iter().zip(source.list.iter());
+        if self.list.len() > source.list.len() + SPARE_ARCHETYPES
+            || pairs.any(|(ours, theirs)| ours.components != theirs.components)
+        {
+            *self = Self::default();
+        }
+        // Tables are numbered in the order of their first archetypes, so they agree too.
+        for archetype in source.list.iter().skip(self.list.len()) {
+            self.find_or_add(&archetype.components, registry);
+        }
+        for (index, archetype) in self.list.iter_mut().enumerate() {
+            archetype.groups.clear();
+            archetype.groups.extend(source.list.get(index).into_iter().flat_map(|it| &it.groups));
+        }
+        let none = Default::default();
+        for (index, table) in self.tables.iter_mut().enumerate() {
+            let open = source.tables.get(index).map_or(&none, |it| &it.open_sections);
+            table.open_sections.copy_from(open);
+        }
     }
 
     #[inline]
@@ -144,26 +154,5 @@ impl Archetype {
     #[inline]
     pub(crate) fn contains(&self, component: ComponentId) -> bool {
         self.components.binary_search(&component).is_ok()
-    }
-}
-
-impl Table {
-    fn new(columns: Box<[ComponentId]>, registry: &Registry) -> Self {
-        let row_bytes: usize = columns.iter().map(|&column| registry[column].stride()).sum();
-        let fitting = (PAGE_BYTES / row_bytes.max(1)).clamp(1, CHUNK_ROWS * WINDOWS);
-        let page_rows = 1 << fitting.ilog2();
-        let chunk_rows = CHUNK_ROWS.min(page_rows);
-        Self { columns, chunk_rows, windows_per_page: page_rows / chunk_rows, pages: Vec::new() }
-    }
-
-    /// How many rows a page of this table gets when it has to hold `rows`. Most tables stay small,
-    /// so only the first page grows step by step.
-    pub(crate) fn rows_for(&self, page: PageId, rows: usize) -> usize {
-        let most = self.windows_per_page * self.chunk_rows;
-        if page == self.pages[0] {
-            rows.max(LEAST_ROWS).min(most).next_power_of_two()
-        } else {
-            most
-        }
     }
 }

@@ -1,19 +1,19 @@
 //! Chunks: windows of rows in a page, handed to groups and taken back.
 //!
 //! Invariant: between batches, rows `0..len` of a chunk are initialized in every column, and no
-//! other row is. A new chunk takes the lowest free window of its table, so the layout follows from
-//! the history of changes alone.
+//! other row is.
 
 use crate::Entity;
 use crate::layout::Storage;
-use crate::layout::archetype::Table;
-use crate::layout::ids::{ChunkId, GroupId, PageId, Slot, TableId, WINDOWS};
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, Rank, Slot};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Chunk {
     pub(crate) group: GroupId,
     /// In the group's list of chunks.
     pub(crate) position: u32,
+    /// Its place in query order.
+    pub(crate) rank: Rank,
     /// Zero while the window is free.
     pub(crate) len: u16,
     has_chunk_values: bool,
@@ -43,14 +43,12 @@ impl Storage {
     /// Returns the first and their number. The caller has to fill in entities and columns.
     #[inline(always)]
     pub(crate) fn push_rows(&mut self, group: GroupId, wanted: usize) -> (Slot, usize) {
-        let owner = &self.groups.list[group];
-        let chunk_rows = owner.chunk_rows;
-        let chunk = match owner.chunks.last() {
-            Some(&last) if self.chunks[last].len() < chunk_rows => last,
+        let chunk = match self.groups.list[group].chunks.last() {
+            Some(&last) if self.chunks[last].len() < CHUNK_ROWS => last,
             _ => self.add_chunk(group),
         };
         let header = &mut self.chunks[chunk];
-        let (first, len) = (chunk.slot(header.len()), wanted.min(chunk_rows - header.len()));
+        let (first, len) = (chunk.slot(header.len()), wanted.min(CHUNK_ROWS - header.len()));
         header.len += len as u16;
         if self.pages.pages[chunk.page()].rows() < first.row_in_page() + len {
             self.grow(chunk.page(), first.row_in_page() + len);
@@ -67,21 +65,6 @@ impl Storage {
             self.release_chunk(chunk);
         } else {
             self.mark_rows_changed(chunk);
-        }
-    }
-
-    /// Makes room in the page of `chunk` for as many as fit of `rows` rows after those of the chunk.
-    pub(crate) fn reserve_after(&mut self, chunk: ChunkId, rows: usize) {
-        self.grow(chunk.page(), chunk.slot(self.chunks[chunk].len()).row_in_page() + rows);
-    }
-
-    /// Gives the page room for at least `rows` rows, or for all that it can have.
-    #[cold]
-    fn grow(&mut self, id: PageId, rows: usize) {
-        let page = &self.pages.pages[id];
-        let rows = self.archetypes.tables[page.table].rows_for(id, rows);
-        if page.rows() < rows {
-            self.pages.resize(id, rows);
         }
     }
 
@@ -106,43 +89,29 @@ impl Storage {
     }
 
     fn add_chunk(&mut self, group: GroupId) -> ChunkId {
-        let archetype = self.groups.list[group].archetype;
-        let chunk = self.claim_window(self.archetypes.list[archetype].table);
+        let table = self.archetype_of(group).table;
+        let rank = self.sections.next_rank(&self.archetypes.tables[table].open_sections);
+        let chunk = self.claim_window(table);
+        self.begin_chunk(chunk, group, rank);
+        chunk
+    }
+
+    /// Makes a claimed window the group's last chunk, at a free rank. The caller has to add a row.
+    pub(crate) fn begin_chunk(&mut self, chunk: ChunkId, group: GroupId, rank: Rank) {
+        let table = self.pages.pages[chunk.page()].table;
+        self.sections.take(&mut self.archetypes.tables[table].open_sections, rank);
+        self.chunks[chunk].rank = rank;
         self.join_group(chunk, group);
-        chunk
     }
 
-    fn claim_window(&mut self, table: TableId) -> ChunkId {
-        let Table { pages, windows_per_page, .. } = &self.archetypes.tables[table];
-        let first_free = |page: PageId| self.pages.pages[page].occupied.trailing_ones() as usize;
-        let found = pages.iter().find(|&&page| first_free(page) < *windows_per_page);
-        let chunk = match found {
-            Some(&page) => page.chunk(first_free(page)),
-            None => self.add_page(table).chunk(0),
-        };
-        self.occupy(chunk);
-        chunk
-    }
-
-    pub(crate) fn add_page(&mut self, id: TableId) -> PageId {
-        let table = &mut self.archetypes.tables[id];
-        let page = self.pages.add_page(id, &table.columns, &self.registry);
-        table.pages.push(page);
-        self.chunks.resize(self.pages.pages.len() * WINDOWS, Chunk::default());
-        page
-    }
-
-    /// Takes a free window. It gets memory as rows are pushed.
-    pub(crate) fn occupy(&mut self, chunk: ChunkId) {
-        self.pages.pages[chunk.page()].occupied |= 1 << chunk.window();
-    }
-
-    /// Frees the window of a chunk whose rows have all been moved out or retired.
+    /// Frees the window and the rank of a chunk whose rows have all been moved out or retired.
     pub(crate) fn release_chunk(&mut self, chunk: ChunkId) {
         self.mark_rows_changed(chunk);
         self.leave_group(chunk);
-        self.chunks[chunk] = Chunk::default();
-        self.pages.pages[chunk.page()].occupied &= !(1 << chunk.window());
+        let rank = std::mem::take(&mut self.chunks[chunk]).rank;
+        let table = self.pages.pages[chunk.page()].table;
+        self.sections.release(&mut self.archetypes.tables[table].open_sections, rank);
+        self.free_window(chunk);
     }
 
     /// Hands a full chunk to another group of the same table, without touching its rows.
@@ -163,7 +132,7 @@ impl Storage {
         }
     }
 
-    pub(crate) fn join_group(&mut self, chunk: ChunkId, group: GroupId) {
+    fn join_group(&mut self, chunk: ChunkId, group: GroupId) {
         let owner = &mut self.groups.list[group];
         let archetype = &mut self.archetypes.list[owner.archetype];
         let header = &mut self.chunks[chunk];
@@ -201,17 +170,5 @@ impl Storage {
         }
         self.layout_version += 1;
         self.archetypes.list[owner.archetype].layout_version = self.layout_version;
-    }
-
-    /// Cuts every page down to its last chunk.
-    pub(crate) fn shrink_pages(&mut self) {
-        for table in self.archetypes.tables.iter() {
-            for &page in &table.pages {
-                let windows = WINDOWS - self.pages.pages[page].occupied.leading_zeros() as usize;
-                if windows * table.chunk_rows < self.pages.pages[page].rows() {
-                    self.pages.resize(page, windows * table.chunk_rows);
-                }
-            }
-        }
     }
 }

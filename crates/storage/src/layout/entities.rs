@@ -4,8 +4,12 @@
 
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use crate::Entity;
+use crate::layout::free_list::FreeList;
 use crate::layout::ids::Slot;
 use crate::query::kernel::prefetch_value;
 
@@ -13,7 +17,22 @@ use crate::query::kernel::prefetch_value;
 pub(crate) struct Entities {
     records: Vec<Record>,
     free: Vec<u32>,
+    /// The indices that have used up their generations.
+    retired: Vec<u32>,
     alive: usize,
+    /// The free list as it was last frozen, of which the first `unchanged` ids still hold.
+    frozen: Mutex<FreeList>,
+    unchanged: AtomicUsize,
+    /// A snapshot has this in place of records and a free list.
+    outline: Option<Outline>,
+}
+
+/// All of the table that the rows do not tell. Its cost does not follow the number of free ids.
+#[derive(Clone)]
+pub(crate) struct Outline {
+    pub(crate) indices: usize,
+    pub(crate) free: FreeList,
+    pub(crate) retired: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,6 +45,7 @@ struct Record {
 
 const IN_BATCH: u32 = 1 << 31;
 const VACANT: u32 = u32::MAX;
+const RETIRED: Record = Record { generation: NonZeroU32::MAX, place: VACANT };
 
 /// Where a living entity is.
 #[derive(Clone, Copy)]
@@ -89,6 +109,11 @@ impl Entities {
         }
     }
 
+    /// Whether the handle is dead and can never come alive.
+    pub(crate) fn is_past(&self, entity: Entity) -> bool {
+        self.records.get(entity.index as usize).is_some_and(|it| it.generation > entity.generation)
+    }
+
     #[inline(always)]
     pub(crate) fn set_place(&mut self, entity: Entity, place: Place) {
         self.records[entity.index as usize].place = place.encode();
@@ -99,6 +124,8 @@ impl Entities {
         let place = place.encode();
         let entity = match self.free.pop() {
             Some(index) => {
+                let unchanged = self.unchanged.get_mut();
+                *unchanged = self.free.len().min(*unchanged);
                 let record = &mut self.records[index as usize];
                 record.place = place;
                 Entity { index, generation: record.generation }
@@ -151,6 +178,9 @@ impl Entities {
         if let Some(next) = record.generation.checked_add(1) {
             record.generation = next;
             self.free.push(entity.index);
+        } else {
+            std::hint::cold_path();
+            self.retired.push(entity.index);
         }
         self.alive -= 1;
     }
@@ -163,10 +193,48 @@ impl Entities {
         self.records.len()
     }
 
+    /// Takes time for the ids that were freed since the last call.
+    pub(crate) fn outline(&self) -> Outline {
+        if let Some(outline) = &self.outline {
+            return outline.clone();
+        }
+        let mut frozen = self.frozen.lock().unwrap_or_else(PoisonError::into_inner);
+        frozen.cut_to(self.unchanged.swap(self.free.len(), Relaxed));
+        frozen.grow_to(self.free.len(), |height| {
+            let index = self.free[height];
+            Entity { index, generation: self.records[index as usize].generation }
+        });
+        Outline { indices: self.records.len(), free: frozen.clone(), retired: self.retired.clone() }
+    }
+
+    /// Keeps what `copy_from` needs of `source`. Nothing can be looked up in it.
+    pub(crate) fn outline_from(&mut self, source: &Self) {
+        (self.outline, self.alive) = (Some(source.outline()), source.alive);
+    }
+
+    /// Takes on the dead ids of `source`. The caller has to `put` each living entity whose record
+    /// may differ.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.records.clone_from(&source.records);
-        self.free.clone_from(&source.free);
-        self.alive = source.alive;
+        let Outline { indices, free, retired } = source.outline();
+        let frozen = self.frozen.get_mut().unwrap_or_else(PoisonError::into_inner);
+        frozen.cut_to(*self.unchanged.get_mut());
+        self.free.truncate(frozen.shared_len(&free));
+        self.records.resize(indices, RETIRED);
+        for id in free.runs_above(self.free.len()).flat_map(|run| run.ids()) {
+            self.records[id.index as usize] = Record { generation: id.generation, place: VACANT };
+            self.free.push(id.index);
+        }
+        retired.iter().for_each(|&index| self.records[index as usize] = RETIRED);
+        (*frozen, *self.unchanged.get_mut()) = (free, self.free.len());
+        (self.retired, self.alive) = (retired, source.alive);
+    }
+
+    /// Writes the records of the entities in the rows from `first` on.
+    pub(crate) fn put(&mut self, first: Slot, entities: &[Entity]) {
+        for (nth, &Entity { index, generation }) in entities.iter().enumerate() {
+            let place = Place::Row(first.offset(nth)).encode();
+            self.records[index as usize] = Record { generation, place };
+        }
     }
 
     /// The living entities, by ascending index.
@@ -182,6 +250,8 @@ impl Entities {
     pub(crate) fn shrink_to_fit(&mut self) {
         self.records.shrink_to_fit();
         self.free.shrink_to_fit();
+        // The next hash or snapshot then has no more to do than any later one.
+        self.outline();
     }
 
     pub(crate) fn check_invariants(&self) {
@@ -192,7 +262,7 @@ impl Entities {
         free.dedup();
         assert_eq!(free.len(), self.free.len(), "an index is free twice");
         for (index, record) in (0..).zip(&self.records) {
-            let retired = record.place == VACANT && record.generation == NonZeroU32::MAX;
+            let retired = self.retired.contains(&index);
             let is_free = free.binary_search(&index).is_ok();
             assert!(retired || is_free == (record.place == VACANT), "index {index} is misfiled");
         }
@@ -201,56 +271,66 @@ impl Entities {
 
 #[cfg(feature = "serde")]
 impl Entities {
-    pub(crate) fn saved(&self) -> (Vec<NonZeroU32>, Vec<u32>) {
-        (self.records.iter().map(|record| record.generation).collect(), self.free.clone())
-    }
-
-    /// A table in which nothing is alive yet. `revive` the living, and then call `check_loaded`.
-    pub(crate) fn loading(generations: &[NonZeroU32], free: Vec<u32>) -> Self {
-        let records = generations.iter().map(|&generation| Record { generation, place: VACANT });
-        Self { records: records.collect(), free, alive: 0 }
+    /// A table that has yet to be told of each of its ids: first the living, and then the dead.
+    pub(crate) fn loading(indices: u32) -> Self {
+        Self { records: vec![RETIRED; indices as usize], ..Self::default() }
     }
 
     /// The caller has to give the entity its row.
-    pub(crate) fn revive(&mut self, index: u32) -> Result<Entity, String> {
-        let record = self
-            .records
-            .get_mut(index as usize)
-            .ok_or_else(|| format!("entity id {index} is out of range"))?;
-        if std::mem::replace(&mut record.place, IN_BATCH) != VACANT {
-            return Err(format!("duplicate entity id {index}"));
+    pub(crate) fn load_living(
+        &mut self,
+        Entity { index, generation }: Entity,
+    ) -> Result<(), String> {
+        match self.records.get_mut(index as usize) {
+            Some(record @ Record { place: VACANT, .. }) => {
+                *record = Record { generation, place: IN_BATCH }
+            }
+            Some(_) => return Err(format!("duplicate entity id {index}")),
+            None => return Err(format!("entity id {index} is out of range")),
         }
         self.alive += 1;
-        Ok(Entity { index, generation: record.generation })
+        Ok(())
     }
 
-    pub(crate) fn check_loaded(&self) -> Result<(), String> {
-        let mut is_used: Vec<_> =
-            self.records.iter().map(|record| record.place != VACANT).collect();
-        for &index in &self.free {
-            match is_used.get_mut(index as usize) {
-                Some(is_used @ false) => *is_used = true,
-                Some(true) => return Err(format!("duplicate entity id {index} in the free list")),
-                None => return Err(format!("free entity id {index} is out of range")),
+    pub(crate) fn load_dead(
+        &mut self,
+        free: impl Iterator<Item = Entity>,
+        retired: &[u32],
+    ) -> Result<(), String> {
+        let mut is_known: Vec<_> = self.records.iter().map(|it| it.place != VACANT).collect();
+        let mut note = |index: u32, list: &str| match is_known.get_mut(index as usize) {
+            Some(is_known @ false) => {
+                *is_known = true;
+                Ok(())
             }
+            Some(true) => Err(format!("duplicate entity id {index} in the {list} list")),
+            None => Err(format!("{list} entity id {index} is out of range")),
+        };
+        for Entity { index, generation } in free {
+            note(index, "free")?;
+            self.records[index as usize].generation = generation;
+            self.free.push(index);
         }
-        match self
-            .records
-            .iter()
-            .zip(is_used)
-            .position(|(it, is_used)| !is_used && it.generation != NonZeroU32::MAX)
-        {
+        retired.iter().try_for_each(|&index| note(index, "retired"))?;
+        self.retired = retired.to_vec();
+        match is_known.iter().position(|&it| !it) {
             Some(index) => Err(format!("entity id {index} is neither alive nor free")),
             None => Ok(()),
         }
     }
+
+    pub(crate) fn living_at(&self, index: u32) -> Option<Entity> {
+        let record = self.records.get(index as usize).filter(|it| it.place != VACANT)?;
+        Some(Entity { index, generation: record.generation })
+    }
 }
 
+/// The ids of the living are hashed with their rows.
 impl Hash for Entities {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_usize(self.records.len());
-        self.records.iter().for_each(|record| hasher.write_u32(record.generation.get()));
-        self.free.iter().for_each(|&index| hasher.write_u32(index));
+        let Outline { indices, free, .. } = self.outline();
+        hasher.write_usize(indices);
+        hasher.write_u64(free.hash());
     }
 }
 
@@ -272,5 +352,11 @@ mod tests {
         assert!(entities.place(last).is_none());
         assert_eq!(entities.allocate(place).index(), 1);
         entities.check_invariants();
+
+        let mut copy = Entities::default();
+        copy.allocate(place);
+        copy.copy_from(&entities);
+        assert!(copy.place(first).is_none());
+        assert_eq!(copy.allocate(place).index(), 2);
     }
 }

@@ -9,7 +9,9 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use crate::batch::route::{Route, RouteKey};
 use crate::layout::Storage;
-use crate::layout::ids::{ArchetypeId, ChunkId, ComponentId, GroupId, IdVec, ValueId};
+use crate::layout::ids::{
+    ArchetypeId, ChunkId, ComponentId, GroupId, IdVec, PAGES_FOR_NEW_GROUPS, ValueId,
+};
 use crate::types::value::SharedValue;
 
 #[derive(Default)]
@@ -20,8 +22,10 @@ pub(crate) struct Groups {
     free: Vec<GroupId>,
     /// Groups that may have no chunk when the open batch ends.
     pub(crate) suspects: Vec<GroupId>,
-    /// The known routes between groups without shared values, which are never removed.
+    /// The known routes between groups without shared values, which last until a compaction.
     pub(crate) routes: HashMap<RouteKey, Route>,
+    /// How many more routes to empty groups may be worked out before pages have to be counted.
+    pub(crate) allowance: usize,
 }
 
 #[derive(Default)]
@@ -30,7 +34,8 @@ pub(crate) struct Group {
     /// One for each shared component of the archetype, sorted by component.
     pub(crate) values: Vec<ValueId>,
     pub(crate) chunks: Vec<ChunkId>,
-    pub(crate) chunk_rows: usize,
+    /// In each value's list of groups.
+    pub(super) value_positions: Vec<usize>,
     /// In the archetype's list of groups.
     position: usize,
 }
@@ -39,8 +44,8 @@ impl Groups {
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.list.resize_with(source.list.len(), Group::default);
         for (to, from) in self.list.iter_mut().zip(source.list.iter()) {
-            (to.archetype, to.chunk_rows, to.position) =
-                (from.archetype, from.chunk_rows, from.position);
+            (to.archetype, to.position) = (from.archetype, from.position);
+            to.value_positions.clone_from(&from.value_positions);
             to.values.clone_from(&from.values);
             to.chunks.clone_from(&from.chunks);
         }
@@ -54,6 +59,20 @@ impl Groups {
 impl Storage {
     /// The group of entities with no components.
     pub(crate) const EMPTY_GROUP: GroupId = GroupId::new(0);
+
+    /// Makes the first archetype and the first group.
+    pub(super) fn add_empty_group(&mut self) {
+        let archetype = self.archetypes.find_or_add(&[], &self.registry);
+        self.find_or_add_group(archetype, &[]);
+        self.groups.suspects.clear();
+    }
+
+    /// Lets as many empty groups be entered as there are pages left, if each took one. `awaited`
+    /// pages are about to be taken.
+    pub(crate) fn renew_group_allowance(&mut self, awaited: usize) {
+        let in_use = self.usage.pages.max(self.sections.count());
+        self.groups.allowance = PAGES_FOR_NEW_GROUPS.saturating_sub(in_use + awaited);
+    }
 
     #[inline]
     pub(crate) fn find_or_add_group(
@@ -84,7 +103,7 @@ impl Storage {
             archetype,
             values: values.into(),
             chunks: Vec::new(),
-            chunk_rows: self.archetypes.tables[owner.table].chunk_rows,
+            value_positions: values.iter().map(|&it| self.shared.get(it).groups.len()).collect(),
             position: owner.groups.len(),
         };
         let id = groups.list.add_at(groups.free.pop(), group);
@@ -95,9 +114,18 @@ impl Storage {
         id
     }
 
-    /// Forgets the groups with shared values that are left empty, and buries unused values.
+    /// Forgets the groups with shared values that are left empty, and buries unused values. It
+    /// may compact the storage, after which no id of a group, a chunk or a page holds.
     #[inline]
     pub(crate) fn sweep_groups(&mut self) {
+        if self.groups.suspects.is_empty() {
+            self.shared.sweep(&mut self.graveyard);
+        } else {
+            self.sweep_suspects();
+        }
+    }
+
+    fn sweep_suspects(&mut self) {
         while let Some(id) = self.groups.suspects.pop() {
             let group = &self.groups.list[id];
             if group.chunks.is_empty() && !group.values.is_empty() {
@@ -105,6 +133,9 @@ impl Storage {
             }
         }
         self.shared.sweep(&mut self.graveyard);
+        if self.is_worth_compacting() {
+            self.compact();
+        }
     }
 
     fn remove_group(&mut self, id: GroupId) {
@@ -120,7 +151,13 @@ impl Storage {
             groups.list[moved].position = group.position;
         }
         groups.free.push(id);
-        group.values.iter().for_each(|&value| self.shared.remove_user(value, id));
+        for (&value, &position) in group.values.iter().zip(&group.value_positions) {
+            if let Some(moved) = self.shared.remove_user(value, position) {
+                let moved = &mut groups.list[moved];
+                let nth = moved.values.iter().position(|&it| it == value);
+                moved.value_positions[nth.expect("a value lists its own groups")] = position;
+            }
+        }
     }
 
     /// The value that the entities of `chunk` have for a shared component.

@@ -5,7 +5,7 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-/// Rows in a chunk, unless the rows are so large that a page holds just one smaller chunk.
+/// Rows in a full chunk, however wide they are.
 pub(crate) const CHUNK_ROWS: usize = 256;
 /// The most entities in a chunk, and so the longest slices that a chunk pass gets. A release may
 /// change it.
@@ -15,6 +15,8 @@ pub(crate) const WINDOWS: usize = 64;
 const PAGE_ROWS: usize = CHUNK_ROWS * WINDOWS;
 /// The top bit of a slot is left to the entity table.
 pub(crate) const MAX_PAGES: usize = (1 << 31) / PAGE_ROWS;
+/// With this many pages in use, no entity may enter an empty group. The other pages let groups grow.
+pub(crate) const PAGES_FOR_NEW_GROUPS: usize = 125_000;
 
 pub(crate) trait Id: Copy {
     fn from_index(index: usize) -> Self;
@@ -52,7 +54,8 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ComponentId, BundleId, ArchetypeId, TableId, GroupId, ValueId, TrackId, PageId, ChunkId, Slot);
+ids!(ComponentId, BundleId, ArchetypeId, TableId, GroupId, ValueId, TrackId);
+ids!(PageId, ChunkId, Slot, Rank);
 
 impl PageId {
     #[inline(always)]

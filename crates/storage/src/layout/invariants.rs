@@ -1,7 +1,7 @@
 //! The storage's invariants, as a check that tests run after each change.
 
 use crate::layout::Storage;
-use crate::layout::ids::{ChunkId, GroupId};
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, WINDOWS};
 
 impl Storage {
     pub(crate) fn check_invariants(&self) {
@@ -28,28 +28,65 @@ impl Storage {
             }
         }
         assert!(self.shared.iter().all(|value| !value.groups.is_empty()), "a shared value leaked");
+        self.check_pages();
+        self.check_ranks();
+    }
+
+    fn check_pages(&self) {
+        let (mut in_use, mut idle_rows) = (0, 0);
+        for (id, page) in self.pages.pages.entries() {
+            let table = &self.archetypes.tables[page.table];
+            assert!(page.has_columns(&table.columns, &self.registry), "{id:?} is another table's");
+            let is_open = table.open_pages.binary_search(&id).is_ok();
+            assert_eq!(is_open, !table.shape.is_full(page.occupied), "{id:?} is wrongly listed");
+            in_use += usize::from(page.occupied != 0);
+            idle_rows += if page.occupied == 0 { page.rows() } else { 0 };
+        }
+        let usage = &self.usage;
+        assert_eq!((usage.pages, usage.idle_rows), (in_use, idle_rows), "pages are miscounted");
+        assert_eq!(usage.chunks, self.live_chunks().count(), "chunks are miscounted");
+    }
+
+    fn check_ranks(&self) {
+        let chunks = self.ranked_chunks();
+        let table_of = |chunk: ChunkId| self.pages.pages[chunk.page()].table;
+        let sections =
+            chunks.chunk_by(|a, b| a.1.rank.index() / WINDOWS == b.1.rank.index() / WINDOWS);
+        assert_eq!(sections.clone().count(), self.sections.count(), "sections are miscounted");
+        for section in sections {
+            assert!(section.is_sorted_by(|a, b| a.1.rank < b.1.rank), "a rank is taken twice");
+            for &(chunk, header) in section {
+                assert_eq!(table_of(chunk), table_of(section[0].0), "tables share a section");
+                let open = &self.archetypes.tables[table_of(chunk)].open_sections;
+                assert!(!self.sections.is_free(open, header.rank), "{chunk:?}'s rank is free");
+            }
+        }
     }
 
     /// Returns the number of chunks in the group.
     fn check_group(&self, id: GroupId) -> usize {
         let group = &self.groups.list[id];
         assert!(group.values.is_empty() || !group.chunks.is_empty(), "an empty group was kept");
-        for &value in &group.values {
-            assert!(self.shared.get(value).groups.contains(&id), "a value forgot its group");
+        for (&value, &position) in group.values.iter().zip(&group.value_positions) {
+            assert_eq!(self.shared.get(value).groups[position], id, "a value forgot its group");
         }
         for (position, &chunk) in group.chunks.iter().enumerate() {
             let header = &self.chunks[chunk];
             assert_eq!((header.group, header.position as usize), (id, position), "{chunk:?}");
-            let least = if position + 1 == group.chunks.len() { 1 } else { group.chunk_rows };
-            assert!((least..=group.chunk_rows).contains(&header.len()), "{chunk:?} has gaps");
+            let least = if position + 1 == group.chunks.len() { 1 } else { CHUNK_ROWS };
+            assert!((least..=CHUNK_ROWS).contains(&header.len()), "{chunk:?} has gaps");
             self.check_rows(chunk);
         }
         group.chunks.len()
     }
 
     fn check_rows(&self, chunk: ChunkId) {
-        let table = &self.archetypes.tables[self.archetype_of(self.chunks[chunk].group).table];
-        assert!(table.pages.contains(&chunk.page()), "{chunk:?} is in another table's page");
+        let table = self.archetype_of(self.chunks[chunk].group).table;
+        assert_eq!(
+            self.pages.pages[chunk.page()].table,
+            table,
+            "{chunk:?} is in another table's page"
+        );
         for (row, &entity) in self.entities_in(chunk).iter().enumerate() {
             assert_eq!(self.entities.slot(entity), Some(chunk.slot(row)), "{entity} is misplaced");
         }

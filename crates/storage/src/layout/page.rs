@@ -1,8 +1,7 @@
 //! Pages: the memory behind up to 64 chunks of one table.
 //!
 //! A page has a track for each component that one of its chunks has ever had. The track of a table
-//! column points at an array of `Page::rows` values. Pages and tracks keep their ids for good, even
-//! without memory, so giving memory back changes no order.
+//! column points at an array of `Page::rows` values.
 #![allow(unsafe_code)]
 
 use std::alloc::Layout;
@@ -13,9 +12,7 @@ use crate::Entity;
 use crate::batch::graveyard::Graveyard;
 use crate::layout::block::{Block, copy_bytes};
 use crate::layout::chunk_values::ChunkValues;
-use crate::layout::ids::{
-    ChunkId, ComponentId, IdVec, MAX_PAGES, PageId, Slot, TableId, TrackId, WINDOWS,
-};
+use crate::layout::ids::{ChunkId, ComponentId, IdVec, PageId, Slot, TableId, TrackId, WINDOWS};
 use crate::layout::mask::{EnableBits, RowMask};
 use crate::types::info::{ComponentInfo, Kind};
 use crate::types::payload::Address;
@@ -69,18 +66,6 @@ impl Default for Pages {
 }
 
 impl Pages {
-    pub(crate) fn add_page(
-        &mut self,
-        table: TableId,
-        columns: &[ComponentId],
-        registry: &Registry,
-    ) -> PageId {
-        assert!(self.pages.len() < MAX_PAGES, "the world has run out of pages");
-        let page = self.pages.add(Page::default());
-        self.assign(page, table, columns, registry);
-        page
-    }
-
     /// Gives a blank page to a table.
     pub(crate) fn assign(
         &mut self,
@@ -100,6 +85,22 @@ impl Pages {
         for (_, track) in std::mem::take(&mut self.pages[page]).tracks {
             graveyard.bury(self.tracks[track].chunk_values.take());
             self.free_tracks.push(track);
+        }
+    }
+
+    /// Drops the pages from `count` on, which hold no values, and numbers the others' tracks anew.
+    pub(super) fn keep_first(&mut self, count: usize) {
+        let mut old = std::mem::take(self);
+        old.pages.truncate(count);
+        old.pages.shrink_to_fit();
+        (self.pages, self.relocations) = (old.pages, old.relocations + 1);
+        self.tracks.reserve_exact(self.pages.iter().map(|page| page.tracks.len()).sum());
+        for Page { tracks, track_ids, .. } in self.pages.iter_mut() {
+            for (component, id) in tracks {
+                let blank = Track::empty(*component, Layout::new::<()>());
+                *id = self.tracks.add(std::mem::replace(&mut old.tracks[*id], blank));
+                track_ids[component.index()] = *id;
+            }
         }
     }
 
@@ -165,6 +166,12 @@ impl Page {
         self.entities.len()
     }
 
+    /// Whether its columns are these, whatever its table is numbered.
+    pub(crate) fn has_columns(&self, columns: &[ComponentId], registry: &Registry) -> bool {
+        let components = self.tracks.iter().map(|entry| &entry.0);
+        components.filter(|&&component| registry[component].stride() > 0).eq(columns)
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         let columns = self.block.as_ref().map_or(0, Block::bytes);
         columns + self.rows() * size_of::<Entity>() + self.tracks.len() * size_of::<Track>()
@@ -172,6 +179,13 @@ impl Page {
 }
 
 impl Track {
+    /// What a page takes for a component, apart from its rows.
+    #[cfg(feature = "serde")]
+    pub(crate) fn bytes_for(info: &ComponentInfo) -> usize {
+        let enable_bits = if info.enableable { size_of::<EnableBits>() } else { 0 };
+        size_of::<Self>() + WINDOWS * (enable_bits + info.chunk_value_bytes)
+    }
+
     fn empty(component: ComponentId, layout: Layout) -> Self {
         Self {
             data: Address::dangling(layout),

@@ -65,9 +65,29 @@ impl SharedValues {
         self.groups_mut(id).push(group);
     }
 
-    pub(crate) fn remove_user(&mut self, id: ValueId, group: GroupId) {
-        self.groups_mut(id).retain(|&user| user != group);
+    /// Takes the group at `position` off the value's list, and returns the one that took its place.
+    pub(crate) fn remove_user(&mut self, id: ValueId, position: usize) -> Option<GroupId> {
         self.suspects.push(id);
+        let groups = self.groups_mut(id);
+        groups.swap_remove(position);
+        groups.get(position).copied()
+    }
+
+    /// Closes the gaps between the values, and returns each one's new id by its old one. The caller
+    /// has to add their users again.
+    pub(super) fn renumber(&mut self) -> IdVec<ValueId, ValueId> {
+        let mut old = std::mem::take(self);
+        self.hasher = old.hasher;
+        let mut new_ids = IdVec::default();
+        for entry in old.entries.drain(..) {
+            new_ids.add(self.entries.next_id());
+            if let Some(entry) = entry {
+                let hash = entry.hash;
+                let id = self.entries.add(Some(Interned { groups: Vec::new(), ..entry }));
+                self.index.insert_unique(hash, (hash, id), |entry| entry.0);
+            }
+        }
+        new_ids
     }
 
     /// Buries the values that no group uses any more.

@@ -22,15 +22,18 @@ pub(crate) struct Matches {
     world: Option<WorldId>,
     archetypes: Vec<ArchetypeId>,
     archetypes_seen: usize,
+    compactions: u64,
     layout_version: u64,
     /// `None` until the chunks have been listed.
     relocations: Option<u64>,
     timeline: u64,
     /// For each page, a bit for each matching chunk.
     pub(crate) windows: IdVec<PageId, u64>,
-    /// First the `len` matching chunks by ascending id, then the lists of narrowed queries.
+    /// First the `len` matching chunks by rank, then the lists of narrowed queries.
     pub(crate) chunks: Vec<ChunkId>,
     pub(crate) len: usize,
+    /// Whether the matching chunks are also in the order of their ids.
+    pub(crate) is_in_id_order: bool,
 }
 
 pub(crate) fn access_of<T: Term>() -> QueryAccess {
@@ -84,12 +87,14 @@ impl Matches {
             world: None,
             archetypes: Vec::new(),
             archetypes_seen: 0,
+            compactions: 0,
             layout_version: 0,
             relocations: None,
             timeline: 0,
             windows: IdVec::default(),
             chunks: Vec::new(),
             len: 0,
+            is_in_id_order: true,
         }
     }
 
@@ -104,11 +109,15 @@ impl Matches {
         let is_restored = self.timeline != storage.timeline;
         if is_restored {
             self.timeline = storage.timeline;
-            self.archetypes.clear();
-            self.archetypes_seen = 0;
-            self.relocations = None;
+            self.forget_archetypes();
         }
         is_restored
+    }
+
+    fn forget_archetypes(&mut self) {
+        self.archetypes.clear();
+        self.archetypes_seen = 0;
+        self.relocations = None;
     }
 
     #[inline(always)]
@@ -121,6 +130,9 @@ impl Matches {
 
     /// Returns whether the columns have to be located again.
     fn catch_up(&mut self, storage: &Storage) -> bool {
+        if std::mem::replace(&mut self.compactions, storage.compactions) != storage.compactions {
+            self.forget_archetypes();
+        }
         let all = &storage.archetypes.list;
         for id in (self.archetypes_seen..all.len()).map(ArchetypeId::new) {
             let has = |type_id| {
@@ -156,6 +168,11 @@ impl Matches {
             self.chunks.extend(set_bits(windows).map(|window| page.chunk(window)));
         }
         self.len = self.chunks.len();
+        let rank = |chunk: &ChunkId| storage.chunks[*chunk].rank;
+        self.is_in_id_order = self.chunks.is_sorted_by_key(rank);
+        if !self.is_in_id_order {
+            self.chunks.sort_unstable_by_key(rank);
+        }
     }
 
     #[inline(always)]

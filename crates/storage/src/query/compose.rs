@@ -77,6 +77,11 @@ macro_rules! tuple_data {
             const SPANS_CHUNKS: bool = true $(&& $name::SPANS_CHUNKS)*;
 
             #[inline(always)]
+            fn mark_changed(_columns: Self::Columns, _chunk: ChunkView<'_>) {
+                $($name::mark_changed(_columns.$index, _chunk);)*
+            }
+
+            #[inline(always)]
             unsafe fn slices<'a>(_columns: Self::Columns, _run: Run<'a>) -> Self::Slices<'a> {
                 ($(
                     // SAFETY: The caller's promise covers each part, and a query whose parts

@@ -72,6 +72,11 @@ pub trait QueryData: Term {
     #[doc(hidden)]
     unsafe fn pop<'a>(cursor: &mut Self::Cursor<'a>) -> Self::Item<'a>;
 
+    /// With `SPANS_CHUNKS`: marks the chunk as changed, if a cursor over it would.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn mark_changed(_columns: Self::Columns, _chunk: ChunkView<'_>) {}
+
     /// Asks the processor to fetch a row's values into its caches. It reads nothing.
     #[doc(hidden)]
     #[inline(always)]
@@ -264,6 +269,11 @@ impl<T: Component> QueryData for &mut T {
         },
         |rest| rest.split_off_first_mut()
     );
+
+    #[inline(always)]
+    fn mark_changed(column: Column, view: ChunkView<'_>) {
+        view.track(column).mark_changed(view.chunk, view.versions.now);
+    }
 }
 
 impl<T: Enableable> Term for Toggle<'_, T> {

@@ -12,7 +12,7 @@ use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     note = "filters are `With<T>`, `Without<T>`, `Changed<T>`, `Or<(..)>` and tuples of them",
-    note = "`Added<T>` and `Removed<T>` are events; read them with an `EventReader`"
+    note = "`Added<T>` and `Removed<T>` are events: take an `EventReader<Added<T>>`, and mark `T` as `#[component(track_added)]`"
 )]
 pub trait QueryFilter: Term + sealed::Filter {}
 

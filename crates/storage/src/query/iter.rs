@@ -104,7 +104,9 @@ fn next_run<'a, D: QueryData, F: QueryFilter>(
         if let Some(next) = pass.next_run(&mut runs) {
             return (Some(next), runs, chunks.len());
         }
+        let before = chunks;
         let Some(more) = pass.take_span(&mut chunks) else { return (None, runs, 0) };
+        pass.mark_rest_of_span(before[before.len() - chunks.len() - 1], chunks);
         runs = more;
     }
 }

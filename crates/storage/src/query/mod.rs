@@ -3,7 +3,7 @@
 //! Invariant: a `Query` has a current cache, and holds the borrows that its terms declare on the
 //! chunks that it matches. Its methods lend those borrows on under Rust's usual rules.
 //!
-//! *Query order* is ascending chunk id, then row. It follows from the world's history alone.
+//! *Query order* is by the chunk's rank, then by row. It follows from the world's history alone.
 
 pub(crate) mod access;
 pub(crate) mod cache;
@@ -146,11 +146,11 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         for &group in storage.shared.find(value).map_or(&[][..], |interned| &interned.groups) {
             let of_group = &storage.groups.list[group].chunks;
             // A query has either all of a group's chunks or none.
-            if chunks[listed.clone()].binary_search(&of_group[0]).is_ok() {
+            if is_listed(storage, &chunks[listed.clone()], of_group[0]) {
                 chunks.extend(of_group);
             }
         }
-        chunks[listed.end..].sort_unstable();
+        chunks[listed.end..].sort_unstable_by_key(|&chunk| storage.chunks[chunk].rank);
         let listed = listed.end..chunks.len();
         let cache = Held::Borrowed(&mut *self.cache);
         Query { storage, cache, versions: self.versions, listed, terms: PhantomData }
@@ -177,7 +177,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         // A vacant record's place is in no page, so one check covers that too.
         if let Some(slot) = self.storage.entities.slot_or_beyond(entity)
             && self.cache.matches.contains(slot.chunk())
-            && (self.listed.start == 0 || self.chunks().binary_search(&slot.chunk()).is_ok())
+            && (self.listed.start == 0 || is_listed(self.storage, self.chunks(), slot.chunk()))
             && self.pass::<D>().selects(slot)
         {
             return Ok(slot);
@@ -186,4 +186,10 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         let is_alive = self.storage.entities.slot(entity).is_some();
         Err(if is_alive { EntityError::NotMatched(entity) } else { EntityError::NotAlive(entity) })
     }
+}
+
+/// Whether a chunk that is in use is among `chunks`, which are in query order.
+fn is_listed(storage: &Storage, chunks: &[ChunkId], chunk: ChunkId) -> bool {
+    let rank = |chunk: &ChunkId| storage.chunks[*chunk].rank;
+    chunks.binary_search_by_key(&rank(&chunk), rank).is_ok()
 }

@@ -96,16 +96,38 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         let mut runs = self.take_chunk(chunks)?;
         if D::SPANS_CHUNKS && !Self::MASKED {
             let mut windows = 1;
-            while runs.len == windows * CHUNK_ROWS
-                && let [next, rest @ ..] = *chunks
+            while let [next, rest @ ..] = *chunks
                 && *next == runs.chunk.offset(windows)
                 && next.window() != 0
+                && self.is_continued(runs.chunk.offset(windows - 1), *next)
             {
                 runs.len += self.storage.chunks[*next].len();
                 (windows, *chunks) = (windows + 1, rest);
             }
         }
         Some(runs)
+    }
+
+    /// Whether a span may go on from one chunk to the next, wherever the two lie in memory.
+    #[inline(always)]
+    fn is_continued(self, chunk: ChunkId, next: ChunkId) -> bool {
+        let header = &self.storage.chunks[chunk];
+        header.len() == CHUNK_ROWS && header.rank.is_followed_by(self.storage.chunks[next].rank)
+    }
+
+    /// Marks the chunks that the span which ended at `last` would have gone on to, had they followed
+    /// in memory. What an abandoned iterator has marked then does not depend on where chunks lie.
+    #[inline(always)]
+    pub(super) fn mark_rest_of_span(self, mut last: ChunkId, chunks: &[ChunkId]) {
+        if D::SPANS_CHUNKS && !Self::MASKED {
+            for &next in chunks {
+                if !self.is_continued(last, next) {
+                    break;
+                }
+                D::mark_changed(self.columns[next.page()].0, self.view(next));
+                last = next;
+            }
+        }
     }
 
     /// Takes the first of `chunks`.

@@ -13,7 +13,8 @@ use crate::types::payload::Address;
 /// The sealed base of data and filters. Soundness rests on `declare` naming all that a term touches.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a query",
-    note = "write `Query<(&A, &mut B), (With<C>, Without<D>)>`: what to fetch, and then the filters"
+    note = "write `Query<(&A, &mut B), (With<C>, Without<D>)>`: what to fetch, and then the filters",
+    note = "`Added<T>` and `Removed<T>` are events: take an `EventReader<Added<T>>`, and mark `T` as `#[component(track_added)]`"
 )]
 pub trait Term {
     /// What is looked up once for each page and cached.

@@ -142,31 +142,43 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
             return undelivered;
         }
         self.cache.deliveries.sort_unstable();
-        self.split(sink, |pass, chunks, keys, lane| {
-            let start = keys.partition_point(|&it| slot_of(it).chunk() < chunks[0]);
-            let end = keys.partition_point(|&it| slot_of(it).chunk() <= chunks[chunks.len() - 1]);
-            let mut coming = keys[start..end].iter().map(|&key| slot_of(key));
-            coming.by_ref().take(DELIVERIES_AHEAD).for_each(|slot| pass.prefetch(slot));
-            let keys = keys[start..end].iter().copied();
-            let mut keys = keys
-                .inspect(|_| coming.next().into_iter().for_each(|slot| pass.prefetch(slot)))
-                .peekable();
-            let mut visit = |key: u64| {
-                // SAFETY: The row was selected when the pass began, and its chunk is this job's.
-                // `visit` takes any lifetime, so it cannot keep the item until the next message.
-                visit(S::Lanes::lend(lane), unsafe { pass.item(slot_of(key)) }, key as u32);
-            };
-            for &chunk in if broadcasts.is_empty() { &[] } else { chunks } {
-                for row in pass.rows(chunk).rows() {
-                    for broadcast in broadcasts.iter().map(|&it| key(chunk.slot(row), it)) {
-                        while let Some(earlier) = keys.next_if(|&it| it < broadcast) {
-                            visit(earlier);
+        let is_in_id_order = self.cache.matches.is_in_id_order;
+        self.split(sink, |pass, mut rest, keys, lane| {
+            // The keys are in the order of ids, so take chunks that have no other between them.
+            while let Some(&first) = rest.first() {
+                let len = if is_in_id_order {
+                    rest.len()
+                } else {
+                    (0..rest.len()).take_while(|&nth| rest[nth] == first.offset(nth)).count()
+                };
+                let chunks;
+                (chunks, rest) = rest.split_at(len);
+                let start = keys.partition_point(|&it| slot_of(it).chunk() < chunks[0]);
+                let end =
+                    keys.partition_point(|&it| slot_of(it).chunk() <= chunks[chunks.len() - 1]);
+                let mut coming = keys[start..end].iter().map(|&key| slot_of(key));
+                coming.by_ref().take(DELIVERIES_AHEAD).for_each(|slot| pass.prefetch(slot));
+                let keys = keys[start..end].iter().copied();
+                let mut keys = keys
+                    .inspect(|_| coming.next().into_iter().for_each(|slot| pass.prefetch(slot)))
+                    .peekable();
+                let mut visit = |key: u64| {
+                    // SAFETY: The row was selected when the pass began, and its chunk is this job's.
+                    // `visit` takes any lifetime, so it cannot keep the item until the next message.
+                    visit(S::Lanes::lend(lane), unsafe { pass.item(slot_of(key)) }, key as u32);
+                };
+                for &chunk in if broadcasts.is_empty() { &[] } else { chunks } {
+                    for row in pass.rows(chunk).rows() {
+                        for broadcast in broadcasts.iter().map(|&it| key(chunk.slot(row), it)) {
+                            while let Some(earlier) = keys.next_if(|&it| it < broadcast) {
+                                visit(earlier);
+                            }
+                            visit(broadcast);
                         }
-                        visit(broadcast);
                     }
                 }
+                keys.for_each(visit);
             }
-            keys.for_each(visit);
         });
         undelivered
     }

@@ -77,7 +77,8 @@ impl fmt::Display for SaveError {
             Self::NotSerializable(name) => write!(
                 f,
                 "`{name}` cannot be saved; derive `Serialize` and `Deserialize` for it, or mark it \
-                 as `transient` in its derive if it has no effect on the simulation"
+                 as `transient` in its derive if it has no effect on the simulation{}",
+                crate::types::bounds::bound_hint(name, "Serialize + DeserializeOwned")
             ),
             Self::AmbiguousSystem(system) => crate::state::describe_ambiguity(system, f),
             Self::MidTick => crate::SnapshotError::MidTick.fmt(f),

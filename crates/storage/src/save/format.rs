@@ -1,15 +1,16 @@
-//! The body of a save in format 2: the shapes of its values, then a `Body`, in postcard's encoding.
+//! The body of a save in format 2: the shapes of its values, a `Body`, and a list of bytes that only
+//! pads it (see the `footprint` module), in postcard's encoding.
 //!
 //! These types *are* the format. Changing one takes a new version, and a way to read this one.
 
 use std::any::type_name;
-use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
 use crate::encoding::values::{Run, ValueWriter, decode, encode};
 use crate::events::envelope::Header;
-use crate::{Description, SaveError};
+use crate::layout::anchors::Anchor;
+use crate::{Description, Entity, SaveError};
 
 /// No counter of a real world comes near this, and none that starts below it can overflow.
 pub(crate) const MAX_COUNT: u64 = 1 << 62;
@@ -19,23 +20,33 @@ pub(crate) struct Body {
     pub(crate) tick: u64,
     /// Greater than every other change version in the save.
     pub(crate) change_version: u64,
-    /// By entity index.
-    pub(crate) generations: Vec<NonZeroU32>,
-    pub(crate) free: Vec<u32>,
-    /// The component types, which pages and columns refer to by position.
+    pub(crate) ids: SavedIds,
+    /// The component types, which columns refer to by position.
     pub(crate) components: Vec<SavedType>,
-    /// The columns of each page's table.
-    pub(crate) pages: Vec<Vec<u32>>,
     /// Each group's chunks are in that group's order.
     pub(crate) chunks: Vec<SavedChunk>,
     /// The index of every child, with siblings in order.
     pub(crate) children: Vec<u32>,
+    /// The entities that prefabs link to.
+    pub(crate) anchors: Vec<Anchor>,
     pub(crate) resources: Vec<SavedValue>,
     /// The names of the resources that were removed from the world at some time.
     pub(crate) removed_resources: Vec<String>,
     pub(crate) queues: Vec<SavedQueue>,
     pub(crate) last_runs: Vec<(String, u64)>,
     pub(crate) locals: Vec<(String, SavedValue)>,
+}
+
+/// The entity ids that are in no chunk.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedIds {
+    /// Each index below this is alive, free or retired.
+    pub(crate) indices: u32,
+    /// The stack of free ids from the bottom up, in runs of one generation: the first of each, and
+    /// by how much the index then counts up or down.
+    pub(crate) free: Vec<(Entity, i64)>,
+    /// The indices that have used up their generations.
+    pub(crate) retired: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,10 +57,10 @@ pub(crate) struct SavedType {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedChunk {
-    /// Where it was; a loader that lays rows out differently ignores this.
-    pub(crate) id: u32,
+    /// Its place in query order.
+    pub(crate) rank: u32,
     pub(crate) rows_version: u64,
-    pub(crate) entities: Vec<u32>,
+    pub(crate) entities: Vec<Entity>,
     pub(crate) columns: Vec<SavedColumn>,
 }
 

@@ -4,9 +4,11 @@
 
 use std::num::NonZeroU32;
 
+use hashbrown::HashSet;
 use serde::Deserialize;
 
-use super::format::{self, SavedChunk, SavedQueue, SavedType, SavedValue};
+use super::format::{self, SavedColumn, SavedIds, SavedQueue, SavedType, SavedValue};
+use crate::Entity;
 
 #[derive(Deserialize)]
 pub(super) struct Body {
@@ -15,7 +17,7 @@ pub(super) struct Body {
     generations: Vec<NonZeroU32>,
     free: Vec<u32>,
     components: Vec<SavedType>,
-    pages: Vec<Vec<u32>>,
+    _pages: Vec<Vec<u32>>,
     chunks: Vec<SavedChunk>,
     children: Vec<u32>,
     resources: Vec<SavedValue>,
@@ -24,17 +26,45 @@ pub(super) struct Body {
     locals: Vec<(String, SavedValue)>,
 }
 
+#[derive(Deserialize)]
+struct SavedChunk {
+    /// Its window, by which queries ordered it.
+    id: u32,
+    rows_version: u64,
+    entities: Vec<u32>,
+    columns: Vec<SavedColumn>,
+}
+
 impl From<Body> for format::Body {
     fn from(old: Body) -> Self {
+        // The loader refuses an index that is out of range, whatever its generation.
+        let entity = |&index: &u32| {
+            let generation = old.generations.get(index as usize).copied();
+            Entity { index, generation: generation.unwrap_or(NonZeroU32::MIN) }
+        };
+        let used_up = (0..).zip(&old.generations).filter(|it| *it.1 == NonZeroU32::MAX);
+        let mut retired: HashSet<u32> = used_up.map(|(index, _)| index).collect();
+        for index in old.chunks.iter().flat_map(|chunk| &chunk.entities).chain(&old.free) {
+            retired.remove(index);
+        }
+        let chunks = old.chunks.into_iter().map(|chunk| format::SavedChunk {
+            rank: chunk.id,
+            rows_version: chunk.rows_version,
+            entities: chunk.entities.iter().map(entity).collect(),
+            columns: chunk.columns,
+        });
         Self {
             tick: old.tick,
             change_version: old.change_version,
-            generations: old.generations,
-            free: old.free,
+            ids: SavedIds {
+                indices: old.generations.len() as u32,
+                free: old.free.iter().map(|index| (entity(index), 0)).collect(),
+                retired: retired.into_iter().collect(),
+            },
             components: old.components,
-            pages: old.pages,
-            chunks: old.chunks,
+            chunks: chunks.collect(),
             children: old.children,
+            anchors: Vec::new(),
             resources: old.resources,
             removed_resources: Vec::new(),
             queues: old.queues,

@@ -2,6 +2,7 @@
 
 pub(crate) mod error;
 pub(crate) mod file;
+mod footprint;
 pub(crate) mod format;
 mod format_1;
 mod frame;
@@ -12,3 +13,4 @@ mod rows;
 pub(crate) mod schema;
 mod systems;
 mod write;
+mod write_rows;

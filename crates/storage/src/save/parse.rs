@@ -26,7 +26,7 @@ impl Parsed {
         let (body, encoding) = if version == 1 {
             (parse::<format_1::Body>(&bytes)?.into(), Encoding::positional())
         } else {
-            let (shapes, body): (SavedShapes, Body) = parse(&bytes)?;
+            let (shapes, body, _padding): (SavedShapes, Body, Vec<u8>) = parse(&bytes)?;
             (body, Encoding::Named(shapes.try_into().map_err(corrupt)?))
         };
         Ok(Self { body, encoding, length: bytes.len() as u64 })

@@ -5,6 +5,7 @@ use std::io::Read;
 use hashbrown::HashSet;
 
 use super::error::corrupt;
+use super::footprint::default_budget;
 use super::format::{Body, MAX_COUNT, SavedType};
 use super::frame::MAX_LENGTH;
 use super::input::Loading;
@@ -12,10 +13,10 @@ use super::parse::Parsed;
 use super::rows::RowLoader;
 use super::systems::{load_queues, load_systems, load_value};
 use crate::layout::{Storage, WorldId};
-use crate::state::Globals;
+use crate::state::{Globals, report_vanished};
 use crate::world::hierarchy::Hierarchy;
 use crate::world::resources::Resources;
-use crate::{ChildOf, Component, Entity, LoadError, Schema, World};
+use crate::{ChildOf, Component, LoadError, Schema, World};
 
 impl World {
     /// Replaces the state with that of a save, and reads no further than its end. An error leaves
@@ -34,8 +35,8 @@ impl World {
         if body.tick > MAX_COUNT || body.change_version > MAX_COUNT {
             return Err(corrupt("its tick or change version is absurd"));
         }
-        let budget = schema.memory_limit.unwrap_or((256 << 20) + 256 * length);
-        let storage = RowLoader::load(&mut body, schema, budget, &mut self.events)?;
+        let budget = schema.memory_limit.unwrap_or(default_budget(length));
+        let storage = RowLoader::load(&body, schema, budget, &mut self.events)?;
         if schema.current_name(&(ChildOf::DESCRIPTION.name)()).is_none() {
             body.children.clear();
         }
@@ -44,7 +45,8 @@ impl World {
         self.fit_systems(&mut globals, schema)?;
         self.claim_names(&globals);
 
-        self.report_vanished(&storage);
+        let at_risk = self.entities_at_risk(&storage);
+        report_vanished(at_risk, &storage, &mut self.events);
         self.hierarchy = hierarchy;
         self.install(Some(storage), WorldId::default(), globals, Default::default());
         Ok(())
@@ -55,9 +57,7 @@ fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError
     let mut hierarchy = Hierarchy::default();
     let parent_of = |entity| storage.get::<ChildOf>(entity).map(|it| it.0);
     for &index in &body.children {
-        let child =
-            body.generations.get(index as usize).map(|&generation| Entity { index, generation });
-        match child.and_then(|child| Some((child, parent_of(child)?))) {
+        match storage.entities.living_at(index).and_then(|child| Some((child, parent_of(child)?))) {
             Some((child, parent)) if storage.entities.slot(parent).is_some() => {
                 hierarchy.attach(child, parent)
             }

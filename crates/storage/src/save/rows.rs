@@ -1,27 +1,25 @@
 //! Building a storage from the rows of a save.
 //!
-//! A chunk goes back to the window that it had, if the present types allow it, and then the world
+//! A chunk gets back the rank that it had, if the present types allow it, and then the world
 //! continues exactly. Otherwise its rows are appended to their group like those of any spawn.
+//! Either way chunks are packed into their pages, so memory follows the rows in the file.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::error::corrupt;
-use super::format::{Body, SavedChunk, SavedColumn, SavedType, SavedValues};
+use super::footprint::Footprint;
+use super::format::{Body, SavedChunk, SavedColumn, SavedIds, SavedType, SavedValues};
 use super::input::Loading;
 use super::schema::{ComponentLoader, Loaded};
 use crate::batch::commit::AbortOnUnwind;
 use crate::events::Events;
 use crate::layout::Storage;
-use crate::layout::chunk::Chunk;
 use crate::layout::entities::{Entities, Place};
-use crate::layout::ids::{
-    CHUNK_ROWS, ChunkId, ComponentId, GroupId, MAX_PAGES, TableId, TrackId, WINDOWS,
-};
+use crate::layout::free_list::IdRun;
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, ComponentId, GroupId, MAX_PAGES, Rank};
 use crate::layout::mask::RowMask;
 use crate::{Entity, LoadError};
-
-const PAGE_HEADERS: usize = WINDOWS * size_of::<Chunk>();
 
 pub(super) struct RowLoader<'a> {
     storage: Storage,
@@ -35,21 +33,19 @@ pub(super) struct RowLoader<'a> {
 
 struct Column<'a> {
     component: ComponentId,
-    track_bytes: usize,
     saved: &'a SavedColumn,
     values: Loaded,
 }
 
 impl<'a> RowLoader<'a> {
-    /// `budget` is the most bytes that the pages may take.
+    /// `budget` is the most bytes that the rows may take.
     pub(super) fn load(
-        body: &'a mut Body,
+        body: &'a Body,
         schema: &'a Loading<'a>,
         budget: u64,
         events: &mut Events,
     ) -> Result<Storage, LoadError> {
         let mut storage = Storage::new();
-        storage.entities = Entities::loading(&body.generations, std::mem::take(&mut body.free));
         let mut types = Vec::new();
         for saved in &body.components {
             let loader = schema.loader(&schema.components, saved)?;
@@ -59,11 +55,15 @@ impl<'a> RowLoader<'a> {
         }
         let change_version = body.change_version;
         let mut loader = Self { storage, schema, types, change_version, budget, spent: 0 };
-        body.pages.iter().try_for_each(|columns| loader.add_page(columns))?;
-        body.chunks.iter().try_for_each(|chunk| loader.add_chunk(chunk))?;
+        let windows = loader.claim_windows(&body.chunks, body.ids.indices)?;
+        loader.storage.entities = Entities::loading(body.ids.indices);
+        for (chunk, window) in body.chunks.iter().zip(windows) {
+            loader.add_chunk(chunk, window)?;
+        }
 
         let mut storage = loader.storage;
-        storage.entities.check_loaded().map_err(corrupt)?;
+        load_dead_ids(&body.ids, &mut storage.entities).map_err(corrupt)?;
+        storage.anchors.lock().extend(body.anchors.iter().cloned());
         *storage.version.get_mut() = change_version.max(1);
         storage.sweep_groups();
         Ok(storage)
@@ -79,25 +79,52 @@ impl<'a> RowLoader<'a> {
             .ok_or_else(|| corrupt(format!("there is no component {position}")))
     }
 
-    fn add_page(&mut self, columns: &[u32]) -> Result<(), LoadError> {
-        let mut tracks = Vec::new();
-        for &position in columns {
-            tracks.extend(self.saved_type(position)?.map(|(_, id, it)| (id, it.track_bytes)));
+    /// The present components of a chunk, sorted.
+    fn components_of(&self, chunk: &SavedChunk) -> Result<Vec<ComponentId>, LoadError> {
+        let mut components = Vec::new();
+        for column in &chunk.columns {
+            components.extend(self.saved_type(column.component)?.map(|(_, id, _)| id));
         }
-        tracks.sort_unstable();
-        tracks.dedup();
-        let (components, track_bytes): (Vec<_>, Vec<_>) = tracks.into_iter().unzip();
-        self.spend(1, PAGE_HEADERS + track_bytes.iter().sum::<usize>())?;
-        let archetype = self.storage.archetypes.find_or_add(&components, &self.storage.registry);
-        self.storage.add_page(self.storage.archetypes.list[archetype].table);
-        Ok(())
+        components.sort_unstable();
+        if let Some(pair) = components.windows(2).find(|pair| pair[0] == pair[1]) {
+            let name = self.storage.registry.name(pair[0]);
+            return Err(corrupt(format!("a chunk has `{name}` twice")));
+        }
+        Ok(components)
     }
 
-    fn add_chunk(&mut self, saved: &SavedChunk) -> Result<(), LoadError> {
-        let rows = saved.entities.len();
-        if !(1..=CHUNK_ROWS).contains(&rows) {
-            return Err(corrupt(format!("a chunk has {rows} rows")));
+    /// Pays for all chunks before any takes memory, and then gives each a window, by rank.
+    fn claim_windows(
+        &mut self,
+        chunks: &[SavedChunk],
+        indices: u32,
+    ) -> Result<Vec<ChunkId>, LoadError> {
+        let mut footprint = Footprint::new(&self.storage.registry, indices as usize);
+        let mut ranked = Vec::new();
+        for (position, chunk) in chunks.iter().enumerate() {
+            let (rows, components) = (chunk.entities.len(), self.components_of(chunk)?);
+            if !(1..=CHUNK_ROWS).contains(&rows) {
+                return Err(corrupt(format!("a chunk has {rows} rows")));
+            }
+            footprint.add_chunk(&components, rows);
+            ranked.push((chunk.rank, position, components));
         }
+        let (bytes, pages) = (footprint.bytes(), footprint.pages());
+        self.spend(bytes)?;
+        if pages > MAX_PAGES {
+            return Err(too_many_pages());
+        }
+        ranked.sort_unstable();
+        let (storage, mut windows) = (&mut self.storage, vec![ChunkId::default(); chunks.len()]);
+        for (_, position, components) in ranked {
+            let archetype = storage.archetypes.find_or_add(&components, &storage.registry);
+            windows[position] = storage.claim_window(storage.archetypes.list[archetype].table);
+        }
+        Ok(windows)
+    }
+
+    /// `window` has been claimed for the chunk.
+    fn add_chunk(&mut self, saved: &SavedChunk, window: ChunkId) -> Result<(), LoadError> {
         let versions = saved.columns.iter().map(|column| column.change_version);
         if saved.rows_version == 0
             || versions.fold(saved.rows_version, u64::max) >= self.change_version
@@ -106,35 +133,40 @@ impl<'a> RowLoader<'a> {
         }
         let mut columns = self.decode_columns(saved)?;
         let group = self.group_of(&columns);
-        let table = self.storage.archetype_of(group).table;
-        let is_in_place = self.fits_in_place(saved, group, table);
-        let window = is_in_place.then_some(ChunkId::new(saved.id as usize));
-        self.pay_for_chunk(table, rows, &columns, window)?;
-        let entities = saved.entities.iter().map(|&index| self.storage.entities.revive(index));
-        let entities: Vec<_> = entities.collect::<Result<_, _>>().map_err(corrupt)?;
+        let rank = Rank::new(saved.rank as usize);
+        let is_in_place = self.fits_in_place(group, rank);
+        if !is_in_place && self.storage.sections.count() == MAX_PAGES {
+            return Err(too_many_pages());
+        }
+        let entities = &mut self.storage.entities;
+        saved
+            .entities
+            .iter()
+            .try_for_each(|&entity| entities.load_living(entity))
+            .map_err(corrupt)?;
 
         let guard = AbortOnUnwind;
         if is_in_place {
-            self.storage.occupy(ChunkId::new(saved.id as usize));
-            self.storage.join_group(ChunkId::new(saved.id as usize), group);
+            self.storage.begin_chunk(window, group, rank);
+        } else {
+            self.storage.free_window(window);
         }
         // Rows that join a chunk must not make its earlier ones look older than they are.
         let last = self.storage.groups.list[group].chunks.last();
         let earlier =
             last.filter(|_| !is_in_place).map_or(0, |&it| self.storage.chunks[it].rows_version);
         *self.storage.version.get_mut() = saved.rows_version.max(earlier);
-        for (row, entity) in entities.into_iter().enumerate() {
+        for (row, &entity) in saved.entities.iter().enumerate() {
             self.place_row(group, entity, row, &mut columns);
         }
         std::mem::forget(guard);
 
-        let chunk = ChunkId::new(saved.id as usize);
         for Column { component, values, .. } in columns.into_iter().filter(|_| is_in_place) {
-            let track = self.storage.pages.track_id(chunk.page(), component);
+            let track = self.storage.pages.track_id(window.page(), component);
             if let (Loaded::Chunk(Some(value)), Some(values)) =
                 (values, &mut self.storage.pages.tracks[track].chunk_values)
             {
-                values.set(chunk.window(), value);
+                values.set(window.window(), value);
             }
         }
         Ok(())
@@ -147,18 +179,12 @@ impl<'a> RowLoader<'a> {
             let Some((of_type, component, loader)) = self.saved_type(saved.component)? else {
                 continue;
             };
-            if columns.iter().any(|column| column.component == component) {
-                return Err(corrupt(format!(
-                    "a chunk has `{}` twice",
-                    self.storage.registry.name(component)
-                )));
-            }
             // A value that was shared is decoded once for each row, and may own memory.
             if let (SavedValues::One(bytes), true) = (&saved.values, loader.info.is_row()) {
-                self.spend(0, bytes.len().saturating_mul(chunk.entities.len()))?;
+                self.spend(bytes.len() as u64 * chunk.entities.len() as u64)?;
             }
             let values = (loader.load)(self.schema, of_type, &saved.values, chunk.entities.len())?;
-            columns.push(Column { component, track_bytes: loader.track_bytes, saved, values });
+            columns.push(Column { component, saved, values });
         }
         columns.sort_unstable_by_key(|column| column.component);
         Ok(columns)
@@ -176,58 +202,18 @@ impl<'a> RowLoader<'a> {
         storage.find_or_add_group(archetype, &shared)
     }
 
-    /// Whether the chunk's old window is free and of the right table, and can be the group's next.
-    fn fits_in_place(&self, saved: &SavedChunk, group: GroupId, table: TableId) -> bool {
-        let (storage, chunk) = (&self.storage, ChunkId::new(saved.id as usize));
-        let group = &storage.groups.list[group];
-        storage.pages.pages.get(chunk.page().index()).is_some_and(|page| page.table == table)
-            && chunk.window() < storage.archetypes.tables[table].windows_per_page
-            && storage.chunks[chunk].len() == 0
-            && saved.entities.len() <= group.chunk_rows
-            && group
-                .chunks
-                .last()
-                .is_none_or(|&last| storage.chunks[last].len() == group.chunk_rows)
+    /// Whether the group's next chunk can have this rank.
+    fn fits_in_place(&self, group: GroupId, rank: Rank) -> bool {
+        let storage = &self.storage;
+        let table = &storage.archetypes.tables[storage.archetype_of(group).table];
+        let last = storage.groups.list[group].chunks.last();
+        storage.sections.is_free(&table.open_sections, rank)
+            && last.is_none_or(|&last| storage.chunks[last].len() == CHUNK_ROWS)
     }
 
-    /// Counts the memory that the chunk is about to take, before it does.
-    fn pay_for_chunk(
-        &mut self,
-        table: TableId,
-        rows: usize,
-        columns: &[Column<'_>],
-        window: Option<ChunkId>,
-    ) -> Result<(), LoadError> {
-        let (storage, table) = (&self.storage, &self.storage.archetypes.tables[table]);
-        let values: usize = table.columns.iter().map(|&it| storage.registry[it].stride()).sum();
-        let chunks = rows.div_ceil(table.chunk_rows);
-        let new_rows = match window {
-            Some(chunk) => {
-                let needed = table.rows_for(chunk.page(), chunk.slot(0).row_in_page() + rows);
-                needed.saturating_sub(storage.pages.pages[chunk.page()].rows())
-            }
-            // The first page doubles, and a later one is only added when the others are full.
-            None => 2 * chunks * table.chunk_rows,
-        };
-        let new_pages = if window.is_some() { 0 } else { chunks };
-        let is_new = |column: &&Column<'_>| {
-            window.is_none_or(|chunk| {
-                storage.pages.track_id(chunk.page(), column.component) == TrackId::default()
-            })
-        };
-        let tracks: usize = columns.iter().filter(is_new).map(|it| it.track_bytes).sum();
-        self.spend(new_pages, new_rows * (values + size_of::<Entity>()) + tracks)
-    }
-
-    fn spend(&mut self, pages: usize, bytes: usize) -> Result<(), LoadError> {
-        self.spent = self.spent.saturating_add(bytes as u64);
-        if self.spent > self.budget {
-            return Err(LoadError::TooLarge(self.budget));
-        }
-        if self.storage.pages.pages.len() + pages > MAX_PAGES {
-            return Err(corrupt("it has more pages than a world can"));
-        }
-        Ok(())
+    fn spend(&mut self, bytes: u64) -> Result<(), LoadError> {
+        self.spent = self.spent.saturating_add(bytes);
+        if self.spent > self.budget { Err(LoadError::TooLarge(self.budget)) } else { Ok(()) }
     }
 
     fn place_row(
@@ -249,4 +235,19 @@ impl<'a> RowLoader<'a> {
             }
         }
     }
+}
+
+fn load_dead_ids(ids: &SavedIds, entities: &mut Entities) -> Result<(), String> {
+    let mut runs = Vec::new();
+    for &(first, step) in &ids.free {
+        let last = step.saturating_add(first.index.into());
+        let last_index =
+            last.try_into().map_err(|_| format!("free entity id {last} is out of range"))?;
+        runs.push(IdRun { first, last_index });
+    }
+    entities.load_dead(runs.into_iter().flat_map(IdRun::ids), &ids.retired)
+}
+
+fn too_many_pages() -> LoadError {
+    corrupt("it has more pages than a world can")
 }

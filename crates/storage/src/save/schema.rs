@@ -15,9 +15,6 @@ use crate::cell::AccessCell;
 use crate::encoding::error::ValueError;
 use crate::encoding::values::{ValueReader, ValueWriter, decode};
 use crate::events::state::{AnyQueue, load_queue};
-use crate::layout::ids::WINDOWS;
-use crate::layout::mask::EnableBits;
-use crate::layout::page::Track;
 use crate::state::staged::Staged;
 use crate::types::info::{ComponentInfo, Erase};
 use crate::types::value::SharedValue;
@@ -88,8 +85,6 @@ pub(super) struct Loaders<L> {
 #[derive(Clone, Copy)]
 pub(super) struct ComponentLoader {
     pub(super) info: &'static ComponentInfo,
-    /// What a page takes for the component, apart from its rows.
-    pub(super) track_bytes: usize,
     /// Gives values of `info`'s type and kind; of a row component, one for each of the rows.
     pub(super) load: fn(&Loading<'_>, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
 }
@@ -125,8 +120,7 @@ impl Schema {
     /// as the save says who has it.
     #[track_caller]
     pub fn component<T: Component>(self) -> Self {
-        let window_bytes = if T::ENABLEABLE { size_of::<EnableBits>() } else { 0 };
-        let schema = self.add_component::<T>(window_bytes, |schema, of_type, values, rows| {
+        let schema = self.add_component::<T>(|schema, of_type, values, rows| {
             let description = &T::DESCRIPTION;
             let values: VecDeque<T> = match values {
                 SavedValues::EachRow(bytes) if !description.transient => {
@@ -149,7 +143,7 @@ impl Schema {
     /// Adds a shared component.
     #[track_caller]
     pub fn shared<T: SharedComponent>(self) -> Self {
-        self.add_component::<Shared<T>>(0, |schema, of_type, values, _| match values {
+        self.add_component::<Shared<T>>(|schema, of_type, values, _| match values {
             SavedValues::One(bytes) => Ok(Loaded::Shared(Box::new(Shared(schema.read_one(
                 of_type,
                 bytes,
@@ -162,8 +156,7 @@ impl Schema {
     /// Adds a chunk component.
     #[track_caller]
     pub fn chunk<T: ChunkComponent>(self) -> Self {
-        let window_bytes = size_of::<AccessCell<Option<T>>>();
-        self.add_component::<PerChunk<T>>(window_bytes, |schema, of_type, values, _| match values {
+        self.add_component::<PerChunk<T>>(|schema, of_type, values, _| match values {
             SavedValues::EachRow(_) => {
                 Err(unreadable(of_type, "it was not saved as a chunk component"))
             }
@@ -258,11 +251,11 @@ impl Schema {
         self
     }
 
-    /// Refuses a save that is longer than this, or whose pages would take more.
+    /// Refuses a save that is longer than this, or whose rows would take more.
     ///
-    /// By default a save may be 16 GiB long, and its pages may take 256 MiB plus 256 times its
-    /// length. That bounds what a damaged or hostile file can cost, and suits all but very large
-    /// components that are saved in very few bytes.
+    /// By default a save may be 16 GiB long, and its rows may take 256 MiB plus 1,024 times its
+    /// length. That bounds what a damaged or hostile file can cost. [`save`](crate::World::save)
+    /// pads a file that would be too short for its rows.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self
@@ -271,11 +264,9 @@ impl Schema {
     #[track_caller]
     fn add_component<T: Erase>(
         mut self,
-        window_bytes: usize,
         load: fn(&Loading<'_>, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
     ) -> Self {
-        let track_bytes = size_of::<Track>() + WINDOWS * window_bytes;
-        let loader = ComponentLoader { info: T::INFO, track_bytes, load };
+        let loader = ComponentLoader { info: T::INFO, load };
         self.components.add::<T>((T::INFO.name)(), loader);
         self
     }

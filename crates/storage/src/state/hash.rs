@@ -3,7 +3,6 @@
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::layout::Storage;
 use crate::layout::ids::{ChunkId, ComponentId};
 use crate::layout::mask::RowMask;
 use crate::{StateHasher, Unhashable, World};
@@ -36,7 +35,7 @@ impl World {
     pub fn state_hash(&self) -> Result<u64, Unhashable> {
         let mut hasher = StateHasher::default();
         let storage = &self.storage;
-        for (chunk, header) in storage.live_chunks() {
+        for (chunk, header) in storage.ranked_chunks() {
             for &entity in storage.entities_in(chunk) {
                 self.children(entity).for_each(|child| (entity, child).hash(&mut hasher));
             }
@@ -109,15 +108,8 @@ impl World {
     }
 
     fn hash_layout(&self, hasher: &mut StateHasher) {
-        // Even an empty page decides where its table's next rows come in the order.
-        let Storage { pages, registry, archetypes, .. } = &self.storage;
-        for page in pages.pages.iter() {
-            let columns = registry.by_name(&archetypes.tables[page.table].columns);
-            hasher.write_usize(columns.len());
-            columns.into_iter().for_each(|column| registry.name(column).hash(hasher));
-        }
-        for (chunk, header) in self.storage.live_chunks() {
-            (chunk, header.position, header.len).hash(hasher);
+        for (chunk, header) in self.storage.ranked_chunks() {
+            (header.rank, header.position, header.len).hash(hasher);
             self.storage.entities_in(chunk).iter().for_each(|entity| entity.hash(hasher));
         }
     }
@@ -133,7 +125,7 @@ impl World {
         for (key, last_run) in self.slots.last_runs.iter().filter(|(_, it)| it.load(Relaxed) > 0) {
             (key, seen_by(last_run.load(Relaxed))).hash(hasher);
         }
-        for (chunk, header) in storage.live_chunks() {
+        for (chunk, header) in storage.ranked_chunks() {
             let components =
                 storage.registry.by_name(&storage.archetype_of(header.group).components);
             for component in components.into_iter().filter(|&it| !storage.registry[it].transient) {

@@ -1,23 +1,31 @@
 //! Making one storage the image of another, down to its pages and the order of its rows.
 //!
 //! The target is either new or of the source's lineage, so once it has learnt the source's types
-//! the two agree on the ids of components, archetypes and tables.
+//! the two agree on the ids of components. All other ids are the source's afterwards.
 #![allow(unsafe_code)]
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::staged::Staged;
-use crate::SnapshotError;
 use crate::batch::commit::AbortOnUnwind;
 use crate::batch::graveyard::Graveyard;
 use crate::events::Events;
 use crate::layout::Storage;
 use crate::layout::block::copy_bytes;
 use crate::layout::chunk_values::ChunkValues;
-use crate::layout::ids::{ChunkId, ComponentId, IdVec, PageId};
+use crate::layout::ids::{ChunkId, ComponentId, IdVec, PageId, WINDOWS};
 use crate::layout::mask::{RowMask, set_bits};
 use crate::layout::page::{Page, Track};
+use crate::{Entity, SnapshotError};
+
+/// What a copy of a world is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It is only ever copied back, so it needs no table in which to look entities up.
+    Snapshot,
+    World,
+}
 
 /// The source's values that cannot be copied as bytes, in the order of `Storage::all_tracks`.
 pub(super) struct Copies {
@@ -80,14 +88,11 @@ fn chunks_of(page: PageId, track: &Track) -> impl Iterator<Item = ChunkId> + use
 }
 
 impl Storage {
-    /// Adds the types and archetypes that the source has met since. Panics over a shared name.
+    /// Adds the types that the source has met since. Panics over a shared name.
     pub(super) fn learn_types(&mut self, source: &Self, events: &mut Events) {
         let known = self.registry.infos().len();
         for info in source.registry.infos().skip(known) {
             self.registry.add_component(info, events);
-        }
-        for archetype in source.archetypes.list.iter().skip(self.archetypes.list.len()) {
-            self.archetypes.find_or_add(&archetype.components, &self.registry);
         }
     }
 
@@ -99,47 +104,70 @@ impl Storage {
     }
 
     /// Whether a chunk has the same entities in the same rows and group here as in `source`. No
-    /// version is ever used both before and after a snapshot, so equal versions prove that.
+    /// version is ever used both before and after a snapshot, so an equal rank and version prove that.
     fn has_rows_of(&self, source: &Self, chunk: ChunkId) -> bool {
         let header = |storage: &Self| {
-            storage.chunks.get(chunk.index()).map(|it| (it.len, it.rows_version, it.group))
+            storage.chunks.get(chunk.index()).map(|it| (it.len, it.rows_version, it.rank))
         };
         header(self) == header(source)
-            && self.pages.pages[chunk.page()].table == source.pages.pages[chunk.page()].table
+    }
+
+    /// The entities that may not be alive in `source`, by ascending index.
+    pub(super) fn entities_at_risk(&self, source: &Self) -> Vec<Entity> {
+        let is_related = self.lineage == source.lineage;
+        let chunks = self.live_chunks().filter(|it| !is_related || !self.has_rows_of(source, it.0));
+        let mut entities: Vec<_> = chunks.flat_map(|it| self.entities_in(it.0)).copied().collect();
+        entities.sort_unstable();
+        entities
     }
 
     /// Runs none of the user's code. `copies` were made for this source and this target.
-    pub(super) fn mirror(&mut self, source: &Self, copies: &mut Copies, graveyard: &mut Graveyard) {
+    pub(super) fn mirror(
+        &mut self,
+        source: &Self,
+        purpose: Purpose,
+        copies: &mut Copies,
+        graveyard: &mut Graveyard,
+    ) {
         let guard = AbortOnUnwind;
         self.bury_rows(source, graveyard);
-        for (id, page) in source.pages.pages.entries() {
-            let same_rows =
-                set_bits(page.occupied).filter(|&it| self.has_rows_of(source, id.chunk(it)));
-            let same_rows = same_rows.fold(0, |bits, window| bits | 1 << window);
-            self.prepare_page(id, page, graveyard);
-            self.mirror_page(source, id, same_rows, copies);
+        self.archetypes.copy_from(&source.archetypes, &self.registry);
+        match purpose {
+            Purpose::Snapshot => self.entities.outline_from(&source.entities),
+            Purpose::World => self.entities.copy_from(&source.entities),
         }
         for surplus in source.pages.pages.len()..self.pages.pages.len() {
             self.pages.erase(PageId::new(surplus), graveyard);
         }
-        self.pages.pages.truncate(source.pages.pages.len());
+        self.pages.pages.resize_with(source.pages.pages.len(), Page::default);
+        self.chunks.resize(source.chunks.len(), Default::default());
 
-        self.chunks.clone_from(&source.chunks);
-        self.entities.copy_from(&source.entities);
+        for (id, page) in source.pages.pages.entries() {
+            let same_rows =
+                set_bits(page.occupied).filter(|&it| self.has_rows_of(source, id.chunk(it)));
+            let same_rows = same_rows.fold(0, |bits, window| bits | 1 << window);
+            if page.occupied | self.pages.pages[id].occupied != 0 {
+                let headers = id.index() * WINDOWS..(id.index() + 1) * WINDOWS;
+                self.chunks.as_mut_slice()[headers.clone()]
+                    .copy_from_slice(&source.chunks.as_slice()[headers]);
+            }
+            self.prepare_page(source, id, graveyard);
+            for chunk in set_bits(page.occupied & !same_rows).map(|window| id.chunk(window)) {
+                let (first, entities) = (chunk.slot(0), source.entities_in(chunk));
+                self.pages.pages[id].entities[first.row_in_page()..][..entities.len()]
+                    .copy_from_slice(entities);
+                if purpose == Purpose::World {
+                    self.entities.put(first, entities);
+                }
+            }
+            self.mirror_page(source, id, same_rows, copies);
+        }
+
         self.groups.copy_from(&source.groups);
         self.shared.copy_from(&source.shared, graveyard);
-        for (index, archetype) in self.archetypes.list.iter_mut().enumerate() {
-            archetype.groups.clear();
-            archetype
-                .groups
-                .extend(source.archetypes.list.get(index).into_iter().flat_map(|it| &it.groups));
-        }
-        for (index, table) in self.archetypes.tables.iter_mut().enumerate() {
-            table.pages.clear();
-            table
-                .pages
-                .extend(source.archetypes.tables.get(index).into_iter().flat_map(|it| &it.pages));
-        }
+        self.sections.copy_from(&source.sections);
+        self.recount_pages();
+        self.copy_anchors(source);
         let version = self.version.get_mut();
         *version = source.version.load(Relaxed).max(*version) + 1;
         std::mem::forget(guard);
@@ -164,18 +192,19 @@ impl Storage {
     }
 
     /// Makes the page one of the original's table, with room for its chunks and no component present.
-    fn prepare_page(&mut self, id: PageId, original: &Page, graveyard: &mut Graveyard) {
-        let table = &self.archetypes.tables[original.table];
-        if id == self.pages.pages.next_id() {
-            self.pages.add_page(original.table, &table.columns, &self.registry);
-        } else if self.pages.pages[id].table != original.table {
+    fn prepare_page(&mut self, source: &Self, id: PageId, graveyard: &mut Graveyard) {
+        let original = &source.pages.pages[id];
+        let columns = &source.archetypes.tables[original.table].columns;
+        if !self.pages.pages[id].has_columns(columns, &self.registry) {
             self.pages.erase(id, graveyard);
-            self.pages.assign(id, original.table, &table.columns, &self.registry);
+            self.pages.assign(id, original.table, columns, &self.registry);
         }
-        if self.pages.pages[id].rows() < original.rows() {
-            self.pages.resize(id, original.rows());
+        let needed = source.rows_in_use(id);
+        if self.pages.pages[id].rows() < needed {
+            self.pages.resize(id, needed.next_power_of_two().min(original.rows()));
         }
-        self.pages.pages[id].occupied = original.occupied;
+        let page = &mut self.pages.pages[id];
+        (page.table, page.occupied) = (original.table, original.occupied);
         for &(_, track) in &self.pages.pages[id].tracks {
             let track = &mut self.pages.tracks[track];
             if let Some(values) = &mut track.chunk_values {
@@ -187,13 +216,7 @@ impl Storage {
 
     /// `same_rows` has a bit for each window for which `has_rows_of` held.
     fn mirror_page(&mut self, source: &Self, page: PageId, same_rows: u64, copies: &mut Copies) {
-        let original = &source.pages.pages[page];
-        for chunk in set_bits(original.occupied & !same_rows).map(|window| page.chunk(window)) {
-            let entities = source.entities_in(chunk);
-            self.pages.pages[page].entities[chunk.slot(0).row_in_page()..][..entities.len()]
-                .copy_from_slice(entities);
-        }
-        for &(component, from) in &original.tracks {
+        for &(component, from) in &source.pages.pages[page].tracks {
             let (from, info) = (&source.pages.tracks[from], &source.registry[component]);
             let to = self.pages.ensure_track(page, component, info);
             to.present = from.present;
@@ -251,16 +274,18 @@ mod tests {
         let mut snapshot = world.snapshot().unwrap();
 
         // A value that is written without leaving a version behind shows whether a chunk is copied.
-        let copy = &mut snapshot.0.storage;
-        let (track, slot) = copy.find(unchanged, TypeId::of::<Gold>()).unwrap();
-        let (version, column) = (track.version(slot.chunk()).load(Relaxed), track.data.0);
-        *copy.get_mut(unchanged).unwrap() = Gold(99);
-        copy.find(unchanged, TypeId::of::<Gold>()).unwrap().0.mark_changed(slot.chunk(), version);
+        let (track, slot) = world.storage.find(unchanged, TypeId::of::<Gold>()).unwrap();
+        let (component, version) = (track.component, track.version(slot.chunk()).load(Relaxed));
+        let column = |copy: &World| copy.storage.pages.track(slot.page(), component).data.0;
+        let before = column(&snapshot.copy);
+        *world.get_mut(unchanged).unwrap() = Gold(99);
+        world.storage.pages.track(slot.page(), component).mark_changed(slot.chunk(), version);
 
         *world.get_mut(changed).unwrap() = Gold(2);
         world.snapshot_into(&mut snapshot).unwrap();
-        let copy = &snapshot.0.storage;
-        assert_eq!([unchanged, changed].map(|it| copy.get::<Gold>(it).unwrap().0), [99, 2]);
-        assert_eq!(copy.find(unchanged, TypeId::of::<Gold>()).unwrap().0.data.0, column);
+        assert_eq!(column(&snapshot.copy), before);
+        let mut copy = World::new();
+        copy.restore(&snapshot).unwrap();
+        assert_eq!([unchanged, changed].map(|it| copy.get::<Gold>(it).unwrap().0), [1, 2]);
     }
 }

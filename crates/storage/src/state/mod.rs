@@ -12,15 +12,17 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use self::mirror::Copies;
+use self::mirror::{Copies, Purpose};
 use crate::batch::graveyard::Graveyard;
+use crate::events::Events;
 use crate::events::state::AnyQueue;
 use crate::layout::{Storage, WorldId};
 use crate::panics::DelayedPanic;
+use crate::types::bounds::bound_hint;
 use crate::world::resources::ResourceState;
 use crate::world::slots::Slots;
 use crate::world::tick::Phase;
-use crate::{Vanished, World};
+use crate::{Entity, Vanished, World};
 
 /// A copy of a world's state, to go back to with [`World::restore`].
 ///
@@ -80,7 +82,8 @@ impl fmt::Display for SnapshotError {
             Self::NotClone(name) => write!(
                 f,
                 "`{name}` cannot be copied; derive `Clone` for it, or mark it as `transient` in \
-                 its derive if it has no effect on the simulation"
+                 its derive if it has no effect on the simulation{}",
+                bound_hint(name, "Clone")
             ),
             Self::Empty => f.write_str("the snapshot is empty; fill it with `snapshot_into` first"),
             Self::SystemState(system) => write!(
@@ -98,7 +101,8 @@ impl fmt::Display for SnapshotError {
             ),
             Self::NotDefault(name) => write!(
                 f,
-                "the transient component `{name}` needs `Default`, for entities that come back"
+                "the transient component `{name}` needs `Default`, for entities that come back{}",
+                bound_hint(name, "Default")
             ),
         }
     }
@@ -113,6 +117,15 @@ pub(crate) fn describe_ambiguity(system: &str, f: &mut fmt::Formatter<'_>) -> fm
         "system `{system}` keeps state under the same name as another, so a load could not tell \
          whose is whose; give each a name of its own with `named`"
     )
+}
+
+/// Sends a `Vanished` event for each of the entities that is not alive in `next`.
+pub(crate) fn report_vanished(at_risk: Vec<Entity>, next: &Storage, events: &mut Events) {
+    if let Some(outbox) = events.outbox_in_use() {
+        for entity in at_risk.into_iter().filter(|&it| next.entities.slot(it).is_none()) {
+            outbox.send(Vanished { entity });
+        }
+    }
 }
 
 /// The state that lies outside the storage and the hierarchy.
@@ -137,7 +150,7 @@ impl World {
         self.check_is_whole()?;
         // Whatever is written from now on gets a version that the snapshot does not hold.
         self.storage.version.fetch_add(1, Relaxed);
-        snapshot.copy.copy_from(self, self.storage.lineage.clone())?;
+        snapshot.copy.copy_from(self, self.storage.lineage.clone(), Purpose::Snapshot)?;
         snapshot.is_filled = true;
         Ok(())
     }
@@ -159,7 +172,7 @@ impl World {
         let source = snapshot.is_filled.then_some(&snapshot.copy).ok_or(SnapshotError::Empty)?;
         let is_own = self.storage.lineage == source.storage.lineage;
         let lineage = if is_own { self.storage.lineage.clone() } else { WorldId::default() };
-        self.copy_from(source, lineage)
+        self.copy_from(source, lineage, Purpose::World)
     }
 
     /// An independent world in the same state. It needs schedules of its own, whose systems carry
@@ -169,7 +182,7 @@ impl World {
     pub fn fork(&self) -> Result<World, SnapshotError> {
         self.check_is_whole()?;
         let mut fork = World::new();
-        fork.copy_from(self, WorldId::default())?;
+        fork.copy_from(self, WorldId::default(), Purpose::World)?;
         for (_, resource) in self.resources.iter().filter(|(_, it)| it.is_transient()) {
             resource.duplicate().into_iter().for_each(|copy| drop(fork.resources.insert(copy)));
         }
@@ -184,7 +197,12 @@ impl World {
         }
     }
 
-    fn copy_from(&mut self, source: &World, lineage: WorldId) -> Result<(), SnapshotError> {
+    fn copy_from(
+        &mut self,
+        source: &World,
+        lineage: WorldId,
+        purpose: Purpose,
+    ) -> Result<(), SnapshotError> {
         let mut globals = Globals {
             tick: source.tick,
             resources: source.resources.duplicate_state()?,
@@ -207,14 +225,12 @@ impl World {
         target.learn_types(&source.storage, &mut self.events);
         let mut copies = Copies::make(&source.storage, target)?;
 
-        self.report_vanished(&source.storage);
+        let at_risk = self.entities_at_risk(&source.storage);
         copies.keep_transient_values(&source.storage, &mut self.storage, unrelated.is_none());
         let mut graveyard = std::mem::take(&mut self.storage.graveyard);
-        unrelated.as_mut().unwrap_or(&mut self.storage).mirror(
-            &source.storage,
-            &mut copies,
-            &mut graveyard,
-        );
+        let target = unrelated.as_mut().unwrap_or(&mut self.storage);
+        target.mirror(&source.storage, purpose, &mut copies, &mut graveyard);
+        report_vanished(at_risk, target, &mut self.events);
         self.hierarchy.copy_from(&source.hierarchy);
         graveyard.bury(copies);
         self.install(unrelated, lineage, globals, graveyard);
@@ -227,14 +243,10 @@ impl World {
         globals.queues.iter().for_each(|it| _ = it.index_in(&mut self.events));
     }
 
-    pub(crate) fn report_vanished(&mut self, next: &Storage) {
-        if let Some(outbox) = self.events.outbox_in_use() {
-            for entity in
-                self.storage.entities.iter().filter(|&it| next.entities.slot(it).is_none())
-            {
-                outbox.send(Vanished { entity });
-            }
-        }
+    /// The entities that may not be alive in `next`, if anyone wants to know.
+    pub(crate) fn entities_at_risk(&mut self, next: &Storage) -> Vec<Entity> {
+        let is_watched = self.events.outbox_in_use::<Vanished>().is_some();
+        if is_watched { self.storage.entities_at_risk(next) } else { Vec::new() }
     }
 
     /// Puts the rest of a new state in place, and then drops the old one.

@@ -29,11 +29,23 @@ use crate::{Description, Entity};
 /// | `Clone` | snapshots, forks and prefabs; `Copy` columns are copied in bulk, and only if changed |
 /// | `Hash`, or else `Serialize` | the state hash |
 /// | `Serialize` and `Deserialize` | saves |
-/// | `Default` | restoring or loading a transient component |
+/// | `Default` | a transient component in a restore, a load or a prefab |
 /// | `Debug` | values in [`World::inspect`](crate::World::inspect) |
 ///
 /// A struct with no fields needs none of them. For a generic type only the bounds on its own
-/// parameters count: write `struct Timer<T: Clone>`.
+/// parameters count: write `struct Timer<T: Clone>`. The derive warns where one is missing:
+///
+/// ```compile_fail
+/// #![deny(deprecated)]
+/// #[derive(throng::Component, Clone)]
+/// struct Timer<T>(T);
+/// ```
+///
+/// ```
+/// #![deny(deprecated)]
+/// #[derive(throng::Component, Clone)]
+/// struct Timer<T: Clone>(T);
+/// ```
 ///
 /// `#[entities]` marks a field that holds entity handles; see [`MapEntities`](crate::MapEntities).
 /// A type from another crate becomes a component inside a newtype:
@@ -67,8 +79,19 @@ pub trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const MUTABLE: bool = true;
 
+    /// Stops the build unless gains, or else losses, are tracked. The derive names the type.
+    #[doc(hidden)]
+    fn require_tracking<const ADDED: bool>() {
+        const {
+            let is_tracked = if ADDED { Self::TRACK_ADDED } else { Self::TRACK_REMOVED };
+            assert!(is_tracked, "the gains and losses of this component are not tracked");
+        }
+    }
+
     #[doc(hidden)]
     fn map_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
+    #[doc(hidden)]
+    fn map_unmarked_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
 }
 
 /// Stops the build if `T` may only be changed by inserting it.
@@ -115,7 +138,7 @@ pub struct Disabled<T>(pub T);
 
 /// Data that is stored once for all entities with an equal value; see [`Shared`].
 ///
-/// The derive takes the options `name` and `version`, as that of [`Component`] does.
+/// The derive takes the options `name` and `version`, and `#[entities]`, as that of [`Component`] does.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shared component",
     note = "add `#[derive(SharedComponent, Clone, PartialEq, Eq, Hash)]`"
@@ -123,6 +146,11 @@ pub struct Disabled<T>(pub T);
 pub trait SharedComponent: Clone + Eq + Hash + Send + Sync + 'static {
     #[doc(hidden)]
     const DESCRIPTION: Description<Self>;
+
+    #[doc(hidden)]
+    fn map_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
+    #[doc(hidden)]
+    fn map_unmarked_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
 }
 
 /// A [`SharedComponent`] in a bundle, a filter or (as `&Shared<T>`) a query.

@@ -95,8 +95,9 @@ impl fmt::Display for Unhashable {
             f,
             "`{}` cannot be hashed; implement `Hash` or `Serialize` (which needs Throng's `serde` \
              feature) for it, or mark it as `transient` in its derive if it has no effect on the \
-             simulation",
-            self.type_name
+             simulation{}",
+            self.type_name,
+            super::bounds::bound_hint(self.type_name, "Hash")
         )
     }
 }

@@ -39,6 +39,9 @@ pub struct ComponentInfo {
     pub(crate) logs: Logs,
     #[cfg_attr(not(feature = "serde"), expect(dead_code))]
     pub(crate) version: u32,
+    /// What each window of a page takes for the value of a chunk component.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    pub(crate) chunk_value_bytes: usize,
     /// Makes a list for copies of the values; `None` if there are none, or their bytes will do.
     pub(crate) staging: Option<fn() -> Box<dyn Staged>>,
 }
@@ -65,6 +68,7 @@ impl ComponentInfo {
             transient,
             logs: Logs::NONE,
             version,
+            chunk_value_bytes: 0,
             staging: None,
         }
     }
@@ -111,6 +115,8 @@ impl<T: SharedComponent> Erase for Shared<T> {
 }
 
 impl<T: ChunkComponent> Erase for PerChunk<T> {
-    const INFO: &'static ComponentInfo =
-        &ComponentInfo::new::<Self, T>(Kind::Chunk(new_chunk_values::<T>), &T::DESCRIPTION);
+    const INFO: &'static ComponentInfo = &ComponentInfo {
+        chunk_value_bytes: size_of::<Option<T>>(),
+        ..ComponentInfo::new::<Self, T>(Kind::Chunk(new_chunk_values::<T>), &T::DESCRIPTION)
+    };
 }

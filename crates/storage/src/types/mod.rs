@@ -1,5 +1,6 @@
 //! What the engine knows about the user's types.
 
+pub(crate) mod bounds;
 pub(crate) mod bundle;
 pub(crate) mod component;
 pub(crate) mod description;

@@ -55,7 +55,7 @@ impl<T: SharedComponent> Value for Shared<T> {
     }
 
     fn template(&self, _enabled: bool) -> Option<Box<dyn Template>> {
-        Some(prefab::bundle_template(self.clone()))
+        Some(prefab::shared_template(self.0.clone()))
     }
 }
 

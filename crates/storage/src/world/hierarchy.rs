@@ -3,9 +3,11 @@
 //! Invariant: an entity is in the child list of `parent` exactly if it has `ChildOf(parent)`. Every
 //! parent is alive, and there is no cycle. Batches keep this up as they insert and remove.
 
-use std::any::TypeId;
-use std::iter::successors;
+mod links;
 
+use std::any::TypeId;
+
+pub(crate) use self::links::Hierarchy;
 use crate::layout::Storage;
 use crate::{Component, Description, Entity, World};
 
@@ -50,92 +52,7 @@ impl Component for ChildOf {
     }
 }
 
-/// Links by entity index, up to the highest that was ever part of a family.
-#[derive(Default)]
-pub(crate) struct Hierarchy(Vec<Node>);
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    parent: Option<Entity>,
-    first_child: Option<Entity>,
-    last_child: Option<Entity>,
-    previous: Option<Entity>,
-    next: Option<Entity>,
-}
-
 impl Hierarchy {
-    #[inline]
-    fn node(&self, entity: Entity) -> Option<&Node> {
-        self.0.get(entity.index() as usize)
-    }
-
-    fn node_mut(&mut self, entity: Entity) -> &mut Node {
-        let index = entity.index() as usize;
-        if self.0.len() <= index {
-            self.0.resize(index + 1, Node::default());
-        }
-        &mut self.0[index]
-    }
-
-    #[inline]
-    pub(crate) fn parent(&self, entity: Entity) -> Option<Entity> {
-        self.node(entity)?.parent
-    }
-
-    #[inline]
-    pub(crate) fn first_child(&self, entity: Entity) -> Option<Entity> {
-        self.node(entity)?.first_child
-    }
-
-    /// Whether `entity` is `root` or one of its descendants.
-    pub(crate) fn is_within(&self, entity: Entity, root: Entity) -> bool {
-        if self.first_child(root).is_none() {
-            return entity == root;
-        }
-        successors(Some(entity), |&it| self.parent(it)).any(|it| it == root)
-    }
-
-    /// Makes `child` the last child of `parent`, unless it is a child of it already.
-    pub(crate) fn attach(&mut self, child: Entity, parent: Entity) {
-        if self.parent(child) == Some(parent) {
-            return;
-        }
-        self.detach(child);
-        let previous = self.node_mut(parent).last_child.replace(child);
-        match previous {
-            Some(previous) => self.node_mut(previous).next = Some(child),
-            None => self.node_mut(parent).first_child = Some(child),
-        }
-        let node = self.node_mut(child);
-        (node.parent, node.previous) = (Some(parent), previous);
-    }
-
-    pub(crate) fn detach(&mut self, child: Entity) {
-        let node = self.node_mut(child);
-        let Some(parent) = node.parent.take() else { return };
-        let (previous, next) = (node.previous.take(), node.next.take());
-        match previous {
-            Some(previous) => self.node_mut(previous).next = next,
-            None => self.node_mut(parent).first_child = next,
-        }
-        match next {
-            Some(next) => self.node_mut(next).previous = previous,
-            None => self.node_mut(parent).last_child = previous,
-        }
-    }
-
-    pub(crate) fn children(&self, first: Option<Entity>) -> impl Iterator<Item = Entity> {
-        successors(first, |&child| self.node(child)?.next)
-    }
-
-    pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<Node>()
-    }
-
     pub(crate) fn check_invariants(&self, storage: &Storage) {
         let mut listed = 0;
         let mut marked = 0;

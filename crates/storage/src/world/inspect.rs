@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::layout::ids::CHUNK_ROWS;
 use crate::query::kernel::Kernel;
 use crate::{Entity, EntityError, World};
 
@@ -157,7 +158,7 @@ impl World {
         let mut archetypes = Vec::new();
         for archetype in storage.archetypes.list.iter() {
             let chunks = || archetype.groups.iter().flat_map(|&it| &storage.groups.list[it].chunks);
-            let capacity = chunks().count() * storage.archetypes.tables[archetype.table].chunk_rows;
+            let capacity = chunks().count() * CHUNK_ROWS;
             let row_bytes: usize =
                 archetype.components.iter().map(|&it| storage.registry[it].stride()).sum();
             if capacity > 0 {

@@ -87,9 +87,8 @@ impl World {
     /// Gives back the memory of empty pages, and of buffers and caches, also those of its
     /// schedules' systems. No result changes.
     pub fn shrink_to_fit(&mut self) {
-        self.storage.shrink_pages();
-        self.storage.entities.shrink_to_fit();
-        self.storage.graveyard = Default::default();
+        self.storage.shrink_to_fit();
+        self.hierarchy.shrink_to_fit();
         self.events.shrink_to_fit();
         self.buffers = BatchBuffers::default();
         self.queries = CachedQueries::default();

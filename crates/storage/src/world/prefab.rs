@@ -1,21 +1,29 @@
 //! Prefabs: copies of an entity and its descendants, kept outside any world.
 
+mod template;
+
 use std::fmt;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+pub(crate) use self::template::{Template, bundle_template, component_template, shared_template};
 use crate::batch::{Batch, batch};
-use crate::types::bundle::SwitchedOff;
+use crate::layout::anchors::Anchor;
+use crate::types::bounds::bound_hint;
 use crate::types::payload::Payload;
-use crate::{Bundle, Component, Entity, EntityError, World};
+use crate::{Bundle, Entity, EntityError, World};
 
 /// A copy of an entity and its descendants, from which any number of instances can be spawned.
 ///
-/// No query sees it, and the original may be despawned. Cloning it is cheap. In an instance, links
-/// (`#[entities]` fields) to members of the original point at the instance's own members; other
-/// links are kept. The root's parent is left out. A prefab is a definition, not state: keep it in
-/// a transient resource.
+/// No query sees it, and the original may be despawned. Cloning it is cheap. The root's parent is
+/// left out, and each instance gets the default of a transient component. A prefab is a definition,
+/// not state: keep it in a transient resource.
+///
+/// In an instance, links (`#[entities]` fields) to members of the original point at the instance's
+/// own members. Other links, and unmarked fields of [`Entity`], keep their target in the world that
+/// the prefab was made from, and in its forks, later snapshots and later saves. Elsewhere they are
+/// dead.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -43,6 +51,8 @@ struct Members {
     /// The root first, then level by level, with siblings in order.
     components: Vec<Vec<Box<dyn Template>>>,
     positions: HashMap<Entity, usize>,
+    /// For the links that are not mapped, if their targets were alive.
+    anchors: HashMap<Entity, Anchor>,
 }
 
 /// Why a [`Prefab`] could not be made.
@@ -53,18 +63,25 @@ pub enum PrefabError {
     NotAlive(Entity),
     /// A member has a component, given by its Rust name, that does not implement `Clone`.
     NotClone(Entity, &'static str),
+    /// A member has a transient component, given by its Rust name, that has no `Default`.
+    NotDefault(Entity, &'static str),
 }
 
 impl fmt::Display for PrefabError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::NotAlive(entity) => EntityError::NotAlive(entity).fmt(f),
-            Self::NotClone(entity, component) => {
-                write!(
-                    f,
-                    "`{component}` of entity {entity} cannot be copied; derive `Clone` for it"
-                )
-            }
+            Self::NotClone(entity, component) => write!(
+                f,
+                "`{component}` of entity {entity} cannot be copied; derive `Clone` for it{}",
+                bound_hint(component, "Clone")
+            ),
+            Self::NotDefault(entity, component) => write!(
+                f,
+                "`{component}` of entity {entity} is transient, so each instance needs a value of \
+                 its own; derive `Default` for it{}",
+                bound_hint(component, "Default")
+            ),
         }
     }
 }
@@ -75,43 +92,6 @@ impl fmt::Debug for Prefab {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Prefab").field("entities", &self.0.components.len()).finish()
     }
-}
-
-/// One component of one member.
-pub(crate) trait Template: Send + Sync {
-    fn stage<'s>(&self, batch: &Batch<'s, '_>, relink: &mut dyn FnMut(&mut Entity)) -> Payload<'s>;
-}
-
-struct ComponentTemplate<T> {
-    value: T,
-    enabled: bool,
-}
-
-impl<T: Component> Template for ComponentTemplate<T> {
-    fn stage<'s>(&self, batch: &Batch<'s, '_>, relink: &mut dyn FnMut(&mut Entity)) -> Payload<'s> {
-        let mut value = T::DESCRIPTION.duplicate(&self.value).expect("it was copied once already");
-        value.map_entities(relink);
-        if self.enabled { batch.stage(value) } else { batch.stage(SwitchedOff(value)) }
-    }
-}
-
-struct BundleTemplate<B>(B);
-
-impl<B: Bundle + Clone> Template for BundleTemplate<B> {
-    fn stage<'s>(&self, batch: &Batch<'s, '_>, _: &mut dyn FnMut(&mut Entity)) -> Payload<'s> {
-        batch.stage(self.0.clone())
-    }
-}
-
-pub(crate) fn component_template<T: Component>(
-    value: &T,
-    enabled: bool,
-) -> Option<Box<dyn Template>> {
-    Some(Box::new(ComponentTemplate { value: T::DESCRIPTION.duplicate(value).ok()?, enabled }))
-}
-
-pub(crate) fn bundle_template(bundle: impl Bundle + Clone) -> Box<dyn Template> {
-    Box::new(BundleTemplate(bundle))
 }
 
 impl World {
@@ -136,13 +116,23 @@ impl World {
                     }
                     None => track.chunk_values.as_ref().map(|values| values.template()),
                 };
-                templates.push(template.ok_or(PrefabError::NotClone(entity, (info.rust_name)()))?);
+                let error =
+                    if info.transient { PrefabError::NotDefault } else { PrefabError::NotClone };
+                templates.push(template.ok_or_else(|| error(entity, (info.rust_name)()))?);
             }
             components.push(templates);
             members.extend(self.children(entity));
         }
-        let positions = members.into_iter().zip(0..).collect();
-        Ok(Prefab(Arc::new(Members { components, positions })))
+        let positions: HashMap<_, _> = members.into_iter().zip(0..).collect();
+        let mut anchors = HashMap::new();
+        for template in components.iter_mut().flatten() {
+            template.visit_links(&mut |&mut link, is_marked| {
+                if !(is_marked && positions.contains_key(&link) || anchors.contains_key(&link)) {
+                    anchors.extend(storage.anchor(link).map(|anchor| (link, anchor)));
+                }
+            });
+        }
+        Ok(Prefab(Arc::new(Members { components, positions, anchors })))
     }
 
     /// Spawns an instance with `overrides` inserted into its root, which it returns. For a plain
@@ -180,12 +170,13 @@ impl<'scope> Batch<'scope, '_> {
         overrides: Payload<'scope>,
     ) -> Result<Entity, EntityError> {
         self.check_parent(None, &overrides)?;
-        let Members { components, positions } = &*prefab.0;
-        let entities = &self.world.storage.entities;
-        let mut relink = |link: &mut Entity| {
-            if let Some(&position) = positions.get(link) {
-                *link = entities.upcoming(position);
-            }
+        let Members { components, positions, anchors } = &*prefab.0;
+        let (storage, entities) = (&self.world.storage, &self.world.storage.entities);
+        let mut relink = |link: &mut Entity, is_marked| match positions.get(link) {
+            Some(&position) if is_marked => *link = entities.upcoming(position),
+            _ if entities.is_past(*link) => {}
+            _ if anchors.get(link).is_some_and(|anchor| storage.holds(anchor)) => {}
+            _ => *link = Entity::DANGLING,
         };
         let root = entities.upcoming(0);
         let staged: Vec<_> =

@@ -113,6 +113,19 @@ fn a_chunk_whose_window_does_not_exist_gets_another() {
 }
 
 #[test]
+fn pages_and_windows_that_hold_no_row_take_no_memory() {
+    let check = |changes: &[(&str, &[u8])]| {
+        let world = loaded(&save_with(changes), &schema().memory_limit(10_000));
+        assert!(world.len() == 2 && world.stats().bytes < 10_000, "{}", world.stats());
+    };
+    check(&[("pages", &[&[0xC8, 0x01][..], &[0; 200]].concat())]);
+    check(&[("chunk id", &[63])]);
+    let pages_with_enable_bits = [vec![60], [1, 0].repeat(60)].concat();
+    let switch = ("components", &b"\x01\x06Switch\x01"[..]);
+    check(&[switch, ("pages", &pages_with_enable_bits), ("values", &[1, 2, 0, 0])]);
+}
+
+#[test]
 fn all_that_a_few_bytes_can_claim_counts_against_the_memory_limit() {
     #[derive(ChunkComponent, Serialize, Deserialize)]
     struct Atlas([[u64; 32]; 32]);
@@ -121,13 +134,6 @@ fn all_that_a_few_bytes_can_claim_counts_against_the_memory_limit() {
     let check = |changes: &[(&str, &[u8])]| {
         check_refused(&save_with(changes)[..], &schema, "limit of 150000 bytes");
     };
-    let empty_pages = [&[0xC8, 0x01][..], &[0; 200]].concat();
-    check(&[("pages", &empty_pages)]);
-    // The last window of a page needs the memory of all before it.
-    check(&[("chunk id", &[63])]);
-    let pages_with_enable_bits = [vec![60], [1, 0].repeat(60)].concat();
-    let switch = ("components", &b"\x01\x06Switch\x01"[..]);
-    check(&[switch, ("pages", &pages_with_enable_bits), ("values", &[1, 2, 0, 0])]);
     check(&[("components", b"\x01\x05Atlas\x01"), ("values", &[0])]);
     // One name of 120,000 bytes, for each of the two rows.
     let name = [&[2, 0xC3, 0xA9, 0x07, 0xC0, 0xA9, 0x07][..], &[b'a'; 120_000]].concat();

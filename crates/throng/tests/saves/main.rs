@@ -14,6 +14,7 @@ mod patches;
 mod resources;
 mod round_trip;
 mod serde_types;
+mod sizes;
 mod streams;
 mod support;
 mod transient;

@@ -1,5 +1,6 @@
 //! What can derive the traits, and the names that it gets.
 
+use std::hash::Hash;
 use std::marker::PhantomData;
 use std::sync::Mutex;
 
@@ -70,4 +71,36 @@ fn resources_are_replaced_removed_and_missed_by_name() {
     assert_eq!(world.insert_resource(Gravity(1)), Some(Gravity(9)));
     assert_eq!(world.remove_resource(), Some(Gravity(1)));
     assert_panics(&["Gravity", "insert_resource"], || world.resource::<Gravity>().0);
+}
+
+#[test]
+fn a_generic_type_that_lacks_a_bound_is_told_what_to_write() {
+    #[derive(Component, Clone, Hash)]
+    #[allow(deprecated)]
+    struct Timer<T>(T);
+
+    let mut world = World::new();
+    let entity = world.spawn(Timer(3u8));
+    let copying =
+        [world.snapshot().unwrap_err().to_string(), world.prefab(entity).unwrap_err().to_string()];
+    assert!(copying.iter().all(|it| it.contains("`struct Timer<T: Clone>`")), "{copying:?}");
+    assert!(world.state_hash().unwrap_err().to_string().contains("`struct Timer<T: Hash>`"));
+}
+
+#[test]
+#[deny(deprecated)]
+fn a_generic_type_with_its_bounds_is_copied_and_hashed_with_no_warning() {
+    #[derive(Resource, Clone, Hash)]
+    struct Queue<'a, I: Iterator<Item = Item> + Clone + Hash, Item, const N: usize = 2>
+    where
+        Item: Clone + Hash,
+    {
+        rest: I,
+        ahead: [Option<Item>; N],
+        label: &'a str,
+    }
+
+    let mut world = World::new();
+    world.insert_resource(Queue { rest: 0..3u8, ahead: [None; 2], label: "" });
+    assert_eq!(world.fork().unwrap().state_hash().unwrap(), world.state_hash().unwrap());
 }

@@ -56,9 +56,6 @@ fn every_kind_of_state_changes_the_hash() {
         hash_after(|world, _| _ = world.outbox().send(Score(2))),
         hash_after(|world, all| _ = world.outbox().send_to(all[0], Score(2))),
         hash_after(|world, _| _ = world.begin_tick()),
-        // They differ only in the table of an empty page.
-        hash_after(|world, _| world.try_spawn(Number(0)).and_then(|it| world.despawn(it)).unwrap()),
-        hash_after(|world, _| world.try_spawn(Other(0)).and_then(|it| world.despawn(it)).unwrap()),
     ];
     assert_eq!(hashes.iter().collect::<BTreeSet<_>>().len(), hashes.len(), "{hashes:#x?}");
 }

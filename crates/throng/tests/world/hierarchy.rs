@@ -58,3 +58,42 @@ fn children_keep_their_order_as_others_come_and_go() {
     assert_eq!(world.len(), 3);
     world.check_invariants();
 }
+
+#[test]
+fn one_family_in_a_large_world_takes_little_memory() {
+    let (mut world, entities) = numbered(100_000);
+    let [parent, child] = [entities[50_000], entities[99_999]];
+    let before = world.stats().bytes;
+    world.insert(child, ChildOf(parent)).unwrap();
+    assert!(world.stats().bytes - before < 20_000);
+}
+
+#[test]
+fn the_last_of_many_children_keep_their_order_through_snapshots() {
+    let mut world = World::new();
+    let root = world.spawn(());
+    let children = world.spawn_batch((0..10_000).map(|_| ChildOf(root)));
+    let mut snapshot = world.snapshot().unwrap();
+    let (kept, gone): (Vec<_>, Vec<_>) = children.iter().partition(|it| it.index() % 1000 == 0);
+    gone.into_iter().for_each(|it| world.despawn(it).unwrap());
+    world.check_invariants();
+    world.snapshot_into(&mut snapshot).unwrap();
+    for _ in 0..2 {
+        world.remove::<ChildOf>(kept[3]).unwrap();
+        world.restore(&snapshot).unwrap();
+        assert!(world.children(root).eq(kept.iter().copied()));
+    }
+}
+
+#[test]
+fn a_deep_chain_is_built_from_parents_and_cannot_be_closed_anywhere() {
+    let mut world = World::new();
+    let links = world.spawn_batch((0..100_000).map(|_| ()));
+    let leaves = world.spawn_batch(links.iter().map(|&it| ChildOf(it)));
+    links.windows(2).for_each(|pair| world.insert(pair[1], ChildOf(pair[0])).unwrap());
+    for (child, parent) in [(links[0], leaves[99_999]), (links[7], leaves[7]), (links[7], links[9])]
+    {
+        assert_eq!(world.insert(child, ChildOf(parent)), Err(EntityError::Cycle { child, parent }));
+    }
+    world.insert(links[9], ChildOf(leaves[8])).unwrap();
+}

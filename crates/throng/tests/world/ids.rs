@@ -63,3 +63,41 @@ fn ten_million_short_lives_leave_the_index_table_and_memory_flat() {
     (1..10_000).for_each(|_| live_once(&mut world));
     assert_eq!((world.stats().entity_slots, world.stats().bytes), (1000, bytes));
 }
+
+#[test]
+fn a_long_free_list_is_hashed_and_restored_whatever_was_done_with_it_in_between() {
+    // Each step frees or takes enough ids to cross the blocks in which the list is copied.
+    let step = |world: &mut World, round: usize| {
+        let mut living = Vec::from_iter(world.query::<Entity>());
+        living.rotate_left(round * 7 % world.len().max(1));
+        living.iter().step_by(1 + round % 3).for_each(|&it| world.despawn(it).unwrap());
+        world.spawn_batch((0..[5000, 10, 1024, 0, 2500][round % 5]).map(Number))
+    };
+    let (mut world, mut past) = (World::new(), Vec::new());
+    for round in 0..10 {
+        let (snapshot, hash) = (world.snapshot().unwrap(), world.state_hash());
+        past.push((snapshot, hash, step(&mut world, round)));
+    }
+    let mut unwatched = World::new();
+    (0..10).for_each(|round| _ = step(&mut unwatched, round));
+    assert_eq!(unwatched.state_hash(), world.state_hash());
+
+    for round in [9, 3, 4, 8, 0, 7, 1, 6, 6] {
+        let (snapshot, hash, spawned) = &past[round];
+        for world in [&mut world, &mut World::new()] {
+            world.restore(snapshot).unwrap();
+            world.check_invariants();
+            assert!(world.state_hash() == *hash && step(world, round) == *spawned, "{round}");
+        }
+    }
+}
+
+#[test]
+fn the_hash_covers_the_bottom_of_a_long_free_list() {
+    let hash_with = |first_two: [usize; 2]| {
+        let (mut world, entities) = numbered(3000);
+        first_two.into_iter().chain(2..3000).for_each(|it| world.despawn(entities[it]).unwrap());
+        world.state_hash()
+    };
+    assert_ne!(hash_with([0, 1]), hash_with([1, 0]));
+}

@@ -171,7 +171,7 @@ fn empty_pages_are_given_back_and_can_be_filled_again() {
 }
 
 #[test]
-fn rows_of_one_to_a_chunk_end_up_in_the_same_order_with_the_journal_on_or_off() {
+fn rows_as_large_as_a_page_end_up_in_the_same_order_with_the_journal_on_or_off() {
     #[derive(Component)]
     struct Vast(#[expect(dead_code)] [u8; 3 << 20]);
 
