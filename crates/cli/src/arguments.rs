@@ -1,9 +1,12 @@
 //! The command line.
 
+use std::fmt;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
+use throng::Entity;
 use throng_nav::MapOptions;
 use throng_scenarios::{MAX_AGENTS, ScenarioName};
 
@@ -29,8 +32,10 @@ pub(crate) enum Command {
     Paths(PathsArguments),
     /// Print the size and contents of a map as one JSON object
     Map(MapArguments),
-    /// List the archetypes and chunks of a save, and how full they are
+    /// Show a save of any game: in outline, or the values of its entities
     Inspect(InspectArguments),
+    /// Say where two saves of any game differ; exits with 0 if they do not, 1 if they do, 2 on an error
+    Diff(DiffArguments),
 }
 
 #[derive(Args)]
@@ -137,13 +142,71 @@ pub(crate) struct MapArguments {
 
 #[derive(Args)]
 pub(crate) struct InspectArguments {
-    /// A file that `throng run --save` wrote
+    /// A save of any game
     #[arg(value_name = "SAVE")]
     pub(crate) save: PathBuf,
 
-    /// Print one JSON object
+    /// Show the values of one entity, given as 7v1 or by its index alone
+    #[arg(long, value_name = "ID", group = "part")]
+    pub(crate) entity: Option<EntityId>,
+
+    /// Show the values of every entity
+    #[arg(long, group = "part")]
+    pub(crate) entities: bool,
+
+    /// Show the resource, the events or the local of this name
+    #[arg(long, value_name = "NAME", group = "part")]
+    pub(crate) value: Option<String>,
+
+    /// Print JSON, one object on a line
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct DiffArguments {
+    /// A save of any game
+    #[arg(value_name = "A")]
+    pub(crate) first: PathBuf,
+
+    /// Another save of that game
+    #[arg(value_name = "B")]
+    pub(crate) second: PathBuf,
+
+    /// Print JSON, one object for each difference
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+/// An entity as people write it, perhaps without its generation.
+#[derive(Clone, Copy)]
+pub(crate) struct EntityId {
+    index: u32,
+    generation: Option<u32>,
+}
+
+impl EntityId {
+    pub(crate) fn matches(self, entity: Entity) -> bool {
+        entity.index() == self.index && self.generation.is_none_or(|it| it == entity.generation())
+    }
+}
+
+impl FromStr for EntityId {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = |text: &str| text.parse().map_err(|_| "write an entity as 7v1, or as 7");
+        let (index, generation) =
+            text.split_once('v').map_or((text, None), |it| (it.0, Some(it.1)));
+        Ok(Self { index: number(index)?, generation: generation.map(number).transpose()? })
+    }
+}
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.index)?;
+        self.generation.iter().try_for_each(|generation| write!(f, "v{generation}"))
+    }
 }
 
 /// For a command that has an argument `map`.

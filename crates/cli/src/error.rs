@@ -1,15 +1,15 @@
 //! What can go wrong once the command line is accepted.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use npc_sim::{LoadError, SaveError};
-use throng_nav::{ReadCause, ReadError, TiledFault};
+use throng_nav::{ReadCause, ReadError};
 use throng_scenarios::{ScenarioName, SetupError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    /// Options that do not suit the scenario or each other. It alone gives exit status 2.
+    /// Options that do not suit the scenario or each other. It gives exit status 2.
     #[error("{0}")]
     Usage(String),
     #[error("{0}{hint}", hint = hint(&.0.cause))]
@@ -33,6 +33,8 @@ pub(crate) enum Error {
     Overlap { file: PathBuf, output: &'static str, victim: &'static str },
     #[error("{}: cannot load: {cause}", file.display())]
     Load { file: PathBuf, cause: LoadError },
+    #[error("{}: it has no {what}", file.display())]
+    NotInSave { file: PathBuf, what: String },
     #[error("{}: it is a save of `{saved}`; leave the scenario out to continue it", file.display())]
     OtherScenario { file: PathBuf, saved: ScenarioName },
     #[error("{}: cannot write the save: {cause}", file.display())]
@@ -46,6 +48,10 @@ pub(crate) enum Error {
 }
 
 impl Error {
+    pub(crate) fn unnamed(file: &Path) -> Self {
+        Self::Load { file: file.to_owned(), cause: throng::LoadError::Unnamed.into() }
+    }
+
     /// Whether the reader of the output has had enough, as `head` does. That is no failure.
     pub(crate) fn is_closed_stdout(&self) -> bool {
         matches!(self, Self::Stdout(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
@@ -55,7 +61,6 @@ impl Error {
 /// The library does not know the options that mend a fault.
 fn hint(cause: &ReadCause) -> &'static str {
     match cause {
-        ReadCause::Tiled(TiledFault::NoWalls { .. }) => "; pick one with --collision-layer NAME",
         ReadCause::NoLayers => "; leave --collision-layer out",
         ReadCause::DynamicScenario => "; use `throng paths --dynamic SCEN`",
         _ => "",

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod crowd;
+mod diff;
 mod dump;
 mod error;
 mod inspect;
@@ -26,18 +27,24 @@ use crate::arguments::Command;
 use crate::error::Error;
 
 fn main() -> ExitCode {
-    let result = match Command::from_command_line() {
-        Command::Run(arguments) => run::run(&arguments),
-        Command::Paths(arguments) => paths::answer_queries(&arguments),
-        Command::Map(arguments) => map::describe(&arguments),
-        Command::Inspect(arguments) => inspect::inspect(&arguments),
+    let command = Command::from_command_line();
+    let done = |()| ExitCode::SUCCESS;
+    let result = match &command {
+        Command::Run(arguments) => run::run(arguments).map(done),
+        Command::Paths(arguments) => paths::answer_queries(arguments).map(done),
+        Command::Map(arguments) => map::describe(arguments).map(done),
+        Command::Inspect(arguments) => inspect::inspect(arguments).map(done),
+        Command::Diff(arguments) => diff::diff(arguments).map(|differ| u8::from(differ).into()),
     };
     match result {
-        Err(error) if !error.is_closed_stdout() => {
+        Ok(status) => status,
+        Err(error) if error.is_closed_stdout() => ExitCode::SUCCESS,
+        Err(error) => {
             // Unlike `eprintln!`, this does not panic if stderr is closed too.
             let _ = writeln!(io::stderr(), "error: {error}");
-            if matches!(error, Error::Usage(_)) { ExitCode::from(2) } else { ExitCode::FAILURE }
+            // To `diff`, status 1 means that the files differ.
+            let is_two = matches!(error, Error::Usage(_)) || matches!(command, Command::Diff(_));
+            if is_two { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
-        _ => ExitCode::SUCCESS,
     }
 }

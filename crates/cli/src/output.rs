@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use same_file::Handle;
+use serde::Serialize;
 
 use crate::error::Error;
 
@@ -13,6 +14,23 @@ use crate::error::Error;
 pub(crate) fn print(text: impl Display) -> Result<(), Error> {
     let mut stdout = io::stdout();
     writeln!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(Error::Stdout)
+}
+
+/// Prints each item on a line, as text or as JSON.
+pub(crate) fn print_all(
+    items: impl IntoIterator<Item: Display + Serialize>,
+    as_json: bool,
+) -> Result<(), Error> {
+    let mut stdout = BufWriter::new(io::stdout());
+    let printed = items.into_iter().try_for_each(|item| {
+        if as_json {
+            serde_json::to_writer(&mut stdout, &item)?
+        } else {
+            write!(stdout, "{item}")?
+        }
+        writeln!(stdout)
+    });
+    printed.and_then(|()| stdout.flush()).map_err(Error::Stdout)
 }
 
 /// Opens or creates a file for writing, and leaves what it holds.

@@ -23,6 +23,8 @@ mod types;
 mod world;
 
 pub use batch::Origin;
+#[cfg(feature = "serde")]
+pub use encoding::dynamic::DynamicValue;
 pub use entity::Entity;
 pub use error::{EntityError, NotSingle};
 pub use events::envelope::{Envelope, Event, Outbox, WorldOutbox};
@@ -43,6 +45,8 @@ pub use query::iter::QueryIter;
 pub use query::state::QueryState;
 #[cfg(feature = "serde")]
 pub use save::{
+    compare::{SaveDifference, SavedPlace},
+    contents::{GlobalKind, SaveContents, SavedArchetype, SavedComponent, SavedEntity},
     error::{LoadError, SaveError},
     file::SaveFile,
     schema::Schema,

@@ -58,7 +58,10 @@ pub use throng_storage::{
 };
 
 #[cfg(feature = "serde")]
-pub use throng_storage::{LoadError, SaveError, SaveFile, Schema};
+pub use throng_storage::{
+    DynamicValue, GlobalKind, LoadError, SaveContents, SaveDifference, SaveError, SaveFile,
+    SavedArchetype, SavedComponent, SavedEntity, SavedPlace, Schema,
+};
 
 /// What most files of a game need: `use throng::prelude::*`.
 pub mod prelude {

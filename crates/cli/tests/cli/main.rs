@@ -1,6 +1,8 @@
 //! Runs the real binary as a user would.
 
 mod continuation;
+mod diff;
+mod duel;
 mod dump;
 mod dynamic;
 mod harness;

@@ -56,13 +56,13 @@ fn a_load_error_names_the_file_and_the_cause() {
         ("as-text", "it is not a Throng save"),
         ("cut", "the save is truncated"),
         ("flipped", "the save is corrupt"),
-        ("foreign", "it lacks the resource"),
     ] {
         for command in ["run --load", "inspect", "inspect --json"] {
             let message = format!("{file}: cannot load: {cause}");
             folder.check_refused(&format!("{command} {file}"), 1, &message);
         }
     }
+    folder.check_refused("run --load foreign", 1, "foreign: cannot load: it lacks the resource");
 }
 
 #[test]

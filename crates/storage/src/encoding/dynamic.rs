@@ -6,9 +6,11 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 
 use super::cursor::{Cursor, misshapen};
+use super::encoder::Encoder;
 use super::error::{MAX_DEPTH, ValueError};
 use super::numbers::Number;
 use super::shape::{Kind, NodeId};
+use super::wire::Unread;
 
 /// A value in a [`SaveContents`](crate::SaveContents). It prints much as Rust's `Debug` would, and
 /// serializes as its type would to JSON, with maps and sets sorted.
@@ -27,6 +29,7 @@ enum Data {
     Single(u32),
     Double(u64),
     Text(String),
+    Bytes(Vec<u8>),
     Optional(Option<Box<DynamicValue>>),
     Variant(String, Option<Box<DynamicValue>>),
     List(Vec<DynamicValue>),
@@ -49,6 +52,9 @@ impl DynamicValue {
         }
         let read = |cursor: &mut Cursor<'_>, node| Self::read(cursor, node, depth + 1);
         let form = cursor.form(node)?;
+        if form.kind == Kind::Bytes {
+            return Ok(Self(Data::Bytes(cursor.bytes.bytes()?.to_vec())));
+        }
         let Some(mut parts) = cursor.parts(form)? else {
             return Ok(Self(match form.kind {
                 Kind::Bool => Data::Bool(cursor.bytes.bool()?),
@@ -80,12 +86,17 @@ impl DynamicValue {
         }))
     }
 
-    pub(crate) fn number(number: impl Into<u128>) -> Self {
-        Self(Data::Natural(number.into()))
-    }
-
-    pub(crate) fn flag(flag: bool) -> Self {
-        Self(Data::Bool(flag))
+    /// For the format's own types.
+    pub(crate) fn of(value: &impl Serialize) -> Self {
+        let mut encoder = Encoder::default();
+        let shape = encoder.add_node();
+        // The first pass learns the shape.
+        for _ in 0..2 {
+            encoder.bytes.clear();
+            encoder.write_at(shape, value).expect("the format's own types can be written");
+        }
+        let mut cursor = Cursor { bytes: Unread(&encoder.bytes), shapes: &encoder.shapes };
+        Self::read(&mut cursor, shape, 0).expect("it has just been written")
     }
 
     pub(crate) fn word(word: impl Display) -> Self {
@@ -129,6 +140,13 @@ impl DynamicValue {
             (Some(Data::List(a)), Some(Data::List(b))) => {
                 for index in 0..a.len().max(b.len()) {
                     within(format_args!("[{index}]"), a.get(index), b.get(index));
+                }
+            }
+            (Some(Data::Bytes(a)), Some(Data::Bytes(b))) => {
+                for index in 0..a.len().max(b.len()) {
+                    let [a, b] =
+                        [a, b].map(|it| it.get(index).map(|&it| Self(Data::Natural(it.into()))));
+                    within(format_args!("[{index}]"), a.as_ref(), b.as_ref());
                 }
             }
             (Some(Data::Struct(a)), Some(Data::Struct(b))) => {
@@ -200,6 +218,7 @@ impl fmt::Debug for DynamicValue {
             &Data::Single(bits) => write!(f, "{:?}", f32::from_bits(bits)),
             &Data::Double(bits) => write!(f, "{:?}", f64::from_bits(bits)),
             Data::Text(it) => write!(f, "{it:?}"),
+            Data::Bytes(it) => write!(f, "{it:?}"),
             Data::Optional(it) => write!(f, "{it:?}"),
             Data::Variant(name, None) => write!(f, "{}", name.escape_debug()),
             Data::Variant(name, Some(it)) => write!(f, "{}({it:?})", name.escape_debug()),
@@ -241,6 +260,7 @@ impl Serialize for DynamicValue {
                 number => serializer.collect_str(&number),
             },
             Data::Text(text) | Data::Variant(text, None) => text.serialize(serializer),
+            Data::Bytes(it) => it.serialize(serializer),
             Data::Optional(it) => it.serialize(serializer),
             Data::Variant(name, Some(it)) => serializer.collect_map([(name, it)]),
             Data::List(items) | Data::Set(items) => items.serialize(serializer),

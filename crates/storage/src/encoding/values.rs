@@ -233,6 +233,14 @@ impl<'a> ValueReader<'a> {
         DynamicValue::read(&mut decoder.cursor, shape, 0)
     }
 
+    /// How many shapes the values of the run take in turn.
+    pub(crate) fn shape_count(&self) -> usize {
+        match &self.0 {
+            Source::Positional(_) => 0,
+            Source::Named { shapes, .. } => shapes.len(),
+        }
+    }
+
     #[inline]
     fn next_named(&mut self) -> Result<(&mut Decoder<'a>, NodeId), ValueError> {
         let Source::Named { decoder, shapes, next } = &mut self.0 else { return Err(misshapen()) };

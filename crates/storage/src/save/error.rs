@@ -14,7 +14,7 @@ pub enum SaveError {
     Value(&'static str, String),
     /// The save would be longer than this many bytes, which is the most that is loaded.
     TooLarge(u64),
-    /// Two schedules have a system of this name, so a load could not tell whose state is whose.
+    /// Only the order of adding tells this system's state from another's, so a load could not.
     AmbiguousSystem(&'static str),
     /// A tick is under way, so the world holds only a part of it.
     MidTick,
@@ -56,6 +56,8 @@ pub enum LoadError {
         /// The type's version now.
         current: u32,
     },
+    /// It is of format 1, whose values cannot be read without the game's types.
+    Unnamed,
     /// The values of the type with this stable name could not be read, for this reason.
     Value(String, String),
     /// A tick is under way, and the rest of it would land in the loaded state.
@@ -80,7 +82,11 @@ impl fmt::Display for SaveError {
                  as `transient` in its derive if it has no effect on the simulation{}",
                 crate::types::bounds::bound_hint(name, "Serialize + DeserializeOwned")
             ),
-            Self::AmbiguousSystem(system) => crate::state::describe_ambiguity(system, f),
+            Self::AmbiguousSystem(system) => write!(
+                f,
+                "system `{system}` keeps state under the same name as another, so a load could not \
+                 tell whose is whose; give each a name of its own with `named`"
+            ),
             Self::MidTick => crate::SnapshotError::MidTick.fmt(f),
             Self::AfterPanic => crate::SnapshotError::AfterPanic.fmt(f),
             Self::Value(name, cause) => write!(f, "a `{name}` could not be serialized: {cause}"),
@@ -103,6 +109,9 @@ impl fmt::Display for LoadError {
             Self::SystemState { system, cause } => {
                 write!(f, "the saved state of system `{system}` cannot be used: {cause}")
             }
+            Self::Unnamed => f.write_str(
+                "the save has format 1, whose values only its game can read; load it there and save it again",
+            ),
             Self::Truncated => f.write_str("the save is truncated"),
             Self::Corrupt(cause) => write!(f, "the save is corrupt: {cause}"),
             Self::TooLarge(limit) => {

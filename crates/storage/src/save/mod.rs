@@ -1,5 +1,7 @@
 //! Save files: the world's state by stable name, for another run or a later version of the game.
 
+pub(crate) mod compare;
+pub(crate) mod contents;
 pub(crate) mod error;
 pub(crate) mod file;
 mod footprint;

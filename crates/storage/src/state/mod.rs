@@ -110,15 +110,6 @@ impl fmt::Display for SnapshotError {
 
 impl std::error::Error for SnapshotError {}
 
-#[cfg(feature = "serde")]
-pub(crate) fn describe_ambiguity(system: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    write!(
-        f,
-        "system `{system}` keeps state under the same name as another, so a load could not tell \
-         whose is whose; give each a name of its own with `named`"
-    )
-}
-
 /// Sends a `Vanished` event for each of the entities that is not alive in `next`.
 pub(crate) fn report_vanished(at_risk: Vec<Entity>, next: &Storage, events: &mut Events) {
     if let Some(outbox) = events.outbox_in_use() {

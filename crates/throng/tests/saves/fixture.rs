@@ -1,15 +1,43 @@
-//! A save in format version 1, which every later release has to open. Never write it anew.
+//! One world as a save of each format, which every later release has to open. Never write them anew.
+
+use std::collections::HashSet;
+use std::ffi::CString;
 
 use throng::prelude::*;
 
 use crate::game::{
-    Friend, Gift, Greatest, Height, Motto, Name, Number, Seen, Sprite, Switch, Tag, Team, Wide,
-    schema,
+    Friend, Gift, Greatest, Height, Motto, Name, Number, Order, Remark, Seen, Sprite, Switch, Tag,
+    Team, Wide, schema,
 };
-use crate::support::{assert_yields, fresh_events, loaded};
+use crate::support::{Held, assert_yields, fresh_events, loaded};
 
-fn opened() -> World {
-    loaded(include_bytes!("fixtures/version-1.save"), &schema())
+const SAVES: [&[u8]; 2] =
+    [include_bytes!("fixtures/version-1.save"), include_bytes!("fixtures/version-2.save")];
+
+fn opened(save: &[u8]) -> World {
+    loaded(save, &schema().resource::<Held<Forms>>())
+}
+
+/// The second save also has a value of each form that format 2 knows.
+type Forms = (
+    (bool, u8, u16, u32, u64, u128),
+    (i8, i16, i32, i64, i128),
+    (f32, f64, char),
+    (CString, HashSet<u8>, [u8; 0], ()),
+    Order,
+);
+
+fn forms() -> Held<Forms> {
+    let go = |pace| Order::Go { to: (-3, 4), pace };
+    let remarks = Remark::Several(vec![Remark::Count(2), Remark::Text("soon".into())]);
+    let note = Order::Note([("when".into(), remarks)].into());
+    Held((
+        (true, 200, 300, 70_000, u64::MAX, u128::MAX),
+        (-100, -300, -70_000, i64::MIN, i128::MIN),
+        (0.1, 0.2, 'ß'),
+        (c"bytes".into(), [7].into(), [], ()),
+        Order::All(vec![Order::Wait, go(None), go(Some(1.5)), note]),
+    ))
 }
 
 fn entity(index: u64, generation: u64) -> Entity {
@@ -34,8 +62,11 @@ fn audit(
 }
 
 #[test]
-fn version_1_keeps_its_components() {
-    let mut world = opened();
+fn each_format_keeps_its_components() {
+    SAVES.map(opened).into_iter().for_each(check_its_components);
+}
+
+fn check_its_components(mut world: World) {
     let [king, knight, squire, page, tower] =
         [entity(0, 1), entity(1, 2), entity(2, 1), entity(3, 1), entity(4, 1)];
     assert_eq!((world.current_tick(), world.len()), (5, 5));
@@ -57,16 +88,22 @@ fn version_1_keeps_its_components() {
 }
 
 #[test]
-fn version_1_keeps_the_order_of_rows_children_and_future_ids() {
-    let mut world = opened();
+fn each_format_keeps_the_order_of_rows_children_and_future_ids() {
+    SAVES.map(opened).into_iter().for_each(check_the_order_of_rows_children_and_future_ids);
+}
+
+fn check_the_order_of_rows_children_and_future_ids(mut world: World) {
     assert_yields(world.query::<&Number>().iter().map(|number| number.0), &[70_000, 30, 21]);
     assert_yields(world.children(entity(0, 1)), &[entity(3, 1), entity(2, 1)]);
     assert_eq!(world.spawn_batch([(); 3]), [entity(5, 2), entity(6, 2), entity(7, 1)]);
 }
 
 #[test]
-fn version_1_keeps_its_events() {
-    let mut world = opened();
+fn each_format_keeps_its_events() {
+    SAVES.map(opened).into_iter().for_each(check_its_events);
+}
+
+fn check_its_events(mut world: World) {
     let (king, knight) = (entity(0, 1), entity(1, 2));
     assert_eq!(fresh_events(&mut world, |it: &Added<Name>| it.entity), [entity(5, 1)]);
     let view = |it: &Removed<Name>| (it.entity, it.value.0.clone(), it.despawned);
@@ -84,8 +121,11 @@ fn version_1_keeps_its_events() {
 }
 
 #[test]
-fn version_1_keeps_the_state_of_its_systems() {
-    let mut world = opened();
+fn each_format_keeps_the_state_of_its_systems() {
+    SAVES.map(opened).into_iter().for_each(check_the_state_of_its_systems);
+}
+
+fn check_the_state_of_its_systems(mut world: World) {
     world.insert_resource(Audit::default());
     let mut schedule = Schedule::new().add(audit.run_if(every(6)));
     schedule.tick(&mut world);
@@ -94,4 +134,9 @@ fn version_1_keeps_the_state_of_its_systems() {
     // The backlog holds four gifts.
     let changed = vec![entity(3, 1), entity(2, 1)];
     assert_eq!(world.resource::<Audit>().0, Some((41, 2, vec![3, 4, 5, 6], changed)));
+}
+
+#[test]
+fn format_2_keeps_a_value_of_every_form() {
+    assert_eq!(opened(SAVES[1]).resource::<Held<Forms>>(), &forms());
 }

@@ -5,7 +5,7 @@ use throng::prelude::*;
 
 use crate::frame::framed;
 use crate::game::{Number, schema};
-use crate::support::{assert_yields, check_refused, loaded};
+use crate::support::{assert_yields, check_refused, loaded, saved};
 
 /// 2^63 - 1 as a varint.
 const ABSURD: &[u8] = b"\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x7F";
@@ -44,6 +44,22 @@ fn save_with(changes: &[(&str, &[u8])]) -> Vec<u8> {
 #[track_caller]
 fn check(changes: &[(&str, &[u8])], cause: &str) {
     check_refused(&save_with(changes)[..], &schema(), cause);
+}
+
+#[test]
+fn the_example_in_the_manual_is_what_the_engine_writes() {
+    #[derive(Component, Serialize, Deserialize)]
+    struct Health {
+        now: u32,
+    }
+    let manual = include_str!("../../../../docs/save-format.md");
+    let example = manual.split_once("### Example").unwrap().1.split("```").nth(1).unwrap();
+    let bytes = example.lines().skip(1).flat_map(|line| line[..28].split_whitespace());
+    let body: Vec<_> = bytes.map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect();
+
+    let mut world = World::new();
+    world.spawn_batch([Health { now: 7 }, Health { now: 300 }]);
+    assert_eq!(saved(&world), framed(2, &body));
 }
 
 #[test]

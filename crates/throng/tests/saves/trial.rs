@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use throng::prelude::*;
-use throng::{LoadError, Schema};
+use throng::{LoadError, SaveContents, Schema};
 
 use crate::game::{self, Gift, Name};
 
@@ -28,6 +28,9 @@ impl Trial {
 
     /// Returns whether the bytes loaded.
     pub fn run(&self, bytes: &[u8]) -> bool {
+        let contents = SaveContents::read(bytes);
+        contents.iter().for_each(look_through);
+
         let mut world = World::new();
         world.spawn(Name("resident".into()));
         world.outbox().send(Gift(1));
@@ -78,5 +81,14 @@ impl Trial {
         }
         assert_eq!(twin.state_hash(), world.state_hash(), "the reloaded world differs");
         Some(twin)
+    }
+}
+
+/// Once it has been read with no schema, nothing in it can fail.
+fn look_through(contents: &SaveContents) {
+    let in_archetypes: usize = contents.archetypes().iter().map(|it| it.entities).sum();
+    assert_eq!(contents.entities().filter_map(|it| contents.entity(it)).count(), in_archetypes);
+    if let Ok(mut differences) = contents.differences(contents) {
+        assert_eq!(differences.next(), None);
     }
 }
