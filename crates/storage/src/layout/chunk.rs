@@ -97,6 +97,7 @@ impl Storage {
     }
 
     /// Makes a claimed window the group's last chunk, at a free rank. The caller has to add a row.
+    #[inline]
     pub(crate) fn begin_chunk(&mut self, chunk: ChunkId, group: GroupId, rank: Rank) {
         let table = self.pages.pages[chunk.page()].table;
         self.sections.take(&mut self.archetypes.tables[table].open_sections, rank);

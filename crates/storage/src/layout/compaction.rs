@@ -19,6 +19,7 @@ const LEAST_PEAK: usize = 64;
 
 impl Storage {
     /// Whether enough is unused to pay for compacting the rest.
+    #[inline]
     pub(super) fn is_worth_compacting(&self) -> bool {
         let usage = &self.usage;
         let kept = self.archetypes.list.len().max(self.groups.list.len());

@@ -230,6 +230,7 @@ impl Entities {
     }
 
     /// Writes the records of the entities in the rows from `first` on.
+    #[inline]
     pub(crate) fn put(&mut self, first: Slot, entities: &[Entity]) {
         for (nth, &Entity { index, generation }) in entities.iter().enumerate() {
             let place = Place::Row(first.offset(nth)).encode();

@@ -115,24 +115,28 @@ impl Pages {
     }
 
     /// Every column gets its track in `assign`, so a track added later needs no memory.
+    #[inline]
     pub(crate) fn ensure_track(
         &mut self,
         page: PageId,
         component: ComponentId,
         info: &ComponentInfo,
     ) -> &mut Track {
-        let Page { tracks, track_ids, .. } = &mut self.pages[page];
-        let id = match tracks.binary_search_by_key(&component, |entry| entry.0) {
-            Ok(found) => tracks[found].1,
-            Err(position) => {
-                let id = self.tracks.add_at(self.free_tracks.pop(), Track::new(component, info));
-                tracks.insert(position, (component, id));
-                track_ids.resize(track_ids.len().max(component.index() + 1), TrackId::default());
-                track_ids[component.index()] = id;
-                id
-            }
-        };
+        let mut id = self.track_id(page, component);
+        if id == TrackId::default() {
+            id = self.add_track(page, component, info);
+        }
         &mut self.tracks[id]
+    }
+
+    #[cold]
+    fn add_track(&mut self, page: PageId, component: ComponentId, info: &ComponentInfo) -> TrackId {
+        let id = self.tracks.add_at(self.free_tracks.pop(), Track::new(component, info));
+        let Page { tracks, track_ids, .. } = &mut self.pages[page];
+        tracks.insert(tracks.partition_point(|entry| entry.0 < component), (component, id));
+        track_ids.resize(track_ids.len().max(component.index() + 1), TrackId::default());
+        track_ids[component.index()] = id;
+        id
     }
 
     /// Gives the page room for exactly `rows` rows, and keeps the rows that fit.

@@ -7,8 +7,6 @@
 //! A new chunk takes the lowest free rank in its table's sections, or else opens the lowest free
 //! section. Windows are handed out lowest first too, so the order of ranks mostly follows memory.
 
-use std::collections::VecDeque;
-
 use crate::layout::ids::{MAX_PAGES, Rank, WINDOWS};
 
 /// Which sections are in use.
@@ -21,10 +19,10 @@ pub(crate) struct Sections {
     count: usize,
 }
 
-/// The sections of one table that have both chunks and room, lowest first, each with a bit for
+/// The sections of one table that have both chunks and room, lowest last, each with a bit for
 /// every rank that is taken. Its other sections are full.
 #[derive(Default)]
-pub(crate) struct OpenSections(VecDeque<(usize, u64)>);
+pub(crate) struct OpenSections(Vec<(usize, u64)>);
 
 impl Rank {
     fn section(self) -> usize {
@@ -48,8 +46,9 @@ impl Sections {
     }
 
     /// The rank that the table's next chunk gets.
+    #[inline]
     pub(crate) fn next_rank(&mut self, open: &OpenSections) -> Rank {
-        if let Some(&(section, taken)) = open.0.front() {
+        if let Some(&(section, taken)) = open.0.last() {
             return Rank::new(section * WINDOWS + taken.trailing_ones() as usize);
         }
         while self.used.get(self.first_gap) == Some(&u64::MAX) {
@@ -71,21 +70,25 @@ impl Sections {
         }
     }
 
+    #[inline]
     pub(crate) fn take(&mut self, open: &mut OpenSections, rank: Rank) {
         match open.find(rank) {
             Ok(found) if open.0[found].1 | rank.bit() == u64::MAX => _ = open.0.remove(found),
             Ok(found) => open.0[found].1 |= rank.bit(),
             Err(position) => {
-                assert!(self.is_free(open, rank), "the world has run out of pages");
                 let section = rank.section();
+                assert!(section < MAX_PAGES, "the world has run out of pages");
                 open.0.insert(position, (section, rank.bit()));
-                self.used.resize(self.used.len().max(section / 64 + 1), 0);
+                if self.used.len() <= section / 64 {
+                    self.used.resize(section / 64 + 1, 0);
+                }
                 self.used[section / 64] |= 1 << (section % 64);
                 self.count += 1;
             }
         }
     }
 
+    #[inline]
     pub(crate) fn release(&mut self, open: &mut OpenSections, rank: Rank) {
         let section = rank.section();
         match open.find(rank) {
@@ -107,8 +110,9 @@ impl Sections {
 }
 
 impl OpenSections {
+    #[inline]
     fn find(&self, rank: Rank) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&rank.section(), |entry| entry.0)
+        self.0.binary_search_by(|entry| rank.section().cmp(&entry.0))
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {

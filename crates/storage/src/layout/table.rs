@@ -63,6 +63,7 @@ impl PageShape {
     }
 
     /// Whether a page with these windows taken has no other.
+    #[inline]
     pub(super) fn is_full(self, occupied: u64) -> bool {
         occupied.trailing_ones() as usize == self.windows
     }

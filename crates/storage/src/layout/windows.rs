@@ -23,6 +23,7 @@ pub(crate) struct Usage {
 
 impl Storage {
     /// Takes a free window of the table. It gets memory as rows are pushed.
+    #[inline]
     pub(crate) fn claim_window(&mut self, table: TableId) -> ChunkId {
         let id = match self.archetypes.tables[table].open_pages.front() {
             Some(&page) => page,
@@ -43,6 +44,7 @@ impl Storage {
         id.chunk(window)
     }
 
+    #[inline]
     pub(crate) fn free_window(&mut self, chunk: ChunkId) {
         let page = &mut self.pages.pages[chunk.page()];
         let table = &mut self.archetypes.tables[page.table];

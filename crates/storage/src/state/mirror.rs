@@ -19,6 +19,9 @@ use crate::layout::mask::{RowMask, set_bits};
 use crate::layout::page::{Page, Track};
 use crate::{Entity, SnapshotError};
 
+/// Entities are compared this many at a time, which takes a few vector instructions.
+const ROWS_COMPARED: usize = 16;
+
 /// What a copy of a world is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -96,8 +99,9 @@ impl Storage {
         }
     }
 
+    /// Of the pages that are in use.
     fn all_tracks(&self) -> impl Iterator<Item = (PageId, &Track)> {
-        let pages = self.pages.pages.entries();
+        let pages = self.pages.pages.entries().filter(|(_, page)| page.occupied != 0);
         pages.flat_map(move |(id, page)| {
             page.tracks.iter().map(move |it| (id, &self.pages.tracks[it.1]))
         })
@@ -143,24 +147,25 @@ impl Storage {
         self.chunks.resize(source.chunks.len(), Default::default());
 
         for (id, page) in source.pages.pages.entries() {
+            let is_empty = page.occupied | self.pages.pages[id].occupied == 0;
+            if is_empty && purpose == Purpose::Snapshot {
+                // Nothing reads the tracks of a snapshot's empty page, so it need not have any.
+                self.pages.pages[id].table = page.table;
+                continue;
+            }
             let same_rows =
                 set_bits(page.occupied).filter(|&it| self.has_rows_of(source, id.chunk(it)));
             let same_rows = same_rows.fold(0, |bits, window| bits | 1 << window);
-            if page.occupied | self.pages.pages[id].occupied != 0 {
-                let headers = id.index() * WINDOWS..(id.index() + 1) * WINDOWS;
-                self.chunks.as_mut_slice()[headers.clone()]
-                    .copy_from_slice(&source.chunks.as_slice()[headers]);
-            }
             self.prepare_page(source, id, graveyard);
-            for chunk in set_bits(page.occupied & !same_rows).map(|window| id.chunk(window)) {
-                let (first, entities) = (chunk.slot(0), source.entities_in(chunk));
-                self.pages.pages[id].entities[first.row_in_page()..][..entities.len()]
-                    .copy_from_slice(entities);
-                if purpose == Purpose::World {
-                    self.entities.put(first, entities);
-                }
+            for window in set_bits(page.occupied & !same_rows) {
+                self.mirror_entities(source, id.chunk(window), purpose);
             }
-            self.mirror_page(source, id, same_rows, copies);
+            let headers = id.index() * WINDOWS..(id.index() + 1) * WINDOWS;
+            self.chunks.as_mut_slice()[headers.clone()]
+                .copy_from_slice(&source.chunks.as_slice()[headers]);
+            if page.occupied != 0 {
+                self.mirror_page(source, id, same_rows, copies);
+            }
         }
 
         self.groups.copy_from(&source.groups);
@@ -212,6 +217,29 @@ impl Storage {
             }
             track.present = 0;
         }
+    }
+
+    /// Copies who is in the chunk's rows. Its header is still the old one.
+    fn mirror_entities(&mut self, source: &Self, chunk: ChunkId, purpose: Purpose) {
+        let (first, entities) = (chunk.slot(0), source.entities_in(chunk));
+        let rows =
+            &mut self.pages.pages[chunk.page()].entities[first.row_in_page()..][..entities.len()];
+        if purpose == Purpose::World {
+            // Whoever stays in a row has the right record, and writing it could miss the cache.
+            let old_rows = &rows[..self.chunks[chunk].len().min(entities.len())];
+            let old_blocks = old_rows.as_chunks::<ROWS_COMPARED>().0;
+            for (nth, block) in entities.chunks(ROWS_COMPARED).enumerate() {
+                let is_same = |(old, new): (&[Entity; ROWS_COMPARED], &[Entity; ROWS_COMPARED])| {
+                    old.iter().zip(new).fold(true, |is_same, (old, new)| {
+                        is_same & (old.to_bits() == new.to_bits())
+                    })
+                };
+                if !old_blocks.get(nth).zip(block.as_array()).is_some_and(is_same) {
+                    self.entities.put(first.offset(nth * ROWS_COMPARED), block);
+                }
+            }
+        }
+        rows.copy_from_slice(entities);
     }
 
     /// `same_rows` has a bit for each window for which `has_rows_of` held.

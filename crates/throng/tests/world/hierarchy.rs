@@ -72,7 +72,7 @@ fn one_family_in_a_large_world_takes_little_memory() {
 fn the_last_of_many_children_keep_their_order_through_snapshots() {
     let mut world = World::new();
     let root = world.spawn(());
-    let children = world.spawn_batch((0..10_000).map(|_| ChildOf(root)));
+    let children = world.spawn_batch((0..20_000).map(|_| ChildOf(root)));
     let mut snapshot = world.snapshot().unwrap();
     let (kept, gone): (Vec<_>, Vec<_>) = children.iter().partition(|it| it.index() % 1000 == 0);
     gone.into_iter().for_each(|it| world.despawn(it).unwrap());

@@ -11,7 +11,7 @@ use crate::Entity;
 /// The entity indices that one block of `Hierarchy::numbers` covers.
 const BLOCK: usize = 256;
 /// This many nodes and blocks may lie unused, however few are in use.
-const SPARE_NODES: usize = 4096;
+const SPARE_NODES: usize = 16_384;
 const SPARE_BLOCKS: usize = 64;
 
 /// The number of a node. The first is nobody's and has no links, so it stands for "none".
@@ -85,10 +85,11 @@ impl Hierarchy {
 
     /// Makes `child` the last child of `parent`, unless it is a child of it already.
     pub(crate) fn attach(&mut self, child: Entity, parent: Entity) {
-        if self.parent(child) == Some(parent) {
-            return;
+        match self.parent(child) {
+            Some(old) if old == parent => return,
+            Some(_) => self.detach(child),
+            None => {}
         }
-        self.detach(child);
         self.stamp.take();
         let (parent, child) = (self.find_or_add(parent), self.find_or_add(child));
         let previous = std::mem::replace(&mut self.node_mut(parent).last_child, child);
@@ -175,19 +176,26 @@ impl Hierarchy {
         (link != NONE).then_some(link)
     }
 
+    #[inline]
     fn number_mut(&mut self, entity: Entity) -> &mut Link {
         let index = entity.index() as usize;
-        if self.starts.len() <= index / BLOCK {
-            self.starts.resize(index / BLOCK + 1, 0);
-        }
-        let start = &mut self.starts[index / BLOCK];
-        if *start == 0 {
-            *start = self.numbers.len().max(BLOCK) as u32;
-            self.numbers.resize(*start as usize + BLOCK, NONE);
-        }
-        &mut self.numbers[*start as usize + index % BLOCK]
+        let start = match self.starts.get(index / BLOCK) {
+            None | Some(0) => self.add_block(index / BLOCK),
+            Some(&start) => start as usize,
+        };
+        &mut self.numbers[start + index % BLOCK]
     }
 
+    #[cold]
+    fn add_block(&mut self, block: usize) -> usize {
+        let start = self.numbers.len().max(BLOCK);
+        self.numbers.resize(start + BLOCK, NONE);
+        self.starts.resize(self.starts.len().max(block + 1), 0);
+        self.starts[block] = start as u32;
+        start
+    }
+
+    #[inline]
     fn find_or_add(&mut self, entity: Entity) -> Link {
         self.find(entity).unwrap_or_else(|| {
             let link = self.free.pop().unwrap_or_else(|| {
@@ -200,6 +208,7 @@ impl Hierarchy {
         })
     }
 
+    #[inline]
     fn free_if_alone(&mut self, link: Link) {
         let node = self.node_mut(link);
         if let (NONE, NONE) = (node.parent, node.first_child)
