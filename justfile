@@ -106,6 +106,10 @@ hashes:
 days:
     cargo test {{ release }} --test days --test cli -- --ignored --test-threads 1
 
+# Fills a world to its limit of pages, which takes over a gigabyte.
+limits:
+    cargo test --workspace --test world -- --ignored
+
 # Tests the crates that have unsafe code under AddressSanitizer. Most of their tests are in `throng`.
 asan:
     RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address \

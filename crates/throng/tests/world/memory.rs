@@ -57,7 +57,7 @@ fn more_tables_than_a_world_can_hold_may_come_and_go() {
 }
 
 #[test]
-#[ignore = "takes over a gigabyte; `just days` runs it"]
+#[ignore = "takes over a gigabyte; `just limits` runs it"]
 fn too_many_tables_at_once_are_refused_and_the_world_goes_on() {
     let mut world = World::new();
     let entities: Vec<_> = (0..124_000).map(|it| spawn_pattern(&mut world, it)).collect();
