@@ -49,12 +49,12 @@ impl CommandReport {
 /// Takes out the memory that an earlier, far larger playback has left in a report, as a report to
 /// play into. The outcome stays where it is.
 #[inline]
-pub fn take_spare(report: &mut CommandReport) -> Option<CommandReport> {
+pub fn take_spare(report: &mut CommandReport) -> Option<Box<CommandReport>> {
     fn is_mostly_unused<T>(list: &Vec<T>) -> bool {
         list.capacity() * size_of::<T>() > 1 << 20 && list.len() < list.capacity() / 8
     }
     let has_spare = is_mostly_unused(&report.skipped) || is_mostly_unused(&report.spawns.entities);
-    has_spare.then(|| std::mem::replace(report, report.clone()))
+    has_spare.then(|| Box::new(std::mem::replace(report, report.clone())))
 }
 
 impl fmt::Debug for CommandReport {

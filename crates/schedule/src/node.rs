@@ -76,7 +76,7 @@ struct Shared {
 pub(crate) struct Contents {
     pub(crate) cells: Vec<NodeCell>,
     /// Memory for the next report. The last one is lent to the caller, so it cannot be shrunk.
-    pub(crate) spare_report: Option<CommandReport>,
+    pub(crate) spare_report: Option<Box<CommandReport>>,
 }
 
 impl Nodes {

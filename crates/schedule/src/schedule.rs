@@ -7,7 +7,7 @@ use throng_command_buffer::__private::{play, take_spare};
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
     Claim, Claimant, DelayedPanic, Keys, Phase, Refusal, Systems, WORTH_SHARING, WorldId,
-    add_schedule, claim_component_names, discard_state_of, set_phase, state_epoch, take_stalled,
+    add_schedule, claim_component_names, discard_state_of, set_phase, stalled_readers, state_epoch,
     world_id,
 };
 use throng_storage::{EventOverflow, World};
@@ -227,12 +227,13 @@ impl Schedule {
         let Self { plan, lined_up, report, is_read_only, is_timed, was_brief, .. } = self;
         let plan = plan.as_ref().expect("it was just prepared");
         let Contents { cells: nodes, spare_report } = &mut *self.nodes.lock();
-        report.overflows.clear();
-        report.overflows.append(&mut self.late);
-        if !*is_read_only {
-            report.overflows.extend(world.begin_tick());
-            report.stalled.clear();
-            report.stalled.extend(take_stalled(world));
+        let overflows = if *is_read_only { &[] } else { world.begin_tick() };
+        // Nearly every tick has nothing to list, and nothing listed to replace.
+        if overflows.len() + self.late.len() + report.overflows.len() > 0 {
+            report.overflows = [&std::mem::take(&mut self.late), overflows].concat();
+        }
+        if !*is_read_only && stalled_readers(world).len() + report.stalled.len() > 0 {
+            report.stalled = stalled_readers(world).to_vec();
         }
         report.tick = world.current_tick();
 
@@ -252,7 +253,7 @@ impl Schedule {
             profiling::scope!("sync point");
             swap_commands(plan, nodes, lined_up);
             if let Some(spare) = spare_report.take() {
-                report.commands = spare;
+                report.commands = *spare;
             }
             panic.catch(|| play(world, lined_up, &mut report.commands));
             *spare_report = take_spare(&mut report.commands);

@@ -100,7 +100,7 @@ pub mod __private {
     pub use crate::world::selection::select;
     pub use crate::world::slots::LocalSlot;
     pub use crate::world::tick::{
-        Phase, count_sync_point, reserve_versions, set_phase, take_stalled,
+        Phase, count_sync_point, reserve_versions, set_phase, stalled_readers,
     };
     pub use crate::world::{
         Shrink, add_schedule, claim_component_names, state_epoch, timeline, world_id,

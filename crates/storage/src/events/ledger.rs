@@ -158,16 +158,14 @@ impl Ledger {
         let mut keep_from = self.fresh_from;
         self.onlookers.retain(|reader| Arc::strong_count(reader) > 1);
         let readers = self.readers.shared().map(|(key, position)| (Some(key), position));
-        for (key, position) in readers.chain(self.onlookers.iter().map(|it| (None, it))) {
+        let all = readers.chain(self.onlookers.iter().map(|it| (None, it)));
+        all.filter(|it| it.1.next.load(Relaxed) < self.fresh_from).for_each(|(key, position)| {
             let (missed, system) = (position.skip_to(oldest_allowed), position.system.get());
             if let Some(&reader) = system.filter(|_| missed > 0 && key.is_some()) {
                 lag.overflows.push(EventOverflow { event: event.0, reader, missed });
             }
             let next = position.next.load(Relaxed);
             keep_from = keep_from.min(next);
-            if next >= self.fresh_from && missed == 0 {
-                continue;
-            }
             let is_held = Arc::strong_count(position) > 1;
             let patience = if is_held { PATIENCE } else { PATIENCE_WITH_THE_ABSENT };
             let waiting = self.fresh_from - next;
@@ -176,7 +174,7 @@ impl Ledger {
                 let stalled = |reader| StalledReader { reader, event: event.1.into(), waiting };
                 lag.stalled.extend(reader.map(stalled));
             }
-        }
+        });
         keep_from
     }
 

@@ -77,8 +77,10 @@ impl Events {
             queue.expire(name, roster, lag, &mut panic);
         }
         // The order of the queues depends on who used a type first, which may be an onlooker.
-        lag.overflows.sort_by_key(|overflow| overflow.event);
-        lag.stalled.sort_by(|one, other| one.event.cmp(&other.event));
+        if lag.overflows.len() + lag.stalled.len() > 1 {
+            lag.overflows.sort_by_key(|overflow| overflow.event);
+            lag.stalled.sort_by(|one, other| one.event.cmp(&other.event));
+        }
         panic.resume();
     }
 

@@ -37,8 +37,8 @@ pub fn set_phase(world: &mut World, phase: Phase) -> Phase {
 
 /// The readers that the start of this tick found to be stalled.
 #[inline]
-pub fn take_stalled(world: &mut World) -> impl Iterator<Item = StalledReader> {
-    world.lag.stalled.drain(..)
+pub fn stalled_readers(world: &World) -> &[StalledReader] {
+    &world.lag.stalled
 }
 
 /// Sets `count` change versions aside, one for each system of a tick, and returns the first.
