@@ -48,6 +48,10 @@ pub trait Event: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const IS_FOR_ONLOOKERS: bool = false;
 
+    /// Stops the build, at the component's derive, unless the event is ever sent.
+    #[doc(hidden)]
+    fn require_sent() {}
+
     #[doc(hidden)]
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         Self::DESCRIPTION.hash_state(self, hasher)

@@ -64,6 +64,10 @@ impl<T: Component> Event for Added<T> {
     };
     const IS_SENT: bool = T::TRACK_ADDED;
 
+    fn require_sent() {
+        T::require_tracking::<true>();
+    }
+
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         self.entity.hash(hasher);
         Ok(())
@@ -104,6 +108,10 @@ impl<T: Component> Event for Removed<T> {
         ..Description::OPAQUE
     };
     const IS_SENT: bool = T::TRACK_REMOVED;
+
+    fn require_sent() {
+        T::require_tracking::<false>();
+    }
 
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         (self.entity, self.despawned).hash(hasher);
