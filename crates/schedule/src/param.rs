@@ -5,8 +5,8 @@ use std::any::{Any, TypeId, type_name};
 
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
-    LaneList, LocalSlot, Part, ResourceIndex, SlotKey, SystemKey, Versions, add_reader, publish,
-    resource_unchecked_mut,
+    LaneList, LocalSlot, Part, ReadingSystem, ResourceIndex, SlotKey, SystemKey, Versions,
+    add_reader, publish, resource_unchecked_mut,
 };
 use throng_storage::{
     Event, EventCursor, EventOverflow, EventReader, Outbox, Query, QueryData, QueryFilter,
@@ -59,7 +59,7 @@ pub trait Fetch {
 
 /// The system that a parameter belongs to.
 pub struct Owner<'a> {
-    system: &'static str,
+    system: ReadingSystem,
     /// `None` if the system has no state that is the world's.
     key: Option<&'a SystemKey>,
     arrival: &'a mut Arrival,
@@ -70,7 +70,8 @@ pub struct Owner<'a> {
 
 /// How a schedule's systems find the world as they are prepared.
 pub(crate) struct Arrival {
-    /// Whether it had state for any of them.
+    pub(crate) schedule: Option<&'static str>,
+    /// Whether the world had state for any of them.
     pub(crate) is_known: bool,
     /// The events that new readers came too late for.
     pub(crate) late: Vec<EventOverflow>,
@@ -78,7 +79,7 @@ pub(crate) struct Arrival {
 
 impl<'a> Owner<'a> {
     pub(crate) fn new(
-        system: &'static str,
+        system: ReadingSystem,
         key: Option<&'a SystemKey>,
         arrival: &'a mut Arrival,
     ) -> Self {

@@ -90,6 +90,9 @@ impl Schedule {
     /// send events nor record commands. [`add`](Self::add) panics at one that does. It gets
     /// the events sent from its first run on, or from [`prepare`](Self::prepare).
     ///
+    /// Its `Local`s are its own, and no event waits for it once it is dropped. If it is built anew,
+    /// it sees everything as changed, but gets no event again.
+    ///
     /// ```
     /// # use throng::prelude::*;
     /// #[derive(Component, Hash)]
@@ -298,7 +301,8 @@ impl Schedule {
 
         let claims = nodes.iter().filter_map(|node| node.claim.as_ref());
         let Keys { keys, is_known } = granted(Keys::find(world, claims));
-        let (mut keys, mut arrival) = (keys.into_iter(), Arrival { is_known, late: Vec::new() });
+        let mut arrival = Arrival { schedule: self.name, is_known, late: Vec::new() };
+        let mut keys = keys.into_iter();
         for node in nodes {
             let key = node.claim.as_ref().and_then(|_| keys.next());
             node.prepare(world, key.as_ref(), &mut arrival);

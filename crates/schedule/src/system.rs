@@ -5,7 +5,7 @@ use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::DerefMut;
 
-use throng_storage::__private::{Seal, SystemKey};
+use throng_storage::__private::{ReadingSystem, Seal, SystemKey};
 use throng_storage::World;
 
 use crate::SystemParam;
@@ -102,7 +102,9 @@ impl System {
         key: Option<&SystemKey>,
         arrival: &mut Arrival,
     ) {
-        self.body.prepare(world, &mut Owner::new(self.name, key, arrival));
+        let function = (!self.is_named).then_some(self.function_type);
+        let system = ReadingSystem { schedule: arrival.schedule, name: self.name, function };
+        self.body.prepare(world, &mut Owner::new(system, key, arrival));
     }
 
     /// # Safety

@@ -79,6 +79,7 @@ pub mod __private {
     pub use crate::cell::{publish, resource_unchecked_mut};
     pub use crate::describe;
     pub use crate::events::add_reader;
+    pub use crate::events::position::ReadingSystem;
     pub use crate::layout::WorldId;
     pub use crate::panics::DelayedPanic;
     pub use crate::parallel::lane_list::{Blank, LaneList};

@@ -4,10 +4,11 @@
 //! position, so a reader outside the simulation can hold events back without anyone noticing.
 
 use std::hash::Hash;
-use std::sync::atomic::AtomicU64;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
 
+use super::onlookers::{Onlookers, is_held};
+use super::position::ReadPosition;
 use super::report::{EventOverflow, Lag, StalledReader};
 use crate::StateHasher;
 use crate::systems::by_key::ByKey;
@@ -30,51 +31,7 @@ pub(crate) struct Ledger {
     pub(crate) sent_before_tick: u64,
     pub(crate) backlog: u64,
     pub(crate) readers: ByKey<ReadPosition>,
-    /// Readers outside the simulation. One is gone once the queue holds its only reference.
-    pub(super) onlookers: Vec<Arc<ReadPosition>>,
-}
-
-#[derive(Default)]
-pub(crate) struct ReadPosition {
-    pub(crate) next: AtomicU64,
-    pub(crate) missed: AtomicU64,
-    // The rest is only for reports.
-    pub(super) system: OnceLock<&'static str>,
-    /// Where it last held expired events back, and for how many ticks it has done so.
-    waits_at: AtomicU64,
-    waited: AtomicU64,
-}
-
-impl ReadPosition {
-    pub(crate) fn new(next: u64, missed: u64) -> Arc<Self> {
-        Arc::new(Self { next: next.into(), missed: missed.into(), ..Self::default() })
-    }
-
-    fn duplicate(&self) -> Arc<Self> {
-        let [next, missed, waits_at, waited] =
-            [&self.next, &self.missed, &self.waits_at, &self.waited]
-                .map(|it| it.load(Relaxed).into());
-        Arc::new(Self { next, missed, system: self.system.clone(), waits_at, waited })
-    }
-
-    /// Moves on to `number` if the reader is not there yet, and returns how many events it misses.
-    pub(super) fn skip_to(&self, number: u64) -> u64 {
-        let missed = number.saturating_sub(self.next.load(Relaxed));
-        if missed > 0 {
-            self.next.store(number, Relaxed);
-            self.missed.store(self.missed.load(Relaxed).saturating_add(missed), Relaxed);
-        }
-        missed
-    }
-
-    /// Counts a tick in which it holds expired events; returns for how many it has taken none.
-    fn wait(&self) -> u64 {
-        let next = self.next.load(Relaxed);
-        let has_moved = self.waits_at.swap(next, Relaxed) != next;
-        let waited = if has_moved { 1 } else { self.waited.load(Relaxed) + 1 };
-        self.waited.store(waited, Relaxed);
-        waited
-    }
+    pub(super) onlookers: Onlookers,
 }
 
 impl Default for Ledger {
@@ -85,30 +42,25 @@ impl Default for Ledger {
             sent_before_tick: 0,
             backlog: DEFAULT_BACKLOG,
             readers: ByKey::default(),
-            onlookers: Vec::new(),
+            onlookers: Onlookers::default(),
         }
     }
 }
 
 impl Ledger {
-    /// A position for a reader that comes for the first time: it has missed what has expired.
-    fn newcomer(&self) -> Arc<ReadPosition> {
-        ReadPosition::new(self.fresh_from, self.fresh_from)
-    }
-
-    /// A system's position, and how many events it misses by coming only now.
+    /// The position of a reader of the simulation, and how many events it misses by coming only now.
     pub(super) fn add_reader(
         &mut self,
-        key: Option<SlotKey>,
+        key: SlotKey,
         roster: &Roster,
         is_known: bool,
     ) -> (Arc<ReadPosition>, u64) {
-        let Some(key) = key else { return (self.add_onlooker(), self.fresh_from) };
         if let Some(position) = self.readers.share(&key) {
             return (position, 0);
         }
+        let newcomer = || (ReadPosition::new(self.fresh_from, self.fresh_from), self.fresh_from);
         let successor = roster.has_waiting().then(|| self.successor(&key, roster, is_known));
-        let (position, missed) = successor.flatten().unwrap_or((self.newcomer(), self.fresh_from));
+        let (position, missed) = successor.flatten().unwrap_or_else(newcomer);
         self.readers.insert(key, position.clone());
         (position, missed)
     }
@@ -136,14 +88,6 @@ impl Ledger {
         Some((position, missed))
     }
 
-    pub(super) fn add_onlooker(&mut self) -> Arc<ReadPosition> {
-        // Sweeping only when the list is about to grow keeps the cost of each addition constant.
-        if self.onlookers.len() == self.onlookers.capacity() {
-            self.onlookers.retain(|reader| Arc::strong_count(reader) > 1);
-        }
-        self.onlookers.push_mut(self.newcomer()).clone()
-    }
-
     /// Begins a tick, and returns the number of the first event that has to be kept.
     /// `event` gives the Rust name of the events' type, and its stable one.
     pub(super) fn expire(
@@ -156,21 +100,21 @@ impl Ledger {
         self.fresh_from = std::mem::replace(&mut self.sent_before_tick, sent);
         let oldest_allowed = self.fresh_from.saturating_sub(self.backlog);
         let mut keep_from = self.fresh_from;
-        self.onlookers.retain(|reader| Arc::strong_count(reader) > 1);
+        self.onlookers.sweep();
         let readers = self.readers.shared().map(|(key, position)| (Some(key), position));
         let all = readers.chain(self.onlookers.iter().map(|it| (None, it)));
         all.filter(|it| it.1.next.load(Relaxed) < self.fresh_from).for_each(|(key, position)| {
-            let (missed, system) = (position.skip_to(oldest_allowed), position.system.get());
-            if let Some(&reader) = system.filter(|_| missed > 0 && key.is_some()) {
+            let (missed, system) =
+                (position.skip_to(oldest_allowed), position.system.get().map(|it| it.name));
+            if let Some(reader) = system.filter(|_| missed > 0 && key.is_some()) {
                 lag.overflows.push(EventOverflow { event: event.0, reader, missed });
             }
             let next = position.next.load(Relaxed);
             keep_from = keep_from.min(next);
-            let is_held = Arc::strong_count(position) > 1;
-            let patience = if is_held { PATIENCE } else { PATIENCE_WITH_THE_ABSENT };
+            let patience = if is_held(position) { PATIENCE } else { PATIENCE_WITH_THE_ABSENT };
             let waiting = self.fresh_from - next;
             if position.wait() >= patience || waiting > self.backlog / 16 || missed > 0 {
-                let reader = key.map(|it| roster.label(&it.system)).or(system.map(|&it| it.into()));
+                let reader = key.map(|it| roster.label(&it.system)).or(system.map(Into::into));
                 let stalled = |reader| StalledReader { reader, event: event.1.into(), waiting };
                 lag.stalled.extend(reader.map(stalled));
             }
@@ -206,7 +150,7 @@ impl Ledger {
                 .entries()
                 .map(|(key, it)| (key.clone(), it.duplicate()))
                 .collect(),
-            onlookers: Vec::new(),
+            onlookers: Onlookers::default(),
             ..*self
         }
     }

@@ -3,6 +3,8 @@
 pub(crate) mod envelope;
 pub(crate) mod ledger;
 pub(crate) mod log;
+mod onlookers;
+pub(crate) mod position;
 pub(crate) mod queue;
 pub(crate) mod reader;
 pub(crate) mod report;
@@ -14,6 +16,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use self::envelope::WorldOutbox;
+use self::position::ReadingSystem;
 use self::queue::Queue;
 use self::report::Lag;
 use self::state::{AnyQueue, OpenQueue};
@@ -131,7 +134,8 @@ impl World {
     /// A place from which the world's owner reads events of one type, starting with those that have
     /// not expired. Events are kept for it until it is dropped; it does not affect the simulation.
     pub fn event_cursor<E: Event>(&mut self) -> EventCursor<E> {
-        EventCursor::at(self.events.queue_mut::<E>().ledger.add_onlooker(), self)
+        let ledger = &mut self.events.queue_mut::<E>().ledger;
+        EventCursor::at(ledger.onlookers.add(None, ledger.fresh_from).0, self)
     }
 
     /// Sets how many expired events of one type are kept for a reader that lags: 1,048,576 by
@@ -149,20 +153,23 @@ impl World {
 #[track_caller]
 pub fn add_reader<E: Event>(
     world: &mut World,
-    system: &'static str,
+    system: ReadingSystem,
     key: Option<SlotKey>,
     is_known: bool,
 ) -> (EventCursor<E>, Option<EventOverflow>) {
+    let reader = system.name;
     assert!(
         key.is_none() || !E::IS_FOR_ONLOOKERS,
-        "system `{system}` reads `{}`, which would make the simulation depend on rollbacks; \
+        "system `{reader}` reads `{}`, which would make the simulation depend on rollbacks; \
          move it to a `Schedule::read_only`",
         type_name::<E>()
     );
     let ledger = &mut world.events.queue_mut::<E>().ledger;
-    let (position, missed) = ledger.add_reader(key, &world.slots.roster, is_known);
+    let (position, missed) = match key {
+        Some(key) => ledger.add_reader(key, &world.slots.roster, is_known),
+        None => ledger.onlookers.add(Some(system), ledger.fresh_from),
+    };
     position.system.get_or_init(|| system);
-    let late =
-        (missed > 0).then(|| EventOverflow { event: type_name::<E>(), reader: system, missed });
+    let late = (missed > 0).then(|| EventOverflow { event: type_name::<E>(), reader, missed });
     (EventCursor::at(position, world), late)
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::ledger::ReadPosition;
+use super::position::ReadPosition;
 use super::queue::Queue;
 use crate::layout::WorldId;
 use crate::{Envelope, Event, Lane, Query, QueryData, QueryFilter, Sink, World};
@@ -20,13 +20,7 @@ pub struct EventCursor<E> {
 
 impl<E: Event> EventCursor<E> {
     pub(super) fn at(position: Arc<ReadPosition>, world: &mut World) -> Self {
-        const {
-            assert!(
-                E::IS_SENT,
-                "this event is never sent: mark the component `#[component(track_added)]` for \
-                 `Added`, or `#[component(track_removed)]` for `Removed`"
-            );
-        }
+        E::require_sent();
         Self {
             position,
             world: world.storage.identity.clone(),

@@ -5,7 +5,6 @@
 
 use std::any::Any;
 use std::hash::Hash;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::Events;
 use super::envelope::Outbox;
@@ -117,10 +116,7 @@ impl<E: Event> OpenQueue for AccessCell<Queue<E>> {
             Some(typed) => Queue { events: typed.into_inner().events, ledger },
             None => Queue::empty(ledger),
         };
-        for onlooker in &new.ledger.onlookers {
-            onlooker.next.fetch_min(new.sent(), Relaxed);
-            onlooker.skip_to(new.ledger.first);
-        }
+        new.ledger.onlookers.rewind(new.ledger.first, new.sent());
         graveyard.bury(std::mem::replace(queue, new));
     }
 }

@@ -233,7 +233,9 @@ pub fn discard_state_of(world: &mut World, claimants: Vec<Claimant>) {
     let (roster, owners) = (&mut world.slots.roster, Vec::from_iter(&owners));
     let found = roster.find(&owners).unwrap_or_else(|_| roster.find_exact(&owners));
     let others = others.iter().map(|it| it.key().clone());
-    let ended: HashSet<_> = found.into_iter().flatten().chain(others).collect();
+    // A restore or a load can take a system off the roster and leave it its transient readers.
+    let unlisted = owners.iter().map(|it| it.key().clone()).filter(|it| !roster.lists(it));
+    let ended: HashSet<_> = found.into_iter().flatten().chain(others).chain(unlisted).collect();
     Arc::make_mut(roster).retain(|key| !ended.contains(key));
     world.end_slots(&|slot, _| !ended.contains(&slot.system));
 }

@@ -39,6 +39,10 @@ impl Roster {
         self.entries.get(key).is_some_and(Option::is_none)
     }
 
+    pub(super) fn lists(&self, key: &SystemKey) -> bool {
+        self.entries.contains_key(key)
+    }
+
     pub(crate) fn has_waiting(&self) -> bool {
         self.keys.len() < self.entries.len()
     }

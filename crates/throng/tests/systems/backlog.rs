@@ -106,6 +106,25 @@ fn a_reader_that_first_comes_too_late_is_told_once() {
     }
 }
 
+#[test]
+fn a_rebuilt_read_only_schedule_gets_no_event_again_and_holds_none_back_meanwhile() {
+    let (mut world, drops, seen) = (World::new(), Log::new(), Log::new());
+    let draw = |world: &mut World| {
+        let seen = seen.clone();
+        let read = move |mut it: EventReader<Parcel>| seen.push((it.read().count(), it.missed()));
+        Schedule::read_only().add(read).tick(world);
+    };
+    for number in 0..2 {
+        send(&mut world, number..number + 1, &drops);
+        draw(&mut world);
+    }
+    send(&mut world, 2..5, &drops);
+    run(&mut Schedule::new(), &mut world, 2);
+    assert_eq!(drops.take(), [0, 1, 2, 3, 4]);
+    draw(&mut world);
+    assert_eq!(seen.take(), [(1, 0), (1, 0), (0, 3)]);
+}
+
 /// In which tick a report first names `sleeper`, if `per_tick` events are sent in each.
 fn first_named(world: &mut World, schedule: &mut Schedule, per_tick: u32) -> Option<usize> {
     let drops = Log::new();
