@@ -263,7 +263,8 @@ impl<T: Resource + Default> Fetch for Local<'_, T> {
     }
 
     unsafe fn fetch<'a>(slot: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
-        // SAFETY: The key is this parameter's alone, and no system can reach the world as a whole.
+        // SAFETY: In its schedule the key is this parameter's alone. No other schedule runs on the
+        // world meanwhile, and no system can reach the world as a whole.
         Local(unsafe { slot.get_mut() })
     }
 }

@@ -75,10 +75,10 @@ pub unsafe fn publish<'a, E: Event>(
 
 impl<T> LocalSlot<T> {
     /// # Safety
-    /// No other slot was claimed with this key, and while the result lives nobody hashes, copies or
-    /// saves the world that it was claimed from.
+    /// While the result lives, nobody uses another slot that was claimed with this key, and nobody
+    /// hashes, copies or saves the world that it was claimed from.
     pub unsafe fn get_mut(&mut self) -> &mut T {
-        // SAFETY: The only other reference is the world's, which the caller keeps unused.
+        // SAFETY: The other references are the world's and such slots', which the caller keeps unused.
         unsafe { self.0.get_unchecked_mut() }
     }
 }

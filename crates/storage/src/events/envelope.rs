@@ -11,7 +11,8 @@ use crate::{Description, Entity, SnapshotError, StateHasher, Unhashable};
 ///
 /// Every reader gets every event once, in the order of sending: later systems in the same tick,
 /// earlier ones in the next. An event is kept until the tick after its own has ended, and beyond
-/// that for readers that lag, up to a [cap](crate::World::set_event_backlog).
+/// that for readers that lag, up to a [cap](crate::World::set_event_backlog). A reader is told
+/// how many it has [missed](crate::EventReader::missed).
 ///
 /// ```
 /// # use throng::prelude::*;
