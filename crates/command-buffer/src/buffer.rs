@@ -5,7 +5,8 @@ use std::ops::{Deref, DerefMut};
 use throng_storage::__private::{DelayedPanic, LaneList, Padded, Seal};
 use throng_storage::{Sink, World};
 
-use crate::{CommandReport, Recorder, playback};
+use crate::playback::{Author, play_lanes};
+use crate::{CommandReport, Recorder};
 
 /// Structural changes that are recorded now, from any number of parallel jobs, and applied later.
 /// It dereferences to a [`Recorder`], and `&mut CommandBuffer` is a [`Sink`].
@@ -35,18 +36,9 @@ use crate::{CommandReport, Recorder, playback};
 /// ```
 #[derive(Default)]
 pub struct CommandBuffer {
-    pub(crate) recorders: LaneList<Recorder>,
-    pub(crate) author: Author,
+    recorders: LaneList<Recorder>,
+    author: Author,
     report: CommandReport,
-}
-
-/// The system that a buffer records for, if any.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Author {
-    pub(crate) system: Option<&'static str>,
-    pub(crate) last_run: u64,
-    /// Whether `last_run` may be that of a system of the same name in another schedule.
-    pub(crate) shares_last_run: bool,
 }
 
 impl CommandBuffer {
@@ -61,7 +53,7 @@ impl CommandBuffer {
     /// not been played are dropped, and the panic continues.
     pub fn apply(&mut self, world: &mut World) -> &CommandReport {
         let mut report = std::mem::take(&mut self.report);
-        playback::play(world, std::slice::from_mut(self), &mut report);
+        play(world, std::slice::from_mut(self), &mut report);
         self.report = report;
         &self.report
     }
@@ -83,7 +75,7 @@ impl CommandBuffer {
         self.len() == 0
     }
 
-    pub(crate) fn restart(&mut self, panic: &mut DelayedPanic) {
+    fn restart(&mut self, panic: &mut DelayedPanic) {
         self.recorders.iter_mut().for_each(|recorder| recorder.restart(panic));
         self.recorders.restart();
     }
@@ -118,6 +110,18 @@ impl std::fmt::Debug for CommandBuffer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("CommandBuffer").field("len", &self.len()).finish_non_exhaustive()
     }
+}
+
+/// Plays the buffers as one sync point. They are empty afterwards, even after a panic.
+pub fn play(world: &mut World, buffers: &mut [CommandBuffer], report: &mut CommandReport) {
+    let mut panic = DelayedPanic::default();
+    let lanes = buffers.iter_mut().flat_map(|buffer| {
+        let author = buffer.author;
+        buffer.recorders.iter_mut().map(move |recorder| (author, recorder))
+    });
+    play_lanes(world, lanes, report, &mut panic);
+    buffers.iter_mut().for_each(|buffer| buffer.restart(&mut panic));
+    panic.resume();
 }
 
 /// Names the system for reports, and gives `Changed` in its query-wide commands a meaning.

@@ -21,7 +21,6 @@ pub use selection::DeferredSelection;
 /// What the schedule needs. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::buffer::set_author;
-    pub use crate::playback::play;
+    pub use crate::buffer::{play, set_author};
     pub use crate::report::take_spare;
 }

@@ -8,31 +8,35 @@ use throng_storage::__private::{
 };
 use throng_storage::{Entity, Origin, World};
 
-use crate::buffer::Author;
 use crate::command::{Barrier, BarrierContext, Builder, Command};
 use crate::pending::{Spawns, TargetKind};
 use crate::records::{Operation, Series, Unplayed};
-use crate::{
-    CommandBuffer, CommandKind, CommandReport, Ids, Pending, Recorder, SkipReason, Skipped, Target,
-};
+use crate::{CommandKind, CommandReport, Ids, Pending, Recorder, SkipReason, Skipped, Target};
 
-/// Plays the buffers as one sync point. They are empty afterwards, even after a panic.
-pub fn play(world: &mut World, buffers: &mut [CommandBuffer], report: &mut CommandReport) {
+/// The system that a buffer records for, if any.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Author {
+    pub(crate) system: Option<&'static str>,
+    pub(crate) last_run: u64,
+    /// Whether `last_run` may be that of a system of the same name in another schedule.
+    pub(crate) shares_last_run: bool,
+}
+
+/// Plays the lanes in order, and holds back a panic. The caller then restarts them.
+#[inline]
+pub(crate) fn play_lanes<'a>(
+    world: &mut World,
+    lanes: impl Iterator<Item = (Author, &'a mut Recorder)>,
+    report: &'a mut CommandReport,
+    panic: &mut DelayedPanic,
+) {
     count_sync_point(world);
     report.clear();
-    let mut panic = DelayedPanic::default();
-    let lanes = buffers.iter_mut().flat_map(|buffer| {
-        let author = buffer.author;
-        buffer.recorders.iter_mut().map(move |recorder| (author, recorder))
-    });
     let mut player = Player { lanes, lane: None, report };
     panic.catch(|| player.play_all(world));
     if let Some((_, unplayed)) = player.lane.take() {
-        unplayed.discard(&mut panic);
+        unplayed.discard(panic);
     }
-    drop(player);
-    buffers.iter_mut().for_each(|buffer| buffer.restart(&mut panic));
-    panic.resume();
 }
 
 struct Player<'a, Lanes> {

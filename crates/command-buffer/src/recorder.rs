@@ -4,12 +4,12 @@ use std::panic::Location;
 
 use bumpalo::Bump;
 use throng_storage::__private::{Blank, BundleType, DelayedPanic, Payload};
-use throng_storage::{Bundle, Enableable, EntityError, Prefab, QueryFilter, World};
+use throng_storage::{Bundle, Enableable, EntityError, Prefab, World};
 
 use crate::command::{BarrierContext, Command};
 use crate::pending::{Recording, TargetKind};
 use crate::tape::{Tape, barrier_in, builder_in};
-use crate::{CommandKind, DeferredSelection, Ids, Pending, Target};
+use crate::{CommandKind, Ids, Pending, Target};
 
 /// The methods that record commands. A [`CommandBuffer`](crate::CommandBuffer) and a system's
 /// `Commands` dereference to one, and each job of a parallel pass gets its own.
@@ -152,12 +152,6 @@ impl Recorder {
             command(world);
             Vec::new()
         });
-    }
-
-    /// Begins a command for all entities that pass the filter when it is played, which includes
-    /// those that earlier commands made. It is a barrier, like [`queue`](Self::queue).
-    pub fn all<F: QueryFilter + 'static>(&mut self) -> DeferredSelection<'_, F> {
-        DeferredSelection::new(self)
     }
 
     #[track_caller]

@@ -34,11 +34,15 @@ pub struct DeferredSelection<'a, F> {
     filter: PhantomData<fn() -> F>,
 }
 
-impl<'a, F: QueryFilter + 'static> DeferredSelection<'a, F> {
-    pub(crate) fn new(recorder: &'a mut Recorder) -> Self {
-        Self { recorder, narrowings: Vec::new(), filter: PhantomData }
+impl Recorder {
+    /// Begins a command for all entities that pass the filter when it is played, which includes
+    /// those that earlier commands made. It is a barrier, like [`queue`](Self::queue).
+    pub fn all<F: QueryFilter + 'static>(&mut self) -> DeferredSelection<'_, F> {
+        DeferredSelection { recorder: self, narrowings: Vec::new(), filter: PhantomData }
     }
+}
 
+impl<F: QueryFilter + 'static> DeferredSelection<'_, F> {
     /// Keeps only the entities that have this shared value.
     pub fn sharing<T: SharedComponent>(mut self, value: &T) -> Self {
         let value = value.clone();

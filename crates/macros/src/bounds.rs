@@ -5,6 +5,8 @@ use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::DeriveInput;
 
+use crate::tokens::mentions;
+
 /// A function that is never called, with the type's parameters and a bounded twin of each.
 pub(crate) fn check(input: &DeriveInput) -> Option<TokenStream> {
     let DeriveInput { ident, generics, .. } = input;
@@ -12,7 +14,7 @@ pub(crate) fn check(input: &DeriveInput) -> Option<TokenStream> {
     let predicates = generics.where_clause.iter().flat_map(|it| &it.predicates);
     let predicates = quote!(#(#predicates,)*);
     // `Self` means nothing in a function.
-    if crate::mentions(quote!(#generics #predicates), "Self") {
+    if mentions(quote!(#generics #predicates), "Self") {
         return None;
     }
     let span = names.first()?.span();

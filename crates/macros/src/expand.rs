@@ -4,37 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Expr, ExprLit, GenericParam, Lit, parse_quote};
 
+use crate::derived::Derived;
 use crate::options::Options;
 use crate::{bounds, links};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Derived {
-    Component,
-    SharedComponent,
-    ChunkComponent,
-    Resource,
-    Event,
-}
-
-impl Derived {
-    pub(crate) fn attribute(self) -> &'static str {
-        match self {
-            Self::Component | Self::SharedComponent | Self::ChunkComponent => "component",
-            Self::Resource => "resource",
-            Self::Event => "event",
-        }
-    }
-
-    fn path(self) -> TokenStream {
-        match self {
-            Self::Component => quote!(::throng::Component),
-            Self::SharedComponent => quote!(::throng::SharedComponent),
-            Self::ChunkComponent => quote!(::throng::ChunkComponent),
-            Self::Resource => quote!(::throng::Resource),
-            Self::Event => quote!(::throng::Event),
-        }
-    }
-}
 
 pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<TokenStream> {
     let options = Options::parse(&input.attrs, derived)?;

@@ -2,14 +2,15 @@
 #![forbid(unsafe_code)]
 
 mod bounds;
+mod derived;
 mod expand;
 mod links;
 mod options;
+mod tokens;
 
 use proc_macro::TokenStream;
-use proc_macro2::TokenTree;
 
-use crate::expand::Derived;
+use crate::derived::Derived;
 
 /// Implements `Component`; the trait lists the `#[component(...)]` options.
 #[proc_macro_derive(Component, attributes(component, entities))]
@@ -44,13 +45,4 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 fn derive(input: TokenStream, derived: Derived) -> TokenStream {
     let expanded = syn::parse(input).and_then(|input| expand::expand(input, derived));
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
-}
-
-/// Whether the word is among the tokens, at any depth.
-fn mentions(tokens: proc_macro2::TokenStream, word: &str) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(it) => it == word,
-        TokenTree::Group(it) => mentions(it.stream(), word),
-        _ => false,
-    })
 }

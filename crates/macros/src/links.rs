@@ -4,6 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Data, DeriveInput, Field, Fields};
 
+use crate::tokens::mentions;
+
 /// `map_entities` for the fields marked `#[entities]`, and `map_unmarked_entities` for others that
 /// hold handles. Where there are none, the trait's default stays in place.
 pub(crate) fn methods(input: &DeriveInput) -> TokenStream {
@@ -13,18 +15,16 @@ pub(crate) fn methods(input: &DeriveInput) -> TokenStream {
     });
     // The fields of a packed struct cannot be borrowed.
     let mut layouts = input.attrs.iter().filter(|it| it.path().is_ident("repr"));
-    let is_packed = layouts.any(|it| crate::mentions(it.to_token_stream(), "packed"));
+    let is_packed = layouts.any(|it| mentions(it.to_token_stream(), "packed"));
     let unmarked = visits(&input.data, &|field, link| {
         let ty = &field.ty;
-        (!is_marked(field) && !is_packed && crate::mentions(ty.to_token_stream(), "Entity")).then(
-            || {
-                quote!({
-                    #[allow(unused_imports)]
-                    use ::throng::__private::NoLinks as _;
-                    ::throng::__private::Links::<#ty>::map(#link, map);
-                })
-            },
-        )
+        (!is_marked(field) && !is_packed && mentions(ty.to_token_stream(), "Entity")).then(|| {
+            quote!({
+                #[allow(unused_imports)]
+                use ::throng::__private::NoLinks as _;
+                ::throng::__private::Links::<#ty>::map(#link, map);
+            })
+        })
     });
     let methods = [("map_entities", marked), ("map_unmarked_entities", unmarked)].into_iter();
     let methods = methods.filter(|(_, visits)| !visits.is_empty()).map(|(name, visits)| {

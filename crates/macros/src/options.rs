@@ -2,7 +2,7 @@
 
 use syn::{Attribute, Expr};
 
-use crate::expand::Derived;
+use crate::derived::Derived;
 
 #[derive(Default)]
 pub(crate) struct Options {
