@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::compounds::{compounds, is_unordered};
 use super::error::ValueError;
 use super::shape::Kind;
-use crate::types::hasher::StateHasher;
+use crate::base::hasher::StateHasher;
 
 type Hashed = Result<(), ValueError>;
 

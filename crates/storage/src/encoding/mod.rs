@@ -9,6 +9,7 @@ pub(crate) mod error;
 pub(crate) mod hashing;
 mod numbers;
 mod positional;
+pub(crate) mod save_error;
 pub(crate) mod shape;
 pub(crate) mod values;
 mod wire;

@@ -2,10 +2,14 @@
 
 use hashbrown::HashMap;
 
-use crate::layout::compaction::SPARE_ARCHETYPES;
-use crate::layout::ids::{ArchetypeId, BundleId, ComponentId, GroupId, IdVec, TableId};
-use crate::layout::table::Table;
-use crate::types::registry::Registry;
+use super::ids::{ArchetypeId, GroupId, TableId};
+use super::table::Table;
+use crate::base::ids::IdVec;
+use crate::types::reactions::Occasion;
+use crate::types::registry::{BundleId, ComponentId, Registry};
+
+/// However small a world is, it may keep this many archetypes, and as many groups.
+pub(crate) const SPARE_ARCHETYPES: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct Archetypes {
@@ -20,7 +24,7 @@ pub(crate) struct Archetypes {
 pub(crate) struct Archetype {
     /// Sorted.
     pub(crate) components: Box<[ComponentId]>,
-    /// Those for which `ComponentInfo::needs_retiring` holds, by name: the order of drops.
+    /// Those with a reaction to their loss, by name: the order of drops.
     pub(crate) retiring: Box<[ComponentId]>,
     pub(crate) table: TableId,
     pub(crate) has_shared: bool,
@@ -66,7 +70,7 @@ impl Archetypes {
         let id = self.list.add(Archetype {
             components: components.into(),
             retiring: registry
-                .by_name(&those(&|component| registry[component].needs_retiring()))
+                .by_name(&those(&|component| registry[component].reactions.any_on(Occasion::Loss)))
                 .into(),
             table,
             has_shared: components.iter().any(|&component| registry[component].is_shared()),
@@ -126,23 +130,20 @@ impl Archetypes {
         let mut components = self.list[from].components.to_vec();
         let (mut has_effects, mut sets_shared) = (false, false);
         for part in registry.parts(bundle) {
-            let info = part.info;
-            match (change, components.binary_search(&part.component)) {
-                (Change::Insert, Ok(_)) => has_effects |= info.drop.is_some() || info.is_child_of(),
+            let occasion = match (change, components.binary_search(&part.component)) {
+                (Change::Insert, Ok(_)) => Occasion::Overwrite,
                 (Change::Insert, Err(position)) => {
                     components.insert(position, part.component);
-                    has_effects |= info.logs.added.is_some() || info.is_child_of();
+                    Occasion::Gain
                 }
                 (Change::Remove, Ok(position)) => {
                     components.remove(position);
-                    has_effects |= info.needs_retiring();
+                    Occasion::Loss
                 }
-                (Change::Remove, Err(_)) => {}
-            }
-            if change == Change::Insert && info.is_shared() {
-                sets_shared = true;
-                has_effects |= info.drop.is_some();
-            }
+                (Change::Remove, Err(_)) => continue,
+            };
+            has_effects |= part.info.reactions.any_on(occasion);
+            sets_shared |= change == Change::Insert && part.info.is_shared();
         }
         let edge = Edge { to: self.find_or_add(&components, registry), has_effects, sets_shared };
         self.edges.insert((from, bundle, change), edge);

@@ -3,13 +3,11 @@
 //! The rest are numbered anew. Ranks, rows and change versions stay as they are, so it changes no
 //! result, and may happen at any time between batches. It runs none of the user's code.
 
-use crate::layout::Storage;
-use crate::layout::entities::Place;
-use crate::layout::ids::{CHUNK_ROWS, PageId, WINDOWS};
-use crate::layout::mask::set_bits;
-
-/// However small a world is, it may keep this many archetypes, and as many groups.
-pub(crate) const SPARE_ARCHETYPES: usize = 1024;
+use super::archetype::SPARE_ARCHETYPES;
+use super::entities::Place;
+use super::ids::{CHUNK_ROWS, PageId, WINDOWS};
+use super::mask::set_bits;
+use super::storage::Storage;
 
 /// Empty pages may have room for this many times the chunks that the world has held at once, so
 /// that entities which go round a few tables find their memory waiting.

@@ -8,10 +8,10 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
+use super::free_list::FreeList;
+use super::ids::Slot;
 use crate::Entity;
-use crate::layout::free_list::FreeList;
-use crate::layout::ids::Slot;
-use crate::query::kernel::prefetch_value;
+use crate::base::kernel::prefetch_value;
 
 #[derive(Default)]
 pub(crate) struct Entities {

@@ -8,7 +8,8 @@ use std::hash::{Hash, Hasher};
 use std::iter::successors;
 use std::sync::Arc;
 
-use crate::{Entity, StateHasher};
+use crate::Entity;
+use crate::base::hasher::StateHasher;
 
 /// The ids in each block but the top one. Equal stacks are cut alike, and so hash alike.
 const BLOCK_IDS: usize = 1024;

@@ -1,7 +1,7 @@
 //! The storage's invariants, as a check that tests run after each change.
 
-use crate::layout::Storage;
-use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, WINDOWS};
+use super::ids::{CHUNK_ROWS, ChunkId, GroupId, WINDOWS};
+use super::storage::Storage;
 
 impl Storage {
     pub(crate) fn check_invariants(&self) {

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::layout::ids::CHUNK_ROWS;
+use super::ids::CHUNK_ROWS;
 
 const WORDS: usize = CHUNK_ROWS / 64;
 

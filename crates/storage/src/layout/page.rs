@@ -8,15 +8,15 @@ use std::alloc::Layout;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::ids::{ChunkId, PageId, Slot, TableId, TrackId, WINDOWS};
+use super::mask::{EnableBits, RowMask};
 use crate::Entity;
-use crate::batch::graveyard::Graveyard;
-use crate::layout::block::{Block, copy_bytes};
-use crate::layout::chunk_values::ChunkValues;
-use crate::layout::ids::{ChunkId, ComponentId, IdVec, PageId, Slot, TableId, TrackId, WINDOWS};
-use crate::layout::mask::{EnableBits, RowMask};
+use crate::base::graveyard::Graveyard;
+use crate::base::ids::IdVec;
+use crate::base::memory::{Address, Block, copy_bytes};
+use crate::types::chunk_values::ChunkValues;
 use crate::types::info::{ComponentInfo, Kind};
-use crate::types::payload::Address;
-use crate::types::registry::Registry;
+use crate::types::registry::{ComponentId, Registry};
 
 pub(crate) struct Pages {
     pub(crate) pages: IdVec<PageId, Page>,
@@ -208,7 +208,7 @@ impl Track {
         Self {
             stride: info.stride(),
             enable_bits: (0..masks).map(|_| EnableBits::default()).collect(),
-            chunk_values: if let Kind::Chunk(new) = info.kind { Some(new()) } else { None },
+            chunk_values: if let Kind::Chunk(new) = info.kind { Some(new(WINDOWS)) } else { None },
             ..Self::empty(component, info.layout)
         }
     }

@@ -7,7 +7,7 @@
 //! A new chunk takes the lowest free rank in its table's sections, or else opens the lowest free
 //! section. Windows are handed out lowest first too, so the order of ranks mostly follows memory.
 
-use crate::layout::ids::{MAX_PAGES, Rank, WINDOWS};
+use super::ids::{MAX_PAGES, Rank, WINDOWS};
 
 /// Which sections are in use.
 #[derive(Default)]

@@ -3,11 +3,12 @@
 
 use std::any::TypeId;
 
-use crate::layout::Storage;
-use crate::layout::ids::{ComponentId, Slot};
-use crate::layout::page::Track;
-use crate::panics::DelayedPanic;
+use super::ids::Slot;
+use super::page::Track;
+use super::storage::Storage;
+use crate::base::panics::DelayedPanic;
 use crate::types::info::Kind;
+use crate::types::registry::ComponentId;
 use crate::types::value::Value;
 use crate::{Component, Entity};
 
@@ -57,7 +58,7 @@ impl Drop for Storage {
         let mut panic = DelayedPanic::default();
         for (chunk, header) in self.live_chunks() {
             for &component in &self.archetype_of(header.group).retiring {
-                let Some(drop) = self.registry[component].drop else { continue };
+                let Some(drop) = self.registry[component].reactions.drop else { continue };
                 let track = self.pages.track(chunk.page(), component);
                 for row in 0..header.len() {
                     // SAFETY: The row is initialized, and nothing reads it after this.

@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use super::ids::{GroupId, ValueId};
 use crate::SharedComponent;
-use crate::batch::graveyard::Graveyard;
-use crate::layout::ids::{ComponentId, GroupId, IdVec, ValueId};
+use crate::base::graveyard::Graveyard;
+use crate::base::ids::IdVec;
+use crate::types::registry::ComponentId;
 use crate::types::value::SharedValue;
 
 #[derive(Default)]

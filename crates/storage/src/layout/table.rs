@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use crate::layout::ids::{CHUNK_ROWS, ComponentId, PageId, WINDOWS};
-use crate::layout::ranks::OpenSections;
-use crate::types::registry::Registry;
+use super::ids::{CHUNK_ROWS, PageId, WINDOWS};
+use super::ranks::OpenSections;
+use crate::types::registry::{ComponentId, Registry};
 
 /// Pages of wide rows have fewer windows, to stay near this size.
 const PAGE_BYTES: usize = 4 << 20;

@@ -3,23 +3,9 @@
 //! A chunk gets the lowest free window of its table. An empty page keeps its memory for the next
 //! chunk until the storage is compacted.
 
-use crate::layout::Storage;
-use crate::layout::chunk::Chunk;
-use crate::layout::ids::{CHUNK_ROWS, ChunkId, MAX_PAGES, PageId, TableId, WINDOWS};
-
-/// How much of the storage is in use.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Usage {
-    pub(crate) chunks: usize,
-    /// The most chunks at one time, since the last `shrink_to_fit`.
-    pub(crate) peak_chunks: usize,
-    /// Pages with a chunk.
-    pub(crate) pages: usize,
-    /// The rows that the other pages have memory for.
-    pub(crate) idle_rows: usize,
-    /// Where the search for an empty page goes on.
-    search_from: usize,
-}
+use super::chunk::Chunk;
+use super::ids::{CHUNK_ROWS, ChunkId, MAX_PAGES, PageId, TableId, WINDOWS};
+use super::storage::{Storage, Usage};
 
 impl Storage {
     /// Takes a free window of the table. It gets memory as rows are pushed.

@@ -1,8 +1,8 @@
 //! Parallel work over the user's own data.
 
-use crate::__private::Seal;
-use crate::parallel::pace::{MAX_LANES, Pace};
-use crate::parallel::sink::Lanes;
+use super::pace::{MAX_LANES, Pace};
+use super::sink::Lanes;
+use crate::base::seal::Seal;
 use crate::{Lane, Sink};
 
 /// Calls `run` on each of `jobs` on the current rayon pool. The [`Sink`] receives what they record

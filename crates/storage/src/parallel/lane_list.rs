@@ -1,6 +1,6 @@
 //! A sequence of buffers that serial code and parallel passes fill in turn.
 
-use crate::parallel::sink::Padded;
+use super::sink::Padded;
 
 /// Buffers in the order in which their contents count. They are reused after `restart`.
 pub struct LaneList<T> {

@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::sink::Lanes;
 use crate::Sink;
-use crate::panics::DelayedPanic;
-use crate::parallel::sink::Lanes;
+use crate::base::panics::DelayedPanic;
 
 /// The most lanes that a parallel pass is cut into, and so the most threads that it can use.
 ///

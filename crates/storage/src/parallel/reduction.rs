@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use crate::__private::Seal;
+use super::pace::MAX_LANES;
+use super::sink::Padded;
 use crate::Sink;
-use crate::parallel::pace::MAX_LANES;
-use crate::parallel::sink::Padded;
+use crate::base::seal::Seal;
 
 /// A [`Sink`] that folds a parallel pass into one value.
 ///

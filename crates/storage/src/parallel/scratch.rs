@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use crate::__private::Seal;
+use super::sink::Lanes;
 use crate::Sink;
-use crate::parallel::sink::Lanes;
+use crate::base::seal::Seal;
 
 /// A pool of reusable working memory, such as a path finder, with one value for each thread.
 /// A system can take it as `&mut Scratch<T>`. It is no part of the world's state.

@@ -1,6 +1,6 @@
 //! The ordered sinks that parallel passes write to.
 
-use crate::__private::Seal;
+use crate::base::seal::Seal;
 
 /// Where a parallel pass puts its results: `&mut` of a command buffer, an event writer or a
 /// [`Reduction`](crate::Reduction), a [`Scratch`](crate::Scratch) pool, or a tuple of sinks.

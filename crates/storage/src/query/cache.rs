@@ -1,11 +1,14 @@
 //! The chunks that a query matches and the addresses of their columns, kept from use to use.
 
-use crate::layout::ids::{ArchetypeId, ChunkId, IdVec, PageId};
+use std::any::{Any, TypeId};
+
+use super::access::{ArchetypeFilter, QueryAccess};
+use super::term::{PageView, Term};
+use crate::base::ids::IdVec;
+use crate::layout::ids::{ArchetypeId, ChunkId, PageId};
 use crate::layout::mask::set_bits;
-use crate::layout::{Storage, WorldId};
+use crate::layout::storage::{Storage, WorldId};
 use crate::parallel::pace::Pace;
-use crate::query::access::{ArchetypeFilter, QueryAccess};
-use crate::query::term::{PageView, Term};
 
 pub(crate) struct Cache<Columns> {
     pub(crate) matches: Matches,
@@ -180,3 +183,7 @@ impl Matches {
         self.windows.get(chunk.page().index()).is_some_and(|bits| bits >> chunk.window() & 1 == 1)
     }
 }
+
+/// The caches behind `World::query_mut`, by query type.
+#[derive(Default)]
+pub(crate) struct CachedQueries(pub(crate) hashbrown::HashMap<TypeId, Box<dyn Any + Send + Sync>>);

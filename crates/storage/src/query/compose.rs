@@ -1,11 +1,11 @@
 //! Query data made of other query data: options and tuples.
 #![allow(unsafe_code)]
 
+use super::access::{ArchetypeFilter, QueryAccess};
+use super::data::Run;
+use super::term::{ChunkView, PageView, Term};
+use crate::base::kernel::Spread;
 use crate::layout::mask::RowMask;
-use crate::query::access::{ArchetypeFilter, QueryAccess};
-use crate::query::data::Run;
-use crate::query::kernel::Spread;
-use crate::query::term::{ChunkView, PageView, Term};
 use crate::{QueryData, ReadOnlyData};
 
 impl<D: Term> Term for Option<D> {

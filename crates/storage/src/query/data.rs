@@ -5,14 +5,14 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::slice;
 
-use crate::cell::AccessCell;
-use crate::layout::chunk_values::TypedChunkValues;
+use super::access::{ArchetypeFilter, QueryAccess};
+use super::handles::Bit;
+use super::term::{ChunkView, Column, PageView, Term, component_term};
+use crate::base::cell::AccessCell;
+use crate::base::kernel::{prefetch_value, spread1};
 use crate::layout::ids::CHUNK_ROWS;
 use crate::layout::mask::RowMask;
-use crate::query::access::{ArchetypeFilter, QueryAccess};
-use crate::query::handles::Bit;
-use crate::query::kernel::{prefetch_value, spread1};
-use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
+use crate::types::chunk_values::TypedChunkValues;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::info::Erase;
 use crate::{

@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
+use super::access::{ArchetypeFilter, QueryAccess};
+use super::term::{ChunkView, Column, PageView, Term, component_term};
 use crate::AnyComponent;
 use crate::layout::mask::RowMask;
-use crate::query::access::{ArchetypeFilter, QueryAccess};
-use crate::query::term::{ChunkView, Column, PageView, Term, component_term};
 
 /// [`With`], [`Without`], [`Changed`], [`Or`], or a tuple of filters that must all hold.
 /// The trait is sealed.

@@ -8,9 +8,9 @@ use std::ops::Range;
 use super::data::Run;
 use super::pass::{Pass, Runs};
 use super::term::Versions;
-use super::{Held, SharedCache};
-use crate::layout::Storage;
+use super::view::{Held, SharedCache};
 use crate::layout::ids::ChunkId;
+use crate::layout::storage::Storage;
 use crate::{Query, QueryData, QueryFilter};
 
 /// The items of a [`Query`], in query order.

@@ -3,12 +3,13 @@
 
 use std::marker::PhantomData;
 
-use crate::layout::Storage;
-use crate::layout::ids::{CHUNK_ROWS, ChunkId, IdVec, PageId, Slot};
+use super::data::Run;
+use super::term::{ChunkView, Term, Versions};
+use crate::base::ids::IdVec;
+use crate::base::kernel::{Loop, prefetch_value};
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, PageId, Slot};
 use crate::layout::mask::RowMask;
-use crate::query::data::Run;
-use crate::query::kernel::{Loop, prefetch_value};
-use crate::query::term::{ChunkView, Term, Versions};
+use crate::layout::storage::Storage;
 use crate::{QueryData, QueryFilter};
 
 pub(crate) type Columns<D, F> = (<D as Term>::Columns, <F as Term>::Columns);

@@ -2,13 +2,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::layout::Storage;
+use super::access::{ArchetypeFilter, QueryAccess};
+use crate::base::memory::Address;
 use crate::layout::ids::{ChunkId, PageId, TrackId};
 use crate::layout::mask::RowMask;
 use crate::layout::page::Track;
-use crate::query::access::{ArchetypeFilter, QueryAccess};
+use crate::layout::storage::Storage;
 use crate::types::info::{ComponentInfo, Erase};
-use crate::types::payload::Address;
 
 /// The sealed base of data and filters. Soundness rests on `declare` naming all that a term touches.
 #[diagnostic::on_unimplemented(

@@ -3,9 +3,9 @@
 use std::any::{TypeId, type_name};
 use std::mem::offset_of;
 
-use crate::types::component::require_enable_bits;
-use crate::types::info::{ComponentInfo, Erase};
-use crate::types::payload::{DropFn, drop_fn};
+use super::component::require_enable_bits;
+use super::info::{ComponentInfo, Erase};
+use crate::base::memory::{DropFn, drop_fn};
 use crate::{ChunkComponent, Component, Disabled, Enableable, PerChunk, Shared, SharedComponent};
 
 /// A component, a [`Shared`], [`PerChunk`] or [`Disabled`] one, or a tuple of up to 12 bundles.

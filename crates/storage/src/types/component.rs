@@ -4,7 +4,8 @@ use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use crate::{Description, Entity};
+use super::description::Description;
+use crate::Entity;
 
 /// Data of which each entity has its own value. Derive it for any `Send + Sync + 'static` type.
 ///

@@ -5,9 +5,10 @@ use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::marker::PhantomData;
 
+use crate::base::hasher::StateHasher;
 #[cfg(feature = "serde")]
 use crate::encoding::values::{Decode, Encode, decode, encode};
-use crate::{SnapshotError, StateHasher, Unhashable};
+use crate::{SnapshotError, Unhashable};
 
 /// The stable name of a component, resource or event type, and what the engine may do with it.
 #[doc(hidden)]

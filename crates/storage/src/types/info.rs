@@ -3,12 +3,12 @@
 use std::alloc::Layout;
 use std::any::{TypeId, type_name};
 
-use crate::events::log::Logs;
-use crate::layout::chunk_values::{ChunkValues, new_chunk_values};
-use crate::state::staged::{Staged, new_staged};
-use crate::types::payload::{DropFn, drop_fn};
-use crate::types::value::{SharedValue, Value};
-use crate::{ChunkComponent, Component, Description, PerChunk, Shared, SharedComponent};
+use super::chunk_values::{ChunkValues, new_chunk_values};
+use super::description::Description;
+use super::reactions::Reactions;
+use super::staged::{Staged, new_staged};
+use super::value::{SharedValue, Value};
+use crate::{ChunkComponent, Component, PerChunk, Shared, SharedComponent};
 
 /// A component of any kind, as filters name it: `T`, [`Shared<T>`] or [`PerChunk<T>`].
 #[diagnostic::on_unimplemented(
@@ -32,11 +32,10 @@ pub struct ComponentInfo {
     pub(crate) name: fn() -> String,
     /// Of the value as a bundle holds it.
     pub(crate) layout: Layout,
-    pub(crate) drop: Option<DropFn>,
     pub(crate) kind: Kind,
     pub(crate) enableable: bool,
     pub(crate) transient: bool,
-    pub(crate) logs: Logs,
+    pub(crate) reactions: Reactions,
     #[cfg_attr(not(feature = "serde"), expect(dead_code))]
     pub(crate) version: u32,
     /// What each window of a page takes for the value of a chunk component.
@@ -51,7 +50,8 @@ pub struct ComponentInfo {
 pub(crate) enum Kind {
     Row(fn(*const u8) -> *const dyn Value),
     Shared(fn(*const u8) -> *const dyn SharedValue),
-    Chunk(fn() -> Box<dyn ChunkValues>),
+    /// Makes room for the values of so many chunks.
+    Chunk(fn(usize) -> Box<dyn ChunkValues>),
 }
 
 impl ComponentInfo {
@@ -62,11 +62,10 @@ impl ComponentInfo {
             rust_name: type_name::<T>,
             name,
             layout: Layout::new::<T>(),
-            drop: drop_fn::<T>(),
             kind,
             enableable: false,
             transient,
-            logs: Logs::NONE,
+            reactions: Reactions::untracked::<T>(matches!(kind, Kind::Shared(_))),
             version,
             chunk_value_bytes: 0,
             staging: None,
@@ -81,25 +80,16 @@ impl ComponentInfo {
         matches!(self.kind, Kind::Shared(_))
     }
 
-    pub(crate) fn is_child_of(&self) -> bool {
-        self.type_id == TypeId::of::<crate::ChildOf>()
-    }
-
     /// Bytes per row in a table: none for tags, shared components and chunk components.
     pub(crate) fn stride(&self) -> usize {
         if self.is_row() { self.layout.size() } else { 0 }
-    }
-
-    /// Whether losing the component takes more than forgetting its bytes.
-    pub(crate) fn needs_retiring(&self) -> bool {
-        self.is_row() && (self.drop.is_some() || self.logs.removed.is_some() || self.is_child_of())
     }
 }
 
 impl<T: Component> Erase for T {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         enableable: T::ENABLEABLE,
-        logs: Logs::of::<T>(),
+        reactions: Reactions::of::<T>(),
         staging: if T::DESCRIPTION.copy.is_some() && !T::DESCRIPTION.transient {
             None
         } else {

@@ -2,12 +2,13 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::mem::{ManuallyDrop, MaybeUninit, needs_drop};
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
-use crate::types::bundle::{Bundle, BundleType};
+use super::bundle::{Bundle, BundleType};
+use crate::base::memory::Address;
 
 /// Owns a bundle that lies in memory borrowed for `'a`. Dropping the payload drops the bundle.
 pub struct Payload<'a> {
@@ -60,44 +61,4 @@ impl Drop for Payload<'_> {
             unsafe { drop(self.address) }
         }
     }
-}
-
-/// The address of a component value, or of an array or a bundle of them.
-#[derive(Clone, Copy)]
-pub struct Address(pub(crate) NonNull<u8>);
-
-// SAFETY: Components are `Send + Sync`, and whoever reads through an address answers for that.
-unsafe impl Send for Address {}
-// SAFETY: As for `Send`.
-unsafe impl Sync for Address {}
-
-impl Address {
-    /// An address that is valid for zero-sized values of this alignment, and for nothing else.
-    pub(crate) fn dangling(layout: std::alloc::Layout) -> Self {
-        Self(layout.dangling_ptr())
-    }
-
-    /// # Safety
-    /// The result must lie in the same allocation, or at its end.
-    #[inline(always)]
-    pub(crate) unsafe fn add(self, bytes: usize) -> Self {
-        // SAFETY: The caller's duty.
-        Self(unsafe { self.0.add(bytes) })
-    }
-
-    #[inline(always)]
-    pub(crate) fn cast<T>(self) -> *mut T {
-        self.0.as_ptr().cast()
-    }
-}
-
-/// Drops the value at an address. The caller must own that value, of the type the function is for.
-pub(crate) type DropFn = unsafe fn(Address);
-
-pub(crate) const fn drop_fn<T>() -> Option<DropFn> {
-    unsafe fn drop_value<T>(value: Address) {
-        // SAFETY: The caller owns a `T` at this address, as `DropFn` demands.
-        unsafe { value.cast::<T>().drop_in_place() }
-    }
-    if needs_drop::<T>() { Some(drop_value::<T>) } else { None }
 }

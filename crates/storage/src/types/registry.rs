@@ -7,11 +7,13 @@ use std::ops::Index;
 
 use hashbrown::HashMap;
 
-use crate::events::Events;
-use crate::layout::ids::{BundleId, ComponentId};
-use crate::types::bundle::BundleType;
-use crate::types::description::Names;
-use crate::types::info::ComponentInfo;
+use super::bundle::BundleType;
+use super::description::Names;
+use super::info::ComponentInfo;
+use super::reactions::Logs;
+use crate::base::ids::ids;
+
+ids!(ComponentId, BundleId);
 
 #[derive(Default)]
 pub(crate) struct Registry {
@@ -59,19 +61,19 @@ impl Registry {
 
     /// Panics if a component of the bundle has another type's name.
     #[inline]
-    pub(crate) fn bundle_id(&mut self, bundle: &BundleType, events: &mut Events) -> BundleId {
+    pub(crate) fn bundle_id(&mut self, bundle: &BundleType, logs: &mut dyn Logs) -> BundleId {
         match self.bundle_ids.get(&bundle.type_id) {
             Some(&id) => id,
-            None => self.add_bundle(bundle, events),
+            None => self.add_bundle(bundle, logs),
         }
     }
 
     #[cold]
-    fn add_bundle(&mut self, bundle: &BundleType, events: &mut Events) -> BundleId {
+    fn add_bundle(&mut self, bundle: &BundleType, logs: &mut dyn Logs) -> BundleId {
         let parts = (bundle.parts)()
             .into_iter()
             .map(|part| BundlePart {
-                component: self.add_component(part.info, events),
+                component: self.add_component(part.info, logs),
                 info: part.info,
                 offset: part.offset,
                 enabled: part.enabled,
@@ -86,7 +88,7 @@ impl Registry {
     pub(crate) fn add_component(
         &mut self,
         info: &'static ComponentInfo,
-        events: &mut Events,
+        logs: &mut dyn Logs,
     ) -> ComponentId {
         if let Some(id) = self.component_id(info.type_id) {
             return id;
@@ -94,7 +96,7 @@ impl Registry {
         let name = (info.name)();
         self.names.claim("component", &name, (info.rust_name)());
         // Opening a log can panic, which must not happen in the middle of a removal.
-        (info.logs.open)(events);
+        info.reactions.open_logs(logs);
         let id = ComponentId::new(self.components.len());
         self.components.push((info, name));
         self.component_ids.insert(info.type_id, id);

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use hashbrown::DefaultHashBuilder;
 
+use super::template::{Template, component_template, shared_template};
+use crate::base::hasher::StateHasher;
 #[cfg(feature = "serde")]
 use crate::encoding::values::ValueWriter;
-use crate::world::prefab::{self, Template};
-use crate::{Component, Shared, SharedComponent, StateHasher, Unhashable};
+use crate::{Component, Shared, SharedComponent, Unhashable};
 
 pub(crate) trait Value: Any + Send + Sync {
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable>;
@@ -35,7 +36,7 @@ impl<T: Component> Value for T {
     }
 
     fn template(&self, enabled: bool) -> Option<Box<dyn Template>> {
-        prefab::component_template(self, enabled)
+        component_template(self, enabled)
     }
 }
 
@@ -55,7 +56,7 @@ impl<T: SharedComponent> Value for Shared<T> {
     }
 
     fn template(&self, _enabled: bool) -> Option<Box<dyn Template>> {
-        Some(prefab::shared_template(self.0.clone()))
+        Some(shared_template(self.0.clone()))
     }
 }
 

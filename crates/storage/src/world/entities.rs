@@ -4,7 +4,8 @@
 use std::any::{TypeId, type_name};
 use std::mem::MaybeUninit;
 
-use crate::batch::{batch, direct};
+use super::batch::open::batch;
+use super::batch::short_cuts;
 use crate::types::bundle::BundleType;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::payload::Payload;
@@ -27,7 +28,7 @@ impl World {
     pub fn try_spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity, EntityError> {
         let mut memory = MaybeUninit::uninit();
         let payload = Payload::new(&mut memory, bundle);
-        match direct::spawn(self, payload) {
+        match short_cuts::spawn(self, payload) {
             Ok(entity) => Ok(entity),
             Err(payload) => batch(self, |batch| batch.spawn(payload)),
         }
@@ -43,7 +44,7 @@ impl World {
         let Some(first) = bundles.next() else { return entities };
         // This also finds the route, which the others can then take directly.
         entities.push(self.spawn(first));
-        if direct::spawn_all(self, &mut bundles, &mut entities) {
+        if short_cuts::spawn_all(self, &mut bundles, &mut entities) {
             return entities;
         }
         loop {
@@ -63,7 +64,7 @@ impl World {
     /// Destroys an entity and its descendants.
     #[track_caller]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
-        if direct::despawn(self, entity) {
+        if short_cuts::despawn(self, entity) {
             return Ok(());
         }
         batch(self, |batch| batch.despawn(entity))
@@ -81,7 +82,7 @@ impl World {
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         let mut memory = MaybeUninit::uninit();
         let payload = Payload::new(&mut memory, bundle);
-        match direct::insert(self, entity, payload) {
+        match short_cuts::insert(self, entity, payload) {
             Ok(()) => Ok(()),
             Err(payload) => batch(self, |batch| batch.insert(entity, payload)),
         }
@@ -92,7 +93,7 @@ impl World {
     #[track_caller]
     pub fn remove<B: Bundle>(&mut self, entity: Entity) -> Result<(), EntityError> {
         let bundle = BundleType::of::<B>();
-        if direct::remove(self, entity, bundle) {
+        if short_cuts::remove(self, entity, bundle) {
             return Ok(());
         }
         batch(self, |batch| batch.remove(entity, bundle))

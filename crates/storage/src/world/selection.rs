@@ -2,9 +2,10 @@
 
 use std::panic::Location;
 
-use crate::batch::{Batch, Origin, batch};
+use super::batch::open::{Batch, batch};
 use crate::layout::ids::ChunkId;
 use crate::layout::mask::RowMask;
+use crate::parts::journal::Origin;
 use crate::types::bundle::BundleType;
 use crate::types::component::require_enable_bits;
 use crate::{Bundle, Enableable, Entity, EntityError, QueryFilter, Shared, SharedComponent, World};

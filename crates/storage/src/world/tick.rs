@@ -1,17 +1,7 @@
-//! Whether the world holds a whole tick, and what a schedule does to it around one.
+//! What a schedule does to a world around a tick.
 
+use super::definition::Phase;
 use crate::{EventOverflow, StalledReader, World};
-
-/// Where a world is in its tick.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    /// The last tick is whole.
-    Between,
-    /// Systems or their commands are running.
-    Running,
-    /// A panic ended the last tick before all of its systems and commands had run.
-    CutShort,
-}
 
 impl World {
     /// The number of ticks that have begun.
@@ -24,7 +14,7 @@ impl World {
     /// A schedule does this itself. Call it once a frame if you use events without one.
     pub fn begin_tick(&mut self) -> &[EventOverflow] {
         self.tick += 1;
-        self.events.expire(&self.slots.roster, &mut self.lag);
+        self.parts.events.expire(&self.parts.slots.roster, &mut self.lag);
         &self.lag.overflows
     }
 }

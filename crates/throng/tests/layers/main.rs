@@ -11,10 +11,27 @@ use std::fs;
 use crate::modules::Modules;
 
 /// The crates, and the folders of crates, whose modules form no stack yet.
-const TANGLED: &[&str] = &["htn", "nav", "npc-sim", "scenarios", "storage", "viewer"];
+///
+/// In `storage::types`, a component makes a prefab's template, which makes a bundle of components.
+const TANGLED: &[&str] = &["htn", "nav", "npc-sim", "scenarios", "storage::types", "viewer"];
 
 /// The crates whose top modules have a fixed order, from the bottom up.
-const STACKS: &[(&str, &[&str])] = &[];
+const STACKS: &[(&str, &[&str])] = &[(
+    "storage",
+    &[
+        "base",
+        "parallel",
+        "encoding",
+        "types",
+        "layout",
+        "moves",
+        "query",
+        "parts",
+        "world",
+        "tools",
+        "__private",
+    ],
+)];
 
 /// Each fault of each crate, with the module in which it lies.
 fn all_faults() -> Vec<(String, String)> {

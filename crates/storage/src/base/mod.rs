@@ -1,0 +1,14 @@
+//! The leaves: small tools that know neither the user's types nor a world.
+
+pub(crate) mod bounds;
+pub(crate) mod cell;
+pub(crate) mod entity;
+pub(crate) mod error;
+pub(crate) mod graveyard;
+pub(crate) mod hasher;
+pub(crate) mod ids;
+pub(crate) mod kernel;
+pub(crate) mod memory;
+pub(crate) mod panics;
+pub(crate) mod seal;
+mod tuples;

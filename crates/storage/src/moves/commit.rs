@@ -1,0 +1,98 @@
+//! Bringing the rows in line with the edits of a batch.
+
+use super::edits::{BatchBuffers, Edit};
+use super::writes;
+use crate::base::panics::AbortOnUnwind;
+use crate::layout::entities::Place;
+use crate::layout::ids::{CHUNK_ROWS, Slot};
+use crate::layout::storage::Storage;
+
+pub(crate) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
+    let guard = AbortOnUnwind;
+    let first_spawn = place_old_entities(storage, buffers);
+    writes::copy_moves(storage, buffers);
+    buffers.holes.release_empty_chunks(storage);
+    place_new_entities(storage, buffers, first_spawn);
+    writes::apply_writes(storage, buffers);
+    buffers.holes.close(storage, &mut buffers.moves);
+    writes::copy_moves(storage, buffers);
+
+    buffers.edits.clear();
+    storage.sweep_groups();
+    std::mem::forget(guard);
+}
+
+/// Gives each entity that changes group a new row at the end of it, and notes the rows left behind.
+/// Returns a number below which no edit is a spawn.
+fn place_old_entities(storage: &mut Storage, buffers: &mut BatchBuffers) -> usize {
+    let BatchBuffers { edits, holes, moves, .. } = buffers;
+    let (mut next, mut first_spawn) = (0, edits.len());
+    while let Some(&first) = edits.get(next) {
+        let Some(source) = first.row() else {
+            first_spawn = first_spawn.min(next);
+            next += 1;
+            continue;
+        };
+        let rest = &mut edits[next..];
+        let mut len = neighbours(rest, source);
+        let run = &mut rest[..len];
+        match first.group() {
+            Some(group) if group == storage.chunks[source.chunk()].group => {
+                for edit in run {
+                    storage.entities.set_place(edit.entity, Place::Row(edit.row));
+                }
+            }
+            Some(group) => {
+                let destination;
+                (destination, len) = storage.push_rows(group, len);
+                settle(storage, &mut run[..len], destination);
+                moves.push(source, destination, len);
+                holes.add(storage, source, len);
+            }
+            None => {
+                run.iter_mut().for_each(|edit| edit.row = Edit::NO_ROW);
+                holes.add(storage, source, len);
+            }
+        }
+        next += len;
+    }
+    first_spawn
+}
+
+/// How many edits, from the first on, take neighbouring rows of one chunk to the same group.
+#[inline(always)]
+fn neighbours(edits: &[Edit], first_row: Slot) -> usize {
+    let (most, mut len) = (edits.len().min(CHUNK_ROWS - first_row.row()), 1);
+    while len < most
+        && edits[len].row == first_row.offset(len)
+        && edits[len].group == edits[0].group
+    {
+        len += 1;
+    }
+    len
+}
+
+/// Puts each spawned entity into a hole of its group, which saves closing it, or else at the end.
+fn place_new_entities(storage: &mut Storage, buffers: &mut BatchBuffers, first_spawn: usize) {
+    let edits = &mut buffers.edits[first_spawn..];
+    for mut run in edits.chunk_by_mut(|a, b| a.row == b.row && a.group == b.group) {
+        let (None, Some(group)) = (run[0].row(), run[0].group()) else { continue };
+        buffers.holes.offer(group, |slot| {
+            run.split_off_mut(..1).map(|edit| settle(storage, edit, slot)).is_some()
+        });
+        while !run.is_empty() {
+            let (slot, len) = storage.push_rows(group, run.len());
+            settle(storage, run.split_off_mut(..len).expect("no more rows than asked for"), slot);
+        }
+    }
+}
+
+/// Makes the rows from `first` on those of the edits' entities.
+#[inline(always)]
+fn settle(storage: &mut Storage, edits: &mut [Edit], first: Slot) {
+    let column = &mut storage.pages.pages[first.page()].entities[first.row_in_page()..];
+    for (nth, (edit, entity)) in edits.iter_mut().zip(column).enumerate() {
+        (edit.row, *entity) = (first.offset(nth), edit.entity);
+        storage.entities.set_place(edit.entity, Place::Row(edit.row));
+    }
+}

@@ -1,0 +1,9 @@
+//! Event queues. They are part of the world, so that its state covers unread events.
+
+pub(crate) mod ledger;
+mod onlookers;
+pub(crate) mod position;
+pub(crate) mod queue;
+pub(crate) mod queues;
+pub(crate) mod reader;
+pub(crate) mod report;

@@ -1,0 +1,136 @@
+//! The events of one type, with their ledger.
+//!
+//! Its state is what the simulation can still read. Onlookers, and the events that are kept only
+//! for them, are left out.
+
+use super::ledger::Ledger;
+use super::report::Lag;
+#[cfg(feature = "serde")]
+use crate::base::cell::AccessCell;
+use crate::base::graveyard::Graveyard;
+use crate::base::hasher::StateHasher;
+use crate::base::panics::DelayedPanic;
+#[cfg(feature = "serde")]
+use crate::encoding::values::Run;
+use crate::parts::systems::roster::Roster;
+#[cfg(feature = "serde")]
+use crate::types::event::Header;
+use crate::types::event_list::{EventInfo, EventList};
+#[cfg(feature = "serde")]
+use crate::types::saved::{Reading, SavedType};
+#[cfg(feature = "serde")]
+use crate::{Envelope, Event, LoadError, Outbox, Vanished};
+use crate::{SnapshotError, Unhashable};
+
+pub(crate) struct Queue {
+    pub(crate) of_type: QueueType,
+    pub(crate) events: Box<dyn EventList>,
+    pub(crate) ledger: Ledger,
+}
+
+#[derive(Clone)]
+pub(crate) enum QueueType {
+    Known(&'static EventInfo),
+    /// A loaded queue with no event left to read, whose type the schema did not list. It keeps its
+    /// numbers and readers until the world meets a type of its name.
+    #[cfg(feature = "serde")]
+    Dormant(SavedType),
+}
+
+impl Queue {
+    pub(super) fn empty(info: &'static EventInfo, ledger: Ledger) -> Self {
+        Self { of_type: QueueType::Known(info), events: (info.new_list)(), ledger }
+    }
+
+    /// Its list stays empty, so any type of event will do for that.
+    #[cfg(feature = "serde")]
+    pub(crate) fn dormant(of_type: SavedType, ledger: Ledger) -> Self {
+        let empty = Self::empty(EventInfo::of::<Vanished>(), ledger);
+        Self { of_type: QueueType::Dormant(of_type), ..empty }
+    }
+
+    fn info(&self) -> Option<&'static EventInfo> {
+        match self.of_type {
+            QueueType::Known(info) => Some(info),
+            #[cfg(feature = "serde")]
+            QueueType::Dormant(_) => None,
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn saved_type(&self) -> SavedType {
+        match &self.of_type {
+            QueueType::Known(info) => SavedType { name: (info.name)(), version: info.version },
+            QueueType::Dormant(saved) => saved.clone(),
+        }
+    }
+
+    fn sent(&self) -> u64 {
+        self.ledger.first + self.events.len() as u64
+    }
+
+    /// Where the first event that the simulation can still read is in the list.
+    pub(crate) fn start(&self) -> usize {
+        (self.ledger.first_readable() - self.ledger.first) as usize
+    }
+
+    pub(super) fn expire(
+        &mut self,
+        name: &str,
+        roster: &Roster,
+        lag: &mut Lag,
+        panic: &mut DelayedPanic,
+    ) {
+        let len = self.events.len();
+        let sent = self.ledger.first + len as u64;
+        let Some(info) = self.info().filter(|_| len > 0 || self.ledger.fresh_from != sent) else {
+            return;
+        };
+        let keep_from = self.ledger.expire(sent, ((info.rust_name)(), name), roster, lag);
+        let expired = (keep_from.saturating_sub(self.ledger.first) as usize).min(len);
+        self.ledger.first += expired as u64;
+        self.events.drop_first(expired, panic);
+    }
+
+    /// False if it is transient, or as good as new.
+    pub(super) fn is_state(&self) -> bool {
+        (self.sent() > 0 || self.ledger.is_used()) && !self.info().is_some_and(|it| it.transient)
+    }
+
+    pub(super) fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
+        self.ledger.hash_state(self.sent(), hasher);
+        self.events.hash_state(self.start(), hasher)
+    }
+
+    pub(super) fn duplicate(&self) -> Result<Self, SnapshotError> {
+        let events = self.events.duplicate(self.start())?;
+        Ok(Self { of_type: self.of_type.clone(), events, ledger: self.ledger.duplicate() })
+    }
+
+    /// Takes on the state of a queue of the same name, or of a new one, unless it is transient.
+    pub(super) fn replace(&mut self, new: Option<Self>, graveyard: &mut Graveyard) {
+        let Some(info) = self.info().filter(|it| !it.transient) else { return graveyard.bury(new) };
+        let mut new = match new {
+            Some(new) if new.info().is_some() => new,
+            other => Self::empty(info, other.map(|it| it.ledger).unwrap_or_default()),
+        };
+        new.ledger.onlookers = std::mem::take(&mut self.ledger.onlookers);
+        new.ledger.onlookers.rewind(new.ledger.first, new.sent());
+        graveyard.bury(std::mem::replace(self, new));
+    }
+}
+
+/// A queue of the saved events. Its ledger is the caller's to fill.
+#[cfg(feature = "serde")]
+pub(crate) fn load_events<E: Event>(
+    reading: &Reading<'_>,
+    of_type: &SavedType,
+    headers: Vec<Header>,
+    bytes: &Run,
+) -> Result<Queue, LoadError> {
+    let events = reading.read(of_type, bytes, |input| {
+        headers.into_iter().map(|header| Ok(Envelope { event: E::load(input)?, header })).collect()
+    })?;
+    let events = Box::new(AccessCell::new(Outbox(events)));
+    Ok(Queue { of_type: QueueType::Known(EventInfo::of::<E>()), events, ledger: Ledger::default() })
+}

@@ -1,0 +1,163 @@
+//! All event queues of one world.
+
+use std::any::TypeId;
+use std::collections::BTreeMap;
+
+use hashbrown::HashMap;
+
+use super::ledger::Ledger;
+use super::queue::{Queue, QueueType};
+use super::report::Lag;
+use crate::base::cell::AccessCell;
+use crate::base::graveyard::Graveyard;
+use crate::base::panics::DelayedPanic;
+use crate::parts::part::{Hashes, StatePart};
+use crate::parts::systems::roster::Roster;
+use crate::types::description::Names;
+use crate::types::event_list::{EventInfo, EventList};
+use crate::types::reactions::Logs;
+use crate::{Event, Outbox, SnapshotError, Unhashable};
+
+#[derive(Default)]
+pub(crate) struct Events {
+    queues: Vec<(String, Queue)>,
+    /// Loaded queues with no events, by the name of a type that the world has not met.
+    dormant: BTreeMap<String, Queue>,
+    indices: HashMap<TypeId, usize>,
+    names: Names,
+}
+
+impl Events {
+    /// Panics if the type is new and has another's name.
+    #[inline]
+    pub(crate) fn index_of(&mut self, info: &'static EventInfo) -> usize {
+        match self.indices.get(&info.type_id) {
+            Some(&index) => index,
+            None => self.add(info),
+        }
+    }
+
+    #[cold]
+    fn add(&mut self, info: &'static EventInfo) -> usize {
+        let (name, index) = ((info.name)(), self.queues.len());
+        self.names.claim("event", &name, (info.rust_name)());
+        let dormant = self.dormant.remove(&name).filter(|_| !info.transient);
+        let ledger = dormant.map(|it| it.ledger).unwrap_or_default();
+        self.queues.push((name, Queue::empty(info, ledger)));
+        self.indices.insert(info.type_id, index);
+        index
+    }
+
+    #[inline]
+    pub(crate) fn queue(&self, index: usize) -> &Queue {
+        &self.queues[index].1
+    }
+
+    /// The events of a type that has been used before.
+    pub(crate) fn cell_of<E: Event>(&self) -> &AccessCell<Outbox<E>> {
+        self.queue(self.indices[&TypeId::of::<E>()]).events.cell()
+    }
+
+    #[inline]
+    pub(crate) fn list_mut(&mut self, info: &'static EventInfo) -> &mut dyn EventList {
+        let index = self.index_of(info);
+        &mut *self.queues[index].1.events
+    }
+
+    pub(crate) fn ledger_mut<E: Event>(&mut self) -> &mut Ledger {
+        let index = self.index_of(EventInfo::of::<E>());
+        &mut self.queues[index].1.ledger
+    }
+
+    pub(crate) fn outbox<E: Event>(&mut self) -> &mut Outbox<E> {
+        self.list_mut(EventInfo::of::<E>()).outbox()
+    }
+
+    /// The outbox of an event type, if anyone has ever used that type.
+    pub(crate) fn outbox_in_use<E: Event>(&mut self) -> Option<&mut Outbox<E>> {
+        self.indices.contains_key(&TypeId::of::<E>()).then(|| self.outbox())
+    }
+
+    pub(crate) fn expire(&mut self, roster: &Roster, lag: &mut Lag) {
+        lag.overflows.clear();
+        lag.stalled.clear();
+        let mut panic = DelayedPanic::default();
+        for (name, queue) in &mut self.queues {
+            queue.expire(name, roster, lag, &mut panic);
+        }
+        // The order of the queues depends on who used a type first, which may be an onlooker.
+        if lag.overflows.len() + lag.stalled.len() > 1 {
+            lag.overflows.sort_by_key(|overflow| overflow.event);
+            lag.stalled.sort_by(|one, other| one.event.cmp(&other.event));
+        }
+        panic.resume();
+    }
+
+    /// The queues that can affect the simulation, by name.
+    pub(crate) fn state(&self) -> Vec<(&String, &Queue)> {
+        let all = self.queues.iter().map(|(name, queue)| (name, queue)).chain(&self.dormant);
+        let mut state: Vec<_> = all.filter(|(_, queue)| queue.is_state()).collect();
+        state.sort_unstable_by_key(|(name, _)| *name);
+        state
+    }
+
+    pub(crate) fn queues_mut(&mut self) -> impl Iterator<Item = (&String, &mut Queue)> {
+        self.queues.iter_mut().map(|(name, queue)| (&*name, queue)).chain(&mut self.dormant)
+    }
+
+    /// The place of a queue's type, or else its name. Panics if that is taken.
+    fn place_of(&mut self, queue: &Queue) -> Result<usize, String> {
+        match &queue.of_type {
+            QueueType::Known(info) => Ok(self.index_of(info)),
+            #[cfg(feature = "serde")]
+            QueueType::Dormant(saved) => self
+                .queues
+                .iter()
+                .position(|it| it.0 == saved.name)
+                .ok_or_else(|| saved.name.clone()),
+        }
+    }
+}
+
+impl Logs for Events {
+    fn open(&mut self, event: &'static EventInfo) {
+        self.index_of(event);
+    }
+}
+
+impl StatePart for Events {
+    type State = Vec<Queue>;
+
+    fn hash_state(&self, hashes: &mut Hashes) -> Result<(), Unhashable> {
+        self.state().into_iter().try_for_each(|(name, queue)| {
+            hashes.add(format!("events `{name}`"), |hasher| queue.hash_state(hasher))
+        })
+    }
+
+    fn copy_state(&self) -> Result<Vec<Queue>, SnapshotError> {
+        self.state().iter().map(|it| it.1.duplicate()).collect()
+    }
+
+    fn claim_names(&mut self, state: &Vec<Queue>) {
+        state.iter().for_each(|queue| _ = self.place_of(queue));
+    }
+
+    /// The queues keep their onlookers.
+    fn replace_state(&mut self, state: Vec<Queue>, graveyard: &mut Graveyard) {
+        self.dormant.clear();
+        let mut new = HashMap::new();
+        for queue in state {
+            match self.place_of(&queue) {
+                Ok(index) => new.insert(index, queue),
+                Err(name) => self.dormant.insert(name, queue),
+            };
+        }
+        for (index, (_, queue)) in self.queues.iter_mut().enumerate() {
+            queue.replace(new.remove(&index), graveyard);
+        }
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.queues.iter_mut().for_each(|(_, queue)| queue.events.shrink_to_fit());
+    }
+}

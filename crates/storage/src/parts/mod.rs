@@ -1,0 +1,10 @@
+//! What a world keeps beside its rows. None of it knows the world.
+
+pub(crate) mod all;
+pub(crate) mod claims;
+pub(crate) mod events;
+pub(crate) mod hierarchy;
+pub(crate) mod journal;
+pub(crate) mod part;
+pub(crate) mod resources;
+pub(crate) mod systems;

@@ -1,0 +1,41 @@
+//! What each part of the state can do.
+
+use std::hash::Hasher;
+
+use crate::base::graveyard::Graveyard;
+use crate::base::hasher::StateHasher;
+use crate::{SnapshotError, Unhashable};
+
+/// State that lies outside the rows. What is transient is left out of all of this.
+pub(crate) trait StatePart: Default {
+    /// What a snapshot or a save holds of it, ready to be put in place.
+    type State;
+
+    fn hash_state(&self, hashes: &mut Hashes) -> Result<(), Unhashable>;
+
+    /// Runs the user's code, and changes nothing.
+    fn copy_state(&self) -> Result<Self::State, SnapshotError>;
+
+    /// Panics now, if at all, over a name that two types share.
+    fn claim_names(&mut self, _state: &Self::State) {}
+
+    /// Runs none of the user's code: the old values go to the graveyard.
+    fn replace_state(&mut self, state: Self::State, graveyard: &mut Graveyard);
+
+    fn shrink_to_fit(&mut self) {}
+}
+
+/// A hash for each piece of a state, under the name by which a diff reports it.
+#[derive(Default)]
+pub(crate) struct Hashes(pub(crate) Vec<(String, u64)>);
+
+impl Hashes {
+    pub(crate) fn add(
+        &mut self,
+        name: String,
+        hash: impl FnOnce(&mut StateHasher) -> Result<(), Unhashable>,
+    ) -> Result<(), Unhashable> {
+        let mut hasher = StateHasher::default();
+        hash(&mut hasher).map(|()| self.0.push((name, hasher.finish())))
+    }
+}

@@ -1,0 +1,191 @@
+//! Looking inside a world: one entity's components, and how full the storage is.
+
+use std::fmt;
+
+use crate::base::kernel::Kernel;
+use crate::layout::ids::CHUNK_ROWS;
+use crate::{Entity, EntityError, World};
+
+/// An entity's components by name, from [`World::inspect`]. Print it with `{}`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// The entity.
+    pub entity: Entity,
+    /// Its components, sorted by name.
+    pub components: Vec<InspectedComponent>,
+}
+
+/// One line of an [`Inspection`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InspectedComponent {
+    /// The stable name.
+    pub name: String,
+    /// The value as `Debug` prints it; `None` without `Debug`, or for an unset chunk component.
+    pub value: Option<String>,
+    /// False only for an enableable component that is switched off.
+    pub enabled: bool,
+}
+
+impl fmt::Display for Inspection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "entity {}", self.entity)?;
+        for InspectedComponent { name, value, enabled } in &self.components {
+            write!(f, "\n  {name}{}", if *enabled { "" } else { " (disabled)" })?;
+            if let Some(value) = value.as_ref().filter(|&value| value != name) {
+                write!(f, ": {value}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The size and shape of a world's storage, from [`World::stats`]. Print it with `{}`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Living entities.
+    pub entities: usize,
+    /// Entity indices, in use or free.
+    pub entity_slots: usize,
+    /// Chunks in use.
+    pub chunks: usize,
+    /// Distinct values of shared components.
+    pub shared_values: usize,
+    /// Bytes held by pages, chunk headers, the entity table and the hierarchy. What components
+    /// own on the heap is not counted.
+    pub bytes: usize,
+    /// How often commands have been played back.
+    pub sync_points: u64,
+    /// Whether passes run their AVX2 kernel.
+    pub simd: bool,
+    /// The archetypes that have entities, sorted by their components' names.
+    pub archetypes: Vec<ArchetypeStats>,
+}
+
+/// One archetype in [`Stats`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ArchetypeStats {
+    /// Stable names, sorted.
+    pub components: Vec<String>,
+    /// Rows in use.
+    pub entities: usize,
+    /// Chunks in use.
+    pub chunks: usize,
+    /// Rows that those chunks have room for.
+    pub capacity: usize,
+    /// Bytes of the columns of those chunks.
+    pub bytes: usize,
+}
+
+impl ArchetypeStats {
+    /// The share of its chunks' rows that is in use, from 0 to 1.
+    pub fn occupancy(&self) -> f64 {
+        self.entities as f64 / self.capacity as f64
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} entities in {} chunks, {} bytes", self.entities, self.chunks, self.bytes)?;
+        write!(f, "{:>10} {:>7} {:>5} {:>12}  archetype", "entities", "chunks", "full", "bytes")?;
+        for it in &self.archetypes {
+            let (full, components) = (it.occupancy() * 100.0, it.components.join(", "));
+            write!(
+                f,
+                "\n{:>10} {:>7} {full:>4.0}% {:>12}  ({components})",
+                it.entities, it.chunks, it.bytes
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl World {
+    /// All of an entity's components, with the values of those that implement `Debug`.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component, Debug)]
+    /// struct Hunger(u8);
+    /// #[derive(Component)]
+    /// struct Asleep;
+    ///
+    /// let mut world = World::new();
+    /// let villager = world.spawn((Hunger(3), Asleep));
+    /// let text = world.inspect(villager).unwrap().to_string();
+    /// assert_eq!(text, "entity 0v1\n  Asleep\n  Hunger: Hunger(3)");
+    /// ```
+    pub fn inspect(&self, entity: Entity) -> Result<Inspection, EntityError> {
+        let storage = &self.storage;
+        let slot = storage.entities.slot(entity).ok_or(EntityError::NotAlive(entity))?;
+        let archetype = storage.archetype_of(storage.chunks[slot.chunk()].group);
+        let components =
+            storage.registry.by_name(&archetype.components).into_iter().map(|component| {
+                let track = storage.pages.track(slot.page(), component);
+                InspectedComponent {
+                    name: storage.registry.name(component).to_owned(),
+                    value: match &track.chunk_values {
+                        Some(values) => values.print(slot.chunk().window()),
+                        None => storage.value(slot, component).and_then(|value| value.print()),
+                    },
+                    enabled: track.enabled_rows(slot.chunk()).contains(slot.row()),
+                }
+            });
+        Ok(Inspection { entity, components: components.collect() })
+    }
+
+    /// Counts archetypes, chunks, occupancy and bytes.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component)]
+    /// struct Age(u32);
+    ///
+    /// let mut world = World::new();
+    /// world.spawn_batch((0..384).map(Age));
+    /// let stats = world.stats();
+    /// assert_eq!((stats.chunks, stats.archetypes[0].occupancy()), (2, 0.75));
+    ///
+    /// world.clear();
+    /// world.shrink_to_fit();
+    /// assert!(world.stats().bytes < stats.bytes);
+    /// ```
+    pub fn stats(&self) -> Stats {
+        let storage = &self.storage;
+        let mut archetypes = Vec::new();
+        for archetype in storage.archetypes.list.iter() {
+            let chunks = || archetype.groups.iter().flat_map(|&it| &storage.groups.list[it].chunks);
+            let capacity = chunks().count() * CHUNK_ROWS;
+            let row_bytes: usize =
+                archetype.components.iter().map(|&it| storage.registry[it].stride()).sum();
+            if capacity > 0 {
+                let components = storage.registry.by_name(&archetype.components).into_iter();
+                archetypes.push(ArchetypeStats {
+                    components: components.map(|it| storage.registry.name(it).to_owned()).collect(),
+                    entities: chunks().map(|&chunk| storage.chunks[chunk].len()).sum(),
+                    chunks: chunks().count(),
+                    capacity,
+                    bytes: capacity * (row_bytes + size_of::<Entity>()),
+                });
+            }
+        }
+        archetypes.sort();
+        let pages: usize = storage.pages.pages.iter().map(|page| page.bytes()).sum();
+        Stats {
+            entities: self.len(),
+            entity_slots: storage.entities.indices(),
+            chunks: archetypes.iter().map(|archetype| archetype.chunks).sum(),
+            shared_values: storage.shared.iter().count(),
+            bytes: pages
+                + size_of_val(storage.chunks.as_slice())
+                + storage.entities.bytes()
+                + self.hierarchy.bytes(),
+            sync_points: self.sync_points,
+            simd: storage.kernel != Kernel::Plain,
+            archetypes,
+        }
+    }
+}

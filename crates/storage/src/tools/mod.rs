@@ -1,0 +1,8 @@
+//! What is built on a world: prefabs, saves, the diff and inspection.
+
+mod debug;
+pub(crate) mod diff;
+pub(crate) mod inspect;
+pub(crate) mod prefab;
+#[cfg(feature = "serde")]
+pub(crate) mod save;

@@ -1,0 +1,17 @@
+//! Save files: the world's state by stable name, for another run or a later version of the game.
+
+pub(crate) mod compare;
+pub(crate) mod contents;
+pub(crate) mod file;
+mod footprint;
+mod format;
+mod format_1;
+mod frame;
+mod input;
+mod parse;
+mod read;
+mod rows;
+pub(crate) mod schema;
+mod systems;
+mod write;
+mod write_rows;

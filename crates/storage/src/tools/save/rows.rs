@@ -1,0 +1,260 @@
+//! Building a storage from the rows of a save.
+//!
+//! A chunk gets back the rank that it had, if the present types allow it, and then the world
+//! continues exactly. Otherwise its rows are appended to their group like those of any spawn.
+//! Either way chunks are packed into their pages, so memory follows the rows in the file.
+#![allow(unsafe_code)]
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::footprint::Footprint;
+use super::format::{Body, SavedChunk, SavedColumn, SavedIds, SavedValues};
+use super::input::Loading;
+use super::schema::{ComponentLoader, Loaded};
+use crate::base::panics::AbortOnUnwind;
+use crate::encoding::save_error::corrupt;
+use crate::layout::entities::{Entities, Place};
+use crate::layout::free_list::IdRun;
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, MAX_PAGES, Rank};
+use crate::layout::mask::RowMask;
+use crate::layout::storage::Storage;
+use crate::parts::events::queues::Events;
+use crate::types::registry::ComponentId;
+use crate::types::saved::SavedType;
+use crate::{Entity, LoadError};
+
+pub(super) struct RowLoader<'a> {
+    storage: Storage,
+    schema: &'a Loading<'a>,
+    /// By position in the save; `None` if it is discarded.
+    types: Vec<Option<(&'a SavedType, ComponentId, ComponentLoader)>>,
+    change_version: u64,
+    budget: u64,
+    spent: u64,
+}
+
+struct Column<'a> {
+    component: ComponentId,
+    saved: &'a SavedColumn,
+    values: Loaded,
+}
+
+impl<'a> RowLoader<'a> {
+    /// `budget` is the most bytes that the rows may take.
+    pub(super) fn load(
+        body: &'a Body,
+        schema: &'a Loading<'a>,
+        budget: u64,
+        events: &mut Events,
+    ) -> Result<Storage, LoadError> {
+        let mut storage = Storage::new();
+        let mut types = Vec::new();
+        for saved in &body.components {
+            let loader = schema.loader(&schema.components, saved)?;
+            types.push(
+                loader.map(|it| (saved, storage.registry.add_component(it.info, events), it)),
+            );
+        }
+        let change_version = body.change_version;
+        let mut loader = Self { storage, schema, types, change_version, budget, spent: 0 };
+        let windows = loader.claim_windows(&body.chunks, body.ids.indices)?;
+        loader.storage.entities = Entities::loading(body.ids.indices);
+        for (chunk, window) in body.chunks.iter().zip(windows) {
+            loader.add_chunk(chunk, window)?;
+        }
+
+        let mut storage = loader.storage;
+        load_dead_ids(&body.ids, &mut storage.entities).map_err(corrupt)?;
+        storage.anchors.lock().extend(body.anchors.iter().cloned());
+        *storage.version.get_mut() = change_version.max(1);
+        storage.sweep_groups();
+        Ok(storage)
+    }
+
+    fn saved_type(
+        &self,
+        position: u32,
+    ) -> Result<Option<(&'a SavedType, ComponentId, ComponentLoader)>, LoadError> {
+        self.types
+            .get(position as usize)
+            .copied()
+            .ok_or_else(|| corrupt(format!("there is no component {position}")))
+    }
+
+    /// The present components of a chunk, sorted.
+    fn components_of(&self, chunk: &SavedChunk) -> Result<Vec<ComponentId>, LoadError> {
+        let mut components = Vec::new();
+        for column in &chunk.columns {
+            components.extend(self.saved_type(column.component)?.map(|(_, id, _)| id));
+        }
+        components.sort_unstable();
+        if let Some(pair) = components.windows(2).find(|pair| pair[0] == pair[1]) {
+            let name = self.storage.registry.name(pair[0]);
+            return Err(corrupt(format!("a chunk has `{name}` twice")));
+        }
+        Ok(components)
+    }
+
+    /// Pays for all chunks before any takes memory, and then gives each a window, by rank.
+    fn claim_windows(
+        &mut self,
+        chunks: &[SavedChunk],
+        indices: u32,
+    ) -> Result<Vec<ChunkId>, LoadError> {
+        let mut footprint = Footprint::new(&self.storage.registry, indices as usize);
+        let mut ranked = Vec::new();
+        for (position, chunk) in chunks.iter().enumerate() {
+            let (rows, components) = (chunk.entities.len(), self.components_of(chunk)?);
+            if !(1..=CHUNK_ROWS).contains(&rows) {
+                return Err(corrupt(format!("a chunk has {rows} rows")));
+            }
+            footprint.add_chunk(&components, rows);
+            ranked.push((chunk.rank, position, components));
+        }
+        let (bytes, pages) = (footprint.bytes(), footprint.pages());
+        self.spend(bytes)?;
+        if pages > MAX_PAGES {
+            return Err(too_many_pages());
+        }
+        ranked.sort_unstable();
+        let (storage, mut windows) = (&mut self.storage, vec![ChunkId::default(); chunks.len()]);
+        for (_, position, components) in ranked {
+            let archetype = storage.archetypes.find_or_add(&components, &storage.registry);
+            windows[position] = storage.claim_window(storage.archetypes.list[archetype].table);
+        }
+        Ok(windows)
+    }
+
+    /// `window` has been claimed for the chunk.
+    fn add_chunk(&mut self, saved: &SavedChunk, window: ChunkId) -> Result<(), LoadError> {
+        let versions = saved.columns.iter().map(|column| column.change_version);
+        if saved.rows_version == 0
+            || versions.fold(saved.rows_version, u64::max) >= self.change_version
+        {
+            return Err(corrupt("a chunk has an impossible change version"));
+        }
+        let mut columns = self.decode_columns(saved)?;
+        let group = self.group_of(&columns);
+        let rank = Rank::new(saved.rank as usize);
+        let is_in_place = self.fits_in_place(group, rank);
+        if !is_in_place && self.storage.sections.count() == MAX_PAGES {
+            return Err(too_many_pages());
+        }
+        let entities = &mut self.storage.entities;
+        saved
+            .entities
+            .iter()
+            .try_for_each(|&entity| entities.load_living(entity))
+            .map_err(corrupt)?;
+
+        let guard = AbortOnUnwind;
+        if is_in_place {
+            self.storage.begin_chunk(window, group, rank);
+        } else {
+            self.storage.free_window(window);
+        }
+        // Rows that join a chunk must not make its earlier ones look older than they are.
+        let last = self.storage.groups.list[group].chunks.last();
+        let earlier =
+            last.filter(|_| !is_in_place).map_or(0, |&it| self.storage.chunks[it].rows_version);
+        *self.storage.version.get_mut() = saved.rows_version.max(earlier);
+        for (row, &entity) in saved.entities.iter().enumerate() {
+            self.place_row(group, entity, row, &mut columns);
+        }
+        std::mem::forget(guard);
+
+        for Column { component, values, .. } in columns.into_iter().filter(|_| is_in_place) {
+            let track = self.storage.pages.track_id(window.page(), component);
+            if let (Loaded::Chunk(Some(value)), Some(values)) =
+                (values, &mut self.storage.pages.tracks[track].chunk_values)
+            {
+                values.set(window.window(), value);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sorted by component.
+    fn decode_columns<'s>(&mut self, chunk: &'s SavedChunk) -> Result<Vec<Column<'s>>, LoadError> {
+        let mut columns: Vec<Column<'s>> = Vec::new();
+        for saved in &chunk.columns {
+            let Some((of_type, component, loader)) = self.saved_type(saved.component)? else {
+                continue;
+            };
+            // A value that was shared is decoded once for each row, and may own memory.
+            if let (SavedValues::One(bytes), true) = (&saved.values, loader.info.is_row()) {
+                self.spend(bytes.len() as u64 * chunk.entities.len() as u64)?;
+            }
+            let values = (loader.load)(
+                &self.schema.reading(),
+                of_type,
+                &saved.values,
+                chunk.entities.len(),
+            )?;
+            columns.push(Column { component, saved, values });
+        }
+        columns.sort_unstable_by_key(|column| column.component);
+        Ok(columns)
+    }
+
+    fn group_of(&mut self, columns: &[Column<'_>]) -> GroupId {
+        let storage = &mut self.storage;
+        let components: Vec<_> = columns.iter().map(|column| column.component).collect();
+        let archetype = storage.archetypes.find_or_add(&components, &storage.registry);
+        let shared = columns.iter().filter_map(|column| match &column.values {
+            Loaded::Shared(value) => Some(storage.shared.intern(column.component, &**value)),
+            _ => None,
+        });
+        let shared: Vec<_> = shared.collect();
+        storage.find_or_add_group(archetype, &shared)
+    }
+
+    /// Whether the group's next chunk can have this rank.
+    fn fits_in_place(&self, group: GroupId, rank: Rank) -> bool {
+        let storage = &self.storage;
+        let table = &storage.archetypes.tables[storage.archetype_of(group).table];
+        let last = storage.groups.list[group].chunks.last();
+        storage.sections.is_free(&table.open_sections, rank)
+            && last.is_none_or(|&last| storage.chunks[last].len() == CHUNK_ROWS)
+    }
+
+    fn spend(&mut self, bytes: u64) -> Result<(), LoadError> {
+        self.spent = self.spent.saturating_add(bytes);
+        if self.spent > self.budget { Err(LoadError::TooLarge(self.budget)) } else { Ok(()) }
+    }
+
+    fn place_row(
+        &mut self,
+        group: GroupId,
+        entity: Entity,
+        row: usize,
+        columns: &mut [Column<'_>],
+    ) {
+        let slot = self.storage.push_row(group, entity);
+        self.storage.entities.set_place(entity, Place::Row(slot));
+        for Column { component, saved, values, .. } in columns {
+            let track = self.storage.pages.track(slot.page(), *component);
+            track.version(slot.chunk()).fetch_max(saved.change_version, Relaxed);
+            track.set_enabled(slot, !RowMask(saved.disabled).contains(row));
+            if let Loaded::Rows(staged) = values {
+                // SAFETY: The row is new, and a component's loader gives values of its own type.
+                unsafe { staged.move_to(track.address(slot), 1) };
+            }
+        }
+    }
+}
+
+fn load_dead_ids(ids: &SavedIds, entities: &mut Entities) -> Result<(), String> {
+    let mut runs = Vec::new();
+    for &(first, step) in &ids.free {
+        let last = step.saturating_add(first.index.into());
+        let last_index =
+            last.try_into().map_err(|_| format!("free entity id {last} is out of range"))?;
+        runs.push(IdRun { first, last_index });
+    }
+    entities.load_dead(runs.into_iter().flat_map(IdRun::ids), &ids.retired)
+}
+
+fn too_many_pages() -> LoadError {
+    corrupt("it has more pages than a world can")
+}

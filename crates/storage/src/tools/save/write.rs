@@ -1,0 +1,81 @@
+//! Turning a world into a save.
+
+use std::io::Write;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::footprint::least_length;
+use super::format::Body;
+use super::frame::{MAX_LENGTH, write_frame};
+use super::write_rows::{saved_chunks, saved_ids};
+use crate::encoding::values::ValueWriter;
+use crate::{SaveError, World};
+
+impl World {
+    /// Writes the state, which is all that a [snapshot](Self::snapshot) holds. Nothing is written
+    /// if a value cannot be serialized. For a path, [`SaveFile`](crate::SaveFile) is safer.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component, serde::Serialize, serde::Deserialize)]
+    /// struct Height(f32);
+    ///
+    /// let mut world = World::new();
+    /// let oak = world.spawn(Height(30.5));
+    /// let mut save = Vec::new();
+    /// world.save(&mut save)?;
+    ///
+    /// let mut loaded = World::new();
+    /// loaded.load(&save[..], &throng::Schema::new().component::<Height>())?;
+    /// assert_eq!(loaded.get::<Height>(oak).unwrap().0, 30.5);
+    /// assert_eq!(loaded.state_hash()?, world.state_hash()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&self, writer: impl Write) -> Result<(), SaveError> {
+        self.check_can_save()?;
+        let values = &mut ValueWriter::default();
+        // Values that vary in form, as those with a field that is sometimes left out do, show their
+        // whole shape in the first pass and are written in the second.
+        for _ in 0..2 {
+            let body = self.body(values)?;
+            let Some(shapes) = values.shapes() else { continue };
+            let bytes = postcard::to_stdvec(&(shapes, body)).expect("a body has known lengths");
+            let padding =
+                vec![0u8; least_length(&self.storage).saturating_sub(bytes.len() as u64) as usize];
+            let bytes = postcard::to_extend(&padding, bytes).expect("padding has a known length");
+            if bytes.len() as u64 > MAX_LENGTH {
+                return Err(SaveError::TooLarge(MAX_LENGTH));
+            }
+            self.parts.resources.end_set_up();
+            return Ok(write_frame(&bytes, writer)?);
+        }
+        Err(SaveError::Value("World", "some `Serialize` gives another form at each call".into()))
+    }
+
+    fn body(&self, values: &mut ValueWriter) -> Result<Body, SaveError> {
+        let storage = &self.storage;
+        let (components, chunks) = saved_chunks(storage, values)?;
+        let mut parents: Vec<_> = self.hierarchy.parents().collect();
+        parents.sort_unstable();
+        let children = parents.into_iter().flat_map(|it| self.children(it));
+        Ok(Body {
+            tick: self.tick,
+            change_version: storage.version.load(Relaxed) + 1,
+            ids: saved_ids(storage),
+            components,
+            chunks,
+            children: children.map(|it| it.index()).collect(),
+            anchors: storage.living_anchors(),
+            resources: self
+                .parts
+                .resources
+                .state()
+                .iter()
+                .map(|it| it.1.saved(values))
+                .collect::<Result<_, _>>()?,
+            removed_resources: self.parts.resources.history.removed.iter().cloned().collect(),
+            queues: self.saved_queues(values)?,
+            last_runs: self.saved_last_runs(),
+            locals: self.saved_locals(values)?,
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! The operations of an open batch.
+//!
+//! Each one first does all that can fail or panic, and only then takes its payload over.
+
+use super::open::Batch;
+use crate::layout::entities::Place;
+use crate::layout::ids::GroupId;
+use crate::layout::route::Route;
+use crate::layout::storage::Storage;
+use crate::moves::edits::{Edit, NO_WRITE, Write};
+use crate::types::bundle::BundleType;
+use crate::types::payload::Payload;
+use crate::types::registry::BundleId;
+use crate::{Entity, EntityError, StructuralChange};
+
+impl<'scope> Batch<'scope, '_> {
+    /// Fails only if the bundle names a parent that is not alive.
+    #[inline]
+    pub fn spawn(&mut self, payload: Payload<'scope>) -> Result<Entity, EntityError> {
+        let route = self.insertion_route(Storage::EMPTY_GROUP, &payload);
+        if route.has_effects {
+            self.check_parent(None, &payload)?;
+        }
+        let edits = &mut self.world.buffers.edits;
+        let edit = edits.len();
+        let entity = self.world.storage.entities.allocate(Place::Edit(edit));
+        let (row, group) = (Edit::NO_ROW, Storage::EMPTY_GROUP);
+        edits.push(Edit { entity, row, group, last_write: NO_WRITE });
+        self.note(entity, StructuralChange::Spawn, Some(payload.bundle_type()));
+        self.take_over(edit, route, payload);
+        Ok(entity)
+    }
+
+    /// Adds the bundle's components, or overwrites those that the entity has.
+    #[inline(always)]
+    pub fn insert(&mut self, entity: Entity, payload: Payload<'scope>) -> Result<(), EntityError> {
+        let (edit, from) = self.edit(entity)?;
+        let route = self.insertion_route(from, &payload);
+        if route.has_effects {
+            self.check_parent(Some(entity), &payload)?;
+        }
+        self.note(entity, StructuralChange::Insert, Some(payload.bundle_type()));
+        self.take_over(edit, route, payload);
+        Ok(())
+    }
+
+    /// Removes those of the bundle's components that the entity has.
+    #[inline(always)]
+    pub fn remove(
+        &mut self,
+        entity: Entity,
+        bundle: &'static BundleType,
+    ) -> Result<(), EntityError> {
+        let (edit, from) = self.edit(entity)?;
+        let route = self.removal_route(from, bundle);
+        if route.to != from {
+            self.note(entity, StructuralChange::Remove, Some(bundle));
+            self.remove_along(edit, route);
+        }
+        Ok(())
+    }
+
+    /// Despawns the entity's descendants, each before its parent, and then the entity.
+    #[inline]
+    pub fn despawn(&mut self, root: Entity) -> Result<(), EntityError> {
+        let (root_edit, _) = self.edit(root)?;
+        let mut entity = root;
+        loop {
+            while let Some(child) = self.world.hierarchy.first_child(entity) {
+                entity = child;
+            }
+            if entity == root {
+                self.despawn_leaf(root_edit);
+                return Ok(());
+            }
+            let parent = self.world.hierarchy.parent(entity).expect("we came from its parent");
+            let (edit, _) = self.edit(entity).expect("children are alive");
+            self.despawn_leaf(edit);
+            entity = parent;
+        }
+    }
+
+    /// Sets an enable bit; `switch` comes from `BundleType::switching`.
+    pub fn set_enabled(
+        &mut self,
+        entity: Entity,
+        switch: &'static BundleType,
+    ) -> Result<(), EntityError> {
+        let (edit, group) = self.edit(entity)?;
+        let storage = &mut self.world.storage;
+        let bundle = storage.registry.bundle_id(switch, &mut self.world.parts.events);
+        for part in storage.registry.parts(bundle) {
+            if !storage.archetype_of(group).contains(part.component) {
+                return Err(EntityError::MissingComponent(entity, (part.info.rust_name)()));
+            }
+        }
+        self.push_write(edit, bundle);
+        Ok(())
+    }
+
+    /// The entity's edit, begun now if there is none, and the group that it is bound for.
+    #[inline(always)]
+    pub(super) fn edit(&mut self, entity: Entity) -> Result<(usize, GroupId), EntityError> {
+        let storage = &mut self.world.storage;
+        let edits = &mut self.world.buffers.edits;
+        match storage.entities.place(entity).ok_or(EntityError::NotAlive(entity))? {
+            Place::Edit(edit) => Ok((edit, edits[edit].group)),
+            Place::Row(slot) => {
+                let (edit, group) = (edits.len(), storage.chunks[slot.chunk()].group);
+                storage.entities.set_place(entity, Place::Edit(edit));
+                edits.push(Edit { entity, row: slot, group, last_write: NO_WRITE });
+                Ok((edit, group))
+            }
+        }
+    }
+
+    /// Adds a write that has no payload yet, and returns its number.
+    #[inline(always)]
+    pub(super) fn push_write(&mut self, edit: usize, bundle: BundleId) -> usize {
+        let writes = &mut self.world.buffers.writes;
+        assert!(writes.len() < NO_WRITE as usize, "too many insertions in one batch");
+        writes.push(Write { edit: edit as u32, previous: NO_WRITE, bundle, payload: None });
+        writes.len() - 1
+    }
+
+    #[inline(always)]
+    fn remove_along(&mut self, edit: usize, route: Route) {
+        if route.has_effects {
+            self.retire_bundle(edit, route.bundle);
+        }
+        self.world.buffers.edits[edit].group = route.to;
+    }
+
+    #[inline]
+    fn despawn_leaf(&mut self, edit: usize) {
+        let entity = self.world.buffers.edits[edit].entity;
+        self.note(entity, StructuralChange::Despawn, None);
+        self.retire_all(edit);
+        self.world.buffers.edits[edit].group = Edit::NO_GROUP;
+        self.world.storage.entities.release(entity);
+    }
+
+    /// Checks the parent that the payload names, if any, for a new entity or a living one.
+    pub(crate) fn check_parent(
+        &mut self,
+        child: Option<Entity>,
+        payload: &Payload<'_>,
+    ) -> Result<(), EntityError> {
+        let Some(parent) = self.parent_in(payload) else { return Ok(()) };
+        if self.world.storage.entities.place(parent).is_none() {
+            return Err(EntityError::ParentNotAlive(parent));
+        }
+        match child {
+            Some(child) if self.world.hierarchy.is_within(parent, child) => {
+                Err(EntityError::Cycle { child, parent })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note(
+        &mut self,
+        entity: Entity,
+        change: StructuralChange,
+        bundle: Option<&BundleType>,
+    ) {
+        if self.world.journal.is_on() {
+            let world = &mut *self.world;
+            world.journal.record(world.tick, entity, change, bundle, self.origin);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Who owns which value during a batch.
+//!
+//! Invariant: for each component in the group of an edit, the entity owns exactly one value: the
+//! one in its latest write that has the component, or else the one in its source row. All other
+//! copies are stale bytes, which may be copied and overwritten but are never used or dropped.
+#![allow(unsafe_code)]
+
+use super::open::Batch;
+use crate::base::memory::Address;
+use crate::layout::route::Route;
+use crate::moves::edits::NO_WRITE;
+use crate::types::bundle::BundleType;
+use crate::types::info::Kind;
+use crate::types::payload::Payload;
+use crate::types::reactions::Occasion;
+use crate::types::registry::{BundleId, ComponentId, Registry};
+use crate::types::value::SharedValue;
+use crate::{ChildOf, Component, Entity, EntityError, StructuralChange};
+
+impl<'scope> Batch<'scope, '_> {
+    /// Makes the payload's values the entity's. `route` is for that payload and the edit's group.
+    #[inline(always)]
+    pub(super) fn take_over(&mut self, edit: usize, route: Route, payload: Payload<'scope>) {
+        let write = self.push_write(edit, route.bundle);
+        let payload = payload.into_address();
+        if route.has_effects {
+            self.apply_insertion_effects(edit, route.bundle, payload);
+        }
+        let buffers = &mut self.world.buffers;
+        let (edit, entry) = (&mut buffers.edits[edit], &mut buffers.writes[write]);
+        entry.payload = Some(payload);
+        entry.previous = std::mem::replace(&mut edit.last_write, write as u32);
+        edit.group = route.to;
+    }
+
+    fn apply_insertion_effects(&mut self, edit: usize, bundle: BundleId, payload: Address) {
+        let entity = self.world.buffers.edits[edit].entity;
+        for index in 0..self.world.storage.registry.parts(bundle).len() {
+            let part = self.world.storage.registry.parts(bundle)[index];
+            // SAFETY: The part lies inside the bundle.
+            let new = unsafe { payload.add(part.offset) };
+            let is_present = self.has(edit, part.component);
+            if let Some(drop) = part.info.reactions.drop
+                && (is_present || part.info.is_shared())
+            {
+                // A shared value has been interned by cloning, so the bundle's own is surplus.
+                let surplus =
+                    if part.info.is_shared() { new } else { self.owned(edit, part.component) };
+                // SAFETY: We own the value. No column takes a shared one, and the caller is about
+                // to record the write that replaces any other.
+                unsafe {
+                    self.world.storage.graveyard.bury_erased(surplus, part.info.layout, drop)
+                };
+            }
+            if !is_present && let Some((event, log)) = part.info.reactions.added {
+                log(self.world.parts.events.list_mut(event), entity);
+            }
+            if part.info.reactions.sets_parent() {
+                // SAFETY: The part is a `ChildOf`, as just checked.
+                self.world.hierarchy.attach(entity, unsafe { *new.cast::<ChildOf>() }.0);
+            }
+        }
+    }
+
+    /// Retires the entity's values for the bundle. The caller then takes them out of its group.
+    pub(super) fn retire_bundle(&mut self, edit: usize, bundle: BundleId) {
+        for index in 0..self.world.storage.registry.parts(bundle).len() {
+            let part = self.world.storage.registry.parts(bundle)[index];
+            if part.info.reactions.any_on(Occasion::Loss) && self.has(edit, part.component) {
+                self.retire(edit, part.component, false);
+            }
+        }
+    }
+
+    /// Retires all of the entity's values. The caller then marks it as despawned.
+    #[inline]
+    pub(super) fn retire_all(&mut self, edit: usize) {
+        let group = self.world.buffers.edits[edit].group;
+        for index in 0..self.world.storage.archetype_of(group).retiring.len() {
+            self.retire(edit, self.world.storage.archetype_of(group).retiring[index], true);
+        }
+    }
+
+    fn retire(&mut self, edit: usize, component: ComponentId, despawned: bool) {
+        let value = self.owned(edit, component);
+        let world = &mut *self.world;
+        let entity = world.buffers.edits[edit].entity;
+        let info = &world.storage.registry[component];
+        if info.reactions.sets_parent() {
+            world.hierarchy.detach(entity);
+        }
+        if let Some((event, log)) = info.reactions.removed {
+            // SAFETY: The entity owns this value, and our callers take the component from it.
+            unsafe { log(world.parts.events.list_mut(event), entity, value, despawned) };
+        } else if let Some(drop) = info.reactions.drop {
+            // SAFETY: As above.
+            unsafe { world.storage.graveyard.bury_erased(value, info.layout, drop) };
+        }
+    }
+
+    /// Removes a component and hands its value to the caller instead of retiring it.
+    pub(crate) fn take<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
+        let (edit, from) = self.edit(entity)?;
+        let bundle = BundleType::of::<T>();
+        let route = self.removal_route(from, bundle);
+        if route.to == from {
+            return Err(EntityError::MissingComponent(entity, std::any::type_name::<T>()));
+        }
+        self.note(entity, StructuralChange::Remove, Some(bundle));
+        let part = self.world.storage.registry.parts(route.bundle)[0];
+        if part.info.reactions.sets_parent() {
+            self.world.hierarchy.detach(entity);
+        }
+        let value = self.owned(edit, part.component);
+        self.world.buffers.edits[edit].group = route.to;
+        // SAFETY: The entity owned this `T` until its group changed on the line above.
+        Ok(unsafe { value.cast::<T>().read() })
+    }
+
+    fn has(&self, edit: usize, component: ComponentId) -> bool {
+        let group = self.world.buffers.edits[edit].group();
+        group.is_some_and(|group| self.world.storage.archetype_of(group).contains(component))
+    }
+
+    /// The address of the value that the entity owns, for a component that it has.
+    fn owned(&self, edit: usize, component: ComponentId) -> Address {
+        let (storage, buffers) = (&self.world.storage, &self.world.buffers);
+        let edit = &buffers.edits[edit];
+        let mut next = edit.last_write;
+        while next != NO_WRITE {
+            let write = &buffers.writes[next as usize];
+            let parts = storage.registry.parts(write.bundle);
+            if let Some(part) = parts.iter().find(|part| part.component == component) {
+                // SAFETY: The part lies inside the bundle, whose memory lasts until the commit.
+                return unsafe { write.payload.expect("linked writes have one").add(part.offset) };
+            }
+            next = write.previous;
+        }
+        let slot = edit.row().expect("a component that no write brought was there before");
+        // SAFETY: The source is a row in use.
+        unsafe { storage.pages.track(slot.page(), component).address(slot) }
+    }
+
+    pub(super) fn parent_in(&mut self, payload: &Payload<'_>) -> Option<Entity> {
+        let registry = &mut self.world.storage.registry;
+        let bundle = registry.bundle_id(payload.bundle_type(), &mut self.world.parts.events);
+        let part = registry.parts(bundle).iter().find(|part| part.info.reactions.sets_parent())?;
+        // SAFETY: The payload holds a `ChildOf` at this offset.
+        Some(unsafe { *payload.address().add(part.offset).cast::<ChildOf>() }.0)
+    }
+}
+
+/// The shared values in a payload, whose bundle has the id `bundle`.
+pub(super) fn shared_parts<'a>(
+    payload: &'a Payload<'_>,
+    registry: &'a Registry,
+    bundle: BundleId,
+) -> impl Iterator<Item = (ComponentId, &'a dyn SharedValue)> {
+    registry.parts(bundle).iter().filter_map(|part| {
+        let Kind::Shared(typed) = part.info.kind else { return None };
+        // SAFETY: The borrowed payload holds a value of `typed`'s type at this offset.
+        Some((part.component, unsafe { &*typed(payload.address().add(part.offset).cast()) }))
+    })
+}
