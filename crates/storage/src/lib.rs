@@ -83,10 +83,10 @@ pub mod __private {
     pub use crate::parts::systems::slots::LocalSlot;
     pub use crate::query::access::{Borrow, QueryAccess};
     pub use crate::query::term::Versions;
-    pub use crate::types::bundle::BundleType;
     pub use crate::types::description::{
         Description, NotImplemented, Probe, short_name, without_paths,
     };
+    pub use crate::types::info::BundleType;
     pub use crate::types::links::{Links, NoLinks};
     pub use crate::types::payload::Payload;
     pub use crate::world::batch::open::{Batch, batch};

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::archetype::Change;
 use super::ids::GroupId;
-use crate::types::bundle::BundleType;
+use crate::types::info::BundleType;
 use crate::types::registry::BundleId;
 
 /// What an insertion or a removal does to the entities of one group.

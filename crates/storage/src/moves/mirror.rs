@@ -82,14 +82,14 @@ impl Copies {
                     continue;
                 }
                 for &entity in source.entities_in(chunk) {
-                    if let Some((row, slot)) = present.find(entity, info.type_id) {
-                        row.mark_changed(slot.chunk(), version);
+                    if let Some((old, slot)) = present.find(entity, info.type_id) {
+                        old.mark_changed(slot.chunk(), version);
                         let default = staged.address_of(*position).cast::<u8>();
                         // SAFETY: A living entity's row and the list each own a value of `info`'s
                         // type, and both are borrowed mutably.
                         unsafe {
                             swap_nonoverlapping(
-                                row.address(slot).cast(),
+                                old.address(slot).cast(),
                                 default,
                                 info.layout.size(),
                             )

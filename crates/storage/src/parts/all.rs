@@ -10,7 +10,7 @@ use crate::{SnapshotError, Unhashable};
 macro_rules! parts {
     ($($name:ident: $part:ty,)*) => {
         #[derive(Default)]
-        pub(crate) struct Parts {
+        pub(crate) struct StateParts {
             $(pub(crate) $name: $part,)*
         }
 
@@ -18,7 +18,7 @@ macro_rules! parts {
             $(pub(crate) $name: <$part as StatePart>::State,)*
         }
 
-        impl StatePart for Parts {
+        impl StatePart for StateParts {
             type State = PartStates;
 
             fn hash_state(&self, hashes: &mut Hashes) -> Result<(), Unhashable> {

@@ -1,5 +1,8 @@
 //! The links between parents, children and siblings.
 //!
+//! Invariant: an entity is in the child list of `parent` exactly if it has `ChildOf(parent)`. Every
+//! parent is alive, and there is no cycle. Batches keep this up as they insert and remove.
+//!
 //! Only an entity with a parent or a child has a node, so memory follows the families and not the
 //! world. No result depends on the numbers of nodes.
 

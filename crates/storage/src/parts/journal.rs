@@ -5,7 +5,7 @@ use std::fmt;
 use std::panic::Location;
 
 use crate::Entity;
-use crate::types::bundle::BundleType;
+use crate::types::info::BundleType;
 
 #[derive(Default)]
 pub(crate) struct Journal {

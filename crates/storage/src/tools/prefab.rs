@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 
 use crate::base::bounds::bound_hint;
 use crate::layout::anchors::Anchor;
+use crate::types::info::ComponentInfo;
 use crate::types::payload::Payload;
 use crate::types::template::Template;
 use crate::world::batch::open::{Batch, batch};
@@ -47,10 +48,17 @@ pub struct Prefab(Arc<Members>);
 
 struct Members {
     /// The root first, then level by level, with siblings in order.
-    components: Vec<Vec<Box<dyn Template>>>,
+    components: Vec<Vec<Kept>>,
     positions: HashMap<Entity, usize>,
     /// For the links that are not mapped, if their targets were alive.
     anchors: HashMap<Entity, Anchor>,
+}
+
+/// One component of one member.
+struct Kept {
+    info: &'static ComponentInfo,
+    template: Box<dyn Template>,
+    enabled: bool,
 }
 
 /// Why a [`Prefab`] could not be made.
@@ -103,27 +111,27 @@ impl World {
             let archetype = storage.archetype_of(storage.chunks[slot.chunk()].group);
             let mut templates = Vec::new();
             for component in storage.registry.by_name(&archetype.components) {
-                let info = &storage.registry[component];
+                let info = storage.registry.info(component);
                 let track = storage.pages.track(slot.page(), component);
                 if entity == root && info.reactions.sets_parent() {
                     continue;
                 }
                 let template = match storage.value(slot, component) {
-                    Some(value) => {
-                        value.template(track.enabled_rows(slot.chunk()).contains(slot.row()))
-                    }
+                    Some(value) => value.template(),
                     None => track.chunk_values.as_ref().map(|values| values.template()),
                 };
                 let error =
                     if info.transient { PrefabError::NotDefault } else { PrefabError::NotClone };
-                templates.push(template.ok_or_else(|| error(entity, (info.rust_name)()))?);
+                let template = template.ok_or_else(|| error(entity, (info.rust_name)()))?;
+                let enabled = track.enabled_rows(slot.chunk()).contains(slot.row());
+                templates.push(Kept { info, template, enabled });
             }
             components.push(templates);
             members.extend(self.children(entity));
         }
         let positions: HashMap<_, _> = members.into_iter().zip(0..).collect();
         let mut anchors = HashMap::new();
-        for template in components.iter_mut().flatten() {
+        for Kept { template, .. } in components.iter_mut().flatten() {
             template.visit_links(&mut |&mut link, is_marked| {
                 if !(is_marked && positions.contains_key(&link) || anchors.contains_key(&link)) {
                     anchors.extend(storage.anchor(link).map(|anchor| (link, anchor)));
@@ -177,8 +185,10 @@ impl<'scope> Batch<'scope, '_> {
             _ => *link = Entity::DANGLING,
         };
         let root = entities.upcoming(0);
-        let staged: Vec<_> =
-            components.iter().flatten().map(|it| it.stage(self.arena, &mut relink)).collect();
+        let stage = |it: &Kept| {
+            Payload::of_component(it.template.stage(self.arena, &mut relink), it.info, it.enabled)
+        };
+        let staged: Vec<_> = components.iter().flatten().map(stage).collect();
         staged.iter().chain([&overrides]).for_each(|value| self.rehearse(value));
         let mut staged = staged.into_iter();
         for member in components {

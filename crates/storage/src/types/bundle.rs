@@ -4,8 +4,8 @@ use std::any::{TypeId, type_name};
 use std::mem::offset_of;
 
 use super::component::require_enable_bits;
-use super::info::{ComponentInfo, Erase};
-use crate::base::memory::{DropFn, drop_fn};
+use super::info::{BundleType, ComponentInfo, Erase, Part};
+use crate::base::memory::drop_fn;
 use crate::{ChunkComponent, Component, Disabled, Enableable, PerChunk, Shared, SharedComponent};
 
 /// A component, a [`Shared`], [`PerChunk`] or [`Disabled`] one, or a tuple of up to 12 bundles.
@@ -26,17 +26,6 @@ pub trait Parts: Sized + Send + Sync + 'static {
     fn visit(offset: usize, visitor: &mut impl FnMut(Part));
 }
 
-#[derive(Clone, Copy)]
-pub struct Part {
-    pub(crate) info: &'static ComponentInfo,
-    pub(crate) offset: usize,
-    pub(crate) enabled: bool,
-}
-
-/// [`Disabled`] for generic code that learns only at run time that `T` is enableable.
-#[repr(transparent)]
-pub(crate) struct SwitchedOff<T>(pub(crate) T);
-
 macro_rules! single_part {
     ($($bound:ident: $bundle:ty => $component:ty, enabled: $enabled:expr;)*) => {$(
         impl<T: $bound> Parts for $bundle {
@@ -51,7 +40,6 @@ macro_rules! single_part {
 single_part! {
     Component: T => T, enabled: true;
     Enableable: Disabled<T> => T, enabled: { require_enable_bits::<T>(); false };
-    Component: SwitchedOff<T> => T, enabled: false;
     SharedComponent: Shared<T> => Self, enabled: true;
     ChunkComponent: PerChunk<T> => Self, enabled: true;
 }
@@ -68,14 +56,6 @@ macro_rules! tuple_parts {
 }
 
 crate::for_each_tuple!(tuple_parts);
-
-/// A bundle's type, erased. Its parts are of distinct component types.
-pub struct BundleType {
-    pub(crate) type_id: TypeId,
-    pub(crate) rust_name: fn() -> &'static str,
-    pub(crate) parts: fn() -> Vec<Part>,
-    pub(crate) drop: Option<DropFn>,
-}
 
 impl BundleType {
     /// Panics if `B` holds a component type twice. Optimized builds decide that at compile time.

@@ -6,7 +6,8 @@ use crate::{Component, Entity};
 /// The component that makes an entity a child. Despawning the parent despawns it too.
 ///
 /// Insert it to attach or move a child, and remove it to detach one; it cannot be borrowed mutably.
-/// A dead parent or a cycle is refused. [`World::children`] goes the other way.
+/// A dead parent or a cycle is refused. [`World::children`](crate::World::children) goes the other
+/// way.
 ///
 /// ```
 /// # use throng::prelude::*;

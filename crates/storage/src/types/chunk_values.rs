@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::template::{Template, bundle_template};
+use super::template::Template;
 use crate::base::cell::AccessCell;
 use crate::base::graveyard::Graveyard;
 use crate::base::hasher::StateHasher;
@@ -75,6 +75,6 @@ impl<T: ChunkComponent> ChunkValues for TypedChunkValues<T> {
     }
 
     fn template(&self) -> Box<dyn Template> {
-        bundle_template(PerChunk::<T>::new())
+        Box::new(PerChunk::<T>::new())
     }
 }

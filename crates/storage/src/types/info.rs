@@ -1,13 +1,15 @@
-//! The type-erased form of a component type, on which the rest of the storage works.
+//! The type-erased forms of component and bundle types, on which the rest of the storage works.
 
 use std::alloc::Layout;
 use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
 
 use super::chunk_values::{ChunkValues, new_chunk_values};
 use super::description::Description;
 use super::reactions::Reactions;
 use super::staged::{Staged, new_staged};
 use super::value::{SharedValue, Value};
+use crate::base::memory::{DropFn, drop_fn};
 use crate::{ChunkComponent, Component, PerChunk, Shared, SharedComponent};
 
 /// A component of any kind, as filters name it: `T`, [`Shared<T>`] or [`PerChunk<T>`].
@@ -36,6 +38,8 @@ pub struct ComponentInfo {
     pub(crate) enableable: bool,
     pub(crate) transient: bool,
     pub(crate) reactions: Reactions,
+    /// The bundles of just this component: switched off, and on.
+    pub(crate) alone: [BundleType; 2],
     #[cfg_attr(not(feature = "serde"), expect(dead_code))]
     pub(crate) version: u32,
     /// What each window of a page takes for the value of a chunk component.
@@ -54,8 +58,40 @@ pub(crate) enum Kind {
     Chunk(fn(usize) -> Box<dyn ChunkValues>),
 }
 
+/// One component of a bundle.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub(crate) info: &'static ComponentInfo,
+    pub(crate) offset: usize,
+    pub(crate) enabled: bool,
+}
+
+/// A bundle's type, erased. Its parts are of distinct component types.
+pub struct BundleType {
+    pub(crate) type_id: TypeId,
+    pub(crate) rust_name: fn() -> &'static str,
+    pub(crate) parts: fn() -> Vec<Part>,
+    pub(crate) drop: Option<DropFn>,
+}
+
+/// Names the bundle of a `T` that is switched off, as `Disabled` does where `T` is known to be
+/// enableable.
+struct SwitchedOff<T>(PhantomData<T>);
+
+impl BundleType {
+    /// The bundle of just a `T`, under the id and the name of `Name`.
+    const fn alone<T: Erase, Name: 'static, const ENABLED: bool>() -> Self {
+        Self {
+            type_id: TypeId::of::<Name>(),
+            rust_name: type_name::<Name>,
+            parts: || vec![Part { info: T::INFO, offset: 0, enabled: ENABLED }],
+            drop: drop_fn::<T>(),
+        }
+    }
+}
+
 impl ComponentInfo {
-    const fn new<T: 'static, Value>(kind: Kind, description: &Description<Value>) -> Self {
+    const fn new<T: Erase, Value>(kind: Kind, description: &Description<Value>) -> Self {
         let Description { name, transient, version, .. } = *description;
         Self {
             type_id: TypeId::of::<T>(),
@@ -66,6 +102,10 @@ impl ComponentInfo {
             enableable: false,
             transient,
             reactions: Reactions::untracked::<T>(matches!(kind, Kind::Shared(_))),
+            alone: [
+                BundleType::alone::<T, SwitchedOff<T>, false>(),
+                BundleType::alone::<T, T, true>(),
+            ],
             version,
             chunk_value_bytes: 0,
             staging: None,

@@ -7,7 +7,9 @@ use std::ptr::NonNull;
 
 use bumpalo::Bump;
 
-use super::bundle::{Bundle, BundleType};
+use super::bundle::Bundle;
+use super::info::{BundleType, ComponentInfo};
+use super::template::NewValue;
 use crate::base::memory::Address;
 
 /// Owns a bundle that lies in memory borrowed for `'a`. Dropping the payload drops the bundle.
@@ -36,6 +38,20 @@ impl<'a> Payload<'a> {
         Self::new(arena.alloc_with(MaybeUninit::uninit), bundle)
     }
 
+    /// Takes over a value of the component that `info` describes.
+    pub(crate) fn of_component(
+        value: NewValue<'a>,
+        info: &'static ComponentInfo,
+        enabled: bool,
+    ) -> Self {
+        assert!(value.type_id == info.type_id, "a template makes values of its own component");
+        Self {
+            address: value.address,
+            bundle: &info.alone[usize::from(enabled)],
+            memory: PhantomData,
+        }
+    }
+
     #[inline]
     pub(crate) fn bundle_type(&self) -> &'static BundleType {
         self.bundle
@@ -57,7 +73,7 @@ impl Drop for Payload<'_> {
     #[inline]
     fn drop(&mut self) {
         if let Some(drop) = self.bundle.drop {
-            // SAFETY: `new` put a value of this bundle type at the address, and we still own it.
+            // SAFETY: A payload is made from a value of its bundle type, which we still own.
             unsafe { drop(self.address) }
         }
     }

@@ -7,9 +7,8 @@ use std::ops::Index;
 
 use hashbrown::HashMap;
 
-use super::bundle::BundleType;
 use super::description::Names;
-use super::info::ComponentInfo;
+use super::info::{BundleType, ComponentInfo};
 use super::reactions::Logs;
 use crate::base::ids::ids;
 
@@ -36,6 +35,10 @@ impl Registry {
     #[inline]
     pub(crate) fn component_id(&self, type_id: TypeId) -> Option<ComponentId> {
         self.component_ids.get(&type_id).copied()
+    }
+
+    pub(crate) fn info(&self, component: ComponentId) -> &'static ComponentInfo {
+        self.components[component.index()].0
     }
 
     /// The components, by ascending id.

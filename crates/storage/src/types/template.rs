@@ -1,25 +1,41 @@
 //! The values that a prefab keeps, from which each instance gets its own.
 
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
 use bumpalo::Bump;
 
-use super::bundle::SwitchedOff;
-use super::payload::Payload;
-use crate::{Bundle, Component, Entity, Shared, SharedComponent};
+use crate::base::memory::Address;
+use crate::{ChunkComponent, Component, Entity, PerChunk, Shared, SharedComponent};
 
 /// Takes each entity handle in a value, and whether its field is marked `#[entities]`.
 type LinkVisitor<'a> = &'a mut dyn FnMut(&mut Entity, bool);
 
-/// One component of one member.
+/// The value of one component, from which instances are made.
 pub(crate) trait Template: Send + Sync {
     fn visit_links(&mut self, _visit: LinkVisitor<'_>) {}
 
-    fn stage<'s>(&self, arena: &'s Bump, relink: LinkVisitor<'_>) -> Payload<'s>;
+    fn stage<'s>(&self, arena: &'s Bump, relink: LinkVisitor<'_>) -> NewValue<'s>;
+}
+
+/// An instance's value, which lies in an arena and leaks unless a payload takes it over.
+pub(crate) struct NewValue<'s> {
+    pub(super) address: Address,
+    pub(super) type_id: TypeId,
+    arena: PhantomData<&'s Bump>,
+}
+
+impl<'s> NewValue<'s> {
+    fn in_arena<T: 'static>(arena: &'s Bump, value: T) -> Self {
+        let address = Address(NonNull::from(arena.alloc(value)).cast());
+        Self { address, type_id: TypeId::of::<T>(), arena: PhantomData }
+    }
 }
 
 struct ComponentTemplate<T> {
     /// `None` for a transient component, whose value may stand for something that has one owner.
     value: Option<T>,
-    enabled: bool,
 }
 
 impl<T: Component> Template for ComponentTemplate<T> {
@@ -27,7 +43,7 @@ impl<T: Component> Template for ComponentTemplate<T> {
         self.value.iter_mut().for_each(|value| visit_component(value, visit));
     }
 
-    fn stage<'s>(&self, arena: &'s Bump, relink: LinkVisitor<'_>) -> Payload<'s> {
+    fn stage<'s>(&self, arena: &'s Bump, relink: LinkVisitor<'_>) -> NewValue<'s> {
         let value = match &self.value {
             Some(value) => T::DESCRIPTION.duplicate(value).map(|mut copy| {
                 visit_component(&mut copy, relink);
@@ -35,12 +51,7 @@ impl<T: Component> Template for ComponentTemplate<T> {
             }),
             None => T::DESCRIPTION.fresh(),
         };
-        let value = value.expect("the prefab was refused otherwise");
-        if self.enabled {
-            Payload::in_arena(arena, value)
-        } else {
-            Payload::in_arena(arena, SwitchedOff(value))
-        }
+        NewValue::in_arena(arena, value.expect("the prefab was refused otherwise"))
     }
 }
 
@@ -57,40 +68,30 @@ impl<T: SharedComponent> Template for SharedTemplate<T> {
         self.0.map_unmarked_entities(&mut |link| visit(link, false));
     }
 
-    fn stage<'s>(&self, arena: &'s Bump, relink: LinkVisitor<'_>) -> Payload<'s> {
+    fn stage<'s>(&self, arena: &'s Bump, relink: LinkVisitor<'_>) -> NewValue<'s> {
         let mut copy = Self(self.0.clone());
         copy.visit_links(relink);
-        Payload::in_arena(arena, Shared(copy.0))
+        NewValue::in_arena(arena, Shared(copy.0))
     }
 }
 
-struct BundleTemplate<B>(B);
-
-impl<B: Bundle + Clone> Template for BundleTemplate<B> {
-    fn stage<'s>(&self, arena: &'s Bump, _: LinkVisitor<'_>) -> Payload<'s> {
-        Payload::in_arena(arena, self.0.clone())
+impl<T: ChunkComponent> Template for PerChunk<T> {
+    fn stage<'s>(&self, arena: &'s Bump, _: LinkVisitor<'_>) -> NewValue<'s> {
+        NewValue::in_arena(arena, *self)
     }
 }
 
 /// `None` if the type lacks `Clone` or, if it is transient, `Default`.
-pub(crate) fn component_template<T: Component>(
-    value: &T,
-    enabled: bool,
-) -> Option<Box<dyn Template>> {
+pub(crate) fn component_template<T: Component>(value: &T) -> Option<Box<dyn Template>> {
     let description = &T::DESCRIPTION;
     let value = if description.transient {
         description.default.or(description.unit).map(|_| None)?
     } else {
         Some(description.duplicate(value).ok()?)
     };
-    Some(Box::new(ComponentTemplate { value, enabled }))
+    Some(Box::new(ComponentTemplate { value }))
 }
 
 pub(crate) fn shared_template(value: impl SharedComponent) -> Box<dyn Template> {
     Box::new(SharedTemplate(value))
-}
-
-/// For a bundle that holds no value.
-pub(crate) fn bundle_template(bundle: impl Bundle + Clone) -> Box<dyn Template> {
-    Box::new(BundleTemplate(bundle))
 }

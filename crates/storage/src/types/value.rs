@@ -18,7 +18,7 @@ pub(crate) trait Value: Any + Send + Sync {
     #[cfg(feature = "serde")]
     fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError>;
     /// A copy for a prefab; `None` if the type is not `Clone`.
-    fn template(&self, enabled: bool) -> Option<Box<dyn Template>>;
+    fn template(&self) -> Option<Box<dyn Template>>;
 }
 
 impl<T: Component> Value for T {
@@ -35,8 +35,8 @@ impl<T: Component> Value for T {
         T::DESCRIPTION.save(self, writer)
     }
 
-    fn template(&self, enabled: bool) -> Option<Box<dyn Template>> {
-        component_template(self, enabled)
+    fn template(&self) -> Option<Box<dyn Template>> {
+        component_template(self)
     }
 }
 
@@ -55,7 +55,7 @@ impl<T: SharedComponent> Value for Shared<T> {
         T::DESCRIPTION.save(&self.0, writer)
     }
 
-    fn template(&self, _enabled: bool) -> Option<Box<dyn Template>> {
+    fn template(&self) -> Option<Box<dyn Template>> {
         Some(shared_template(self.0.clone()))
     }
 }

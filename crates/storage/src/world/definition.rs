@@ -4,7 +4,7 @@ use std::sync::Weak;
 
 use crate::layout::storage::{Storage, WorldId};
 use crate::moves::edits::BatchBuffers;
-use crate::parts::all::Parts;
+use crate::parts::all::StateParts;
 use crate::parts::claims::Claims;
 use crate::parts::events::report::Lag;
 use crate::parts::hierarchy::Hierarchy;
@@ -35,7 +35,7 @@ use crate::query::cache::CachedQueries;
 pub struct World {
     pub(crate) storage: Storage,
     pub(crate) hierarchy: Hierarchy,
-    pub(crate) parts: Parts,
+    pub(crate) parts: StateParts,
     pub(crate) tick: u64,
     // The rest is not state.
     pub(crate) buffers: BatchBuffers,
@@ -65,7 +65,7 @@ impl World {
         Self {
             storage: Storage::new(),
             hierarchy: Hierarchy::default(),
-            parts: Parts::default(),
+            parts: StateParts::default(),
             tick: 0,
             buffers: BatchBuffers::default(),
             phase: Phase::Between,

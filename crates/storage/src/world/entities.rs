@@ -6,8 +6,8 @@ use std::mem::MaybeUninit;
 
 use super::batch::open::batch;
 use super::batch::short_cuts;
-use crate::types::bundle::BundleType;
 use crate::types::component::{require_enable_bits, require_mutable};
+use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::{AnyComponent, Bundle, Component, Enableable, Entity, EntityError, World};
 

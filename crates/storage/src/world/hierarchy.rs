@@ -1,7 +1,4 @@
-//! Parents and children.
-//!
-//! Invariant: an entity is in the child list of `parent` exactly if it has `ChildOf(parent)`. Every
-//! parent is alive, and there is no cycle. Batches keep this up as they insert and remove.
+//! An entity's parent and children.
 
 use crate::{Entity, World};
 

@@ -10,7 +10,8 @@ use crate::{Query, QueryData, QueryFilter, ReadOnlyData, World};
 
 impl World {
     /// A query that only reads. It finds its chunks anew on each call, which allocates;
-    /// [`query_mut`](Self::query_mut), systems and a [`QueryState`] keep them.
+    /// [`query_mut`](Self::query_mut), systems and a [`QueryState`](crate::QueryState)
+    /// keep them.
     pub fn query<D: ReadOnlyData>(&self) -> Query<'_, D> {
         self.query_filtered()
     }

@@ -6,8 +6,8 @@ use super::batch::open::{Batch, batch};
 use crate::layout::ids::ChunkId;
 use crate::layout::mask::RowMask;
 use crate::parts::journal::Origin;
-use crate::types::bundle::BundleType;
 use crate::types::component::require_enable_bits;
+use crate::types::info::BundleType;
 use crate::{Bundle, Enableable, Entity, EntityError, QueryFilter, Shared, SharedComponent, World};
 
 /// The entities that passed a filter, from [`World::all`], and one change to make to them all.

@@ -11,9 +11,7 @@ use std::fs;
 use crate::modules::Modules;
 
 /// The crates, and the folders of crates, whose modules form no stack yet.
-///
-/// In `storage::types`, a component makes a prefab's template, which makes a bundle of components.
-const TANGLED: &[&str] = &["htn", "nav", "npc-sim", "scenarios", "storage::types", "viewer"];
+const TANGLED: &[&str] = &["htn", "nav", "npc-sim", "scenarios", "viewer"];
 
 /// The crates whose top modules have a fixed order, from the bottom up.
 const STACKS: &[(&str, &[&str])] = &[(

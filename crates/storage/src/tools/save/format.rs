@@ -1,7 +1,8 @@
 //! The body of a save in format 2: the shapes of its values, a `Body`, and a list of bytes that only
 //! pads it (see the `footprint` module), in postcard's encoding.
 //!
-//! These types *are* the format. Changing one takes a new version, and a way to read this one.
+//! These types, with those that they hold, *are* the format. Changing one takes a new version, and
+//! a way to read this one.
 
 use serde::{Deserialize, Serialize};
 

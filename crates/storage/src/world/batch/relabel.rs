@@ -5,7 +5,7 @@ use crate::StructuralChange;
 use crate::layout::ids::{CHUNK_ROWS, ChunkId};
 use crate::layout::mask::RowMask;
 use crate::layout::route::Route;
-use crate::types::bundle::BundleType;
+use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::types::reactions::Occasion;
 

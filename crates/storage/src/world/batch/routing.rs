@@ -8,7 +8,7 @@ use crate::layout::archetype::{Change, Edge};
 use crate::layout::ids::{GroupId, PAGES_FOR_NEW_GROUPS};
 use crate::layout::route::{Route, RouteKey};
 use crate::layout::storage::Storage;
-use crate::types::bundle::BundleType;
+use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::types::registry::BundleId;
 

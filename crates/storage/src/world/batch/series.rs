@@ -14,7 +14,7 @@ use crate::layout::ids::GroupId;
 use crate::layout::route::Route;
 use crate::layout::storage::Storage;
 use crate::moves::edits::{Edit, NO_WRITE, Write};
-use crate::types::bundle::BundleType;
+use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::{Entity, EntityError};
 

@@ -9,7 +9,7 @@ use crate::layout::ids::{GroupId, Slot};
 use crate::layout::route::{Route, RouteKey};
 use crate::layout::storage::Storage;
 use crate::moves::direct;
-use crate::types::bundle::BundleType;
+use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::{Bundle, Entity, World};
 

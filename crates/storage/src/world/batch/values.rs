@@ -9,7 +9,7 @@ use super::open::Batch;
 use crate::base::memory::Address;
 use crate::layout::route::Route;
 use crate::moves::edits::NO_WRITE;
-use crate::types::bundle::BundleType;
+use crate::types::info::BundleType;
 use crate::types::info::Kind;
 use crate::types::payload::Payload;
 use crate::types::reactions::Occasion;
