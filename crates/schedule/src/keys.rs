@@ -42,7 +42,7 @@ pub(crate) fn claimants(
             let function = function.filter(|_| !is_shared).map(|it| it.function_type);
             let copy = next(&mut counts, (name.clone(), place.clone(), function));
             let mut claimant =
-                Claimant::new(system.name, (&name, &place, function), copy, &old_key, keeps);
+                Claimant::new(member.name, (&name, &place, function), copy, &old_key, keeps);
             claimant.locals.extend(system.access().locals.iter().flatten());
             rivals
                 .entry((name, place))

@@ -133,8 +133,9 @@ impl fmt::Display for LoadError {
             ),
             Self::Value(name, cause) => write!(
                 f,
-                "the saved `{name}` cannot be read: {cause}; the save is faulty, or the type's \
-                 fields have changed, in which case raise its `version` and add a migration"
+                "the saved `{name}` cannot be read: {cause}; if the type has changed, give a new \
+                 field `serde(default)` and a renamed one `serde(alias)`, or else raise its \
+                 `version` and add a migration"
             ),
         }
     }

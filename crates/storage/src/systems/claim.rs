@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 use super::by_key::Moves;
 use super::claimant::{Cause, Claimant, Identity, Keeps, LocalType, Refusal};
 use super::key::{Part, SlotKey, SystemKey};
-use super::roster::Found;
+use super::roster::{Found, Roster};
 use crate::World;
 use crate::events::state::AnyQueue;
 use crate::panics::DelayedPanic;
@@ -33,11 +33,13 @@ pub(crate) struct Claims {
 impl Claim {
     /// Registers a schedule's systems with a world, unless another live schedule has one of them.
     pub fn all(world: &mut World, claimants: Vec<Claimant>) -> Result<Vec<Self>, Refusal> {
-        let known = &mut world.claims.known;
+        let known = &world.claims.known;
         let is_live = |it: &Claimant| known.get(&it.identity).is_some_and(|it| is_held(&it.1));
         if let Some(taken) = claimants.iter().find(|it| owns_its_key(it) && is_live(it)) {
             return Err(taken.refusal(Cause::Taken));
         }
+        world.claims.refuse_rebuilt_copies(&claimants, &world.slots.roster)?;
+        let known = &mut world.claims.known;
         let claims = claimants.into_iter().map(|claimant| {
             let claimant = Arc::new(claimant);
             let hold = known.get(&claimant.identity).and_then(|it| it.1.upgrade());
@@ -77,7 +79,12 @@ impl Keys {
         for (claimant, key) in owners.iter().zip(&found) {
             for (slot, local) in key.iter().flat_map(|key| other_locals(slots, claimant, key)) {
                 let old = slots.locals.get(&slot).expect("it is of another type");
-                let new = converted_number(old, local.cell);
+                // If a `Local` was added, the saved number may be that of another parameter.
+                let has_value = |it: &LocalType| {
+                    slots.locals.get(&slot.system.slot(Part::Local(it.number))).is_some()
+                };
+                let new = converted_number(old, local.cell)
+                    .filter(|_| claimant.locals.iter().all(has_value));
                 numbers
                     .push((slot, new.ok_or_else(|| claimant.refusal(Cause::OtherLocal(local)))?));
             }
@@ -102,6 +109,33 @@ impl Keys {
 }
 
 impl Claims {
+    /// Copies of one function go by their order, which says nothing once the schedule is built anew.
+    fn refuse_rebuilt_copies(
+        &self,
+        claimants: &[Claimant],
+        roster: &Roster,
+    ) -> Result<(), Refusal> {
+        let known = &self.known;
+        let seconds: HashSet<_> = (claimants.iter())
+            .filter(|it| it.key().copy == 2 && it.goes_by_order)
+            .map(|it| &it.identity)
+            .collect();
+        let is_one_of_several = |first: &Claimant| {
+            let mut second = first.identity.clone();
+            second.key.copy = 2;
+            let earlier = known.get(&second).map(|it| &it.0);
+            seconds.contains(&second)
+                || earlier.is_some_and(|it| it.goes_by_order && roster.key_of(it).is_some())
+        };
+        let mut successors = (claimants.iter()).filter(|it| {
+            it.key().copy == 1 && known.contains_key(&it.identity) && roster.key_of(it).is_some()
+        });
+        if let Some(unclear) = successors.find(|it| is_one_of_several(it)) {
+            return Err(unclear.refusal(Cause::OneOfSeveral));
+        }
+        Ok(())
+    }
+
     /// Checks a state that is about to be put in place against the live systems and the `expected`
     /// ones, and reserves loaded state for the systems that it is known to belong to.
     pub(crate) fn fit(
@@ -122,6 +156,9 @@ impl Claims {
             let all: Vec<_> = all.collect();
             let found = slots.roster.find_exact(&all);
             enter(slots, queues.iter_mut().map(|it| &mut **it), &all, &found, false);
+            slots
+                .roster
+                .refuse_moved(&Vec::from_iter(expected.iter().filter(|it| owns_its_key(it))))?;
         }
         for (claimant, key) in present.iter().zip(slots.roster.find(&present)?) {
             if let Some((_, local)) = key.and_then(|key| other_locals(slots, claimant, &key).next())

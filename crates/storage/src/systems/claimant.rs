@@ -104,7 +104,11 @@ pub struct Refusal {
 pub(crate) enum Cause {
     /// A live schedule has it already.
     Taken,
+    /// It is one of several copies of a function, which a rebuilt schedule cannot tell apart.
+    OneOfSeveral,
     OtherLocal(LocalType),
+    /// It has no state, and this loaded state of its name is left over in another schedule.
+    Moved(SystemKey),
     /// This loaded state may be its own, or another's.
     Unclear(SystemKey),
     /// This system took over its loaded state, as if that had moved to another module.
@@ -120,9 +124,19 @@ impl Refusal {
                 "another live schedule keeps state under `{name}` too; drop that schedule first, \
                  or tell the two apart with `Schedule::named`"
             ),
+            Cause::OneOfSeveral => format!(
+                "only the order of adding tells it from another `{name}`, so a rebuilt schedule \
+                 could get the wrong state; give each a name of its own with `named`"
+            ),
+            Cause::Moved(saved) => format!(
+                "the save has state under `{saved}`, which no listed schedule takes; if it has \
+                 moved, add `rename(\"{saved}\", \"{name}\")` to the schema, and otherwise \
+                 `discard` that name or list its schedule",
+                saved = saved.short(),
+            ),
             Cause::OtherLocal(LocalType { number, name: local, .. }) => format!(
                 "it takes a `Local<{local}>`, but the world holds another type under that system's \
-                 name; migrate the type, or start anew with `discard(\"{name}/local {number}\")` \
+                 name; `rename` that type to this one, or start anew with `discard(\"{name}/local {number}\")` \
                  in the schema or `World::discard_system_state`"
             ),
             Cause::Unclear(saved) => format!(

@@ -8,6 +8,9 @@ pub const CONDITION: &str = " condition";
 /// Follows the name of a system that keeps only the last run that its `Commands` may need.
 pub const COMMANDS: &str = " commands";
 
+/// Stands for the schedules that have no name, where `name.` stands for one that has.
+const UNNAMED: &str = ".";
+
 /// Whose state a value is. Written as `name@place#copy`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SystemKey {
@@ -64,6 +67,11 @@ impl SystemKey {
         self.name.find('.').map_or("", |dot| &self.name[..=dot])
     }
 
+    /// The name without that of its schedule.
+    pub(crate) fn system(&self) -> &str {
+        &self.name[self.schedule().len()..]
+    }
+
     /// The key without its place, which counts only where two names clash.
     pub(crate) fn short(&self) -> String {
         written(&self.name, "", self.copy)
@@ -86,10 +94,10 @@ impl SystemKey {
                 }
             }
         }
-        let Some(fate) = Some(self.schedule()).filter(|it| !it.is_empty()).and_then(fates) else {
-            return Some(self.clone());
-        };
-        let name = format!("{}{}", fate?, &self.name[self.schedule().len()..]);
+        let schedule = Some(self.schedule()).filter(|it| !it.is_empty()).unwrap_or(UNNAMED);
+        let Some(fate) = fates(schedule) else { return Some(self.clone()) };
+        let name =
+            format!("{}{}", Some(fate?).filter(|&it| it != UNNAMED).unwrap_or(""), self.system());
         Some(Self { name: name.into(), ..self.clone() })
     }
 

@@ -124,6 +124,26 @@ impl Roster {
         Ok(found)
     }
 
+    /// Refuses a system that would start anew while its loaded state lies under another schedule's
+    /// name. `listed` has all the systems of its schedules, and unnamed ones are taken to be in it.
+    pub(super) fn refuse_moved(&self, listed: &[&Arc<Claimant>]) -> Result<(), Refusal> {
+        let found = self.find(listed)?;
+        let taken: HashSet<_> = found.iter().flatten().collect();
+        let schedules: HashSet<_> =
+            listed.iter().map(|it| it.key().schedule()).chain([""]).collect();
+        let left_over = self.entries.keys().filter(|key| {
+            self.is_waiting(key) && !taken.contains(key) && schedules.contains(key.schedule())
+        });
+        let left_over: HashMap<_, _> = left_over.map(|key| (key.system(), key)).collect();
+        let mut new = listed.iter().zip(&found).filter(|it| it.1.is_none());
+        let moved = new.find_map(|(claimant, _)| {
+            let saved = left_over.get(claimant.key().system())?;
+            (saved.name != claimant.key().name)
+                .then(|| claimant.refusal(Cause::Moved((*saved).clone())))
+        });
+        moved.map_or(Ok(()), Err)
+    }
+
     /// Enters a claimant, whose state is now under `old` if it has any, and returns its key.
     pub(super) fn enter(&mut self, claimant: &Arc<Claimant>, old: Option<&SystemKey>) -> SystemKey {
         let key = self.key_of(claimant).cloned().unwrap_or_else(|| {

@@ -211,3 +211,20 @@ fn two_types_of_one_stable_name_are_refused_before_any_system_runs() {
     check("Shown", |_: Local<other::Shown>| {});
     check("Ping", |_: EventReader<other::Ping>| {});
 }
+
+#[test]
+fn copies_of_a_closure_that_only_their_order_tells_apart_are_not_rebuilt() {
+    fn spawners(steps: &[u32]) -> Schedule {
+        let spawner = |step: u32| move |mut total: Local<u32>| *total += step;
+        steps.iter().fold(Schedule::new(), |schedule, &step| schedule.add(spawner(step)))
+    }
+    for (old, new) in [(&[9, 1][..], &[1][..]), (&[9, 1], &[1, 9]), (&[1], &[9, 1])] {
+        let mut world = World::new();
+        spawners(old).tick(&mut world);
+        check_panic(&["spawners", "order of adding", "`named`"], || {
+            _ = spawners(new).tick(&mut world)
+        });
+        spawners(old).discard_state(&mut world);
+        spawners(new).tick(&mut world);
+    }
+}

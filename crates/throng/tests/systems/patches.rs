@@ -237,3 +237,32 @@ fn an_empty_queue_needs_no_entry_in_the_schema_and_keeps_its_readers() {
         assert_eq!(twin.diff(&world), Ok(None));
     }
 }
+
+#[test]
+fn a_listed_system_that_has_moved_to_another_schedule_is_refused_until_it_is_renamed() {
+    let named = |name| one().named(name);
+    let other = Schedule::new().named("old").add((|_: Local<u8>| {}).named("other"));
+    for (old, saved_as) in [(one(), "update"), (named("old"), "old.update")] {
+        let listed = || schema().schedule(&named("new")).schedule(&other);
+        let save = save_after(old);
+        let error = World::new().load(&save[..], &listed()).unwrap_err().to_string();
+        assert!(error.contains(&format!(r#"rename("{saved_as}", "new.update")"#)), "{error}");
+        let mut world = loaded(&save, listed().rename(saved_as, "new.update"));
+        assert_eq!(shown_after(named("new"), &mut world), [4, 0]);
+    }
+    // Its own schedule is not listed, and may still want it.
+    check(named("old"), schema().schedule(&named("new")), named("new"), [1, 0]);
+}
+
+#[test]
+fn a_schedule_can_gain_a_name_or_lose_it() {
+    check(both(), schema().rename(".", "game."), both().named("game"), [4, 400]);
+    check(both().named("game"), schema().rename("game.", "."), both(), [4, 400]);
+}
+
+#[test]
+fn a_number_is_not_taken_over_by_a_local_that_was_put_before_it() {
+    let save = save_after(Schedule::new().add((|mut runs: Local<u32>| *runs += 1).named("count")));
+    let mut new = Schedule::new().add((|_: Local<u8>, _: Local<u32>| {}).named("count"));
+    check_panic(&["`count`", "Local<u8>"], || _ = new.tick(&mut loaded(&save, schema())));
+}
