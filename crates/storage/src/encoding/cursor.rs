@@ -49,7 +49,7 @@ impl<'a> Cursor<'a> {
     /// The form of the value that comes next, which belongs at `node`.
     #[inline]
     pub(super) fn form(&mut self, node: NodeId) -> Result<&'a Form, ValueError> {
-        let node = &self.shapes.0[node as usize];
+        let node = &self.shapes.nodes[node as usize];
         if node.is_tagged() { self.tagged_form(node) } else { Ok(&node.only) }
     }
 

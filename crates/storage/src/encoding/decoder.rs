@@ -38,12 +38,28 @@ pub(super) struct Decoder<'a> {
     is_whole: bool,
     /// Whether a value was passed over since this was last cleared.
     has_ignored: bool,
+    /// Whether the last key was the name of a field, and not a map's data.
+    has_read_a_name: bool,
+    /// The fields that went to a type which does not list its own, and have yet to be checked.
+    pub(super) buffered: Vec<(NodeId, &'a str)>,
+    /// The next such field of this name is given twice.
+    pub(super) repeated: Option<&'a str>,
 }
 
 impl<'a> Decoder<'a> {
     #[inline]
     pub(super) fn new(cursor: Cursor<'a>, purpose: Purpose) -> Self {
-        Self { cursor, purpose, node: 0, depth: 0, is_whole: false, has_ignored: false }
+        Self {
+            cursor,
+            purpose,
+            node: 0,
+            depth: 0,
+            is_whole: false,
+            has_ignored: false,
+            has_read_a_name: false,
+            buffered: Vec::new(),
+            repeated: None,
+        }
     }
 
     /// Lets `read` at the value at `node`, and ends up behind that value.
@@ -92,15 +108,15 @@ impl<'a> Decoder<'a> {
     }
 
     /// Whether what is at `node` may be read in a way that is otherwise refused.
-    fn allows_loosely(&self, node: NodeId) -> bool {
-        let is_loose = &self.cursor.shapes.0[node as usize].is_loose;
+    pub(super) fn allows_loosely(&self, node: NodeId) -> bool {
+        let is_loose = &self.cursor.shapes.nodes[node as usize].is_loose;
         is_loose.set(is_loose.get() || self.purpose == Purpose::Check);
         is_loose.get()
     }
 
     #[inline]
     fn is_always(&self, kind: Kind) -> bool {
-        self.cursor.shapes.0[self.node as usize].only.kind == kind
+        self.cursor.shapes.nodes[self.node as usize].only.kind == kind
     }
 
     #[cold]
@@ -142,8 +158,7 @@ impl<'a> Decoder<'a> {
         fields: Option<&'static [&'static str]>,
         visitor: V,
     ) -> Read<V::Value> {
-        let (key, key_at) = (Part { name: None, node: 0 }, self.cursor);
-        let mut entries = Entries { decoder: self, parts, fields, key, key_at, only: None };
+        let mut entries = Entries::new(self, parts, fields);
         let value = visitor.visit_map(&mut entries);
         let parts = entries.parts;
         self.closed(value, parts)
@@ -213,7 +228,7 @@ fn mismatch(form: &Form, expected: &dyn Expected) -> ValueError {
 }
 
 #[cold]
-fn unknown_field(name: &str) -> ValueError {
+pub(super) fn unknown_field(name: &str) -> ValueError {
     ValueError::new(format_args!("the saved field `{name}` is not in the type"))
 }
 
@@ -255,17 +270,8 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
         match form.kind {
             Kind::Some => self.read_at(form.inner, |this| visitor.visit_some(this)),
             Kind::Variant => {
-                let (key, key_at) = (Part { name: None, node: 0 }, self.cursor);
                 let only = Some(Part { name: Some(&form.name), node: form.inner });
-                let parts = Parts::NONE;
-                visitor.visit_map(&mut Entries {
-                    decoder: self,
-                    parts,
-                    fields: None,
-                    key,
-                    key_at,
-                    only,
-                })
+                visitor.visit_map(&mut Entries { only, ..Entries::new(self, Parts::NONE, None) })
             }
             Kind::Struct | Kind::Map => {
                 let parts = self.parts(form, true, &visitor)?;
@@ -283,7 +289,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        let buffered = self.buffered.len();
         self.deserialize_any(IgnoredAny)?;
+        self.buffered.truncate(buffered);
         self.has_ignored = true;
         visitor.visit_unit()
     }
@@ -318,6 +326,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
     /// A derive would take a number for the position of a field.
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         let form = { self.cursor }.form(self.node)?;
+        self.has_read_a_name = true;
         if matches!(form.kind, Kind::Text | Kind::UnitVariant) || !self.allows_loosely(self.node) {
             return self.deserialize_str(visitor);
         }
@@ -479,9 +488,31 @@ struct Entries<'d, 'a> {
     key: Part<'a>,
     key_at: Cursor<'a>,
     only: Option<Part<'a>>,
+    /// Where the entry began that has to be given again.
+    again: Option<(Cursor<'a>, Parts)>,
 }
 
-impl<'a> Entries<'_, 'a> {
+impl<'d, 'a> Entries<'d, 'a> {
+    #[inline]
+    fn new(
+        decoder: &'d mut Decoder<'a>,
+        parts: Parts,
+        fields: Option<&'static [&'static str]>,
+    ) -> Self {
+        let (key, key_at) = (Part { name: None, node: 0 }, decoder.cursor);
+        Self { decoder, parts, fields, key, key_at, only: None, again: None }
+    }
+
+    /// For the field whose key has just been read, from `start`.
+    fn note_buffered(&mut self, start: (Cursor<'a>, Parts)) {
+        let Some(name) = self.name() else { return };
+        if self.decoder.repeated.take_if(|it| *it == name).is_some() {
+            self.again = Some(start);
+        } else if !start.0.shapes.is_checked(self.key.node, name) {
+            self.decoder.buffered.push((self.key.node, name));
+        }
+    }
+
     #[cold]
     fn name(&self) -> Option<&'a str> {
         let mut cursor = self.key_at;
@@ -516,17 +547,25 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
 
     #[inline]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
+        if let Some(start) = self.again.take() {
+            (self.decoder.cursor, self.parts) = start;
+        }
+        let start = (self.decoder.cursor, self.parts);
         let next = self.decoder.cursor.next_part(&mut self.parts)?;
         let Some(key) = next.or_else(|| self.only.take()) else { return Ok(None) };
         self.key = key;
-        match key.name {
+        self.decoder.has_read_a_name = next.is_some_and(|it| it.name.is_some());
+        let value = match key.name {
             Some(name) => seed.deserialize(StrDeserializer::new(name)),
             None => {
                 self.key_at = self.decoder.cursor;
                 self.decoder.read_at(key.node, |decoder| seed.deserialize(decoder))
             }
+        };
+        if self.decoder.has_read_a_name && self.fields.is_none() {
+            self.note_buffered(start);
         }
-        .map(Some)
+        value.map(Some)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! A saved value that is read with no type at hand: to print it, or to compare it with another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
 use serde::{Serialize, Serializer};
@@ -88,15 +88,50 @@ impl DynamicValue {
 
     /// For the format's own types.
     pub(crate) fn of(value: &impl Serialize) -> Self {
+        let written = Self::written(&|encoder, shape| encoder.write_at(shape, value));
+        written.expect("the format's own types can be written")
+    }
+
+    pub(super) fn written(
+        write: &dyn Fn(&mut Encoder, NodeId) -> Result<(), ValueError>,
+    ) -> Result<Self, ValueError> {
         let mut encoder = Encoder::default();
         let shape = encoder.add_node();
         // The first pass learns the shape.
         for _ in 0..2 {
             encoder.bytes.clear();
-            encoder.write_at(shape, value).expect("the format's own types can be written");
+            write(&mut encoder, shape)?;
         }
-        let mut cursor = Cursor { bytes: Unread(&encoder.bytes), shapes: &encoder.shapes };
-        Self::read(&mut cursor, shape, 0).expect("it has just been written")
+        Self::read(&mut Cursor { bytes: Unread(&encoder.bytes), shapes: &encoder.shapes }, shape, 0)
+    }
+
+    /// The names of its fields and variants and the texts that are its maps' keys, at any depth.
+    pub(super) fn names(&self) -> BTreeSet<&str> {
+        let (mut names, mut unvisited) = (BTreeSet::new(), vec![self]);
+        while let Some(value) = unvisited.pop() {
+            match &value.0 {
+                Data::Optional(content) => unvisited.extend(content.as_deref()),
+                Data::Variant(name, content) => {
+                    names.insert(&**name);
+                    unvisited.extend(content.as_deref());
+                }
+                Data::List(items) | Data::Set(items) => unvisited.extend(items),
+                Data::Struct(fields) => {
+                    names.extend(fields.iter().map(|it| &*it.0));
+                    unvisited.extend(fields.iter().map(|it| &it.1));
+                }
+                Data::Map(entries) => {
+                    for (key, value) in entries {
+                        if let Data::Text(name) = &key.0 {
+                            names.insert(name);
+                        }
+                        unvisited.extend([key, value]);
+                    }
+                }
+                _ => {}
+            }
+        }
+        names
     }
 
     pub(crate) fn word(word: impl Display) -> Self {

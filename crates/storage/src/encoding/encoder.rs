@@ -24,8 +24,8 @@ pub struct Encoder {
 
 impl Encoder {
     pub(super) fn add_node(&mut self) -> NodeId {
-        self.shapes.0.push(Node::new(Vec::new()));
-        self.shapes.0.len() as NodeId - 1
+        self.shapes.nodes.push(Node::new(Vec::new()));
+        self.shapes.nodes.len() as NodeId - 1
     }
 
     #[inline]
@@ -42,7 +42,7 @@ impl Encoder {
     /// Says which form the value at `node` has, and returns that form's `inner` and `next`.
     #[inline(always)]
     fn choose(&mut self, node: NodeId, kind: Kind, name: &'static str) -> (NodeId, NodeId) {
-        match &self.shapes.0[node as usize].only {
+        match &self.shapes.nodes[node as usize].only {
             form if form.is(kind, name) => (form.inner, form.next),
             _ => self.choose_among_several(node, kind, name),
         }
@@ -54,9 +54,9 @@ impl Encoder {
         kind: Kind,
         name: &'static str,
     ) -> (NodeId, NodeId) {
-        let known = self.shapes.0[node as usize].forms.iter().position(|it| it.is(kind, name));
+        let known = self.shapes.nodes[node as usize].forms.iter().position(|it| it.is(kind, name));
         let number = known.unwrap_or_else(|| self.add_form(node, kind, name));
-        let node = &self.shapes.0[node as usize];
+        let node = &self.shapes.nodes[node as usize];
         if node.is_tagged() {
             put_varint(&mut self.bytes, number as u64);
         }
@@ -67,7 +67,7 @@ impl Encoder {
     fn add_form(&mut self, node: NodeId, kind: Kind, name: &'static str) -> usize {
         let [inner, next] =
             [1, 2].map(|it| if it <= kind.children() { self.add_node() } else { 0 });
-        let node = &mut self.shapes.0[node as usize];
+        let node = &mut self.shapes.nodes[node as usize];
         self.is_stale |= !node.is_tagged();
         node.add(Form { kind, name: name.into(), inner, next });
         node.forms.len() - 1

@@ -1,5 +1,6 @@
 //! Why a value could not be written or read, and in which of its fields.
 
+use std::cell::Cell;
 use std::fmt::{self, Display};
 
 /// How deep a value may nest. It is four levels for each that `serde_json` accepts, as an `Option`
@@ -61,7 +62,23 @@ impl serde::ser::Error for ValueError {
     }
 }
 
+thread_local! {
+    static DUPLICATE_FIELDS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Whether a type objected to a field's coming twice. An untagged enum would swallow the error.
+pub(super) fn met_a_duplicate_field(read: impl FnOnce()) -> bool {
+    let before = DUPLICATE_FIELDS.get();
+    read();
+    DUPLICATE_FIELDS.get() != before
+}
+
 impl serde::de::Error for ValueError {
+    fn duplicate_field(name: &'static str) -> Self {
+        DUPLICATE_FIELDS.set(DUPLICATE_FIELDS.get() + 1);
+        Self::new(format_args!("duplicate field `{name}`"))
+    }
+
     fn custom<T: Display>(cause: T) -> Self {
         Self::new(cause)
     }

@@ -1,5 +1,6 @@
 //! How a game's values become bytes or a hash, and come back. It knows nothing of worlds.
 
+mod buffered;
 mod compounds;
 mod cursor;
 mod decoder;

@@ -5,9 +5,9 @@
 //! The fields of a struct are a chain of nodes, so one that is sometimes left out is a fork in it.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 pub(super) type NodeId = u32;
@@ -126,7 +126,11 @@ impl Node {
 }
 
 /// The shapes of all types in a save.
-pub(crate) struct Shapes(pub(super) Vec<Node>);
+pub(crate) struct Shapes {
+    pub(super) nodes: Vec<Node>,
+    /// By node, the buffered fields that are known not to be dropped.
+    checked: RefCell<HashMap<NodeId, HashSet<String>>>,
+}
 
 impl Shapes {
     /// The node of each byte of a byte string. It is the first in every save.
@@ -141,30 +145,39 @@ impl Shapes {
         fields: &'static [&'static str],
         also: fn() -> bool,
     ) -> bool {
-        let known = self.0[link as usize].known_fields.get();
+        let known = self.nodes[link as usize].known_fields.get();
         known.is_some_and(|known| std::ptr::eq(known, fields))
             || also() && self.compare_fields(link, fields)
     }
 
     fn compare_fields(&self, first: NodeId, fields: &'static [&'static str]) -> bool {
-        let form = |link: NodeId| &self.0[link as usize].only;
+        let form = |link: NodeId| &self.nodes[link as usize].only;
         let end = fields.iter().try_fold(form(first), |link, &name| {
             (link.kind == Kind::Field && link.name == name).then(|| form(link.next))
         });
         let is_alike = end.is_some_and(|end| end.kind == Kind::End);
-        self.0[first as usize].known_fields.set(is_alike.then_some(fields));
+        self.nodes[first as usize].known_fields.set(is_alike.then_some(fields));
         is_alike
+    }
+
+    pub(super) fn is_checked(&self, node: NodeId, name: &str) -> bool {
+        self.checked.borrow().get(&node).is_some_and(|names| names.contains(name))
+    }
+
+    /// Returns whether that is news.
+    pub(super) fn note_checked(&self, node: NodeId, name: &str) -> bool {
+        self.checked.borrow_mut().entry(node).or_default().insert(name.to_owned())
     }
 
     /// For when a chain may have gained a fork.
     pub(super) fn forget_fields(&mut self) {
-        self.0.iter_mut().for_each(|node| node.known_fields.set(None));
+        self.nodes.iter_mut().for_each(|node| node.known_fields.set(None));
     }
 }
 
 impl Default for Shapes {
     fn default() -> Self {
-        Self(vec![Node::new(vec![Form::bare(Kind::U8)])])
+        Self { nodes: vec![Node::new(vec![Form::bare(Kind::U8)])], checked: RefCell::default() }
     }
 }
 
@@ -188,7 +201,7 @@ impl From<&Shapes> for SavedShapes {
     fn from(shapes: &Shapes) -> Self {
         let (mut names, mut numbers) = (Vec::new(), HashMap::new());
         let mut nodes = Vec::new();
-        for node in &shapes.0[1..] {
+        for node in &shapes.nodes[1..] {
             let forms = node.forms.iter().map(|&Form { kind, ref name, inner, next }| {
                 let name = *numbers.entry(name).or_insert_with(|| {
                     names.push(name.to_string());
@@ -218,12 +231,12 @@ impl TryFrom<SavedShapes> for Shapes {
         let mut shapes = Self::default();
         for (is_loose, forms) in nodes {
             let node = Node::new(forms.into_iter().map(checked).collect::<Result<_, _>>()?);
-            shapes.0.push(Node { is_loose: is_loose.into(), ..node });
+            shapes.nodes.push(Node { is_loose: is_loose.into(), ..node });
         }
         // Otherwise a value could take no bytes, and a few could stand for any number.
-        let forms = shapes.0.iter().flat_map(|node| &node.forms);
+        let forms = shapes.nodes.iter().flat_map(|node| &node.forms);
         let mut chains = forms.filter(|form| matches!(form.kind, Kind::Struct | Kind::Tuple));
-        if chains.any(|form| shapes.0[form.inner as usize].only.kind == Kind::End) {
+        if chains.any(|form| shapes.nodes[form.inner as usize].only.kind == Kind::End) {
             return Err("a shape ends before it begins");
         }
         Ok(shapes)

@@ -11,6 +11,7 @@ use hashbrown::HashMap;
 use serde::de::{DeserializeOwned, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::buffered::refuse_dropped_fields;
 use super::cursor::{Cursor, misshapen};
 use super::decoder::{Decoder, Purpose};
 use super::dynamic::DynamicValue;
@@ -99,7 +100,7 @@ impl ValueWriter {
         if self.encoder.is_stale {
             return Ok(());
         }
-        match decode(&mut self.reader(start, shape, Purpose::Check)) {
+        match self.reader(start, shape, Purpose::Check).whole(Some(encode), decode) {
             Ok(_) => Ok(()),
             Err(cause) => Err(ValueError::new(format_args!("it would not load again: {cause}"))),
         }
@@ -194,7 +195,8 @@ impl Encoding {
                 let mut shapes = RunShapes::new();
                 for _ in 0..bytes.count()? {
                     let shape = bytes.varint()?;
-                    if shape >= all.0.len() as u64 || shapes.try_push(shape as NodeId).is_err() {
+                    if shape >= all.nodes.len() as u64 || shapes.try_push(shape as NodeId).is_err()
+                    {
                         return Err(misshapen());
                     }
                 }
@@ -225,6 +227,32 @@ impl<'a> ValueReader<'a> {
         if let Source::Named { decoder, .. } = &mut self.0 {
             decoder.purpose = Purpose::Migrate;
         }
+    }
+
+    /// The next value, unless its type would drop one of the saved fields.
+    #[inline]
+    pub(crate) fn whole<T>(
+        &mut self,
+        encode: Option<Encode<T>>,
+        decode: Decode<T>,
+    ) -> Result<T, ValueError> {
+        let Source::Named { decoder, next, .. } = &mut self.0 else { return decode(self) };
+        let (start, turn) = (decoder.cursor, *next);
+        decoder.buffered.clear();
+        let value = decode(self)?;
+        if let (Source::Named { decoder, shapes, .. }, Some(encode)) = (&mut self.0, encode)
+            && !decoder.buffered.is_empty()
+        {
+            let written = DynamicValue::written(&|encoder, shape| encode(&value, encoder, shape))?;
+            refuse_dropped_fields(decoder, start, &written, &|decoder| {
+                let _ = decode(&mut ValueReader(Source::Named {
+                    decoder,
+                    shapes: shapes.clone(),
+                    next: turn,
+                }));
+            })?;
+        }
+        Ok(value)
     }
 
     /// The next value, whatever its type. Format 1 does not say enough for that.

@@ -92,7 +92,7 @@ impl Input<'_> {
             decode(&mut self.values).map(|()| unit())
         } else {
             let lacking = || unreadable(self.of_type, "its type is not `Deserialize`");
-            description.decode.ok_or_else(lacking)?(&mut self.values)
+            self.values.whole(description.encode, description.decode.ok_or_else(lacking)?)
         };
         value.map_err(|cause| unreadable(self.of_type, cause))
     }

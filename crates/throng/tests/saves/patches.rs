@@ -130,6 +130,34 @@ fn a_change_that_could_lose_or_swap_data_is_refused() {
 }
 
 #[test]
+fn fields_that_serde_buffers_may_change_as_others_may() {
+    data! {
+        #[serde(tag = "kind")]
+        enum Tagged<T> { Calm { now: u8 }, Hurt(T) }
+        #[serde(untagged)]
+        enum Untagged<T> { Hurt(T), Any(BTreeMap<String, bool>) }
+        struct Flat<T> { level: u8, #[serde(flatten)] rest: Option<T> }
+        struct Renamed { left: Option<u32>, most: u32 }
+        struct Aliased { #[serde(alias = "now")] left: u32, #[serde(skip_serializing)] most: u32 }
+        struct Lossy { #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")] cache: Option<u8> }
+    }
+    fn flat<T>(rest: T) -> Flat<T> {
+        Flat { level: 1, rest: Some(rest) }
+    }
+    let (aliased, lost) = (|| Aliased { left: 30, most: 100 }, "the saved field `now`");
+    check(Tagged::Hurt(HEALTH), Tagged::Hurt(aliased()));
+    check(Untagged::Hurt(HEALTH), Untagged::Hurt(aliased()));
+    check(flat(HEALTH), flat(aliased()));
+    check(flat(HEALTH), flat(BTreeMap::from([("now".to_owned(), 30), ("most".into(), 100)])));
+    check(Tagged::Hurt(Lossy { cache: Some(1) }), Tagged::Hurt(Lossy { cache: None }));
+    check_refused_as::<Tagged<Renamed>>(Tagged::Hurt(HEALTH), lost);
+    check_refused_as::<Untagged<Renamed>>(Untagged::Hurt(HEALTH), lost);
+    check_refused_as::<Flat<Renamed>>(flat(HEALTH), lost);
+    // The saved struct no longer fits, and the `Option` would turn that into `None`.
+    check_refused_as::<Flat<Health<bool>>>(flat(HEALTH), "the saved field `");
+}
+
+#[test]
 fn a_migration_reads_the_old_fields_by_name_or_as_a_tuple() {
     #[derive(Component, Debug, PartialEq, Serialize, Deserialize)]
     #[component(name = "Held", version = 2)]
