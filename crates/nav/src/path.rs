@@ -2,7 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use crate::{Cell, Direction};
+use crate::{Cell, Direction, Grid};
 
 /// An optimal path, borrowed from the [`PathFinder`](crate::PathFinder) that found it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,19 @@ pub enum NoPath {
 }
 
 impl<'a> Path<'a> {
+    /// The path of these legs from `start`.
+    #[inline]
+    pub(crate) fn along(grid: &Grid, start: Cell, legs: &'a [Leg]) -> Self {
+        let (mut cell, mut surcharge) = (start, 0);
+        for &Leg { direction, steps } in if grid.is_uniform() { &[] } else { legs } {
+            for _ in 0..steps {
+                surcharge += u64::from(grid.step_cost(cell, direction) - direction.cost());
+                cell = cell.step(direction);
+            }
+        }
+        Self { legs, surcharge }
+    }
+
     /// The legs from start to goal, none if those are one cell. Consecutive legs differ in
     /// direction.
     #[inline]

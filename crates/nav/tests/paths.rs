@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Random, cells, check_paths, map_from_fn, random_map};
+use common::{Random, cells, check_nearest, check_paths, map_from_fn, random_map};
 use throng_nav::{Cell, NoPath, PathFinder};
 
 #[test]
@@ -14,6 +14,20 @@ fn paths_on_random_maps_cost_what_dijkstra_finds() {
         };
         let goals = (0..40).map(|_| random.cell(map.grid()));
         check_paths(&map, start, goals, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn the_nearest_of_few_or_many_goals_on_random_maps_is_the_nearest_on_foot() {
+    for seed in 0..300 {
+        let (map, mut random) = (random_map(seed), Random(!seed));
+        let Some(start) = map.nth_open_cell(random.bits() as u32 % map.open_count().max(1)) else {
+            continue;
+        };
+        for count in [1, 3, 30] {
+            let goals = Vec::from_iter((0..count).map(|_| random.cell(map.grid())));
+            check_nearest(&map, start, &goals);
+        }
     }
 }
 

@@ -1,12 +1,12 @@
-//! The two routes of one diagonal and one straight leg. Nothing is shorter, so if either is
+//! The two paths of one diagonal and one straight leg. Nothing is shorter, so if either is
 //! clear there is no need to search.
 
 use crate::path::octile_legs;
 use crate::{Cell, Grid, Leg, STRAIGHT_COST};
 
-/// A clear two-leg route between two open cells. Either leg may have no steps.
+/// A clear two-leg path between two open cells. Either leg may have no steps.
 #[inline(always)]
-pub(super) fn direct_route(grid: &Grid, start: Cell, goal: Cell) -> Option<[Leg; 2]> {
+pub(super) fn direct_path(grid: &Grid, start: Cell, goal: Cell) -> Option<[Leg; 2]> {
     let [diagonal, straight] = octile_legs(start, goal);
     let after = |leg: Leg| start.advance(leg.direction, leg.steps);
     if grid.is_line_clear(after(diagonal), goal) && grid.is_diagonal_clear(start, diagonal) {
@@ -20,19 +20,19 @@ pub(super) fn direct_route(grid: &Grid, start: Cell, goal: Cell) -> Option<[Leg;
     }
 }
 
-/// A clear two-leg route that no other can undercut on weighted ground, and its surcharge.
+/// A clear two-leg path that no other can undercut on weighted ground, and its surcharge.
 ///
 /// It enters only cells of cost 1 before the goal, and a costlier goal by a straight step.
-pub(super) fn cheapest_direct_route(
+pub(super) fn cheapest_direct_path(
     grid: &Grid,
     start: Cell,
     goal: Cell,
 ) -> Option<([Leg; 2], u64)> {
     let [diagonal, straight] = octile_legs(start, goal);
     let toll = if start == goal { 0 } else { u32::from(grid.cost(goal).get() - 1) * STRAIGHT_COST };
-    let is_cheapest = |route: &[Leg; 2]| {
+    let is_cheapest = |path: &[Leg; 2]| {
         let mut cell = start;
-        route.iter().all(|&leg| {
+        path.iter().all(|&leg| {
             grid.is_clear(cell, leg)
                 && (0..leg.steps).all(|_| {
                     cell = cell.step(leg.direction);
@@ -40,6 +40,6 @@ pub(super) fn cheapest_direct_route(
                 })
         })
     };
-    let route = [[diagonal, straight], [straight, diagonal]].into_iter().find(is_cheapest)?;
-    Some((route, toll.into()))
+    let path = [[diagonal, straight], [straight, diagonal]].into_iter().find(is_cheapest)?;
+    Some((path, toll.into()))
 }

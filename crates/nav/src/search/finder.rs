@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::direct::{cheapest_direct_route, direct_route};
-use super::frontier::Frontier;
-use super::jump::search;
+use super::direct::{cheapest_direct_path, direct_path};
+use super::goal::{Goal, GoalSet};
+use super::jump::JumpSearch;
 use super::scan::corner_count;
 use super::weighted::WeightedSearch;
-use super::work::Work;
-use crate::path::{octile_legs, prepend};
+use super::work::{self, Work};
+use crate::path::octile_legs;
 use crate::{Cell, Grid, Leg, NavMap, NoPath, Path};
 
 /// Caps the reservation at about 160 MB of address space, of which a search touches only
@@ -35,8 +35,9 @@ const MAX_RESERVED_NODES: usize = 1 << 21;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct PathFinder {
-    frontier: Frontier,
+    jump: JumpSearch,
     weighted: WeightedSearch,
+    goals: GoalSet,
     direct_legs: [Leg; 2],
     searched_legs: Vec<Leg>,
     work: u32,
@@ -52,7 +53,8 @@ impl PathFinder {
         // A node is the start, the goal or a corner, and adds two legs to a path at most.
         let node_count = (corner_count(map.grid()) + 2).min(MAX_RESERVED_NODES);
         Self {
-            frontier: Frontier::with_capacity(node_count),
+            jump: JumpSearch::with_capacity(node_count),
+            goals: GoalSet::default(),
             direct_legs: octile_legs(Cell::default(), Cell::default()),
             searched_legs: Vec::with_capacity(node_count * 2),
             weighted: WeightedSearch::default(),
@@ -72,7 +74,7 @@ impl PathFinder {
 
     /// The path that [`PathFinder::find`] gives, or `None` if that takes more than `max_work`.
     ///
-    /// Errors and direct routes take no work, so a limit of 0 makes a cheap first try.
+    /// Errors and direct paths take no work, so a limit of 0 makes a cheap first try.
     ///
     /// ```
     /// # use throng_nav::{Cell, Grid, NavMap, PathFinder};
@@ -98,6 +100,57 @@ impl PathFinder {
         self.answer(map, start, goal, Work::within(max_work))
     }
 
+    /// The one of `goals` that is nearest on foot, as its first index, and a cheapest path to it.
+    /// `None` if that takes more than `max_work`.
+    ///
+    /// Goals that are blocked or cut off are passed over. It takes one search for all of them, and
+    /// none if a direct path leads to the one that is nearest on open ground. Reading eight goals
+    /// is a unit of work.
+    ///
+    /// ```
+    /// # use throng_nav::{Cell, Grid, NavMap, PathFinder};
+    /// let map = NavMap::new(Grid::from_fn(9, 3, |cell| cell.y != 1 || cell.x == 8)?);
+    /// let mut finder = PathFinder::new(&map);
+    /// let [behind_the_wall, down_the_hall] = [Cell::new(0, 2), Cell::new(5, 0)];
+    ///
+    /// let found = finder.find_nearest(&map, Cell::new(0, 0), &[behind_the_wall, down_the_hall], 99)?;
+    /// assert_eq!(found.map(|(index, path)| (index, path.length())), Some((1, 5.0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`NoPath::Blocked`] if the start is, and [`NoPath::Unreachable`] if no goal is left.
+    pub fn find_nearest(
+        &mut self,
+        map: &NavMap,
+        start: Cell,
+        goals: &[Cell],
+        max_work: u32,
+    ) -> Result<Option<(usize, Path<'_>)>, NoPath> {
+        let (grid, mut work) = (map.grid(), Work::within(max_work));
+        self.work = 0;
+        let region = map.region_of(start).ok_or(NoPath::Blocked)?;
+        work.spend(goals.len() as u64 * work::GOAL);
+        self.work = work.units();
+        if work.is_overdrawn() {
+            return Ok(None);
+        }
+        let reachable = || goals.iter().copied().filter(|&it| map.region_of(it) == Some(region));
+        let closest = reachable().min_by_key(|&it| start.octile_cost(it));
+        let closest = closest.ok_or(NoPath::Unreachable)?;
+        let index_of = |goal| goals.iter().position(|&it| it == goal).expect("it is one of them");
+        // With a surcharge, a goal that is further on open ground may be cheaper.
+        if let Some((legs, 0)) = direct(grid, start, closest) {
+            return Ok(Some((index_of(closest), self.keep_direct(legs, 0))));
+        }
+        work.spend(goals.len() as u64 * work::SORTED_GOAL);
+        let mut set = std::mem::take(&mut self.goals);
+        set.fill(reachable());
+        let found = self.search(grid, (start, &set), start.octile_cost(closest), work);
+        self.goals = set;
+        Ok(found.map(|goal| (index_of(goal), Path::along(grid, start, &self.searched_legs))))
+    }
+
     /// The work of the latest query, which depends on its arguments alone. A query that gave
     /// up has used all that it was allowed.
     ///
@@ -120,48 +173,57 @@ impl PathFinder {
         if !grid.is_open(start) || !grid.is_open(goal) {
             return Err(NoPath::Blocked);
         }
-        let direct = if grid.is_uniform() {
-            direct_route(grid, start, goal).map(|route| (route, 0))
-        } else {
-            cheapest_direct_route(grid, start, goal)
-        };
-        if let Some((route, surcharge)) = direct {
-            self.direct_legs = route;
-            // Slicing off the empty legs costs no unpredictable branch, as pushing would.
-            let first = usize::from(route[0].steps == 0);
-            let end = 1 + usize::from(route[1].steps != 0);
-            return Ok(Some(Path { legs: &self.direct_legs[first..end], surcharge }));
+        if let Some((legs, surcharge)) = direct(grid, start, goal) {
+            return Ok(Some(self.keep_direct(legs, surcharge)));
         }
         if regions.of_open_cell(start) != regions.of_open_cell(goal) {
             return Err(NoPath::Unreachable);
         }
-        Ok(if work.is_used_up() { None } else { self.search(grid, [start, goal], work) })
+        if work.is_used_up() {
+            return Ok(None);
+        }
+        let found = self.search(grid, (start, goal), start.octile_cost(goal), work);
+        Ok(found.map(|_| Path::along(grid, start, &self.searched_legs)))
     }
 
+    #[inline(always)]
+    fn keep_direct(&mut self, legs: [Leg; 2], surcharge: u64) -> Path<'_> {
+        self.direct_legs = legs;
+        // Slicing off the empty legs costs no unpredictable branch, as pushing would.
+        let first = usize::from(legs[0].steps == 0);
+        let end = 1 + usize::from(legs[1].steps != 0);
+        Path { legs: &self.direct_legs[first..end], surcharge }
+    }
+
+    /// Fills `searched_legs`, and returns the goal that they lead to.
     #[inline(never)]
-    fn search(&mut self, grid: &Grid, ends: [Cell; 2], mut work: Work) -> Option<Path<'_>> {
+    fn search(
+        &mut self,
+        grid: &Grid,
+        (start, goal): (Cell, impl Goal),
+        shortest: u32,
+        mut work: Work,
+    ) -> Option<Cell> {
         self.searched_legs.clear();
-        let surcharge = if grid.is_uniform() {
-            let goal_index = search(grid, &mut self.frontier, ends, &mut work);
-            goal_index.inspect(|&index| self.trace_back(index)).map(|_| 0)
+        let found = if grid.is_uniform() {
+            self.jump.begin(grid, (start, goal), shortest, &mut work);
+            self.jump.run(grid, goal, &mut work, &mut self.searched_legs)
         } else {
-            let cost = self.weighted.run(grid, ends, &mut work, &mut self.searched_legs);
-            cost.map(|cost| cost - Path { legs: &self.searched_legs, surcharge: 0 }.cost())
+            self.weighted.begin(grid, start);
+            self.weighted.run(grid, goal, &mut work, &mut self.searched_legs)
         };
         self.work = work.units();
         self.searched_legs.reverse();
-        Some(Path { legs: &self.searched_legs, surcharge: surcharge? })
+        found.ok().filter(|_| !work.is_overdrawn())
     }
+}
 
-    fn trace_back(&mut self, goal_index: u32) {
-        let mut node = self.frontier.node(goal_index);
-        while node.arrival.is_some() {
-            let parent = self.frontier.node(node.parent);
-            for leg in octile_legs(parent.cell, node.cell).into_iter().rev() {
-                prepend(&mut self.searched_legs, leg);
-            }
-            node = parent;
-        }
+#[inline(always)]
+fn direct(grid: &Grid, start: Cell, goal: Cell) -> Option<([Leg; 2], u64)> {
+    if grid.is_uniform() {
+        direct_path(grid, start, goal).map(|legs| (legs, 0))
+    } else {
+        cheapest_direct_path(grid, start, goal)
     }
 }
 
@@ -184,8 +246,9 @@ mod tests {
         };
         let map = NavMap::new(Grid::from_fn(130, 41, is_open).unwrap());
         let mut finder = PathFinder::new(&map);
-        let capacities =
-            |finder: &PathFinder| (finder.frontier.capacities(), finder.searched_legs.capacity());
+        let capacities = |finder: &PathFinder| {
+            (finder.jump.frontier.capacities(), finder.searched_legs.capacity())
+        };
         let reserved = capacities(&finder);
         let path = finder.find(&map, Cell::new(0, 19), Cell::new(0, 21));
         assert!(path.unwrap().length() > 258.0);

@@ -13,6 +13,7 @@ const INITIAL_SLOTS: usize = 64;
 const SLOTS_PER_NODE: usize = 4;
 const VACANT: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub(super) struct Frontier {
     nodes: Vec<Node>,
     /// An open-addressed table from cell to node index. Its length is a power of two.
@@ -23,6 +24,7 @@ pub(super) struct Frontier {
 
 /// A cell, and the cheapest known way to it.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Node {
     pub cost: u64,
     pub cell: Cell,

@@ -1,14 +1,15 @@
 //! Jump point search: A* that stops only at corners.
 //!
-//! Of equal routes it follows the one that takes its diagonal steps first. A diagonal jump
+//! Of equal paths it follows the one that takes its diagonal steps first. A diagonal jump
 //! queues no cell of its own, only the corners seen from it, so every node but the two ends
 //! is a corner, reached from its parent by a diagonal leg and then a straight one.
 
 use super::frontier::{Frontier, Node};
+use super::goal::Goal;
 use super::scan::{Ray, Stop};
-use super::work::{self, Work};
-
-use crate::{Cell, DIAGONAL_COST, Direction, Grid, STRAIGHT_COST};
+use super::work::{self, Halt, Work};
+use crate::path::{octile_legs, prepend};
+use crate::{Cell, DIAGONAL_COST, Direction, Grid, Leg, STRAIGHT_COST};
 
 /// What the first pass allows on top of the cost on open ground: this many cells, and a
 /// fraction of that cost.
@@ -17,38 +18,119 @@ const FIRST_DETOUR_DIVISOR: u64 = 4;
 /// How much larger each later pass's allowance is.
 const DETOUR_GROWTH: u64 = 4;
 
-/// Searches between two cells of one region, and returns the index of the goal's node,
-/// or `None` if the work runs out.
-///
 /// On open ground a jump runs to the edge of the map, however near the goal is. So a pass
 /// ignores whatever cannot lie on a path within a cost limit, and the limit rises until
 /// a path is found. Each pass is exact for paths within its limit.
-pub(super) fn search(
-    grid: &Grid,
-    frontier: &mut Frontier,
-    [start, goal]: [Cell; 2],
-    work: &mut Work,
-) -> Option<u32> {
-    let shortest = u64::from(start.octile_cost(goal));
-    // A limit on the scale of the map saves less than a repeated pass costs.
-    let largest_limit = u64::from(grid.width().max(grid.height())) * u64::from(STRAIGHT_COST) / 3;
-    let mut detour =
-        FIRST_DETOUR_CELLS * u64::from(STRAIGHT_COST) + shortest / FIRST_DETOUR_DIVISOR;
-    while shortest + detour <= largest_limit {
-        let found = Pass::run(grid, frontier, start, goal, shortest + detour, work);
-        if found.is_some() || work.is_overdrawn() {
-            return found;
-        }
-        detour *= DETOUR_GROWTH;
-    }
-    Pass::run(grid, frontier, start, goal, u64::MAX, work)
+#[derive(Clone)]
+pub(super) struct JumpSearch {
+    /// Its first node is the start.
+    pub frontier: Frontier,
+    /// The cost to the nearest goal on open ground.
+    pub shortest: u32,
+    /// What this pass allows on top of that.
+    pub detour: u64,
+    /// The greatest total cost that is still of interest.
+    pub limit: u64,
+    pub unfinished: Vec<Jump>,
 }
 
-struct Pass<'a> {
+/// The rest of a diagonal jump during which the work ran out.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Jump {
+    pub parent: u32,
+    pub cell: Cell,
+    pub cost: u64,
+    pub direction: Direction,
+}
+
+impl JumpSearch {
+    pub fn with_capacity(node_count: usize) -> Self {
+        let frontier = Frontier::with_capacity(node_count);
+        // A node has at most four diagonal jumps.
+        Self { frontier, shortest: 0, detour: 0, limit: 0, unfinished: Vec::with_capacity(4) }
+    }
+
+    #[inline]
+    pub fn begin(
+        &mut self,
+        grid: &Grid,
+        (start, goal): (Cell, impl Goal),
+        shortest: u32,
+        work: &mut Work,
+    ) {
+        self.shortest = shortest;
+        self.detour = FIRST_DETOUR_CELLS * u64::from(STRAIGHT_COST)
+            + u64::from(shortest) / FIRST_DETOUR_DIVISOR;
+        self.begin_pass(grid, start, goal, work);
+    }
+
+    /// Goes on until it can write the legs to a goal, last first, and returns that goal.
+    #[inline]
+    pub fn run(
+        &mut self,
+        grid: &Grid,
+        goal: impl Goal,
+        work: &mut Work,
+        legs: &mut Vec<Leg>,
+    ) -> Result<Cell, Halt> {
+        loop {
+            let mut pass = self.pass(grid, goal, *work);
+            let found = pass.reach_goal();
+            (*work, self.limit) = (pass.work, pass.limit);
+            match found {
+                Err(Halt::Exhausted) if self.limit_of_pass(grid) < u64::MAX => {
+                    self.detour *= DETOUR_GROWTH;
+                    self.begin_pass(grid, self.frontier.node(0).cell, goal, work);
+                }
+                _ => return found.map(|index| self.trace_back(index, legs)),
+            }
+        }
+    }
+
+    fn limit_of_pass(&self, grid: &Grid) -> u64 {
+        // A limit on the scale of the map saves less than a repeated pass costs.
+        let largest = u64::from(grid.width().max(grid.height())) * u64::from(STRAIGHT_COST) / 3;
+        let limit = u64::from(self.shortest).saturating_add(self.detour);
+        if limit <= largest { limit } else { u64::MAX }
+    }
+
+    #[inline]
+    fn begin_pass(&mut self, grid: &Grid, start: Cell, goal: impl Goal, work: &mut Work) {
+        self.limit = self.limit_of_pass(grid);
+        self.unfinished.clear();
+        self.frontier.clear();
+        work.spend(work::CORNER);
+        let node = Node { cost: 0, cell: start, parent: 0, arrival: None };
+        self.frontier.offer(node, goal.estimate(start));
+    }
+
+    #[inline]
+    fn pass<'a, G>(&'a mut self, grid: &'a Grid, goal: G, work: Work) -> Pass<'a, G> {
+        let Self { frontier, unfinished, limit, .. } = self;
+        let reach = (*limit / u64::from(STRAIGHT_COST)).min(Grid::MAX_SIDE.into()) as usize;
+        Pass { grid, frontier, unfinished, goal, limit: *limit, reach, parent: 0, work }
+    }
+
+    fn trace_back(&self, goal_index: u32, legs: &mut Vec<Leg>) -> Cell {
+        let mut node = self.frontier.node(goal_index);
+        let goal = node.cell;
+        while node.arrival.is_some() {
+            let parent = self.frontier.node(node.parent);
+            for leg in octile_legs(parent.cell, node.cell).into_iter().rev() {
+                prepend(legs, leg);
+            }
+            node = parent;
+        }
+        goal
+    }
+}
+
+struct Pass<'a, G> {
     grid: &'a Grid,
     frontier: &'a mut Frontier,
-    goal: Cell,
-    /// The greatest total cost that is still of interest.
+    unfinished: &'a mut Vec<Jump>,
+    goal: G,
     limit: u64,
     /// The most steps that a straight leg within the limit can have.
     reach: usize,
@@ -57,41 +139,23 @@ struct Pass<'a> {
     work: Work,
 }
 
-impl<'a> Pass<'a> {
-    fn run(
-        grid: &'a Grid,
-        frontier: &'a mut Frontier,
-        start: Cell,
-        goal: Cell,
-        limit: u64,
-        work: &mut Work,
-    ) -> Option<u32> {
-        frontier.clear();
-        let mut pass = Self {
-            grid,
-            frontier,
-            goal,
-            limit,
-            reach: (limit / u64::from(STRAIGHT_COST)).min(Grid::MAX_SIDE.into()) as usize,
-            parent: 0,
-            work: *work,
-        };
-        pass.offer(start, 0, None);
-        let found = pass.reach_goal();
-        *work = pass.work;
-        found
-    }
-
-    fn reach_goal(&mut self) -> Option<u32> {
+impl<G: Goal> Pass<'_, G> {
+    fn reach_goal(&mut self) -> Result<u32, Halt> {
+        while !self.work.is_overdrawn()
+            && let Some(Jump { parent, cell, cost, direction }) = self.unfinished.pop()
+        {
+            self.parent = parent;
+            self.jump(Node { cost, cell, parent, arrival: None }, direction);
+        }
         while !self.work.is_overdrawn() {
-            self.parent = self.frontier.pop()?;
+            self.parent = self.frontier.pop().ok_or(Halt::Exhausted)?;
             let node = self.frontier.node(self.parent);
-            if node.cell == self.goal {
-                return Some(self.parent);
+            if self.goal.contains(node.cell) {
+                return Ok(self.parent);
             }
             self.expand(node);
         }
-        None
+        Err(Halt::OutOfWork)
     }
 
     fn expand(&mut self, node: Node) {
@@ -139,14 +203,15 @@ impl<'a> Pass<'a> {
         let mut left = Ray::new(grid, cell, direction.turned(-1));
         let mut right = Ray::new(grid, cell, direction.turned(1));
         while grid.allows_diagonal_step(cell, direction) {
+            if self.work.is_overdrawn() {
+                return self.interrupt(cell, cost, direction);
+            }
             cell = cell.step(direction);
             cost += u64::from(DIAGONAL_COST);
-            if cell == goal {
-                return self.offer(cell, cost, Some(direction));
+            if goal.contains(cell) {
+                return self.offer(cell, cost, direction);
             }
-            let is_too_far =
-                self.limit < u64::MAX && cost + u64::from(cell.octile_cost(goal)) > self.limit;
-            if is_too_far || self.work.is_overdrawn() {
+            if self.limit < u64::MAX && cost + u64::from(goal.estimate(cell)) > self.limit {
                 return;
             }
             left.shift(direction);
@@ -156,41 +221,37 @@ impl<'a> Pass<'a> {
         }
     }
 
+    #[cold]
+    fn interrupt(&mut self, cell: Cell, cost: u64, direction: Direction) {
+        self.unfinished.push(Jump { parent: self.parent, cell, cost, direction });
+    }
+
     /// Offers the corner or the goal that the ray from `from` meets, if any.
     #[inline(always)]
     fn follow(&mut self, ray: Ray<'_>, from: Cell, cost: u64) {
-        let (goal, direction) = (self.goal, ray.direction);
-        let (dx, dy) = direction.offset();
+        let direction = ray.direction;
         let Stop { steps, is_corner, windows } = ray.scan(self.reach);
-        self.work.spend(work::SCAN * windows);
-        let is_goal_in_line = if dy == 0 { goal.y == from.y } else { goal.x == from.x };
-        if !is_corner && !is_goal_in_line {
-            return;
-        }
-        let to_goal = i32::from(dx) * (i32::from(goal.x) - i32::from(from.x))
-            + i32::from(dy) * (i32::from(goal.y) - i32::from(from.y));
-        let steps = if is_goal_in_line && (1..=steps as i32).contains(&to_goal) {
-            to_goal as u16
-        } else if is_corner {
-            steps as u16
-        } else {
-            return;
+        self.work.spend(work::SCAN * windows + G::LOOK_UP);
+        let steps = match self.goal.steps_along(from, direction, steps) {
+            Some(to_goal) => to_goal,
+            None if is_corner => steps as u16,
+            None => return,
         };
         let cost = cost + u64::from(steps) * u64::from(STRAIGHT_COST);
-        self.offer(from.advance(direction, steps), cost, Some(direction));
+        self.offer(from.advance(direction, steps), cost, direction);
     }
 
     #[inline(never)]
-    fn offer(&mut self, cell: Cell, cost: u64, arrival: Option<Direction>) {
-        let remaining = cell.octile_cost(self.goal);
+    fn offer(&mut self, cell: Cell, cost: u64, arrival: Direction) {
+        let remaining = self.goal.estimate(cell);
         if cost + u64::from(remaining) > self.limit {
             return;
         }
-        if cell == self.goal {
+        if self.goal.contains(cell) {
             self.limit = cost;
         }
         self.work.spend(work::CORNER);
-        let node = Node { cost, cell, parent: self.parent, arrival };
+        let node = Node { cost, cell, parent: self.parent, arrival: Some(arrival) };
         self.frontier.offer(node, remaining);
     }
 }

@@ -6,15 +6,16 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::work::{self, Work};
+use super::goal::Goal;
+use super::work::{self, Halt, Work};
 use crate::path::prepend;
-use crate::{Cell, Direction, Grid, Leg, STRAIGHT_COST};
+use crate::{Cell, Direction, Grid, Leg};
 
 const SIDE: usize = 16;
 const NO_TILE: u32 = u32::MAX;
 const UNREACHED: u64 = u64::MAX;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct WeightedSearch {
     tiles_per_row: usize,
     directory: Vec<u32>,
@@ -27,35 +28,36 @@ pub(super) struct WeightedSearch {
 }
 
 impl WeightedSearch {
-    /// Writes the legs between two cells of one region, last first, and returns their cost.
-    /// Returns `None` if the work runs out.
+    pub fn begin(&mut self, grid: &Grid, start: Cell) {
+        self.clear(grid.width(), grid.height());
+        *self.node(start) = 0;
+        self.push(start, 0, 0);
+    }
+
+    /// Goes on until it can write the legs to a goal, last first, and returns that goal. The last
+    /// cell may overdraw the work.
     pub fn run(
         &mut self,
         grid: &Grid,
-        [start, goal]: [Cell; 2],
+        goal: impl Goal,
         work: &mut Work,
         legs: &mut Vec<Leg>,
-    ) -> Option<u64> {
-        self.clear(grid);
+    ) -> Result<Cell, Halt> {
         // Every path pays for entering the goal. Without this a costly goal floods its surroundings.
-        let toll = u32::from(grid.cost(goal).get() - 1) * STRAIGHT_COST;
-        let estimate = |cell: Cell| if cell == goal { 0 } else { cell.octile_cost(goal) + toll };
-        *self.node(start) = 0;
-        self.push(start, 0, estimate(start));
-        loop {
-            let Reverse(entry) = self.queue.pop().expect("the ends share a region");
-            let cell = Cell::new(entry as u16, (entry >> 16) as u16);
-            let cost = (entry >> 64) as u64 - u64::from((entry >> 32) as u32);
+        let toll = goal.toll(grid);
+        let estimate = |cell| match goal.estimate(cell) {
+            0 if goal.contains(cell) => 0,
+            estimate => estimate + toll,
+        };
+        while !work.is_overdrawn() {
+            let Reverse(entry) = self.queue.pop().ok_or(Halt::Exhausted)?;
+            let (cell, cost, _) = unpack(entry);
             if *self.node(cell) / 8 != cost {
                 continue;
             }
             work.spend(work::CELL);
-            if work.is_overdrawn() {
-                return None;
-            }
-            if cell == goal {
-                self.trace_back(start, goal, legs);
-                return Some(cost);
+            if goal.contains(cell) {
+                return self.trace_back(grid, cell, legs).map(|()| cell);
             }
             for direction in grid.legal_steps(cell) {
                 let next = cell.step(direction);
@@ -67,14 +69,15 @@ impl WeightedSearch {
                 }
             }
         }
+        Err(Halt::OutOfWork)
     }
 
-    fn clear(&mut self, grid: &Grid) {
+    fn clear(&mut self, width: u16, height: u16) {
         for place in self.places.drain(..) {
             self.directory[place as usize] = NO_TILE;
         }
-        self.tiles_per_row = usize::from(grid.width()).div_ceil(SIDE);
-        let rows = usize::from(grid.height()).div_ceil(SIDE);
+        self.tiles_per_row = usize::from(width).div_ceil(SIDE);
+        let rows = usize::from(height).div_ceil(SIDE);
         self.directory.resize(self.tiles_per_row * rows, NO_TILE);
         self.tiles.clear();
         self.queue.clear();
@@ -103,11 +106,24 @@ impl WeightedSearch {
         self.places.push(place as u32);
     }
 
-    fn trace_back(&mut self, start: Cell, mut cell: Cell, legs: &mut Vec<Leg>) {
-        while cell != start {
-            let direction = Direction::ALL[(*self.node(cell) % 8) as usize];
+    /// Costs fall towards the start, unless the nodes come from a damaged save.
+    fn trace_back(&mut self, grid: &Grid, mut cell: Cell, legs: &mut Vec<Leg>) -> Result<(), Halt> {
+        let mut node = *self.node(cell);
+        while node / 8 > 0 {
+            let direction = Direction::ALL[(node % 8) as usize];
             prepend(legs, Leg { direction, steps: 1 });
             cell = cell.step(direction.turned(4));
+            let parent = grid.contains(cell).then(|| *self.node(cell));
+            node = parent.filter(|parent| parent / 8 < node / 8).ok_or(Halt::Exhausted)?;
         }
+        Ok(())
     }
+}
+
+/// The cell of a queue entry, its cost and the estimate of the rest.
+#[inline]
+fn unpack(entry: u128) -> (Cell, u64, u32) {
+    let remaining = (entry >> 32) as u32;
+    let cell = Cell::new(entry as u16, (entry >> 16) as u16);
+    (cell, (entry >> 64) as u64 - u64::from(remaining), remaining)
 }

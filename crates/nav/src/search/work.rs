@@ -11,6 +11,18 @@ pub(super) const SCAN: u64 = 2;
 pub(super) const CORNER: u64 = 24;
 /// Trying all steps from a cell of weighted ground.
 pub(super) const CELL: u64 = 40;
+/// Reading one of several goals.
+pub(super) const GOAL: u64 = 1;
+/// Sorting it into a set.
+pub(super) const SORTED_GOAL: u64 = 4;
+
+/// Why a search stopped short of a goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Halt {
+    OutOfWork,
+    /// Nothing is left to look at. Within one region, that takes an edit during the search.
+    Exhausted,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Work {

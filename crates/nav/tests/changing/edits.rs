@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use throng_nav::{Cell, Edit, Grid, NavMap, PathFinder};
 
-use crate::common::{Random, cells, check_paths, check_regions, map_from_fn};
+use crate::common::{Random, cells, check_nearest, check_paths, check_regions, map_from_fn};
 use crate::world::{config, cost, grids, spots};
 
 /// Shares nothing with `map`, not even the transposed bits.
@@ -82,6 +82,18 @@ proptest! {
         }
         map.set_open(start, true).unwrap();
         check_paths(&map, start, goals.iter().map(|goal| goal.on(&grid)), "an edited map");
+    }
+
+    #[test]
+    fn the_nearest_of_several_goals_is_the_one_that_dijkstra_finds(
+        grid in grids(),
+        start in spots(),
+        goals in vec(spots(), 0..24),
+    ) {
+        let (mut map, start) = (NavMap::new(grid.clone()), start.on(&grid));
+        map.set_open(start, true).unwrap();
+        let goals = Vec::from_iter(goals.iter().map(|goal| goal.on(&grid)));
+        check_nearest(&map, start, &goals);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use throng_nav::{Cell, NavMap, NoPath, PathFinder};
+use throng_nav::{Cell, Leg, NavMap, NoPath, PathFinder};
 
 use super::{cells, dijkstra, entry_cost, flood_fill, index, is_legal_step};
 
@@ -36,6 +36,25 @@ pub fn check_paths(map: &NavMap, start: Cell, goals: impl Iterator<Item = Cell>,
         }
         assert_eq!((cell, cost), (goal, path.cost()), "{case}");
         assert!((path.length() - length).abs() < 1e-6, "{case}");
+    }
+}
+
+/// Compares the goal nearest to the open cell `start` with Dijkstra's, and checks the limit on work.
+pub fn check_nearest(map: &NavMap, start: Cell, goals: &[Cell]) {
+    let (grid, mut finder) = (map.grid(), PathFinder::new(map));
+    let costs = dijkstra(grid, start);
+    let cost_of = |goal: &Cell| costs[index(grid, *goal)];
+    let found = finder.find_nearest(map, start, goals, u32::MAX).map(Option::unwrap);
+    let least = goals.iter().filter_map(cost_of).min().ok_or(NoPath::Unreachable);
+    assert_eq!(found.map(|(_, path)| path.cost()), least, "{start} to {goals:?}");
+    let Ok((nearest, path)) = found else { return };
+    let walk =
+        |from, &leg: &Leg| grid.is_clear(from, leg).then(|| from.advance(leg.direction, leg.steps));
+    assert_eq!(path.legs().iter().try_fold(start, walk), Some(goals[nearest]));
+    let needed = finder.work();
+    for limit in [needed / 2, needed - 1, needed] {
+        let found = finder.find_nearest(map, start, goals, limit).unwrap().map(|found| found.0);
+        assert_eq!((found, finder.work()), ((limit == needed).then_some(nearest), limit));
     }
 }
 

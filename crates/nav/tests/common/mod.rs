@@ -7,7 +7,7 @@ mod checks;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-pub use checks::{check_paths, check_regions};
+pub use checks::{check_nearest, check_paths, check_regions};
 use throng_nav::{Cell, Direction, Grid, NavMap};
 
 /// SplitMix64.
