@@ -86,8 +86,11 @@ impl<State, Argument: Copy> Method<State, Argument> {
         Self { name: name.into(), conditions, subtasks: Vec::new(), weight: None, score: None }
     }
 
-    /// Adds a condition for choosing this method. It is tested only while planning, and must
-    /// depend on the state alone. Testing stops at the first condition that fails.
+    /// Adds a condition for choosing this method, and for going on with it: a plan is given up when
+    /// the world makes it false (see [`Domain::broken_condition`](crate::Domain::broken_condition)).
+    ///
+    /// It must depend on the state alone, and have an answer in every state, even one in which an
+    /// earlier condition fails.
     pub fn condition(
         self,
         name: &str,
@@ -103,6 +106,26 @@ impl<State, Argument: Copy> Method<State, Argument> {
         holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.conditions.push(name, holds);
+        self
+    }
+
+    /// Adds a condition for choosing this method only. Once chosen, the method goes on whatever
+    /// becomes of the condition. It is not tested if an earlier condition fails.
+    pub fn start_condition(
+        self,
+        name: &str,
+        holds: impl Fn(&State) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.start_condition_with(name, move |state, _| holds(state))
+    }
+
+    /// Adds a [start condition](Self::start_condition) that also receives the task's argument.
+    pub fn start_condition_with(
+        mut self,
+        name: &str,
+        holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.conditions.push(name, holds).is_for_start = true;
         self
     }
 

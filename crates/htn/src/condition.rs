@@ -27,11 +27,19 @@ impl<State, Argument, Output> fmt::Debug for Formula<State, Argument, Output> {
     }
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Condition<State, Argument> {
+    pub(crate) name: Box<str>,
+    pub(crate) holds: Formula<State, Argument, bool>,
+    /// Whether it is a method's, and no longer matters once the method is chosen.
+    pub(crate) is_for_start: bool,
+}
+
 /// Conditions that must all hold, tested in the order in which they were added.
 #[derive(Clone, Debug)]
-pub(crate) struct Conditions<State, Argument>(Vec<(Box<str>, Formula<State, Argument, bool>)>);
+pub(crate) struct Conditions<State, Argument>(Vec<Condition<State, Argument>>);
 
-impl<State, Argument: Copy> Conditions<State, Argument> {
+impl<State, Argument> Conditions<State, Argument> {
     pub(crate) fn new() -> Self {
         Self(Vec::new())
     }
@@ -40,19 +48,23 @@ impl<State, Argument: Copy> Conditions<State, Argument> {
         &mut self,
         name: &str,
         holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
-    ) {
-        self.0.push((name.into(), Formula::new(holds)));
+    ) -> &mut Condition<State, Argument> {
+        let (index, holds) = (self.0.len(), Formula::new(holds));
+        self.0.push(Condition { name: name.into(), holds, is_for_start: false });
+        &mut self.0[index]
     }
 
     /// The name of the first condition that does not hold. Later ones are not tested.
     #[inline]
-    pub(crate) fn first_unmet(&self, state: &State, argument: Argument) -> Option<&str> {
-        let (name, _) = self.0.iter().find(|(_, holds)| !holds.evaluate(state, argument))?;
-        Some(name)
+    pub(crate) fn first_unmet(&self, state: &State, argument: Argument) -> Option<&str>
+    where
+        Argument: Copy,
+    {
+        Some(&self.0.iter().find(|it| !it.holds.evaluate(state, argument))?.name)
     }
 
-    pub(crate) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.iter().map(|(name, _)| &**name)
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Condition<State, Argument>> {
+        self.0.iter()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

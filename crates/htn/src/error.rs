@@ -37,44 +37,18 @@ pub enum PlanError {
         /// The limit in force.
         limit: u16,
     },
-    /// The plan that was found has more than [`Plan::CAPACITY`] steps.
+    /// The plan must pause, for want of room or by a [pause](crate::Method::pause), but the
+    /// compound tasks that are open there would fill the next part's [`Plan::CAPACITY`].
     #[error(
-        "the plan for task `{task}` has {length} steps, but a plan holds {capacity}; \
-         add a pause, to plan less far ahead",
-        capacity = Plan::CAPACITY
-    )]
-    PlanTooLong {
-        /// The root task.
-        task: Arc<str>,
-        /// The number of steps in the plan that was found.
-        length: usize,
-    },
-    /// The steps and the compound tasks around the plan's pauses exceed [`Plan::CAPACITY`].
-    #[error(
-        "the plan that pauses in task `{task}` needs {length} steps and {levels} open tasks, \
-         but holds {capacity} in all; pause sooner or less deeply, and recurse only as a last \
-         subtask",
+        "a plan cannot be resumed within task `{task}`, where {levels} tasks are open, as it holds \
+         {capacity} tasks and steps in all; nest less deeply, or recurse only as a last subtask",
         capacity = Plan::CAPACITY
     )]
     PauseTooDeep {
-        /// The task that holds the pause.
+        /// The innermost of the tasks.
         task: Arc<str>,
-        /// The number of steps in the plan that was found.
-        length: usize,
-        /// The compound tasks around the pause that it starts from and the one that it ends at.
+        /// The number of open tasks.
         levels: usize,
-    },
-    /// The plan's choices of method take more than [`Plan::RECORD_BITS`].
-    #[error(
-        "the choices in the plan for task `{task}` take {bits} bits, but a plan records \
-         {capacity}; add a pause, to plan less far ahead",
-        capacity = Plan::RECORD_BITS
-    )]
-    RecordTooLong {
-        /// The task that holds the pause, or the root if there is none.
-        task: Arc<str>,
-        /// The size of the record.
-        bits: u32,
     },
     /// [`Planner::resume`](crate::Planner::resume) was given a plan that is not at a pause.
     #[error("the plan is not paused; resume a plan only once `is_paused` is true")]

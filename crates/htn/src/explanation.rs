@@ -82,7 +82,7 @@ impl<Argument: Copy> fmt::Display for Explanation<Argument> {
             Ok(plan) => {
                 let length = plan.steps().len();
                 let plural = if length == 1 { "" } else { "s" };
-                let pause = if plan.continuation().len() > 0 { ", then a pause" } else { "" };
+                let pause = if plan.ends_in_pause() { ", then a pause" } else { "" };
                 write!(formatter, "the plan has {length} step{plural}{pause}")
             }
             Err(error) => write!(formatter, "{error}"),

@@ -63,6 +63,7 @@ mod error;
 mod explanation;
 mod mix;
 mod network;
+mod origin;
 mod plan;
 mod planner;
 mod primitive;
@@ -71,6 +72,8 @@ mod record;
 mod replan;
 mod replay;
 mod search;
+mod validity;
+mod waiver;
 mod watch;
 
 pub use builder::{BuildError, DomainBuilder};

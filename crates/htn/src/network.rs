@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::Primitive;
 use crate::compound::Order;
-use crate::condition::{Conditions, Formula};
+use crate::condition::{Condition, Conditions, Formula};
 use crate::plan::TaskId;
 
 #[derive(Debug)]
@@ -17,6 +17,10 @@ pub(crate) struct Network<State, Action, Argument> {
     /// The call of the root, then every method end to end. A place in any method is thus one
     /// number, which a plan can keep.
     pub(crate) lines: Box<[Line<State, Argument>]>,
+    /// Whether any method has a condition that is not only for its start.
+    pub(crate) has_lasting_conditions: bool,
+    /// Whether any compound task [does](LinkedCompound::computes_arguments).
+    pub(crate) computes_arguments: bool,
 }
 
 /// The line that calls the root. It belongs to no method.
@@ -47,12 +51,14 @@ impl<State, Action, Argument> Network<State, Action, Argument> {
         &lines[..lines.iter().take_while(|line| line.instruction != Instruction::End).count()]
     }
 
-    pub(crate) fn root_name(&self) -> &Arc<str> {
-        match self.line(ROOT).instruction {
-            Instruction::Primitive(id) => &self.primitive(id).name,
-            Instruction::Compound(index) => &self.compound(index).name,
-            Instruction::Pause | Instruction::End => unreachable!("the root is a task"),
-        }
+    /// The conditions that must last, with their numbers, of the method that has this line.
+    pub(crate) fn lasting_conditions(
+        &self,
+        line: u16,
+    ) -> impl Iterator<Item = (u16, &Condition<State, Argument>)> {
+        let method = self.method_of(self.line(line));
+        let numbered = (method.first_condition..=u16::MAX).zip(method.conditions.iter());
+        numbered.filter(|(_, condition)| !condition.is_for_start)
     }
 
     /// Given the next line of each open method, outermost first, finds the one that a call of
@@ -102,6 +108,8 @@ pub(crate) struct LinkedCompound<State, Argument> {
     pub(crate) methods: Box<[LinkedMethod<State, Argument>]>,
     /// The bits that a choice among the methods takes in a record.
     pub(crate) width: u32,
+    /// Whether a compound task within this one, at any depth, can have another argument.
+    pub(crate) computes_arguments: bool,
 }
 
 impl<State, Argument> LinkedCompound<State, Argument> {
@@ -115,6 +123,8 @@ impl<State, Argument> LinkedCompound<State, Argument> {
 pub(crate) struct LinkedMethod<State, Argument> {
     pub(crate) name: String,
     pub(crate) conditions: Conditions<State, Argument>,
+    /// The number of its first condition, counting those of all methods.
+    pub(crate) first_condition: u16,
     /// The method's first line.
     pub(crate) start: u16,
     /// 1 outside random tasks.

@@ -1,11 +1,16 @@
 //! A plan: the steps that an agent will take, how far it has come, and how they were chosen.
 //!
-//! The entries hold three lists end to end. First come the steps. Then the *origin*: the methods
-//! that were already open when the search began, which only a resumed plan or its replacement has.
-//! Last is the *continuation*: the methods open at the pause that ended the search, if one did.
+//! The entries hold four lists end to end:
 //!
-//! Invariant: `cursor <= steps_end <= origin_end <= end <= CAPACITY`, and entries from `end` on are
-//! default, so the derived equality and hash see nothing stale.
+//! 1. The steps.
+//! 2. The *origin*: the methods that were already open when the search began, which only a resumed
+//!    plan or a replacement has.
+//! 3. The *bindings*: computed arguments of compound tasks, by the ordinal of the method. One that
+//!    the method's first step inherits is left out.
+//! 4. The [waivers](crate::waiver).
+//!
+//! Invariant: `cursor <= steps_end <= origin_end <= bindings_end <= end <= CAPACITY`, and entries
+//! from `end` on are default, so the derived equality and hash see nothing stale.
 
 #[cfg(feature = "serde")]
 mod serialized;
@@ -16,8 +21,9 @@ use std::ops::Range;
 /// The entries in a plan.
 pub(crate) const CAPACITY: usize = 24;
 
-/// A sequence of [`Step`]s, a cursor, the record of the methods chosen, and the place to go on from
-/// after a pause. It is plain data: 64 bytes, and 24 arguments.
+/// A sequence of [`Step`]s, a cursor, and the record of the methods chosen. It is plain data: 64
+/// bytes, and 24 arguments. Work that needs more room comes as several plans, each of which
+/// [pauses](Self::is_paused) where the next begins.
 ///
 /// The default plan is empty, and so already finished.
 ///
@@ -37,21 +43,41 @@ pub(crate) const CAPACITY: usize = 24;
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Plan<Argument = ()> {
-    /// A step's task, or an open method's next line. Apart from the arguments, to avoid padding.
+    /// Apart from the arguments, to avoid padding.
     numbers: [u16; CAPACITY],
     arguments: [Argument; CAPACITY],
     record: u64,
-    /// False only in the default plan, which no search made.
-    has_record: bool,
+    ending: Ending,
     cursor: u8,
     steps_end: u8,
     origin_end: u8,
+    bindings_end: u8,
     end: u8,
 }
 
+/// What follows a plan's last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Ending {
+    /// The default plan, which no search made.
+    #[default]
+    Unplanned,
+    Finish,
+    Pause,
+    /// The room ran out, once this many methods had been entered after the last step.
+    Cut(u8),
+    /// As saved by the first release: with no waivers, and in place of bindings the methods that
+    /// are open at its pause, if it has one. Its methods' conditions cannot be tested.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a save holds one"))]
+    Listed,
+}
+
+/// A number and an argument, whose meaning depends on the list that they are in.
+pub(crate) type Entry<Argument> = (u16, Argument);
+
 impl Plan {
-    /// The entries in a plan, whatever its argument. Each step takes one. So does each compound
-    /// task around the pause that the plan ends at, and around the one that it was resumed from.
+    /// The entries in a plan, whatever its argument, and so the most steps that it holds at a time.
+    /// Entries also go to the compound tasks that it was resumed within, to their computed
+    /// arguments, and to conditions that its own steps change.
     pub const CAPACITY: usize = CAPACITY;
 
     /// The size of a plan's record. A choice among `n` methods takes `log2(n)` bits, rounded up.
@@ -59,25 +85,27 @@ impl Plan {
 }
 
 impl<Argument: Copy + Default> Plan<Argument> {
-    /// A plan at the first of `steps`. The three lists must fit in [`CAPACITY`] together.
+    /// A plan at the first of `steps`. The four lists must fit in [`CAPACITY`] together.
     #[inline]
     pub(crate) fn new(
         steps: &[Step<Argument>],
-        origin: &[Frame<Argument>],
-        continuation: &[Frame<Argument>],
-        record: u64,
+        [origin, bindings]: [&[Entry<Argument>]; 2],
+        waivers: &[u16],
+        (record, ending): (u64, Ending),
     ) -> Self {
-        let mut plan = Self { record, has_record: true, ..Self::default() };
-        steps.iter().for_each(|step| plan.push(step.task.0, step.argument));
+        let mut plan = Self { record, ending, ..Self::default() };
+        steps.iter().for_each(|step| plan.push((step.task.0, step.argument)));
         plan.steps_end = plan.end;
-        origin.iter().for_each(|frame| plan.push(frame.next, frame.argument));
+        origin.iter().for_each(|&entry| plan.push(entry));
         plan.origin_end = plan.end;
-        continuation.iter().for_each(|frame| plan.push(frame.next, frame.argument));
+        bindings.iter().for_each(|&entry| plan.push(entry));
+        plan.bindings_end = plan.end;
+        waivers.iter().for_each(|&number| plan.push((number, Argument::default())));
         plan
     }
 
     #[inline]
-    fn push(&mut self, number: u16, argument: Argument) {
+    fn push(&mut self, (number, argument): Entry<Argument>) {
         self.numbers[usize::from(self.end)] = number;
         self.arguments[usize::from(self.end)] = argument;
         self.end += 1;
@@ -86,16 +114,28 @@ impl<Argument: Copy + Default> Plan<Argument> {
 
 impl<Argument: Copy> Plan<Argument> {
     /// The same plan with each argument converted, for a save from before their type changed.
+    /// `convert` may also be given the default argument.
     #[must_use]
     pub fn map_arguments<New: Copy + Default>(
         &self,
         mut convert: impl FnMut(Argument) -> New,
     ) -> Plan<New> {
-        let Self { numbers, record, has_record, cursor, steps_end, origin_end, end, .. } = *self;
-        let arguments = std::array::from_fn(|index| {
-            if index < end.into() { convert(self.arguments[index]) } else { New::default() }
+        let Self { numbers, record, ending, cursor, steps_end, origin_end, .. } = *self;
+        let Self { bindings_end, end, .. } = *self;
+        let arguments = std::array::from_fn(|at| {
+            if at < bindings_end.into() { convert(self.arguments[at]) } else { New::default() }
         });
-        Plan { numbers, arguments, record, has_record, cursor, steps_end, origin_end, end }
+        Plan {
+            numbers,
+            arguments,
+            record,
+            ending,
+            cursor,
+            steps_end,
+            origin_end,
+            bindings_end,
+            end,
+        }
     }
 
     /// The step to carry out now, or `None` if the plan is finished or paused.
@@ -115,16 +155,16 @@ impl<Argument: Copy> Plan<Argument> {
     /// Whether no step is left, and nothing to resume either.
     #[inline]
     pub fn is_finished(&self) -> bool {
-        self.cursor == self.steps_end && self.origin_end == self.end
+        self.cursor == self.steps_end && !self.ends_in_pause()
     }
 
     /// Whether the steps are used up, and the rest awaits [`resume`](crate::Planner::resume).
     #[inline]
     pub fn is_paused(&self) -> bool {
-        self.cursor == self.steps_end && self.origin_end < self.end
+        self.cursor == self.steps_end && self.ends_in_pause()
     }
 
-    /// Every step in order, including those already done.
+    /// Every step up to the next pause in order, including those already done.
     #[inline]
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<Argument>> {
         self.entries(0..self.steps_end).map(Step::from_entry)
@@ -136,16 +176,33 @@ impl<Argument: Copy> Plan<Argument> {
         self.entries(self.cursor..self.steps_end).map(Step::from_entry)
     }
 
-    pub(crate) fn origin(&self) -> impl ExactSizeIterator<Item = Frame<Argument>> {
-        self.entries(self.steps_end..self.origin_end).map(Frame::from_entry)
+    #[inline]
+    pub(crate) fn ends_in_pause(&self) -> bool {
+        match self.ending {
+            Ending::Unplanned | Ending::Finish => false,
+            Ending::Pause | Ending::Cut(_) => true,
+            Ending::Listed => self.origin_end < self.end,
+        }
     }
 
-    pub(crate) fn continuation(&self) -> impl ExactSizeIterator<Item = Frame<Argument>> {
-        self.entries(self.origin_end..self.end).map(Frame::from_entry)
+    pub(crate) fn ending(&self) -> Ending {
+        self.ending
+    }
+
+    pub(crate) fn origin(&self) -> impl ExactSizeIterator<Item = Entry<Argument>> {
+        self.entries(self.steps_end..self.origin_end)
+    }
+
+    pub(crate) fn bindings(&self) -> impl ExactSizeIterator<Item = Entry<Argument>> {
+        self.entries(self.origin_end..self.bindings_end)
+    }
+
+    pub(crate) fn waivers(&self) -> &[u16] {
+        &self.numbers[self.bindings_end.into()..self.end.into()]
     }
 
     pub(crate) fn record(&self) -> Option<u64> {
-        self.has_record.then_some(self.record)
+        (self.ending != Ending::Unplanned).then_some(self.record)
     }
 
     pub(crate) fn steps_done(&self) -> usize {
@@ -153,7 +210,7 @@ impl<Argument: Copy> Plan<Argument> {
     }
 
     #[inline]
-    fn entries(&self, range: Range<u8>) -> impl ExactSizeIterator<Item = (u16, Argument)> {
+    fn entries(&self, range: Range<u8>) -> impl ExactSizeIterator<Item = Entry<Argument>> {
         range.map(usize::from).map(|index| (self.numbers[index], self.arguments[index]))
     }
 }
@@ -166,9 +223,11 @@ impl<Argument: fmt::Debug> fmt::Debug for Plan<Argument> {
             .debug_struct("Plan")
             .field("steps", &list(0, self.steps_end))
             .field("cursor", &self.cursor)
-            .field("record", &self.has_record.then_some(self.record))
+            .field("record", &self.record)
+            .field("ending", &self.ending)
             .field("origin", &list(self.steps_end, self.origin_end))
-            .field("continuation", &list(self.origin_end, self.end))
+            .field("bindings", &list(self.origin_end, self.bindings_end))
+            .field("waivers", &&self.numbers[self.bindings_end.into()..self.end.into()])
             .finish()
     }
 }
@@ -183,7 +242,7 @@ pub struct Step<Argument = ()> {
 }
 
 impl<Argument> Step<Argument> {
-    fn from_entry((task, argument): (u16, Argument)) -> Self {
+    fn from_entry((task, argument): Entry<Argument>) -> Self {
         Self { task: TaskId(task), argument }
     }
 }
@@ -199,10 +258,4 @@ pub(crate) struct TaskId(pub(crate) u16);
 pub(crate) struct Frame<Argument> {
     pub(crate) next: u16,
     pub(crate) argument: Argument,
-}
-
-impl<Argument> Frame<Argument> {
-    fn from_entry((next, argument): (u16, Argument)) -> Self {
-        Self { next, argument }
-    }
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::replay::OpenMethod;
+use crate::network::foreign_plan;
+use crate::plan::{Ending, Frame};
+use crate::replay::{OpenMethod, Replay};
 use crate::search::{Observer, Problem, Scratch};
 use crate::{Domain, Explanation, Plan, PlanError};
 
@@ -27,8 +29,8 @@ use crate::{Domain, Explanation, Plan, PlanError};
 pub struct Planner<State, Argument = ()> {
     limits: Limits,
     scratch: Scratch<State, Argument>,
-    /// For retracing a running plan.
-    open: Vec<OpenMethod<Argument>>,
+    /// For the places that a replan starts from.
+    frames: Vec<Frame<Argument>>,
 }
 
 impl<State, Argument> Planner<State, Argument> {
@@ -38,10 +40,10 @@ impl<State, Argument> Planner<State, Argument> {
     }
 
     /// A planner with the given limits. It reserves all the memory that it will ever use: a
-    /// `State`, three arguments and about 100 bytes for each of [`Limits::steps`].
+    /// `State`, four arguments and about 100 bytes for each of [`Limits::steps`].
     pub fn with_limits(limits: Limits) -> Self {
-        let open = Vec::with_capacity(usize::from(limits.depth) + Plan::CAPACITY);
-        Self { limits, scratch: Scratch::new(limits), open }
+        let frames = Vec::with_capacity(2 * usize::from(limits.depth));
+        Self { limits, scratch: Scratch::new(limits), frames }
     }
 
     /// The search steps taken by the latest call, successful or not: one for each method and each
@@ -58,12 +60,13 @@ impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
     ///
     /// When a condition fails, the search undoes effects back to the latest task with a method
     /// left to try, even one that had already been decomposed in full. A plan with no steps is a
-    /// success.
+    /// success. One that is too long for a [`Plan`] is searched whole, and its first part is given,
+    /// ending in a pause.
     ///
     /// # Errors
     ///
-    /// [`PlanError::NoPlan`] if no decomposition fits `state`. A limit or an oversized plan ends
-    /// the search with its own error: falling back on a later method would hide the mistake.
+    /// [`PlanError::NoPlan`] if no decomposition fits `state`. A limit ends the search
+    /// with its own error: falling back on a later method would hide the mistake.
     pub fn plan<Action>(
         &mut self,
         domain: &Domain<State, Action, Argument>,
@@ -80,6 +83,9 @@ impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
     /// task are of equal priority, so it keeps its running method unless an earlier choice has
     /// already won. Every plan outranks [`Plan::default`].
     ///
+    /// What is done stays done: the new plan begins with a higher method of a task around the
+    /// current step, or else at that step.
+    ///
     /// # Errors
     ///
     /// Those of [`plan`](Self::plan), except [`PlanError::NoPlan`].
@@ -94,14 +100,15 @@ impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
         seed: u64,
         running: &Plan<Argument>,
     ) -> Result<Option<Plan<Argument>>, PlanError> {
-        match self.begin(domain, state, seed).outrank(running, &mut self.scratch, &mut self.open) {
+        match self.begin(domain, state, seed).outrank(running, &mut self.scratch, &mut self.frames)
+        {
             Err(PlanError::NoPlan) => Ok(None),
             outcome => outcome.map(Some),
         }
     }
 
     /// Plans what follows the pause that `paused` has reached, as far as the next one. The methods
-    /// chosen before the pause stand, and their conditions are not tested again.
+    /// chosen before the pause stand.
     ///
     /// # Errors
     ///
@@ -121,7 +128,15 @@ impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
         if !paused.is_paused() {
             return Err(PlanError::NotPaused);
         }
-        self.scratch.origin.extend(paused.continuation());
+        let Scratch { origin, open, .. } = &mut self.scratch;
+        if paused.ending() == Ending::Listed {
+            origin.extend(paused.bindings().map(|(next, argument)| Frame { next, argument }));
+        } else {
+            Replay::new(&domain.network, paused, open)
+                .and_then(|mut replay| replay.seek(paused.steps_done()))
+                .unwrap_or_else(|| foreign_plan());
+            origin.extend(open.iter().map(OpenMethod::frame));
+        }
         problem.search(&mut self.scratch, None, &mut ())
     }
 
@@ -181,9 +196,9 @@ impl<State, Argument> fmt::Debug for Planner<State, Argument> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Limits {
-    /// How deeply compound tasks may nest, counting a compound root as 1. The default is 32.
+    /// How deeply compound tasks may nest, counting a compound root as 1. The default is 512.
     pub depth: u16,
-    /// How many methods and primitive tasks may be tried. The default is 1,024.
+    /// How many methods and primitive tasks may be tried. The default is 4,096.
     pub steps: u16,
 }
 
@@ -196,6 +211,6 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self::new(32, 1024)
+        Self::new(512, 4096)
     }
 }

@@ -153,7 +153,7 @@ type Change<State, Argument> = dyn Fn(&mut State, Argument) + Send + Sync;
 #[derive(Clone)]
 pub(crate) struct Effect<State, Argument> {
     pub(crate) kind: EffectKind,
-    apply: Arc<Change<State, Argument>>,
+    pub(crate) apply: Arc<Change<State, Argument>>,
 }
 
 /// The numbers are part of a domain's fingerprint.

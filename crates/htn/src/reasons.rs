@@ -1,7 +1,7 @@
 //! The methods behind a running plan, by name.
 
 use crate::network::foreign_plan;
-use crate::replay::{Event, Replay};
+use crate::replay::{Event, OpenMethods, Replay};
 use crate::{Domain, Plan};
 
 /// A method that a plan chose. Given by [`Domain::reasons`].
@@ -17,7 +17,7 @@ pub struct Reason<'a> {
     pub is_current: bool,
 }
 
-impl<State, Action, Argument: Copy> Domain<State, Action, Argument> {
+impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
     /// The methods that `plan` chose, in the order of choosing, starting with those that it was
     /// resumed within. They are read from the plan, so they hold after the facts have changed.
     ///
@@ -43,10 +43,11 @@ impl<State, Action, Argument: Copy> Domain<State, Action, Argument> {
             let method = &self.network.method_of(line).name;
             Reason { task: &task.name, method, is_current: false }
         };
-        let mut open = Vec::new();
+        let mut open = OpenMethods::new();
         let mut replay =
             Replay::new(&self.network, plan, &mut open).unwrap_or_else(|| foreign_plan());
-        let mut reasons: Vec<_> = plan.origin().map(|frame| reason_at(frame.next)).collect();
+        let mut reasons: Vec<_> =
+            replay.open_methods().iter().map(|it| reason_at(it.next)).collect();
         let mut steps_passed = 0;
         while steps_passed <= plan.steps().len() {
             if let Event::Method(start) = replay.next_event().unwrap_or_else(|| foreign_plan()) {

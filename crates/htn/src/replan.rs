@@ -1,44 +1,57 @@
 //! The search for a plan that outranks a running one.
 //!
-//! Priority runs from the outside in: first the methods that a resumed plan is within, then its
-//! record. What came before the pause is done, and is neither compared nor planned again.
+//! Priority runs from the outside in: first the methods that are under way, then the choices that
+//! are still ahead. What is done is neither compared nor planned again.
 
 use crate::compound::Order;
 use crate::network::foreign_plan;
-use crate::plan::Frame;
+use crate::plan::{Ending, Frame};
 use crate::replay::{OpenMethod, Replay};
 use crate::search::{Problem, Scratch};
 use crate::{Plan, PlanError};
 
 impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, Argument> {
-    /// The best plan that outranks `running`, or [`PlanError::NoPlan`]. `open` is scratch memory.
+    /// The best plan that outranks `running`, or [`PlanError::NoPlan`]. `frames` is scratch memory.
     pub(crate) fn outrank(
         &self,
         running: &Plan<Argument>,
         scratch: &mut Scratch<State, Argument>,
-        open: &mut Vec<OpenMethod<Argument>>,
+        frames: &mut Vec<Frame<Argument>>,
     ) -> Result<Plan<Argument>, PlanError> {
-        if running.origin().len() > 0 {
-            // Only a method around the current step can be pre-empted, not one that has ended.
-            let mut replay =
-                Replay::new(self.network, running, open).unwrap_or_else(|| foreign_plan());
-            for _ in 0..=running.steps_done() {
-                replay.next_step_or_end().unwrap_or_else(|| foreign_plan());
-            }
-            for method in replay.open_methods() {
-                let OpenMethod { next, argument: Some(argument), from_origin: true, .. } = *method
-                else {
-                    break;
-                };
-                match self.outrank_method(Frame { next, argument }, scratch) {
-                    Err(PlanError::NoPlan) => scratch.origin.push(Frame { next, argument }),
-                    outcome => return outcome,
-                }
-            }
-            scratch.origin.clear();
-            scratch.origin.extend(running.origin());
+        let Some(record) = running.record() else { return self.search(scratch, None, &mut ()) };
+        let done = running.steps_done();
+        if done == 0 && running.origin().len() == 0 {
+            return self.search(scratch, Some(record), &mut ());
         }
-        self.search(scratch, running.record(), &mut ())
+
+        let Scratch { origin, open, .. } = scratch;
+        let mut replay = Replay::new(self.network, running, open).unwrap_or_else(|| foreign_plan());
+        if done > 0 && !running.is_finished() && running.ending() != Ending::Listed {
+            replay.seek(done - 1).unwrap_or_else(|| foreign_plan());
+            replay.move_origin();
+        }
+        origin.extend(replay.open_methods().iter().map(OpenMethod::frame));
+        let ahead = replay.retraced().rest_of(record);
+
+        // Only a method around the current step can be pre-empted, not one that has ended.
+        replay.seek(done).unwrap_or_else(|| foreign_plan());
+        let around = replay.open_methods().iter();
+        frames.clear();
+        frames.extend(
+            around.take_while(|it| it.from_origin && it.argument.is_some()).map(OpenMethod::frame),
+        );
+        let levels = frames.len();
+        frames.append(origin);
+
+        for &frame in &frames[..levels] {
+            match self.outrank_method(frame, scratch) {
+                Err(PlanError::NoPlan) => scratch.origin.push(frame),
+                outcome => return outcome,
+            }
+        }
+        scratch.origin.clear();
+        scratch.origin.extend(&frames[levels..]);
+        self.search(scratch, Some(ahead), &mut ())
     }
 
     /// Tries the methods that come before `running` in its task, within `scratch.origin`.

@@ -4,10 +4,12 @@
 //! that it points to, and so on up to the root. A suspended agenda is copied when it resumes, not
 //! popped, so a [`Choice`] inside a finished sibling still finds the list as it was.
 
+mod list;
 mod observer;
 mod outcome;
 mod scratch;
 mod selection;
+mod waivers;
 
 use std::sync::Arc;
 
@@ -43,13 +45,14 @@ impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, 
         scratch.steps.clear();
         scratch.suspended.clear();
         scratch.choices.clear();
-        scratch.continuation.clear();
+        scratch.entered.clear();
 
         let next = if scratch.origin.is_empty() { ROOT } else { AFTER_ROOT };
         let frame = Frame { next, argument: Argument::default() };
         let mut agenda = Agenda { frame, depth: 0, parent: 0 };
         for &frame in &scratch.origin {
             scratch.suspended.push(agenda);
+            scratch.entered.push(frame);
             agenda = Agenda { frame, depth: agenda.depth + 1, parent: agenda.depth.into() };
         }
         let (state, record) = (self.state.clone(), Record::default());
@@ -85,7 +88,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
     #[inline]
     fn run(mut self) -> Result<Plan<Argument>, PlanError> {
         let network = self.problem.network;
-        loop {
+        let pauses = loop {
             // Nothing beats first methods all the way. Backtracking is no help: the rival's choice
             // is always the last to be tried. This also ends a search that merely equals it.
             if self.rival.is_some_and(|rival| self.record.rest_of(rival) == 0) {
@@ -106,17 +109,14 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
                 Instruction::Primitive(_) => self.backtrack()?,
                 Instruction::Compound(task) => self.call(task, argument)?,
                 // Nothing follows the root, so the end of its method is the end of the plan.
-                Instruction::End => break,
-                Instruction::Pause => {
-                    self.scratch.pause(network, self.agenda);
-                    break;
-                }
+                Instruction::End => break false,
+                Instruction::Pause => break true,
             };
             while !self.try_methods(call)? {
                 call = self.backtrack()?;
             }
-        }
-        self.scratch.to_plan(network, self.record)
+        };
+        self.problem.to_plan(self.scratch, self.record, pauses)
     }
 
     /// Adds the task to the plan if its conditions hold, and says whether they did.
@@ -170,6 +170,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
             let parent = self.scratch.suspended.len() as u32;
             self.scratch.suspended.push(self.agenda);
             let frame = Frame { next: method.start, argument };
+            self.scratch.entered.push(frame);
             self.agenda = Agenda { frame, depth: self.agenda.depth + 1, parent };
             return Ok(true);
         }
@@ -199,6 +200,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
         (self.state, self.record, self.rival) = (choice.state, choice.record, choice.rival);
         self.agenda = self.scratch.suspended[choice.agenda];
         self.scratch.suspended.truncate(choice.agenda);
+        self.scratch.entered.truncate(choice.agenda);
         self.scratch.steps.truncate(choice.step_count);
         Ok(choice.call)
     }

@@ -57,9 +57,9 @@ fn no_outcome_of_planning_allocates() {
     };
     assert_eq!(plan(5, 0b11011).unwrap().steps().len(), 5);
     assert_eq!(plan(3, 0b1000), Err(PlanError::NoPlan));
-    assert!(matches!(plan(40, 0), Err(PlanError::DepthLimit { .. })));
+    assert!(matches!(plan(600, 0), Err(PlanError::DepthLimit { .. })));
     assert!(matches!(plan(12, 0xfff), Err(PlanError::StepLimit { .. })));
-    assert!(matches!(plan(26, 0), Err(PlanError::PlanTooLong { .. })));
+    assert_eq!(plan(26, 0).unwrap().steps().len(), 24);
 }
 
 #[test]
@@ -81,6 +81,8 @@ fn carrying_out_a_plan_does_not_allocate() {
     without_allocating(|| {
         while let Some(step) = plan.current() {
             assert_eq!(domain.unmet_condition(step, &lock), None);
+            assert_eq!(domain.unmet_method_condition(&plan, &lock), None);
+            assert_eq!(domain.broken_condition(&plan, &lock, &lock), None);
             domain.apply_effects(step, &mut lock);
             plan.advance();
         }

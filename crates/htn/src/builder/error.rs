@@ -60,6 +60,14 @@ pub enum BuildError {
         /// The first task over the limit, in the order of names.
         task: String,
     },
+    /// The domain's methods have more than 65,535 conditions in all.
+    #[error(
+        "task `{task}` does not fit, as a domain's methods hold 65,535 conditions; split the domain"
+    )]
+    TooManyConditions {
+        /// The first task over the limit, in the order of names.
+        task: String,
+    },
     /// A random or a utility task has more than 64 methods.
     #[error("task `{task}` selects among more than 64 methods; group them into subtasks")]
     TooManyMethods {

@@ -68,6 +68,12 @@ impl Fingerprint {
     }
 
     fn conditions<State, Argument: Copy>(&mut self, conditions: &Conditions<State, Argument>) {
-        self.list(conditions.names(), Self::text);
+        self.list(conditions.iter(), |hash, condition| {
+            if condition.is_for_start {
+                // No name is this long.
+                hash.number(u64::MAX);
+            }
+            hash.text(&condition.name);
+        });
     }
 }

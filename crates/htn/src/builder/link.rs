@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::names::{Names, Target};
 use crate::compound::{Order, Subtask};
 use crate::condition::Conditions;
-use crate::network::{Instruction, Line, LinkedCompound, LinkedMethod, Network};
+use crate::network::{AFTER_ROOT, Instruction, Line, LinkedCompound, LinkedMethod, Network};
 use crate::{BuildError, Compound, Method, Primitive};
 
 pub(super) fn link<State, Action, Argument: Copy>(
@@ -17,7 +17,7 @@ pub(super) fn link<State, Action, Argument: Copy>(
     let Some(Target::Task(root)) = names.resolve(root) else {
         return Err(BuildError::MissingRoot { task: root.into() });
     };
-    let mut linker = Linker { names, lines: Vec::new() };
+    let mut linker = Linker { names, lines: Vec::new(), conditions: 0 };
     for instruction in [root, Instruction::End] {
         linker.lines.push(Line { instruction, argument: None, compound: 0, method: 0 });
     }
@@ -32,18 +32,48 @@ pub(super) fn link<State, Action, Argument: Copy>(
             .zip(methods)
             .map(|(number, method)| linker.link_method(&name, (index, number), method))
             .collect::<Result<_, _>>()?;
-        linked.push(LinkedCompound { name, order, methods, width });
+        linked.push(LinkedCompound { name, order, methods, width, computes_arguments: false });
     }
+    let computes_arguments = mark_computed_arguments(&linker.lines, &mut linked);
+    let has_lasting_conditions = (linked.iter().flat_map(|task| &task.methods))
+        .any(|method| method.conditions.iter().any(|condition| !condition.is_for_start));
     Ok(Network {
         primitives: primitives.into(),
         compounds: linked.into(),
         lines: linker.lines.into(),
+        has_lasting_conditions,
+        computes_arguments,
     })
+}
+
+/// Marks each task that computes an argument for a compound task, and its callers in turn. Says
+/// whether there is any.
+fn mark_computed_arguments<State, Argument>(
+    lines: &[Line<State, Argument>],
+    compounds: &mut [LinkedCompound<State, Argument>],
+) -> bool {
+    let (mut callers, mut found) = (vec![Vec::new(); compounds.len()], Vec::new());
+    for line in &lines[usize::from(AFTER_ROOT)..] {
+        if let Instruction::Compound(callee) = line.instruction {
+            callers[usize::from(callee)].push(line.compound);
+            // A type of no size has one value.
+            if line.argument.is_some() && size_of::<Argument>() > 0 {
+                found.push(line.compound);
+            }
+        }
+    }
+    let any = !found.is_empty();
+    while let Some(task) = found.pop().map(usize::from) {
+        compounds[task].computes_arguments = true;
+        found.append(&mut callers[task]);
+    }
+    any
 }
 
 struct Linker<'a, State, Argument> {
     names: &'a Names,
     lines: Vec<Line<State, Argument>>,
+    conditions: usize,
 }
 
 impl<State, Argument: Copy> Linker<'_, State, Argument> {
@@ -84,8 +114,13 @@ impl<State, Argument: Copy> Linker<'_, State, Argument> {
         if u16::try_from(self.lines.len()).is_err() {
             return Err(BuildError::TooManySubtasks { task: task_name.into() });
         }
+        let first_condition = self.conditions as u16;
+        self.conditions += conditions.iter().len();
+        if u16::try_from(self.conditions).is_err() {
+            return Err(BuildError::TooManyConditions { task: task_name.into() });
+        }
         let weight = weight.unwrap_or(1);
-        Ok(LinkedMethod { name, conditions, start: start as u16, weight, score })
+        Ok(LinkedMethod { name, conditions, first_condition, start: start as u16, weight, score })
     }
 }
 

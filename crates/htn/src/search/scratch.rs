@@ -1,35 +1,39 @@
 //! The memory that outlives a search, so that the next one need not allocate.
 //!
-//! Invariant: a search starts with at most a plan's worth of open methods, and a search step pushes
-//! at most once to each stack, so none outgrows its capacity.
+//! Invariant: a search starts with no more open methods than the depth limit, and a search step
+//! pushes at most once to each stack, so none outgrows its capacity.
 
 use super::selection::Untried;
 use crate::plan::Frame;
 use crate::record::Record;
-use crate::{Limits, Plan, Step};
+use crate::replay::OpenMethods;
+use crate::{Limits, Step};
 
 pub(crate) struct Scratch<State, Argument> {
     pub(super) steps: Vec<Step<Argument>>,
     /// For each method entered on the way here, in order, what follows its task.
     pub(super) suspended: Vec<Agenda<Argument>>,
+    /// Each of those methods, as it was entered.
+    pub(super) entered: Vec<Frame<Argument>>,
     pub(super) choices: Vec<Choice<State, Argument>>,
     /// The methods open at the start of the search, outermost first.
     pub(crate) origin: Vec<Frame<Argument>>,
-    /// The methods open at the pause that ended it.
-    pub(super) continuation: Vec<Frame<Argument>>,
+    /// For retracing a search or a plan.
+    pub(crate) open: OpenMethods<Argument>,
     /// Counts on through all the searches of one replan.
     pub(crate) work: u16,
 }
 
 impl<State, Argument> Scratch<State, Argument> {
     pub(crate) fn new(limits: Limits) -> Self {
-        let steps = usize::from(limits.steps);
+        let (depth, steps) = (usize::from(limits.depth), usize::from(limits.steps));
         Self {
             steps: Vec::with_capacity(steps),
-            suspended: Vec::with_capacity(steps + Plan::CAPACITY),
+            suspended: Vec::with_capacity(depth + steps),
+            entered: Vec::with_capacity(depth + steps),
             choices: Vec::with_capacity(steps),
-            origin: Vec::with_capacity(Plan::CAPACITY),
-            continuation: Vec::with_capacity(usize::from(limits.depth) + Plan::CAPACITY),
+            origin: Vec::with_capacity(depth),
+            open: OpenMethods::with_capacity(depth),
             work: 0,
         }
     }

@@ -60,6 +60,9 @@ impl Agent {
                 .is_some(),
             (None, None) => false,
         };
+        let is_unfit = is_unfit
+            || domain.broken_condition(&self.plan, &self.seen, state).is_some()
+            || self.running.is_none() && domain.unmet_method_condition(&self.plan, state).is_some();
         if is_unfit {
             self.adopt(Plan::default());
         } else if domain.relevant_change(&self.seen, state).is_some()
@@ -126,6 +129,11 @@ fn an_agents_own_effects_cause_no_replan() {
 fn a_failed_executing_condition_stops_the_step_in_that_tick() {
     assert_eq!(last_tick(&[0, 0, 0, 0]), "run dig, stop dig");
     assert_eq!(last_tick(&[0, 0, 0, RAIN | FED]), "stop dig, start wait, run wait");
+}
+
+#[test]
+fn an_agent_stops_fleeing_in_the_tick_that_the_alarm_ends() {
+    assert_eq!(last_tick(&[ALARM, ALARM]), "stop run, start eat, run eat");
 }
 
 #[test]

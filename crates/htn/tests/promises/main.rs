@@ -2,9 +2,11 @@
 
 mod arguments;
 mod building;
+mod conditions;
 mod driving;
 mod execution;
 mod explaining;
+mod long_plans;
 mod pauses;
 mod planning;
 mod replanning;

@@ -1,6 +1,6 @@
 //! Partial plans, and what can pre-empt them.
 
-use throng_htn::{Compound, Domain, Plan, PlanError, Planner};
+use throng_htn::{Compound, Domain, DomainBuilder, Method, Plan, PlanError, Planner, Primitive};
 
 use crate::{doing, names, plan, replacement, resumed, sequence, used_up, when, with_steps};
 
@@ -113,11 +113,20 @@ fn a_task_that_a_resumed_plan_has_left_cannot_pre_empt_it() {
 }
 
 #[test]
-fn recursion_that_leaves_work_behind_each_pause_overflows_by_name() {
-    let domain = patrol(&["walk", "|", "patrol", "look"]);
-    let error = Planner::new().resume(&domain, &0, 0, &used_up(after_rounds(&domain, 11)));
-    assert_eq!(
-        error,
-        Err(PlanError::PauseTooDeep { task: "patrol".into(), length: 1, levels: 25 })
-    );
+fn a_loop_that_computes_its_argument_is_pre_empted_with_no_step_repeated() {
+    let flee = Method::new("flee").condition("alarm", |alarm| *alarm).subtasks(["run"]);
+    let round = Method::new("round").subtasks(["walk"]).pause().subtasks(["look"]);
+    let patrol = Compound::new("patrol")
+        .method(flee)
+        .method(round.subtask_with("patrol", |_, post: u8| post + 1));
+    let builder = Domain::<bool, (), u8>::builder().compound(patrol);
+    let steps = ["run", "walk", "look"].map(|name| Primitive::new(name, ()));
+    let domain = steps.into_iter().fold(builder, DomainBuilder::primitive).build("patrol").unwrap();
+
+    let mut planner = Planner::new();
+    let first = used_up(planner.plan(&domain, &false, 0).unwrap());
+    let mut second = planner.resume(&domain, &false, 0, &first).unwrap();
+    second.advance();
+    let escape = planner.replan(&domain, &true, 0, &second).unwrap().unwrap();
+    assert!(escape.steps().map(|step| (domain.name(step), step.argument)).eq([("run", 1)]));
 }

@@ -4,9 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
 
-use throng_htn::{Compound, Domain, Limits, Method, Plan, PlanError, Planner, Primitive};
+use throng_htn::{Compound, Domain, Limits, Method, PlanError, Planner, Primitive};
 
-use crate::{check, sequence, step, with_steps};
+use crate::{check, step, with_steps};
 
 /// The state says whether an enemy is visible.
 fn guard() -> Domain<bool, ()> {
@@ -60,8 +60,8 @@ fn recursion_ends_once_an_effect_satisfies_an_earlier_method() {
 #[test]
 fn endless_recursion_reports_the_depth_limit_and_names_the_task() {
     let error = Planner::new().plan(&attacker(step("take")), &false, 0).unwrap_err();
-    assert_eq!(error, PlanError::DepthLimit { task: "attack".into(), limit: 32 });
-    assert!(error.to_string().contains("`attack` is nested beyond the depth limit of 32"));
+    assert_eq!(error, PlanError::DepthLimit { task: "attack".into(), limit: 512 });
+    assert!(error.to_string().contains("`attack` is nested beyond the depth limit of 512"));
 }
 
 #[test]
@@ -134,14 +134,6 @@ fn a_search_may_use_its_limits_in_full_but_no_more() {
 }
 
 #[test]
-fn a_plan_one_step_over_capacity_is_an_error() {
-    check(&countdown(), 24, &["tick"; Plan::CAPACITY]);
-    let error = Planner::new().plan(&countdown(), &25, 0).unwrap_err();
-    assert_eq!(error, PlanError::PlanTooLong { task: "count".into(), length: 25 });
-    assert!(error.to_string().contains("`count` has 25 steps, but a plan holds 24"));
-}
-
-#[test]
 fn an_overlong_branch_that_fails_gives_way_to_a_short_one() {
     let root = Compound::new("root")
         .method(Method::new("long").subtasks(["walk"; 30]).subtasks(["impossible"]))
@@ -181,24 +173,6 @@ fn threads_that_share_a_domain_get_the_same_plan() {
 }
 
 #[test]
-fn a_record_one_bit_over_capacity_is_an_error() {
-    let tossing = |count| {
-        let toss = Compound::new("toss")
-            .method(Method::new("heads").condition("never", |_| false))
-            .method(Method::new("tails"));
-        let root = sequence("root", &vec!["toss"; count]);
-        Domain::<(), ()>::builder().compound(root).compound(toss).build("root").unwrap()
-    };
-    let domain = tossing(64);
-    let reasons = domain.reasons(&crate::plan(&domain, ()));
-    assert_eq!(reasons.iter().filter(|reason| reason.method == "tails").count(), 64);
-    assert_eq!(
-        Planner::new().plan(&tossing(65), &(), 0),
-        Err(PlanError::RecordTooLong { task: "root".into(), bits: 65 })
-    );
-}
-
-#[test]
 fn the_work_bound_counts_every_method_or_is_the_step_limit() {
     let mut planner = Planner::new();
     planner.plan(&guard(), &false, 0).unwrap();
@@ -206,5 +180,5 @@ fn the_work_bound_counts_every_method_or_is_the_step_limit() {
     // The bound does not know that a fight, once chosen, cannot fail.
     assert_eq!(guard().max_work(Limits::default()), 7);
     assert_eq!(guard().max_work(Limits::new(4, 3)), 3);
-    assert_eq!(countdown().max_work(Limits::default()), 1024);
+    assert_eq!(countdown().max_work(Limits::default()), 4096);
 }

@@ -87,3 +87,29 @@ fn only_watched_values_are_relevant_unless_none_is_watched() {
         assert_eq!(unwatched.relevant_change(&(0, 0, 0), &after), any);
     }
 }
+
+#[test]
+fn a_replan_repeats_no_finished_step_and_reopens_no_finished_task() {
+    let domain = three_choices();
+    let mut running = plan(&domain, 0x123);
+    running.advance();
+    assert_eq!(replacement(&domain, 0x023, &running), None);
+    assert_eq!(replacement(&domain, 0x103, &running).unwrap(), ["0", "3"]);
+    assert_eq!(replacement(&domain, 0x321, &running).unwrap(), ["2", "1"]);
+}
+
+#[test]
+fn an_inner_method_is_pre_empted_after_the_plan_has_ended_an_outer_condition() {
+    let travel = Compound::new("travel")
+        .method(when(2, "by bus", &["ride"]))
+        .method(doing("on foot", &["walk"]));
+    let domain = with_steps(&["ride", "walk"])
+        .primitive(step("pay").effect(|state| *state &= !1))
+        .compound(Compound::new("root").method(when(1, "in debt", &["pay", "travel"])))
+        .compound(travel)
+        .build("root")
+        .unwrap();
+    let mut running = plan(&domain, 1);
+    running.advance();
+    assert_eq!(replacement(&domain, 2, &running).unwrap(), ["ride"]);
+}

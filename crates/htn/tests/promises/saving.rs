@@ -50,6 +50,7 @@ fn every_change_of_structure_or_version_changes_the_fingerprint() {
         guard().compound(Compound::random("pick").method(round())),
         guard().compound(Compound::random("pick").method(round().weight(2))),
         guard_with(round().condition("awake", |_| true)),
+        guard_with(round().start_condition("awake", |_| true)),
         guard_with(doing("tour", &["walk", "|", "patrol"])),
         guard_with(doing("round", &["run", "|", "patrol"])),
         guard_with(doing("round", &["|", "walk", "patrol"])),
@@ -72,12 +73,24 @@ mod serialized {
     fn a_saved_plan_is_compact_and_comes_back_equal() {
         let domain = guard_with(round()).build("day").unwrap();
         let first = plan(&domain, 0);
-        for (plan, size) in [(Plan::default(), 5), (first, 10), (resumed(&domain, 0, first), 11)] {
+        for (plan, size) in [(Plan::default(), 5), (first, 11), (resumed(&domain, 0, first), 12)] {
             let bytes = postcard::to_stdvec(&plan).unwrap();
             assert_eq!(bytes.len(), size);
             assert_eq!(postcard::from_bytes(&bytes), Ok(plan));
             assert!(plan.fits(&domain));
         }
+    }
+
+    #[test]
+    fn a_plan_that_the_first_release_saved_goes_on() {
+        let domain = guard_with(round()).build("day").unwrap();
+        // Two walks, of which one is done, and the two methods that are open at the pause.
+        let saved = [4, 1, 1, 4, 9, 1, 2, 2, 1, 1];
+        let old: Plan = postcard::from_bytes(&saved).unwrap();
+        assert!(old.fits(&domain));
+        assert_eq!(old.remaining().len(), 1);
+        assert_eq!(postcard::to_stdvec(&old).unwrap(), saved);
+        assert_eq!(resumed(&domain, 0, old), resumed(&domain, 0, plan(&domain, 0)));
     }
 
     #[test]
@@ -95,12 +108,13 @@ mod serialized {
             }
             fitting += 1;
             domain.commit(&plan, &mut 0);
+            assert_eq!(domain.broken_condition(&plan, &1, &0), None);
             assert!(!domain.reasons(&plan).is_empty());
             assert!(planner.replan(&domain, &1, 0, &plan).unwrap().is_some());
             plan.advance();
             assert!(planner.resume(&domain, &0, 0, &plan).unwrap().fits(&domain));
         }
-        // Only the cursor has another value that makes sense.
-        assert_eq!(fitting, 1);
+        // The cursor has another value that makes sense, and the plan could end before its pause.
+        assert_eq!(fitting, 2);
     }
 }

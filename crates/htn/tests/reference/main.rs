@@ -1,6 +1,7 @@
 //! On random domains, the planner agrees with a simple recursive one as it plans, resumes and
 //! replans: same plan, same error, same work, however its scratch was used before.
 
+mod conditions;
 mod network;
 mod recursive;
 mod trace;
@@ -20,9 +21,12 @@ use trace::Trace;
 #[test]
 fn a_reused_planner_agrees_with_the_recursive_reference() {
     let mut seen = Seen::default();
-    for (seed, calls, limits) in
-        [(1, 7, Limits::new(4, 20)), (2, 4, Limits::new(16, 200)), (3, 60, Limits::new(12, 200))]
-    {
+    for (seed, calls, repeats, limits) in [
+        (1, 7, 1, Limits::new(4, 20)),
+        (2, 4, 1, Limits::new(16, 200)),
+        (3, 60, 1, Limits::new(12, 200)),
+        (4, 60, 6, Limits::new(12, 150)),
+    ] {
         let mut runner = TestRunner::new(Config {
             cases: 800,
             rng_seed: RngSeed::Fixed(seed),
@@ -34,14 +38,16 @@ fn a_reused_planner_agrees_with_the_recursive_reference() {
         let turns = vec((0..STATE_COUNT, 0..1000_u64, 0..4_usize), 16);
         let outcome = runner.run(&(networks(calls), turns), |(network, turns)| {
             let (planner, seen) = &mut *shared.borrow_mut();
+            let network = network.repeated(repeats);
             let Some(domain) = &network.build() else { return Ok(()) };
             let mut agent =
                 Agent { network: &network, domain, limits, planner, seen, running: None };
             for (state, seed, progress) in turns {
                 agent.think(state, seed);
+                agent.check_conditions();
                 agent.check_that_replanning_settles(state);
                 if let Some((plan, _)) = &mut agent.running {
-                    (0..progress).for_each(|_| plan.advance());
+                    (0..progress * repeats).for_each(|_| plan.advance());
                 }
             }
             Ok(())
@@ -49,8 +55,7 @@ fn a_reused_planner_agrees_with_the_recursive_reference() {
         outcome.unwrap();
     }
 
-    // A record overflows too rarely here, and has a test of its own.
-    assert!(seen.errors.len() >= 5, "the random domains met only {:?}", seen.errors);
+    assert!(seen.errors.len() >= 3, "the random domains met only {:?}", seen.errors);
     assert!(seen.lengths.is_superset(&(0..16).collect()), "only met {:?}", seen.lengths);
     assert!(seen.counts.iter().all(|&count| count > 100), "too few of a kind: {:?}", seen.counts);
 }
@@ -59,9 +64,10 @@ fn a_reused_planner_agrees_with_the_recursive_reference() {
 struct Seen {
     errors: HashSet<Discriminant<PlanError>>,
     lengths: HashSet<usize>,
-    /// Resumptions, replacements of fresh plans and of resumed ones, and searches that took
-    /// exactly a work bound below the step limit.
-    counts: [usize; 4],
+    /// Resumptions, replacements of fresh plans and of resumed ones, searches that took
+    /// exactly a work bound below the step limit, first parts, and for conditions of methods: those
+    /// broken, those unmet on entry, and those waived.
+    counts: [usize; 8],
 }
 
 /// Runs the same plans on both planners, while the state jumps about.
@@ -112,14 +118,25 @@ impl Agent<'_> {
     }
 
     fn adopt(&mut self, actual: Result<Plan<usize>, PlanError>, expected: Outcome) {
+        if let (Err(PlanError::PauseTooDeep { .. }), Ok(trace)) = (&actual, &expected) {
+            return assert!(trace.most_entries(self.network) >= Plan::CAPACITY, "refused too soon");
+        }
         assert_eq!(actual.as_ref().err(), expected.as_ref().err());
         self.seen.errors.extend(actual.as_ref().err().map(discriminant));
         let (Ok(plan), Ok(trace)) = (actual, expected) else { return };
 
+        let (reasons, length) = (self.domain.reasons(&plan), plan.steps().len());
+        let choices = reasons.len() - trace.origin.len();
+        let is_whole = (length, choices) == (trace.steps.len(), trace.choices.len());
+        // A part may also hold all but the pause, for want of room for what only the pause needs.
+        let is_cut = !is_whole || format!("{plan:?}").contains("Cut");
+        assert!(!is_cut || trace.most_entries(self.network) > Plan::CAPACITY, "cut too soon");
+        self.seen.counts[4] += usize::from(is_cut);
+        let trace = if is_cut { trace.cut(self.network, length, choices) } else { trace };
+
         let steps = plan.steps().map(|step| (*self.domain.action(step), step.argument));
         assert_eq!(Vec::from_iter(steps), trace.steps);
         assert!(plan.fits(self.domain));
-        let reasons = self.domain.reasons(&plan);
         let origin = trace.origin.iter().map(|open| (open.task, open.method));
         let chosen = origin.chain(trace.choices.iter().copied());
         assert_eq!(
@@ -129,6 +146,12 @@ impl Agent<'_> {
         assert_eq!(reasons.iter().filter(|it| it.is_current).count(), trace.stacks[0].len());
         self.seen.lengths.insert(trace.steps.len());
         self.running = Some((plan, trace));
+    }
+
+    fn check_conditions(&mut self) {
+        let Some((plan, trace)) = &self.running else { return };
+        let counts = conditions::check(self.network, self.domain, plan, trace);
+        self.seen.counts[5..].iter_mut().zip(counts).for_each(|(seen, count)| *seen += count);
     }
 
     /// While the facts stand still, new seeds cannot keep replacing the plan.
@@ -152,7 +175,8 @@ impl Agent<'_> {
         let explanation = self.planner.explain(self.domain, &state, seed);
         assert_eq!(&explanation.outcome, planned);
         let chosen = explanation.attempts.iter().filter(|it| it.verdict == Verdict::Chosen);
-        let expected = self.running.iter().map(|(_, it)| it.steps.len() + it.choices.len());
+        let whole = Reference::new(self.network, self.limits, seed).plan(&[], state);
+        let expected = whole.iter().map(|it| it.steps.len() + it.choices.len());
         assert_eq!(chosen.count(), expected.sum());
     }
 }

@@ -27,7 +27,7 @@ pub enum Kind {
 pub struct PrimitiveData {
     /// The second, if there is one, is an executing condition.
     pub conditions: Vec<Table>,
-    /// With a number for the kind of effect.
+    /// With a number for the kind of effect: 0 on success, 1 expected, 2 permanent.
     pub effects: Vec<(Table, u8)>,
 }
 
@@ -69,6 +69,10 @@ impl Table {
     pub fn holds(self, state: usize, argument: usize) -> bool {
         self.at(state, argument) >= 2
     }
+
+    pub fn is_for_start(self) -> bool {
+        self.0 >> 30 == 0
+    }
 }
 
 /// Networks with `calls` calls to each pause, on average.
@@ -101,6 +105,17 @@ pub fn networks(calls: u32) -> impl Strategy<Value = Network> {
 }
 
 impl Network {
+    /// Makes plans long: each method does its subtasks so many times, and then no step can fail.
+    pub fn repeated(mut self, times: usize) -> Self {
+        if times > 1 {
+            self.primitives.iter_mut().for_each(|primitive| primitive.conditions.clear());
+            for method in self.compounds.iter_mut().flat_map(|(_, methods)| methods) {
+                method.subtasks = method.subtasks.repeat(times);
+            }
+        }
+        self
+    }
+
     /// Only such networks have a work bound below the step limit.
     fn without_recursion(mut self) -> Self {
         for (caller, (_, methods)) in self.compounds.iter_mut().enumerate() {
@@ -125,7 +140,7 @@ impl Network {
                 Kind::Utility => Compound::utility(&name),
             };
             for (number, method) in methods.iter().enumerate() {
-                compound = compound.method(method.build(number, *kind));
+                compound = compound.method(method.build((index, number), *kind));
             }
             builder = builder.compound(compound);
         }
@@ -159,10 +174,15 @@ impl PrimitiveData {
 }
 
 impl MethodData {
-    fn build(&self, number: usize, kind: Kind) -> Method<usize, usize> {
+    fn build(&self, (task, number): (usize, usize), kind: Kind) -> Method<usize, usize> {
         let mut method = Method::new(&number.to_string());
-        for &table in &self.conditions {
-            method = method.condition_with("in set", move |state, it| table.holds(*state, it));
+        for (index, &table) in self.conditions.iter().enumerate() {
+            let holds = move |state: &usize, argument| table.holds(*state, argument);
+            method = if table.is_for_start() {
+                method.start_condition_with("in set", holds)
+            } else {
+                method.condition_with(&format!("{:?}", (task, number, index)), holds)
+            };
         }
         for &subtask in &self.subtasks {
             method = match subtask {

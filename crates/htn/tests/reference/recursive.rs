@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use throng_htn::{Limits, PlanError};
 
 use crate::network::{Kind, Network, Subtask, Table, Task};
-use crate::trace::{Open, Trace, without_old_rounds};
+use crate::trace::{Open, Trace, unfinished, without_old_rounds};
 
 pub type Outcome = Result<Trace, PlanError>;
 
@@ -26,13 +26,23 @@ impl<'a> Reference<'a> {
 
     /// Plans from within `origin`, or from the root if that is empty.
     pub fn plan(&mut self, origin: &[Open], state: usize) -> Outcome {
-        self.first(origin, state)?.check_size(self.network)
+        let trace = Trace::starting_from(origin, state);
+        if origin.is_empty() {
+            return self.decompose(&[], (0, 0), state, &trace);
+        }
+        self.solve(trace.origin.clone(), state, trace)
     }
 
     pub fn replan(&mut self, running: &'a Trace, cursor: usize, state: usize) -> Outcome {
+        let (origin, choices_done) = match cursor.checked_sub(1) {
+            None => (&running.origin[..], 0),
+            Some(step) => {
+                (unfinished(self.network, &running.stacks[step]), running.choices_before[step])
+            }
+        };
         let around = &running.stacks[cursor];
-        let levels = around.iter().take_while(|open| open.in_origin && open.inherited);
-        for (level, &open) in levels.enumerate() {
+        let is_under_way = |open: &&Open| open.under_way_at <= cursor;
+        for (level, &open) in around.iter().take_while(is_under_way).enumerate() {
             let (kind, methods) = &self.network.compounds[open.task];
             let higher = if *kind == Kind::Ordered { open.method } else { 0 };
             for (method, data) in methods[..higher].iter().enumerate() {
@@ -46,21 +56,9 @@ impl<'a> Reference<'a> {
                 }
             }
         }
-        self.running = &running.choices;
-        let best = self.first(&running.origin, state)?;
-        if best.choices < running.choices {
-            best.check_size(self.network)
-        } else {
-            Err(PlanError::NoPlan)
-        }
-    }
-
-    fn first(&mut self, origin: &[Open], state: usize) -> Outcome {
-        let trace = Trace::starting_from(origin);
-        if origin.is_empty() {
-            return self.decompose(&[], (0, 0, false), state, &trace);
-        }
-        self.solve(trace.origin.clone(), state, trace)
+        self.running = &running.choices[choices_done..];
+        let best = self.plan(origin, state)?;
+        if best.choices[..] < *self.running { Ok(best) } else { Err(PlanError::NoPlan) }
     }
 
     fn solve(&mut self, mut stack: Vec<Open>, state: usize, mut trace: Trace) -> Outcome {
@@ -76,16 +74,14 @@ impl<'a> Reference<'a> {
         };
         let argument = formula.map_or(caller.argument, |it| it.at(state, caller.argument));
         match task {
-            Task::Compound(index) => {
-                let inherited = caller.inherited && formula.is_none();
-                self.decompose(&stack, (index, argument, inherited), state, &trace)
-            }
+            Task::Compound(index) => self.decompose(&stack, (index, argument), state, &trace),
             Task::Primitive(index) => {
                 let primitive = &self.network.primitives[index];
                 if !self.attempt(task, &primitive.conditions, state, argument)? {
                     return Err(PlanError::NoPlan);
                 }
                 trace.steps.push((index, argument));
+                trace.choices_before.push(trace.choices.len());
                 trace.stacks.push(without_old_rounds(self.network, &stack));
                 let effects = primitive.effects.iter();
                 self.solve(stack, effects.fold(state, |state, it| it.0.at(state, argument)), trace)
@@ -96,7 +92,7 @@ impl<'a> Reference<'a> {
     fn decompose(
         &mut self,
         stack: &[Open],
-        (task, argument, inherited): (usize, usize, bool),
+        (task, argument): (usize, usize),
         state: usize,
         trace: &Trace,
     ) -> Outcome {
@@ -107,10 +103,14 @@ impl<'a> Reference<'a> {
         for method in self.order(task, state, argument, trace) {
             let conditions = &self.network.compounds[task].1[method].conditions;
             if self.attempt(named, conditions, state, argument)? {
-                let open = Open { task, method, next: 0, argument, in_origin: false, inherited };
+                let first_step = trace.steps.len();
+                let under_way_at = first_step + 1;
+                let open = Open { task, method, next: 0, argument, under_way_at, first_step };
+                let stack = [stack, &[open]].concat();
                 let mut trace = trace.clone();
                 trace.choices.push((task, method));
-                match self.solve([stack, &[open]].concat(), state, trace) {
+                trace.stacks_at_choices.push(without_old_rounds(self.network, &stack));
+                match self.solve(stack, state, trace) {
                     Err(PlanError::NoPlan) => {}
                     outcome => return outcome,
                 }

@@ -1,8 +1,6 @@
 //! The reference's plans, which spell out all that a real plan packs or leaves to be retraced.
 
-use throng_htn::{Plan, PlanError};
-
-use crate::network::{Network, ROOT, Subtask, Task};
+use crate::network::{Network, Subtask};
 
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
@@ -13,6 +11,12 @@ pub struct Trace {
     pub steps: Vec<(usize, usize)>,
     /// The methods that are open at each step, and then at the end.
     pub stacks: Vec<Vec<Open>>,
+    /// The number of choices before each step.
+    pub choices_before: Vec<usize>,
+    /// The methods that are open just after each choice.
+    pub stacks_at_choices: Vec<Vec<Open>>,
+    /// The state that the search began in.
+    pub state: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -21,15 +25,16 @@ pub struct Open {
     pub method: usize,
     pub next: usize,
     pub argument: usize,
-    pub in_origin: bool,
-    /// Whether the argument came down unchanged from the origin.
-    pub inherited: bool,
+    /// How many steps are done once it, or the first round of its loop, is under way.
+    pub under_way_at: usize,
+    /// The number of steps before it.
+    pub first_step: usize,
 }
 
 impl Trace {
-    pub fn starting_from(origin: &[Open]) -> Self {
-        let origin = origin.iter().map(|&open| Open { in_origin: true, inherited: true, ..open });
-        Self { origin: origin.collect(), ..Self::default() }
+    pub fn starting_from(origin: &[Open], state: usize) -> Self {
+        let origin = origin.iter().map(|&open| Open { under_way_at: 0, first_step: 0, ..open });
+        Self { origin: origin.collect(), state, ..Self::default() }
     }
 
     pub fn continuation(&self) -> &[Open] {
@@ -41,23 +46,38 @@ impl Trace {
         methods.map(|count| [0, 0, 1, 2, 2][count]).sum()
     }
 
-    pub fn check_size(self, network: &Network) -> Result<Self, PlanError> {
-        let innermost = self.continuation().last().or(self.origin.last());
-        let task = innermost.map_or(ROOT, |open| Task::Compound(open.task)).name().into();
-        match (self.steps.len(), self.origin.len() + self.continuation().len(), self.bits(network))
-        {
-            (length, 0, _) if length > Plan::CAPACITY => {
-                Err(PlanError::PlanTooLong { task, length })
-            }
-            (length, levels, _) if length + levels > Plan::CAPACITY => {
-                Err(PlanError::PauseTooDeep { task, length, levels })
-            }
-            (_, _, bits) if bits > Plan::RECORD_BITS => {
-                Err(PlanError::RecordTooLong { task, bits })
-            }
-            _ => Ok(self),
-        }
+    /// At most an entry for each step and method, and two waivers for each condition.
+    pub fn most_entries(&self, network: &Network) -> usize {
+        let origin = self.origin.iter().map(|open| (open.task, open.method));
+        let methods = origin.chain(self.choices.iter().copied());
+        let conditions =
+            |(task, method): (usize, usize)| &network.compounds[task].1[method].conditions;
+        self.steps.len() + methods.map(|it| 1 + 2 * conditions(it).len()).sum::<usize>()
     }
+
+    /// The first part, which ends after so many steps and choices.
+    pub fn cut(mut self, network: &Network, steps: usize, choices: usize) -> Self {
+        let last = match steps.checked_sub(1) {
+            Some(step) => &self.stacks[step],
+            None => &self.stacks_at_choices[choices - 1],
+        };
+        let last = unfinished(network, last).to_vec();
+        self.steps.truncate(steps);
+        self.choices.truncate(choices);
+        self.stacks.truncate(steps);
+        self.stacks.push(last);
+        self
+    }
+}
+
+/// Without the innermost methods that have nothing left to do.
+pub fn unfinished<'a>(network: &Network, mut stack: &'a [Open]) -> &'a [Open] {
+    while let [outer @ .., inner] = stack
+        && inner.next_subtask(network).is_none()
+    {
+        stack = outer;
+    }
+    stack
 }
 
 impl Open {
@@ -73,7 +93,7 @@ pub fn without_old_rounds(network: &Network, stack: &[Open]) -> Vec<Open> {
         for outer in 0..inner {
             let ended = stack[outer..inner].iter().all(|open| open.next_subtask(network).is_none());
             if ended && stack[outer].task == stack[inner].task {
-                stack[inner].in_origin = stack[outer].in_origin;
+                stack[inner].under_way_at = stack[outer].under_way_at;
                 stack.drain(outer..inner);
                 return without_old_rounds(network, &stack);
             }
