@@ -24,6 +24,7 @@ mod direction;
 mod field;
 mod formats;
 mod grid;
+mod hashing;
 mod nav_map;
 mod nearest;
 mod path;
@@ -51,7 +52,7 @@ pub use grid::{Grid, OffMap, SizeError};
 pub use nav_map::NavMap;
 pub use path::{Leg, NoPath, Path};
 pub use regions::{Edit, RegionId, Regions};
-pub use search::PathFinder;
+pub use search::{PathFinder, PathSearch};
 pub use spatial::{Neighbour, Quadtree};
 
 /// Runs the Rust in the manual as tests.

@@ -13,9 +13,11 @@ struct SerializedGrid {
     width: u32,
     height: u32,
     /// Row by row, each padded to whole bytes. The lowest bit comes first, and 1 is open.
+    #[serde(with = "serde_bytes")]
     cells: Vec<u8>,
     /// In reading order, or empty if all are 1.
-    costs: Vec<NonZeroU8>,
+    #[serde(with = "serde_bytes")]
+    costs: Vec<u8>,
 }
 
 impl Serialize for Grid {
@@ -23,8 +25,7 @@ impl Serialize for Grid {
         let row_bytes = usize::from(self.width()).div_ceil(8);
         let row = |y: u16| self.rows().words(y.into()).flat_map(u64::to_le_bytes).take(row_bytes);
         let cells = (0..self.height()).flat_map(row).collect();
-        let cost = |&surcharge| NonZeroU8::MIN.saturating_add(surcharge);
-        let costs = self.terrain().surcharges().iter().map(cost).collect();
+        let costs = self.terrain().surcharges().iter().map(|surcharge| surcharge + 1).collect();
         SerializedGrid { width: self.width().into(), height: self.height().into(), cells, costs }
             .serialize(serializer)
     }
@@ -50,6 +51,7 @@ impl<'de> Deserialize<'de> for Grid {
         .map_err(D::Error::custom)?;
         let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| Cell::new(x, y)));
         for (cell, cost) in cells.zip(costs) {
+            let cost = NonZeroU8::new(cost).ok_or_else(|| D::Error::custom("a cell costs 0"))?;
             grid.set_cost(cell, cost).map_err(D::Error::custom)?;
         }
         Ok(grid)

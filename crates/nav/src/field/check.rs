@@ -13,11 +13,11 @@ impl FlowField {
     pub fn fits(&self, map: &NavMap) -> bool {
         let grid = map.grid();
         let is_seed = |&goal: &Cell| !grid.is_open(goal) || self.tiles.node(goal).distance() == 0;
-        let (planted, unplanted) = self.goals.cells.split_at(self.goals.planted);
+        let (seeded, unseeded) = self.goals.cells.split_at(self.goals.seeded);
         (self.tiles.width, self.tiles.height) == (grid.width(), grid.height())
             && self.goals.fit(map)
-            && planted.iter().all(is_seed)
-            && (unplanted.is_empty() || self.sweep.horizon == 0)
+            && seeded.iter().all(is_seed)
+            && (unseeded.is_empty() || self.sweep.horizon == 0)
             && self.tiles.cells().all(|cell| self.is_sound(grid, cell))
             && self.lists_match_flags()
     }
@@ -30,7 +30,7 @@ impl FlowField {
         if !node.is_reached() {
             return is_tracked && !node.has(Flag::Dirty);
         }
-        let is_goal = self.goals.is_planted(cell);
+        let is_goal = self.goals.is_seeded(cell);
         if !is_tracked || !grid.is_open(cell) || is_goal != (node.distance() == 0) {
             return false;
         }
@@ -63,6 +63,6 @@ impl FlowField {
             && holds_all(Flag::Deferred, deferred)
             && holds_all(Flag::Awaited, [&sweep.awaited[..], &sweep.postponed].concat())
             && holds_all(Flag::Stranded, [&sweep.stranded[..], &sweep.spared].concat())
-            && holds_all(Flag::Damaged, self.first_aid.sites.iter().copied().collect())
+            && holds_all(Flag::Damaged, self.local_repair.edits.iter().copied().collect())
     }
 }

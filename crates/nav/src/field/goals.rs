@@ -10,7 +10,7 @@ pub(super) struct Goals {
     /// Sorted and unique.
     pub cells: Vec<Cell>,
     /// How many of `cells` the field has begun to grow from.
-    pub planted: usize,
+    pub seeded: usize,
     /// The bounds of each region with an open goal, sorted and unique.
     pub regions: Vec<u64>,
     /// That of the map's regions when `regions` was gathered.
@@ -22,7 +22,7 @@ impl Goals {
         let mut cells = Vec::from_iter(cells);
         cells.sort_unstable();
         cells.dedup();
-        let mut goals = Self { cells, planted: 0, regions: Vec::new(), fingerprint: 0 };
+        let mut goals = Self { cells, seeded: 0, regions: Vec::new(), fingerprint: 0 };
         goals.gather_regions(map);
         goals
     }
@@ -32,12 +32,44 @@ impl Goals {
         self.cells.binary_search(&cell).is_ok()
     }
 
-    pub fn is_planted(&self, cell: Cell) -> bool {
-        self.cells[..self.planted].binary_search(&cell).is_ok()
+    pub fn is_seeded(&self, cell: Cell) -> bool {
+        self.cells[..self.seeded].binary_search(&cell).is_ok()
     }
 
-    pub fn plant_next(&mut self) -> Option<Cell> {
-        self.cells.get(self.planted).copied().inspect(|_| self.planted += 1)
+    pub fn seed_next(&mut self) -> Option<Cell> {
+        self.cells.get(self.seeded).copied().inspect(|_| self.seeded += 1)
+    }
+
+    /// Returns whether `cell` is new. It counts as seeded unless goals before it are not.
+    pub fn add(&mut self, map: &NavMap, cell: Cell) -> bool {
+        let Err(index) = self.cells.binary_search(&cell) else { return false };
+        self.cells.insert(index, cell);
+        self.seeded += usize::from(index <= self.seeded);
+        if let Some(name) = region_name(map, cell)
+            && let Err(index) = self.regions.binary_search(&name)
+        {
+            self.regions.insert(index, name);
+        }
+        true
+    }
+
+    /// Returns whether `cell` was a goal.
+    pub fn remove(&mut self, map: &NavMap, cell: Cell) -> bool {
+        let Ok(index) = self.cells.binary_search(&cell) else { return false };
+        self.cells.remove(index);
+        self.seeded -= usize::from(index < self.seeded);
+        // Another goal of the region is likeliest to be close in reading order.
+        let (before, after) = self.cells.split_at(index);
+        let is_connected =
+            |other: Option<&Cell>| other.is_some_and(|&it| map.are_connected(cell, it));
+        let mut offsets = 0..before.len().max(after.len());
+        if let Some(name) = region_name(map, cell)
+            && !offsets
+                .any(|n| is_connected(after.get(n)) || is_connected(before.iter().nth_back(n)))
+        {
+            self.regions.retain(|&other| other != name);
+        }
+        true
     }
 
     #[inline]
@@ -60,7 +92,7 @@ impl Goals {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..]) + size_of_val(&self.regions[..])
+        4 * self.cells.len() + 8 * self.regions.len()
     }
 
     fn gather_regions(&mut self, map: &NavMap) {

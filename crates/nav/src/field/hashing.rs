@@ -3,32 +3,33 @@
 use std::hash::{Hash, Hasher};
 
 use super::FlowField;
-use super::first_aid::FirstAid;
 use super::goals::Goals;
+use super::local_repair::LocalRepair;
 use super::queue::{Heap, Queue};
 use super::sweep::Sweep;
 use crate::Cell;
+use crate::hashing::{bits, write};
 
 impl Hash for FlowField {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Goals { cells, planted, regions, fingerprint } = &self.goals;
+        let Goals { cells, seeded, regions, fingerprint } = &self.goals;
         let Sweep { queue, horizon, old_horizon, credit, have_regions_changed, .. } = &self.sweep;
         let Queue { cursor, near, far, unsifted, sifted_count } = queue;
-        let FirstAid { sites, queue: aid_queue, work, had_odd_unit } = &self.first_aid;
+        let LocalRepair { edits, queue: repair_queue, work, had_odd_unit } = &self.local_repair;
 
         let size = Cell::new(self.tiles.width, self.tiles.height);
-        write(state, [bits(&size), *planted as u64, *fingerprint, *horizon, *old_horizon]);
+        write(state, [bits(&size), *seeded as u64, *fingerprint, *horizon, *old_horizon]);
         write(
             state,
             [(*credit).into(), *cursor, *sifted_count, (*work).into(), (*had_odd_unit).into()],
         );
         write(state, [(*have_regions_changed).into()]);
         write(state, regions.iter().copied());
-        write(state, sites.iter().map(bits));
+        write(state, edits.iter().map(bits));
         for list in near.iter().chain([cells]).map(Vec::as_slice).chain(self.sweep.lists()) {
             write(state, list.iter().map(bits));
         }
-        for heap in [far, unsifted, aid_queue] {
+        for heap in [far, unsifted, repair_queue] {
             write_heap(state, heap);
         }
         write(state, self.tiles.iter().map(|(corner, _)| bits(&corner)));
@@ -37,19 +38,6 @@ impl Hash for FlowField {
             state.write(&tile.step_codes());
         }
     }
-}
-
-fn bits(cell: &Cell) -> u64 {
-    u64::from(cell.y) << 16 | u64::from(cell.x)
-}
-
-/// Writes the words and then their number.
-fn write(state: &mut impl Hasher, words: impl IntoIterator<Item = u64>) {
-    let count = words.into_iter().fold(0u64, |count, word| {
-        state.write(&word.to_le_bytes());
-        count + 1
-    });
-    state.write(&count.to_le_bytes());
 }
 
 /// Sorted, since the layout of a heap is the standard library's affair.

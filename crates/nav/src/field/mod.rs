@@ -9,10 +9,10 @@
 //! of visits was. The order decides only the cost, and how good guidance is meanwhile.
 
 mod check;
-mod first_aid;
 mod goals;
 mod hashing;
 mod horizon;
+mod local_repair;
 mod node;
 mod queue;
 #[cfg(feature = "serde")]
@@ -23,8 +23,8 @@ mod visit;
 
 use std::fmt;
 
-use first_aid::FirstAid;
 use goals::Goals;
+use local_repair::LocalRepair;
 use node::Flag;
 use sweep::Sweep;
 use tiles::Tiles;
@@ -61,7 +61,7 @@ pub struct FlowField {
     goals: Goals,
     tiles: Tiles,
     sweep: Sweep,
-    first_aid: FirstAid,
+    local_repair: LocalRepair,
 }
 
 /// What a [`FlowField`] tells a walker to do.
@@ -84,7 +84,7 @@ impl FlowField {
             goals: Goals::new(map, goals),
             tiles: Tiles::new(map.grid().width(), map.grid().height()),
             sweep: Sweep::default(),
-            first_aid: FirstAid::default(),
+            local_repair: LocalRepair::default(),
         }
     }
 
@@ -134,10 +134,37 @@ impl FlowField {
         self.sweep.have_regions_changed |= self.goals.note_edit(map, cell);
         if !map.grid().is_open(cell) {
             self.tiles.forget(cell);
-        } else if self.goals.is_planted(cell) {
+        } else if self.goals.is_seeded(cell) {
             self.tiles.node_mut(cell).set_goal();
         }
-        // An edit changes only steps that begin and end within this block.
+        self.mark_dirty_around(cell);
+    }
+
+    /// Makes `cell` a goal. The mending is left to [`FlowField::advance`], as after an edit.
+    pub fn add_goal(&mut self, map: &NavMap, cell: Cell) {
+        if self.goals.add(map, cell) && self.goals.is_seeded(cell) && map.grid().is_open(cell) {
+            let mut node = *self.tiles.node_mut(cell);
+            node.set_goal();
+            self.tiles.set(cell, node, None);
+            self.mark_dirty_around(cell);
+        }
+    }
+
+    /// Makes `cell` an ordinary one. Walkers keep their old steps until the field is mended.
+    pub fn remove_goal(&mut self, map: &NavMap, cell: Cell) {
+        if self.goals.remove(map, cell) && map.grid().is_open(cell) {
+            self.sweep.have_regions_changed |= !self.goals.are_reachable(map, cell);
+            let was_requested = self.tiles.node(cell).has(Flag::Requested);
+            self.tiles.forget(cell);
+            self.mark_dirty_around(cell);
+            if was_requested {
+                self.request(cell);
+            }
+        }
+    }
+
+    /// A change to `cell` affects only steps that begin and end within the block around it.
+    fn mark_dirty_around(&mut self, cell: Cell) {
         let mut is_affected = false;
         for cell in block_around(cell) {
             if self.tiles.node(cell).is_reached() {
@@ -148,19 +175,19 @@ impl FlowField {
             }
         }
         if is_affected && self.tiles.node_mut(cell).raise(Flag::Damaged) {
-            self.first_aid.sites.push_back(cell);
+            self.local_repair.edits.push_back(cell);
         }
     }
 
     /// Grows and mends the field, and returns the work used: `max_work`, or less if the field
     /// is now settled. A unit is about one visit to a cell.
     pub fn advance(&mut self, map: &NavMap, max_work: u32) -> u32 {
-        let share = self.first_aid.share_of(max_work);
-        let mut work = self.give_first_aid(map, share);
+        let share = self.local_repair.share_of(max_work);
+        let mut work = self.repair_locally(map, share);
         work += self.run_sweep(map, max_work - work);
-        // First aid leaves work for the sweep, so the two take turns at what is left.
+        // Local repair leaves work for the sweep, so the two take turns at what is left.
         while work < max_work && !self.is_settled() {
-            work += self.give_first_aid(map, max_work - work);
+            work += self.repair_locally(map, max_work - work);
             work += self.run_sweep(map, max_work - work);
         }
         work
@@ -168,7 +195,7 @@ impl FlowField {
 
     /// Whether there is nothing to do: all requests are served, and all guidance is optimal.
     pub fn is_settled(&self) -> bool {
-        self.first_aid.sites.is_empty() && self.sweep.is_idle()
+        self.local_repair.edits.is_empty() && self.sweep.is_idle()
     }
 
     /// The memory that the field needs for what it holds.
@@ -181,7 +208,7 @@ impl FlowField {
             + self.goals.bytes()
             + self.tiles.bytes()
             + self.sweep.bytes()
-            + self.first_aid.bytes()
+            + self.local_repair.bytes()
     }
 }
 

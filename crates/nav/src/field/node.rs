@@ -34,7 +34,7 @@ pub(super) enum Flag {
     Awaited = 1 << 7,
     /// The cell is in `Sweep::stranded` or `Sweep::spared`.
     Stranded = 1 << 8,
-    /// The cell is in `FirstAid::sites`.
+    /// The cell is in `LocalRepair::edits`.
     Damaged = 1 << 9,
 }
 

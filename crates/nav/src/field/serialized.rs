@@ -4,8 +4,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::FlowField;
-use super::first_aid::{FirstAid, MAX_WORK_PER_SITE};
 use super::goals::Goals;
+use super::local_repair::{LocalRepair, MAX_WORK_PER_EDIT};
 use super::node::{LAST_BUCKET, Node};
 use super::sweep::Sweep;
 use super::tiles::{AREA, SIDE, Tiles};
@@ -19,7 +19,7 @@ struct SerializedField<G, S, F> {
     height: u16,
     goals: G,
     sweep: S,
-    first_aid: F,
+    local_repair: F,
     tiles: Vec<SerializedTile>,
 }
 
@@ -28,19 +28,20 @@ struct SerializedField<G, S, F> {
 struct SerializedTile {
     corner: Cell,
     nodes: Vec<u64>,
+    #[serde(with = "serde_bytes")]
     steps: Vec<u8>,
 }
 
 impl Serialize for FlowField {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { goals, tiles, sweep, first_aid } = self;
+        let Self { goals, tiles, sweep, local_repair } = self;
         let (width, height) = (tiles.width, tiles.height);
         let tiles = tiles.iter().map(|(corner, tile)| SerializedTile {
             corner,
             nodes: tile.nodes.map(Node::to_bits).into(),
             steps: tile.step_codes().into(),
         });
-        SerializedField { width, height, goals, sweep, first_aid, tiles: tiles.collect() }
+        SerializedField { width, height, goals, sweep, local_repair, tiles: tiles.collect() }
             .serialize(serializer)
     }
 }
@@ -48,16 +49,16 @@ impl Serialize for FlowField {
 /// Refuses whatever could cause a panic later. [`FlowField::fits`] checks the rest.
 impl<'de> Deserialize<'de> for FlowField {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SerializedField::<Goals, Sweep, FirstAid> {
+        let SerializedField::<Goals, Sweep, LocalRepair> {
             width,
             height,
             goals,
             sweep,
-            first_aid,
+            local_repair,
             tiles,
         } = SerializedField::deserialize(deserializer)?;
         Grid::checked_size(width.into(), height.into()).map_err(D::Error::custom)?;
-        let mut field = Self { goals, tiles: Tiles::new(width, height), sweep, first_aid };
+        let mut field = Self { goals, tiles: Tiles::new(width, height), sweep, local_repair };
         field
             .load_tiles(&tiles)
             .and_then(|()| field.validate())
@@ -84,21 +85,21 @@ impl FlowField {
     }
 
     fn validate(&self) -> Result<(), &'static str> {
-        let Self { goals, tiles, sweep, first_aid } = self;
+        let Self { goals, tiles, sweep, local_repair } = self;
         let queue = &sweep.queue;
         require(goals.cells.is_sorted_by(|a, b| a < b), "goals out of order")?;
-        require(goals.planted <= goals.cells.len(), "more goals in use than it holds")?;
+        require(goals.seeded <= goals.cells.len(), "more goals in use than it holds")?;
         require(
             queue.cursor <= sweep.horizon && sweep.horizon < LAST_BUCKET,
             "an impossible horizon",
         )?;
         require(
-            queue.sifted_count <= u32::MAX.into() && first_aid.work < MAX_WORK_PER_SITE,
+            queue.sifted_count <= u32::MAX.into() && local_repair.work < MAX_WORK_PER_EDIT,
             "an impossible count",
         )?;
         require(queue.entries().all(|(bucket, _)| bucket >= queue.cursor), "a queue out of order")?;
-        let queued = queue.entries().chain(first_aid.queue.iter().map(|entry| entry.0));
-        let listed = sweep.lists().into_iter().flatten().chain(&first_aid.sites).copied();
+        let queued = queue.entries().chain(local_repair.queue.iter().map(|entry| entry.0));
+        let listed = sweep.lists().into_iter().flatten().chain(&local_repair.edits).copied();
         let mut cells = queued.map(|(_, cell)| cell).chain(listed);
         require(cells.all(|cell| tiles.has_tile_for(cell)), "a queued cell outside its tiles")
     }

@@ -57,7 +57,7 @@ impl FlowField {
     /// Returns the number of visits, if the task was to make some.
     fn take_next_task(&mut self, map: &NavMap, max_work: u32) -> u32 {
         let Self { goals, tiles, sweep, .. } = self;
-        if let Some(goal) = goals.plant_next() {
+        if let Some(goal) = goals.seed_next() {
             if map.grid().is_open(goal) {
                 let node = tiles.node_mut(goal);
                 node.set_goal();

@@ -51,7 +51,10 @@ impl PathFinder {
     /// finder works just as well, and grows to fit its largest search.
     pub fn new(map: &NavMap) -> Self {
         // A node is the start, the goal or a corner, and adds two legs to a path at most.
-        let node_count = (corner_count(map.grid()) + 2).min(MAX_RESERVED_NODES);
+        Self::with_capacity((corner_count(map.grid()) + 2).min(MAX_RESERVED_NODES))
+    }
+
+    fn with_capacity(node_count: usize) -> Self {
         Self {
             jump: JumpSearch::with_capacity(node_count),
             goals: GoalSet::default(),
@@ -224,6 +227,13 @@ fn direct(grid: &Grid, start: Cell, goal: Cell) -> Option<([Leg; 2], u64)> {
         direct_path(grid, start, goal).map(|legs| (legs, 0))
     } else {
         cheapest_direct_path(grid, start, goal)
+    }
+}
+
+impl Default for PathFinder {
+    /// A finder that reserves nothing, and grows to fit its largest search.
+    fn default() -> Self {
+        Self::with_capacity(0)
     }
 }
 

@@ -49,6 +49,32 @@ impl Frontier {
         }
     }
 
+    /// The frontier that has these [nodes](Self::nodes), of which those [`queued`](Self::queued) wait.
+    #[cfg(feature = "serde")]
+    pub fn of(nodes: Vec<Node>, queued: &[u32], estimate: impl Fn(Cell) -> u32) -> Self {
+        let entry = |&index: &u32| {
+            let Node { cost, cell, .. } = nodes[index as usize];
+            Reverse(Entry::new(cost, estimate(cell), index))
+        };
+        let queue = queued.iter().map(entry).collect();
+        let slots = vec![VACANT; (nodes.len() * SLOTS_PER_NODE / 2).next_power_of_two()];
+        let mut frontier = Self { nodes, slots, queue };
+        frontier.double_slots();
+        frontier
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The indices of the nodes that wait to be expanded, ascending.
+    pub fn queued(&self) -> Vec<u32> {
+        let current = self.queue.iter().filter(|entry| entry.0.is_current(&self.nodes));
+        let mut indices = Vec::from_iter(current.map(|entry| entry.0.index()));
+        indices.sort_unstable();
+        indices
+    }
+
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.queue.clear();

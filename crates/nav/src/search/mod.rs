@@ -4,9 +4,14 @@ mod direct;
 mod finder;
 mod frontier;
 mod goal;
+mod hashing;
 mod jump;
+mod resumable;
 mod scan;
+#[cfg(feature = "serde")]
+mod serialized;
 mod weighted;
 mod work;
 
 pub use finder::PathFinder;
+pub use resumable::PathSearch;

@@ -12,6 +12,7 @@ use crate::path::prepend;
 use crate::{Cell, Direction, Grid, Leg};
 
 const SIDE: usize = 16;
+const AREA: usize = SIDE * SIDE;
 const NO_TILE: u32 = u32::MAX;
 const UNREACHED: u64 = u64::MAX;
 
@@ -20,7 +21,7 @@ pub(super) struct WeightedSearch {
     tiles_per_row: usize,
     directory: Vec<u32>,
     /// For each cell, eight times its cost plus the direction of the step into it.
-    tiles: Vec<[u64; SIDE * SIDE]>,
+    tiles: Vec<[u64; AREA]>,
     /// For each tile, its place in `directory`.
     places: Vec<u32>,
     /// Estimated total cost, then estimated remaining cost, then y and x.
@@ -72,7 +73,21 @@ impl WeightedSearch {
         Err(Halt::OutOfWork)
     }
 
-    fn clear(&mut self, width: u16, height: u16) {
+    /// Each tile's top left cell and its nodes, in the order in which they were reached.
+    pub fn tiles(&self) -> impl Iterator<Item = (Cell, &[u64; AREA])> {
+        let corner = |&place: &u32| {
+            let (x, y) = (place as usize % self.tiles_per_row, place as usize / self.tiles_per_row);
+            Cell::new((x * SIDE) as u16, (y * SIDE) as u16)
+        };
+        self.places.iter().map(corner).zip(&self.tiles)
+    }
+
+    /// The arguments of each [`push`](Self::push) that is still queued, in the order of the queue.
+    pub fn queued(&self) -> impl Iterator<Item = (Cell, u64, u32)> {
+        self.queue.clone().into_sorted_vec().into_iter().rev().map(|entry| unpack(entry.0))
+    }
+
+    pub fn clear(&mut self, width: u16, height: u16) {
         for place in self.places.drain(..) {
             self.directory[place as usize] = NO_TILE;
         }
@@ -84,25 +99,30 @@ impl WeightedSearch {
     }
 
     #[inline]
-    fn push(&mut self, cell: Cell, cost: u64, remaining: u32) {
+    pub fn push(&mut self, cell: Cell, cost: u64, remaining: u32) {
         let low = u64::from(remaining) << 32 | u64::from(cell.y) << 16 | u64::from(cell.x);
         self.queue.push(Reverse(u128::from(cost + u64::from(remaining)) << 64 | u128::from(low)));
     }
 
     #[inline]
     fn node(&mut self, cell: Cell) -> &mut u64 {
-        let (x, y) = (usize::from(cell.x), usize::from(cell.y));
-        let place = y / SIDE * self.tiles_per_row + x / SIDE;
+        &mut self.tile(cell)[usize::from(cell.y) % SIDE * SIDE + usize::from(cell.x) % SIDE]
+    }
+
+    /// The tile that holds `cell`, added if need be.
+    #[inline]
+    pub fn tile(&mut self, cell: Cell) -> &mut [u64; AREA] {
+        let place = usize::from(cell.y) / SIDE * self.tiles_per_row + usize::from(cell.x) / SIDE;
         if self.directory[place] == NO_TILE {
             self.add_tile(place);
         }
-        &mut self.tiles[self.directory[place] as usize][y % SIDE * SIDE + x % SIDE]
+        &mut self.tiles[self.directory[place] as usize]
     }
 
     #[cold]
     fn add_tile(&mut self, place: usize) {
         self.directory[place] = self.tiles.len() as u32;
-        self.tiles.push([UNREACHED; SIDE * SIDE]);
+        self.tiles.push([UNREACHED; AREA]);
         self.places.push(place as u32);
     }
 

@@ -20,6 +20,15 @@ static SPREAD: [u32; 256] = {
     table
 };
 
+impl Cell {
+    /// The place of the cell in Morton order, in which a [`Quadtree`](crate::Quadtree) gives its
+    /// results. Merge the results of several trees by it.
+    #[inline]
+    pub fn morton_code(self) -> u32 {
+        encode(self)
+    }
+}
+
 #[inline]
 pub(super) fn encode(cell: Cell) -> u32 {
     let spread = |at: u16| SPREAD[usize::from(at >> 8)] << 16 | SPREAD[usize::from(at & 0xff)];

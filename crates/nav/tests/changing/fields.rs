@@ -135,6 +135,24 @@ fn no_stream_of_edits_keeps_a_far_cell_pending() {
 }
 
 #[test]
+fn a_goal_that_moves_in_every_tick_does_not_keep_a_far_cell_pending() {
+    for (others, max_work) in [(0, 30), (0, 300), (1, 30)] {
+        let place = |tick: u32| Cell::new(tick as u16 % 7, tick as u16 % 5);
+        let goals = [place(0), Cell::new(20, 2)].into_iter().take(1 + others);
+        let (mut world, walker) =
+            (World::new(map_from_fn(200, 5, |_| true), goals), Cell::new(199, 1));
+        let is_served = (0..30_000 / max_work).any(|tick| {
+            world.field.add_goal(&world.map, place(tick + 1));
+            world.field.remove_goal(&world.map, place(tick));
+            world.field.request(walker);
+            world.advance(max_work);
+            matches!(world.guide(walker), Guidance::Step(_))
+        });
+        assert!(is_served, "with {others} fixed goals and {max_work} work");
+    }
+}
+
+#[test]
 fn a_distance_may_exceed_32_bits() {
     let mut map = map_from_fn(16_384, 1, |_| true);
     for x in 0..16_384 {

@@ -8,4 +8,5 @@ mod fields;
 mod grids;
 #[cfg(feature = "serde")]
 mod saves;
+mod searches;
 mod world;

@@ -1,9 +1,10 @@
-//! Grids and fields survive a save, and a damaged save does no harm.
+//! Grids, searches and fields survive a save, and a damaged save does no harm.
 
 use proptest::prelude::*;
-use throng_nav::{FlowField, Grid, Guidance, NavMap};
+use throng_nav::{FlowField, Grid, Guidance, NavMap, PathSearch};
 
 use crate::common::{Random, cells, is_legal_step};
+use crate::searches::errand;
 use crate::world::{Action, World, config, hash_of, worlds};
 
 fn reloaded(world: &World) -> World {
@@ -34,6 +35,31 @@ proptest! {
         let unsettled = (!copy.field.is_settled()).then(|| hash_of(&copy.field));
         prop_assert_eq!(copy.settle(), original.settle());
         prop_assert_ne!(Some(hash_of(&copy.field)), unsettled);
+    }
+
+    #[test]
+    fn a_loaded_search_goes_on_as_the_original_and_a_damaged_one_is_harmless(seed: u64) {
+        let (mut map, start, goals) = errand(seed);
+        let (mut original, mut random) = (PathSearch::new(&map, start, goals), Random(seed));
+        loop {
+            let mut bytes = postcard::to_stdvec(&original).unwrap();
+            let mut copy: PathSearch = postcard::from_bytes(&bytes).unwrap();
+            let span = bytes.len().min(32 << random.below(8));
+            bytes[random.bits() as usize % span] ^= 1 << random.below(8);
+            if let Ok(mut damaged) = postcard::from_bytes::<PathSearch>(&bytes) {
+                prop_assert_ne!(damaged.advance(&map, u32::MAX), Ok(None));
+            }
+
+            map.set_open(random.cell(map.grid()), random.below(2) == 0).unwrap();
+            let max_work = 1 + u32::from(random.below(400));
+            let answer = original.advance(&map, max_work);
+            prop_assert_eq!(copy.advance(&map, max_work), answer);
+            let is_over = answer != Ok(None);
+            prop_assert_eq!((hash_of(&copy), copy.work()), (hash_of(&original), original.work()));
+            if is_over {
+                break;
+            }
+        }
     }
 
     #[test]

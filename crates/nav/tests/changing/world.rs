@@ -16,6 +16,8 @@ pub struct Spot(u16, u16);
 pub enum Action {
     Toggle(Spot),
     ToggleGoal(usize),
+    AddGoal(Spot),
+    RemoveGoal(usize),
     SetCost(Spot, u8),
     Request(Spot),
     Advance(u32),
@@ -70,6 +72,8 @@ pub fn worlds() -> impl Strategy<Value = (Grid, Vec<Spot>, Vec<Action>)> {
     let action = prop_oneof![
         6 => spots().prop_map(Action::Toggle),
         1 => (0..4usize).prop_map(Action::ToggleGoal),
+        2 => spots().prop_map(Action::AddGoal),
+        2 => (0..4usize).prop_map(Action::RemoveGoal),
         2 => (spots(), prop_oneof![1..4u8, 1..=255u8]).prop_map(|(spot, cost)| Action::SetCost(spot, cost)),
         3 => spots().prop_map(Action::Request),
         6 => prop_oneof![0..8u32, 0..80u32, 0..1500u32].prop_map(Action::Advance),
@@ -100,6 +104,11 @@ impl World {
                 self.toggle(
                     goal.filter(|&goal| self.map.grid().contains(goal)).unwrap_or_default(),
                 );
+            }
+            Action::AddGoal(spot) => self.field.add_goal(&self.map, spot.on(self.map.grid())),
+            Action::RemoveGoal(index) => {
+                let goal = self.field.goals().get(index).copied();
+                self.field.remove_goal(&self.map, goal.unwrap_or_default());
             }
             Action::SetCost(spot, new) => {
                 let cell = spot.on(self.map.grid());
