@@ -16,7 +16,7 @@ use crate::batch::graveyard::Graveyard;
 use crate::events::state::AnyQueue;
 use crate::layout::{Storage, WorldId};
 use crate::panics::DelayedPanic;
-use crate::world::resources::AnyResource;
+use crate::world::resources::ResourceState;
 use crate::world::slots::Slots;
 use crate::{Vanished, World};
 
@@ -61,6 +61,10 @@ pub enum SnapshotError {
     NotDefault(&'static str),
     /// Two schedules have a system of this name, so a fork could not tell whose state is whose.
     AmbiguousSystem(&'static str),
+    /// A tick is under way, so the world holds only a part of it.
+    MidTick,
+    /// A panic cut the last tick short, so the world holds only a part of it.
+    AfterPanic,
 }
 
 impl fmt::Display for SnapshotError {
@@ -72,6 +76,14 @@ impl fmt::Display for SnapshotError {
                  its derive if it has no effect on the simulation"
             ),
             Self::AmbiguousSystem(system) => describe_ambiguity(system, f),
+            Self::MidTick => f.write_str(
+                "a tick is under way, and a queued closure sees only a part of it; set a flag \
+                 there, and copy, save or replace the world once `tick` has returned",
+            ),
+            Self::AfterPanic => f.write_str(
+                "a panic cut the last tick short, so the world holds only a part of it; restore a \
+                 snapshot, load a save or run another tick first",
+            ),
             Self::NotDefault(name) => write!(
                 f,
                 "the transient component `{name}` needs `Default`, for entities that come back"
@@ -93,7 +105,7 @@ pub(crate) fn describe_ambiguity(system: &str, f: &mut fmt::Formatter<'_>) -> fm
 /// The state that lies outside the storage and the hierarchy.
 pub(crate) struct Globals {
     pub(crate) tick: u64,
-    pub(crate) resources: Vec<Box<dyn AnyResource>>,
+    pub(crate) resources: ResourceState,
     pub(crate) queues: Vec<Box<dyn AnyQueue>>,
     pub(crate) slots: Slots,
 }
@@ -152,12 +164,7 @@ impl World {
     fn copy_from(&mut self, source: &World, lineage: WorldId) -> Result<(), SnapshotError> {
         let globals = Globals {
             tick: source.tick,
-            resources: source
-                .resources
-                .state()
-                .iter()
-                .map(|it| it.1.duplicate())
-                .collect::<Result<_, _>>()?,
+            resources: source.resources.duplicate_state()?,
             queues: source
                 .events
                 .state()
@@ -188,7 +195,7 @@ impl World {
 
     /// Panics now, if at all, over a name that two types share.
     pub(crate) fn claim_names(&mut self, globals: &Globals) {
-        globals.resources.iter().for_each(|it| _ = it.index_in(&mut self.resources));
+        globals.resources.values.iter().for_each(|it| _ = it.index_in(&mut self.resources));
         globals.queues.iter().for_each(|it| _ = it.index_in(&mut self.events));
     }
 
