@@ -242,6 +242,11 @@ pub struct Step<Argument = ()> {
 }
 
 impl<Argument> Step<Argument> {
+    /// The place of the step's task in [`Domain::actions`](crate::Domain::actions).
+    pub fn task_index(&self) -> u16 {
+        self.task.0
+    }
+
     fn from_entry((task, argument): Entry<Argument>) -> Self {
         Self { task: TaskId(task), argument }
     }
