@@ -63,6 +63,9 @@ pub enum Error {
     /// The rules do not know the action with this name.
     #[error("the rules have no action `{0}`; add it with `Rules::action`")]
     UnknownAction(&'static str),
+    /// The snapshot is of a simulation whose rules have other kinds, domains, needs or actions.
+    #[error("the snapshot was taken under other rules; only a save can be carried across a patch")]
+    OtherRules,
     /// The world holds a simulation already.
     #[error("the world holds a simulation already")]
     AlreadyInstalled,

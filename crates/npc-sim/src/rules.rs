@@ -190,9 +190,9 @@ impl<G: Game> Rules<G> {
         &self.kinds[kind.index()].as_ref().expect("agents are of kinds that the rules have").1
     }
 
-    /// By the index of the kind.
-    pub(crate) fn fingerprints(&self) -> Vec<Option<u64>> {
-        self.kinds.iter().map(|kind| Some(kind.as_ref()?.1.fingerprint())).collect()
+    /// By number.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (AgentKind, &'static str)> {
+        AgentKind::all().filter_map(|kind| Some((kind, self.kind_name(kind)?)))
     }
 
     pub(crate) fn check_kind(&self, kind: AgentKind) -> Result<(), Error> {

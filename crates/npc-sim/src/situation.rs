@@ -7,7 +7,7 @@ use throng::prelude::*;
 use throng_nav::{Cell, NavMap};
 use uuid::Uuid;
 
-use crate::agent::{AgentId, Decay, Directory, Needs, OnMap, Profile, SocialZones};
+use crate::agent::{AgentId, Decay, Directory, NeedRates, Needs, OnMap, Profile, SocialZones};
 use crate::clock::Clock;
 use crate::game::Globals;
 use crate::intents::Body;
@@ -110,7 +110,7 @@ pub struct Person<'a> {
     id: &'a AgentId,
     profile: &'a Profile,
     position: &'a Position,
-    needs: &'a Needs,
+    needs: (&'a Needs, Option<&'a NeedRates>),
     body: &'a Body,
     pub(crate) is_on_map: bool,
     time: (&'a Clock, &'a Decay),
@@ -152,7 +152,7 @@ impl Person<'_> {
     #[track_caller]
     pub fn need(&self, need: Need) -> u16 {
         self.time.1.require(need);
-        self.needs.level(need, self.time.1, self.time.0.now())
+        self.needs.0.level(need, &self.time.1.at(self.needs.1), self.time.0.now())
     }
 
     /// Whether it is in a conversation, or on its way to one.
@@ -165,7 +165,7 @@ type PersonData = (
     &'static AgentId,
     &'static Profile,
     &'static Position,
-    Option<&'static Needs>,
+    (Option<&'static Needs>, Option<&'static NeedRates>),
     &'static Body,
     Option<&'static OnMap>,
 );
@@ -223,7 +223,7 @@ impl<'a, G: Game> Surroundings<'a, G> {
     #[inline]
     pub(crate) fn person(&self, agent: Entity) -> Option<Person<'a>> {
         let (id, profile, position, needs, body, on_map) = self.people.get(agent)?;
-        let needs = needs.unwrap_or(&Needs::MET);
+        let needs = (needs.0.unwrap_or(&Needs::MET), needs.1);
         let (is_on_map, time) = (on_map.is_some(), (self.clock, &self.rules.decay));
         Some(Person { id, profile, position, needs, body, is_on_map, time })
     }

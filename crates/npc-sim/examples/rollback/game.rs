@@ -52,7 +52,7 @@ impl Game {
             GgrsRequest::LoadGameState { cell, frame } => {
                 let snapshot = &self.ring[cell.load().expect("ggrs loads only what it has saved")];
                 assert_eq!(snapshot.ticks(), frame as u64, "the ring is too short");
-                self.simulation.restore(snapshot);
+                self.simulation.restore(snapshot).expect("the snapshot is of this simulation");
                 self.rollbacks += 1;
             }
             GgrsRequest::AdvanceFrame { inputs } => {

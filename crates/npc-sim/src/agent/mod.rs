@@ -1,7 +1,8 @@
 //! What an agent is made of.
 //!
 //! Invariant: an agent gets all its components when it is spawned, and only switches tags after
-//! that. The one exception is a patch that gives a game its first need.
+//! that. The exceptions are a patch that gives a game its first need, and the first rate of a need
+//! that an agent is given.
 
 mod directory;
 mod nearby;
@@ -17,7 +18,7 @@ use uuid::Uuid;
 pub(crate) use self::directory::{Departed, Directory, forget_removed_agents};
 pub(crate) use self::nearby::{Nearby, forget_nearby};
 pub use self::needs::Need;
-pub(crate) use self::needs::{Decay, Needs};
+pub(crate) use self::needs::{Decay, NeedRates, Needs};
 pub(crate) use self::profile::Profile;
 pub use self::profile::{AgeGroup, AgentKind, Gender};
 pub(crate) use self::social::{SocialZones, update_social_zones};

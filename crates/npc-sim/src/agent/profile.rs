@@ -35,6 +35,10 @@ impl AgentKind {
         Self(number.checked_add(16).expect("a game has at most 240 kinds of agent"))
     }
 
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..=u8::MAX).map(Self)
+    }
+
     pub(crate) fn index(self) -> usize {
         self.0.into()
     }

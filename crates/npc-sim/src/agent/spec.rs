@@ -5,7 +5,7 @@ use throng::prelude::*;
 use throng_nav::Cell;
 use uuid::Uuid;
 
-use super::{AgeGroup, AgentId, AgentKind, Gender, Need, Needs, OnMap, Profile};
+use super::{AgeGroup, AgentId, AgentKind, Gender, Need, NeedRates, Needs, OnMap, Profile};
 use crate::behaviour::{Agenda, NeedsPlan, Resting, Task, TaskIsDue};
 use crate::clock::Clock;
 use crate::error::check_range;
@@ -26,6 +26,7 @@ pub struct AgentSpec<F> {
     age_ticks: u64,
     speeds: (f32, f32),
     needs: [Option<u16>; Need::COUNT],
+    need_rates: [Option<f32>; Need::COUNT],
     facts: F,
 }
 
@@ -40,6 +41,7 @@ impl<F: Default> AgentSpec<F> {
             age_ticks: 0,
             speeds: (3.0, 6.0),
             needs: [None; Need::COUNT],
+            need_rates: [None; Need::COUNT],
             facts: F::default(),
         }
     }
@@ -85,6 +87,12 @@ impl<F> AgentSpec<F> {
         self
     }
 
+    /// How many times as fast as the rules say a need falls for it: from 0 to 60, in thousandths.
+    pub fn need_rate(mut self, need: Need, rate: f32) -> Self {
+        self.need_rates[need.index()] = Some(rate);
+        self
+    }
+
     /// The radius in cells of its [social zone](crate::Situation::neighbours), 4 by default. A crowd
     /// in which all have 0 pays nothing for social zones.
     pub fn social_radius(mut self, cells: u8) -> Self {
@@ -97,11 +105,23 @@ impl<F> AgentSpec<F> {
         rules.check_kind(self.profile.kind)?;
         self.cell.map_or(Ok(()), |cell| terrain.check_open(cell))?;
         Speeds::new(self.speeds.0, self.speeds.1)?;
-        (0..).zip(self.needs).try_for_each(|(number, level)| {
-            let Some(level) = level else { return Ok(()) };
-            rules.check_need(Need::new(number))?;
-            check_range("level of a need", level, 0, Need::FULL)
+        (0..).zip(self.needs).zip(self.need_rates).try_for_each(|((number, level), rate)| {
+            if level.is_some() || rate.is_some() {
+                rules.check_need(Need::new(number))?;
+            }
+            rate.map_or(Ok(()), NeedRates::check)?;
+            level.map_or(Ok(()), |level| check_range("level of a need", level, 0, Need::FULL))
         })
+    }
+
+    pub(crate) fn need_rates(&self) -> NeedRates {
+        let mut rates = NeedRates::default();
+        for (number, rate) in (0..).zip(self.need_rates) {
+            if let Some(rate) = rate {
+                rates.set(Need::new(number), rate);
+            }
+        }
+        rates
     }
 
     pub(crate) fn needs(&self, clock: &Clock) -> Needs {

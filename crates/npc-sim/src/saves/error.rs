@@ -23,6 +23,9 @@ pub enum LoadError {
          `Rules::action`, or drop its requests with `Rules::retired_action`"
     )]
     UnknownAction(String),
+    /// It holds an agent of the kind with this name, whose number the rules give to another.
+    #[error("it holds an agent of the kind `{0}`, which the rules lack; add it with `Rules::kind`")]
+    UnknownKind(String),
     /// It was made under a [`Game::VERSION`](crate::Game::VERSION) that the rules cannot migrate.
     #[error("it is of version {saved} of the game, which is at {current}; {}", remedy(*saved, *current))]
     #[non_exhaustive]

@@ -42,7 +42,7 @@ impl<G: Game> Simulation<G> {
 
     /// Reads a [save](Self::save). Under the same rules, it continues exactly as the original would.
     ///
-    /// Tasks and actions go by name, so the order in which they were added does not matter. Agents
+    /// Kinds, needs, tasks and actions go by name, and so do the fields of the game's types. Agents
     /// whose domain has changed cancel their task, which ends its claim, and plan again.
     ///
     /// # Errors
@@ -67,8 +67,9 @@ pub fn after_load<G: Game>(
     let rules = rules.into();
     check::resources::<G>(world)?;
     world.insert_resource(Directory::of(world));
+    patch::adapt_kinds(&rules, world)?;
     check::population(world, &rules)?;
-    patch::adapt_to(&rules, world);
+    patch::adapt_to(&rules, world)?;
     check::agents(world, &rules)?;
     links::check(world, &rules)?;
     world.insert_resource(InstalledRules(rules));

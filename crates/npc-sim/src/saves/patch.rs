@@ -1,55 +1,139 @@
 //! Carrying a save over to rules that a patch has changed.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
-use crate::agent::{AgentId, Needs};
+use super::LoadError;
+use crate::agent::{AgentId, Decay, NeedRates, Needs, Profile};
 use crate::behaviour::{Brain, BrainData};
 use crate::clock::Clock;
 use crate::intents::{Awake, Intent};
-use crate::{Game, Need, Outcome, Rules};
+use crate::{AgentKind, Error, Game, Need, Outcome, Rules};
 
-/// What the state relies on in the rules that made it.
+/// What the state relies on in the rules that made it. Both lists are in the order of numbers.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.Fingerprints")]
 pub(crate) struct Fingerprints {
-    /// By the index of the kind. A plan means nothing under another domain.
-    domains: Vec<Option<u64>>,
-    /// By number.
-    pub(super) needs: Vec<Need>,
+    kinds: Vec<SavedKind>,
+    pub(super) needs: Vec<SavedNeed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct SavedKind {
+    number: AgentKind,
+    /// Format 1 has none.
+    name: Option<String>,
+    /// A plan means nothing under another domain.
+    domain_fingerprint: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct SavedNeed {
+    number: Need,
+    /// Format 1 has neither.
+    name: Option<String>,
+    lasts: Option<Duration>,
 }
 
 impl Fingerprints {
     pub(crate) fn of<G: Game>(rules: &Rules<G>) -> Self {
-        let all = (0..Need::COUNT as u8).map(Need::new);
-        Self {
-            domains: rules.fingerprints(),
-            needs: all.filter(|&need| rules.check_need(need).is_ok()).collect(),
-        }
+        let kinds = rules.kinds().map(|(number, name)| SavedKind {
+            number,
+            name: Some(name.into()),
+            domain_fingerprint: rules.domain(number).fingerprint(),
+        });
+        let needs = rules.needs().map(|(number, name)| SavedNeed {
+            number,
+            name: Some(name.into()),
+            lasts: Some(rules.decay.lasts(number)),
+        });
+        let mut needs: Vec<_> = needs.collect();
+        needs.sort_by_key(|need| need.number);
+        Self { kinds: kinds.collect(), needs }
+    }
+}
+
+/// A kind or a need, as its number and its name.
+trait Declared {
+    fn key(&self) -> (usize, &Option<String>);
+
+    /// What this one of `saved` has become: the one with its name, or else the one that has its
+    /// number under a new name.
+    fn successor<'a>(&self, saved: &[Self], now: &'a [Self]) -> Option<&'a Self>
+    where
+        Self: Sized,
+    {
+        let (number, name) = self.key();
+        let is_new = |it: &Self| saved.iter().all(|old| old.key().1 != it.key().1);
+        let is_vacant = |it: &Self| saved.iter().all(|old| old.key() != it.key());
+        (now.iter().find(|it| it.key() == self.key()))
+            .or_else(|| now.iter().find(|it| it.key().1 == name && is_vacant(it)))
+            .or_else(|| now.iter().find(|it| it.key().0 == number && is_new(it)))
+    }
+}
+
+impl Declared for SavedKind {
+    fn key(&self) -> (usize, &Option<String>) {
+        (self.number.index(), &self.name)
+    }
+}
+
+impl Declared for SavedNeed {
+    fn key(&self) -> (usize, &Option<String>) {
+        (self.number.index(), &self.name)
     }
 }
 
 pub(super) type WithoutNeeds = (With<AgentId>, Without<Needs>);
 
+/// Gives each agent the number that its kind has now, and drops the plans of a changed domain.
 /// Under the rules of the save, this touches nothing, so the state hash stays the same.
-pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
+pub(super) fn adapt_kinds<G: Game>(rules: &Rules<G>, world: &mut World) -> Result<(), LoadError> {
+    let (saved, now) = (&world.resource::<Fingerprints>().kinds, Fingerprints::of(rules).kinds);
+    if *saved == now {
+        return Ok(());
+    } else if !saved.is_sorted_by(|earlier, later| earlier.number < later.number) {
+        return Err(LoadError::Inconsistent("its list of kinds is out of order"));
+    }
+    let fates: Vec<_> = saved.iter().map(|old| (old.clone(), old.successor(saved, &now))).collect();
+    let successor = |kind| {
+        let index = fates.binary_search_by_key(&kind, |(old, _)| old.number);
+        match &fates[index.map_err(|_| Error::UnknownKind(kind))?] {
+            (old, Some(new)) => Ok((new.number, old.domain_fingerprint == new.domain_fingerprint)),
+            (SavedKind { name: Some(name), .. }, None) if rules.check_kind(kind).is_ok() => {
+                Err(LoadError::UnknownKind(name.clone()))
+            }
+            _ => Err(Error::UnknownKind(kind).into()),
+        }
+    };
+    let mut outcome = Ok(());
+    world.query_mut::<(&mut Profile, BrainData<G>)>().for_each(|(profile, brain)| {
+        let mut brain = Brain::<G>::of(brain);
+        match successor(profile.kind) {
+            // The check of the population refuses an agent of two kinds.
+            Ok(_) if brain.task.kind != profile.kind => {}
+            Ok((kind, is_domain_the_same)) => {
+                (profile.kind, brain.task.kind) = (kind, kind);
+                if !is_domain_the_same {
+                    brain.plan_afresh();
+                }
+            }
+            Err(error) => outcome = Err(error),
+        }
+    });
+    outcome
+}
+
+/// The rest, for a population that has been checked. It too touches only what has changed.
+pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) -> Result<(), LoadError> {
     let now = Fingerprints::of(rules);
     let saved = world.insert_resource(now.clone()).expect("the resources were checked");
-    if saved.domains != now.domains {
-        world.query_mut::<BrainData<G>>().for_each(|brain| {
-            let mut brain = Brain::<G>::of(brain);
-            let kind = brain.task.kind.index();
-            if saved.domains.get(kind) != now.domains.get(kind) {
-                brain.plan_afresh();
-            }
-        });
-    }
-
-    for &new in now.needs.iter().filter(|need| !saved.needs.contains(need)) {
-        let time = world.resource::<Clock>().now();
-        world.all::<WithoutNeeds>().insert(Needs { as_of: time, ..Needs::MET });
-        let fill = |needs: &mut Needs| needs.change(new, Need::FULL.into(), &rules.decay, time);
-        world.query_mut::<&mut Needs>().for_each(fill);
+    if saved.needs.len() > Need::COUNT {
+        return Err(LoadError::Inconsistent("it lists too many needs"));
+    } else if saved.needs != now.needs {
+        adapt_needs(&saved.needs, &now.needs, world);
     }
 
     let is_retired = |intent: &Intent| rules.action_name(intent.action).is_none();
@@ -61,4 +145,37 @@ pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) {
             }
         });
     }
+    Ok(())
+}
+
+/// Levels stay as they were when saved, and a new need is full.
+fn adapt_needs(saved: &[SavedNeed], now: &[SavedNeed], world: &mut World) {
+    let (mut decay, mut moves) = (Decay::default(), Vec::new());
+    for old in saved {
+        let Some(new) = old.successor(saved, now) else { continue };
+        decay.declare(old.number, old.lasts.or(new.lasts).unwrap_or(Duration::MAX));
+        moves.push((old.number, new.number));
+    }
+    let moved = |old: [u16; Need::COUNT], fresh| {
+        let mut new = [fresh; Need::COUNT];
+        moves.iter().for_each(|(from, to)| new[to.index()] = old[from.index()]);
+        new
+    };
+
+    let time = world.resource::<Clock>().now();
+    if !now.is_empty() {
+        world.all::<WithoutNeeds>().insert(Needs::MET);
+    }
+    world.query_mut::<(&mut Needs, Option<&mut NeedRates>)>().for_each(|(needs, rates)| {
+        needs.update(&decay.at(rates.as_deref()), time);
+        needs.levels = moved(needs.levels, Need::FULL);
+        if let Some(rates) = rates {
+            rates.thousandths = moved(rates.thousandths, NeedRates::USUAL);
+        }
+    });
+    world.query_mut::<&mut Intent>().for_each(|intent| {
+        intent.restores = intent.restores.and_then(|(need, amount)| {
+            Some((moves.iter().find(|(from, _)| *from == need)?.1, amount))
+        });
+    });
 }

@@ -7,7 +7,9 @@ use throng::Schema;
 
 use super::Fingerprints;
 use crate::actions::Effect;
-use crate::agent::{AgentId, Departed, Directory, Nearby, Needs, OnMap, Profile, SocialZones};
+use crate::agent::{
+    AgentId, Departed, Directory, Nearby, NeedRates, Needs, OnMap, Profile, SocialZones,
+};
 use crate::behaviour::{Agenda, NeedsPlan, PlanningBacklog, Resting, Task, TaskIsDue};
 use crate::changes::Changes;
 use crate::clock::Clock;
@@ -33,7 +35,7 @@ macro_rules! add {
 /// Adds the simulation's types, the game's actions and its migrations to an engine's schema.
 pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
     let schema = add!(schema.component:
-        AgentId, Profile, Needs, OnMap, Drawn, Body, Contested,
+        AgentId, Profile, Needs, NeedRates, OnMap, Drawn, Body, Contested,
         Facts<G>, Agenda<G>, Task, NeedsPlan, TaskIsDue, Resting,
         Position, Stride, Route, Journey, NeedsPath, Walking, Pursuing,
         Intent, Unannounced, Awake,

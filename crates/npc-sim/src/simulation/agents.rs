@@ -7,7 +7,7 @@ use throng::prelude::*;
 use throng_nav::Cell;
 use uuid::Uuid;
 
-use crate::agent::{Directory, Nearby, Needs, OnMap, SocialZones};
+use crate::agent::{Directory, Nearby, NeedRates, Needs, OnMap, SocialZones};
 use crate::behaviour::{Brain, BrainData};
 use crate::error::check_range;
 use crate::intents::{Body, Verdict};
@@ -20,8 +20,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Creates an agent. One on the map senses and plans in the next tick.
     ///
     /// # Errors
-    /// Refuses an id in use, a kind or a need that the rules lack, a cell that is not open, and a speed
-    /// or a level out of range.
+    /// Refuses an id in use, a kind or a need that the rules lack, a cell that is not open, and a speed,
+    /// a level or a rate out of range.
     pub fn create(&mut self, agent: AgentSpec<G::Facts>) -> Result<(), Error> {
         self.create_all([agent])
     }
@@ -36,6 +36,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     ) -> Result<(), Error> {
         let agents = agents.into_iter();
         let (mut ids, mut off_map, mut has_social_zone) = (Vec::new(), Vec::new(), false);
+        let mut has_rates = false;
         for agent in agents.clone() {
             agent.check(self.rules(), self.world().resource())?;
             if self.entity_of(agent.id).is_ok() {
@@ -43,6 +44,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             }
             off_map.extend(agent.cell.is_none().then_some(ids.len()));
             ids.push(agent.id);
+            has_rates |= agent.need_rates() != NeedRates::default();
             has_social_zone |= agent.profile.social_radius > 0;
         }
         if !ids.is_sorted_by(|earlier, later| earlier < later) {
@@ -55,7 +57,10 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
 
         let has_needs = !self.rules().needs.is_empty();
         let (clock, world) = (self.clock(), self.world_mut());
-        let entities = if has_needs {
+        let entities = if has_rates {
+            let needs = |agent: &AgentSpec<_>| (agent.needs(&clock), agent.need_rates());
+            world.spawn_batch(agents.map(|agent| (needs(&agent), agent.bundle::<G>(&clock))))
+        } else if has_needs {
             world.spawn_batch(agents.map(|agent| (agent.needs(&clock), agent.bundle::<G>(&clock))))
         } else {
             world.spawn_batch(agents.map(|agent| agent.bundle::<G>(&clock)))
@@ -161,13 +166,30 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// # Errors
     /// Refuses an unknown agent or need, and a level above [`Need::FULL`].
     pub fn set_need(&mut self, id: Uuid, need: Need, level: u16) -> Result<(), Error> {
-        let (agent, decay, now) = (self.entity_of(id)?, self.rules().decay, self.clock().now());
+        let (agent, now) = (self.entity_of(id)?, self.clock().now());
+        let decay = self.rules().decay.at(self.world().get(agent));
         self.rules().check_need(need)?;
         check_range("level of a need", level, 0, Need::FULL)?;
         self.change::<&mut Needs, _>(agent, |needs| {
             let amount = i32::from(level) - i32::from(needs.level(need, &decay, now));
             needs.change(need, amount, &decay, now);
         });
+        Ok(())
+    }
+
+    /// From now on, makes one of an agent's needs fall `rate` times as fast as the rules say.
+    ///
+    /// # Errors
+    /// Refuses an unknown agent or need, and a rate that is not from 0 to 60.
+    pub fn set_need_rate(&mut self, id: Uuid, need: Need, rate: f32) -> Result<(), Error> {
+        let (agent, now) = (self.entity_of(id)?, self.clock().now());
+        self.rules().check_need(need)?;
+        NeedRates::check(rate)?;
+        let mut rates: NeedRates = self.world().get(agent).copied().unwrap_or_default();
+        let decay = self.rules().decay.at(Some(&rates));
+        self.change::<&mut Needs, _>(agent, |needs| needs.update(&decay, now));
+        rates.set(need, rate);
+        self.world_mut().insert(agent, rates).expect("the agent was just found");
         Ok(())
     }
 

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Game, Rules, Simulation, embed};
+use crate::saves::Fingerprints;
+use crate::{Error, Game, Rules, Simulation, embed};
 
 const COPYABLE: &str = "all of the simulation's state is `Clone`, or transient with a `Default`";
 
@@ -39,24 +40,24 @@ impl<G: Game> Simulation<G> {
     /// Takes on the state of a snapshot. Given the same calls, the future is then exactly that of the
     /// original.
     ///
-    /// # Panics
-    /// If the snapshot is of a simulation whose rules had other domains, kinds or actions. Nothing has
-    /// changed by then.
-    pub fn restore(&mut self, snapshot: &Snapshot<G>) {
-        assert!(
-            Arc::ptr_eq(self.rules(), &snapshot.rules) || are_alike(self.rules(), &snapshot.rules),
-            "the snapshot was taken under other rules; only a save can be carried across a patch"
-        );
+    /// # Errors
+    /// Refuses a snapshot of a simulation whose rules have other kinds, domains, needs or actions.
+    pub fn restore(&mut self, snapshot: &Snapshot<G>) -> Result<(), Error> {
+        if !Arc::ptr_eq(self.rules(), &snapshot.rules) && !are_alike(self.rules(), &snapshot.rules)
+        {
+            return Err(Error::OtherRules);
+        }
         let world = self.world_mut();
         world.restore(&snapshot.world).expect(COPYABLE);
         embed::after_restore(world);
+        Ok(())
     }
 }
 
-/// Whether plans and intents mean the same under both.
+/// Whether plans, needs and intents mean the same under both.
 fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
     let [actions, others] = [one, other].map(|rules| rules.actions.iter().map(|it| it.type_id));
-    actions.eq(others) && one.fingerprints() == other.fingerprints()
+    actions.eq(others) && Fingerprints::of(one) == Fingerprints::of(other)
 }
 
 impl<G: Game> fmt::Debug for Snapshot<G> {

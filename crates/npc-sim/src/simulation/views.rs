@@ -7,7 +7,7 @@ use throng_htn::Reason;
 use throng_nav::{Cell, Direction};
 use uuid::Uuid;
 
-use crate::agent::{AgentId, Directory, Nearby, Needs, OnMap, Profile};
+use crate::agent::{AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile};
 use crate::behaviour::{Agenda, Task};
 use crate::game::Facts;
 use crate::intents::{Body, Intent, Requester};
@@ -54,12 +54,18 @@ pub struct Agent<F> {
     /// What it knows.
     pub facts: F,
     needs: [u16; Need::COUNT],
+    need_rates: NeedRates,
 }
 
 impl<F> Agent<F> {
     /// The level of a need, from 0 to [`Need::FULL`]. One that the rules lack never falls.
     pub fn need(&self, need: Need) -> u16 {
         self.needs[need.index()]
+    }
+
+    /// How many times as fast as the rules say a need falls for it.
+    pub fn need_rate(&self, need: Need) -> f32 {
+        self.need_rates.get(need)
     }
 }
 
@@ -187,7 +193,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     fn view(&self, entity: Entity) -> Option<Agent<G::Facts>> {
-        let (world, clock, decay) = (self.world(), self.clock(), &self.rules().decay);
+        let (world, clock) = (self.world(), self.clock());
+        let (rates, decay) = (world.get(entity), &self.rules().decay.at(world.get(entity)));
         let (profile, needs): (&Profile, &Needs) =
             (world.get(entity)?, world.get(entity).unwrap_or(&Needs::MET));
         let (stride, journey): (&Stride, &Journey) = (world.get(entity)?, world.get(entity)?);
@@ -216,6 +223,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             needs: std::array::from_fn(|index| {
                 needs.level(Need::new(index as u8), decay, clock.now())
             }),
+            need_rates: rates.copied().unwrap_or_default(),
         })
     }
 }

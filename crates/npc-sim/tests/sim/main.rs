@@ -11,6 +11,7 @@ mod embedding;
 mod frames;
 mod intents;
 mod mistakes;
+mod needs;
 mod patches;
 mod random_play;
 mod resting;

@@ -256,16 +256,23 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
 }
 
 #[test]
-fn a_new_need_starts_full_and_then_decays() {
-    let plain = || Rules::new().kind(PUPPET, "puppet", domain().build("wait").unwrap());
-    for earlier in [plain(), plain().need(Need::new(1), "rest", seconds(9))] {
-        let mut sim = Sim::new(earlier, open_ground(2, 2), Settings::default()).unwrap();
-        sim.create(AgentSpec::new(id(0), PUPPET).at(cell(0, 0))).unwrap();
-        run(&mut sim, 60);
-
-        let mut patched = Sim::load(rules(), &saved(&sim)[..]).unwrap();
-        assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL);
-        run(&mut patched, 30);
-        assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL - 100);
+fn kinds_keep_their_agents_and_plans_under_new_numbers_or_new_names() {
+    let (old, _) = tavern(40);
+    let waiting = || domain().build("wait").unwrap();
+    let patched = |[(first, name), (second, other)]: [(AgentKind, &'static str); 2]| {
+        let rules = rules().kind(first, name, sitting()).kind(second, other, waiting());
+        Sim::load(rules, &saved(&old)[..])
+    };
+    for (kinds, expected) in [
+        ([(BYSTANDER, "thinker"), (THINKER, "bystander")], [BYSTANDER, THINKER]),
+        ([(THINKER, "philosopher"), (BYSTANDER, "bystander")], [THINKER, BYSTANDER]),
+    ] {
+        let mut sim = patched(kinds).unwrap();
+        run(&mut sim, 9);
+        assert_eq!([PATCHED, SPARED].map(|number| agent(&sim, number).kind), expected);
+        assert_eq!(first_request(&sim, PATCHED), first_request(&old, PATCHED));
+        assert_eq!(sim.plan(id(SPARED)).unwrap().steps, ["wait"]);
     }
+    let error = patched([(BYSTANDER, "thinker"), (AgentKind::custom(9), "newcomer")]).unwrap_err();
+    assert!(matches!(error, LoadError::UnknownKind(name) if name == "bystander"));
 }

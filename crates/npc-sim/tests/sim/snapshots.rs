@@ -1,7 +1,5 @@
 //! After a rollback, the future is that of a run in which there was none.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use npc_sim::*;
 
 use crate::harness::*;
@@ -26,7 +24,7 @@ fn check_rollbacks(seed: u64, player: impl Fn(u64) -> u64) -> Counters {
         inputs.truncate(inputs.len() - 1 - random.below(length.div_ceil(2)) as usize);
         let snapshot = &ring[inputs.len() % RING];
         assert_eq!(snapshot.ticks(), inputs.len() as u64);
-        sim.restore(snapshot);
+        sim.restore(snapshot).unwrap();
 
         (1..).zip(&inputs).for_each(|(tick, &player)| play_until(&mut straight, tick, player));
         assert_same(&sim, &straight);
@@ -72,7 +70,7 @@ fn each_kind_of_call_is_undone_by_a_restore_and_kept_by_a_snapshot() {
         run(&mut sim, 5);
 
         for (snapshot, straight) in [(&before, &mut without), (&after, &mut with)] {
-            sim.restore(snapshot);
+            sim.restore(snapshot).unwrap();
             assert_eq!(run(&mut sim, 10), run(straight, 10));
             assert_same(&sim, straight);
         }
@@ -89,7 +87,7 @@ fn a_snapshot_shares_the_map_and_fits_another_simulation_on_other_threads() {
     other.order(id(5), Request::go_to(cell(1, 0))).unwrap();
     run(&mut other, 3);
 
-    other.restore(&original.snapshot());
+    other.restore(&original.snapshot()).unwrap();
     assert!(std::ptr::eq(other.map(), original.map()));
     on_threads(1, || play_until(&mut original, 35, 2));
     on_threads(3, || play_until(&mut other, 35, 2));
@@ -100,12 +98,13 @@ fn a_snapshot_shares_the_map_and_fits_another_simulation_on_other_threads() {
 fn a_snapshot_from_under_other_rules_is_refused_before_anything_changes() {
     let without_probe = Rules::new().kind(PUPPET, "puppet", domain().build("wait").unwrap());
     let without_probe = Sim::new(without_probe, open_ground(1, 1), Settings::default()).unwrap();
-    for foreign in [village(3), without_probe] {
+    let thirsty = rules().need(Need::new(1), "drink", seconds(5));
+    let thirsty = Sim::new(thirsty, open_ground(1, 1), Settings::default()).unwrap();
+    for foreign in [village(3), without_probe, thirsty] {
         let mut sim = puppets(open_ground(2, 2), &[(1, 1)]);
         let (hash, mut snapshot) = (sim.state_hash(), sim.snapshot());
         foreign.snapshot_into(&mut snapshot);
-        let panic = catch_unwind(AssertUnwindSafe(|| sim.restore(&snapshot))).unwrap_err();
-        assert!(panic.downcast_ref::<&str>().unwrap().contains("taken under other rules"));
+        assert_eq!(sim.restore(&snapshot), Err(Error::OtherRules));
         assert_eq!(sim.state_hash(), hash);
     }
 }

@@ -15,7 +15,7 @@ fn timing_is_off_at_first_outlasts_a_restore_and_changes_no_result() {
 
     let snapshot = timed.snapshot();
     timed.enable_timing();
-    timed.restore(&snapshot);
+    timed.restore(&snapshot).unwrap();
     [&mut timed, &mut plain].into_iter().for_each(|sim| play_until(sim, 40, 1));
     assert_same(&timed, &plain);
 

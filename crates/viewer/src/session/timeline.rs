@@ -75,7 +75,7 @@ impl<S: Scenario> Timeline<S> {
         if (checkpoint.ticks()..=target).contains(&self.now()) {
             return false;
         }
-        self.simulation.restore(checkpoint);
+        self.simulation.restore(checkpoint).expect("the checkpoint is of this simulation");
         self.repeat_edits();
         true
     }
