@@ -48,13 +48,12 @@ use throng::World;
 use throng_nav::{Level, NavMap};
 
 pub use crate::agent::AgentId;
-use crate::agent::{Departed, Directory, Nearby, SocialZones};
+use crate::agent::{Directory, Nearby, RemovedAgents, SocialZones};
 use crate::behaviour::PlanningBacklog;
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::events::{BoundedLog, EventLog};
 use crate::game::{Globals, Records};
-use crate::movement::Fields;
 pub use crate::pipeline::{SET, add_systems};
 use crate::rules::InstalledRules;
 use crate::saves::Fingerprints;
@@ -99,13 +98,13 @@ pub fn install<G: Game>(
     world.insert_resource(Changes::default());
     world.insert_resource(Claims::default());
     world.insert_resource(Counters::default());
-    world.insert_resource(Departed::default());
+    world.insert_resource(RemovedAgents::default());
     world.insert_resource(Directory::default());
-    world.insert_resource(Fields::default());
     world.insert_resource(Nearby::default());
     world.insert_resource(PlanningBacklog::default());
     world.insert_resource(SocialZones::default());
     world.insert_resource(WorldSpace::default());
+    crate::movement::install(world);
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use throng::prelude::*;
 use throng_nav::Cell;
 use uuid::Uuid;
 
-use crate::agent::{AgentId, Departed};
+use crate::agent::{AgentId, RemovedAgents};
 use crate::clock::Clock;
 use crate::game::game_wrapper;
 use crate::intents::{Ended, Requester};
@@ -126,7 +126,7 @@ impl<E> BoundedLog<E> {
 /// Logs the tick's reports and then its outcomes, each in the order of sending.
 pub(crate) fn log_events<G: Game>(
     (mut reports, mut ended): (EventReader<Report<G>>, EventReader<Ended>),
-    (ids, departed): (Query<&AgentId>, Res<Departed>),
+    (ids, departed): (Query<&AgentId>, Res<RemovedAgents>),
     (clock, settings): (Res<Clock>, Res<Settings>),
     mut log: ResMut<EventLog<G>>,
     mut counters: ResMut<Counters>,

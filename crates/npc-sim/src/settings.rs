@@ -49,6 +49,10 @@ pub struct Budget {
     pub fields: u32,
     /// How many flow fields are kept, from 1 to 64. 8 by default.
     pub field_count: u32,
+    /// The memory that all flow fields may hold after a tick, counted alike on every platform. A field
+    /// takes 9 bytes for each cell that it covers. Agents whose field does not fit search. 256 MiB by
+    /// default.
+    pub field_bytes: u64,
     /// Methods and tasks that the planner tries. Each chunk of up to 256 agents, or each 64th of a
     /// larger crowd, gets a 64th of it, or enough for one plan if that is more. 1,048,576 by default.
     pub plans: u32,
@@ -69,13 +73,19 @@ impl Default for Settings {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { searches: 1 << 18, fields: 3 << 13, field_count: 8, plans: 1 << 20 }
+        Self {
+            searches: 1 << 18,
+            fields: 3 << 13,
+            field_count: 8,
+            field_bytes: 1 << 28,
+            plans: 1 << 20,
+        }
     }
 }
 
 impl Settings {
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let Budget { searches, fields, field_count, plans: _ } = self.budget;
+        let Budget { searches, fields, field_count, .. } = self.budget;
         check_range("tick rate", self.ticks_per_second, 1, Clock::MAX_TICKS_PER_SECOND)?;
         check_range("sensing period", self.sensing_period, 1, u32::MAX)?;
         check_range("budget for searches", searches, 64, u32::MAX)?;

@@ -1,6 +1,5 @@
 //! Finding agents by id, and clearing up after those that are gone.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +7,7 @@ use throng::prelude::*;
 use uuid::Uuid;
 
 use super::AgentId;
+use super::id_list::IdList;
 use crate::intents::{Body, Intent, Notice, Unannounced};
 use crate::unhashed::Unhashed;
 use crate::{Error, Failure, Outcome};
@@ -17,56 +17,47 @@ use crate::{Error, Failure, Outcome};
 #[resource(name = "npc.Directory")]
 pub(crate) struct Directory {
     #[serde(skip)]
-    entities: Unhashed<Arc<BTreeMap<Uuid, Entity>>>,
+    entities: Unhashed<Arc<IdList>>,
 }
 
 impl Directory {
     pub(crate) fn of(world: &World) -> Self {
-        let agents = world.query::<(Entity, &AgentId)>();
-        Self {
-            entities: Unhashed(Arc::new(
-                agents.iter().map(|(entity, id)| (id.0, entity)).collect(),
-            )),
-        }
+        let (agents, mut directory) = (world.query::<(Entity, &AgentId)>(), Self::default());
+        directory.add(Vec::from_iter(agents.iter().map(|(entity, id)| (id.0, entity))).into_iter());
+        directory
     }
 
     pub(crate) fn entity_of(&self, id: Uuid) -> Result<Entity, Error> {
-        self.entities.get(&id).copied().ok_or(Error::UnknownAgent(id))
+        self.entities.get(id).ok_or(Error::UnknownAgent(id))
     }
 
     pub(crate) fn len(&self) -> usize {
         self.entities.len()
     }
 
-    /// By ascending id.
-    pub(crate) fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.entities.values().copied()
+    /// By ascending id, after the first `skip`.
+    pub(crate) fn entities_after(&self, skip: usize) -> impl Iterator<Item = Entity> {
+        self.entities.entries_after(skip).map(|(_, entity)| entity)
     }
 
     pub(crate) fn add(&mut self, agents: impl ExactSizeIterator<Item = (Uuid, Entity)>) {
-        let entities = Arc::make_mut(&mut self.entities);
-        if agents.len() > entities.len() {
-            // A tree that is built in one go is quicker to make, and half the size.
-            entities.append(&mut agents.collect());
-        } else {
-            entities.extend(agents);
-        }
+        Arc::make_mut(&mut self.entities).extend(agents);
     }
 
     /// Does nothing if the id has gone to another entity since.
     pub(crate) fn remove(&mut self, id: Uuid, entity: Entity) {
-        if self.entities.get(&id) == Some(&entity) {
-            Arc::make_mut(&mut self.entities).remove(&id);
+        if self.entities.get(id) == Some(entity) {
+            Arc::make_mut(&mut self.entities).remove(id);
         }
     }
 }
 
 /// The agents that were removed before this tick, sorted, for the events of their last requests.
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
-#[resource(name = "npc.Departed")]
-pub(crate) struct Departed(Vec<(Entity, Uuid)>);
+#[resource(name = "npc.RemovedAgents")]
+pub(crate) struct RemovedAgents(pub(crate) Vec<(Entity, Uuid)>);
 
-impl Departed {
+impl RemovedAgents {
     pub(crate) fn id_of(&self, agent: Entity) -> Option<Uuid> {
         let index = self.0.binary_search_by_key(&agent, |&(entity, _)| entity).ok()?;
         Some(self.0[index].1)
@@ -77,20 +68,20 @@ impl Departed {
 pub(crate) fn forget_removed_agents(
     (mut ids, mut bodies): (EventReader<Removed<AgentId>>, EventReader<Removed<Body>>),
     unannounced: Query<(Entity, &Intent), With<Unannounced>>,
-    (mut directory, mut departed): (ResMut<Directory>, ResMut<Departed>),
+    (mut directory, mut gone): (ResMut<Directory>, ResMut<RemovedAgents>),
     mut notices: EventWriter<Notice>,
 ) {
-    departed.0.clear();
-    departed.0.extend(ids.read().map(|removed| (removed.entity, removed.value.0)));
-    if departed.0.is_empty() {
+    gone.0.clear();
+    gone.0.extend(ids.read().map(|removed| (removed.entity, removed.value.0)));
+    if gone.0.is_empty() {
         return bodies.clear();
     }
-    departed.0.sort_unstable();
-    for &(entity, id) in &departed.0 {
+    gone.0.sort_unstable();
+    for &(entity, id) in &gone.0 {
         directory.remove(id, entity);
     }
     let known = bodies.read().flat_map(|removed| removed.value.intents());
-    let new = unannounced.iter().filter(|(_, intent)| departed.id_of(intent.agent).is_some());
+    let new = unannounced.iter().filter(|(_, intent)| gone.id_of(intent.agent).is_some());
     for intent in known.chain(new.map(|(entity, _)| entity)) {
         notices.send_to(intent, Notice::Ended(Outcome::Failed(Failure::Removed)));
     }

@@ -5,6 +5,7 @@
 //! that an agent is given.
 
 mod directory;
+mod id_list;
 mod nearby;
 mod needs;
 mod profile;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use uuid::Uuid;
 
-pub(crate) use self::directory::{Departed, Directory, forget_removed_agents};
+pub(crate) use self::directory::{Directory, RemovedAgents, forget_removed_agents};
 pub(crate) use self::nearby::{Nearby, forget_nearby};
 pub use self::needs::Need;
 pub(crate) use self::needs::{Decay, NeedRates, Needs};

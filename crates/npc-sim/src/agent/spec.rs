@@ -11,7 +11,7 @@ use crate::clock::Clock;
 use crate::error::check_range;
 use crate::game::Facts;
 use crate::intents::{Body, Contested};
-use crate::movement::{Journey, NeedsPath, Position, Pursuing, Route, Speeds, Stride, Walking};
+use crate::movement::{Journey, NeedsPath, Path, Position, Pursuing, Speeds, Stride, Walking};
 use crate::presentation::Drawn;
 use crate::terrain::Terrain;
 use crate::{Error, Game, Rules};
@@ -142,7 +142,7 @@ impl<F> AgentSpec<F> {
             (Facts::<G>(self.facts), Agenda::<G>(Default::default()), Task::new(profile.kind)),
             (NeedsPlan, Disabled(TaskIsDue), Disabled(Resting)),
             (Body::default(), Disabled(Contested)),
-            (Position(cell), stride, Route::between(cell, cell), Journey::new(speeds)),
+            (Position(cell), stride, Path::between(cell, cell), Journey::new(speeds)),
             (Disabled(NeedsPath), Disabled(Walking), Disabled(Pursuing)),
             Drawn::at_rest(cell, &stride),
         )

@@ -5,22 +5,22 @@ use std::iter;
 use throng::{Entity, World};
 use throng_nav::{Cell, Guidance};
 
-use super::{Fields, Guide, Journey, Position, Route, Stride};
+use super::{FlowFields, Journey, Path, PathSource, Position, Stride};
 use crate::terrain::Terrain;
 
 /// The rest of its leg, and then its stored legs or what its field says now.
 pub(crate) fn cells_ahead(world: &World, agent: Entity) -> Option<impl Iterator<Item = Cell>> {
     let (&Position(mut cell), stride): (_, &Stride) = (world.get(agent)?, world.get(agent)?);
-    let (journey, mut route): (&Journey, Route) = (world.get(agent)?, *world.get(agent)?);
-    let (map, fields) = (&*world.resource::<Terrain>().0, world.resource::<Fields>());
+    let (journey, mut path): (&Journey, Path) = (world.get(agent)?, *world.get(agent)?);
+    let (map, fields) = (&*world.resource::<Terrain>().0, world.resource::<FlowFields>());
     let mut leg = stride.leg();
     let cells = iter::from_fn(move || {
         if leg.steps == 0 {
             journey.goal?;
-            if let Guide::Route { .. } = journey.guide {
-                leg = route.take_leg()?;
+            if journey.source == PathSource::Stored {
+                leg = path.take_leg()?;
             } else if let Guidance::Step(direction) =
-                fields.guide(journey.field_key(&route), map, cell)?
+                fields.guide(journey.field_key(&path), map, cell)?
             {
                 (leg.direction, leg.steps) = (direction, 1);
             }

@@ -1,8 +1,8 @@
 //! The cache of flow fields. How warm it is decides when answers arrive, so it is state.
 //!
-//! A new field takes a free place, or that of a field which nobody has used for a while. If agents
-//! can go on in no other way, it also takes the place of one that is a mere saving, or that has had
-//! its turn. So with more goals than places, crowds take turns and none starves.
+//! A new field takes a free place, or that of a field which nobody has used for a while. One for the
+//! nearest of many sites, where searching is dearest, also takes the place of one for a cell, or of one
+//! that has had its turn. Agents that get no field search.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use throng_nav::{Cell, FlowField, Guidance, NavMap};
 use crate::clock::Clock;
 use crate::sites::Sites;
 use crate::terrain::Terrain;
-use crate::{Counters, Settings, SiteKind};
+use crate::{Budget, Counters, Settings, SiteKind};
 
 /// A field that nobody has asked or followed for this many ticks is idle.
 const IDLE_TICKS: u64 = 90;
@@ -21,7 +21,11 @@ const IDLE_TICKS: u64 = 90;
 /// How long a field's crowd may walk before one that waits can displace it.
 const TURN_TICKS: u64 = 300;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// How long a goal gets no new field after its last one outgrew the cache.
+const BAN_TICKS: u64 = 900;
+
+/// What a field or a search leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum FieldKey {
     Cell(Cell),
     Nearest(SiteKind),
@@ -29,41 +33,49 @@ pub(crate) enum FieldKey {
 
 /// An agent on `from` waits for a field to be made, or to reach it.
 #[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-#[event(name = "npc.FieldWanted")]
-pub(crate) struct FieldWanted {
-    pub(super) key: FieldKey,
-    pub(super) from: Cell,
-    pub(super) urgency: u32,
+#[event(name = "npc.FieldRequest")]
+pub(crate) struct FieldRequest {
+    pub(crate) key: FieldKey,
+    pub(crate) from: Cell,
+    pub(crate) urgency: u32,
 }
 
-/// At most 64, so that a set of them is one word.
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
-#[resource(name = "npc.Fields")]
-pub(crate) struct Fields(Vec<Cached>);
+#[resource(name = "npc.FlowFields")]
+pub(crate) struct FlowFields {
+    /// At most 64, so that a set of them is one word.
+    pub(crate) cached: Vec<CachedField>,
+    /// The goals whose field was dropped for its size while in use, each with the tick of that.
+    pub(crate) too_large: Vec<(FieldKey, u64)>,
+}
 
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
-struct Cached {
-    key: FieldKey,
+pub(crate) struct CachedField {
+    pub(crate) key: FieldKey,
     /// Snapshots share it while it does not change.
-    field: Arc<FlowField>,
-    last_used: u64,
-    /// Whether it was made for agents that could not have searched.
-    is_needed: bool,
-    work: u64,
+    pub(crate) field: Arc<FlowField>,
+    pub(crate) last_used: u64,
+    pub(crate) work: u64,
     /// The tick at which it had first caught up with its askers.
-    ready_since: Option<u64>,
+    pub(crate) ready_since: Option<u64>,
 }
 
-impl Fields {
+impl CachedField {
+    fn is_idle(&self, tick: u64) -> bool {
+        tick.saturating_sub(self.last_used) >= IDLE_TICKS
+    }
+}
+
+impl FlowFields {
     /// `None` if there is no such field.
     #[inline]
     pub(crate) fn guide(&self, key: FieldKey, map: &NavMap, cell: Cell) -> Option<Guidance> {
-        self.place_of(key).map(|place| self.0[place].field.guide(map, cell))
+        self.place_of(key).map(|place| self.cached[place].field.guide(map, cell))
     }
 
     /// The cost of the way from `cell`, if there is such a field and it has got that far.
     pub(super) fn distance(&self, key: FieldKey, cell: Cell) -> Option<u64> {
-        self.0[self.place_of(key)?].field.distance(cell)
+        self.cached[self.place_of(key)?].field.distance(cell)
     }
 
     pub(super) fn covers(&self, goal: Cell) -> bool {
@@ -76,92 +88,126 @@ impl Fields {
     }
 
     pub(super) fn note_followed(&mut self, bits: u64, tick: u64) {
-        let followed = self.0.iter_mut().zip(0..).filter(|(_, place)| bits >> place & 1 == 1);
+        let followed = self.cached.iter_mut().zip(0..).filter(|(_, place)| bits >> place & 1 == 1);
         followed.for_each(|(cached, _)| cached.last_used = tick);
     }
 
     /// Makes a field for a popular cell, if that displaces none that is in use.
-    pub(super) fn offer_cell(&mut self, goal: Cell, map: &NavMap, limit: u32, tick: u64) {
+    pub(super) fn offer_cell(&mut self, goal: Cell, map: &NavMap, budget: Budget, tick: u64) {
         if !self.covers(goal) {
             let make = || FlowField::new(map, [goal]);
-            self.admit(FieldKey::Cell(goal), false, (limit, tick), make);
+            self.admit(FieldKey::Cell(goal), budget, tick, make);
         }
     }
 
     pub(crate) fn note_edit(&mut self, map: &NavMap, cell: Cell) {
-        self.0.iter_mut().for_each(|cached| Arc::make_mut(&mut cached.field).note_edit(map, cell));
+        self.cached
+            .iter_mut()
+            .for_each(|cached| Arc::make_mut(&mut cached.field).note_edit(map, cell));
     }
 
-    pub(crate) fn forget(&mut self, kind: SiteKind) {
-        self.0.retain(|cached| cached.key != FieldKey::Nearest(kind));
+    /// Drops fields until the rest fit the budget: idle ones first, and then the largest.
+    pub(crate) fn shrink_to(&mut self, budget: Budget, tick: u64) {
+        self.cached.truncate(budget.field_count as usize);
+        while self.bytes() > budget.field_bytes
+            && let Some((is_idle, _, place)) = (self.cached.iter().zip(0..))
+                .map(|(cached, place)| (cached.is_idle(tick), cached.field.bytes(), place))
+                .max()
+        {
+            let key = self.cached.remove(place).key;
+            self.too_large.extend((!is_idle).then_some((key, tick)));
+        }
     }
 
-    pub(crate) fn shrink_to(&mut self, limit: u32) {
-        self.0.truncate(limit as usize);
+    /// The same on every platform.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.cached.iter().map(|cached| cached.field.bytes() as u64).sum()
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.cached.len()
     }
 
     pub(crate) fn fit(&self, map: &NavMap, limit: u32) -> bool {
-        self.len() <= limit as usize && self.0.iter().all(|cached| cached.field.fits(map))
+        self.len() <= limit as usize && self.cached.iter().all(|cached| cached.field.fits(map))
     }
 
     #[inline]
     fn place_of(&self, key: FieldKey) -> Option<usize> {
-        self.0.iter().position(|cached| cached.key == key)
+        self.cached.iter().position(|cached| cached.key == key)
+    }
+
+    fn is_too_large(&self, key: FieldKey) -> bool {
+        self.too_large.iter().any(|&(other, _)| other == key)
     }
 
     fn admit(
         &mut self,
         key: FieldKey,
-        is_needed: bool,
-        (limit, tick): (u32, u64),
+        budget: Budget,
+        tick: u64,
         make: impl FnOnce() -> FlowField,
     ) {
-        let may_go = |cached: &&mut Cached| {
+        if self.is_too_large(key) {
+            return;
+        }
+        let is_for_sites = |key| matches!(key, FieldKey::Nearest(_));
+        let may_go = |cached: &&mut CachedField| {
             let had_turn =
                 cached.ready_since.is_some_and(|it| tick.saturating_sub(it) >= TURN_TICKS);
-            tick.saturating_sub(cached.last_used) >= IDLE_TICKS
-                || is_needed && (!cached.is_needed || had_turn)
+            cached.is_idle(tick) || is_for_sites(key) && (!is_for_sites(cached.key) || had_turn)
         };
         let new = || {
             let field = Arc::new(make());
-            Cached { key, field, last_used: tick, is_needed, work: 0, ready_since: None }
+            CachedField { key, field, last_used: tick, work: 0, ready_since: None }
         };
-        if self.len() < limit as usize {
-            self.0.push(new());
+        if self.len() < budget.field_count as usize {
+            self.cached.push(new());
         } else if let Some(old) =
-            self.0.iter_mut().filter(may_go).min_by_key(|it| (it.last_used, it.ready_since))
+            self.cached.iter_mut().filter(may_go).min_by_key(|it| (it.last_used, it.ready_since))
         {
             *old = new();
         }
     }
 }
 
+/// Call it after a site of `kind` has come to `cell` or left it. The field is mended, not made anew,
+/// so those who follow it walk on.
+pub(crate) fn note_site_change(world: &mut World, kind: SiteKind, cell: Cell) {
+    let Some(place) = world.resource::<FlowFields>().place_of(FieldKey::Nearest(kind)) else {
+        return;
+    };
+    let is_goal = world.resource::<Sites>().is_any_near(kind, cell, 0);
+    let map = world.resource::<Terrain>().0.clone();
+    let field = Arc::make_mut(&mut world.resource_mut::<FlowFields>().cached[place].field);
+    if is_goal { field.add_goal(&map, cell) } else { field.remove_goal(&map, cell) }
+}
+
 /// Admits the most urgently wanted field that is missing, and spends the budget on all in turns.
 pub(crate) fn grow_fields(
-    mut wanted: EventReader<FieldWanted>,
+    mut wanted: EventReader<FieldRequest>,
     (terrain, sites): (Res<Terrain>, Res<Sites>),
     (settings, clock): (Res<Settings>, Res<Clock>),
-    (mut fields, mut counters): (ResMut<Fields>, ResMut<Counters>),
+    (mut fields, mut counters): (ResMut<FlowFields>, ResMut<Counters>),
 ) {
     let (map, budget) = (&*terrain.0, settings.budget);
-    let mut missing: Option<FieldWanted> = None;
+    fields.too_large.retain(|&(_, since)| clock.tick.saturating_sub(since) < BAN_TICKS);
+    let mut missing: Option<FieldRequest> = None;
     for want in wanted.read() {
         if let Some(place) = fields.place_of(want.key) {
-            let cached = &mut fields.0[place];
+            let cached = &mut fields.cached[place];
             cached.last_used = clock.tick;
             Arc::make_mut(&mut cached.field).request(want.from);
-        } else if missing.is_none_or(|other| want.urgency > other.urgency) {
+        } else if missing.is_none_or(|other| want.urgency > other.urgency)
+            && !fields.is_too_large(want.key)
+        {
             missing = Some(**want);
         }
     }
 
     let (count, mut left) = (fields.len(), budget.fields);
     for turn in 0..count {
-        let cached = &mut fields.0[(clock.tick as usize + turn) % count];
+        let cached = &mut fields.cached[((clock.tick + turn as u64) % count as u64) as usize];
         if !cached.field.is_settled() {
             let work = Arc::make_mut(&mut cached.field).advance(map, left);
             left -= work;
@@ -176,10 +222,11 @@ pub(crate) fn grow_fields(
     }
     counters.field_work += u64::from(budget.fields - left);
 
-    if let Some(FieldWanted { key, .. }) = missing {
-        fields.admit(key, true, (budget.field_count, clock.tick), || match key {
+    if let Some(FieldRequest { key, .. }) = missing {
+        fields.admit(key, budget, clock.tick, || match key {
             FieldKey::Cell(goal) => FlowField::new(map, [goal]),
             FieldKey::Nearest(kind) => FlowField::new(map, sites.cells_of(kind)),
         });
     }
+    fields.shrink_to(budget, clock.tick);
 }

@@ -1,116 +1,41 @@
-//! An agent's journey, and the moves between its states.
+//! The moves between the states of an agent's journey.
 //!
 //! Invariants: `Walking` is on exactly while the stride has a step, and that step is legal. The
-//! route goes on from where the stride's leg ends. An agent with a goal walks or needs a path, unless
-//! it has caught up with the agent that it follows.
+//! path goes on from where the stride's leg ends. An agent with a goal walks or needs a path, unless
+//! it has caught up with what it pursues.
 
-use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::{Cell, Grid, Guidance, Leg, NavMap};
 
-use super::{FieldKey, Fields, Gait, Route, Speeds, Stride};
+use super::journey::Attempt;
+use super::{FieldKey, FlowFields, Goal, Journey, Path, PathSource, Stride};
 use crate::clock::{Clock, Stamp};
 use crate::intents::{Intent, Notice, Target};
-use crate::{Failure, Outcome, Priority, SiteKind};
-
-#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-#[component(name = "npc.Journey")]
-pub(crate) struct Journey {
-    /// The intent that has the legs.
-    pub(crate) intent: Option<Entity>,
-    pub(crate) goal: Option<Goal>,
-    pub(crate) guide: Guide,
-    pub(crate) priority: Priority,
-    pub(crate) gait: Gait,
-    pub(crate) speeds: Speeds,
-    /// When it began to need the path that it needs now.
-    pub(crate) waiting_since: Stamp,
-    /// Whether the counters have that path.
-    pub(crate) is_counted: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Goal {
-    /// The route's goal.
-    Cell,
-    Nearest(SiteKind),
-    /// The route's goal, where another agent was. Getting there is no arrival.
-    Agent,
-}
-
-/// Where the next leg comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Guide {
-    /// The route. So many tries at filling it have run out of work, counting the direct one.
-    Route { tries: u8 },
-    /// A shared field while there is one, and else a search.
-    FieldIfAny,
-    /// A field, because there are many goals or no search fits the budget.
-    FieldOnly,
-}
-
-impl Journey {
-    #[inline]
-    pub(super) fn field_key(&self, route: &Route) -> FieldKey {
-        match self.goal {
-            Some(Goal::Nearest(kind)) => FieldKey::Nearest(kind),
-            _ => FieldKey::Cell(route.goal()),
-        }
-    }
-
-    /// Whether the rest of the leg is open, and that of the route if it is in use.
-    pub(crate) fn is_way_clear(
-        &self,
-        grid: &Grid,
-        here: Cell,
-        (stride, route): (&Stride, &Route),
-        needs_path: bool,
-    ) -> bool {
-        let follows_route = self.goal.is_some() && matches!(self.guide, Guide::Route { .. });
-        if follows_route || needs_path {
-            route.is_clear(grid, here, stride.leg())
-        } else {
-            !stride.is_moving() || grid.is_clear(here, stride.leg())
-        }
-    }
-
-    pub(crate) fn new(speeds: Speeds) -> Self {
-        Self {
-            intent: None,
-            goal: None,
-            guide: Guide::Route { tries: 0 },
-            priority: Priority::ROUTINE,
-            gait: Gait::Walk,
-            speeds,
-            waiting_since: Stamp::default(),
-            is_counted: false,
-        }
-    }
-}
+use crate::{Failure, Outcome};
 
 #[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(name = "npc.Walking", enableable)]
 pub(crate) struct Walking;
 
-/// The way on from the route's end is not known yet. The agent may still be on its last leg.
+/// The way on from the path's end is not known yet. The agent may still be on its last leg.
 #[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(name = "npc.NeedsPath", enableable)]
 pub(crate) struct NeedsPath;
 
-/// The intent that has the legs goes after another agent.
+/// The intent that has the legs goes after an agent or a site that may not stay where its path leads.
 #[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(name = "npc.Pursuing", enableable)]
 pub(crate) struct Pursuing;
 
 pub(crate) type LegsData = (
-    (&'static mut Stride, &'static mut Route, &'static mut Journey),
+    (&'static mut Stride, &'static mut Path, &'static mut Journey),
     (Toggle<'static, Walking>, Toggle<'static, NeedsPath>, Toggle<'static, Pursuing>),
 );
 
 /// One agent's [`LegsData`].
 pub(crate) struct Legs<'a> {
     pub(crate) stride: &'a mut Stride,
-    pub(crate) route: &'a mut Route,
+    pub(crate) path: &'a mut Path,
     pub(crate) journey: &'a mut Journey,
     walking: Toggle<'a, Walking>,
     pub(crate) needs_path: Toggle<'a, NeedsPath>,
@@ -121,7 +46,7 @@ pub(crate) struct Legs<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Ways<'a> {
     pub(crate) map: &'a NavMap,
-    pub(crate) fields: &'a Fields,
+    pub(crate) fields: &'a FlowFields,
     pub(crate) now: Stamp,
 }
 
@@ -131,8 +56,8 @@ pub(crate) type News = Option<(Entity, Notice)>;
 impl<'a> Legs<'a> {
     #[inline(always)]
     pub(crate) fn of(data: <LegsData as throng::QueryData>::Item<'a>) -> Self {
-        let ((stride, route, journey), (walking, needs_path, pursuing)) = data;
-        Self { stride, route, journey, walking, needs_path, pursuing }
+        let ((stride, path, journey), (walking, needs_path, pursuing)) = data;
+        Self { stride, path, journey, walking, needs_path, pursuing }
     }
 
     /// Gives the legs, which must be free, to an intent.
@@ -174,12 +99,16 @@ impl<'a> Legs<'a> {
     pub(crate) fn set_out(&mut self, here: Cell, goal: Goal, cell: Cell, clock: &Clock) {
         self.cut_short(here, cell);
         self.journey.goal = Some(goal);
-        self.journey.guide = match goal {
-            Goal::Nearest(_) => Guide::FieldOnly,
-            Goal::Cell | Goal::Agent => Guide::Route { tries: 0 },
-        };
+        self.journey.source = PathSource::Stored;
         self.keep_pace(clock);
         self.ask_for_path(clock.stamp());
+    }
+
+    /// The site that it is on its way to has moved. From now on it follows the intent's spot, and keeps
+    /// its path and its search for as long as they lead near enough.
+    pub(crate) fn pursue_site(&mut self) {
+        self.journey.goal = self.journey.goal.map(|_| Goal::Moving);
+        self.pursuing.set_enabled(true);
     }
 
     #[inline]
@@ -189,11 +118,8 @@ impl<'a> Legs<'a> {
 
     /// Drops all of the way but the step that is under way, and asks for a new one.
     pub(crate) fn reroute(&mut self, here: Cell, now: Stamp) {
-        self.cut_short(here, self.route.goal());
+        self.cut_short(here, self.path.goal());
         if self.journey.goal.is_some() {
-            if let Guide::Route { tries } = &mut self.journey.guide {
-                *tries = 0;
-            }
             self.ask_for_path(now);
         }
     }
@@ -201,21 +127,31 @@ impl<'a> Legs<'a> {
     /// Stops on the last cell.
     #[inline]
     pub(crate) fn stand(&mut self) {
-        (self.stride.progress, self.stride.steps, self.stride.is_doubtful) = (0, 0, false);
+        (self.stride.progress, self.stride.steps) = (0, 0);
+        self.stride.flags.set_needs_check(false);
         self.walking.set_enabled(false);
     }
 
-    /// Takes a path from the route's end, and sets off if the agent stands.
+    /// Takes a path from the path's end, and sets off if the agent stands.
     #[inline]
-    pub(crate) fn follow(&mut self, route: Route, here: Cell, ways: Ways<'_>) -> News {
-        *self.route = route;
-        self.journey.guide = Guide::Route { tries: 0 };
-        self.resume(here, ways)
+    pub(crate) fn follow(&mut self, path: Path, here: Cell, ways: Ways<'_>) -> News {
+        *self.path = path;
+        self.resume(PathSource::Stored, here, ways)
     }
 
-    /// The way on is known now.
+    /// Its field knows the way on.
     #[inline]
-    pub(crate) fn resume(&mut self, here: Cell, ways: Ways<'_>) -> News {
+    pub(crate) fn follow_field(&mut self, here: Cell, ways: Ways<'_>) -> News {
+        self.resume(PathSource::Field, here, ways)
+    }
+
+    #[inline]
+    fn resume(&mut self, source: PathSource, here: Cell, ways: Ways<'_>) -> News {
+        self.journey.source = source;
+        if let Some(Goal::Nearest(_)) = self.journey.goal {
+            // A field hears of every change to the sites, and a stored path of none.
+            self.pursuing.set_enabled(source == PathSource::Stored);
+        }
         self.needs_path.set_enabled(false);
         if self.stride.is_moving() { None } else { self.take_next_leg(here, ways) }
     }
@@ -227,14 +163,16 @@ impl<'a> Legs<'a> {
             self.stand();
             return None;
         };
-        let guidance = if let Guide::Route { .. } = self.journey.guide {
-            if let Some(leg) = self.route.take_leg() {
-                if self.route.needs_refill() {
+        let guidance = if self.journey.source == PathSource::Stored {
+            if let Some(leg) = self.path.take_leg() {
+                if self.path.needs_refill() {
                     self.ask_for_path(ways.now);
                 }
                 return self.begin(leg, here, ways.map.grid());
             }
-            if here == self.route.goal() { Guidance::Arrived } else { Guidance::Pending }
+            // Whether a site is still at the end is for the pursuit to say.
+            let is_there = here == self.path.goal() && !matches!(goal, Goal::Nearest(_));
+            if is_there { Guidance::Arrived } else { Guidance::Pending }
         } else {
             ways.fields.guide(self.field_key(), ways.map, here).unwrap_or(Guidance::Pending)
         };
@@ -243,7 +181,7 @@ impl<'a> Legs<'a> {
         }
         self.stand();
         match guidance {
-            Guidance::Arrived if goal == Goal::Agent => self.halt(here),
+            Guidance::Arrived if goal == Goal::Moving => self.halt(here),
             Guidance::Arrived => return self.finish(here, Notice::Arrived(here)),
             // The search says whether the goal is blocked or out of reach.
             _ => self.reroute(here, ways.now),
@@ -265,7 +203,7 @@ impl<'a> Legs<'a> {
 
     #[inline]
     pub(crate) fn field_key(&self) -> FieldKey {
-        self.journey.field_key(self.route)
+        self.journey.field_key(self.path)
     }
 
     #[inline]
@@ -279,14 +217,16 @@ impl<'a> Legs<'a> {
     #[inline]
     fn cut_short(&mut self, here: Cell, goal: Cell) {
         self.stride.steps = self.stride.steps.min(1);
-        *self.route = Route::between(here.advance(self.stride.direction, self.stride.steps), goal);
+        *self.path = Path::between(here.advance(self.stride.direction, self.stride.steps), goal);
     }
 
     /// One that is waiting already keeps its place in the queue.
     #[inline]
     fn ask_for_path(&mut self, now: Stamp) {
-        if !self.needs_path.is_enabled() {
-            (self.journey.waiting_since, self.journey.is_counted) = (now, false);
+        if self.needs_path.is_enabled() {
+            self.journey.attempt = self.journey.attempt.min(Attempt::Direct);
+        } else {
+            (self.journey.waiting_since, self.journey.attempt) = (now, Attempt::New);
             self.needs_path.set_enabled(true);
         }
     }

@@ -1,16 +1,18 @@
-//! Going after another agent.
+//! Going after what may not stay where the path leads: another agent, or a site.
 
 use throng::prelude::*;
-use throng_nav::{Cell, Direction, Grid, NavMap};
+use throng_nav::{Cell, Direction, Grid, Guidance, STRAIGHT_COST};
 
-use super::{Fields, Goal, Guide, Legs, LegsData, Position, Pursuing};
-use crate::Failure;
+use super::legs::{News, Ways};
+use super::{FlowFields, Goal, Legs, LegsData, PathSource, Position, Pursuing};
 use crate::agent::OnMap;
-use crate::clock::Clock;
+use crate::clock::{Clock, Stamp};
 use crate::intents::{Body, Intent, Notice, Phase, Requester, Target};
+use crate::sites::Sites;
 use crate::terrain::Terrain;
+use crate::{Failure, SiteKind};
 
-/// A path is kept until the other agent has strayed from its end by this part of what is left.
+/// A path is kept until its target has strayed from its end by this part of what is left.
 const TOLERANCE: u64 = 4;
 
 /// Whether two cells are one, or a legal step apart.
@@ -23,33 +25,51 @@ pub(crate) fn pursue(
     mut pursuers: Query<(&Position, LegsData), With<Pursuing>>,
     others: Query<(&Position, &Body), With<OnMap>>,
     intents: Query<&Intent>,
-    (terrain, fields, clock): (Res<Terrain>, Res<Fields>, Res<Clock>),
+    (terrain, sites, fields, clock): (Res<Terrain>, Res<Sites>, Res<FlowFields>, Res<Clock>),
     mut notices: EventWriter<Notice>,
 ) {
+    let ways = Ways { map: &terrain.0, fields: &fields, now: clock.stamp() };
     pursuers.par_for_each_with(&mut notices, |notices, (&Position(here), legs)| {
         let mut legs = Legs::of(legs);
         let Some(intent) = legs.journey.intent.and_then(|it| intents.get(it).ok()) else { return };
-        let other = intent.other_agent().and_then(|it| Some((it, others.get(it).ok()?)));
-        let news = match other {
-            None => legs.fail(here, Failure::PartnerGone),
-            Some((other, (&Position(there), body))) => {
-                let has_caught_up = are_adjacent(terrain.0.grid(), here, there)
-                    && (!legs.stride.is_moving() || legs.stride.has_barely_begun());
+        let can_stop = !legs.stride.is_moving() || legs.stride.has_barely_begun();
+        let news = 'news: {
+            let there = if let Some(other) = intent.other_agent() {
+                let Ok((&Position(there), body)) = others.get(other) else {
+                    break 'news legs.fail(here, Failure::PartnerGone);
+                };
+                let has_caught_up = can_stop && are_adjacent(ways.map.grid(), here, there);
                 if has_caught_up && matches!(intent.target, Target::Agent(_)) {
-                    legs.finish(here, Notice::Arrived(here))
-                } else {
-                    let theirs = || intents.get(body.mover()?.intent).ok();
-                    if has_caught_up
-                        || lets_partner_come(intent, other, body)
-                        || theirs().is_some_and(|theirs| lets_pursuer_come(intent, theirs))
-                    {
-                        legs.halt(here);
-                    } else if needs_new_path(&legs, [here, there], &terrain.0, &fields) {
-                        legs.set_out(here, Goal::Agent, there, &clock);
-                    }
-                    None
+                    break 'news arrive(&mut legs, here, intent, ways.now);
                 }
+                let theirs = || intents.get(body.mover()?.intent).ok();
+                if has_caught_up
+                    || lets_partner_come(intent, other, body)
+                    || theirs().is_some_and(|theirs| lets_pursuer_come(intent, theirs))
+                {
+                    return legs.halt(here);
+                }
+                there
+            } else if let Some(goal @ Goal::Nearest(kind)) = legs.journey.goal {
+                if can_stop && sites.is_any_near(kind, here, 0) {
+                    break 'news arrive(&mut legs, here, intent, ways.now);
+                }
+                if needs_new_path_to_nearest(&legs, here, (kind, &sites), ways) {
+                    legs.set_out(here, goal, here, &clock);
+                }
+                return;
+            } else if let Some(spot) = intent.spot {
+                if can_stop && here == spot.cell {
+                    break 'news arrive(&mut legs, here, intent, ways.now);
+                }
+                spot.cell
+            } else {
+                return;
+            };
+            if needs_new_path(&legs, [here, there], ways) {
+                legs.set_out(here, Goal::Moving, there, &clock);
             }
+            None
         };
         if let Some((intent, notice)) = news {
             notices.send_to(intent, notice);
@@ -57,14 +77,35 @@ pub(crate) fn pursue(
     });
 }
 
-fn needs_new_path(
+/// It comes a tick after the last step, so the agent is shown walking until then.
+fn arrive(legs: &mut Legs<'_>, here: Cell, intent: &Intent, now: Stamp) -> News {
+    let has_just_walked =
+        legs.journey.ticks_stood(now) == Some(1) && now.ticks_since(intent.since) > 1;
+    if legs.stride.is_moving() || has_just_walked {
+        legs.journey.stopped_at = now;
+    }
+    legs.finish(here, Notice::Arrived(here))
+}
+
+/// Whether the path's site has gone, or a field, which is always up to date, has reached the agent.
+fn needs_new_path_to_nearest(
     legs: &Legs<'_>,
-    [here, there]: [Cell; 2],
-    map: &NavMap,
-    fields: &Fields,
+    here: Cell,
+    (kind, sites): (SiteKind, &Sites),
+    ways: Ways<'_>,
 ) -> bool {
-    let goal = legs.route.goal();
-    if legs.journey.goal.is_none() || goal != there && !map.are_connected(goal, there) {
+    if legs.needs_path.is_enabled() {
+        return false;
+    }
+    let way_left = legs.path.least_cost(here, legs.stride.leg());
+    let radius = way_left / TOLERANCE / u64::from(STRAIGHT_COST);
+    !sites.is_any_near(kind, legs.path.goal(), radius as u32)
+        || matches!(ways.fields.guide(legs.field_key(), ways.map, here), Some(Guidance::Step(_)))
+}
+
+fn needs_new_path(legs: &Legs<'_>, [here, there]: [Cell; 2], ways: Ways<'_>) -> bool {
+    let goal = legs.path.goal();
+    if legs.journey.goal.is_none() || goal != there && !ways.map.are_connected(goal, there) {
         return true;
     }
     // Asking anew would throw away the work so far, and could do so for ever.
@@ -72,9 +113,9 @@ fn needs_new_path(
         return false;
     }
     // The straight line is quick to measure, but behind a wall the way is much longer.
-    let way_left = || match legs.journey.guide {
-        Guide::Route { .. } => legs.route.least_cost(here, legs.stride.leg()),
-        _ => fields.distance(legs.field_key(), here).unwrap_or(0),
+    let way_left = || match legs.journey.source {
+        PathSource::Stored => legs.path.least_cost(here, legs.stride.leg()),
+        PathSource::Field => ways.fields.distance(legs.field_key(), here).unwrap_or(0),
     };
     let limit = TOLERANCE * u64::from(goal.octile_cost(there));
     limit > here.octile_cost(there).into() && limit > way_left()

@@ -1,148 +1,378 @@
-//! Path searches, the most urgent first, until the tick's budget is spent.
+//! Path searches, until the tick's budget is spent.
 //!
-//! Searches run in parallel batches. Each has an allowance of work, and a batch's allowances fit
-//! what is left of the budget, so it is never exceeded. One that runs out tries again with four
-//! times as much. One for which the whole budget is too little gets a field, which can take many ticks.
+//! A request is first tried with a small allowance of work, and each time that is too little with
+//! four times as much. Such searches run in parallel batches, whose allowances fit what is left of the
+//! budget. Beyond a quarter of the budget a search is a long one, which goes on from tick to tick.
+//!
+//! Up to half of the budget goes to the smallest allowances first, so that short searches do not wait
+//! behind long ones. The rest goes to the most urgent requests of any size, so that none starves.
 
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
-use serde::{Deserialize, Serialize};
 use throng::par_jobs;
 use throng::prelude::*;
-use throng_nav::{Cell, NavMap, NoPath, PathFinder};
+use throng_nav::{Cell, NavMap, NoPath, PathFinder, PathSearch};
 
-use super::legs::Ways;
-use super::{Fields, Guide, Legs, LegsData, Position, Route};
+use super::journey::Attempt;
+use super::legs::{News, Ways};
+use super::long_searches::{MAX_SUSPENDED, SuspendedSearch};
+use super::requests::why_unreachable;
+use super::{
+    FieldKey, FlowFields, Legs, LegsData, LongSearches, MapEdits, Path, PathRequest, Position,
+};
 use crate::clock::Clock;
 use crate::intents::Notice;
+use crate::sites::Sites;
 use crate::terrain::Terrain;
-use crate::{Counters, Failure, Settings};
+use crate::{Budget, Counters, Settings, SiteKind};
 
 /// From this many who wait for one goal, they share a field if the cache has room.
 const CROWD: usize = 64;
 
-/// Sent in each tick until it is served, so there is no queue to keep in step with the agents.
-#[derive(
-    Event, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[event(name = "npc.SearchWanted")]
-pub(crate) struct SearchWanted {
-    pub(super) urgency: u32,
-    pub(super) agent: Entity,
-    pub(super) start: Cell,
-    pub(super) goal: Cell,
-    pub(super) tries: u8,
-    /// Whether the goal stays where it is.
-    pub(super) is_shareable: bool,
-}
+/// A smaller crowd takes up a field only to save at least this long.
+const LEAST_SAVING_TICKS: u64 = 30;
+
+/// Ticks from one look for abandoned paths to the next.
+const CLEARING_PERIOD: u64 = 64;
+
+const SHORT_ATTEMPTS: [Attempt; 4] =
+    [Attempt::FirstSearch, Attempt::SecondSearch, Attempt::ThirdSearch, Attempt::FourthSearch];
 
 /// Buffers, which are empty between ticks.
 #[derive(Resource, Default)]
 #[resource(transient)]
-pub(crate) struct Workshop {
-    queue: BinaryHeap<SearchWanted>,
+pub(crate) struct SearchQueues {
+    /// For each of [`SHORT_ATTEMPTS`].
+    short: [BinaryHeap<PathRequest>; SHORT_ATTEMPTS.len()],
+    long: BinaryHeap<PathRequest>,
     askers: HashMap<Cell, usize>,
+    /// The cells of each kind of site that is searched for.
+    sites: HashMap<SiteKind, Vec<Cell>>,
     batch: Vec<Job>,
 }
 
 struct Job {
-    search: SearchWanted,
+    request: PathRequest,
+    /// The index of its queue.
+    level: usize,
     allowance: u32,
     work: u32,
     /// `Ok(None)` if the allowance was too little.
-    result: Result<Option<Route>, NoPath>,
+    result: Result<Option<Path>, NoPath>,
+}
+
+/// Which short search is next.
+#[derive(Clone, Copy)]
+enum Order {
+    Smallest,
+    /// The most urgent, until a long one is more so.
+    MostUrgent,
+}
+
+/// One tick's searching.
+struct Searcher<'a, 'q, 'e> {
+    agents: Query<'q, (&'static Position, LegsData)>,
+    notices: EventWriter<'e, Notice>,
+    queues: &'a mut SearchQueues,
+    long_searches: &'a mut LongSearches,
+    fields: &'a mut FlowFields,
+    map: &'a NavMap,
+    sites: &'a Sites,
+    clock: Clock,
+    closures: u64,
+    budget: Budget,
+    left: u32,
 }
 
 pub(crate) fn run_searches(
-    mut wanted: EventReader<SearchWanted>,
-    mut agents: Query<(&Position, LegsData)>,
-    (terrain, settings, clock): (Res<Terrain>, Res<Settings>, Res<Clock>),
-    (mut workshop, finders): (Local<Workshop>, &mut Scratch<PathFinder>),
-    (mut fields, mut counters): (ResMut<Fields>, ResMut<Counters>),
-    mut notices: EventWriter<Notice>,
+    mut requests: EventReader<PathRequest>,
+    agents: Query<(&'static Position, LegsData)>,
+    (terrain, sites, edits): (Res<Terrain>, Res<Sites>, Res<MapEdits>),
+    (settings, clock): (Res<Settings>, Res<Clock>),
+    (mut queues, finders): (Local<SearchQueues>, &mut Scratch<PathFinder>),
+    (mut fields, mut long_searches): (ResMut<FlowFields>, ResMut<LongSearches>),
+    (notices, mut counters): (EventWriter<Notice>, ResMut<Counters>),
 ) {
-    let (map, budget) = (&*terrain.0, settings.budget);
-    let Workshop { queue, askers, batch } = &mut *workshop;
-    queue.extend(wanted.read().map(|search| **search));
-    if queue.len() >= CROWD {
-        // The heap's order of iteration follows from the order of sending.
-        for search in queue.iter().filter(|search| search.is_shareable) {
-            let count = askers.entry(search.goal).or_default();
+    let budget = settings.budget;
+    let mut searcher = Searcher {
+        agents,
+        notices,
+        queues: &mut queues,
+        long_searches: &mut long_searches,
+        fields: &mut fields,
+        map: &terrain.0,
+        sites: &sites,
+        clock: *clock,
+        closures: edits.closures(),
+        budget,
+        left: budget.searches,
+    };
+    searcher.drop_abandoned();
+    requests.read().for_each(|request| searcher.take(**request));
+    searcher.send_crowds_to_fields();
+    searcher.run_short(budget.searches / 2, Order::Smallest, finders);
+    searcher.run_by_urgency(finders);
+    searcher.run_short(0, Order::Smallest, finders);
+    counters.search_work += u64::from(budget.searches - searcher.left);
+    queues.short.iter_mut().for_each(BinaryHeap::clear);
+    queues.long.clear();
+    queues.sites.clear();
+}
+
+impl Searcher<'_, '_, '_> {
+    fn drop_abandoned(&mut self) {
+        let agents = &mut self.agents;
+        self.long_searches
+            .suspended
+            .retain(|search| waiter(agents, search.agent, search.start, search.goal).is_some());
+        if self.clock.tick.is_multiple_of(CLEARING_PERIOD) {
+            self.long_searches.drop_abandoned_paths(|agent| {
+                let legs = Legs::of(agents.get_mut(agent).ok()?.1);
+                legs.journey.goal.map(|_| *legs.path)
+            });
+        }
+    }
+
+    /// Queues a request, unless a long search is at it or has answered it before.
+    fn take(&mut self, request: PathRequest) {
+        let PathRequest { agent, start, goal, attempt, .. } = request;
+        if self.long_searches.suspended.iter().any(|search| search.agent == agent) {
+            return;
+        }
+        if self.long_searches.keeps_paths()
+            && let Some((_, legs)) = waiter(&mut self.agents, agent, start, goal)
+            && let Some(path) =
+                self.long_searches.next_part(agent, legs.path, (self.map.grid(), self.closures))
+        {
+            return self.answer(agent, (start, goal), Ok(path));
+        }
+        if let FieldKey::Nearest(kind) = goal {
+            self.queues.sites.entry(kind).or_insert_with(|| self.sites.cells_of(kind).collect());
+        }
+        let level = SHORT_ATTEMPTS.iter().position(|&short| attempt <= short);
+        self.enqueue(request, level.unwrap_or(SHORT_ATTEMPTS.len()));
+    }
+
+    /// Returns the attempt that the request waits for.
+    fn enqueue(&mut self, request: PathRequest, level: usize) -> Attempt {
+        if level < SHORT_ATTEMPTS.len() && self.allowance(level) <= self.budget.searches / 4 {
+            self.queues.short[level].push(request);
+            SHORT_ATTEMPTS[level]
+        } else {
+            self.queues.long.push(request);
+            Attempt::LongSearch
+        }
+    }
+
+    fn allowance(&self, level: usize) -> u32 {
+        (self.budget.searches / 256).max(16) << (2 * level)
+    }
+
+    fn send_crowds_to_fields(&mut self) {
+        let SearchQueues { short, long, askers, .. } = self.queues;
+        if short.iter().chain([&*long]).map(BinaryHeap::len).sum::<usize>() < CROWD {
+            return;
+        }
+        let mut has_new_field = false;
+        // A heap's order of iteration follows from the order of sending.
+        for goal in short.iter().chain([&*long]).flatten().filter_map(shareable_goal) {
+            let count = askers.entry(goal).or_default();
             *count += 1;
             if *count == CROWD {
-                fields.offer_cell(search.goal, map, budget.field_count, clock.tick);
+                self.fields.offer_cell(goal, self.map, self.budget, self.clock.tick);
+                has_new_field |= self.fields.covers(goal);
             }
         }
         askers.clear();
-        queue.retain(|search| !fields.covers(search.goal));
+        for queue in short.iter_mut().chain([long]).filter(|_| has_new_field) {
+            queue.retain(|it| shareable_goal(it).is_none_or(|goal| !self.fields.covers(goal)));
+        }
     }
 
-    let ways = Ways { map, fields: &fields, now: clock.stamp() };
-    let mut left = budget.searches;
-    loop {
-        fill_batch(batch, queue, left, budget.searches);
-        if batch.is_empty() {
-            break;
-        }
-        par_jobs(batch, finders.or_else(|| PathFinder::new(map)), |finder, job| {
-            job.run(finder, map)
-        });
-        for Job { search, allowance, work, result } in batch.drain(..) {
-            left -= work;
-            let Ok((&Position(here), legs)) = agents.get_mut(search.agent) else { continue };
-            let mut legs = Legs::of(legs);
-            if !legs.needs_path.is_enabled() || legs.route.end() != search.start {
-                // Only a faulty save holds such a request.
-                continue;
+    /// It stops at the first search that does not fit, as letting others by could starve that one.
+    fn run_by_urgency(&mut self, finders: &mut Scratch<PathFinder>) {
+        loop {
+            self.run_short(0, Order::MostUrgent, finders);
+            let short = self.queues.short.iter().filter_map(|it| Some(it.peek()?.urgency)).max();
+            if self.left == 0 || self.long_urgency() <= short {
+                return;
             }
-            let news = match result {
-                Ok(Some(route)) => legs.follow(route, here, ways),
-                Err(cause) => legs.fail(here, Failure::of_search(cause)),
-                Ok(None) if allowance == budget.searches => {
-                    legs.journey.guide = Guide::FieldOnly;
-                    None
+            self.run_long();
+        }
+    }
+
+    /// Runs batches until the next search does not fit without touching `reserve`.
+    fn run_short(&mut self, reserve: u32, order: Order, finders: &mut Scratch<PathFinder>) {
+        let (map, mut batch) = (self.map, std::mem::take(&mut self.queues.batch));
+        loop {
+            self.fill_batch(&mut batch, self.left.saturating_sub(reserve), order);
+            if batch.is_empty() {
+                break;
+            }
+            let sites = &self.queues.sites;
+            par_jobs(&mut batch, finders.or_else(|| PathFinder::new(map)), |finder, job| {
+                job.run(finder, map, sites)
+            });
+            for Job { request, level, work, result, .. } in batch.drain(..) {
+                self.left -= work;
+                let PathRequest { agent, start, goal, .. } = request;
+                if let Some(result) = result.transpose() {
+                    self.answer(agent, (start, goal), result);
+                } else {
+                    let attempt = self.enqueue(request, level + 1);
+                    if let Some((_, legs)) = waiter(&mut self.agents, agent, start, goal) {
+                        legs.journey.attempt = attempt;
+                    }
                 }
-                Ok(None) => {
-                    let tries = search.tries.saturating_add(1);
-                    legs.journey.guide = Guide::Route { tries };
-                    queue.push(SearchWanted { tries, ..search });
-                    None
-                }
+            }
+        }
+        self.queues.batch = batch;
+    }
+
+    fn fill_batch(&mut self, batch: &mut Vec<Job>, mut left: u32, order: Order) {
+        let long_urgency = self.long_urgency();
+        loop {
+            let mut heads =
+                (0..).zip(&self.queues.short).filter_map(|it| Some((*it.1.peek()?, it.0)));
+            let next = match order {
+                Order::Smallest => heads.next(),
+                Order::MostUrgent => heads.max().filter(|it| Some(it.0.urgency) >= long_urgency),
             };
-            if let Some((intent, notice)) = news {
-                notices.send_to(intent, notice);
+            let Some((request, level)) = next else { return };
+            let allowance = self.allowance(level);
+            let Some(rest) = left.checked_sub(allowance) else { return };
+            left = rest;
+            self.queues.short[level].pop();
+            batch.push(Job { request, level, allowance, work: 0, result: Ok(None) });
+        }
+    }
+
+    /// Gives all that is left to the most urgent long search, since sharing it would only make each
+    /// end later.
+    fn run_long(&mut self) {
+        let Some(mut long) = self.take_long() else { return };
+        let (agent, start, goal, is_new) = (long.agent, long.start, long.goal, long.work == 0);
+        let search = Arc::make_mut(&mut long.search);
+        let result = search.advance(self.map, self.left).map(|found| {
+            let (cell, path) = found?;
+            Some(self.long_searches.split(agent, [start, cell], path.legs(), self.closures))
+        });
+        self.left -= search.work();
+        long.work = long.work.saturating_add(search.work().into());
+        match result.transpose() {
+            None => self.long_searches.suspended.push(long),
+            // There may be other sites by now, so the next request starts afresh.
+            Some(Err(_)) if !is_new && matches!(goal, FieldKey::Nearest(_)) => {}
+            Some(result) => {
+                self.answer(agent, (start, goal), result);
+                self.consider_field(goal, long.work);
             }
         }
     }
-    queue.clear();
-    counters.search_work += u64::from(budget.searches - left);
+
+    fn long_urgency(&mut self) -> Option<u32> {
+        let suspended = self.most_urgent_suspended().map(|(urgency, _)| urgency);
+        suspended.max(self.queues.long.peek().map(|request| request.urgency))
+    }
+
+    /// Its urgency and its index.
+    fn most_urgent_suspended(&mut self) -> Option<(u32, usize)> {
+        let urgency = |search: &SuspendedSearch| {
+            let agent = waiter(&mut self.agents, search.agent, search.start, search.goal);
+            agent.map_or(0, |(_, legs)| legs.journey.urgency(self.clock.stamp()))
+        };
+        self.long_searches.suspended.iter().map(urgency).zip(0..).max()
+    }
+
+    /// Takes the most urgent from those suspended, or begins a more urgent one if there is room.
+    fn take_long(&mut self) -> Option<SuspendedSearch> {
+        let is_full = self.long_searches.suspended.len() >= MAX_SUSPENDED;
+        if let Some((urgency, index)) = self.most_urgent_suspended()
+            && (is_full || self.queues.long.peek().is_none_or(|next| next.urgency <= urgency))
+        {
+            return Some(self.long_searches.suspended.remove(index));
+        }
+        let PathRequest { agent, start, goal, .. } = self.queues.long.pop()?;
+        let search = Arc::new(match goal {
+            FieldKey::Cell(cell) => PathSearch::new(self.map, start, [cell]),
+            FieldKey::Nearest(kind) => {
+                PathSearch::new(self.map, start, self.queues.sites[&kind].iter().copied())
+            }
+        });
+        Some(SuspendedSearch { agent, start, goal, search, work: 0 })
+    }
+
+    /// A search for `goal` has taken `work`. Even a few others who wait for it are then better off with
+    /// a field, if their searches would take more ticks than one over the whole map.
+    fn consider_field(&mut self, goal: FieldKey, work: u64) {
+        let FieldKey::Cell(cell) = goal else { return };
+        let others = self.queues.long.iter().filter(|&it| shareable_goal(it) == Some(cell)).count();
+        let searching = work.saturating_mul(others as u64) / u64::from(self.budget.searches);
+        if searching > LEAST_SAVING_TICKS + u64::from(self.map.open_count() / self.budget.fields) {
+            self.fields.offer_cell(cell, self.map, self.budget, self.clock.tick);
+        }
+    }
+
+    fn answer(
+        &mut self,
+        agent: Entity,
+        (start, goal): (Cell, FieldKey),
+        result: Result<Path, NoPath>,
+    ) {
+        let ways = Ways { map: self.map, fields: self.fields, now: self.clock.stamp() };
+        let news: News = waiter(&mut self.agents, agent, start, goal).and_then(
+            |(here, mut legs)| match result {
+                Ok(path) => legs.follow(path, here, ways),
+                Err(_) => legs.fail(here, why_unreachable(goal, self.map, self.sites)),
+            },
+        );
+        if let Some((intent, notice)) = news {
+            self.notices.send_to(intent, notice);
+        }
+    }
 }
 
-/// It stops at the first that does not fit, as letting smaller ones by could starve that one.
-fn fill_batch(
-    batch: &mut Vec<Job>,
-    queue: &mut BinaryHeap<SearchWanted>,
-    mut left: u32,
-    budget: u32,
-) {
-    while let Some(&search) = queue.peek() {
-        let first = u64::from(budget / 256).max(16);
-        let allowance = (first << (2 * search.tries.clamp(1, 8) - 2)).min(budget.into()) as u32;
-        let Some(rest) = left.checked_sub(allowance) else { return };
-        left = rest;
-        queue.pop();
-        batch.push(Job { search, allowance, work: 0, result: Ok(None) });
+/// The cell and the legs of `agent`, if it still needs a path from `start` to `goal`.
+fn waiter<'a>(
+    agents: &'a mut Query<(&'static Position, LegsData)>,
+    agent: Entity,
+    start: Cell,
+    goal: FieldKey,
+) -> Option<(Cell, Legs<'a>)> {
+    let (&Position(here), legs) = agents.get_mut(agent).ok()?;
+    let legs = Legs::of(legs);
+    let is_waiting =
+        legs.needs_path.is_enabled() && legs.path.end() == start && legs.field_key() == goal;
+    is_waiting.then_some((here, legs))
+}
+
+fn shareable_goal(request: &PathRequest) -> Option<Cell> {
+    match request.goal {
+        FieldKey::Cell(goal) if request.is_shareable => Some(goal),
+        _ => None,
     }
 }
 
 impl Job {
-    fn run(&mut self, finder: &mut PathFinder, map: &NavMap) {
-        let SearchWanted { start, goal, .. } = self.search;
-        self.result = finder.find_within(map, start, goal, self.allowance).map(|path| {
-            let mut route = Route::between(start, goal);
-            route.refill(path?.legs());
-            Some(route)
+    fn run(&mut self, finder: &mut PathFinder, map: &NavMap, sites: &HashMap<SiteKind, Vec<Cell>>) {
+        let (start, max_work) = (self.request.start, self.allowance);
+        let found = match self.request.goal {
+            FieldKey::Cell(goal) => {
+                finder.find_within(map, start, goal, max_work).map(|path| Some((goal, path?)))
+            }
+            FieldKey::Nearest(kind) => {
+                let goals = &sites[&kind];
+                let found = finder.find_nearest(map, start, goals, max_work);
+                found.map(|found| found.map(|(index, path)| (goals[index], path)))
+            }
+        };
+        self.result = found.map(|found| {
+            let (goal, found) = found?;
+            let mut path = Path::between(start, goal);
+            path.refill(found.legs());
+            Some(path)
         });
         self.work = finder.work();
     }

@@ -54,7 +54,7 @@ impl Speeds {
     }
 }
 
-/// It is apart from the route so that most ticks touch nothing else.
+/// It is apart from the path so that most ticks touch nothing else.
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 #[component(name = "npc.Stride")]
 pub(crate) struct Stride {
@@ -67,8 +67,37 @@ pub(crate) struct Stride {
     pub(crate) steps: u16,
     /// Where it walks or, standing, faces.
     pub(crate) direction: Direction,
-    /// A cell has closed since the rest of the route was last checked.
-    pub(crate) is_doubtful: bool,
+    pub(crate) flags: StrideFlags,
+}
+
+/// Two small things in one byte, which keeps a stride at a quarter of a cache line.
+#[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
+pub(crate) struct StrideFlags(u8);
+
+impl StrideFlags {
+    /// The bits below it are 0, or 1 plus the number of a direction.
+    const NEEDS_CHECK: u8 = 16;
+
+    /// The step that took the agent onto its cell, unless it was put there.
+    pub(crate) fn last_step(self) -> Option<Direction> {
+        Direction::ALL.get(usize::from(self.0 % Self::NEEDS_CHECK).checked_sub(1)?).copied()
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_last_step(&mut self, step: Option<Direction>) {
+        self.0 = self.0 & Self::NEEDS_CHECK | step.map_or(0, |step| 1 + step as u8);
+    }
+
+    /// Whether a cell has closed since the rest of the path was last checked.
+    #[inline(always)]
+    pub(crate) fn needs_check(self) -> bool {
+        self.0 & Self::NEEDS_CHECK != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_needs_check(&mut self, needs_check: bool) {
+        self.0 = self.0 & !Self::NEEDS_CHECK | if needs_check { Self::NEEDS_CHECK } else { 0 };
+    }
 }
 
 impl Stride {
@@ -99,6 +128,7 @@ impl Stride {
         *here = here.step(self.direction);
         self.progress -= self.length;
         self.steps -= 1;
+        self.flags.set_last_step(Some(self.direction));
     }
 
     /// Begins the next step of the leg from `cell`.
@@ -116,6 +146,6 @@ impl Stride {
 impl Default for Stride {
     fn default() -> Self {
         let direction = Direction::East;
-        Self { progress: 0, length: 1, pace: 0, steps: 0, direction, is_doubtful: false }
+        Self { progress: 0, length: 1, pace: 0, steps: 0, direction, flags: StrideFlags::default() }
     }
 }

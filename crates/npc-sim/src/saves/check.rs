@@ -5,14 +5,17 @@ use throng::prelude::*;
 
 use super::patch::WithoutNeeds;
 use super::{Fingerprints, LoadError};
-use crate::agent::{AgentId, Departed, Directory, Nearby, OnMap, Profile, SocialZones};
+use crate::agent::{AgentId, Directory, Nearby, OnMap, Profile, RemovedAgents, SocialZones};
 use crate::behaviour::{Agenda, BrainData, PlanningBacklog, Task};
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::events::EventLog;
 use crate::game::{Facts, Globals, Records};
 use crate::intents::{Awake, Body, Intent, Unannounced};
-use crate::movement::{Fields, Journey, LegsData, NeedsPath, Position, Route, Stride, Walking};
+use crate::movement::{
+    FlowFields, Journey, LegsData, LongSearches, MapEdits, NeedsPath, Path, Position, Stride,
+    Walking,
+};
 use crate::presentation::Drawn;
 use crate::sites::{Claims, Sites};
 use crate::space::WorldSpace;
@@ -34,10 +37,10 @@ pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {
         ($($type:ty),*) => { $(resource::<$type>(world)?;)* };
     }
     present!(Globals<G>, Records<G>, EventLog<G>, Fingerprints, WorldSpace, Changes, Claims);
-    present!(Departed, Nearby, SocialZones, PlanningBacklog);
+    present!(RemovedAgents, Nearby, SocialZones, PlanningBacklog, LongSearches, MapEdits);
     let (settings, clock): (&Settings, &Clock) = (resource(world)?, resource(world)?);
     let (terrain, sites): (&Terrain, &Sites) = (resource(world)?, resource(world)?);
-    let (fields, counters): (&Fields, &Counters) = (resource(world)?, resource(world)?);
+    let (fields, counters): (&FlowFields, &Counters) = (resource(world)?, resource(world)?);
 
     settings.check()?;
     if terrain.0.open_count() == 0 {
@@ -80,10 +83,10 @@ pub(super) fn agents<G: Game>(world: &World, rules: &Rules<G>) -> Result<(), Loa
     let (grid, changes) = (world.resource::<Terrain>().0.grid(), world.resource::<Changes>());
     let agents = world.query::<(
         (&AgentId, &Task, &Agenda<G>),
-        (&Position, &Stride, &Route, &Journey),
+        (&Position, &Stride, &Path, &Journey),
         (Option<&OnMap>, Option<&Walking>, Option<&NeedsPath>),
     )>();
-    for ((id, task, plan), (&Position(here), stride, route, journey), tags) in agents.iter() {
+    for ((id, task, plan), (&Position(here), stride, path, journey), tags) in agents.iter() {
         let (on_map, is_walking, needs_path) =
             (tags.0.is_some(), tags.1.is_some(), tags.2.is_some());
         let check = || {
@@ -92,18 +95,18 @@ pub(super) fn agents<G: Game>(world: &World, rules: &Rules<G>) -> Result<(), Loa
             require(is_walking == stride.is_moving(), "both stands and walks")?;
             require(on_map || !is_walking && journey.goal.is_none(), "walks off the map")?;
             require(grid.contains(here), "is outside the map")?;
-            let has_no_leg = { *route }.take_leg().is_none();
-            require(route.is_well_formed() && (has_no_leg || !needs_path), "has a broken route")?;
+            let has_no_leg = { *path }.take_leg().is_none();
+            require(path.is_well_formed() && (has_no_leg || !needs_path), "has a broken path")?;
             if on_map && !changes.may_have_closed_near(here) {
                 require(grid.is_open(here), "is on a blocked cell")?;
                 require(!is_walking || grid.can_step(here, stride.direction), "steps into a wall")?;
             }
             let is_checked_in_time = is_walking
-                && (stride.is_doubtful || changes.has_closed_cell())
-                && (!needs_path || route.end() == here.advance(stride.direction, stride.steps));
+                && (stride.flags.needs_check() || changes.has_closed_cell())
+                && (!needs_path || path.end() == here.advance(stride.direction, stride.steps));
             require(
-                is_checked_in_time || journey.is_way_clear(grid, here, (stride, route), needs_path),
-                "is on a route that does not lead over open cells",
+                is_checked_in_time || journey.is_way_clear(grid, here, (stride, path), needs_path),
+                "is on a path that does not lead over open cells",
             )
         };
         check().map_err(blame(id))?;

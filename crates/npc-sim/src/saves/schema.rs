@@ -8,7 +8,7 @@ use throng::Schema;
 use super::Fingerprints;
 use crate::actions::Effect;
 use crate::agent::{
-    AgentId, Departed, Directory, Nearby, NeedRates, Needs, OnMap, Profile, SocialZones,
+    AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile, RemovedAgents, SocialZones,
 };
 use crate::behaviour::{Agenda, NeedsPlan, PlanningBacklog, Resting, Task, TaskIsDue};
 use crate::changes::Changes;
@@ -17,8 +17,8 @@ use crate::events::{EventLog, Report};
 use crate::game::{Facts, Globals, Records};
 use crate::intents::{Awake, Bid, Body, Contested, Ended, Intent, Notice, Unannounced};
 use crate::movement::{
-    FieldWanted, Fields, Journey, NeedsPath, Position, Pursuing, Route, SearchWanted, Stride,
-    Walking,
+    FieldRequest, FlowFields, Journey, LongSearches, MapEdits, NeedsPath, Path, PathRequest,
+    Position, Pursuing, Stride, Walking,
 };
 use crate::presentation::Drawn;
 use crate::sites::{ClaimChange, Claims, Sites};
@@ -37,17 +37,17 @@ pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
     let schema = add!(schema.component:
         AgentId, Profile, Needs, NeedRates, OnMap, Drawn, Body, Contested,
         Facts<G>, Agenda<G>, Task, NeedsPlan, TaskIsDue, Resting,
-        Position, Stride, Route, Journey, NeedsPath, Walking, Pursuing,
+        Position, Stride, Path, Journey, NeedsPath, Walking, Pursuing,
         Intent, Unannounced, Awake,
     );
     let schema = add!(schema.resource:
         Settings, Clock, Counters, Changes, Fingerprints, WorldSpace,
-        Terrain, Fields, Sites, Claims,
-        Directory, Departed, Nearby, SocialZones, PlanningBacklog,
+        Terrain, MapEdits, FlowFields, LongSearches, Sites, Claims,
+        Directory, RemovedAgents, Nearby, SocialZones, PlanningBacklog,
         Globals<G>, Records<G>, EventLog<G>,
     );
     let schema = add!(schema.event:
-        Bid, Notice, Ended, Effect, ClaimChange, SearchWanted, FieldWanted, Report<G>,
+        Bid, Notice, Ended, Effect, ClaimChange, PathRequest, FieldRequest, Report<G>,
     );
     let schema = rules.actions.iter().fold(schema, |schema, action| (action.add_to_schema)(schema));
     rules.schema_changes.iter().fold(schema, |schema, change| change(schema))

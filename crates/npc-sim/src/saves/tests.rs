@@ -12,7 +12,7 @@ use crate::behaviour::{Agenda, Task};
 use crate::clock::Clock;
 use crate::game::Globals;
 use crate::intents::{Body, Ended, Intent, Notice, Requester, Target};
-use crate::movement::{Position, Route, Stride, Walking};
+use crate::movement::{Path, Position, Stride, Walking};
 use crate::sites::{ClaimChange, Claims, Sites};
 use crate::*;
 
@@ -145,7 +145,7 @@ fn a_task_or_a_kind_that_the_rules_lack_is_refused() {
 fn a_walk_that_cannot_go_on_is_refused() {
     check_refused("over open cells", |world, it| part::<Stride>(world, it.agent).steps = 100);
     check_refused("over open cells", |world, it| {
-        *part(world, it.agent) = Route::between(OUTSIDE, OUTSIDE);
+        *part(world, it.agent) = Path::between(OUTSIDE, OUTSIDE);
     });
     check_refused("steps into a wall", |world, it| {
         part::<Stride>(world, it.agent).direction = Direction::North;

@@ -68,8 +68,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         for index in off_map {
             world.set_enabled::<OnMap>(entities[index], false).expect("it was just spawned");
         }
+        Nearby::note_placed(world, &entities);
         world.resource_mut::<Directory>().add(ids.into_iter().zip(entities));
-        world.resource_mut::<Nearby>().forget();
         if has_social_zone {
             world.resource_mut::<SocialZones>().switch_on();
         }
@@ -112,6 +112,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             on_map.set_enabled(true);
             Brain::<G>::of(brain).wake();
         });
+        Nearby::note_placed(self.world_mut(), &[agent]);
         Ok(())
     }
 
@@ -133,7 +134,6 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 brain.contested.set_enabled(true);
             },
         );
-        self.resource_mut::<Nearby>().forget();
         Ok(())
     }
 
@@ -144,7 +144,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent, one that is off the map, and a cell that is not open.
     pub fn teleport(&mut self, id: Uuid, cell: Cell) -> Result<(), Error> {
         let agent = self.entity_on_map(id)?;
-        self.move_to(agent, cell)
+        self.move_to(agent, cell)?;
+        Nearby::note_placed(self.world_mut(), &[agent]);
+        Ok(())
     }
 
     /// Sets an agent's speeds in cells a second, with effect on a walk that is under way.
@@ -220,7 +222,6 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 brain.rouse();
             },
         );
-        self.resource_mut::<Nearby>().forget();
         Ok(())
     }
 

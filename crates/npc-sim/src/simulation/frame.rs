@@ -21,7 +21,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// are removed.
     pub fn fill_instances(&self, fraction: f32, instances: &mut Vec<Instance>) {
         let fraction = if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) };
-        let space = self.space();
+        let (space, now) = (self.space(), self.clock().stamp());
         let agents = self
             .world()
             .query_filtered::<(&AgentId, &Profile, &Drawn, &Stride, &Journey, &Body), With<OnMap>>(
@@ -33,7 +33,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 position: space.to_world(drawn.position(fraction)).into(),
                 rotation: space.rotation(drawn.angle(fraction)).into(),
                 model: profile.model,
-                animation: animation_of(stride, journey, body),
+                animation: animation_of(stride, journey, body, now),
             }
         }));
     }

@@ -10,7 +10,7 @@ use throng_nav::{Cell, Edit, NavMap};
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::game::{Globals, Records};
-use crate::movement::{Fields, Legs, LegsData};
+use crate::movement::{FlowFields, Legs, LegsData, MapEdits, note_site_change};
 use crate::sites::{Claims, Sites};
 use crate::terrain::Terrain;
 use crate::{Error, Game, Settings, Simulation, Site, SiteId};
@@ -42,6 +42,11 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         self.site(id).map(|_| self.world().resource::<Claims>().on(id))
     }
 
+    /// The memory that flow fields hold, as [`Budget::field_bytes`](crate::Budget::field_bytes) counts it.
+    pub fn field_bytes(&self) -> u64 {
+        self.world().resource::<FlowFields>().bytes()
+    }
+
     /// The settings in effect.
     pub fn settings(&self) -> Settings {
         *self.world().resource()
@@ -66,9 +71,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Opens or closes a cell.
     ///
     /// Nobody steps into a closed cell or cuts its corner: an agent that was about to goes back to the
-    /// cell that it left, and those whose route is cut find another. An agent that stands on the cell
-    /// is moved to the nearest open one when the next tick begins, as by [`teleport`](Self::teleport).
-    /// A route that is still open is kept, even if a shorter one has appeared.
+    /// cell that it left, and those whose path is cut find another. An agent that stands on the cell
+    /// is moved, when the next tick begins, to an open one that it could have walked to, on the side
+    /// that it came from. A path that is still open is kept, even if a shorter one has appeared.
     ///
     /// # Errors
     /// Refuses a cell outside the map, and to close the last open one.
@@ -81,6 +86,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             return Err(Error::LastOpenCell(cell));
         }
         let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
+        self.resource_mut::<MapEdits>().note(cell, is_open);
         let uncovers_site = is_open && self.world().resource::<Sites>().is_any_on(cell);
         let changes = self.resource_mut::<Changes>();
         changes.has_opened_cell |= is_open;
@@ -92,7 +98,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         Ok(())
     }
 
-    /// Sets how many times longer than plain ground a cell takes to enter. Routes that were found
+    /// Sets how many times longer than plain ground a cell takes to enter. Paths that were found
     /// before are kept.
     ///
     /// # Errors
@@ -111,8 +117,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         self.terrain().check_open(site.cell)?;
         site.place.map(|place| self.site(place)).transpose()?;
         self.resource_mut::<Changes>().has_added_site = true;
-        self.resource_mut::<Fields>().forget(site.kind);
-        Ok(self.resource_mut::<Sites>().add(site))
+        let id = self.resource_mut::<Sites>().add(site);
+        note_site_change(self.world_mut(), site.kind, site.cell);
+        Ok(id)
     }
 
     /// Moves a site. Agents that are at it or on their way to it go to its new cell.
@@ -121,7 +128,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown site, and a cell that is not open.
     pub fn move_site(&mut self, id: SiteId, cell: Cell) -> Result<(), Error> {
         self.terrain().check_open(cell)?;
-        let site = self.resource_mut::<Sites>().relocate(id, cell)?;
+        let site = *self.site(id)?;
+        self.resource_mut::<Sites>().relocate(id, cell)?;
+        note_site_change(self.world_mut(), site.kind, cell);
         self.note_site_left(site);
         Ok(())
     }
@@ -152,7 +161,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 .query_mut::<LegsData>()
                 .for_each(|legs| Legs::of(legs).keep_pace(&clock));
         }
-        self.resource_mut::<Fields>().shrink_to(settings.budget.field_count);
+        let tick = self.ticks();
+        self.resource_mut::<FlowFields>().shrink_to(settings.budget, tick);
         *self.resource_mut() = settings;
         Ok(())
     }
@@ -172,12 +182,12 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let terrain = self.resource_mut::<Terrain>();
         let result = edit(Arc::make_mut(&mut terrain.0));
         let map = terrain.0.clone();
-        self.resource_mut::<Fields>().note_edit(&map, cell);
+        self.resource_mut::<FlowFields>().note_edit(&map, cell);
         result
     }
 
     fn note_site_left(&mut self, site: Site) {
         self.resource_mut::<Changes>().has_moved_or_removed_site = true;
-        self.resource_mut::<Fields>().forget(site.kind);
+        note_site_change(self.world_mut(), site.kind, site.cell);
     }
 }

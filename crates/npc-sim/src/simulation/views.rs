@@ -9,9 +9,10 @@ use uuid::Uuid;
 
 use crate::agent::{AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile};
 use crate::behaviour::{Agenda, Task};
+use crate::clock::Stamp;
 use crate::game::Facts;
 use crate::intents::{Body, Intent, Requester};
-use crate::movement::{Gait, Goal, Journey, Position, Route, Stride, cells_ahead};
+use crate::movement::{Gait, Goal, Journey, Path, Position, Stride, cells_ahead};
 use crate::{
     ActionKind, AgeGroup, AgentKind, Animation, Error, Game, Gender, Need, Priority, RequestId,
     Simulation, SiteId, Slots, Status,
@@ -120,15 +121,14 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     /// Up to `take` agents by ascending id, after the first `skip`.
     pub fn page(&self, skip: usize, take: usize) -> impl Iterator<Item = Agent<G::Facts>> {
-        let entities = self.world().resource::<Directory>().entities();
-        entities.skip(skip).take(take).filter_map(|entity| self.view(entity))
+        let entities = self.world().resource::<Directory>().entities_after(skip);
+        entities.take(take).filter_map(|entity| self.view(entity))
     }
 
     /// The agents whose cell is within `radius` cells of `centre`, through walls too, in a fixed order.
-    /// The first call after agents have moved builds an index of all of them.
+    /// The first call after a tick builds an index of all of them.
     pub fn agents_near(&self, centre: Cell, radius: u32) -> impl Iterator<Item = Agent<G::Facts>> {
-        let near = Nearby::of(self.world()).within_radius(centre, radius);
-        near.filter_map(|(_, entity)| self.view(entity))
+        Nearby::within(self.world(), centre, radius).filter_map(|entity| self.view(entity))
     }
 
     /// An agent's intents, by falling priority. A task's request appears in the tick after it is sent.
@@ -198,7 +198,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let (profile, needs): (&Profile, &Needs) =
             (world.get(entity)?, world.get(entity).unwrap_or(&Needs::MET));
         let (stride, journey): (&Stride, &Journey) = (world.get(entity)?, world.get(entity)?);
-        let (position, route): (&Position, &Route) = (world.get(entity)?, world.get(entity)?);
+        let (position, route): (&Position, &Path) = (world.get(entity)?, world.get(entity)?);
         let [walk_speed, run_speed] = journey.speeds.in_cells_per_second();
         let active =
             || self.intents_of(entity).map(|it| it.1).filter(|it| it.status == Status::Active);
@@ -212,10 +212,10 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             model: profile.model,
             cell: world.is_enabled::<OnMap>(entity).then_some(position.0),
             facing: stride.direction,
-            animation: animation_of(stride, journey, world.get(entity)?),
+            animation: animation_of(stride, journey, world.get(entity)?, clock.stamp()),
             walk_speed,
             run_speed,
-            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Agent)).then_some(route.goal()),
+            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(route.goal()),
             awaits_path: journey.goal.is_some() && !stride.is_moving(),
             site: active().find_map(|intent| intent.spot).map(|spot| spot.site),
             partner: partner.and_then(|partner| world.get::<AgentId>(partner)).map(|id| id.0),
@@ -228,10 +228,16 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 }
 
-pub(super) fn animation_of(stride: &Stride, journey: &Journey, body: &Body) -> Animation {
-    match journey.gait {
-        _ if !stride.is_moving() => body.animation().unwrap_or(Animation::IDLE),
-        Gait::Walk => Animation::WALK,
-        Gait::Run => Animation::RUN,
-    }
+pub(super) fn animation_of(
+    stride: &Stride,
+    journey: &Journey,
+    body: &Body,
+    now: Stamp,
+) -> Animation {
+    let own = if stride.is_moving() { None } else { body.animation() };
+    own.unwrap_or_else(|| match journey.shown_gait(stride, now) {
+        Some(Gait::Walk) => Animation::WALK,
+        Some(Gait::Run) => Animation::RUN,
+        None => Animation::IDLE,
+    })
 }

@@ -141,7 +141,7 @@ pub(crate) fn settle_claims(
 /// Fails the intents whose site is gone, and sends the agents of a moved one after it.
 pub(crate) fn follow_moved_sites(
     mut intents: Query<(Entity, &mut Intent, Toggle<Awake>)>,
-    mut agents: Query<(&mut Body, Toggle<Contested>)>,
+    mut agents: Query<(&mut Body, LegsData, Toggle<Contested>)>,
     (sites, changes): (Res<Sites>, Res<Changes>),
 ) {
     if !changes.has_moved_or_removed_site {
@@ -161,7 +161,11 @@ pub(crate) fn follow_moved_sites(
                 Verdict::Cancel
             }
         };
-        if let Ok((body, mut contested)) = agents.get_mut(intent.agent) {
+        if let Ok((body, legs, mut contested)) = agents.get_mut(intent.agent) {
+            let mut legs = Legs::of(legs);
+            if intent.is_in(Phase::Approaching) && legs.journey.intent == Some(entity) {
+                return legs.pursue_site();
+            }
             body.judge(verdict, |entry| entry.intent == entity);
             contested.set_enabled(true);
         }

@@ -1,5 +1,6 @@
 //! Creating, finding and changing agents.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use npc_sim::nav::Cell;
@@ -126,6 +127,51 @@ fn pages_list_every_agent_once_by_ascending_id() {
     let pages = [0, 2, 4, 6].map(|skip| numbers(sim.page(skip, 2)));
     assert_eq!(pages, [vec![0, 1], vec![4, 5], vec![8], vec![]]);
     assert_eq!((sim.agent_count(), sim.page(usize::MAX, usize::MAX).count()), (5, 0));
+}
+
+#[test]
+fn pages_stay_right_while_thousands_come_and_go() {
+    let (mut sim, random) = (puppets(open_ground(1, 1), &[]), &mut Random::new(1, []));
+    let mut expected = BTreeSet::from_iter((0..1500).map(|number| number * 3));
+    sim.create_all(expected.iter().map(|&number| puppet(number))).unwrap();
+    // The last steps empty whole blocks.
+    let changes = Vec::from_iter((0..3000).map(|_| (random.below(4500), random.below(4) > 0)));
+    for (number, is_wanted) in changes.into_iter().chain((0..3000).map(|number| (number, false))) {
+        if is_wanted && expected.insert(number) {
+            sim.create(puppet(number)).unwrap();
+        } else if !is_wanted && expected.remove(&number) {
+            sim.remove(id(number)).unwrap();
+        }
+        let skip = random.below(expected.len() as u32 + 2) as usize;
+        let page = expected.iter().skip(skip).take(2).map(|&number| u128::from(number));
+        assert_eq!(numbers(sim.page(skip, 2)), Vec::from_iter(page));
+    }
+    assert!(numbers(sim.agents()).into_iter().eq(expected.into_iter().map(u128::from)));
+}
+
+#[test]
+fn a_search_between_changes_finds_what_a_restored_copy_does_in_the_same_order() {
+    let (mut sim, random) = (puppets(open_ground(6, 6), &[]), &mut Random::new(2, []));
+    let (mut copy, mut found) = (puppets(open_ground(6, 6), &[]), 0);
+    for _ in 0..600 {
+        let (number, there) =
+            (random.below(60), cell(random.below(6) as u16, random.below(6) as u16));
+        let _ = match random.below(8) {
+            0..=2 => sim.create(puppet(number).at(there)),
+            3 | 4 => sim.teleport(id(number), there),
+            5 => sim.place(id(number), there),
+            6 => sim.withdraw(id(number)),
+            _ => sim.remove(id(number)),
+        };
+        copy.restore(&sim.snapshot()).unwrap();
+        let mut near = numbers(sim.agents_near(there, 2));
+        assert_eq!(near, numbers(copy.agents_near(there, 2)));
+        let is_near = |at: Cell| at.x.abs_diff(there.x).pow(2) + at.y.abs_diff(there.y).pow(2) <= 4;
+        near.sort_unstable();
+        assert_eq!(near, numbers(sim.agents().filter(|agent| agent.cell.is_some_and(is_near))));
+        found += near.len();
+    }
+    assert!(found > 3000, "{found}");
 }
 
 #[test]

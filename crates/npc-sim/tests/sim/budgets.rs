@@ -9,7 +9,7 @@ use crate::harness::*;
 use crate::walking::trail::*;
 
 /// Pillars, and a wall down the middle with a gap at the bottom. No direct route crosses it.
-fn divided_hall(side: u16) -> Grid {
+pub fn divided_hall(side: u16) -> Grid {
     let is_open = |Cell { x, y }| (x != side / 2 || y == side - 1) && (x % 4 != 2 || y % 4 != 2);
     Grid::from_fn(side.into(), side.into(), is_open).unwrap()
 }
@@ -23,7 +23,7 @@ fn throng(grid: Grid, count: u32, cells: u16) -> Sim {
 }
 
 /// Ticks once, checks the work against the budget, and returns how many orders ended.
-fn tick_within_budget(sim: &mut Sim) -> u64 {
+pub fn tick_within_budget(sim: &mut Sim) -> u64 {
     let (before, budget) = (*sim.counters(), sim.settings().budget);
     sim.tick();
     let after = sim.counters();
@@ -32,7 +32,7 @@ fn tick_within_budget(sim: &mut Sim) -> u64 {
     after.outcomes - before.outcomes
 }
 
-fn waiting(sim: &Sim) -> usize {
+pub fn waiting(sim: &Sim) -> usize {
     sim.agents().filter(|agent| agent.awaits_path).count()
 }
 
@@ -137,6 +137,7 @@ fn a_path_too_long_for_a_tick_is_found_over_several() {
     }
     assert_eq!(sim.audit(Duration::from_millis(200)).stuck, 1);
     let (trails, grid) = (watch(&mut sim, 300), sim.map().grid());
+    assert_eq!(sim.counters().field_work, 0);
     assert_eq!(Some(trails.cost(grid, 0)), cheapest(grid, cell(0, 0), &[cell(39, 0)]));
 }
 
@@ -185,7 +186,28 @@ fn the_cache_keeps_only_so_many_fields() {
 }
 
 #[test]
-fn with_more_goals_than_fields_crowds_take_turns_and_all_arrive() {
+fn fields_keep_to_their_bytes_and_those_without_one_still_take_a_cheapest_path() {
+    // A field of this hall takes four tiles of 9,216 bytes.
+    for (field_bytes, has_field) in [(60_000, true), (20_000, false), (0, false)] {
+        let mut sim = puppets(divided_hall(64), &[(0, 0)]);
+        tune(&mut sim, |budget| (budget.field_bytes, budget.fields) = (field_bytes, 500));
+        sim.set_speeds(id(0), 25.0, 25.0).unwrap();
+        let exits = [cell(63, 0), cell(40, 0)];
+        exits.iter().for_each(|&exit| _ = sim.add_site(Site::new(SiteKind::EXIT, exit)));
+        send(&mut sim, 0, Destination::Nearest(SiteKind::EXIT));
+        let (trails, grid) = (watch(&mut sim, 300), sim.map().grid());
+        assert_eq!(Some(trails.cost(grid, 0)), cheapest(grid, cell(0, 0), &exits));
+        assert_eq!(sim.counters().search_work == 0, has_field);
+        assert_eq!(sim.counters().field_work > 3000, has_field, "it is not grown again and again");
+        assert!(sim.field_bytes() <= field_bytes && (sim.field_bytes() > 36_000) == has_field);
+
+        tune(&mut sim, |budget| budget.field_bytes = 100);
+        assert_eq!(sim.field_bytes(), 0);
+    }
+}
+
+#[test]
+fn with_more_goals_than_fields_the_others_search_and_all_arrive() {
     let mut sim = puppets(divided_hall(16), &[(0, 0); 6]);
     tune(&mut sim, |budget| budget.field_count = 1);
     let kinds = [SiteKind::EXIT, SiteKind::SEAT, SiteKind::PLACE];
@@ -195,28 +217,11 @@ fn with_more_goals_than_fields_crowds_take_turns_and_all_arrive() {
     for number in 0..6 {
         send(&mut sim, number, Destination::Nearest(kinds[number as usize % 3]));
     }
-    run(&mut sim, 100);
-    assert_eq!(waiting(&sim), 4);
+    run(&mut sim, 4);
+    assert_eq!(waiting(&sim), 0);
     let (trails, grid) = (watch(&mut sim, 2500), sim.map().grid());
     for number in 0..6 {
         let (start, goal) = (trails.cells[number][0], cell(13 + number as u16 % 3, 0));
         assert_eq!(Some(trails.cost(grid, number)), cheapest(grid, start, &[goal]));
     }
-}
-
-#[test]
-fn those_on_their_way_to_the_nearest_site_follow_when_sites_come_and_go() {
-    let mut sim = puppets(open_ground(30, 1), &[(10, 0)]);
-    let far = sim.add_site(Site::new(SiteKind::EXIT, cell(29, 0))).unwrap();
-    let first = send(&mut sim, 0, Destination::Nearest(SiteKind::EXIT));
-    run(&mut sim, 25);
-    let near = sim.add_site(Site::new(SiteKind::EXIT, cell(8, 0))).unwrap();
-    assert_eq!(outcome(&watch(&mut sim, 70).events, first), Outcome::Succeeded);
-    assert_eq!(cell_of(&sim, 0), cell(8, 0));
-
-    sim.remove_site(near).unwrap();
-    let second = send(&mut sim, 0, Destination::Nearest(SiteKind::EXIT));
-    run(&mut sim, 25);
-    sim.remove_site(far).unwrap();
-    assert_eq!(outcome(&watch(&mut sim, 15).events, second), Outcome::Failed(Failure::NoSite));
 }

@@ -1,9 +1,12 @@
-//! Speed, the choice of a route, and going after another agent.
+//! Speed, the choice of a path, and going after another agent.
 
+mod long_searches;
+mod moving_sites;
 pub mod trail;
 
 use std::num::NonZeroU8;
 
+use npc_sim::htn::{Compound, Method, Primitive};
 use npc_sim::nav::{Cell, Grid};
 use npc_sim::*;
 
@@ -50,7 +53,7 @@ fn a_fast_agent_spends_its_movement_round_corners_and_stops_at_the_end() {
 }
 
 #[test]
-fn equal_routes_do_not_make_an_agent_alternate_even_if_it_is_ordered_again_and_again() {
+fn equal_paths_do_not_make_an_agent_alternate_even_if_it_is_ordered_again_and_again() {
     let rows = ["...........", ".#########.", "..........."];
     for period in [1, 4, 15] {
         let mut sim = puppets(grid(&rows), &[(0, 1)]);
@@ -90,7 +93,7 @@ fn agents_that_start_and_finish_in_different_orders_keep_their_own_positions() {
 }
 
 #[test]
-fn routes_on_weighted_ground_are_optimal_by_search_and_by_field() {
+fn paths_on_weighted_ground_are_optimal_by_search_and_by_field() {
     for seed in 0..6 {
         let random = &mut Random::new(seed, []);
         let mut sim = brisk_crowd(rubble(20, random), 16, random);
@@ -99,7 +102,7 @@ fn routes_on_weighted_ground_are_optimal_by_search_and_by_field() {
             sim.set_cost(any_open_cell(sim.map(), random), cost).unwrap();
         }
         if seed % 2 == 1 {
-            // Few searches fit this, so most goals get a field.
+            // Few searches fit this, so most go on over several ticks.
             tune(&mut sim, |budget| (budget.searches, budget.field_count) = (64, 16));
         }
         let exits = [(); 3].map(|()| any_open_cell(sim.map(), random));
@@ -131,6 +134,40 @@ fn a_path_with_more_turns_than_an_agent_stores_is_walked_without_a_pause() {
     send(&mut sim, 0, cell(28, 0));
     let trails = watch(&mut sim, 600);
     assert_eq!((trails.cells[0].len(), sim.ticks(), sim.counters().paths), (57, 560, 3));
+}
+
+#[test]
+fn an_agent_is_shown_walking_from_one_walk_into_the_next_and_idle_after_the_last() {
+    let exit = Destination::Nearest(SiteKind::EXIT);
+    let walk = |name, to: Destination| {
+        Primitive::new(name, Operator::request(move |_, _, _| Some(Request::go_to(to))))
+    };
+    let any_seat = SiteChoice::AnyNear(SiteKind::SEAT, 20);
+    let sit = Operator::request(move |_, _, _| Some(Request::sit(any_seat, seconds(1))));
+    let steps = ["gate", "exit", "friend", "well", "sit", "home", "wait"];
+    let domain = domain()
+        .compound(Compound::new("round").method(Method::new("round").subtasks(steps)))
+        .primitive(walk("gate", cell(2, 0).into()))
+        .primitive(walk("exit", exit))
+        .primitive(walk("friend", id(1).into()))
+        .primitive(walk("well", cell(9, 0).into()))
+        .primitive(Primitive::new("sit", sit))
+        .primitive(walk("home", cell(13, 0).into()));
+    let rules = rules().kind(THINKER, "guard", domain.build("round").unwrap());
+    let mut sim = Sim::new(rules, open_ground(14, 1), Settings::default()).unwrap();
+    sim.add_site(Site::new(SiteKind::EXIT, cell(4, 0))).unwrap();
+    sim.add_site(Site::new(SiteKind::SEAT, cell(11, 0))).unwrap();
+    sim.create(AgentSpec::new(id(0), THINKER).at(cell(0, 0))).unwrap();
+    sim.create(AgentSpec::new(id(1), PUPPET).at(cell(8, 0))).unwrap();
+    let mut shown = Vec::new();
+    for _ in 0..200 {
+        run(&mut sim, 1);
+        shown.push(agent(&sim, 0).animation);
+    }
+    shown.dedup();
+    let [idle, walk] = [Animation::IDLE, Animation::WALK];
+    assert_eq!(shown[..3], [idle, walk, Animation::SIT]);
+    assert!(shown.ends_with(&[walk, idle]) && cell_of(&sim, 0) == cell(13, 0), "{shown:?}");
 }
 
 #[test]

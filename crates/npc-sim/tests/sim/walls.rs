@@ -11,8 +11,8 @@ use crate::walking::trail::*;
 
 const EXIT: Destination = Destination::Nearest(SiteKind::EXIT);
 
-/// Runs `check` for an agent that has a route of its own to `goal`, and for one that follows a field.
-fn by_route_and_by_field(rows: &[&str], goal: Cell, check: impl Fn(Sim, RequestId)) {
+/// Runs `check` for an agent that has a path of its own to `goal`, and for one that follows a field.
+fn by_path_and_by_field(rows: &[&str], goal: Cell, check: impl Fn(Sim, RequestId)) {
     for destination in [goal.into(), EXIT] {
         let mut sim = puppets(grid(rows), &[(0, 0)]);
         sim.add_site(Site::new(SiteKind::EXIT, goal)).unwrap();
@@ -22,9 +22,9 @@ fn by_route_and_by_field(rows: &[&str], goal: Cell, check: impl Fn(Sim, RequestI
 }
 
 #[test]
-fn a_wall_built_across_a_route_is_walked_round_whenever_it_is_built() {
+fn a_wall_built_across_a_path_is_walked_round_whenever_it_is_built() {
     for delay in [0, 1, 20, 29, 30, 39] {
-        by_route_and_by_field(&["........"; 4], cell(7, 0), |mut sim, order| {
+        by_path_and_by_field(&["........"; 4], cell(7, 0), |mut sim, order| {
             run(&mut sim, delay);
             (0..3).for_each(|y| sim.set_open(cell(4, y), false).unwrap());
             let trails = watch(&mut sim, 200);
@@ -36,7 +36,7 @@ fn a_wall_built_across_a_route_is_walked_round_whenever_it_is_built() {
 
 #[test]
 fn a_diagonal_step_is_given_up_when_a_cell_beside_it_closes() {
-    by_route_and_by_field(&["..", ".."], cell(1, 1), |mut sim, _| {
+    by_path_and_by_field(&["..", ".."], cell(1, 1), |mut sim, _| {
         run(&mut sim, 13);
         sim.set_open(cell(1, 0), false).unwrap();
         assert_eq!(watch(&mut sim, 30).cells[0], [cell(0, 0), cell(0, 1), cell(1, 1)]);
@@ -44,7 +44,7 @@ fn a_diagonal_step_is_given_up_when_a_cell_beside_it_closes() {
 }
 
 #[test]
-fn a_wall_that_cuts_no_route_costs_no_path_and_no_time() {
+fn a_wall_that_cuts_no_path_costs_no_path_and_no_time() {
     let mut sim = puppets(grid(&["....#....", "....#....", "........."]), &[(0, 0)]);
     send(&mut sim, 0, cell(8, 0));
     let mut undisturbed = puppets(sim.map().grid().clone(), &[(0, 0)]);
@@ -58,18 +58,109 @@ fn a_wall_that_cuts_no_route_costs_no_path_and_no_time() {
 }
 
 #[test]
-fn an_agent_that_a_wall_is_built_on_goes_to_the_nearest_open_cell_and_carries_on() {
-    by_route_and_by_field(&["......", "......"], cell(5, 0), |mut sim, order| {
+fn an_agent_that_a_wall_is_built_on_steps_back_and_carries_on() {
+    by_path_and_by_field(&["......", "......"], cell(5, 0), |mut sim, order| {
         sim.create(AgentSpec::new(id(1), PUPPET).at(cell(2, 0))).unwrap();
         run(&mut sim, 25);
         assert_eq!(cell_of(&sim, 0), cell(2, 0));
         sim.set_open(cell(2, 0), false).unwrap();
         assert_eq!(run(&mut sim, 1), []);
-        // Three cells are as near, and this is the first in reading order.
+        // The second has never walked, so it goes to the first of three cells in reading order.
         assert_eq!([cell_of(&sim, 0), cell_of(&sim, 1)], [cell(1, 0); 2]);
         assert_eq!(outcome(&watch(&mut sim, 100).events, order), Outcome::Succeeded);
         assert_eq!([cell_of(&sim, 0), cell_of(&sim, 1)], [cell(5, 0), cell(1, 0)]);
     });
+}
+
+/// Walks an agent from `S` to `A`, closes `A` and each `x`, and expects it on `e`, or on `S` if there
+/// is none. Without an `S` it is created on `A`. Tries the map in each of its eight orientations.
+#[track_caller]
+fn check_displacement(rows: &[&str]) {
+    for orientation in 0..8 {
+        let mut marks: Vec<Vec<char>> = rows.iter().map(|row| row.chars().collect()).collect();
+        if orientation & 1 != 0 {
+            marks.reverse();
+        }
+        if orientation & 2 != 0 {
+            marks.iter_mut().for_each(|row| row.reverse());
+        }
+        if orientation & 4 != 0 {
+            marks = (0..marks[0].len()).map(|x| marks.iter().map(|row| row[x]).collect()).collect();
+        }
+        let rows: Vec<String> = marks.iter().map(String::from_iter).collect();
+        let marked = |wanted: &str| -> Vec<Cell> {
+            let row = |(y, row): (u16, &Vec<char>)| {
+                Vec::from_iter(
+                    (0..).zip(row).filter(|it| wanted.contains(*it.1)).map(|it| cell(it.0, y)),
+                )
+            };
+            (0..).zip(&marks).flat_map(row).collect()
+        };
+        let (here, start) = (marked("A")[0], marked("S").pop());
+        let Cell { x, y } = start.unwrap_or(here);
+        let mut sim = puppets(grid(&Vec::from_iter(rows.iter().map(String::as_str))), &[(x, y)]);
+        send(&mut sim, 0, here);
+        watch(&mut sim, 200);
+        marked("Ax").into_iter().for_each(|wall| sim.set_open(wall, false).unwrap());
+        run(&mut sim, 1);
+        assert_eq!(Some(cell_of(&sim, 0)), marked("e").pop().or(start), "{rows:#?}");
+    }
+}
+
+#[test]
+fn a_closing_door_puts_an_agent_back_on_the_side_that_it_came_from() {
+    check_displacement(&[".....", "##A##", "#.S.#", "#####"]);
+    // The other side is nearer, and can be reached by another way.
+    check_displacement(&[".....", "##A#.", "##x#.", "##x#.", "#.S.."]);
+    // The passage bends.
+    check_displacement(&["......", "#A####", "#xxxS#", "######"]);
+    // It was crossing a thick wall at a slant.
+    check_displacement(&["......", "xxxAxx", "xxxxxx", ".S.e..", "......"]);
+}
+
+#[test]
+fn an_agent_steps_aside_from_a_wall_along_its_way_and_is_not_shut_in_for_no_reason() {
+    check_displacement(&["##...#", "##...#", "SxxAx#", "...e..", "......"]);
+    check_displacement(&["#...#", "#xAx#", "..e..", "....."]);
+}
+
+#[test]
+fn an_agent_under_a_new_building_leaves_it_without_passing_an_older_wall() {
+    check_displacement(&["###xxxx.", ".##xxxx.", "..#Axxxe", ".##xxxx.", "###xxxx."]);
+    // The only way out is onwards.
+    check_displacement(&["#######", ".#xAxe.", "#######"]);
+}
+
+#[test]
+fn a_wall_that_opens_and_closes_between_two_ticks_is_no_way_out() {
+    let mut sim = puppets(grid(&[".#....."]), &[(2, 0)]);
+    sim.set_open(cell(1, 0), true).unwrap();
+    (1..6).for_each(|x| sim.set_open(cell(x, 0), false).unwrap());
+    run(&mut sim, 1);
+    assert_eq!(cell_of(&sim, 0), cell(6, 0));
+}
+
+#[test]
+fn a_wall_that_advances_pushes_an_agent_ahead_of_it_and_a_filled_room_lets_it_out() {
+    let mut sim = puppets(grid(&["....#..."]), &[(2, 0)]);
+    send(&mut sim, 0, cell(3, 0));
+    watch(&mut sim, 20);
+    for (wall, refuge) in [(3, 2), (2, 1), (1, 0), (0, 5)] {
+        sim.set_open(cell(wall, 0), false).unwrap();
+        run(&mut sim, 1);
+        assert_eq!(cell_of(&sim, 0), cell(refuge, 0));
+    }
+}
+
+#[test]
+fn a_save_between_the_closing_and_the_tick_displaces_alike() {
+    let mut sim = puppets(grid(&[".......", "#.#####", "#.....#"]), &[(5, 2)]);
+    send(&mut sim, 0, cell(1, 1));
+    watch(&mut sim, 100);
+    [(1, 1), (1, 2), (2, 2)].iter().for_each(|&(x, y)| sim.set_open(cell(x, y), false).unwrap());
+    let mut loaded = reloaded(&sim);
+    run(&mut loaded, 1);
+    assert_eq!(cell_of(&loaded, 0), cell(3, 2));
 }
 
 #[test]
@@ -161,16 +252,26 @@ fn under_random_edits_nobody_steps_into_a_wall_or_cuts_a_corner_and_every_order_
         }
         let (mut orders, mut events) = (Vec::new(), Vec::new());
         for tick in 0..200 {
+            let earlier = sim.map().grid().clone();
             orders.push(stir(&mut sim, random));
             let before: Vec<_> = sim.agents().map(|agent| agent.cell.unwrap()).collect();
             events.extend(run(&mut sim, 1));
             let grid = sim.map().grid();
             for (agent, before) in sim.agents().zip(before) {
-                let (from, to) = (grid.nearest_open(before).unwrap(), agent.cell.unwrap());
-                let is_legal = from == to || step_cost(grid, from, to).is_some();
+                let (is_built_on, to) = (!grid.is_open(before), agent.cell.unwrap());
+                let is_legal = if is_built_on {
+                    let was_or_is_open = |cell| earlier.is_open(cell) || grid.is_open(cell);
+                    let passable = nav::Grid::from_fn(14, 14, was_or_is_open).unwrap();
+                    let exits =
+                        (0..196).map(|n| cell(n % 14, n / 14)).filter(|&it| grid.is_open(it));
+                    let has_way_out = cheapest(&passable, before, &Vec::from_iter(exits)).is_some();
+                    grid.is_open(to) && has_way_out == cheapest(&passable, before, &[to]).is_some()
+                } else {
+                    before == to || step_cost(grid, before, to).is_some()
+                };
                 assert!(is_legal, "seed {seed}, tick {tick}, from {before}: {agent:?}");
-                (steps, rescues) =
-                    (steps + u32::from(from != to), rescues + u32::from(from != before));
+                steps += u32::from(before != to && !is_built_on);
+                rescues += u32::from(is_built_on);
             }
         }
         events.extend(watch(&mut sim, 2000).events);

@@ -1,6 +1,6 @@
 //! Who gets out, on maps of all kinds.
 
-use npc_sim::nav::{Cell, Grid, Level, Marker, MarkerClass, NavMap};
+use npc_sim::nav::{Cell, Direction, Grid, Level, Marker, MarkerClass, NavMap};
 use npc_sim::{Animation, Simulation};
 use throng_scenarios::{Evacuate, EvacuationReport, Scenario, Setup};
 
@@ -31,7 +31,13 @@ fn check_evacuation(setup: Setup) -> EvacuationReport {
         Evacuate::tick(&mut simulation);
         let (grid, now) = (simulation.map().grid(), cells(&simulation));
         for (&from, &to) in before.iter().zip(&now) {
-            length_of_move(grid, grid.nearest_open(from).unwrap(), to);
+            // One who was built on steps off first, which it could have done on the whole map.
+            let near = |cell: &Cell| cell.x.abs_diff(from.x).max(cell.y.abs_diff(from.y)) <= 1;
+            let steps = Direction::ALL.map(|direction| to.step(direction));
+            let mut refuges = [to].into_iter().chain(steps).filter(near);
+            let is_refuge = |cell| grid.is_open(cell) && map.are_connected(from, cell);
+            assert!(grid.is_open(from) || refuges.any(is_refuge), "from {from} to {to}");
+            length_of_move(grid, if grid.is_open(from) { from } else { to }, to);
         }
         before = now;
         if simulation.ticks().is_multiple_of(16) {

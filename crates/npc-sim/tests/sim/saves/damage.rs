@@ -45,14 +45,14 @@ fn a_save_that_lacks_any_one_component_or_resource_is_refused() {
         check_refused(&stripped, message);
     };
     let components = "AgentId Profile Needs OnMap Drawn Body Contested Facts<lab> Agenda<lab> Task \
-        NeedsPlan TaskIsDue Resting Position Stride Route Journey NeedsPath Walking Pursuing";
+        NeedsPlan TaskIsDue Resting Position Stride Path Journey NeedsPath Walking Pursuing";
     components.split(' ').for_each(|name| check_without(name, "an agent lacks a component"));
     for name in ["Awake", "Unannounced", "Action<go to>"] {
         check_without(name, "an intent lacks");
     }
     check_without("Intent", "its claims are not those of its intents");
-    let resources = "Settings Clock Counters Changes Fingerprints Space Terrain Fields Sites Claims \
-        Departed Nearby SocialZones PlanningBacklog Globals<lab> Records<lab> EventLog<lab>";
+    let resources = "Settings Clock Counters Changes Fingerprints Space Terrain FlowFields LongSearches MapEdits Sites Claims \
+        RemovedAgents Nearby SocialZones PlanningBacklog Globals<lab> Records<lab> EventLog<lab>";
     for name in resources.split(' ') {
         check_without(name, &format!("it lacks the resource `npc.{name}`"));
     }

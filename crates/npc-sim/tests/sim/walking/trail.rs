@@ -100,3 +100,10 @@ pub fn brisk_crowd(grid: Grid, count: u32, random: &mut Random) -> Sim {
     }
     sim
 }
+
+/// A copy by way of a save, for a game with the harness's own rules.
+pub fn reloaded(sim: &Sim) -> Sim {
+    let mut save = Vec::new();
+    sim.save(&mut save).unwrap();
+    Sim::load(sim.rules().clone(), &save[..]).unwrap()
+}

@@ -1,6 +1,6 @@
 //! The legs of a path that an agent has yet to begin, inline as plain data.
 //!
-//! A path with more legs than fit is cut short and searched again from the cut. Any part of an
+//! A path with more legs than fit is cut short, and asked for again from the cut. Any part of an
 //! optimal path is optimal, so the whole walk still is.
 //!
 //! Invariant: the stored legs come first in `legs`, and the other places are zero.
@@ -9,23 +9,23 @@ use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::{Cell, Direction, Grid, Leg};
 
-/// With the two cells, this makes a route half a cache line.
+/// With the two cells, this makes a path half a cache line.
 const CAPACITY: usize = 12;
 const DIRECTION_BITS: u32 = 3;
 const MAX_STEPS: u16 = u16::MAX >> DIRECTION_BITS;
 
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-#[component(name = "npc.Route")]
-pub(crate) struct Route {
+#[component(name = "npc.Path")]
+pub(crate) struct Path {
     /// Each is a number of steps above a direction.
-    legs: [u16; CAPACITY],
+    pub(crate) legs: [u16; CAPACITY],
     /// Where the legs found so far lead.
-    end: Cell,
-    goal: Cell,
+    pub(crate) end: Cell,
+    pub(crate) goal: Cell,
 }
 
-impl Route {
-    /// A route for which no leg has been found yet.
+impl Path {
+    /// A path for which no leg has been found yet.
     pub(crate) fn between(start: Cell, goal: Cell) -> Self {
         Self { legs: [0; CAPACITY], end: start, goal }
     }
@@ -43,18 +43,24 @@ impl Route {
         self.legs[0] == 0 && self.end != self.goal
     }
 
-    /// Stores as much as fits of a path from [`end`](Self::end). No leg may be left from before.
-    pub(crate) fn refill(&mut self, path: &[Leg]) {
+    /// Stores as many legs as fit of a path from [`end`](Self::end), and returns their number. No leg
+    /// may be left from before.
+    pub(crate) fn refill(&mut self, legs: &[Leg]) -> usize {
         let mut places = self.legs.iter_mut();
-        for &Leg { direction, mut steps } in path {
-            while steps > 0 {
-                let Some(place) = places.next() else { return };
+        for (count, &Leg { direction, mut steps }) in legs.iter().enumerate() {
+            if usize::from(steps) > places.len() * usize::from(MAX_STEPS) {
+                return count;
+            }
+            self.end = self.end.advance(direction, steps);
+            while steps > 0
+                && let Some(place) = places.next()
+            {
                 let stored = steps.min(MAX_STEPS);
                 *place = stored << DIRECTION_BITS | direction as u16;
-                self.end = self.end.advance(direction, stored);
                 steps -= stored;
             }
         }
+        legs.len()
     }
 
     /// Whether the invariant holds, and each stored leg has a step.
@@ -64,11 +70,18 @@ impl Route {
 
     /// Whether `first` and then the stored legs lead from `start` over open cells to the end.
     pub(crate) fn is_clear(self, grid: &Grid, start: Cell, first: Leg) -> bool {
-        let walk = |from: Cell, leg: Leg| {
-            (leg.steps == 0 || grid.is_clear(from, leg))
-                .then(|| from.advance(leg.direction, leg.steps))
-        };
-        self.legs_after(first).try_fold(start, walk) == Some(self.end)
+        Self::end_of(grid, start, self.legs_after(first)) == Some(self.end)
+    }
+
+    /// Where `legs` lead from `start`, unless a wall is in their way.
+    pub(super) fn end_of(
+        grid: &Grid,
+        start: Cell,
+        mut legs: impl Iterator<Item = Leg>,
+    ) -> Option<Cell> {
+        legs.try_fold(start, |from, leg| {
+            grid.is_clear(from, leg).then(|| from.advance(leg.direction, leg.steps))
+        })
     }
 
     /// A lower bound on the cost from `start` to the goal, by `first` and then the stored legs.
@@ -101,24 +114,24 @@ mod tests {
     #[test]
     fn a_leg_too_long_to_pack_is_split() {
         let goal = Cell::new(0, 16_383);
-        let mut route = Route::between(Cell::new(16_383, 0), goal);
-        route.refill(&[Leg { direction: Direction::SouthWest, steps: 16_383 }]);
-        let legs: Vec<_> = std::iter::from_fn(|| route.take_leg()).collect();
+        let mut path = Path::between(Cell::new(16_383, 0), goal);
+        path.refill(&[Leg { direction: Direction::SouthWest, steps: 16_383 }]);
+        let legs: Vec<_> = std::iter::from_fn(|| path.take_leg()).collect();
         assert_eq!(
             legs,
             [8191, 8191, 1].map(|steps| Leg { direction: Direction::SouthWest, steps })
         );
-        assert_eq!((route.end(), route.needs_refill()), (goal, false));
+        assert_eq!((path.end(), path.needs_refill()), (goal, false));
     }
 
     #[test]
     fn a_path_with_too_many_legs_asks_for_the_rest_from_the_cut() {
         let stair =
             [Direction::East, Direction::South].map(|direction| Leg { direction, steps: 2 });
-        let mut route = Route::between(Cell::new(0, 0), Cell::new(20, 20));
-        route.refill(&stair.repeat(10));
-        assert!(!route.needs_refill());
-        assert_eq!(std::iter::from_fn(|| route.take_leg()).count(), CAPACITY);
-        assert_eq!((route.end(), route.needs_refill()), (Cell::new(12, 12), true));
+        let mut path = Path::between(Cell::new(0, 0), Cell::new(20, 20));
+        path.refill(&stair.repeat(10));
+        assert!(!path.needs_refill());
+        assert_eq!(std::iter::from_fn(|| path.take_leg()).count(), CAPACITY);
+        assert_eq!((path.end(), path.needs_refill()), (Cell::new(12, 12), true));
     }
 }
