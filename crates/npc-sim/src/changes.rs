@@ -1,4 +1,4 @@
-//! What the game has changed since the last tick, so that the next one can react once to all of it.
+//! What has changed lately, so that a stage can react once to all of it, and else costs nothing.
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
@@ -15,6 +15,9 @@ pub(crate) struct Changes {
     pub(crate) has_added_site: bool,
     pub(crate) has_moved_or_removed_site: bool,
     pub(crate) has_changed_globals: bool,
+    /// In this tick's arbitration. The others are the game's changes since the last tick.
+    #[serde(default)]
+    pub(crate) has_interrupted_action: bool,
 }
 
 impl Changes {

@@ -49,7 +49,7 @@ use throng_nav::{Level, NavMap};
 
 pub use crate::agent::AgentId;
 use crate::agent::{Directory, Nearby, RemovedAgents, SocialZones};
-use crate::behaviour::PlanningBacklog;
+use crate::behaviour::{Failures, PlanningBacklog};
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::events::{BoundedLog, EventLog};
@@ -58,7 +58,7 @@ pub use crate::pipeline::{SET, add_systems};
 use crate::rules::InstalledRules;
 use crate::saves::Fingerprints;
 pub use crate::saves::{add_to_schema, after_load};
-use crate::sites::{Claims, Sites};
+use crate::sites::{Claims, Queues, Reservations, Sites};
 use crate::space::WorldSpace;
 use crate::terrain::Terrain;
 use crate::unhashed::Unhashed;
@@ -102,6 +102,9 @@ pub fn install<G: Game>(
     world.insert_resource(Directory::default());
     world.insert_resource(Nearby::default());
     world.insert_resource(PlanningBacklog::default());
+    world.insert_resource(Failures::default());
+    world.insert_resource(Queues::default());
+    world.insert_resource(Reservations::default());
     world.insert_resource(SocialZones::default());
     world.insert_resource(WorldSpace::default());
     crate::movement::install(world);

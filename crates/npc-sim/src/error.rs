@@ -30,6 +30,12 @@ pub enum Error {
     /// The agent has no such request, or it has ended.
     #[error("the agent has no {0} in progress")]
     UnknownRequest(RequestId),
+    /// This agent has [as many orders](crate::MAX_ORDERS) as it can have.
+    #[error("the agent {0} has {most} orders already; wait until some have ended, or cancel them", most = crate::MAX_ORDERS)]
+    TooManyOrders(Uuid),
+    /// An order was to reserve a site.
+    #[error("a reservation lasts as long as a plan, and an order has none; order a claim instead")]
+    OrderedReservation,
     /// This cell is blocked.
     #[error("the cell {0} is blocked")]
     Blocked(Cell),

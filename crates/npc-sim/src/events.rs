@@ -92,32 +92,60 @@ game_wrapper! {
     EventLog(Unhashed<BoundedLog<G::Event>>)
 }
 
+/// An order's end is dropped only after it has waited so many ticks to be drained.
+const TICKS_TO_DRAIN: u64 = 1024;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct BoundedLog<E> {
     pub(crate) events: VecDeque<Event<E>>,
     pub(crate) dropped: u64,
+    /// The ends of orders that were pushed out of `events`, and so are older than all of those.
+    #[serde(default = "VecDeque::new")]
+    pub(crate) overflow: VecDeque<Event<E>>,
 }
 
 impl<E> BoundedLog<E> {
     pub(crate) fn new() -> Self {
-        Self { events: VecDeque::new(), dropped: 0 }
+        Self { events: VecDeque::new(), dropped: 0, overflow: VecDeque::new() }
     }
 
     pub(crate) fn map<New>(self, convert: fn(E) -> New) -> BoundedLog<New> {
         let converted =
             |Event { tick, agent, kind }| Event { tick, agent, kind: kind.map(convert) };
-        BoundedLog {
-            events: self.events.into_iter().map(converted).collect(),
-            dropped: self.dropped,
-        }
+        let [events, overflow] =
+            [self.events, self.overflow].map(|list| list.into_iter().map(converted).collect());
+        BoundedLog { events, dropped: self.dropped, overflow }
     }
 
+    /// Oldest first.
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &Event<E>> + ExactSizeIterator {
+        let older = self.overflow.len();
+        (0..older + self.events.len())
+            .map(move |at| self.overflow.get(at).unwrap_or_else(|| &self.events[at - older]))
+    }
+
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Event<E>> {
+        self.overflow.drain(..).chain(self.events.drain(..))
+    }
+
+    /// Makes room at the cost of earlier ticks only, as the game has had no chance to drain this one.
     fn push(&mut self, event: Event<E>, capacity: usize) {
-        while self.events.len() >= capacity {
-            self.dropped = self.dropped.saturating_add(1);
-            if self.events.pop_front().is_none() {
-                return;
+        if capacity == 0 {
+            return self.dropped = self.dropped.saturating_add(1);
+        }
+        while self.events.len() >= capacity
+            && let Some(oldest) = self.events.pop_front_if(|oldest| oldest.tick < event.tick)
+        {
+            match oldest.kind {
+                EventKind::Ended { request, .. } if request.is_order() => {
+                    self.overflow.push_back(oldest)
+                }
+                _ => self.dropped = self.dropped.saturating_add(1),
             }
+        }
+        let is_stale = |old: &mut Event<E>| event.tick.saturating_sub(old.tick) > TICKS_TO_DRAIN;
+        while self.overflow.pop_front_if(is_stale).is_some() {
+            self.dropped = self.dropped.saturating_add(1);
         }
         self.events.push_back(event);
     }

@@ -66,12 +66,14 @@ mod events;
 mod game;
 mod intents;
 mod movement;
+mod on_foot;
 mod pipeline;
 mod presentation;
 mod random;
 mod rules;
 mod saves;
 mod settings;
+mod sharing;
 mod simulation;
 mod sites;
 mod situation;
@@ -79,14 +81,18 @@ mod space;
 mod terrain;
 mod unhashed;
 
-pub use actions::{Action, ActionKind, Effects, GoTo, Idle, Progress, Sit, Talk, UseObject};
+pub use actions::{
+    Action, ActionKind, Effects, GoTo, Idle, Progress, Reserve, Sit, Talk, UseObject,
+};
 pub use agent::{AgeGroup, AgentKind, AgentSpec, Gender, Need};
 pub use behaviour::{Domain, Operator};
 pub use counters::Counters;
 pub use error::Error;
 pub use events::{Event, EventKind};
 pub use game::{Data, Game};
-pub use intents::{Destination, Failure, Outcome, Priority, Request, RequestId, Slots, Status};
+pub use intents::{
+    Destination, Failure, MAX_ORDERS, Outcome, Priority, Request, RequestId, Slots, Status,
+};
 pub use presentation::{Animation, Instance};
 pub use random::Random;
 pub use rules::Rules;

@@ -8,7 +8,7 @@ use throng::SystemConfig;
 use throng::prelude::*;
 
 use crate::{Game, Rules, actions, agent, behaviour, changes, clock, events, intents, movement};
-use crate::{presentation, sites};
+use crate::{presentation, sharing};
 
 /// The set that all of the simulation's systems are in, to order an engine's own against.
 pub const SET: &str = "npc";
@@ -27,37 +27,41 @@ pub fn add_systems<G: Game>(schedule: Schedule, rules: &Rules<G>) -> Schedule {
     let before_actions = stages![
         clock::advance_clock,
         agent::forget_removed_agents,
-        sites::follow_moved_sites,
+        sharing::follow_moved_sites,
         movement::avoid_new_walls,
         agent::update_social_zones,
         behaviour::wake_resting_agents::<G>,
         behaviour::sense::<G>,
         changes::forget_changes,
-        intents::announce,
-        intents::take_bids,
+        intents::send_bids,
+        intents::receive_bids,
         intents::arbitrate,
         movement::pursue,
         movement::find_paths,
         movement::run_searches,
         movement::grow_fields,
         movement::walk,
-        intents::take_notices::<G>,
-        actions::converse::<G>,
+        intents::receive_notices::<G>,
+        actions::run_conversations::<G>,
     ];
     let after_actions = stages![
+        behaviour::sense_before_need_changes::<G>,
         actions::apply_effects::<G>,
         actions::answer_invitations::<G>,
         intents::review_intents,
-        sites::settle_claims,
         behaviour::conclude_requests::<G>,
+        behaviour::sense_after_need_changes::<G>,
+        sharing::settle_claims::<G>,
         behaviour::plan::<G>,
         behaviour::start_tasks::<G>,
+        behaviour::record_failures::<G>,
         presentation::interpolate,
         events::log_events::<G>,
         agent::forget_nearby,
     ];
     // Systems that conflict run in the order of adding, and each reads what an earlier one writes.
-    let actions = rules.actions.iter().map(|action| (action.system)());
+    let stops = rules.actions.iter().map(|action| (action.stop_system)());
+    let actions = stops.chain(rules.actions.iter().map(|action| (action.run_system)()));
     let all = before_actions.into_iter().chain(actions).chain(after_actions);
     all.fold(schedule, |schedule, system: SystemConfig| schedule.add(system.in_set(SET)))
 }

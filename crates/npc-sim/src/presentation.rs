@@ -8,7 +8,7 @@ use throng::prelude::*;
 use throng_nav::{Cell, Direction};
 use uuid::Uuid;
 
-use crate::movement::{Position, Stride};
+use crate::movement::{Gait, Position, Stride};
 use crate::space::centre_of;
 
 /// What an agent is seen to do. The [`Rules`](crate::Rules) name a game's own.
@@ -46,6 +46,15 @@ impl Animation {
     /// A number for a table of clips: ours count from 0 in the order above, a game's from 16.
     pub const fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+impl From<Gait> for Animation {
+    fn from(gait: Gait) -> Self {
+        match gait {
+            Gait::Walk => Self::WALK,
+            Gait::Run => Self::RUN,
+        }
     }
 }
 

@@ -87,7 +87,8 @@ impl<G: Game> Rules<G> {
     ///
     /// Sensors run in the order of adding: once in each [sensing period](crate::Settings), in the
     /// tick after the globals change, before the agent makes a new plan, and before it gives one up
-    /// because the next step's conditions fail.
+    /// because the next step's conditions fail. They also run just before and after the agent's own task
+    /// changes a need, to tell that from what the world does.
     pub fn sensor(
         mut self,
         sense: impl Fn(&Situation<'_, G>, &mut G::Facts) + Send + Sync + 'static,
@@ -151,9 +152,10 @@ impl<G: Game> Rules<G> {
     pub fn retired_action(mut self, name: &'static str) -> Self {
         self.retired_actions.push(name);
         self.check_retired_actions();
-        let (component, system) = (ActionType::component_name(name), ActionType::system_name(name));
+        let component = ActionType::component_name(name);
+        let [stop, run] = ActionType::system_names(name);
         self.schema_changes
-            .push(Box::new(move |schema| schema.discard(&component).discard(system)));
+            .push(Box::new(move |schema| schema.discard(&component).discard(stop).discard(run)));
         self
     }
 

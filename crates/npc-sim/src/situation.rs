@@ -1,6 +1,9 @@
 //! What a game's sensors, operators and actions can see.
 
 use std::fmt;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use throng::prelude::*;
@@ -13,7 +16,7 @@ use crate::game::Globals;
 use crate::intents::Body;
 use crate::movement::Position;
 use crate::rules::InstalledRules;
-use crate::sites::{Claims, Sites};
+use crate::sites::{Chooser, Claims, Queues, Refusal, Reservations, Sites};
 use crate::terrain::Terrain;
 use crate::{
     AgeGroup, AgentKind, Game, Gender, Need, Random, Rules, Settings, Site, SiteChoice, SiteId,
@@ -25,23 +28,31 @@ pub struct Situation<'a, G: Game> {
     pub(crate) around: &'a Surroundings<'a, G>,
     /// Tells the random numbers of one callback from those of the agent's others in this tick.
     pub(crate) purpose: u64,
+    /// What the callback has looked at, which tells what an operator that declines is waiting for.
+    has_seen_change: AtomicBool,
+    found_full: OnceLock<(SiteChoice, SiteId)>,
 }
 
 impl<'a, G: Game> Situation<'a, G> {
     /// The agent itself.
     #[inline]
     pub fn me(&self) -> Person<'a> {
+        if !self.around.rules.needs.is_empty() {
+            self.note_change();
+        }
         self.around.person(self.agent).expect("callbacks run only for living agents")
     }
 
     /// Another agent, if it exists and is on the map.
     pub fn other(&self, id: Uuid) -> Option<Person<'a>> {
+        self.note_change();
         self.around.on_map(self.around.directory.entity_of(id).ok()?)
     }
 
     /// The others in the agent's social zone, in a fixed order. Their places are those of the
     /// latest update, at most a [sensing period](Settings::sensing_period) ago.
     pub fn neighbours(&self) -> impl Iterator<Item = Person<'a>> + use<'a, G> {
+        self.note_change();
         let (me, around, agent) = (self.me(), self.around, self.agent);
         let near = around.zones.around(me.cell(), me.profile.social_radius);
         near.filter(move |&other| other != agent).filter_map(|other| around.on_map(other))
@@ -62,26 +73,48 @@ impl<'a, G: Game> Situation<'a, G> {
         self.around.sites.get(id).ok()
     }
 
-    /// How many claims a site has.
+    /// How many claims a site has, counting reservations and room that is kept for the next in its queue.
     pub fn claims_on(&self, id: SiteId) -> u32 {
+        self.note_change();
         self.site(id).map_or(0, |_| self.around.claims.on(id))
+    }
+
+    /// How many agents wait in a site's queue. One that would take any site nearby counts at the
+    /// nearest. One that would take any in a place counts at each of them, and at the place.
+    pub fn queue_length(&self, id: SiteId) -> u32 {
+        self.note_change();
+        self.site(id).map_or(0, |site| self.around.queues.tickets.queue_length(id, site))
     }
 
     /// The site that a claim by the agent would get as things stand. It claims nothing, so another
     /// agent may take it first.
+    ///
+    /// An operator that finds all of them taken, and so declines, puts its task in their queue.
     pub fn free_site(&self, choice: impl Into<SiteChoice>) -> Option<SiteId> {
-        let world = (self.around.sites, self.map());
-        let spot = self.around.claims.choose(choice.into(), self.me().cell(), world).ok()?;
-        Some(spot.site)
+        let (choice, Surroundings { sites, claims, queues, reservations, .. }) =
+            (choice.into(), self.around);
+        let chooser = Chooser { from: self.me().cell(), map: self.map(), sites, claims };
+        let kept = chooser.kept_for(self.agent, choice, (reservations, queues));
+        kept.or_else(|| match chooser.choose(choice, &mut 0) {
+            Ok(site_cell) => Some(site_cell.site),
+            Err(Refusal::Hopeless(_)) => None,
+            Err(Refusal::Full(site)) => {
+                self.note_change();
+                self.found_full.get_or_init(|| (choice, site));
+                None
+            }
+        })
     }
 
     /// The number of this tick; the first is 1.
     pub fn tick(&self) -> u64 {
+        self.note_change();
         self.around.clock.tick
     }
 
     /// Simulated time since the start.
     pub fn time(&self) -> Duration {
+        self.note_change();
         Duration::from_millis(self.around.clock.now())
     }
 
@@ -94,6 +127,21 @@ impl<'a, G: Game> Situation<'a, G> {
     #[inline]
     pub fn random(&self) -> Random {
         self.around.random(self.agent, self.purpose)
+    }
+
+    /// Whether the callback has looked at something that changes with no call by the game.
+    pub(crate) fn has_seen_change(&self) -> bool {
+        self.has_seen_change.load(Relaxed)
+    }
+
+    /// The first choice for which `free_site` found all taken, with the nearest site.
+    pub(crate) fn found_full(&self) -> Option<(SiteChoice, SiteId)> {
+        self.found_full.get().copied()
+    }
+
+    #[inline]
+    fn note_change(&self) {
+        self.has_seen_change.store(true, Relaxed);
     }
 }
 
@@ -186,7 +234,7 @@ impl People for Query<'_, PersonData> {
 pub(crate) type SurroundingsParam<'w, G> = (
     Query<'w, PersonData>,
     (Res<'w, InstalledRules<G>>, Res<'w, Globals<G>>, Res<'w, Settings>, Res<'w, Clock>),
-    (Res<'w, Terrain>, Res<'w, Sites>, Res<'w, Claims>),
+    (Res<'w, Terrain>, Res<'w, Sites>, Res<'w, Claims>, Res<'w, Queues>, Res<'w, Reservations>),
     (Res<'w, Directory>, Res<'w, SocialZones>),
 );
 
@@ -200,6 +248,8 @@ pub(crate) struct Surroundings<'a, G: Game> {
     pub(crate) terrain: &'a Terrain,
     pub(crate) sites: &'a Sites,
     claims: &'a Claims,
+    queues: &'a Queues,
+    reservations: &'a Reservations,
     pub(crate) directory: &'a Directory,
     zones: &'a SocialZones,
 }
@@ -209,15 +259,30 @@ impl<'a, G: Game> Surroundings<'a, G> {
         let (
             people,
             (rules, globals, settings, clock),
-            (terrain, sites, claims),
+            (terrain, sites, claims, queues, reservations),
             (directory, zones),
         ) = parameters;
         let (rules, globals) = (&*rules.0, &globals.0);
-        Self { people, rules, globals, settings, clock, terrain, sites, claims, directory, zones }
+        Self {
+            people,
+            rules,
+            globals,
+            settings,
+            clock,
+            terrain,
+            sites,
+            claims,
+            queues,
+            reservations,
+            directory,
+            zones,
+        }
     }
 
+    #[inline]
     pub(crate) fn of(&'a self, agent: Entity, purpose: Purpose) -> Situation<'a, G> {
-        Situation { agent, around: self, purpose: purpose.key() }
+        let (has_seen_change, found_full) = Default::default();
+        Situation { agent, around: self, purpose: purpose.key(), has_seen_change, found_full }
     }
 
     #[inline]

@@ -11,13 +11,17 @@ use crate::counters::{Counters, sum};
 use crate::events::Report;
 use crate::intents::Intent;
 use crate::movement::{Position, Stride, are_adjacent};
+use crate::on_foot::is_within_steps;
 use crate::terrain::Terrain;
 use crate::{Animation, EventKind, Failure, Game, Status};
 
 /// In cells, in x or in y.
-const EARSHOT: u16 = 4;
+pub(super) const EARSHOT: u16 = 4;
 
-pub(crate) fn converse<G: Game>(
+/// The same on foot, which leaves room to go round a pillar or a table, but not round a wall.
+const EARSHOT_STEPS: u32 = 8;
+
+pub(crate) fn run_conversations<G: Game>(
     mut talks: Query<(Entity, &Intent, &mut Payload<G, Talk>)>,
     intents: Query<&Intent>,
     agents: Query<(&AgentId, &Position, &Stride), With<OnMap>>,
@@ -40,7 +44,13 @@ pub(crate) fn converse<G: Game>(
             };
             let is_answered = intents.get(link.other).is_ok_and(|it| it.status == Status::Active);
             let is_talking = matches!(talk.stage, Stage::Talking(_));
-            if !is_answered || is_talking && distance(here, there) > EARSHOT {
+            // Of two equal paths one may have more steps, so both sides ask for the host's.
+            let [from, to] = if link.is_host { [here, there] } else { [there, here] };
+            let can_hear = || {
+                distance(from, to) <= EARSHOT
+                    && is_within_steps(&terrain.0, from, to, EARSHOT_STEPS)
+            };
+            if !is_answered || is_talking && !can_hear() {
                 talk.stage = Stage::Over(Err(Failure::PartnerLeft));
             } else if now >= link.until {
                 talk.stage = Stage::Over(if is_talking { Ok(()) } else { Err(Failure::TimedOut) });
@@ -65,7 +75,7 @@ pub(crate) fn converse<G: Game>(
     counters.conversations += sum(&mut completed);
 }
 
-fn distance(from: Cell, to: Cell) -> u16 {
+pub(super) fn distance(from: Cell, to: Cell) -> u16 {
     from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))
 }
 

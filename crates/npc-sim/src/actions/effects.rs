@@ -7,10 +7,10 @@ use throng::Outbox;
 use throng::prelude::*;
 use throng_nav::Direction;
 
-use crate::agent::{Decay, Needs};
+use crate::agent::{Decay, NeedRates, Needs};
 use crate::clock::Clock;
 use crate::events::Report;
-use crate::intents::Body;
+use crate::intents::{Body, Interrupt, NeedsArbitration};
 use crate::movement::Stride;
 use crate::rules::InstalledRules;
 use crate::{Animation, EventKind, Game, Need};
@@ -22,6 +22,7 @@ pub struct Effects<'a, G: Game> {
     pub(super) decay: &'a Decay,
     pub(super) effects: &'a mut Outbox<Effect>,
     pub(super) reports: &'a mut Outbox<Report<G>>,
+    pub(super) has_changed_need: bool,
 }
 
 impl<G: Game> Effects<'_, G> {
@@ -41,6 +42,7 @@ impl<G: Game> Effects<'_, G> {
     #[track_caller]
     pub fn change_need(&mut self, need: Need, amount: i32) {
         self.decay.require(need);
+        self.has_changed_need = true;
         self.effects.send_to(self.agent, Effect::ChangeNeed(need, amount));
     }
 
@@ -63,20 +65,38 @@ pub(crate) enum Effect {
     Animate(Entity, Animation),
     Face(Direction),
     ChangeNeed(Need, i32),
+    /// The agent that this intent acts on has got away.
+    Follow(Entity),
 }
+
+/// Addressed to an agent whose own task changes one of its needs later in this tick.
+#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[event(name = "npc.NeedChanges")]
+pub(crate) struct NeedChanges;
 
 pub(crate) fn apply_effects<G: Game>(
     mut effects: EventReader<Effect>,
-    mut agents: Query<(&mut Body, &mut Stride, Option<&mut Needs>)>,
+    mut agents: Query<(
+        &mut Body,
+        &mut Stride,
+        Option<(&mut Needs, Option<&NeedRates>)>,
+        Toggle<NeedsArbitration>,
+    )>,
     (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
 ) {
-    effects.par_deliver(&mut agents, |(body, stride, needs), effect| match **effect {
-        Effect::Animate(intent, animation) => body.animate(intent, animation),
-        Effect::Face(direction) if !stride.is_moving() => stride.direction = direction,
-        Effect::Face(_) => {}
-        Effect::ChangeNeed(need, amount) => {
-            if let Some(needs) = needs {
-                needs.change(need, amount, &rules.0.decay, clock.now());
+    effects.par_deliver(&mut agents, |(body, stride, needs, mut needs_arbitration), effect| {
+        match **effect {
+            Effect::Animate(intent, animation) => body.animate(intent, animation),
+            Effect::Face(direction) if !stride.is_moving() => stride.direction = direction,
+            Effect::Face(_) => {}
+            Effect::Follow(intent) => {
+                body.interrupt(Interrupt::Restart, |entry| entry.intent == intent);
+                needs_arbitration.set_enabled(true);
+            }
+            Effect::ChangeNeed(need, amount) => {
+                if let Some((needs, rates)) = needs {
+                    needs.change(need, amount, &rules.0.decay.at(rates), clock.now());
+                }
             }
         }
     });

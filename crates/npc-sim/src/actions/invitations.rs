@@ -9,7 +9,7 @@ use super::{Payload, Talk};
 use crate::agent::OnMap;
 use crate::clock::Clock;
 use crate::game::Facts;
-use crate::intents::{Awake, Body, Intent, Phase, Requester, Target, Unannounced};
+use crate::intents::{Awake, Body, Intent, NewIntent, Phase, Requester, Target};
 use crate::rules::InstalledRules;
 use crate::{Failure, Game, Outcome, Priority, RequestId, Slots, Status};
 
@@ -80,7 +80,7 @@ pub(crate) fn answer_invitations<G: Game>(
         } else {
             latest_guest = Some(guest);
             let payload = move |stage| Payload::<G, Talk>::new(Talk { stage, ..talk });
-            let tags = (Unannounced, Disabled(Awake));
+            let tags = (NewIntent, Disabled(Awake));
             let theirs =
                 commands.spawn((mirrored(intent, guest), payload(meeting(host, false)), tags));
             commands.insert_with(host, move |ids| payload(meeting(ids.get(theirs), true)));
@@ -114,7 +114,7 @@ fn mirrored(host: Intent, guest: Entity) -> Intent {
         slots: Slots::HEAD,
         target: Target::Partner(host.agent),
         status: Status::Pending,
-        owes_stop: false,
+        needs_stop: false,
         ..host
     }
 }

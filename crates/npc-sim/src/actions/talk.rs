@@ -40,7 +40,7 @@ impl Request<Talk> {
     /// The partner agrees if its head is free or used for less, and the
     /// [rules](crate::Rules::accepts_talk) allow it. They then have 30 seconds to meet. Whoever has
     /// free legs walks up to the other and keeps next to it; those who stand face each other. Both
-    /// end in the same tick, and early if they get more than 4 cells apart or one is pre-empted.
+    /// end in the same tick, and early if they get more than 4 cells or 8 steps apart, or one is pre-empted.
     /// If both may have busy legs, add [`taking`](Self::taking) the legs, or they may never meet.
     ///
     /// [`restoring`](Self::restoring) applies to both. It takes no destination and no claim.

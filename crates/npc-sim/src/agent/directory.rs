@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::AgentId;
 use super::id_list::IdList;
-use crate::intents::{Body, Intent, Notice, Unannounced};
+use crate::intents::{Body, Intent, NewIntent, Notice};
 use crate::unhashed::Unhashed;
 use crate::{Error, Failure, Outcome};
 
@@ -67,7 +67,7 @@ impl RemovedAgents {
 /// It goes by the ECS's removal events, so an engine may despawn an agent like any entity.
 pub(crate) fn forget_removed_agents(
     (mut ids, mut bodies): (EventReader<Removed<AgentId>>, EventReader<Removed<Body>>),
-    unannounced: Query<(Entity, &Intent), With<Unannounced>>,
+    new_intents: Query<(Entity, &Intent), With<NewIntent>>,
     (mut directory, mut gone): (ResMut<Directory>, ResMut<RemovedAgents>),
     mut notices: EventWriter<Notice>,
 ) {
@@ -81,7 +81,7 @@ pub(crate) fn forget_removed_agents(
         directory.remove(id, entity);
     }
     let known = bodies.read().flat_map(|removed| removed.value.intents());
-    let new = unannounced.iter().filter(|(_, intent)| gone.id_of(intent.agent).is_some());
+    let new = new_intents.iter().filter(|(_, intent)| gone.id_of(intent.agent).is_some());
     for intent in known.chain(new.map(|(entity, _)| entity)) {
         notices.send_to(intent, Notice::Ended(Outcome::Failed(Failure::Removed)));
     }

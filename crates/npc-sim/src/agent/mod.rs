@@ -28,7 +28,7 @@ pub use self::spec::AgentSpec;
 /// The component that marks an agent, for an engine that [shares its world](crate::embed).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[component(name = "npc.AgentId", track_removed)]
-pub struct AgentId(pub(crate) Uuid);
+pub struct AgentId(#[serde(with = "uuid_bytes")] pub(crate) Uuid);
 
 impl AgentId {
     /// The id that the agent was created with.
@@ -41,3 +41,19 @@ impl AgentId {
 #[derive(Component, Clone, Copy, Debug, Hash)]
 #[component(name = "npc.OnMap", enableable)]
 pub(crate) struct OnMap;
+
+/// A UUID's own serde form is a string, which is twice as long and slow to read.
+mod uuid_bytes {
+    use serde::{Deserializer, Serializer};
+    use uuid::Uuid;
+
+    pub(super) fn serialize<S: Serializer>(id: &Uuid, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(id.as_bytes())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Uuid, D::Error> {
+        serde_bytes::deserialize(deserializer).map(Uuid::from_bytes)
+    }
+}

@@ -15,10 +15,10 @@ use crate::movement::Position;
 /// It shows an earlier tick, so it is state. `None` until an agent has a social zone.
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.SocialZones")]
-pub(crate) struct SocialZones(Option<Census>);
+pub(crate) struct SocialZones(Option<Positions>);
 
 #[derive(Clone, Debug, Default)]
-struct Census(Arc<Quadtree<Entity>>);
+struct Positions(Arc<Quadtree<Entity>>);
 
 impl SocialZones {
     pub(crate) fn switch_on(&mut self) {
@@ -27,8 +27,10 @@ impl SocialZones {
 
     /// In the quadtree's order, then in query order.
     pub(crate) fn around(&self, cell: Cell, radius: u8) -> impl Iterator<Item = Entity> {
-        let census = self.0.iter().filter(move |_| radius > 0);
-        census.flat_map(move |it| it.0.within_radius(cell, radius.into())).map(|(_, agent)| agent)
+        let positions = self.0.iter().filter(move |_| radius > 0);
+        positions
+            .flat_map(move |it| it.0.within_radius(cell, radius.into()))
+            .map(|(_, agent)| agent)
     }
 }
 
@@ -38,31 +40,31 @@ pub(crate) fn update_social_zones(
     mut zones: ResMut<SocialZones>,
 ) {
     let is_due = (clock.tick - 1).is_multiple_of(settings.sensing_period.into());
-    if let Some(Census(tree)) = zones.0.as_mut().filter(|_| is_due) {
+    if let Some(Positions(tree)) = zones.0.as_mut().filter(|_| is_due) {
         Arc::make_mut(tree).rebuild(agents.iter().map(|(position, entity)| (position.0, entity)));
     }
 }
 
-impl Census {
+impl Positions {
     /// A tree that is rebuilt from these answers every query as this one does.
     fn entries(&self) -> impl Iterator<Item = (Cell, Entity)> {
         self.0.within_rectangle(Cell::new(0, 0), Cell::new(u16::MAX, u16::MAX))
     }
 }
 
-impl Hash for Census {
+impl Hash for Positions {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.entries().for_each(|entry| entry.hash(hasher));
     }
 }
 
-impl Serialize for Census {
+impl Serialize for Positions {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.entries().collect::<Vec<_>>().serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Census {
+impl<'de> Deserialize<'de> for Positions {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut tree = Quadtree::new();
         tree.rebuild(Vec::<(Cell, Entity)>::deserialize(deserializer)?);

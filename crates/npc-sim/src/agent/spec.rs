@@ -6,11 +6,11 @@ use throng_nav::Cell;
 use uuid::Uuid;
 
 use super::{AgeGroup, AgentId, AgentKind, Gender, Need, NeedRates, Needs, OnMap, Profile};
-use crate::behaviour::{Agenda, NeedsPlan, Resting, Task, TaskIsDue};
+use crate::behaviour::{CurrentPlan, NeedsPlan, Resting, TaskIsDue, TaskState};
 use crate::clock::Clock;
 use crate::error::check_range;
 use crate::game::Facts;
-use crate::intents::{Body, Contested};
+use crate::intents::{Body, NeedsArbitration};
 use crate::movement::{Journey, NeedsPath, Path, Position, Pursuing, Speeds, Stride, Walking};
 use crate::presentation::Drawn;
 use crate::terrain::Terrain;
@@ -139,9 +139,13 @@ impl<F> AgentSpec<F> {
         let stride = Stride::default();
         (
             (AgentId(self.id), profile, OnMap),
-            (Facts::<G>(self.facts), Agenda::<G>(Default::default()), Task::new(profile.kind)),
+            (
+                Facts::<G>(self.facts),
+                CurrentPlan::<G>(Default::default()),
+                TaskState::new(profile.kind),
+            ),
             (NeedsPlan, Disabled(TaskIsDue), Disabled(Resting)),
-            (Body::default(), Disabled(Contested)),
+            (Body::default(), Disabled(NeedsArbitration)),
             (Position(cell), stride, Path::between(cell, cell), Journey::new(speeds)),
             (Disabled(NeedsPath), Disabled(Walking), Disabled(Pursuing)),
             Drawn::at_rest(cell, &stride),

@@ -3,64 +3,23 @@
 //! Invariant: an agent on the map needs a plan, rests, or has a task that is due or has started. It
 //! may need a plan while it has a task, and then looks for a better one.
 
-use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_htn::Plan;
 
-use crate::clock::{ShortStamp, Stamp};
+use super::failures::Setback;
+use super::{Flag, TaskState};
+use crate::clock::Stamp;
 use crate::game::{Facts, game_wrapper};
-use crate::intents::{Contested, Turn};
-use crate::{AgentKind, Domain, Failure, Game};
+use crate::intents::NeedsArbitration;
+use crate::{Animation, Domain, Failure, Game};
 
-/// The longest rest is 2 to the power of this many ticks.
-const MAX_DOUBLINGS: u8 = 10;
-
-/// The same where all sites were taken. Claims end all the time, and waking everyone who waits at
-/// each would be no back-off at all.
-const MAX_DOUBLINGS_IF_FULL: u8 = 5;
+/// An agent that has reason to expect another plan makes it at once, up to so many times in a row.
+const FREE_RETRIES: u8 = 3;
 
 game_wrapper! {
     #[derive(Component)]
-    #[component(name = format!("npc.Agenda<{}>", G::NAME), version = G::VERSION)]
-    Agenda(Plan<G::Argument>): Copy
-}
-
-#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-#[component(name = "npc.Task")]
-pub(crate) struct Task {
-    /// The profile's, kept here to save a cache miss.
-    pub(crate) kind: AgentKind,
-    /// The request whose outcome ends the task. Any other of the agent's tasks is cancelled.
-    pub(crate) awaited: Option<Turn>,
-    pub(crate) has_started: bool,
-    /// Plans in a row that failed or had no step.
-    setbacks: u8,
-    pub(crate) last_failure: Option<Failure>,
-    rest_began: ShortStamp,
-    /// The budget put its planning off, so it goes before those who asked later.
-    pub(crate) is_overdue: bool,
-}
-
-impl Task {
-    pub(crate) fn new(kind: AgentKind) -> Self {
-        Self {
-            kind,
-            awaited: None,
-            has_started: false,
-            setbacks: 0,
-            last_failure: None,
-            rest_began: ShortStamp::default(),
-            is_overdue: false,
-        }
-    }
-
-    /// The ticks that are left of a rest.
-    pub(crate) fn rest_left(&self, now: Stamp) -> u32 {
-        let was_full = self.last_failure == Some(Failure::Full);
-        let most = if was_full { MAX_DOUBLINGS_IF_FULL } else { MAX_DOUBLINGS };
-        let length = 1u32 << self.setbacks.saturating_sub(1).min(most);
-        length.saturating_sub(self.rest_began.ticks_until(now))
-    }
+    #[component(name = format!("npc.CurrentPlan<{}>", G::NAME), version = G::VERSION)]
+    CurrentPlan(Plan<G::Argument>): Copy
 }
 
 #[derive(Component, Clone, Copy, Debug, Hash)]
@@ -78,26 +37,26 @@ pub(crate) struct TaskIsDue;
 pub(crate) struct Resting;
 
 pub(crate) type BrainData<G> = (
-    (&'static mut Facts<G>, &'static mut Agenda<G>, &'static mut Task),
+    (&'static mut Facts<G>, &'static mut CurrentPlan<G>, &'static mut TaskState),
     (Toggle<'static, NeedsPlan>, Toggle<'static, TaskIsDue>, Toggle<'static, Resting>),
-    Toggle<'static, Contested>,
+    Toggle<'static, NeedsArbitration>,
 );
 
 /// One agent's [`BrainData`].
 pub(crate) struct Brain<'a, G: Game> {
     pub(crate) facts: &'a mut G::Facts,
     pub(crate) plan: &'a mut Plan<G::Argument>,
-    pub(crate) task: &'a mut Task,
+    pub(crate) task: &'a mut TaskState,
     pub(crate) needs_plan: Toggle<'a, NeedsPlan>,
     pub(crate) is_due: Toggle<'a, TaskIsDue>,
     resting: Toggle<'a, Resting>,
-    pub(crate) contested: Toggle<'a, Contested>,
+    pub(crate) needs_arbitration: Toggle<'a, NeedsArbitration>,
 }
 
 impl<'a, G: Game> Brain<'a, G> {
     #[inline]
     pub(crate) fn of(data: <BrainData<G> as throng::QueryData>::Item<'a>) -> Self {
-        let ((facts, agenda, task), (needs_plan, is_due, resting), contested) = data;
+        let ((facts, agenda, task), (needs_plan, is_due, resting), needs_arbitration) = data;
         Self {
             facts: &mut facts.0,
             plan: &mut agenda.0,
@@ -105,37 +64,58 @@ impl<'a, G: Game> Brain<'a, G> {
             needs_plan,
             is_due,
             resting,
-            contested,
+            needs_arbitration,
         }
     }
 
-    /// Reacts to facts that something other than the agent's own effects has changed. Returns whether
-    /// that stopped its task.
+    /// Reacts to facts that the world has changed. Returns whether that ended the plan.
     pub(crate) fn absorb_news(&mut self, domain: &Domain<G>, before: &G::Facts) -> bool {
-        if before == self.facts {
-            return false;
-        }
-        let running = self.plan.current().filter(|_| self.task.has_started);
-        if running.is_some_and(|step| domain.unmet_executing_condition(step, self.facts).is_some())
-        {
+        let is_outdated = before != self.facts && self.is_outdated(domain, before);
+        self.react(domain, before, is_outdated)
+    }
+
+    /// The same for what the agent's own task has brought about, which breaks no method's condition.
+    pub(super) fn absorb_own_news(&mut self, domain: &Domain<G>, before: &G::Facts) -> bool {
+        let must_stop = before != self.facts && self.must_stop_task(domain);
+        self.react(domain, before, must_stop)
+    }
+
+    /// Whether the world, in changing the facts from `before`, has put an end to the plan.
+    pub(super) fn is_outdated(&self, domain: &Domain<G>, before: &G::Facts) -> bool {
+        self.must_stop_task(domain)
+            || domain.broken_condition(self.plan, before, self.facts).is_some()
+    }
+
+    fn must_stop_task(&self, domain: &Domain<G>) -> bool {
+        let running = self.plan.current().filter(|_| self.task.is(Flag::HasStarted));
+        running.is_some_and(|step| domain.unmet_executing_condition(step, self.facts).is_some())
+    }
+
+    fn react(&mut self, domain: &Domain<G>, before: &G::Facts, drops_plan: bool) -> bool {
+        if drops_plan {
             self.plan_afresh();
-            return true;
-        }
-        if domain.relevant_change(before, self.facts).is_some() {
+        } else if before != self.facts && domain.relevant_change(before, self.facts).is_some() {
             self.wake();
         }
-        false
+        drops_plan
     }
 
-    /// Takes `plan` in place of the present one, whose request is cancelled.
+    /// Takes `plan` in place of the present one, whose request is cancelled and whose reservations end.
     #[inline]
     pub(crate) fn replace_plan(&mut self, plan: Plan<G::Argument>) {
-        if self.task.awaited.take().is_some() {
-            self.contested.set_enabled(true);
+        let task = &mut *self.task;
+        if task.awaited.take().is_some() {
+            self.needs_arbitration.set_enabled(true);
         }
-        if std::mem::take(&mut self.task.has_started) {
+        if !task.is_between_tasks() {
+            task.pose = Animation::IDLE;
+        }
+        if task.is(Flag::HasStarted) {
             // A task that lasts until it is stopped never succeeds, yet it is no setback.
-            self.task.setbacks = 0;
+            task.forget_setbacks();
+        }
+        for flag in [Flag::HasStarted, Flag::IsIdle, Flag::HoldsSites, Flag::IsOutdated] {
+            task.set(flag, false);
         }
         self.resting.set_enabled(false);
         self.is_due.set_enabled(plan.current().is_some());
@@ -152,6 +132,10 @@ impl<'a, G: Game> Brain<'a, G> {
         self.needs_plan.set_enabled(true);
     }
 
+    pub(crate) fn is_resting(&self) -> bool {
+        self.resting.is_enabled()
+    }
+
     /// Ends a rest early, if there is one.
     pub(crate) fn rouse(&mut self) {
         if self.resting.is_enabled() {
@@ -160,43 +144,90 @@ impl<'a, G: Game> Brain<'a, G> {
     }
 
     /// Drops the plan, and waits twice as long as after the setback before.
-    pub(crate) fn back_off(&mut self, now: Stamp) {
+    pub(super) fn back_off(&mut self, now: Stamp, is_brief: bool) {
         self.replace_plan(Plan::default());
         self.task.setbacks = self.task.setbacks.saturating_add(1);
-        self.task.rest_began = now.shortened();
+        self.task.last_setback_at = now.shortened();
+        self.task.set(Flag::IsIdle, true);
+        self.task.set(Flag::RestsBriefly, is_brief);
         self.resting.set_enabled(true);
     }
 
     /// Drops the plan, and makes no other.
     pub(crate) fn switch_off(&mut self) {
         self.replace_plan(Plan::default());
-        *self.task = Task::new(self.task.kind);
+        *self.task = TaskState::new(self.task.kind);
         self.needs_plan.set_enabled(false);
     }
 
     #[inline]
-    pub(crate) fn finish_task(
+    pub(super) fn complete_task(&mut self, domain: &Domain<G>, now: Stamp) {
+        let has_acted = self.task.awaited.take().is_some();
+        self.task.set(Flag::HasStarted, false);
+        let Some(step) = self.plan.current() else { return self.plan_afresh() };
+        self.task.last_failure = None;
+        domain.apply_effects(step, self.facts);
+        self.plan.advance();
+        if !self.task.has_failed_lately(now) {
+            self.task.forget_setbacks();
+        }
+        if self.plan.current().is_some() {
+            return self.is_due.set_enabled(true);
+        }
+        self.needs_plan.set_enabled(true);
+        let is_finished = self.plan.is_finished();
+        if !has_acted && self.plan.steps().all(|step| domain.action(step).action.is_none()) {
+            // Such plans may follow each other for ever, and are no proof that anything works.
+            self.task.pose = Animation::IDLE;
+        } else if is_finished {
+            self.task.forget_setbacks();
+        }
+        if is_finished {
+            self.task.set(Flag::HoldsSites, false);
+        }
+    }
+
+    /// `may_pass` says that the cause could go away with nothing to tell of it.
+    pub(super) fn fail_task(
         &mut self,
         domain: &Domain<G>,
-        result: Result<(), Failure>,
+        (failure, may_pass): (Failure, bool),
         now: Stamp,
-    ) {
-        (self.task.awaited, self.task.has_started) = (None, false);
-        let Some(step) = self.plan.current() else { return self.plan_afresh() };
-        self.task.last_failure = result.err();
-        let Err(failure) = result else {
-            self.task.setbacks = 0;
-            domain.apply_effects(step, self.facts);
-            self.plan.advance();
-            return match self.plan.current() {
-                Some(_) => self.is_due.set_enabled(true),
-                None => self.needs_plan.set_enabled(true),
-            };
-        };
+    ) -> Setback {
         let before = *self.facts;
-        if let Some(learn) = &domain.action(step).on_failure {
+        if let Some(learn) =
+            self.plan.current().and_then(|it| domain.action(it).on_failure.as_ref())
+        {
             learn(self.facts, failure);
         }
-        if *self.facts == before { self.back_off(now) } else { self.plan_afresh() }
+        let has_learnt = *self.facts != before;
+        self.give_up(Some(failure), has_learnt, may_pass || failure.may_pass(), now)
+    }
+
+    /// Drops a plan that cannot go on, because a condition does not hold after all.
+    pub(super) fn stumble(&mut self, now: Stamp) -> Setback {
+        self.give_up(None, true, true, now)
+    }
+
+    fn give_up(
+        &mut self,
+        failure: Option<Failure>,
+        has_learnt: bool,
+        may_pass: bool,
+        now: Stamp,
+    ) -> Setback {
+        let task = self.plan.current().map(|step| step.task_index());
+        let is_first = !self.task.has_failed_lately(now);
+        if is_first {
+            self.task.forget_setbacks();
+        }
+        (self.task.awaited, self.task.last_failure) = (None, failure);
+        self.task.set(Flag::HasStarted, false);
+        self.task.set(Flag::IsFailing, true);
+        self.back_off(now, has_learnt || may_pass);
+        if has_learnt && self.task.setbacks <= FREE_RETRIES {
+            self.plan_afresh();
+        }
+        Setback { task, failure, is_first }
     }
 }

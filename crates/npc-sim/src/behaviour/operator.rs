@@ -5,7 +5,8 @@ use std::fmt;
 use throng::Recorder;
 
 use crate::actions::{ActionType, Payload};
-use crate::intents::{Awake, Requester, Unannounced};
+use crate::intents::{Awake, NewIntent, Requester};
+use crate::movement::Gait;
 use crate::{Action, Error, Failure, Game, Request, RequestId, Situation};
 
 /// The behaviour of one kind of agent: a [planner's domain](throng_htn::Domain) over the game's facts.
@@ -25,7 +26,8 @@ pub struct Operator<G: Game> {
 }
 
 pub(crate) enum Started {
-    Requested(RequestId),
+    /// With its gait, if it goes somewhere.
+    Requested(RequestId, Option<Gait>),
     Waiting,
     Done(Result<(), Failure>),
 }
@@ -48,13 +50,17 @@ impl<G: Game> Operator<G> {
                 let id = RequestId::of_task(agent, around.clock.tick);
                 let world = (around.sites, around.directory, around.clock.stamp());
                 match request.resolve((agent, id, Requester::Task), world) {
-                    Ok((intent, action)) => {
+                    Ok((intent, action, patience)) => {
                         if let Some((need, _)) = intent.restores {
                             around.rules.decay.require(need);
                         }
-                        let tags = (Unannounced, throng::Disabled(Awake));
-                        commands.spawn((intent, Payload::<G, A>::new(action), tags));
-                        Started::Requested(id)
+                        let tags = (NewIntent, throng::Disabled(Awake));
+                        let parts = (intent, Payload::<G, A>::new(action), tags);
+                        match patience {
+                            None => commands.spawn(parts),
+                            Some(patience) => commands.spawn((parts, patience)),
+                        };
+                        Started::Requested(id, intent.target.needs_legs().then_some(intent.gait))
                     }
                     Err(Error::UnknownSite(_)) => Started::Done(Err(Failure::SiteGone)),
                     Err(_) => Started::Done(Err(Failure::PartnerGone)),
@@ -63,7 +69,7 @@ impl<G: Game> Operator<G> {
         Self { start: Box::new(start), on_failure: None, action: Some(ActionType::of::<G, A>()) }
     }
 
-    /// The task holds no slot, costs nothing, and lasts until a better plan or an executing condition
+    /// The task holds no slot, costs nothing, and lasts until a better plan or a broken condition
     /// ends it.
     pub fn wait() -> Self {
         Self { start: Box::new(|_, _, _, _| Started::Waiting), on_failure: None, action: None }

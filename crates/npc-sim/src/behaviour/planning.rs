@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_htn::{Limits, Plan, PlanError, Planner};
 
+use super::failures::Setback;
 use super::sensing::run_sensors;
-use super::{Brain, BrainData, NeedsPlan, Resting};
+use super::{Brain, BrainData, Flag, NeedsPlan, PlanGivenUp, Resting};
 use crate::agent::OnMap;
 use crate::changes::Changes;
-use crate::clock::Clock;
+use crate::clock::{Clock, Stamp};
 use crate::events::Report;
 use crate::situation::{Purpose, Surroundings, SurroundingsParam};
-use crate::{Counters, Domain, EventKind, Failure, Game};
+use crate::{Counters, Domain, EventKind, Failure, Game, Rules};
 
 type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
 
@@ -34,7 +35,7 @@ pub(crate) fn plan<G: Game>(
     mut agents: Query<(Entity, BrainData<G>), (With<NeedsPlan>, With<OnMap>)>,
     surroundings: SurroundingsParam<G>,
     planners: &mut Scratch<GamePlanner<G>>,
-    mut reports: EventWriter<Report<G>>,
+    (mut reports, mut given_up): (EventWriter<Report<G>>, EventWriter<PlanGivenUp>),
     (mut backlog, mut counters): (ResMut<PlanningBacklog>, ResMut<Counters>),
 ) {
     let around = Surroundings::new(&surroundings);
@@ -44,22 +45,41 @@ pub(crate) fn plan<G: Game>(
     let mut serve = |only_overdue: bool, marks_overdue: bool| {
         let mut any_waits = Reduction::new(false);
         agents.par_for_each_with(
-            (planners.or_else(Planner::new), &mut reports, &mut tallies, &mut any_waits),
-            |(planner, reports, tally, any_waits), (agent, brain)| {
+            (
+                planners.or_else(|| planner_for(around.rules)),
+                (&mut reports, &mut given_up),
+                &mut tallies,
+                &mut any_waits,
+            ),
+            |(planner, (reports, given_up), tally, any_waits), (agent, brain)| {
                 let mut brain = Brain::<G>::of(brain);
-                if only_overdue && !brain.task.is_overdue {
+                if only_overdue && !brain.task.is(Flag::IsOverdue) {
                     return;
                 }
                 let domain = around.rules.domain(brain.task.kind);
                 // A paused plan takes two searches: for a better plan, and for its own next steps.
                 let most_work = 2 * u64::from(domain.max_work(Limits::default()));
-                if tally.work > 0 && tally.work + most_work > share {
-                    brain.task.is_overdue |= marks_overdue;
+                // The bound of a recursive domain is far above what its plans usually take.
+                if tally.work > 0 && tally.work + most_work.min(share / 2) > share {
+                    brain
+                        .task
+                        .set(Flag::IsOverdue, marks_overdue || brain.task.is(Flag::IsOverdue));
                     return *any_waits = true;
                 }
-                if let Err(error) = think(&mut brain, (agent, domain, &around), planner, tally) {
-                    let cause = error.to_string();
-                    reports.send(Report((agent, EventKind::PlanFailed { cause })));
+                match think(&mut brain, (agent, domain, &around), planner, tally) {
+                    Ok(None) => {}
+                    Ok(Some(setback)) => {
+                        given_up.send(PlanGivenUp {
+                            agent,
+                            setback,
+                            intent: None,
+                            looked_for: None,
+                        });
+                    }
+                    Err(error) => {
+                        let cause = error.to_string();
+                        reports.send(Report((agent, EventKind::PlanFailed { cause })));
+                    }
                 }
             },
         );
@@ -78,57 +98,89 @@ pub(crate) fn plan<G: Game>(
     counters.replans += total.replans;
 }
 
-/// Fails only if the planner reached a limit.
+/// A planner reserves memory for each step that it may take, and most domains need few.
+fn planner_for<G: Game>(rules: &Rules<G>) -> GamePlanner<G> {
+    let usual = Limits::default();
+    let most = rules.kinds().map(|(kind, _)| rules.domain(kind).max_work(usual)).max();
+    Planner::with_limits(Limits::new(usual.depth, most.unwrap_or(0) as u16))
+}
+
+/// Returns a setback if the plan could not go on from a pause. Fails only if the planner reached a limit.
 #[inline]
 fn think<G: Game>(
     brain: &mut Brain<'_, G>,
     (agent, domain, around): (Entity, &Domain<G>, &Surroundings<'_, G>),
     planner: &mut GamePlanner<G>,
     tally: &mut Tally,
-) -> Result<(), PlanError> {
+) -> Result<Option<Setback>, PlanError> {
     brain.needs_plan.set_enabled(false);
-    brain.task.is_overdue = false;
-    let is_running = brain.plan.current().is_some();
+    brain.task.set(Flag::IsOverdue, false);
+    let (is_running, now) = (brain.plan.current().is_some(), around.clock.stamp());
     if !is_running {
+        let before = *brain.facts;
         run_sensors(around, agent, brain.facts);
+        if brain.plan.is_paused() && before != *brain.facts && brain.is_outdated(domain, &before) {
+            tally.replans += 1;
+            brain.replace_plan(Plan::default());
+        }
     }
     let seed = around.random(agent, Purpose::Plan.key()).bits();
-    let mut adopt = |brain: &mut Brain<'_, G>, plan: Plan<G::Argument>| {
-        tally.plans += 1;
-        domain.commit(&plan, brain.facts);
-        brain.replace_plan(plan);
-        if plan.is_paused() {
-            brain.wake();
-        } else if plan.is_finished() {
-            brain.back_off(around.clock.stamp());
-        }
-    };
 
-    let found = if brain.plan.is_finished() {
-        planner.plan(domain, brain.facts, seed)
-    } else {
+    let is_resumed = !brain.plan.is_finished();
+    let found = if is_resumed {
         let better = planner.replan(domain, brain.facts, seed, brain.plan);
         tally.work += u64::from(planner.work());
         match better {
             Ok(Some(better)) => {
-                tally.replans += 1;
-                adopt(brain, better);
-                return Ok(());
+                (tally.plans, tally.replans) = (tally.plans + 1, tally.replans + 1);
+                // One that takes over the steps done so far takes over what they have reserved.
+                adopt(brain, domain, better, better.remaining().len() < better.steps().len(), now);
+                return Ok(None);
             }
-            _ if is_running => return better.map(drop),
+            _ if is_running => return better.map(|_| None),
+            _ if domain.unmet_method_condition(brain.plan, brain.facts).is_some() => {
+                return Ok(Some(brain.stumble(now)));
+            }
             _ => planner.resume(domain, brain.facts, seed, brain.plan),
         }
+    } else {
+        planner.plan(domain, brain.facts, seed)
     };
     tally.work += u64::from(planner.work());
+    tally.plans += u64::from(found.is_ok());
     match found {
-        Ok(plan) => adopt(brain, plan),
-        Err(PlanError::NoPlan) if brain.plan.is_paused() => brain.plan_afresh(),
+        Ok(rest) if is_resumed && rest.is_finished() && brain.plan.steps().len() > 0 => {
+            brain.task.forget_setbacks();
+            brain.plan_afresh();
+        }
+        Ok(plan) => adopt(brain, domain, plan, is_resumed, now),
+        Err(PlanError::NoPlan) if is_resumed => return Ok(Some(brain.stumble(now))),
+        Err(PlanError::NoPlan) => brain.back_off(now, false),
         Err(error) => {
-            brain.back_off(around.clock.stamp());
-            return if error == PlanError::NoPlan { Ok(()) } else { Err(error) };
+            brain.back_off(now, false);
+            return Err(error);
         }
     }
-    Ok(())
+    Ok(None)
+}
+
+#[inline]
+fn adopt<G: Game>(
+    brain: &mut Brain<'_, G>,
+    domain: &Domain<G>,
+    plan: Plan<G::Argument>,
+    keeps_sites: bool,
+    now: Stamp,
+) {
+    let holds_sites = keeps_sites && brain.task.is(Flag::HoldsSites);
+    domain.commit(&plan, brain.facts);
+    brain.replace_plan(plan);
+    brain.task.set(Flag::HoldsSites, holds_sites);
+    if plan.is_paused() {
+        brain.wake();
+    } else if plan.is_finished() {
+        brain.back_off(now, false);
+    }
 }
 
 /// A rest ends when its time is up, or when the world changes in a way that may remove its cause.
@@ -148,7 +200,15 @@ pub(crate) fn wake_resting_agents<G: Game>(
             Some(Failure::Full | Failure::NoSite) => sites_differ,
             _ => false,
         };
-        if may_work_now || brain.task.rest_left(clock.stamp()) == 0 {
+        if may_work_now && !brain.task.is(Flag::WokeEarly) {
+            brain.task.set(Flag::WokeEarly, true);
+            return brain.wake();
+        }
+        // A world that changes in every tick would otherwise leave nothing of the back-off.
+        let is_brief = may_work_now || brain.task.is(Flag::RestsBriefly);
+        brain.task.set(Flag::RestsBriefly, is_brief);
+        if brain.task.rest_left(clock.stamp()) == 0 {
+            brain.task.set(Flag::WokeEarly, is_brief && brain.task.is(Flag::WokeEarly));
             brain.wake();
         }
     });

@@ -2,8 +2,9 @@
 
 use throng::prelude::*;
 
-use super::{Brain, BrainData};
+use super::{Brain, BrainData, Flag};
 use crate::Game;
+use crate::actions::NeedChanges;
 use crate::agent::OnMap;
 use crate::changes::Changes;
 use crate::counters::{Counters, sum};
@@ -29,6 +30,51 @@ pub(crate) fn sense<G: Game>(
             run_sensors(&around, agent, brain.facts);
             *stopped += u64::from(brain.absorb_news(around.rules.domain(brain.task.kind), &before));
         }
+    });
+    counters.replans += sum(&mut stopped);
+}
+
+/// Takes in what the world has done so far, so that all that `sense_after_need_changes` finds is the
+/// task's own doing. Having eaten, an agent then does not drop the plan that it made when hungry.
+pub(crate) fn sense_before_need_changes<G: Game>(
+    mut changes: EventReader<NeedChanges>,
+    mut agents: Query<(Entity, BrainData<G>), With<OnMap>>,
+    surroundings: SurroundingsParam<G>,
+) {
+    let around = Surroundings::new(&surroundings);
+    changes.par_deliver(&mut agents, |(agent, brain), _| {
+        let mut brain = Brain::<G>::of(brain);
+        let (domain, before) = (around.rules.domain(brain.task.kind), *brain.facts);
+        run_sensors(&around, agent, brain.facts);
+        if before != *brain.facts && brain.is_outdated(domain, &before) {
+            // The task may have succeeded already, and must not lose its effects.
+            brain.task.set(Flag::IsOutdated, true);
+        } else {
+            brain.absorb_own_news(domain, &before);
+        }
+    });
+}
+
+pub(crate) fn sense_after_need_changes<G: Game>(
+    mut changes: EventReader<NeedChanges>,
+    mut agents: Query<(Entity, BrainData<G>), With<OnMap>>,
+    surroundings: SurroundingsParam<G>,
+    mut counters: ResMut<Counters>,
+) {
+    let around = Surroundings::new(&surroundings);
+    let mut stopped = Reduction::new(0);
+    changes.par_deliver_with(&mut agents, &mut stopped, |stopped, (agent, brain), _| {
+        let mut brain = Brain::<G>::of(brain);
+        if brain.plan.is_finished() {
+            return;
+        }
+        if brain.task.is(Flag::IsOutdated) {
+            *stopped += 1;
+            return brain.plan_afresh();
+        }
+        let before = *brain.facts;
+        run_sensors(&around, agent, brain.facts);
+        *stopped += u64::from(brain.absorb_own_news(around.rules.domain(brain.task.kind), &before));
     });
     counters.replans += sum(&mut stopped);
 }

@@ -3,12 +3,17 @@
 //! Invariant: entries are in order of falling priority, then of arrival, and no two active ones
 //! share a slot.
 
+use std::cmp::Ordering;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use throng::prelude::*;
 
 use super::{Intent, Notice, Requester, Target};
 use crate::{Animation, Failure, Outcome, Priority, Slots};
+
+/// How many orders an agent can have at once, counting those that wait for their turn.
+pub const MAX_ORDERS: usize = 4096;
 
 /// Most agents have one intent at a time. One that has had two keeps the room for them.
 #[derive(Component, Clone, Debug, Default, Hash, Serialize, Deserialize)]
@@ -22,16 +27,16 @@ pub(crate) struct Entry {
     pub(crate) priority: Priority,
     pub(crate) requester: Requester,
     pub(crate) animation: Option<Animation>,
-    role: Role,
-    standing: Standing,
-    verdict: Option<Verdict>,
+    traits: Traits,
+    grant: Grant,
+    interrupt: Option<Interrupt>,
 }
 
 /// What the rule needs to know of the intent's target, and of what it does when it is pre-empted.
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-struct Role(u8);
+struct Traits(u8);
 
-impl Role {
+impl Traits {
     const RESUMES: u8 = 1;
     const GOES_SOMEWHERE: u8 = 2;
     const HAS_PARTNER: u8 = 4;
@@ -42,7 +47,7 @@ impl Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-enum Standing {
+enum Grant {
     /// The intent takes itself to be active, so only a refusal needs a notice.
     Presumed,
     Waiting,
@@ -51,7 +56,7 @@ enum Standing {
 
 /// What is to become of an entry at the next arbitration. A later variant overrides an earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) enum Verdict {
+pub(crate) enum Interrupt {
     /// The agent or its site has moved, so an active intent goes there again. It keeps its slots
     /// and its claim.
     Restart,
@@ -62,9 +67,9 @@ pub(crate) enum Verdict {
 impl Entry {
     pub(crate) fn of(entity: Entity, intent: &Intent) -> Self {
         let flags = [
-            (Role::RESUMES, intent.resumes),
-            (Role::GOES_SOMEWHERE, intent.target.needs_legs()),
-            (Role::HAS_PARTNER, matches!(intent.target, Target::Partner(_))),
+            (Traits::RESUMES, intent.resumes),
+            (Traits::GOES_SOMEWHERE, intent.target.needs_legs()),
+            (Traits::HAS_PARTNER, matches!(intent.target, Target::Partner(_))),
         ];
         let is_presumed = intent.status == crate::Status::Active;
         Self {
@@ -73,42 +78,42 @@ impl Entry {
             priority: intent.priority,
             requester: intent.requester,
             animation: None,
-            role: Role(flags.into_iter().map(|(flag, is_set)| flag * u8::from(is_set)).sum()),
-            standing: if is_presumed { Standing::Presumed } else { Standing::Waiting },
-            verdict: None,
+            traits: Traits(flags.into_iter().map(|(flag, is_set)| flag * u8::from(is_set)).sum()),
+            grant: if is_presumed { Grant::Presumed } else { Grant::Waiting },
+            interrupt: None,
         }
     }
 
     pub(crate) fn is_active(&self) -> bool {
-        self.standing == Standing::Active
+        self.grant == Grant::Active
     }
 
     pub(crate) fn is_doomed(&self) -> bool {
-        self.verdict > Some(Verdict::Restart)
+        self.interrupt > Some(Interrupt::Restart)
     }
 
     pub(crate) fn goes_somewhere(&self) -> bool {
-        self.role.has(Role::GOES_SOMEWHERE)
+        self.traits.has(Traits::GOES_SOMEWHERE)
     }
 
     pub(crate) fn has_partner(&self) -> bool {
-        self.role.has(Role::HAS_PARTNER)
+        self.traits.has(Traits::HAS_PARTNER)
     }
 
     /// Gives or refuses the slots, and returns what the intent has to be told.
     fn decide(&mut self, is_granted: bool) -> Option<Notice> {
         let failed = |failure| Some(Notice::Ended(Outcome::Failed(failure)));
-        let before = self.standing;
-        self.standing = if is_granted { Standing::Active } else { Standing::Waiting };
+        let before = self.grant;
+        self.grant = if is_granted { Grant::Active } else { Grant::Waiting };
         match (before, is_granted) {
-            (Standing::Waiting, true) => Some(Notice::Granted),
-            (_, true) | (Standing::Waiting, false) => None,
-            (Standing::Presumed, false) if self.requester == Requester::Partner => {
+            (Grant::Waiting, true) => Some(Notice::Granted),
+            (_, true) | (Grant::Waiting, false) => None,
+            (Grant::Presumed, false) if self.requester == Requester::Partner => {
                 failed(Failure::Preempted)
             }
-            (Standing::Presumed, false) => Some(Notice::Deferred),
-            (Standing::Active, false) if self.role.has(Role::RESUMES) => Some(Notice::Suspended),
-            (Standing::Active, false) => failed(Failure::Preempted),
+            (Grant::Presumed, false) => Some(Notice::Deferred),
+            (Grant::Active, false) if self.traits.has(Traits::RESUMES) => Some(Notice::Suspended),
+            (Grant::Active, false) => failed(Failure::Preempted),
         }
     }
 }
@@ -127,14 +132,43 @@ impl Body {
         self.0.insert(place, entry);
     }
 
-    pub(crate) fn remove(&mut self, intent: Entity) {
-        self.0.retain(|entry| entry.intent != intent);
+    /// Returns the animation that the intent showed.
+    #[inline]
+    pub(crate) fn remove(&mut self, intent: Entity) -> Option<Animation> {
+        let place = self.0.iter().position(|entry| entry.intent == intent)?;
+        self.0.remove(place).animation
     }
 
-    /// The caller must also mark the agent as `Contested`.
-    pub(crate) fn judge(&mut self, verdict: Verdict, applies: impl Fn(&Entry) -> bool) {
+    /// The place of the order for which `compare` gives `Equal`. Within a priority, orders are in the
+    /// order of their ids, so this halves the list instead of reading every intent.
+    pub(crate) fn find_order(&self, compare: impl Fn(Entity) -> Ordering) -> Option<usize> {
+        let mut start = 0;
+        while let Some(first) = self.0.get(start) {
+            let end = self.0.partition_point(|entry| entry.priority >= first.priority);
+            let (mut low, mut high) = (start, end);
+            while low < high {
+                let middle = low.midpoint(high);
+                let order = (middle..high).find(|&at| self.0[at].requester == Requester::Game);
+                match order.map(|at| (at, compare(self.0[at].intent))) {
+                    Some((at, Ordering::Equal)) => return Some(at),
+                    Some((at, Ordering::Less)) => low = at + 1,
+                    _ => high = middle,
+                }
+            }
+            start = end.max(start + 1);
+        }
+        None
+    }
+
+    /// The caller must also mark the agent as `NeedsArbitration`.
+    pub(crate) fn cancel(&mut self, place: usize) {
+        self.0[place].interrupt = Some(Interrupt::Cancel);
+    }
+
+    /// The caller must also mark the agent as `NeedsArbitration`.
+    pub(crate) fn interrupt(&mut self, interrupt: Interrupt, applies: impl Fn(&Entry) -> bool) {
         for entry in self.0.iter_mut().filter(|entry| applies(entry)) {
-            entry.verdict = entry.verdict.max(Some(verdict));
+            entry.interrupt = entry.interrupt.max(Some(interrupt));
         }
     }
 
@@ -143,27 +177,47 @@ impl Body {
         active.into_iter().for_each(|entry| entry.animation = Some(animation));
     }
 
-    /// That of the intent on the legs if it has one, so a seated talker is drawn sitting.
-    pub(crate) fn animation(&self) -> Option<Animation> {
+    /// That of the intent on the legs if it has one, so a seated talker is drawn sitting. `pose` stands
+    /// in for that of a task.
+    #[inline]
+    pub(crate) fn animation(&self, pose: Option<Animation>) -> Option<Animation> {
         let showing = self.0.iter().filter(|entry| entry.animation.is_some());
-        showing.min_by_key(|entry| !entry.slots.overlaps(Slots::LEGS))?.animation
+        let rank = |it: &Entry| {
+            (!it.slots.overlaps(Slots::LEGS), pose.is_some() && it.requester != Requester::Task)
+        };
+        match showing.min_by_key(|entry| rank(entry)) {
+            Some(entry) if rank(entry) != (true, true) => entry.animation,
+            _ => pose,
+        }
+    }
+
+    /// The animation of a task's intent that is about to be cancelled.
+    #[inline]
+    pub(crate) fn abandoned_animation(&self) -> Option<Animation> {
+        let is_abandoned = |it: &&Entry| it.requester == Requester::Task && it.is_doomed();
+        self.0.iter().filter(is_abandoned).find_map(|entry| entry.animation)
+    }
+
+    #[inline]
+    pub(crate) fn holder_of_legs(&self) -> Option<&Entry> {
+        self.0.iter().find(|entry| entry.is_active() && entry.slots.overlaps(Slots::LEGS))
     }
 
     /// The intent that may move the agent: the holder of the legs, or else one with a partner.
+    #[inline]
     pub(crate) fn mover(&self) -> Option<&Entry> {
-        let active = || self.0.iter().filter(|entry| entry.is_active());
-        let holder = active().find(|entry| entry.slots.overlaps(Slots::LEGS));
-        holder.or_else(|| active().find(|entry| entry.has_partner()))
+        let talker = || self.0.iter().find(|entry| entry.is_active() && entry.has_partner());
+        self.holder_of_legs().or_else(talker)
     }
 
-    /// Carries out the verdicts, and returns whether any intent begins again.
+    /// Carries out the interrupts, and returns whether any intent begins again.
     pub(crate) fn enforce(&mut self, mut notify: impl FnMut(Entity, Notice)) -> bool {
         let mut restarts = false;
         self.0.retain(|entry| {
-            let outcome = match entry.verdict.take() {
-                Some(Verdict::Cancel) => Outcome::Cancelled,
-                Some(Verdict::Withdraw) => Outcome::Failed(Failure::Withdrawn),
-                Some(Verdict::Restart) if entry.is_active() => {
+            let outcome = match entry.interrupt.take() {
+                Some(Interrupt::Cancel) => Outcome::Cancelled,
+                Some(Interrupt::Withdraw) => Outcome::Failed(Failure::Withdrawn),
+                Some(Interrupt::Restart) if entry.is_active() => {
                     (entry.animation, restarts) = (None, true);
                     notify(entry.intent, Notice::Restarted);
                     return true;

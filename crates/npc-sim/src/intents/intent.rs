@@ -2,12 +2,15 @@
 //!
 //! Invariant: the status never leaves `Ended`, so the first outcome is the only one.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::Cell;
 
 use crate::clock::Stamp;
 use crate::movement::Gait;
+use crate::sites::SiteCell;
 use crate::{
     ActionKind, Need, Outcome, Priority, RequestId, Settings, SiteChoice, SiteId, SiteKind, Slots,
     Status,
@@ -30,9 +33,9 @@ pub(crate) struct Intent {
     pub(crate) status: Status,
     pub(crate) phase: Phase,
     /// Whether its action has started and not stopped yet.
-    pub(crate) owes_stop: bool,
+    pub(crate) needs_stop: bool,
     /// The site that it goes to. For a `Target::Claim`, this is the claim.
-    pub(crate) spot: Option<Spot>,
+    pub(crate) site_cell: Option<SiteCell>,
     /// When it was made, or last lost its slots.
     pub(crate) since: Stamp,
 }
@@ -56,26 +59,27 @@ impl Requester {
 pub(crate) enum Target {
     Here,
     Cell(Cell),
-    /// At the intent's spot.
+    /// At the intent's site.
     Site,
     Nearest(SiteKind),
     Agent(Entity),
     Claim(SiteChoice),
     /// It starts at once, and keeps next to this agent while no other intent has the legs.
     Partner(Entity),
+    /// It starts where it is, once the site is reserved.
+    Reservation(SiteChoice),
 }
 
 impl Target {
     pub(crate) fn needs_legs(self) -> bool {
-        !matches!(self, Self::Here | Self::Partner(_))
+        !matches!(self, Self::Here | Self::Partner(_) | Self::Reservation(_))
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Spot {
-    pub(crate) site: SiteId,
-    pub(crate) cell: Cell,
-}
+/// How long the intent waits for a site. One that does not wait lacks it.
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Patience")]
+pub(crate) struct Patience(pub(crate) Duration);
 
 /// What an active intent is at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -88,6 +92,8 @@ pub(crate) enum Phase {
     Running,
     /// Its action has started, and needs no ticks.
     Holding,
+    /// It waits for a site to have room.
+    Queueing,
 }
 
 /// The intent has something to do in this tick. Others cost nothing.
@@ -115,7 +121,7 @@ impl Intent {
         self.set_status(Status::Active);
         self.phase = match self.target {
             Target::Here | Target::Partner(_) => Phase::Ready,
-            Target::Claim(_) => Phase::Claiming,
+            Target::Claim(_) | Target::Reservation(_) => Phase::Claiming,
             _ => Phase::Approaching,
         };
     }
@@ -130,20 +136,36 @@ impl Intent {
     }
 
     pub(crate) fn claim(&self) -> Option<SiteId> {
-        self.spot.filter(|_| matches!(self.target, Target::Claim(_))).map(|spot| spot.site)
+        self.site_cell
+            .filter(|_| matches!(self.target, Target::Claim(_)))
+            .map(|site_cell| site_cell.site)
+    }
+
+    /// What it claims or reserves.
+    pub(crate) fn choice(&self) -> Option<SiteChoice> {
+        match self.target {
+            Target::Claim(choice) | Target::Reservation(choice) => Some(choice),
+            _ => None,
+        }
     }
 
     /// The site that it cannot do without, even while it waits for its slots.
     pub(crate) fn site(&self) -> Option<SiteId> {
-        match (self.spot, self.target) {
-            (Some(spot), _) => Some(spot.site),
-            (None, Target::Claim(SiteChoice::This(site) | SiteChoice::AnyIn(_, site))) => {
-                Some(site)
-            }
+        match (self.site_cell, self.choice()) {
+            (Some(site_cell), _) => Some(site_cell.site),
+            (None, Some(SiteChoice::This(site) | SiteChoice::AnyIn(_, site))) => Some(site),
             (None, _) => None,
         }
     }
 
+    /// Whether it must look in each tick whether the agent that it is aimed at is still there. While
+    /// it is on its way, the pursuit does.
+    #[inline]
+    pub(crate) fn watches_other_agent(&self) -> bool {
+        self.other_agent().is_some() && !self.is_in(Phase::Approaching) && self.outcome().is_none()
+    }
+
+    #[inline]
     pub(crate) fn other_agent(&self) -> Option<Entity> {
         if let Target::Agent(other) | Target::Partner(other) = self.target {
             Some(other)

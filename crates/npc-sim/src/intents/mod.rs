@@ -13,12 +13,15 @@ mod retirement;
 mod slots;
 mod status;
 
-pub(crate) use self::arbitration::{Bid, Contested, Unannounced, announce, arbitrate, take_bids};
-pub(crate) use self::body::{Body, Entry, Verdict};
-pub(crate) use self::intent::{Awake, Intent, Phase, Requester, Spot, Target};
-pub(crate) use self::notices::{Notice, take_notices};
-pub(crate) use self::request::Turn;
+pub(crate) use self::arbitration::{
+    Bid, NeedsArbitration, NewIntent, arbitrate, receive_bids, send_bids,
+};
+pub use self::body::MAX_ORDERS;
+pub(crate) use self::body::{Body, Entry, Interrupt};
+pub(crate) use self::intent::{Awake, Intent, Patience, Phase, Requester, Target};
+pub(crate) use self::notices::{Notice, receive_notices};
+pub(crate) use self::request::ShortRequestId;
 pub use self::request::{Destination, Request, RequestId};
-pub(crate) use self::retirement::{Ended, review_intents};
+pub(crate) use self::retirement::{ClaimChange, Ended, review_intents};
 pub use self::slots::{Priority, Slots};
 pub use self::status::{Failure, Outcome, Status};

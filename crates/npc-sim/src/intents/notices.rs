@@ -5,6 +5,7 @@ use throng::prelude::*;
 use throng_nav::Cell;
 
 use super::{Awake, Intent, Phase};
+use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::counters::{Counters, sum};
 use crate::events::Report;
@@ -24,18 +25,18 @@ pub(crate) enum Notice {
     Restarted,
 }
 
-pub(crate) fn take_notices<G: Game>(
+pub(crate) fn receive_notices<G: Game>(
     mut notices: EventReader<Notice>,
     mut intents: Query<(&mut Intent, Toggle<Awake>)>,
     (clock, settings): (Res<Clock>, Res<Settings>),
     mut reports: EventWriter<Report<G>>,
-    mut counters: ResMut<Counters>,
+    (mut changes, mut counters): (ResMut<Changes>, ResMut<Counters>),
 ) {
-    let mut arrivals = Reduction::new(0);
+    let (mut arrivals, mut interrupts) = (Reduction::new(0), Reduction::new(false));
     notices.par_deliver_with(
         &mut intents,
-        (&mut reports, &mut arrivals),
-        |(reports, arrivals), (intent, mut awake), notice| {
+        (&mut reports, &mut arrivals, &mut interrupts),
+        |(reports, arrivals, interrupts), (intent, mut awake), notice| {
             awake.set_enabled(true);
             match **notice {
                 Notice::Deferred => intent.set_status(Status::Pending),
@@ -57,7 +58,9 @@ pub(crate) fn take_notices<G: Game>(
                 Notice::Restarted if intent.claim().is_some() => intent.phase = Phase::Approaching,
                 Notice::Restarted => intent.activate(),
             }
+            *interrupts |= intent.needs_stop;
         },
     );
+    changes.has_interrupted_action = interrupts.finish(|left, right| left || right);
     counters.arrivals += sum(&mut arrivals);
 }

@@ -2,18 +2,19 @@
 
 use std::fmt;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::Cell;
 use uuid::Uuid;
 
-use super::{Intent, Phase, Requester, Spot, Target};
+use super::{Intent, Patience, Phase, Requester, Target};
 use crate::actions::ActionType;
 use crate::agent::Directory;
 use crate::clock::Stamp;
 use crate::movement::Gait;
-use crate::sites::Sites;
+use crate::sites::{SiteCell, Sites};
 use crate::{Action, Error, Game, Need, Priority, SiteChoice, SiteId, SiteKind, Slots, Status};
 
 /// An [`Action`], with where to do it and how much it matters.
@@ -39,6 +40,7 @@ pub struct Request<A> {
     more_slots: Slots,
     resumes: bool,
     restores: Option<(Need, u16)>,
+    patience: Duration,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +49,7 @@ enum Aim {
     At(Destination),
     Claim(SiteChoice),
     Partner(Uuid),
+    Reservation(SiteChoice),
 }
 
 /// Where an agent goes.
@@ -92,21 +95,33 @@ impl<A> Request<A> {
             more_slots: Slots::NONE,
             resumes: true,
             restores: None,
+            patience: Duration::ZERO,
         }
     }
 
     /// The agent goes there first, and holds its legs until the action ends. This replaces an earlier
-    /// destination or claim. Panics for a [talk](Self::talk), which is where the partner is.
+    /// destination or claim. Panics for a [talk](Self::talk) or a [reservation](Self::reserve).
+    ///
+    /// The action runs only while the agent is there. If a site or another agent moves away, the action
+    /// stops as if suspended, and the agent goes after it. If that is removed, the request fails.
     #[track_caller]
     pub fn at(self, destination: impl Into<Destination>) -> Self {
         self.aiming(Aim::At(destination.into()))
     }
 
     /// Like [`at`](Self::at), but the site is claimed first. The claim lasts while the intent is
-    /// active, so one that resumes claims anew.
+    /// active, so one that resumes claims anew. A task's claim passes to the next step of its plan if
+    /// that can use the site.
     #[track_caller]
     pub fn claiming(self, site: impl Into<SiteChoice>) -> Self {
         self.aiming(Aim::Claim(site.into()))
+    }
+
+    /// If no site that it claims or reserves has room, it waits in their queue for up to `time`, and
+    /// only then fails as [`Full`](crate::Failure::Full). The agent stays where it is, and the request
+    /// keeps its slots. `Duration::MAX` waits for ever.
+    pub fn patience(self, time: Duration) -> Self {
+        Self { patience: time, ..self }
     }
 
     /// The agent runs there.
@@ -141,6 +156,10 @@ impl<A> Request<A> {
             !matches!(self.aim, Aim::Partner(_)),
             "a talk is where the partner is; to go somewhere first, send a request for that before it"
         );
+        assert!(
+            !matches!(self.aim, Aim::Reservation(_)),
+            "a reservation is made from where the agent is; to go to the site, claim it in a later task"
+        );
         Self { aim, ..self }
     }
 
@@ -152,13 +171,21 @@ impl<A> Request<A> {
         Self { aim: Aim::Partner(partner), ..self }
     }
 
-    /// The intent and its payload. Fails if the request names a site or an agent that is not there.
+    pub(crate) fn reserving(self, site: SiteChoice) -> Self {
+        Self { aim: Aim::Reservation(site), ..self }
+    }
+
+    pub(crate) fn is_reservation(&self) -> bool {
+        matches!(self.aim, Aim::Reservation(_))
+    }
+
+    /// The intent, its payload and its patience. Fails if the request names a site or an agent that is not there.
     #[inline]
     pub(crate) fn resolve<G: Game>(
         self,
         (agent, request, requester): (Entity, RequestId, Requester),
         (sites, directory, now): (&Sites, &Directory, Stamp),
-    ) -> Result<(Intent, A), Error>
+    ) -> Result<(Intent, A, Option<Patience>), Error>
     where
         A: Action<G>,
     {
@@ -166,23 +193,23 @@ impl<A> Request<A> {
             other if other == agent => Err(Error::OwnTarget(id)),
             other => Ok(other),
         };
-        let mut spot = None;
+        let checked = |choice| match choice {
+            SiteChoice::This(site) | SiteChoice::AnyIn(_, site) => sites.get(site).map(|_| choice),
+            SiteChoice::AnyNear(..) => Ok(choice),
+        };
+        let mut site_cell = None;
         let target = match self.aim {
             Aim::Here => Target::Here,
             Aim::At(Destination::Cell(cell)) => Target::Cell(cell),
             Aim::At(Destination::Site(site)) => {
-                spot = Some(Spot { site, cell: sites.get(site)?.cell });
+                site_cell = Some(SiteCell { site, cell: sites.get(site)?.cell });
                 Target::Site
             }
             Aim::At(Destination::Nearest(kind)) => Target::Nearest(kind),
             Aim::At(Destination::Agent(id)) => Target::Agent(other(id)?),
             Aim::Partner(id) => Target::Partner(other(id)?),
-            Aim::Claim(choice) => {
-                if let SiteChoice::This(site) | SiteChoice::AnyIn(_, site) = choice {
-                    sites.get(site)?;
-                }
-                Target::Claim(choice)
-            }
+            Aim::Claim(choice) => Target::Claim(checked(choice)?),
+            Aim::Reservation(choice) => Target::Reservation(checked(choice)?),
         };
         let legs = if target.needs_legs() { Slots::LEGS } else { Slots::NONE };
         let usual = if requester == Requester::Game { Priority::ORDER } else { Priority::ROUTINE };
@@ -199,11 +226,11 @@ impl<A> Request<A> {
             restores: self.restores,
             status: Status::Pending,
             phase: Phase::Approaching,
-            owes_stop: false,
-            spot,
+            needs_stop: false,
+            site_cell,
             since: now,
         };
-        Ok((intent, self.action))
+        Ok((intent, self.action, (!self.patience.is_zero()).then_some(Patience(self.patience))))
     }
 }
 
@@ -223,15 +250,27 @@ impl RequestId {
         Self(Self::ORDER | serial)
     }
 
-    pub(crate) fn turn(self) -> Turn {
+    pub(crate) fn is_order(self) -> bool {
+        self.0 & Self::ORDER != 0
+    }
+
+    pub(crate) fn shortened(self) -> ShortRequestId {
         const MARK: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
-        Turn(MARK | (self.0 >> 32) as u32)
+        ShortRequestId(MARK | (self.0 >> 32) as u32)
     }
 }
 
 /// What tells the requests of one agent's tasks apart, in half the room of an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Turn(NonZeroU32);
+pub(crate) struct ShortRequestId(NonZeroU32);
+
+impl ShortRequestId {
+    /// The ticks since the request was sent.
+    #[inline]
+    pub(crate) fn age(self, tick: u64) -> u32 {
+        (tick as u32).wrapping_sub(self.0.get()) & u32::MAX >> 1
+    }
+}
 
 impl fmt::Display for RequestId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
 use super::{Awake, Intent, Phase, Requester};
-use crate::sites::ClaimChange;
-use crate::{ActionKind, Need, Outcome, RequestId, Status};
+use crate::{ActionKind, Need, Outcome, Priority, RequestId, SiteChoice, SiteId, Status};
 
 /// Addressed to the intent's agent, which may be gone.
 #[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
@@ -21,6 +20,28 @@ pub(crate) struct Ended {
     pub(crate) restores: Option<(Need, u16)>,
 }
 
+/// For the stage that shares out sites.
+#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[event(name = "npc.ClaimChange")]
+pub(crate) enum ClaimChange {
+    Release {
+        site: SiteId,
+        intent: Entity,
+    },
+    Want {
+        priority: Priority,
+        request: RequestId,
+        intent: Entity,
+    },
+    /// The operator of the task with this index found no site free, of which `site` is the nearest.
+    Watch {
+        agent: Entity,
+        task: u16,
+        choice: SiteChoice,
+        site: SiteId,
+    },
+}
+
 pub(crate) fn review_intents(
     mut intents: Query<(Entity, &mut Intent, Toggle<Awake>), With<Awake>>,
     (mut claims, mut ended): (EventWriter<ClaimChange>, EventWriter<Ended>),
@@ -29,7 +50,7 @@ pub(crate) fn review_intents(
     intents.par_for_each_with(
         (&mut claims, &mut ended, &mut commands),
         |(claims, ended, commands), (entity, intent, mut awake)| {
-            if intent.is_in(Phase::Running) {
+            if intent.is_in(Phase::Running) || intent.watches_other_agent() {
                 return;
             }
             awake.set_enabled(false);
@@ -37,11 +58,13 @@ pub(crate) fn review_intents(
             if let Some(site) = intent.claim()
                 && (is_claiming || intent.status != Status::Active)
             {
-                claims.send(ClaimChange::Release(site));
-                intent.spot = None;
+                claims.send(ClaimChange::Release { site, intent: entity });
+                // One that has ended is about to be despawned, and can still tell where it failed.
+                intent.site_cell = intent.site_cell.filter(|_| intent.outcome().is_some());
             }
             if is_claiming {
-                claims.send(ClaimChange::want(entity, intent));
+                let Intent { priority, request, .. } = *intent;
+                claims.send(ClaimChange::Want { priority, request, intent: entity });
             }
             if let Some(outcome) = intent.outcome() {
                 let Intent { request, requester, action, restores, .. } = *intent;

@@ -40,7 +40,7 @@ pub enum Failure {
     Unreachable,
     /// A higher priority took its slots, and it was not to resume.
     Preempted,
-    /// Every site that it could claim is taken.
+    /// Every site that it could claim and reach is taken, and its patience is at an end.
     Full,
     /// Its site was removed.
     SiteGone,
@@ -104,6 +104,12 @@ impl Failure {
             Self::Custom(_) => 12,
             Self::NoSite => 13,
         }
+    }
+
+    /// Whether it depends on what other agents are doing, which changes all the time.
+    pub(crate) fn may_pass(self) -> bool {
+        use Failure::{Full, PartnerGone, PartnerLeft, Preempted, Refused, TimedOut};
+        matches!(self, Full | Preempted | PartnerGone | Refused | PartnerLeft | TimedOut)
     }
 
     pub(crate) fn of_search(cause: NoPath) -> Self {

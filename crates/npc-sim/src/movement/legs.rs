@@ -65,13 +65,13 @@ impl<'a> Legs<'a> {
     pub(crate) fn lend_to(&mut self, entity: Entity, intent: &Intent, here: Cell, clock: &Clock) {
         self.journey.intent = Some(entity);
         (self.journey.priority, self.journey.gait) = (intent.priority, intent.gait);
-        match (intent.target, intent.spot) {
+        match (intent.target, intent.site_cell) {
             (Target::Cell(cell), _) => self.set_out(here, Goal::Cell, cell, clock),
             (Target::Site, Some(spot)) => self.set_out(here, Goal::Cell, spot.cell, clock),
             (Target::Nearest(kind), _) => self.set_out(here, Goal::Nearest(kind), here, clock),
             (Target::Agent(_) | Target::Partner(_), _) => self.pursuing.set_enabled(true),
             // A claim sets out once it is granted.
-            (Target::Here | Target::Site | Target::Claim(_), _) => {}
+            (Target::Here | Target::Site | Target::Claim(_) | Target::Reservation(_), _) => {}
         }
     }
 

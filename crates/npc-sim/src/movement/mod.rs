@@ -3,7 +3,6 @@
 mod ahead;
 mod displacement;
 mod fields;
-mod goals;
 mod journey;
 mod legs;
 mod long_searches;

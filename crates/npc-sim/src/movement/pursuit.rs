@@ -58,7 +58,7 @@ pub(crate) fn pursue(
                     legs.set_out(here, goal, here, &clock);
                 }
                 return;
-            } else if let Some(spot) = intent.spot {
+            } else if let Some(spot) = intent.site_cell {
                 if can_stop && here == spot.cell {
                     break 'news arrive(&mut legs, here, intent, ways.now);
                 }

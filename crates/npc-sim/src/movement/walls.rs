@@ -12,7 +12,7 @@ use super::{Legs, LegsData, Position};
 use crate::agent::OnMap;
 use crate::changes::Changes;
 use crate::clock::Clock;
-use crate::intents::{Body, Contested, Entry, Verdict};
+use crate::intents::{Body, Entry, Interrupt, NeedsArbitration};
 use crate::terrain::Terrain;
 
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl MapEdits {
 }
 
 pub(crate) fn avoid_new_walls(
-    mut agents: Query<(&mut Position, LegsData, &mut Body, Toggle<Contested>), With<OnMap>>,
+    mut agents: Query<(&mut Position, LegsData, &mut Body, Toggle<NeedsArbitration>), With<OnMap>>,
     (terrain, changes, clock): (Res<Terrain>, Res<Changes>, Res<Clock>),
     mut edits: ResMut<MapEdits>,
 ) {
@@ -63,7 +63,7 @@ pub(crate) fn avoid_new_walls(
     }
     let (grid, now) = (terrain.0.grid(), clock.stamp());
     let ways_out = WaysOut::new(&terrain.0, edits.new_walls(grid));
-    agents.par_for_each(|(position, legs, body, mut contested)| {
+    agents.par_for_each(|(position, legs, body, mut needs_arbitration)| {
         let (mut legs, here) = (Legs::of(legs), position.0);
         legs.stride.flags.set_needs_check(legs.stride.is_moving());
         if legs.stride.steps > 1 && legs.needs_path.is_enabled() {
@@ -80,7 +80,7 @@ pub(crate) fn avoid_new_walls(
             let [dx, dy] = [(here.x, refuge.x), (here.y, refuge.y)]
                 .map(|(to, from)| i32::from(to) - i32::from(from));
             legs.stride.flags.set_last_step(Some(Direction::towards(dx, dy)));
-            contested.set_enabled(true);
+            needs_arbitration.set_enabled(true);
         } else if legs.stride.is_moving() && !grid.can_step(here, legs.stride.direction) {
             legs.stand();
             legs.reroute(here, now);
@@ -90,11 +90,11 @@ pub(crate) fn avoid_new_walls(
 }
 
 /// Puts an agent on another cell. Its intents that have a destination set out for it again, so the
-/// caller must also mark the agent as `Contested`.
+/// caller must also mark the agent as `NeedsArbitration`.
 pub(crate) fn relocate(cell: Cell, position: &mut Position, legs: &mut Legs<'_>, body: &mut Body) {
     position.0 = cell;
     legs.stride.flags.set_last_step(None);
     legs.stand();
     legs.release(cell);
-    body.judge(Verdict::Restart, Entry::goes_somewhere);
+    body.interrupt(Interrupt::Restart, Entry::goes_somewhere);
 }

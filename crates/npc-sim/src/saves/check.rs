@@ -6,18 +6,18 @@ use throng::prelude::*;
 use super::patch::WithoutNeeds;
 use super::{Fingerprints, LoadError};
 use crate::agent::{AgentId, Directory, Nearby, OnMap, Profile, RemovedAgents, SocialZones};
-use crate::behaviour::{Agenda, BrainData, PlanningBacklog, Task};
+use crate::behaviour::{BrainData, CurrentPlan, Failures, PlanningBacklog, TaskState};
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::events::EventLog;
 use crate::game::{Facts, Globals, Records};
-use crate::intents::{Awake, Body, Intent, Unannounced};
+use crate::intents::{Awake, Body, Intent, NewIntent};
 use crate::movement::{
     FlowFields, Journey, LegsData, LongSearches, MapEdits, NeedsPath, Path, Position, Stride,
     Walking,
 };
 use crate::presentation::Drawn;
-use crate::sites::{Claims, Sites};
+use crate::sites::{Claims, Queues, Reservations, Sites};
 use crate::space::WorldSpace;
 use crate::terrain::Terrain;
 use crate::{Counters, Error, Game, Rules, Settings};
@@ -38,6 +38,7 @@ pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {
     }
     present!(Globals<G>, Records<G>, EventLog<G>, Fingerprints, WorldSpace, Changes, Claims);
     present!(RemovedAgents, Nearby, SocialZones, PlanningBacklog, LongSearches, MapEdits);
+    present!(Failures, Queues, Reservations);
     let (settings, clock): (&Settings, &Clock) = (resource(world)?, resource(world)?);
     let (terrain, sites): (&Terrain, &Sites) = (resource(world)?, resource(world)?);
     let (fields, counters): (&FlowFields, &Counters) = (resource(world)?, resource(world)?);
@@ -61,18 +62,19 @@ pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {
 pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result<(), LoadError> {
     type Personal = (&'static AgentId, &'static Profile, AnyState<OnMap>);
     type Physical = (&'static Body, &'static Position, &'static Drawn, LegsData);
-    type AnyPart<G> = Or<(With<AgentId>, With<Facts<G>>, With<Task>, With<Body>, With<Stride>)>;
+    type AnyPart<G> =
+        Or<(With<AgentId>, With<Facts<G>>, With<TaskState>, With<Body>, With<Stride>)>;
 
     let whole = world.query_mut::<(Personal, Physical, BrainData<G>)>().count();
     let parts = world.query_filtered::<Entity, AnyPart<G>>().count();
-    let intents = world.query::<(&Intent, AnyState<Awake>, AnyState<Unannounced>)>().count();
+    let intents = world.query::<(&Intent, AnyState<Awake>, AnyState<NewIntent>)>().count();
     let lacks_needs = !world.resource::<Fingerprints>().needs.is_empty()
         && !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
     require(whole == parts && !lacks_needs, "an agent lacks a component")
         .and(require(whole == world.resource::<Directory>().len(), "two agents have one id"))
         .and(require(intents == world.query::<&Intent>().count(), "an intent lacks a component"))
         .map_err(LoadError::Inconsistent)?;
-    for (id, profile, task) in world.query::<(&AgentId, &Profile, &Task)>().iter() {
+    for (id, profile, task) in world.query::<(&AgentId, &Profile, &TaskState)>().iter() {
         rules.check_kind(profile.kind)?;
         require(task.kind == profile.kind, "is of two kinds").map_err(blame(id))?;
     }
@@ -82,7 +84,7 @@ pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result
 pub(super) fn agents<G: Game>(world: &World, rules: &Rules<G>) -> Result<(), LoadError> {
     let (grid, changes) = (world.resource::<Terrain>().0.grid(), world.resource::<Changes>());
     let agents = world.query::<(
-        (&AgentId, &Task, &Agenda<G>),
+        (&AgentId, &TaskState, &CurrentPlan<G>),
         (&Position, &Stride, &Path, &Journey),
         (Option<&OnMap>, Option<&Walking>, Option<&NeedsPath>),
     )>();

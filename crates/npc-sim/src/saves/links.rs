@@ -7,10 +7,11 @@ use throng::prelude::*;
 use super::LoadError;
 use super::check::{blame, require};
 use crate::agent::AgentId;
-use crate::behaviour::Task;
+use crate::behaviour::TaskState;
 use crate::clock::Clock;
-use crate::intents::{Body, Intent, Requester, Unannounced};
-use crate::sites::{Claims, Sites};
+use crate::intents::{Body, Intent, NewIntent, Phase, Requester};
+use crate::sharing::count_holders;
+use crate::sites::{Claims, Queues, Sites};
 use crate::{Game, Rules};
 
 pub(super) fn check<G: Game>(world: &mut World, rules: &Rules<G>) -> Result<(), LoadError> {
@@ -24,15 +25,15 @@ fn intents<G: Game>(world: &mut World, rules: &Rules<G>) -> Result<(), &'static 
     // In an engine that skips the simulation in some ticks, older removals may be waiting too.
     let sees_all_removals = world.current_tick() == world.resource::<Clock>().tick;
 
-    let intents = world.query::<(Entity, &Intent, Option<&Unannounced>)>();
-    for (entity, intent, unannounced) in intents.iter() {
+    let intents = world.query::<(Entity, &Intent, Option<&NewIntent>)>();
+    for (entity, intent, new) in intents.iter() {
         let action = rules.actions.iter().find(|action| action.kind == intent.action);
         let has_payload = action.is_none_or(|action| (action.is_payload_of)(world, entity));
         require(has_payload, "an intent lacks its action")?;
         match world.get::<Body>(intent.agent) {
             Some(body) => {
                 let entries = body.intents().filter(|&it| it == entity).count();
-                let is_listed = entries == usize::from(unannounced.is_none());
+                let is_listed = entries == usize::from(new.is_none());
                 require(is_listed, "an intent and its agent disagree")?;
             }
             None => require(
@@ -46,16 +47,19 @@ fn intents<G: Game>(world: &mut World, rules: &Rules<G>) -> Result<(), &'static 
 
 fn claims(world: &World) -> Result<(), &'static str> {
     let (sites, claims): (&Sites, &Claims) = (world.resource(), world.resource());
-    let mut holders = Claims::default();
-    for intent in world.query::<&Intent>().iter() {
-        if let Some(site) = intent.claim().filter(|&site| sites.get(site).is_ok()) {
-            holders.set(site, holders.on(site) + 1);
-        }
-    }
-    let agree = sites
-        .iter()
-        .all(|(id, site)| claims.on(id) == holders.on(id) && claims.on(id) <= site.capacity);
-    require(agree, "its claims are not those of its intents")
+    let holders = count_holders(world, |_| true);
+    let held = |id| holders.get(&id).copied().unwrap_or(0);
+    let agree =
+        sites.iter().all(|(id, site)| claims.on(id) == held(id) && claims.on(id) <= site.capacity);
+    require(agree, "its claims are not those of its intents")?;
+
+    let queues = world.resource::<Queues>();
+    let tickets = queues.tickets.iter().filter_map(|ticket| Some(ticket.intent?.0));
+    let ticketed: HashSet<_> = tickets.collect();
+    let intents = world.query::<(Entity, &Intent)>();
+    let is_lost =
+        |(entity, it): (_, &Intent)| it.is_in(Phase::Queueing) && !ticketed.contains(&entity);
+    require(!intents.iter().any(is_lost), "an intent waits in no queue")
 }
 
 fn agents(world: &World) -> Result<(), LoadError> {
@@ -63,9 +67,9 @@ fn agents(world: &World) -> Result<(), LoadError> {
         .query::<&Intent>()
         .iter()
         .filter(|intent| intent.requester == Requester::Task)
-        .map(|intent| (intent.agent, intent.request.turn()))
+        .map(|intent| (intent.agent, intent.request.shortened()))
         .collect();
-    for (agent, id, body, task) in world.query::<(Entity, &AgentId, &Body, &Task)>().iter() {
+    for (agent, id, body, task) in world.query::<(Entity, &AgentId, &Body, &TaskState)>().iter() {
         let is_own = |intent| world.get::<Intent>(intent).is_some_and(|it| it.agent == agent);
         let is_sent = |request| requests.contains(&(agent, request));
         require(body.intents().all(is_own), "lists an intent that is gone, or another's")

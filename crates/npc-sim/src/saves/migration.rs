@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use throng::{Entity, Schema};
 use throng_htn::Plan;
 
-use crate::behaviour::Agenda;
+use crate::behaviour::CurrentPlan;
 use crate::events::{BoundedLog, EventLog, Report};
 use crate::game::{Facts, Globals, Records};
 use crate::unhashed::Unhashed;
@@ -71,7 +71,7 @@ impl<G: Game> Migration<G> {
         self,
         convert: fn(Old) -> G::Argument,
     ) -> Self {
-        self.with(move |old: Plan<Old>| Agenda::<G>(old.map_arguments(convert)))
+        self.with(move |old: Plan<Old>| CurrentPlan::<G>(old.map_arguments(convert)))
     }
 
     /// Converts each [`Game::Event`] that was not drained.

@@ -6,22 +6,26 @@
 use throng::Schema;
 
 use super::Fingerprints;
-use crate::actions::Effect;
+use crate::actions::{Effect, NeedChanges};
 use crate::agent::{
     AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile, RemovedAgents, SocialZones,
 };
-use crate::behaviour::{Agenda, NeedsPlan, PlanningBacklog, Resting, Task, TaskIsDue};
+use crate::behaviour::{
+    CurrentPlan, Failures, NeedsPlan, PlanGivenUp, PlanningBacklog, Resting, TaskIsDue, TaskState,
+};
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::events::{EventLog, Report};
 use crate::game::{Facts, Globals, Records};
-use crate::intents::{Awake, Bid, Body, Contested, Ended, Intent, Notice, Unannounced};
+use crate::intents::{
+    Awake, Bid, Body, ClaimChange, Ended, Intent, NeedsArbitration, NewIntent, Notice, Patience,
+};
 use crate::movement::{
     FieldRequest, FlowFields, Journey, LongSearches, MapEdits, NeedsPath, Path, PathRequest,
     Position, Pursuing, Stride, Walking,
 };
 use crate::presentation::Drawn;
-use crate::sites::{ClaimChange, Claims, Sites};
+use crate::sites::{Claims, Queues, Reservations, Sites};
 use crate::space::WorldSpace;
 use crate::terrain::Terrain;
 use crate::{Counters, Game, Rules, Settings};
@@ -35,19 +39,20 @@ macro_rules! add {
 /// Adds the simulation's types, the game's actions and its migrations to an engine's schema.
 pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
     let schema = add!(schema.component:
-        AgentId, Profile, Needs, NeedRates, OnMap, Drawn, Body, Contested,
-        Facts<G>, Agenda<G>, Task, NeedsPlan, TaskIsDue, Resting,
+        AgentId, Profile, Needs, NeedRates, OnMap, Drawn, Body, NeedsArbitration,
+        Facts<G>, CurrentPlan<G>, TaskState, NeedsPlan, TaskIsDue, Resting,
         Position, Stride, Path, Journey, NeedsPath, Walking, Pursuing,
-        Intent, Unannounced, Awake,
+        Intent, Patience, NewIntent, Awake,
     );
     let schema = add!(schema.resource:
         Settings, Clock, Counters, Changes, Fingerprints, WorldSpace,
-        Terrain, MapEdits, FlowFields, LongSearches, Sites, Claims,
-        Directory, RemovedAgents, Nearby, SocialZones, PlanningBacklog,
+        Terrain, MapEdits, FlowFields, LongSearches, Sites, Claims, Queues, Reservations,
+        Directory, RemovedAgents, Nearby, SocialZones, PlanningBacklog, Failures,
         Globals<G>, Records<G>, EventLog<G>,
     );
     let schema = add!(schema.event:
-        Bid, Notice, Ended, Effect, ClaimChange, PathRequest, FieldRequest, Report<G>,
+        Bid, Notice, Ended, Effect, NeedChanges, PlanGivenUp, ClaimChange,
+        PathRequest, FieldRequest, Report<G>,
     );
     let schema = rules.actions.iter().fold(schema, |schema, action| (action.add_to_schema)(schema));
     rules.schema_changes.iter().fold(schema, |schema, change| change(schema))

@@ -8,12 +8,12 @@ use throng_htn::{Planner, Primitive};
 use throng_nav::{Cell, Direction, Grid};
 
 use crate::agent::{AgentId, Profile};
-use crate::behaviour::{Agenda, Task};
+use crate::behaviour::{CurrentPlan, TaskState};
 use crate::clock::Clock;
 use crate::game::Globals;
-use crate::intents::{Body, Ended, Intent, Notice, Requester, Target};
+use crate::intents::{Body, ClaimChange, Ended, Intent, Notice, Requester, Target};
 use crate::movement::{Path, Position, Stride, Walking};
-use crate::sites::{ClaimChange, Claims, Sites};
+use crate::sites::{Claims, Sites};
 use crate::*;
 
 struct Yard;
@@ -75,6 +75,11 @@ fn part<T: Component>(world: &mut World, entity: Entity) -> &mut T {
     world.get_mut(entity).unwrap()
 }
 
+fn unclaim(world: &mut World, seat: SiteId) {
+    let sites = world.resource::<Sites>().clone();
+    world.resource_mut::<Claims>().add(seat, -1, &sites);
+}
+
 #[test]
 fn the_save_of_another_game_or_program_is_refused() {
     struct Other;
@@ -132,13 +137,13 @@ fn a_task_or_a_kind_that_the_rules_lack_is_refused() {
     let builder = names.fold(builder, |builder, name| builder.primitive(Primitive::new(name, ())));
     let plan = Planner::new().plan(&builder.build("third").unwrap(), &(), 0).unwrap();
     check_refused("has a plan with an unknown step", |world, it| {
-        *part(world, it.agent) = Agenda::<Yard>(plan);
+        *part(world, it.agent) = CurrentPlan::<Yard>(plan);
     });
     let stranger = AgentKind::custom(5);
     check_refused("not fit the rules", |world, it| {
         part::<Profile>(world, it.agent).kind = stranger
     });
-    check_refused("of two kinds", |world, it| part::<Task>(world, it.agent).kind = stranger);
+    check_refused("of two kinds", |world, it| part::<TaskState>(world, it.agent).kind = stranger);
 }
 
 #[test]
@@ -167,13 +172,14 @@ fn entities_that_do_not_fit_together_are_refused() {
     check_refused("disagree", |world, it| part::<Intent>(world, it.intent).agent = it.neighbour);
     check_refused("disagree", |world, it| *part(world, it.agent) = Body::default());
     check_refused("lists an intent that is gone", |world, it| {
-        world.resource_mut::<Claims>().set(it.seat, 0);
+        unclaim(world, it.seat);
         world.despawn(it.intent)
     });
     check_refused("awaits a request that nobody has", |world, it| {
-        part::<Task>(world, it.agent).awaited = Some(RequestId::of_task(it.agent, 777).turn());
+        part::<TaskState>(world, it.agent).awaited =
+            Some(RequestId::of_task(it.agent, 777).shortened());
     });
-    check_refused("its claims", |world, it| world.resource_mut::<Claims>().set(it.seat, 0));
+    check_refused("its claims", |world, it| unclaim(world, it.seat));
 }
 
 #[test]
@@ -185,11 +191,11 @@ fn stray_events_and_goals_do_not_stop_a_loaded_crowd() {
         world.outbox().send_to(it.neighbour, ended);
         world.outbox().send_to(it.agent, Notice::Granted);
         world.outbox().send_to(it.intent, Notice::Arrived(OUTSIDE));
-        let want = ClaimChange::want(it.agent, part(world, it.intent));
+        let want = ClaimChange::Want { priority: Priority::ORDER, request, intent: it.agent };
         world.outbox().send(want);
     };
     let far_goal = |world: &mut World, it: Victim| {
-        world.resource_mut::<Claims>().set(it.seat, 0);
+        unclaim(world, it.seat);
         part::<Intent>(world, it.intent).target = Target::Cell(OUTSIDE);
     };
     for mut loaded in [load_tampered(stray).unwrap(), load_tampered(far_goal).unwrap()] {

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use crate::agent::{Directory, Nearby, NeedRates, Needs, OnMap, SocialZones};
 use crate::behaviour::{Brain, BrainData};
 use crate::error::check_range;
-use crate::intents::{Body, Verdict};
+use crate::intents::{Body, Interrupt};
 use crate::movement::{Legs, LegsData, Position, Speeds, relocate};
 use crate::presentation::Drawn;
 use crate::terrain::Terrain;
@@ -129,9 +129,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 on_map.set_enabled(false);
                 legs.stand();
                 legs.release(position.0);
-                body.judge(Verdict::Withdraw, |_| true);
+                body.interrupt(Interrupt::Withdraw, |_| true);
                 brain.switch_off();
-                brain.contested.set_enabled(true);
+                brain.needs_arbitration.set_enabled(true);
             },
         );
         Ok(())
@@ -218,7 +218,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 let (mut legs, mut brain) = (Legs::of(legs), Brain::<G>::of(brain));
                 relocate(cell, position, &mut legs, body);
                 *drawn = Drawn::at_rest(cell, legs.stride);
-                brain.contested.set_enabled(true);
+                brain.needs_arbitration.set_enabled(true);
                 brain.rouse();
             },
         );

@@ -4,21 +4,39 @@ use std::borrow::Borrow;
 use std::time::Duration;
 
 use throng::prelude::*;
+use uuid::Uuid;
 
+use crate::agent::AgentId;
+use crate::behaviour::{
+    CurrentPlan, FAILURE_MEMORY, FailureRecord, Failures, Flag, Resting, SHORT_REST, TaskState,
+};
 use crate::intents::{Body, Intent, Phase, Requester};
 use crate::movement::{Journey, NeedsPath, Pursuing, Walking};
-use crate::sites::{Claims, Sites};
-use crate::{Game, Simulation, Slots, Status};
+use crate::sharing::count_holders;
+use crate::sites::{Claims, Queues, Sites, Ticket, TicketState};
+use crate::{Failure, Game, Simulation, Slots, Status};
 
-/// What [`Simulation::audit`] found. All but `stuck` are 0 unless the library has a bug.
+/// Fewer failures in a row are bad luck.
+const FAILURES_IN_A_LOOP: u32 = 3;
+
+/// What [`Simulation::audit`] found. `stuck`, `looping` and `starved` point to the game's rules or
+/// its map. The other counts are 0 unless the library has a bug.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audit {
     /// Requests that have made no progress for the given time: waiting for slots or for a path.
     pub stuck: u64,
+    /// Agents whose plans have all failed for the given time, other than for want of room at a site.
+    pub looping: u64,
+    /// Agents that have waited for room at a site for the given time, in its queue or by trying again.
+    pub starved: u64,
+    /// The lowest id among the agents that are stuck, looping or starved, to
+    /// [`explain`](Simulation::explain).
+    pub example: Option<Uuid>,
     /// Sites that more intents hold than they have room for.
     pub sites_overbooked: u64,
-    /// Claims that no active intent of a living agent holds, or the reverse.
+    /// Claims that no living agent holds, by an active intent, a reservation or its turn in a queue, or
+    /// the reverse.
     pub claims_leaked: u64,
     /// Active intents that hold a slot which another of the same agent holds too.
     pub slots_held_twice: u64,
@@ -30,26 +48,44 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     pub fn audit(&self, patience: Duration) -> Audit {
         let world = self.world();
         let (sites, claims): (&Sites, &Claims) = (world.resource(), world.resource());
-        let patience = self.clock().ticks_in(patience);
-        let mut audit = Audit::default();
-        let mut holders = Claims::default();
+        let (ticks, mut audit) = (self.clock().ticks_in(patience), Audit::default());
+        let (mut stuck, mut looping, mut starved) = (Vec::new(), Vec::new(), Vec::new());
         for intent in world.query::<&Intent>().iter() {
             let is_own = intent.requester != Requester::Partner;
-            audit.stuck +=
-                u64::from(is_own && self.ticks_stalled(intent).is_some_and(|it| it >= patience));
-            let Some(site) = intent.claim() else { continue };
-            if intent.status == Status::Active
-                && world.contains(intent.agent)
-                && sites.get(site).is_ok()
+            if is_own && self.ticks_stalled(intent).is_some_and(|it| it >= ticks) {
+                stuck.push(intent.agent);
+            }
+            let is_void = |site| intent.status != Status::Active || sites.get(site).is_err();
+            audit.claims_leaked += u64::from(intent.claim().is_some_and(is_void));
+        }
+        for (agent, record) in world.resource::<Failures>().iter() {
+            if self.ticks().saturating_sub(record.first_at) >= ticks.into()
+                && self.is_looping(agent, record)
             {
-                holders.set(site, holders.on(site) + 1);
-            } else {
-                audit.claims_leaked += 1;
+                let is_full = record.failure == Some(Failure::Full);
+                if is_full { &mut starved } else { &mut looping }.push(agent);
             }
         }
+        let has_waited = |ticket: &&Ticket| {
+            let waited = Duration::from_millis(self.clock().now().saturating_sub(ticket.issued_at));
+            ticket.state != TicketState::Away && waited >= patience
+        };
+        let tickets = world.resource::<Queues>().tickets.iter();
+        starved.extend(tickets.filter(has_waited).map(|ticket| ticket.holder.agent));
+        starved.sort_unstable();
+        starved.dedup();
+        // An operator that finds no site free declines.
+        looping.retain(|agent| starved.binary_search(agent).is_err());
+        [audit.stuck, audit.looping, audit.starved] =
+            [&stuck, &looping, &starved].map(|it| it.len() as u64);
+        let troubled = stuck.into_iter().chain(looping).chain(starved);
+        audit.example = troubled.filter_map(|agent| Some(world.get::<AgentId>(agent)?.0)).min();
+
+        let holders = count_holders(world, |agent| world.contains(agent));
         for (id, site) in sites.iter() {
-            audit.sites_overbooked += u64::from(holders.on(id) > site.capacity);
-            audit.claims_leaked += u64::from(holders.on(id).abs_diff(claims.on(id)));
+            let held = holders.get(&id).copied().unwrap_or(0);
+            audit.sites_overbooked += u64::from(held > site.capacity);
+            audit.claims_leaked += u64::from(held.abs_diff(claims.on(id)));
         }
         for (agent, body) in world.query::<(Entity, &Body)>().iter() {
             if body.entries().len() > 1 {
@@ -64,10 +100,37 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         audit
     }
 
-    /// `None` if the intent is making progress: its agent walks, or its action has started.
+    /// Whether a run of failures goes on. One that has got to the task that failed, and has been at it
+    /// for a while, has broken out.
+    fn is_looping(&self, agent: Entity, record: &FailureRecord) -> bool {
+        let world = self.world();
+        let Some((task, CurrentPlan(plan))) =
+            world.get::<TaskState>(agent).zip(world.get::<CurrentPlan<G>>(agent))
+        else {
+            return false;
+        };
+        let (domain, ago) =
+            (self.rules().domain(task.kind), self.ticks().saturating_sub(record.last_at));
+        let is_on_its_way =
+            || plan.remaining().skip(1).any(|step| domain.name(step) == record.task);
+        let has_just_woken =
+            || ago <= (task.rest_length() + SHORT_REST).into() && !self.has_got_going(agent);
+        task.is(Flag::IsFailing)
+            && record.count >= FAILURES_IN_A_LOOP
+            && ago <= FAILURE_MEMORY.into()
+            && (world.is_enabled::<Resting>(agent) || is_on_its_way() || has_just_woken())
+    }
+
+    fn has_got_going(&self, agent: Entity) -> bool {
+        let goes_well = |it: &Intent| it.is_acting() || it.claim().is_some();
+        self.intents_of(agent).any(|(_, it)| it.requester == Requester::Task && goes_well(it))
+    }
+
+    /// `None` if the intent is making progress: its agent walks, it is in a queue, or its action has
+    /// started.
     fn ticks_stalled(&self, intent: &Intent) -> Option<u32> {
         let (world, agent) = (self.world(), intent.agent);
-        let since = if intent.is_acting() {
+        let since = if intent.is_acting() || intent.is_in(Phase::Queueing) {
             return None;
         } else if !intent.is_in(Phase::Approaching) {
             intent.since

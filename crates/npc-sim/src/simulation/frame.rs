@@ -6,12 +6,16 @@ use throng::prelude::*;
 
 use super::views::animation_of;
 use crate::agent::{AgentId, OnMap, Profile};
+use crate::behaviour::TaskState;
 use crate::events::EventLog;
 use crate::intents::Body;
 use crate::movement::{Journey, Stride};
 use crate::presentation::Drawn;
 use crate::space::WorldSpace;
 use crate::{Event, Game, Instance, Simulation, Space};
+
+type Looks<'a> =
+    (&'a AgentId, &'a Profile, &'a Drawn, (&'a Stride, &'a Journey), (&'a Body, &'a TaskState));
 
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// Replaces the contents of `instances` with the agents on the map.
@@ -21,20 +25,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// are removed.
     pub fn fill_instances(&self, fraction: f32, instances: &mut Vec<Instance>) {
         let fraction = if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) };
-        let (space, now) = (self.space(), self.clock().stamp());
-        let agents = self
-            .world()
-            .query_filtered::<(&AgentId, &Profile, &Drawn, &Stride, &Journey, &Body), With<OnMap>>(
-            );
+        let (space, clock) = (self.space(), self.clock());
+        let agents = self.world().query_filtered::<Looks, With<OnMap>>();
         instances.clear();
-        instances.extend(agents.iter().map(|(id, profile, drawn, stride, journey, body)| {
-            Instance {
-                id: id.0,
-                position: space.to_world(drawn.position(fraction)).into(),
-                rotation: space.rotation(drawn.angle(fraction)).into(),
-                model: profile.model,
-                animation: animation_of(stride, journey, body, now),
-            }
+        instances.extend(agents.iter().map(|(id, profile, drawn, legs, doing)| Instance {
+            id: id.0,
+            position: space.to_world(drawn.position(fraction)).into(),
+            rotation: space.rotation(drawn.angle(fraction)).into(),
+            model: profile.model,
+            animation: animation_of(legs, doing, &clock),
         }));
     }
 
@@ -45,11 +44,12 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     /// The events that wait to be [drained](Self::drain_events), oldest first. It leaves them there.
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event<G::Event>> + ExactSizeIterator {
-        self.world().resource::<EventLog<G>>().0.events.iter()
+        self.world().resource::<EventLog<G>>().0.iter()
     }
 
     /// How many events were dropped so far, because more than
-    /// [`event_capacity`](crate::Settings::event_capacity) were waiting.
+    /// [`event_capacity`](crate::Settings::event_capacity) were waiting. Those of the latest tick are
+    /// never dropped, and the end of an order only after it has waited for 1,024 ticks.
     pub fn dropped_events(&self) -> u64 {
         self.world().resource::<EventLog<G>>().0.dropped
     }
@@ -60,7 +60,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     ///
     /// The iterator borrows the simulation, so collect it before you answer an event with an order.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event<G::Event>> {
-        self.resource_mut::<EventLog<G>>().0.events.drain(..)
+        self.resource_mut::<EventLog<G>>().0.drain()
     }
 
     /// Sets the cell size, the origin and the up axis.

@@ -6,9 +6,11 @@ use throng::prelude::*;
 use uuid::Uuid;
 
 use crate::actions::{ActionType, Payload};
-use crate::intents::{Awake, Body, Contested, Entry, Requester, Unannounced, Verdict};
+use crate::intents::{
+    Awake, Body, Entry, Intent, Interrupt, NeedsArbitration, NewIntent, Requester,
+};
 use crate::terrain::Terrain;
-use crate::{Action, Counters, Error, Game, Request, RequestId, Simulation};
+use crate::{Action, Counters, Error, Game, MAX_ORDERS, Request, RequestId, Simulation};
 
 impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Gives an agent an order, which competes for its slots from the next tick on. By default it
@@ -19,27 +21,39 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     ///
     /// # Errors
     /// Refuses an agent that is unknown or off the map, a cell that is not open, and a site, another
-    /// agent, a need or an action that is unknown.
+    /// agent, a need or an action that is unknown. Also refuses more than [`MAX_ORDERS`] for one agent, and
+    /// a [reservation](Request::reserve).
     pub fn order<A: Action<G>>(
         &mut self,
         id: Uuid,
         request: Request<A>,
     ) -> Result<RequestId, Error> {
         let (agent, world) = (self.entity_on_map(id)?, self.world());
+        if request.is_reservation() {
+            return Err(Error::OrderedReservation);
+        }
+        let entries = world.get::<Body>(agent).map_or(&[][..], Body::entries);
+        let orders = entries.iter().filter(|it| it.requester == Requester::Game && !it.is_doomed());
+        if entries.len() >= MAX_ORDERS && orders.count() >= MAX_ORDERS {
+            return Err(Error::TooManyOrders(id));
+        }
         let wanted = ActionType::of::<G, A>().type_id;
         if !self.rules().actions.iter().any(|action| action.type_id == wanted) {
             return Err(Error::UnknownAction(A::NAME));
         }
         request.cell().map_or(Ok(()), |cell| world.resource::<Terrain>().check_open(cell))?;
         let request_id = RequestId::of_order(self.counters().orders + 1);
-        let (intent, action) = request.resolve(
+        let (intent, action, patience) = request.resolve(
             (agent, request_id, Requester::Game),
             (world.resource(), world.resource(), self.clock().stamp()),
         )?;
         intent.restores.map_or(Ok(()), |(need, _)| self.rules().check_need(need))?;
 
-        let tags = (Disabled(Unannounced), Disabled(Awake));
-        let entity = self.world_mut().spawn((intent, Payload::<G, A>::new(action), tags));
+        let parts = (intent, Payload::<G, A>::new(action), Disabled(NewIntent), Awake);
+        let entity = match patience {
+            None => self.world_mut().spawn(parts),
+            Some(patience) => self.world_mut().spawn((parts, patience)),
+        };
         self.change_body(agent, |body| body.add(Entry::of(entity, &intent)));
         let counters = self.resource_mut::<Counters>();
         counters.orders += 1;
@@ -54,9 +68,17 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent, and a request that it does not have or that has ended.
     pub fn cancel(&mut self, id: Uuid, request: RequestId) -> Result<(), Error> {
         let agent = self.entity_of(id)?;
-        let found = self.intents_of(agent).find(|(_, intent)| intent.request == request);
-        let (intent, _) = found.ok_or(Error::UnknownRequest(request))?;
-        self.change_body(agent, |body| body.judge(Verdict::Cancel, |entry| entry.intent == intent));
+        let world = self.world();
+        let request_of = |intent| world.get::<Intent>(intent).map(|intent| intent.request);
+        let place = world.get::<Body>(agent).and_then(|body| {
+            let is_it = |it: &Entry| {
+                it.requester != Requester::Game && request_of(it.intent) == Some(request)
+            };
+            let order = body.find_order(|intent| request_of(intent).cmp(&Some(request)));
+            order.or_else(|| body.entries().iter().position(is_it))
+        });
+        let place = place.ok_or(Error::UnknownRequest(request))?;
+        self.change_body(agent, |body| body.cancel(place));
         Ok(())
     }
 
@@ -66,14 +88,17 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent.
     pub fn cancel_orders(&mut self, id: Uuid) -> Result<(), Error> {
         let is_order = |entry: &Entry| entry.requester == Requester::Game;
-        self.change_body(self.entity_of(id)?, |body| body.judge(Verdict::Cancel, is_order));
+        self.change_body(self.entity_of(id)?, |body| body.interrupt(Interrupt::Cancel, is_order));
         Ok(())
     }
 
     fn change_body(&mut self, agent: Entity, change: impl FnOnce(&mut Body)) {
-        self.change::<(&mut Body, Toggle<Contested>), _>(agent, |(body, mut contested)| {
-            change(body);
-            contested.set_enabled(true);
-        });
+        self.change::<(&mut Body, Toggle<NeedsArbitration>), _>(
+            agent,
+            |(body, mut needs_arbitration)| {
+                change(body);
+                needs_arbitration.set_enabled(true);
+            },
+        );
     }
 }

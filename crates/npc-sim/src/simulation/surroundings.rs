@@ -11,7 +11,7 @@ use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::game::{Globals, Records};
 use crate::movement::{FlowFields, Legs, LegsData, MapEdits, note_site_change};
-use crate::sites::{Claims, Sites};
+use crate::sites::{Claims, Queues, Sites};
 use crate::terrain::Terrain;
 use crate::{Error, Game, Settings, Simulation, Site, SiteId};
 
@@ -34,12 +34,21 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         self.world().resource::<Sites>().iter()
     }
 
-    /// How many claims a site has.
+    /// How many claims a site has, counting reservations and room that is kept for the next in its queue.
     ///
     /// # Errors
     /// Refuses an unknown id.
     pub fn claims_on(&self, id: SiteId) -> Result<u32, Error> {
         self.site(id).map(|_| self.world().resource::<Claims>().on(id))
+    }
+
+    /// How many agents wait in a site's queue, as [`Situation::queue_length`](crate::Situation::queue_length)
+    /// counts them.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn queue_length(&self, id: SiteId) -> Result<u32, Error> {
+        self.site(id).map(|site| self.world().resource::<Queues>().tickets.queue_length(id, site))
     }
 
     /// The memory that flow fields hold, as [`Budget::field_bytes`](crate::Budget::field_bytes) counts it.
@@ -87,7 +96,11 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         }
         let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
         self.resource_mut::<MapEdits>().note(cell, is_open);
-        let uncovers_site = is_open && self.world().resource::<Sites>().is_any_on(cell);
+        let uncovered = self.world().resource::<Sites>().on(cell).filter(|_| is_open);
+        let to_serve = &mut self.resource_mut::<Queues>().to_serve;
+        let before = to_serve.len();
+        to_serve.extend(uncovered);
+        let uncovers_site = to_serve.len() > before;
         let changes = self.resource_mut::<Changes>();
         changes.has_opened_cell |= is_open;
         changes.has_added_site |= uncovers_site;
@@ -116,9 +129,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     pub fn add_site(&mut self, site: Site) -> Result<SiteId, Error> {
         self.terrain().check_open(site.cell)?;
         site.place.map(|place| self.site(place)).transpose()?;
-        self.resource_mut::<Changes>().has_added_site = true;
         let id = self.resource_mut::<Sites>().add(site);
-        note_site_change(self.world_mut(), site.kind, site.cell);
+        self.note_site_change(id, None, Some(site));
         Ok(id)
     }
 
@@ -128,22 +140,21 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown site, and a cell that is not open.
     pub fn move_site(&mut self, id: SiteId, cell: Cell) -> Result<(), Error> {
         self.terrain().check_open(cell)?;
-        let site = *self.site(id)?;
-        self.resource_mut::<Sites>().relocate(id, cell)?;
-        note_site_change(self.world_mut(), site.kind, cell);
-        self.note_site_left(site);
+        if self.site(id)?.cell != cell {
+            let site = self.resource_mut::<Sites>().relocate(id, cell)?;
+            self.note_site_change(id, Some(site), Some(Site { cell, ..site }));
+        }
         Ok(())
     }
 
-    /// Removes a site, with its claims. Requests for it fail in the next tick. Sites that belonged to
+    /// Removes a site, with its claims and reservations. Requests for it fail in the next tick. Sites that belonged to
     /// it stay.
     ///
     /// # Errors
     /// Refuses an unknown site.
     pub fn remove_site(&mut self, id: SiteId) -> Result<(), Error> {
         let site = self.resource_mut::<Sites>().remove(id)?;
-        self.resource_mut::<Claims>().set(id, 0);
-        self.note_site_left(site);
+        self.note_site_change(id, Some(site), None);
         Ok(())
     }
 
@@ -186,8 +197,15 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         result
     }
 
-    fn note_site_left(&mut self, site: Site) {
-        self.resource_mut::<Changes>().has_moved_or_removed_site = true;
-        note_site_change(self.world_mut(), site.kind, site.cell);
+    /// Tells all that follow the sites of a change that has been made.
+    fn note_site_change(&mut self, id: SiteId, before: Option<Site>, after: Option<Site>) {
+        let changes = self.resource_mut::<Changes>();
+        changes.has_added_site |= before.is_none();
+        changes.has_moved_or_removed_site |= before.is_some();
+        self.resource_mut::<Claims>().note_change(id, before, after);
+        self.resource_mut::<Queues>().to_serve.extend(after.map(|_| id));
+        for site in after.into_iter().chain(before) {
+            note_site_change(self.world_mut(), site.kind, site.cell);
+        }
     }
 }

@@ -8,11 +8,12 @@ use throng_nav::{Cell, Direction};
 use uuid::Uuid;
 
 use crate::agent::{AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile};
-use crate::behaviour::{Agenda, Task};
-use crate::clock::Stamp;
+use crate::behaviour::{CurrentPlan, TaskState};
+use crate::clock::Clock;
 use crate::game::Facts;
 use crate::intents::{Body, Intent, Requester};
-use crate::movement::{Gait, Goal, Journey, Path, Position, Stride, cells_ahead};
+use crate::movement::{Goal, Journey, Path, Position, Stride, cells_ahead};
+use crate::sites::{Reservations, Term};
 use crate::{
     ActionKind, AgeGroup, AgentKind, Animation, Error, Game, Gender, Need, Priority, RequestId,
     Simulation, SiteId, Slots, Status,
@@ -152,8 +153,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// Refuses an unknown id.
     pub fn plan(&self, id: Uuid) -> Result<PlanView<'_>, Error> {
         let (world, agent) = (self.world(), self.entity_of(id)?);
-        let parts = world.get::<Task>(agent).zip(world.get::<Agenda<G>>(agent));
-        let (task, Agenda(plan)) = parts.ok_or(Error::UnknownAgent(id))?;
+        let parts = world.get::<TaskState>(agent).zip(world.get::<CurrentPlan<G>>(agent));
+        let (task, CurrentPlan(plan)) = parts.ok_or(Error::UnknownAgent(id))?;
         let domain = self.rules().domain(task.kind);
         Ok(PlanView {
             steps: plan.steps().map(|step| domain.name(step)).collect(),
@@ -203,6 +204,12 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let active =
             || self.intents_of(entity).map(|it| it.1).filter(|it| it.status == Status::Active);
         let partner = active().find_map(Intent::other_agent);
+        let task: &TaskState = world.get(entity)?;
+        let posed_at = || {
+            let mut kept = world.resource::<Reservations>().of(entity).iter();
+            let last_used = kept.rfind(|it| matches!(it.term, Term::NextStep | Term::Expired));
+            task.shown_pose(clock.tick).and(last_used).map(|it| it.site)
+        };
         Some(Agent {
             id: world.get::<AgentId>(entity)?.0,
             kind: profile.kind,
@@ -212,12 +219,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             model: profile.model,
             cell: world.is_enabled::<OnMap>(entity).then_some(position.0),
             facing: stride.direction,
-            animation: animation_of(stride, journey, world.get(entity)?, clock.stamp()),
+            animation: animation_of((stride, journey), (world.get(entity)?, task), &clock),
             walk_speed,
             run_speed,
             goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(route.goal()),
             awaits_path: journey.goal.is_some() && !stride.is_moving(),
-            site: active().find_map(|intent| intent.spot).map(|spot| spot.site),
+            site: active()
+                .find_map(|intent| intent.site_cell)
+                .map(|site_cell| site_cell.site)
+                .or_else(posed_at),
             partner: partner.and_then(|partner| world.get::<AgentId>(partner)).map(|id| id.0),
             facts: world.get::<Facts<G>>(entity)?.0,
             needs: std::array::from_fn(|index| {
@@ -228,16 +238,13 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 }
 
+#[inline]
 pub(super) fn animation_of(
-    stride: &Stride,
-    journey: &Journey,
-    body: &Body,
-    now: Stamp,
+    (stride, journey): (&Stride, &Journey),
+    (body, task): (&Body, &TaskState),
+    clock: &Clock,
 ) -> Animation {
-    let own = if stride.is_moving() { None } else { body.animation() };
-    own.unwrap_or_else(|| match journey.shown_gait(stride, now) {
-        Some(Gait::Walk) => Animation::WALK,
-        Some(Gait::Run) => Animation::RUN,
-        None => Animation::IDLE,
-    })
+    let own = if stride.is_moving() { None } else { body.animation(task.shown_pose(clock.tick)) };
+    let walk = || journey.shown_gait(stride, clock.stamp()).map(Animation::from);
+    own.or_else(walk).unwrap_or(Animation::IDLE)
 }

@@ -1,16 +1,23 @@
 //! Sites: the places, exits, seats and objects that agents go to and claim.
 
+mod choice;
 mod claims;
+mod index;
 mod markers;
+mod queues;
 mod registry;
+mod reservations;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use throng_nav::Cell;
 
-pub(crate) use self::claims::{ClaimChange, Claims, follow_moved_sites, settle_claims};
+pub(crate) use self::choice::{Chooser, Refusal};
+pub(crate) use self::claims::Claims;
+pub(crate) use self::queues::{Errand, Holder, Queues, Ticket, TicketState};
 pub(crate) use self::registry::Sites;
+pub(crate) use self::reservations::{Reservation, Reservations, Term};
 
 /// Something on one cell that agents can go to and claim.
 ///
@@ -107,8 +114,15 @@ impl fmt::Display for SiteId {
     }
 }
 
+/// A site, and the cell on which it was last known to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct SiteCell {
+    pub(crate) site: SiteId,
+    pub(crate) cell: Cell,
+}
+
 /// Which site a request claims. Of several with room that the agent can reach, it gets the nearest
-/// as the crow flies.
+/// on foot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SiteChoice {

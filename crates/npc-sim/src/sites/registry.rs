@@ -1,14 +1,15 @@
 //! Which sites there are.
 //!
-//! Invariant: `vacant` lists slots that hold no site, each once.
+//! Invariant: `vacant` lists entries that hold no site, each once.
 
 use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
-use throng_nav::{Cell, Quadtree};
+use throng_nav::Cell;
 
+use super::index::{Area, Group, SiteIndex};
 use super::{Site, SiteId, SiteKind};
 use crate::Error;
 use crate::unhashed::Unhashed;
@@ -20,104 +21,101 @@ pub(crate) struct Sites(Arc<Registry>);
 
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 struct Registry {
-    slots: Vec<(NonZeroU32, Option<Site>)>,
+    /// By the index of the site, each with its generation.
+    entries: Vec<(NonZeroU32, Option<Site>)>,
     vacant: Vec<u32>,
+    /// Built when it is first needed, and kept up from then on.
     #[serde(skip)]
-    index: Unhashed<OnceLock<Index>>,
-}
-
-/// It follows from the slots, and is built when it is first needed after a change.
-#[derive(Clone, Debug)]
-struct Index {
-    by_place: Vec<(SiteId, SiteId)>,
-    by_kind: Vec<(SiteKind, Quadtree<SiteId>)>,
+    index: Unhashed<OnceLock<SiteIndex>>,
 }
 
 impl Sites {
     pub(crate) fn get(&self, id: SiteId) -> Result<&Site, Error> {
-        let slot = self.0.slots.get(id.index as usize).filter(|slot| slot.0 == id.generation);
-        slot.and_then(|slot| slot.1.as_ref()).ok_or(Error::UnknownSite(id))
+        let entry = self.0.entries.get(id.index as usize).filter(|it| it.0 == id.generation);
+        entry.and_then(|entry| entry.1.as_ref()).ok_or(Error::UnknownSite(id))
     }
 
     /// By ascending index.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (SiteId, &Site)> {
-        (0..).zip(&self.0.slots).filter_map(|(index, (generation, site))| {
+        (0..).zip(&self.0.entries).filter_map(|(index, (generation, site))| {
             Some((SiteId { index, generation: *generation }, site.as_ref()?))
         })
     }
 
-    /// The sites that belong to `place`, by ascending index.
-    pub(crate) fn members(&self, place: SiteId) -> impl Iterator<Item = SiteId> {
-        let pairs = &self.index().by_place;
-        let from_first = &pairs[pairs.partition_point(|pair| pair.0 < place)..];
-        from_first.iter().take_while(move |pair| pair.0 == place).map(|pair| pair.1)
+    pub(crate) fn has_kind(&self, kind: SiteKind) -> bool {
+        self.is_any_near(kind, Cell::default(), u32::MAX)
     }
 
-    pub(crate) fn of_kind(&self, kind: SiteKind) -> Option<&Quadtree<SiteId>> {
-        let trees = &self.index().by_kind;
-        trees.binary_search_by_key(&kind, |tree| tree.0).ok().map(|index| &trees[index].1)
+    /// Whether a site of this kind is within a circle.
+    pub(crate) fn is_any_near(&self, kind: SiteKind, centre: Cell, radius: u32) -> bool {
+        self.index().nearest(Area { group: Group::Kind(kind), centre, radius }, |_| true).is_some()
     }
 
-    pub(crate) fn is_any_on(&self, cell: Cell) -> bool {
-        self.index().by_kind.iter().any(|(_, tree)| tree.within_radius(cell, 0).next().is_some())
+    pub(crate) fn on(&self, cell: Cell) -> impl Iterator<Item = SiteId> + use<> {
+        self.list(Area { group: Group::All, centre: cell, radius: 0 }).map(|(id, _)| id)
     }
 
-    pub(crate) fn cells_of(&self, kind: SiteKind) -> impl Iterator<Item = Cell> {
-        self.iter().filter(move |(_, site)| site.kind == kind).map(|(_, site)| site.cell)
+    pub(crate) fn cells_of(&self, kind: SiteKind) -> impl Iterator<Item = Cell> + use<> {
+        let area = Area { group: Group::Kind(kind), centre: Cell::default(), radius: u32::MAX };
+        self.list(area).map(|(_, cell)| cell)
     }
 
     pub(crate) fn add(&mut self, site: Site) -> SiteId {
-        let registry = self.change();
+        let registry = Arc::make_mut(&mut self.0);
         let index = registry.vacant.pop().unwrap_or_else(|| {
-            registry.slots.push((NonZeroU32::MIN, None));
-            registry.slots.len() as u32 - 1
+            registry.entries.push((NonZeroU32::MIN, None));
+            registry.entries.len() as u32 - 1
         });
-        let slot = &mut registry.slots[index as usize];
-        slot.1 = Some(site);
-        SiteId { index, generation: slot.0 }
+        let id = SiteId { index, generation: registry.entries[index as usize].0 };
+        registry.replace(id, Some(site));
+        id
     }
 
+    /// Returns the site as it was.
     pub(crate) fn relocate(&mut self, id: SiteId, cell: Cell) -> Result<Site, Error> {
-        let site = Site { cell, ..*self.get(id)? };
-        self.change().slots[id.index as usize].1 = Some(site);
+        let site = *self.get(id)?;
+        Arc::make_mut(&mut self.0).replace(id, Some(Site { cell, ..site }));
         Ok(site)
     }
 
     pub(crate) fn remove(&mut self, id: SiteId) -> Result<Site, Error> {
         let site = *self.get(id)?;
-        let registry = self.change();
-        let next_generation = id.generation.checked_add(1);
-        registry.slots[id.index as usize] = (next_generation.unwrap_or(id.generation), None);
-        registry.vacant.extend(next_generation.map(|_| id.index));
+        let registry = Arc::make_mut(&mut self.0);
+        registry.replace(id, None);
+        if let Some(generation) = id.generation.checked_add(1) {
+            registry.entries[id.index as usize].0 = generation;
+            registry.vacant.push(id.index);
+        }
         Ok(site)
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        let mut is_vacant: Vec<_> = self.0.slots.iter().map(|slot| slot.1.is_none()).collect();
+        let mut is_vacant: Vec<_> = self.0.entries.iter().map(|entry| entry.1.is_none()).collect();
         let mut use_up =
             |&index: &u32| is_vacant.get_mut(index as usize).is_some_and(std::mem::take);
         self.0.vacant.iter().all(&mut use_up)
     }
 
-    fn change(&mut self) -> &mut Registry {
-        let registry = Arc::make_mut(&mut self.0);
-        registry.index.take();
-        registry
+    pub(super) fn index(&self) -> &SiteIndex {
+        self.0.index.get_or_init(|| SiteIndex::of(self.iter()))
     }
 
-    fn index(&self) -> &Index {
-        self.0.index.get_or_init(|| {
-            let mut by_place: Vec<_> =
-                self.iter().filter_map(|(id, site)| Some((site.place?, id))).collect();
-            by_place.sort_unstable();
-            let mut sites: Vec<_> = self.iter().collect();
-            sites.sort_by_key(|(_, site)| site.kind);
-            let by_kind = sites.chunk_by(|a, b| a.1.kind == b.1.kind).map(|of_kind| {
-                let mut tree = Quadtree::new();
-                tree.rebuild(of_kind.iter().map(|&(id, site)| (site.cell, id)));
-                (of_kind[0].1.kind, tree)
-            });
-            Index { by_place, by_kind: by_kind.collect() }
-        })
+    fn list(&self, area: Area) -> impl Iterator<Item = (SiteId, Cell)> + use<> {
+        let mut found = Vec::new();
+        self.index().search(area, |_, cell, id| {
+            found.push((id, cell));
+            u32::MAX
+        });
+        found.into_iter()
+    }
+}
+
+impl Registry {
+    fn replace(&mut self, id: SiteId, site: Option<Site>) {
+        let before = std::mem::replace(&mut self.entries[id.index as usize].1, site);
+        if let Some(index) = self.index.get_mut() {
+            before.iter().for_each(|before| index.remove(id, before));
+            site.iter().for_each(|site| index.insert(id, site));
+        }
     }
 }

@@ -95,8 +95,8 @@ fn a_running_plan_gives_way_only_to_one_of_higher_priority() {
     };
     assert_eq!(starts_after([0, 1, 0, 0]), [1]);
     assert_eq!(starts_after([0, 1, 0, 9]), [0_u32; 0], "an equal plan");
-    assert_eq!(starts_after([0, 0, 1, 0]), [0_u32; 0], "a lower plan");
-    assert_eq!(starts_after([1, 0, 1, 0]), [0]);
+    assert_eq!(starts_after([0, 1, 1, 0]), [0_u32; 0], "a lower plan");
+    assert_eq!(starts_after([1, 1, 1, 0]), [0]);
     assert_eq!((sim.counters().replans, sim.counters().cancellations), (1, 1));
 }
 

@@ -44,15 +44,16 @@ fn a_save_that_lacks_any_one_component_or_resource_is_refused() {
         world.save(&mut stripped).unwrap();
         check_refused(&stripped, message);
     };
-    let components = "AgentId Profile Needs OnMap Drawn Body Contested Facts<lab> Agenda<lab> Task \
-        NeedsPlan TaskIsDue Resting Position Stride Path Journey NeedsPath Walking Pursuing";
+    let components = "AgentId Profile Needs OnMap Drawn Body NeedsArbitration Facts<lab> \
+        CurrentPlan<lab> TaskState NeedsPlan TaskIsDue Resting Position Stride Path Journey NeedsPath Walking Pursuing";
     components.split(' ').for_each(|name| check_without(name, "an agent lacks a component"));
-    for name in ["Awake", "Unannounced", "Action<go to>"] {
+    for name in ["Awake", "NewIntent", "Action<go to>"] {
         check_without(name, "an intent lacks");
     }
     check_without("Intent", "its claims are not those of its intents");
     let resources = "Settings Clock Counters Changes Fingerprints Space Terrain FlowFields LongSearches MapEdits Sites Claims \
-        RemovedAgents Nearby SocialZones PlanningBacklog Globals<lab> Records<lab> EventLog<lab>";
+        RemovedAgents Nearby SocialZones PlanningBacklog Globals<lab> Records<lab> EventLog<lab> \
+        Queues Reservations Failures";
     for name in resources.split(' ') {
         check_without(name, &format!("it lacks the resource `npc.{name}`"));
     }

@@ -1,0 +1,140 @@
+//! Answering the intents that ask for a site.
+
+use std::cmp::Reverse;
+
+use throng::prelude::*;
+use throng_nav::Cell;
+
+use super::Sharing;
+use crate::behaviour::Flag;
+use crate::intents::{Intent, Phase, Requester, Target};
+use crate::movement::{Goal, Legs};
+use crate::sites::{Errand, Holder, Refusal, SiteCell, Term};
+use crate::{Failure, Game, Outcome, Priority, SiteChoice, SiteId};
+
+/// An intent that asks for a site.
+#[derive(Clone, Copy)]
+pub(super) struct Asker {
+    pub(super) entity: Entity,
+    pub(super) holder: Holder,
+    pub(super) priority: Priority,
+    pub(super) choice: SiteChoice,
+    pub(super) from: Cell,
+}
+
+impl<G: Game> Sharing<'_, '_, '_, G> {
+    /// Gives an intent the site that is kept for its agent, and returns whether there was one.
+    pub(super) fn grant_kept_site(&mut self, entity: Entity) -> bool {
+        let Some(Asker { holder, choice, from, .. }) = self.asker(entity) else { return false };
+        let agent = holder.agent;
+        let kept = self.chooser(from).kept_for(agent, choice, (self.reservations, self.queues));
+        let Some(site) = kept else { return false };
+        let reservation = self.reservations.find(agent, |it| it.site == site && it.takes_room());
+        let is_for_plan = reservation.as_ref().is_some_and(|it| it.term == Term::Plan);
+        if let Some(reservation) = reservation {
+            reservation.term = if is_for_plan { Term::UsedBy(entity) } else { Term::Expired };
+        } else {
+            let ticket = self.queues.tickets.of(agent).find(|it| it.offer() == Some(site)).copied();
+            ticket.and_then(|ticket| self.queues.tickets.remove(ticket.holder));
+        }
+        self.grant(entity, holder, site);
+        true
+    }
+
+    /// Answers in order of priority. Within one, those who are in a queue come before those who ask
+    /// now. What does not fit in the `budget` for searches waits for the next tick.
+    pub(super) fn answer(&mut self, budget: u32) {
+        let mut asking = std::mem::take(&mut self.queues.unanswered);
+        asking.sort_by_key(|&(priority, _)| Reverse(priority));
+        let (mut work, mut served) = (0, None);
+        asking.retain(|&(priority, intent)| {
+            if work >= budget {
+                return true;
+            }
+            if served.replace(priority) != Some(priority) {
+                self.serve_queues(priority);
+            }
+            // Its turn in a queue may have come just now.
+            if !self.grant_kept_site(intent) {
+                self.answer_one(intent, &mut work);
+            }
+            false
+        });
+        self.queues.unanswered = asking;
+        self.serve_queues(Priority(0));
+    }
+
+    /// The site's claims must count this one already.
+    pub(super) fn grant(&mut self, entity: Entity, holder: Holder, site: SiteId) {
+        self.discard_ticket(holder);
+        let (Ok((intent, _, mut awake)), Ok((position, _, legs, _)), Ok(&crate::Site { cell, .. })) =
+            (self.intents.get_mut(entity), self.agents.get_mut(holder.agent), self.sites.get(site))
+        else {
+            return self.free(site);
+        };
+        if let Target::Reservation(_) = intent.target {
+            intent.phase = Phase::Ready;
+            awake.set_enabled(true);
+            return self.reserve(holder.agent, site, entity);
+        }
+        (intent.site_cell, intent.phase) = (Some(SiteCell { site, cell }), Phase::Approaching);
+        let mut legs = Legs::of(legs);
+        if legs.journey.intent == Some(entity) {
+            legs.set_out(position.0, Goal::Cell, cell, self.clock);
+        }
+    }
+
+    pub(super) fn fail(&mut self, entity: Entity, failure: Failure) {
+        if let Ok((intent, _, mut awake)) = self.intents.get_mut(entity) {
+            intent.end(Outcome::Failed(failure));
+            awake.set_enabled(true);
+        }
+    }
+
+    fn answer_one(&mut self, entity: Entity, work: &mut u32) {
+        let Some(asker) = self.asker(entity) else { return };
+        match self.chooser(asker.from).choose(asker.choice, work) {
+            Ok(SiteCell { site, .. }) => {
+                self.claims.add(site, 1, self.sites);
+                self.grant(entity, asker.holder, site);
+            }
+            Err(Refusal::Full(site)) => self.join_queue(asker, site),
+            Err(Refusal::Hopeless(failure)) => {
+                self.discard_ticket(asker.holder);
+                self.fail(entity, failure);
+            }
+        }
+    }
+
+    fn reserve(&mut self, agent: Entity, site: SiteId, intent: Entity) {
+        match self.reservations.find(agent, |it| it.term == Term::UsedBy(intent)) {
+            Some(earlier) => earlier.term = Term::Plan,
+            None => self.reservations.add(agent, site, Term::Plan),
+        }
+        if let Some((.., brain)) = self.agent(agent) {
+            brain.task.set(Flag::HoldsSites, true);
+        }
+    }
+
+    /// `None` if the intent asks no longer.
+    fn asker(&mut self, entity: Entity) -> Option<Asker> {
+        let intent = self.intent(entity).filter(|intent| intent.is_in(Phase::Claiming))?;
+        let Intent { agent, priority, .. } = intent;
+        let (from, _, brain) = self.agent(agent)?;
+        let errand = match intent.requester {
+            Requester::Task if brain.task.awaits(intent.request) => {
+                Errand::Task(brain.plan.current()?.task_index())
+            }
+            // Its plan has just been dropped, so it is about to be cancelled.
+            Requester::Task => return None,
+            Requester::Game | Requester::Partner => Errand::Order(intent.request),
+        };
+        Some(Asker {
+            entity,
+            holder: Holder { agent, errand },
+            priority,
+            choice: intent.choice()?,
+            from,
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! The lines of an explanation that are about intents and their targets.
+
+use std::borrow::Borrow;
+
+use throng::prelude::*;
+
+use crate::actions::Payload;
+use crate::agent::AgentId;
+use crate::intents::{Intent, Phase, Requester, Target};
+use crate::movement::Journey;
+use crate::{Agent, Game, Simulation, SiteChoice, SiteId, Slots, Status, Talk};
+
+impl<G: Game, H: Borrow<World>> Simulation<G, H> {
+    pub(super) fn describe_intents(&self, entity: Entity, agent: &Agent<G::Facts>) -> Vec<String> {
+        let holds_slots = |it: &&Intent| it.status == Status::Active && it.slots != Slots::NONE;
+        let holders: Vec<_> = self.intents_of(entity).map(|it| it.1).filter(holds_slots).collect();
+        self.intents_of(entity)
+            .map(|intent| self.describe_intent(intent, agent, &holders))
+            .collect()
+    }
+
+    fn describe_intent(
+        &self,
+        (entity, intent): (Entity, &Intent),
+        agent: &Agent<G::Facts>,
+        holders: &[&Intent],
+    ) -> String {
+        let action = |intent: &Intent| self.rules().action_name(intent.action).unwrap_or("unknown");
+        let origin = match intent.requester {
+            Requester::Task => "from its plan".to_owned(),
+            Requester::Game => intent.request.to_string(),
+            Requester::Partner => "by invitation".to_owned(),
+        };
+        let rival = holders.iter().find(|holder| holder.slots.overlaps(intent.slots));
+        let slots = match rival {
+            Some(rival) => {
+                let slots = intent.slots.shared_with(rival.slots);
+                format!("waits for its {slots}, which `{}` holds", action(rival))
+            }
+            None => "waits for its turn".to_owned(),
+        };
+        let state = match (intent.status, intent.phase) {
+            (Status::Pending, _) => slots,
+            (Status::Suspended, _) => format!("was pre-empted, and {slots}"),
+            (Status::Ended(_), _) => "is ending".to_owned(),
+            (_, Phase::Approaching) if agent.awaits_path => {
+                let since = self.world().get::<Journey>(intent.agent).map(|it| it.waiting_since);
+                let ticks = since.map_or(0, |since| self.clock().stamp().ticks_since(since));
+                format!("has waited {ticks} ticks for a path")
+            }
+            (_, Phase::Queueing) => "waits in a queue".to_owned(),
+            (_, Phase::Claiming) => "waits for its claim to be settled".to_owned(),
+            (_, Phase::Approaching) => "is on its way".to_owned(),
+            _ => {
+                let talk = self.world().get::<Payload<G, Talk>>(entity);
+                talk.map_or("is under way", |talk| talk.0.stage_in_words()).to_owned()
+            }
+        };
+        let target =
+            self.describe_target(intent.target, intent.site_cell.map(|site_cell| site_cell.site));
+        let priority = intent.priority.0;
+        format!("Intent `{}`{target} ({origin}, priority {priority}) {state}.", action(intent))
+    }
+
+    /// With a space before it, unless it is empty. `site` is the one that the target has come to.
+    pub(super) fn describe_target(&self, target: Target, site: Option<SiteId>) -> String {
+        if let Some(site) = site {
+            return format!(" at {}", self.describe_site(site));
+        }
+        let name = |other| {
+            self.world()
+                .get::<AgentId>(other)
+                .map_or("an agent that is gone".to_owned(), |id| id.0.to_string())
+        };
+        match target {
+            Target::Here | Target::Site => String::new(),
+            Target::Cell(cell) => format!(" at {cell}"),
+            Target::Nearest(kind) => format!(" at the nearest {kind}"),
+            Target::Agent(other) => format!(" next to {}", name(other)),
+            Target::Partner(other) => format!(" with {}", name(other)),
+            Target::Claim(choice) | Target::Reservation(choice) => {
+                format!(" at {}", self.describe_choice(choice))
+            }
+        }
+    }
+
+    pub(super) fn describe_choice(&self, choice: SiteChoice) -> String {
+        match choice {
+            SiteChoice::This(site) => self.describe_site(site),
+            SiteChoice::AnyIn(kind, place) => {
+                format!("any {kind} in {}", self.describe_site(place))
+            }
+            SiteChoice::AnyNear(kind, radius) => format!("any {kind} within {radius} cells"),
+        }
+    }
+
+    pub(super) fn describe_site(&self, id: SiteId) -> String {
+        match self.site(id) {
+            Ok(site) => format!("the {} on {} ({id})", site.kind, site.cell),
+            Err(_) => format!("the former {id}"),
+        }
+    }
+}

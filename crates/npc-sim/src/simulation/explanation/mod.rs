@@ -1,0 +1,140 @@
+//! Saying in words what an agent does, why, and what it waits for.
+
+mod intents;
+
+use std::borrow::Borrow;
+
+use throng::prelude::*;
+use throng_htn::Planner;
+use uuid::Uuid;
+
+use crate::behaviour::{FailureRecord, Failures, Flag, NeedsPlan, Resting, TaskState};
+use crate::sites::{Chooser, Errand, Queues, Reservations, Term, Ticket, TicketState};
+use crate::{AgentKind, Error, Game, Need, PlanView, Simulation, SiteChoice};
+
+impl<G: Game, H: Borrow<World>> Simulation<G, H> {
+    /// An account of an agent for a person to read: its intents and what they wait for, its plan and
+    /// the methods behind it, its reservations and places in queues, the task that failed and why, and
+    /// which conditions hold or fail now. The wording may change.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn explain(&self, id: Uuid) -> Result<String, Error> {
+        let (entity, agent, rules) = (self.entity_of(id)?, self.agent(id)?, self.rules());
+        let kind = rules.kind_name(agent.kind).unwrap_or("agent");
+        let Some(cell) = agent.cell else {
+            return Ok(format!("The {kind} {id} is off the map, and waits to be placed."));
+        };
+        let animation = rules.animation_name(agent.animation).unwrap_or("unnamed");
+        let mut lines = vec![format!("The {kind} {id} is on {cell}; animation: {animation}.")];
+        lines.extend(self.describe_intents(entity, &agent));
+        lines.extend(self.describe_plan(entity, &self.plan(id)?));
+        lines.extend(self.describe_reservations(entity));
+        let tickets = self.world().resource::<Queues>().tickets.of(entity);
+        lines.extend(tickets.map(|ticket| self.describe_ticket(ticket, agent.kind)));
+        if !rules.needs.is_empty() {
+            let percent = |need| agent.need(need) / (Need::FULL / 100);
+            let levels =
+                rules.needs.iter().map(|&(need, name)| format!("{name} {}%", percent(need)));
+            lines.push(format!("Needs: {}.", join(levels, ", ")));
+        }
+        if size_of::<G::Facts>() > 0 {
+            lines.push(format!("Facts: {:?}", agent.facts));
+        }
+        let explanation = Planner::new().explain(rules.domain(agent.kind), &agent.facts, 0);
+        lines.push("If it planned now:".to_owned());
+        lines.extend(explanation.to_string().lines().map(|line| format!("  {line}")));
+        Ok(lines.join("\n"))
+    }
+
+    fn describe_plan(&self, agent: Entity, plan: &PlanView<'_>) -> Vec<String> {
+        let world = self.world();
+        let Some(task) = world.get::<TaskState>(agent) else { return Vec::new() };
+        let mut lines = Vec::new();
+        if let remaining @ [_, ..] = &plan.steps[plan.steps_done..] {
+            let steps = remaining.iter().map(|step| format!("`{step}`"));
+            lines.push(format!("Plan: {}.", join(steps, ", then ")));
+            let reasons = plan.reasons.iter().filter(|reason| reason.is_current);
+            lines.extend(
+                reasons.map(|it| format!("Why: for `{}` it chose `{}`.", it.task, it.method)),
+            );
+        }
+        if task.is(Flag::HasStarted) && task.awaited.is_none() {
+            lines.push("Its task waits for its facts to change.".to_owned());
+        }
+        lines.extend(task.last_failure.map(|failure| format!("Its last task failed: {failure}.")));
+        let record = world.resource::<Failures>().of(agent).filter(|_| task.is(Flag::IsFailing));
+        lines.extend(record.map(|record| self.describe_failures(record)));
+        if world.is_enabled::<Resting>(agent) {
+            let ticks = task.rest_left(self.clock().stamp());
+            lines.push(format!(
+                "Its last plan came to nothing, so it waits {ticks} ticks or for a change."
+            ));
+        } else if world.is_enabled::<NeedsPlan>(agent) {
+            lines.push("It waits for the planner.".to_owned());
+        }
+        lines
+    }
+
+    fn describe_failures(&self, record: &FailureRecord) -> String {
+        let target = record.target.map(|target| self.describe_target(target, record.site));
+        let step = match &*record.task {
+            "" => "the steps after a pause".to_owned(),
+            task => format!("the task `{task}`{}", target.unwrap_or_default()),
+        };
+        let reason =
+            record.failure.map_or("a condition did not hold".to_owned(), |it| it.to_string());
+        let (count, tick) = (record.count, record.last_at);
+        format!(
+            "Plans that failed in a row: {count}. The latest did in tick {tick}, on {step}: {reason}."
+        )
+    }
+
+    fn describe_reservations(&self, agent: Entity) -> impl Iterator<Item = String> {
+        self.world().resource::<Reservations>().of(agent).iter().filter_map(|reservation| {
+            let term = match reservation.term {
+                Term::Plan | Term::UsedBy(_) => "until its plan ends",
+                Term::NextStep => "for its next task",
+                Term::Expired => return None,
+            };
+            Some(format!("It has reserved {} {term}.", self.describe_site(reservation.site)))
+        })
+    }
+
+    fn describe_ticket(&self, ticket: &Ticket, kind: AgentKind) -> String {
+        let errand = match ticket.holder.errand {
+            Errand::Order(request) => request.to_string(),
+            Errand::Task(index) => {
+                let task = self.rules().domain(kind).actions().nth(index.into());
+                format!("`{}`", task.map_or("unknown", |(name, _)| name))
+            }
+        };
+        let (world, site) = (self.world(), self.describe_site(ticket.site));
+        let wanted = match ticket.choice {
+            SiteChoice::This(_) => String::new(),
+            choice => format!(" It would take {}.", self.describe_choice(choice)),
+        };
+        let seconds = self.clock().now().saturating_sub(ticket.issued_at) / 1000;
+        match (ticket.state, self.site(ticket.site)) {
+            (TicketState::InLine, Ok(found)) => {
+                let (map, sites, claims) = (self.map(), world.resource(), world.resource());
+                let can_use = |&Ticket { from, choice, .. }: &Ticket| {
+                    Chooser { from, map, sites, claims }.suits(choice, ticket.site)
+                };
+                let place =
+                    1 + world.resource::<Queues>().tickets.count_ahead(ticket, found, can_use);
+                format!(
+                    "For {errand} it is number {place} in the queue of {site}, after {seconds} s.{wanted}"
+                )
+            }
+            (TicketState::Offered(_), _) => {
+                format!("Its turn has come: {site} is kept for {errand}.")
+            }
+            _ => format!("If {errand} asks again, it has its old place in the queue of {site}."),
+        }
+    }
+}
+
+fn join(parts: impl Iterator<Item = String>, separator: &str) -> String {
+    parts.collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,149 @@
+//! Which site a [`SiteChoice`] comes to.
+
+use std::collections::BinaryHeap;
+
+use throng_nav::{Cell, NavMap};
+
+use super::index::{Area, Group, is_within};
+use super::{Claims, Queues, Reservations, SiteCell, SiteChoice, SiteId, Sites};
+use crate::Failure;
+use crate::on_foot::with_finder;
+
+/// Paths are compared among so many of the sites that are nearest in a straight line. The longer list
+/// is made only if a site beyond the shorter could be nearer on foot.
+const SHORT_LISTS: [usize; 2] = [8, 1024];
+
+/// A comparison that takes more work than this is left to the straight line.
+const MAX_WORK: u32 = 1 << 17;
+
+/// The sites as an agent on `from` finds them.
+#[derive(Clone, Copy)]
+pub(crate) struct Chooser<'a> {
+    pub(crate) from: Cell,
+    pub(crate) map: &'a NavMap,
+    pub(crate) sites: &'a Sites,
+    pub(crate) claims: &'a Claims,
+}
+
+/// Why a choice comes to no site.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Refusal {
+    /// All that the agent can reach are taken, of which this is the nearest.
+    Full(SiteId),
+    Hopeless(Failure),
+}
+
+impl Chooser<'_> {
+    /// The site with room that is nearest on foot. Adds what its searches took to `work`.
+    pub(crate) fn choose(self, choice: SiteChoice, work: &mut u32) -> Result<SiteCell, Refusal> {
+        let gone = |_| Refusal::Hopeless(Failure::SiteGone);
+        let (group, radius) = match choice {
+            SiteChoice::This(site) => {
+                let cell = self.sites.get(site).map_err(gone)?.cell;
+                // The walk reports a site that has room and cannot be reached.
+                return if self.claims.has_room(site, self.sites) {
+                    Ok(SiteCell { site, cell })
+                } else if self.reaches(cell) {
+                    Err(Refusal::Full(site))
+                } else if self.map.grid().is_open(cell) {
+                    Err(Refusal::Hopeless(Failure::Unreachable))
+                } else {
+                    Err(Refusal::Hopeless(Failure::Blocked))
+                };
+            }
+            SiteChoice::AnyIn(kind, place) => {
+                self.sites.get(place).map_err(gone)?;
+                (Group::KindIn(kind, place), u32::MAX)
+            }
+            SiteChoice::AnyNear(kind, radius) => (Group::Kind(kind), radius),
+        };
+        let area = Area { group, centre: self.from, radius };
+        self.nearest_on_foot(area, work).ok_or_else(|| {
+            let all = self.sites.index();
+            match all.nearest(area, |cell| self.reaches(cell)) {
+                Some((site, _)) => Refusal::Full(site),
+                None if all.nearest(area, |_| true).is_some() => {
+                    Refusal::Hopeless(Failure::Unreachable)
+                }
+                None => Refusal::Hopeless(Failure::NoSite),
+            }
+        })
+    }
+
+    /// Whether this site would do, room or no room.
+    pub(crate) fn suits(self, choice: SiteChoice, id: SiteId) -> bool {
+        self.sites.get(id).is_ok_and(|site| {
+            let is_meant = match choice {
+                SiteChoice::This(wanted) => wanted == id,
+                SiteChoice::AnyIn(kind, place) => site.kind == kind && site.place == Some(place),
+                SiteChoice::AnyNear(kind, radius) => {
+                    site.kind == kind && is_within(self.from, site.cell, radius)
+                }
+            };
+            is_meant && self.reaches(site.cell)
+        })
+    }
+
+    /// A site that would do and is kept for this agent, by a reservation or as its turn in a queue.
+    pub(crate) fn kept_for(
+        self,
+        agent: throng::Entity,
+        choice: SiteChoice,
+        (reservations, queues): (&Reservations, &Queues),
+    ) -> Option<SiteId> {
+        let reserved = reservations.of(agent).iter().filter(|it| it.takes_room()).map(|it| it.site);
+        let offered = queues.tickets.of(agent).filter_map(|ticket| ticket.offer());
+        reserved.chain(offered).find(|&site| self.suits(choice, site))
+    }
+
+    fn reaches(self, cell: Cell) -> bool {
+        self.map.are_connected(self.from, cell)
+    }
+
+    fn nearest_on_foot(self, area: Area, work: &mut u32) -> Option<SiteCell> {
+        let (site, cell) =
+            self.claims.with_room(self.sites).nearest(area, |it| self.reaches(it))?;
+        let mut best = SiteCell { site, cell };
+        with_finder(|finder| {
+            let direct = finder.find_within(self.map, self.from, cell, 0).ok().flatten();
+            let mut cost = direct.map_or(u64::MAX, |path| path.cost());
+            // No site that is missing from the comparison costs less than this.
+            let mut least_unseen = cell.octile_cost(self.from);
+            for length in SHORT_LISTS {
+                if cost <= least_unseen.into() {
+                    break;
+                }
+                let list = self.short_list(area, length, cost.try_into().unwrap_or(u32::MAX));
+                if list.len() < 2 {
+                    break;
+                }
+                let cells: Vec<_> = list.iter().map(|it| it.cell).collect();
+                let found = finder.find_nearest(self.map, self.from, &cells, MAX_WORK);
+                let found = found.ok().flatten().map(|(index, path)| (list[index], path.cost()));
+                *work = work.saturating_add(finder.work() + list.len() as u32);
+                let Some(found) = found else { break };
+                (best, cost) = found;
+                least_unseen =
+                    cells.get(length - 1).map_or(u32::MAX, |it| it.octile_cost(self.from));
+            }
+        });
+        Some(best)
+    }
+
+    /// Up to `length` sites with room whose octile cost is at most `most`, the least first.
+    fn short_list(self, area: Area, length: usize, most: u32) -> Vec<SiteCell> {
+        let mut nearest = BinaryHeap::new();
+        self.claims.with_room(self.sites).search(area, |cost, cell, site| {
+            if cost <= most && self.reaches(cell) {
+                nearest.push((cost, site, cell.x, cell.y));
+            }
+            if nearest.len() > length {
+                nearest.pop();
+            }
+            let farthest = nearest.peek().filter(|_| nearest.len() == length);
+            farthest.map_or(most.saturating_add(1), |farthest| farthest.0)
+        });
+        let sorted = nearest.into_sorted_vec().into_iter();
+        sorted.map(|(_, site, x, y)| SiteCell { site, cell: Cell::new(x, y) }).collect()
+    }
+}
