@@ -2,46 +2,13 @@
 
 use std::time::Duration;
 
-use npc_sim::htn::{Compound, DomainBuilder, Method, Primitive};
+use npc_sim::htn::{Compound, Primitive};
 use npc_sim::*;
 
 use crate::harness::*;
-
-type Builder = DomainBuilder<Numbers, Operator<Lab>, u8>;
-type Step = Primitive<Numbers, Operator<Lab>, u8>;
+use crate::thinkers::*;
 
 const CANCELLED: Status = Status::Ended(Outcome::Cancelled);
-
-/// A task that runs a probe on the legs.
-fn step(name: &'static str, label: u32, ticks: u32) -> Step {
-    Primitive::new(name, Operator::request(move |_, _, _| Some(probe(label, ticks, Slots::LEGS))))
-}
-
-fn always(name: &'static str) -> Method<Numbers, u8> {
-    Method::new(name)
-}
-
-/// A method that applies while this fact is 1.
-fn when(name: &'static str, fact: usize) -> Method<Numbers, u8> {
-    always(name).condition(name, move |facts| facts[fact] == 1)
-}
-
-/// Rules whose thinkers choose among `methods`.
-fn rules_of(tasks: Builder, methods: impl IntoIterator<Item = Method<Numbers, u8>>) -> Rules<Lab> {
-    let root = methods.into_iter().fold(Compound::new("live"), Compound::method);
-    rules().kind(THINKER, "thinker", tasks.compound(root).build("live").unwrap())
-}
-
-fn thinker(rules: Rules<Lab>) -> Sim {
-    let mut sim = Sim::new(rules, open_ground(8, 8), Settings::default()).unwrap();
-    sim.create(AgentSpec::new(id(0), THINKER).at(cell(0, 0))).unwrap();
-    sim
-}
-
-fn starts(events: &[Event<Call>]) -> Vec<u32> {
-    let start = |(_, call)| if let Call::Start(label) = call { Some(label) } else { None };
-    calls(events).into_iter().filter_map(start).collect()
-}
 
 #[test]
 fn each_kind_of_effect_reaches_the_facts_at_its_own_time_or_never() {

@@ -6,13 +6,10 @@ use npc_sim::nav::{Level, Marker, MarkerClass};
 use npc_sim::*;
 
 use crate::harness::*;
+use crate::thinkers::seat;
 
 const STOVE: SiteKind = SiteKind::custom(0);
 const FULL: Outcome = Outcome::Failed(Failure::Full);
-
-fn seat(sim: &mut Sim, x: u16, y: u16) -> SiteId {
-    sim.add_site(Site::new(SiteKind::SEAT, cell(x, y))).unwrap()
-}
 
 fn sit(sim: &mut Sim, number: u32, seat: impl Into<SiteChoice>) -> RequestId {
     sim.order(id(number), Request::sit(seat, Duration::MAX)).unwrap()

@@ -1,11 +1,21 @@
 //! The simulation, through its facade.
 
 mod harness;
+mod thinkers;
 
 mod agents;
 mod behaviour;
 mod budgets;
+mod busy_town;
+mod choices;
 mod claims;
+mod diagnosis;
+mod orders;
+mod plans;
+mod poses;
+mod queues;
+mod reservations;
+mod targets;
 mod conversations;
 mod embedding;
 mod frames;
