@@ -94,14 +94,11 @@ impl TaskState {
         is_shown.then_some(self.pose)
     }
 
-    /// The ticks of the rest that follows the latest setback.
-    pub(crate) fn rest_length(&self) -> u32 {
-        let most = if self.is(Flag::RestsBriefly) { SHORT_REST } else { LONG_REST };
-        1 << u32::from(self.setbacks.saturating_sub(1)).min(most.ilog2())
-    }
-
+    /// The ticks that are left of a rest.
     pub(crate) fn rest_left(&self, now: Stamp) -> u32 {
-        self.rest_length().saturating_sub(self.last_setback_at.ticks_until(now))
+        let most = if self.is(Flag::RestsBriefly) { SHORT_REST } else { LONG_REST };
+        let length = 1u32 << u32::from(self.setbacks.saturating_sub(1)).min(most.ilog2());
+        length.saturating_sub(self.last_setback_at.ticks_until(now))
     }
 
     /// Whether a run of failures is under way, and the latest was not long ago.

@@ -9,8 +9,8 @@ use super::Sharing;
 use crate::behaviour::Flag;
 use crate::intents::{Intent, Phase, Requester, Target};
 use crate::movement::{Goal, Legs};
-use crate::sites::{Errand, Holder, Refusal, SiteCell, Term};
-use crate::{Failure, Game, Outcome, Priority, SiteChoice, SiteId};
+use crate::sites::{Errand, Holder, Pause, Refusal, SiteCell, Term};
+use crate::{Failure, Game, Outcome, Priority, Site, SiteChoice, SiteId};
 
 /// An intent that asks for a site.
 #[derive(Clone, Copy)]
@@ -30,12 +30,17 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
         let kept = self.chooser(from).kept_for(agent, choice, (self.reservations, self.queues));
         let Some(site) = kept else { return false };
         let reservation = self.reservations.find(agent, |it| it.site == site && it.takes_room());
-        let is_for_plan = reservation.as_ref().is_some_and(|it| it.term == Term::Plan);
         if let Some(reservation) = reservation {
-            reservation.term = if is_for_plan { Term::UsedBy(entity) } else { Term::Expired };
+            (reservation.term, reservation.pause) = match (reservation.term, reservation.pause) {
+                (Term::Plan, pause) => (Term::UsedBy(entity), pause),
+                (_, Pause::None) => (Term::Expired, Pause::None),
+                _ => (Term::PassedTo(entity), Pause::Passed),
+            };
         } else {
             let ticket = self.queues.tickets.of(agent).find(|it| it.offer() == Some(site)).copied();
-            ticket.and_then(|ticket| self.queues.tickets.remove(ticket.holder));
+            // The offer ends with its ticket's change, and the claim takes its place.
+            self.claims.add(site, 1, self.sites);
+            ticket.into_iter().for_each(|ticket| self.mark_served(ticket.holder, entity));
         }
         self.grant(entity, holder, site);
         true
@@ -66,8 +71,8 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
 
     /// The site's claims must count this one already.
     pub(super) fn grant(&mut self, entity: Entity, holder: Holder, site: SiteId) {
-        self.discard_ticket(holder);
-        let (Ok((intent, _, mut awake)), Ok((position, _, legs, _)), Ok(&crate::Site { cell, .. })) =
+        self.mark_served(holder, entity);
+        let (Ok((intent, _, mut awake)), Ok((position, _, legs, _)), Ok(&Site { cell, .. })) =
             (self.intents.get_mut(entity), self.agents.get_mut(holder.agent), self.sites.get(site))
         else {
             return self.free(site);
@@ -75,6 +80,7 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
         if let Target::Reservation(_) = intent.target {
             intent.phase = Phase::Ready;
             awake.set_enabled(true);
+            self.use_up_ticket(holder.agent, entity);
             return self.reserve(holder.agent, site, entity);
         }
         (intent.site_cell, intent.phase) = (Some(SiteCell { site, cell }), Phase::Approaching);
@@ -99,10 +105,7 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
                 self.grant(entity, asker.holder, site);
             }
             Err(Refusal::Full(site)) => self.join_queue(asker, site),
-            Err(Refusal::Hopeless(failure)) => {
-                self.discard_ticket(asker.holder);
-                self.fail(entity, failure);
-            }
+            Err(Refusal::Hopeless(failure)) => self.fail(entity, failure),
         }
     }
 

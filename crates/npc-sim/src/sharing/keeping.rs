@@ -5,7 +5,7 @@ use throng::prelude::*;
 use super::Sharing;
 use crate::behaviour::Flag;
 use crate::intents::{Phase, Requester};
-use crate::sites::{Reservation, Term};
+use crate::sites::{Pause, Reservation, Term};
 use crate::{Animation, Game, Outcome, SiteId};
 
 impl<G: Game> Sharing<'_, '_, '_, G> {
@@ -39,14 +39,24 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
         let Some(intent) = self.intent(entity) else { return self.free(site) };
         let (agent, is_of_task) = (intent.agent, intent.requester == Requester::Task);
         let has_succeeded = is_of_task && intent.outcome() == Some(Outcome::Succeeded);
+        if matches!(intent.phase, Phase::Ready | Phase::Running | Phase::Holding) {
+            self.use_up_ticket(agent, entity);
+        }
         let reserved = self.reservations.find(agent, |it| it.term == Term::UsedBy(entity));
         let is_reserved = reserved.map(|reservation| reservation.term = Term::Plan).is_some();
         let Some((.., brain)) = self.agent(agent) else { return self.free(site) };
         if !is_reserved && has_succeeded && !brain.plan.is_finished() {
             brain.task.set(Flag::HoldsSites, true);
-            return self.reservations.add(agent, site, Term::NextStep);
+            return match self.reservations.find(agent, |it| it.term == Term::PassedTo(entity)) {
+                Some(passed) => passed.term = Term::NextStep,
+                None => self.reservations.add(agent, site, Term::NextStep),
+            };
         }
-        if is_of_task && brain.task.pose != Animation::IDLE {
+        let has_pose = is_of_task && brain.task.pose != Animation::IDLE;
+        if let Some(passed) = self.reservations.find(agent, |it| it.term == Term::PassedTo(entity))
+        {
+            passed.term = Term::Expired;
+        } else if has_pose {
             self.reservations.add(agent, site, Term::Expired);
         }
         if !is_reserved {
@@ -57,10 +67,14 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
     /// Frees the sites that the next step has not taken over.
     pub(super) fn end_hand_overs(&mut self) {
         self.retain_reservations(|sharing, agent, reservation| {
-            if reservation.term == Term::NextStep
-                && sharing.agent(agent).is_none_or(|(.., brain)| !brain.task.is_between_tasks())
-            {
-                sharing.expire(reservation);
+            if reservation.term != Term::NextStep {
+                return true;
+            }
+            let brain = sharing.agent(agent).map(|it| it.2).filter(|it| it.task.is_between_tasks());
+            match brain.map(|brain| (brain.plan.is_paused(), reservation.pause)) {
+                None | Some((true, Pause::Passed)) => sharing.expire(reservation),
+                Some((true, _)) => reservation.pause = Pause::Reached,
+                Some((false, _)) => {}
             }
             true
         });
@@ -68,7 +82,7 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
 
     /// An agent keeps the pose that it had at a site only while it may go on using that.
     pub(super) fn settle_poses(&mut self, displaced: &[(Entity, SiteId)]) {
-        self.retain_reservations(|sharing, agent, &mut Reservation { site, term }| {
+        self.retain_reservations(|sharing, agent, &mut Reservation { site, term, .. }| {
             if !matches!(term, Term::NextStep | Term::Expired) {
                 return true;
             }

@@ -45,7 +45,24 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
         );
     }
 
-    pub(super) fn discard_ticket(&mut self, holder: Holder) -> Option<Ticket> {
+    pub(super) fn mark_served(&mut self, holder: Holder, intent: Entity) {
+        if let Some(ticket) = self.discard_ticket(holder) {
+            let (state, intent) = (TicketState::Served, Some((intent, u64::MAX)));
+            self.queues.tickets.insert(Ticket { state, intent, ..ticket });
+        }
+    }
+
+    /// The intent has had its turn, so its task joins at the back the next time.
+    pub(super) fn use_up_ticket(&mut self, agent: Entity, intent: Entity) {
+        let is_own = |ticket: &&Ticket| ticket.intent.is_some_and(|it| it.0 == intent);
+        let own =
+            |sharing: &Self| sharing.queues.tickets.of(agent).find(is_own).map(|it| it.holder);
+        while let Some(holder) = own(self) {
+            self.discard_ticket(holder);
+        }
+    }
+
+    fn discard_ticket(&mut self, holder: Holder) -> Option<Ticket> {
         let ticket = self.queues.tickets.remove(holder)?;
         ticket.offer().into_iter().for_each(|site| self.free(site));
         Some(ticket)
@@ -71,7 +88,11 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
 
     /// Fails the holder's request, unless it has been served meanwhile.
     pub(super) fn give_up(&mut self, holder: Holder) {
-        let Some(ticket) = self.queues.tickets.remove(holder) else { return };
+        let is_waiting = |it: &Ticket| it.holder == holder && it.state == TicketState::InLine;
+        let waits = self.queues.tickets.of(holder.agent).any(is_waiting);
+        let Some(ticket) = waits.then(|| self.queues.tickets.remove(holder)).flatten() else {
+            return;
+        };
         ticket.intent.into_iter().for_each(|(intent, _)| self.fail(intent, Failure::Full));
         if let Errand::Task(_) = holder.errand {
             self.queues.tickets.insert(Ticket { intent: None, ..ticket });
@@ -130,7 +151,9 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
             None => self.queues.tickets_issued = ticket.number.wrapping_add(1),
             Some(earlier) => {
                 (ticket.number, ticket.issued_at) = (earlier.number, earlier.issued_at);
-                ticket.intent = earlier.intent.filter(|it| it.0 == entity).or(ticket.intent);
+                if earlier.state != TicketState::Served {
+                    ticket.intent = earlier.intent.filter(|it| it.0 == entity).or(ticket.intent);
+                }
                 // One that does other things between its tries would miss every turn. So once it has
                 // come back, it is counted on to come back about as soon again.
                 if earlier.state == TicketState::Away || earlier.expected_until > 0 {
@@ -153,12 +176,18 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
                 intent.phase = Phase::Claiming;
                 self.queues.unanswered.push((intent.priority, entity));
             }
-            let is_in_line = intent.is_in(Phase::Queueing);
-            ticket.state = if is_in_line { TicketState::InLine } else { TicketState::Away };
+            ticket.state = match ticket.state {
+                _ if intent.is_in(Phase::Queueing) => TicketState::InLine,
+                TicketState::Served => TicketState::Served,
+                _ => TicketState::Away,
+            };
             ticket.last_asked_at = now;
             return true;
         }
         ticket.intent = None;
+        if ticket.state == TicketState::Served {
+            ticket.state = TicketState::Away;
+        }
         let Errand::Task(task) = ticket.holder.errand else { return false };
         let since_asking = now.saturating_sub(ticket.last_asked_at);
         let may_rest = ticket.offer().is_none()

@@ -68,7 +68,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         }
         let has_waited = |ticket: &&Ticket| {
             let waited = Duration::from_millis(self.clock().now().saturating_sub(ticket.issued_at));
-            ticket.state != TicketState::Away && waited >= patience
+            !matches!(ticket.state, TicketState::Away | TicketState::Served) && waited >= patience
         };
         let tickets = world.resource::<Queues>().tickets.iter();
         starved.extend(tickets.filter(has_waited).map(|ticket| ticket.holder.agent));
@@ -113,12 +113,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             (self.rules().domain(task.kind), self.ticks().saturating_sub(record.last_at));
         let is_on_its_way =
             || plan.remaining().skip(1).any(|step| domain.name(step) == record.task);
-        let has_just_woken =
-            || ago <= (task.rest_length() + SHORT_REST).into() && !self.has_got_going(agent);
+        let is_about_to_try = || {
+            plan.current().is_none_or(|step| domain.name(step) == record.task)
+                && task.awaited.is_none_or(|request| request.age(self.ticks()) <= SHORT_REST)
+                && !self.has_got_going(agent)
+        };
         task.is(Flag::IsFailing)
             && record.count >= FAILURES_IN_A_LOOP
             && ago <= FAILURE_MEMORY.into()
-            && (world.is_enabled::<Resting>(agent) || is_on_its_way() || has_just_woken())
+            && (world.is_enabled::<Resting>(agent) || is_on_its_way() || is_about_to_try())
     }
 
     fn has_got_going(&self, agent: Entity) -> bool {

@@ -17,7 +17,7 @@ pub(crate) use self::choice::{Chooser, Refusal};
 pub(crate) use self::claims::Claims;
 pub(crate) use self::queues::{Errand, Holder, Queues, Ticket, TicketState};
 pub(crate) use self::registry::Sites;
-pub(crate) use self::reservations::{Reservation, Reservations, Term};
+pub(crate) use self::reservations::{Pause, Reservation, Reservations, Term};
 
 /// Something on one cell that agents can go to and claim.
 ///

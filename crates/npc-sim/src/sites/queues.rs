@@ -67,6 +67,8 @@ pub(crate) enum TicketState {
     Offered(u64),
     /// It is passed over, and has its place back when it asks again.
     Away,
+    /// Its intent has a site. It has its place back if it loses that before it can use it.
+    Served,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

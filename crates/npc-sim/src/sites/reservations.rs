@@ -16,6 +16,16 @@ pub(crate) struct Reservations(BTreeMap<Entity, Vec<Reservation>>);
 pub(crate) struct Reservation {
     pub(crate) site: SiteId,
     pub(crate) term: Term,
+    pub(crate) pause: Pause,
+}
+
+/// Whether a claim that passes from step to step has come to a pause in the plan. It passes over one
+/// only, or a plan that loops would never let others have a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Pause {
+    None,
+    Reached,
+    Passed,
 }
 
 /// How long a reservation lasts.
@@ -27,6 +37,8 @@ pub(crate) enum Term {
     UsedBy(Entity),
     /// Until the plan's next request has had the chance to claim it.
     NextStep,
+    /// This intent has taken it over as its claim, after a pause.
+    PassedTo(Entity),
     /// It is over. The agent is still drawn at the site, as its next task may claim that anew.
     Expired,
 }
@@ -56,7 +68,7 @@ impl Reservations {
     }
 
     pub(crate) fn add(&mut self, agent: Entity, site: SiteId, term: Term) {
-        self.0.entry(agent).or_default().push(Reservation { site, term });
+        self.0.entry(agent).or_default().push(Reservation { site, term, pause: Pause::None });
     }
 
     /// In the order of agents, and then of adding.

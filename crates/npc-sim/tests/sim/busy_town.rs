@@ -20,8 +20,9 @@ const TICKS: u64 = 1500;
 
 /// The label of the probe that ends each way of life's errand.
 const SERVED: u32 = 1;
+const RESERVE: ActionKind = ActionKind::named(<Reserve as Action<Lab>>::NAME);
 
-/// In seconds, at 10 ticks each. A round of the whole town's turns takes about half of it.
+/// In seconds, at 10 ticks each.
 const LONGEST_WAIT: u64 = 60;
 
 #[test]
@@ -35,11 +36,17 @@ fn nobody_starves_loops_or_leaks_a_claim() {
             open_orders.extend(meddle(&mut sim));
             sim.tick();
             let audit = sim.audit(seconds(LONGEST_WAIT));
-            let why = |sim: &Sim, agent| format!("town {seed}, tick {}: {}", sim.ticks(), sim.explain(agent).unwrap());
+            let why = |sim: &Sim, agent| {
+                format!("town {seed}, tick {}: {}", sim.ticks(), sim.explain(agent).unwrap())
+            };
             assert_eq!(audit, Audit::default(), "{}", why(&sim, audit.example.unwrap_or(id(0))));
             for event in sim.drain_events() {
                 match event.kind {
                     EventKind::Game(Call::Stop(SERVED, Status::Ended(Outcome::Succeeded))) => {
+                        last_served.insert(event.agent, event.tick);
+                    }
+                    // An alarm may yet cut the meal short, but the diner has had its turn.
+                    EventKind::Ended { action: RESERVE, outcome: Outcome::Succeeded, .. } => {
                         last_served.insert(event.agent, event.tick);
                     }
                     EventKind::Ended { request, .. } => _ = open_orders.remove(&request),
@@ -115,7 +122,8 @@ fn town(seed: u64) -> Sim {
     let mut settings = Settings::default();
     (settings.seed, settings.ticks_per_second, settings.sensing_period) = (seed, 10, 3);
     let grid = Grid::from_fn(SIDE, SIDE, |at| !is_wall(at)).unwrap();
-    let (mut sim, random) = (Sim::new(ways_of_life(), grid, settings).unwrap(), &mut Random::new(seed, []));
+    let (mut sim, random) =
+        (Sim::new(ways_of_life(), grid, settings).unwrap(), &mut Random::new(seed, []));
     for kind in [CART, FOUNTAIN, FOUNTAIN, SiteKind::SEAT, SiteKind::SEAT] {
         sim.add_site(Site::new(kind, any_cell(random))).unwrap();
     }
@@ -147,7 +155,11 @@ fn meddle(sim: &mut Sim) -> Option<RequestId> {
         8 => sim.globals_mut()[0] = 1,
         9..20 if sim.globals()[0] == 1 => sim.globals_mut()[0] = 0,
         20..24 => return sim.order(id(number), Request::go_to(Destination::Nearest(CART))).ok(),
-        24..26 => return sim.order(id(number), Request::sit(ANY_SEAT, seconds(1)).patience(seconds(2))).ok(),
+        24..26 => {
+            return sim
+                .order(id(number), Request::sit(ANY_SEAT, seconds(1)).patience(seconds(2)))
+                .ok();
+        }
         30..70 => {
             let along = 1 + 4 * random.below(4) as u16;
             let door = [cell(7, along), cell(along, 7)][random.below(2) as usize];
@@ -160,9 +172,11 @@ fn meddle(sim: &mut Sim) -> Option<RequestId> {
 
 /// Fact 0 is the alarm, 1 is having found the fountains taken, and 2 is the way of life.
 fn ways_of_life() -> Rules<Lab> {
-    let (any_fountain, serve) = (SiteChoice::AnyNear(FOUNTAIN, 30), || probe(SERVED, 4, Slots::HANDS));
+    let (any_fountain, serve) =
+        (SiteChoice::AnyNear(FOUNTAIN, 30), || probe(SERVED, 4, Slots::HANDS));
     let stroll = Operator::request(|it, _, _| Some(Request::go_to(any_cell(&mut it.random()))));
-    let if_free = Operator::request(move |it, _, _| Some(serve().claiming(it.free_site(any_fountain)?)));
+    let if_free =
+        Operator::request(move |it, _, _| Some(serve().claiming(it.free_site(any_fountain)?)));
     let shyly = Operator::request(move |_, _, _| Some(serve().claiming(any_fountain)))
         .on_failure(|facts, _| facts[1] = 1);
     let way = |name, number| always(name).condition(name, move |facts| facts[2] == number);

@@ -21,9 +21,11 @@ fn chosen(sim: &mut Sim, choice: SiteChoice) -> Option<Cell> {
 fn among_walls_and_mud_and_changing_sites_no_free_seat_is_nearer_on_foot() {
     for seed in 0..12 {
         let random = &mut Random::new(seed, []);
-        let grid = Grid::from_fn(24, 24, |at| Random::new(seed, [at.x.into(), at.y.into()]).below(10) > 2);
+        let grid =
+            Grid::from_fn(24, 24, |at| Random::new(seed, [at.x.into(), at.y.into()]).below(10) > 2);
         let mut sim = puppets(grid.unwrap(), &[]);
-        let mut any_cell = |sim: &Sim| sim.map().nth_open_cell(random.below(sim.map().open_count())).unwrap();
+        let mut any_cell =
+            |sim: &Sim| sim.map().nth_open_cell(random.below(sim.map().open_count())).unwrap();
         for _ in 0..seed % 2 * 40 {
             sim.set_cost(any_cell(&sim), 9.try_into().unwrap()).unwrap();
         }
@@ -57,7 +59,9 @@ fn a_refusal_is_about_the_sites_that_can_be_reached() {
     let mut sim = puppets(grid(&["...#.."]), &[(0, 0)]);
     let refusal = |sim: &mut Sim, choice: SiteChoice| {
         let order = sim.order(id(0), Request::sit(choice, Duration::MAX)).unwrap();
-        let Outcome::Failed(failure) = outcome(&run(sim, 2), order) else { panic!("it did not fail") };
+        let Outcome::Failed(failure) = outcome(&run(sim, 2), order) else {
+            panic!("it did not fail")
+        };
         failure
     };
     assert_eq!(refusal(&mut sim, ANY_SEAT), Failure::NoSite);

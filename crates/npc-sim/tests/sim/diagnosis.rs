@@ -30,7 +30,12 @@ fn an_agent_that_fails_in_a_loop_is_reported_at_every_moment_until_it_gets_throu
     run(&mut sim, 400);
     for _ in 0..400 {
         run(&mut sim, 1);
-        assert_eq!((troubles(&sim, 10), troubles(&sim, 60)), ([0, 1, 0], [0; 3]), "{}", sim.ticks());
+        assert_eq!(
+            (troubles(&sim, 10), troubles(&sim, 60)),
+            ([0, 1, 0], [0; 3]),
+            "{}",
+            sim.ticks()
+        );
         let failure = format!("on the task `walk` at {}: the destination is blocked.", cell(5, 0));
         assert_explains(&sim, 0, &[&failure]);
     }
@@ -43,12 +48,19 @@ fn an_agent_that_fails_in_a_loop_is_reported_at_every_moment_until_it_gets_throu
 fn an_agent_that_waits_for_a_site_is_starved_however_it_waits() {
     let sit = |seat: SiteChoice| Request::sit(seat, Duration::MAX);
     let if_free = Operator::request(move |it, _, _| Some(sit(it.free_site(ANY_SEAT)?.into())));
-    for task in [task("sit", sit(ANY_SEAT)), task("sit", sit(ANY_SEAT).patience(Duration::MAX)), Primitive::new("sit", if_free)] {
+    for task in [
+        task("sit", sit(ANY_SEAT)),
+        task("sit", sit(ANY_SEAT).patience(Duration::MAX)),
+        Primitive::new("sit", if_free),
+    ] {
         let mut sim = thinker(routine([task], ["sit"]));
         let chair = taken_seat(&mut sim, 9, (1, 0));
         run(&mut sim, 400);
         assert_eq!((troubles(&sim, 10), troubles(&sim, 20)), ([0, 0, 1], [0; 3]));
-        let queue = format!("For `sit` it is number 1 in the queue of the seat on {} ({chair})", cell(1, 0));
+        let queue = format!(
+            "For `sit` it is number 1 in the queue of the seat on {} ({chair})",
+            cell(1, 0)
+        );
         assert_explains(&sim, 0, &[&queue, "any seat within 30 cells"]);
 
         sim.cancel_orders(id(9)).unwrap();
@@ -59,7 +71,8 @@ fn an_agent_that_waits_for_a_site_is_starved_however_it_waits() {
 
 #[test]
 fn an_explanation_gives_the_place_in_a_queue_and_the_reservations() {
-    let mut sim = thinker(routine([task("reserve", Request::reserve(ANY_SEAT))], ["reserve", "wait"]));
+    let mut sim =
+        thinker(routine([task("reserve", Request::reserve(ANY_SEAT))], ["reserve", "wait"]));
     let chair = seat(&mut sim, 1, 0);
     run(&mut sim, 4);
     for (number, choice) in [(1, ANY_SEAT), (2, chair.into())] {
@@ -67,6 +80,10 @@ fn an_explanation_gives_the_place_in_a_queue_and_the_reservations() {
         sim.order(id(number), Request::sit(choice, seconds(1)).patience(seconds(9))).unwrap();
     }
     run(&mut sim, 1);
-    assert_explains(&sim, 0, &[&format!("It has reserved the seat on {} ({chair}) until its plan ends.", cell(1, 0))]);
+    assert_explains(
+        &sim,
+        0,
+        &[&format!("It has reserved the seat on {} ({chair}) until its plan ends.", cell(1, 0))],
+    );
     assert_explains(&sim, 2, &["waits in a queue", "For order 2 it is number 2 in the queue"]);
 }

@@ -8,7 +8,9 @@ use crate::thinkers::*;
 
 #[test]
 fn a_plan_ends_when_the_world_breaks_a_condition_of_any_method_around_its_step() {
-    for (facts, expected) in [([0, 7, 1, 0], vec![2]), ([1, 8, 1, 0], vec![1]), ([1, 7, 0, 5], vec![])] {
+    for (facts, expected) in
+        [([0, 7, 1, 0], vec![2]), ([1, 8, 1, 0], vec![1]), ([1, 7, 0, 5], vec![])]
+    {
         let fetch = always("there")
             .condition_with("the parcel is there", |facts, column| facts[1] == column.into())
             .start_condition("it is dry", |facts| facts[2] == 1);
@@ -17,7 +19,8 @@ fn a_plan_ends_when_the_world_breaks_a_condition_of_any_method_around_its_step()
             .primitive(step("walk", 1, 99))
             .primitive(step("loaf", 2, 99));
         let deliver = when("on duty", 0).subtask_with("fetch", |facts, _| facts[1] as u8);
-        let mut sim = thinker(informed(rules_of(tasks, [deliver, always("off duty").subtasks(["loaf"])])));
+        let mut sim =
+            thinker(informed(rules_of(tasks, [deliver, always("off duty").subtasks(["loaf"])])));
         *sim.globals_mut() = [1, 7, 1, 0];
         assert_eq!(starts(&run(&mut sim, 5)), [1]);
         *sim.globals_mut() = facts;
@@ -43,13 +46,18 @@ fn a_method_whose_condition_broke_during_an_earlier_step_is_not_begun() {
 #[test]
 fn a_condition_that_the_plan_ends_by_restoring_a_need_does_not_end_the_plan() {
     for (alarm_at, expected) in [(u64::MAX, vec![1, 2, 3]), (5, vec![1])] {
-        let eat = task("eat", probe(1, 5, Slots::LEGS).restoring(FOOD, Need::FULL)).effect(|facts| facts[3] += 1);
-        let tasks = domain().primitive(eat).primitive(step("wash", 2, 40)).primitive(step("dry", 3, 1));
-        let dine = when("hungry", 0).condition("calm", |facts| facts[1] == 0).subtasks(["eat", "wash", "dry"]);
-        let rules = rules_of(tasks, [dine, always("loaf").subtasks(["wait"])]).sensor(move |it, facts| {
-            facts[0] = (it.me().need(FOOD) < Need::FULL / 2).into();
-            facts[1] = (it.tick() >= alarm_at).into();
-        });
+        let eat = task("eat", probe(1, 5, Slots::LEGS).restoring(FOOD, Need::FULL))
+            .effect(|facts| facts[3] += 1);
+        let tasks =
+            domain().primitive(eat).primitive(step("wash", 2, 40)).primitive(step("dry", 3, 1));
+        let dine = when("hungry", 0)
+            .condition("calm", |facts| facts[1] == 0)
+            .subtasks(["eat", "wash", "dry"]);
+        let rules =
+            rules_of(tasks, [dine, always("loaf").subtasks(["wait"])]).sensor(move |it, facts| {
+                facts[0] = (it.me().need(FOOD) < Need::FULL / 2).into();
+                facts[1] = (it.tick() >= alarm_at).into();
+            });
         let mut sim = thinker(rules);
         sim.set_need(id(0), FOOD, 0).unwrap();
         assert_eq!((starts(&run(&mut sim, 60)), agent(&sim, 0).facts[3]), (expected, 1));
@@ -65,7 +73,7 @@ fn a_plan_of_many_steps_is_carried_out_whole() {
     assert_eq!(sim.counters().cancellations, 0);
 }
 
-/// How often the first step of a plan starts in 1,500 ticks, while `meddle` is called before each.
+/// How often the first step of a plan starts in 600 ticks, while `meddle` is called before each.
 fn tries(rules: Rules<Lab>, meddle: impl Fn(&mut Sim)) -> usize {
     let mut sim = thinker(rules);
     sim.set_open(cell(5, 5), false).unwrap();
@@ -73,7 +81,7 @@ fn tries(rules: Rules<Lab>, meddle: impl Fn(&mut Sim)) -> usize {
         meddle(&mut sim);
         starts(&run(&mut sim, 1)).len()
     };
-    (0..1500).map(tick).sum()
+    (0..600).map(tick).sum()
 }
 
 fn doomed() -> [Step; 5] {
@@ -89,12 +97,13 @@ fn doomed() -> [Step; 5] {
 
 #[test]
 fn a_plan_backs_off_whichever_step_fails_and_however_it_does() {
-    for (last, most) in [("blocked", 12), ("declines", 12), ("counts", 50), ("unmet", 50)] {
+    for (last, most) in [("blocked", 11), ("declines", 11), ("counts", 24), ("unmet", 24)] {
         let whole = routine(doomed(), ["begin", last]);
         let in_parts = always("in parts").subtasks(["begin"]).pause().subtasks([last]);
-        let in_parts = rules_of(doomed().into_iter().fold(domain(), Builder::primitive), [in_parts]);
+        let in_parts =
+            rules_of(doomed().into_iter().fold(domain(), Builder::primitive), [in_parts]);
         for tries in [whole, in_parts].map(|rules| tries(rules, |_| {})) {
-            assert!((10..=most).contains(&tries), "{tries} tries with `{last}`");
+            assert!((9..=most).contains(&tries), "{tries} tries with `{last}`");
         }
     }
 }
@@ -105,7 +114,7 @@ fn a_world_that_changes_in_every_tick_does_not_undo_the_back_off() {
         let site = seat(sim, 1, 1);
         sim.remove_site(site).unwrap();
     });
-    assert!((30..=55).contains(&tries), "{tries}");
+    assert!((15..=26).contains(&tries), "{tries}");
 }
 
 #[test]

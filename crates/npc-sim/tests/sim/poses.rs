@@ -43,7 +43,8 @@ fn kitchen<const N: usize>(names: [&'static str; N]) -> Sim {
 #[test]
 fn each_task_is_shown_until_the_next_is() {
     let [idle, walk, sit] = [Animation::IDLE, Animation::WALK, Animation::SIT];
-    let mut sim = kitchen(["wave", "wave", "sit", "nod", "sit", "cook", "walk", "sit", "wave", "wait"]);
+    let mut sim =
+        kitchen(["wave", "wave", "sit", "nod", "sit", "cook", "walk", "sit", "wave", "wait"]);
     assert_eq!(shown(&mut sim, 180), [WAVE, sit, walk, Animation::USE, walk, sit, WAVE, idle]);
     assert_eq!(shown(&mut kitchen(["sit", "walk", "wait"]), 50), [sit, walk, idle]);
     assert_eq!(shown(&mut kitchen(["chat", "walk", "wait"]), 50), [Animation::TALK, walk, idle]);

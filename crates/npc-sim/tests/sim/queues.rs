@@ -28,8 +28,16 @@ fn a_queue_goes_by_priority_and_then_by_arrival_however_each_names_the_site() {
     let room = sim.add_site(Site::new(SiteKind::PLACE, cell(0, 0))).unwrap();
     let chair = sim.add_site(Site::new(SiteKind::SEAT, cell(1, 0)).within(room)).unwrap();
     sim.order(id(0), Request::sit(chair, Duration::MAX)).unwrap();
-    let [in_room, close] = [SiteChoice::AnyIn(SiteKind::SEAT, room), SiteChoice::AnyNear(SiteKind::SEAT, 1)];
-    let arrivals = [(5, ANY_SEAT, 9), (2, chair.into(), 9), (6, in_room, 9), (4, close, 10), (1, close, 9), (3, in_room, 10)];
+    let [in_room, close] =
+        [SiteChoice::AnyIn(SiteKind::SEAT, room), SiteChoice::AnyNear(SiteKind::SEAT, 1)];
+    let arrivals = [
+        (5, ANY_SEAT, 9),
+        (2, chair.into(), 9),
+        (6, in_room, 9),
+        (4, close, 10),
+        (1, close, 9),
+        (3, in_room, 10),
+    ];
     for (number, choice, priority) in arrivals {
         join(&mut sim, number, choice, priority);
         run(&mut sim, 1);
@@ -98,7 +106,10 @@ fn a_waiter_gets_a_site_that_is_added_moved_or_opened_up_for_it() {
         let mut sim = puppets(open_ground(20, 1), &[(0, 0)]);
         taken_seat(&mut sim, 9, (1, 0));
         let sites = [seat(&mut sim, if index == 3 { 3 } else { 5 }, 0), seat(&mut sim, 19, 0)];
-        [4, 3].into_iter().take(1 + index / 3).for_each(|x| sim.set_open(cell(x, 0), false).unwrap());
+        [4, 3]
+            .into_iter()
+            .take(1 + index / 3)
+            .for_each(|x| sim.set_open(cell(x, 0), false).unwrap());
         join(&mut sim, 0, SiteChoice::AnyNear(SiteKind::SEAT, 6), 9);
         assert_eq!(starts(&run(&mut sim, 5)), [0_u32; 0]);
         open(&mut sim, sites);
@@ -154,15 +165,15 @@ fn turns(rules: Rules<Lab>, ticks: u32) -> Vec<u32> {
 #[test]
 fn tasks_that_try_again_take_strict_turns() {
     let drink = || probe(1, 20, Slots::NONE);
-    let if_free = Operator::request(move |it, _, _| Some(drink().claiming(it.free_site(ANY_SEAT)?)));
-    let [asking, looking] = [task("drink", drink().claiming(ANY_SEAT)), Primitive::new("drink", if_free)];
+    let if_free =
+        Operator::request(move |it, _, _| Some(drink().claiming(it.free_site(ANY_SEAT)?)));
+    let [asking, looking] =
+        [task("drink", drink().claiming(ANY_SEAT)), Primitive::new("drink", if_free)];
     let after_a_detour = [task("drink", drink().claiming(ANY_SEAT)), step("dawdle", 2, 7)];
-    let for_ever = always("again").subtasks(["drink"]).pause().subtasks(["live"]);
     let games = [
         routine([asking], ["drink"]),
         routine([looking], ["drink"]),
         routine(after_a_detour, ["dawdle", "drink"]),
-        rules_of(domain().primitive(task("drink", drink().claiming(ANY_SEAT))), [for_ever]),
     ];
     for (index, rules) in games.into_iter().enumerate() {
         let turns = turns(rules, 700);
@@ -172,12 +183,40 @@ fn tasks_that_try_again_take_strict_turns() {
 }
 
 #[test]
+fn a_plan_that_loops_does_not_pass_its_claim_on_for_ever() {
+    let drink = task("drink", probe(1, 20, Slots::NONE).claiming(ANY_SEAT));
+    let for_ever = always("again").subtasks(["drink"]).pause().subtasks(["live"]);
+    let turns = turns(rules_of(domain().primitive(drink), [for_ever]), 340);
+    assert!(turns.starts_with(&[0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 0]), "{turns:?}");
+}
+
+#[test]
+fn a_task_that_loses_its_site_on_the_way_there_has_its_place_back() {
+    let drink = task("drink", probe(1, 20, Slots::NONE).claiming(ANY_SEAT));
+    let mut sim = thinker(routine([drink], ["drink", "wait"]));
+    let [first, _] = [taken_seat(&mut sim, 8, (7, 0)), taken_seat(&mut sim, 9, (7, 7))];
+    create(&mut sim, 1, THINKER, (0, 0));
+    run(&mut sim, 5);
+    sim.cancel_orders(id(8)).unwrap();
+    run(&mut sim, 9);
+    assert_eq!(agent(&sim, 0).site, Some(first));
+    sim.remove_site(first).unwrap();
+    run(&mut sim, 9);
+    sim.cancel_orders(id(9)).unwrap();
+    assert_eq!(users(&run(&mut sim, 300), 1), [0, 1]);
+}
+
+#[test]
 fn a_task_with_a_fallback_between_its_tries_is_not_starved_by_eager_rivals() {
     let drink = probe(1, 20, Slots::NONE).claiming(ANY_SEAT);
-    let learns = Operator::request(move |_, _, _| Some(drink.clone())).on_failure(|facts, _| facts[0] = facts[1]);
+    let learns = Operator::request(move |_, _, _| Some(drink.clone()))
+        .on_failure(|facts, _| facts[0] = facts[1]);
     let sulk = step("sulk", 2, 90).effect(|facts| facts[0] = 0);
     let tasks = domain().primitive(Primitive::new("drink", learns)).primitive(sulk);
-    let rules = rules_of(tasks, [when("put off", 0).subtasks(["sulk"]), always("thirsty").subtasks(["drink"])]);
+    let rules = rules_of(
+        tasks,
+        [when("put off", 0).subtasks(["sulk"]), always("thirsty").subtasks(["drink"])],
+    );
     let turns = turns(rules.sensor(|it, facts| facts[1] = (it.me().id() == id(5)).into()), 1200);
     assert!(turns.iter().filter(|&&user| user == 5).count() >= 3, "{turns:?}");
 }
@@ -185,7 +224,8 @@ fn a_task_with_a_fallback_between_its_tries_is_not_starved_by_eager_rivals() {
 #[test]
 fn a_task_that_has_been_given_up_keeps_no_site_from_others() {
     let tasks = domain().primitive(task("sit", Request::sit(ANY_SEAT, Duration::MAX)));
-    let rules = rules_of(tasks, [when("bell", 0).subtasks(["wait"]), always("rest").subtasks(["sit"])]);
+    let rules =
+        rules_of(tasks, [when("bell", 0).subtasks(["wait"]), always("rest").subtasks(["sit"])]);
     let mut sim = thinker(informed(rules));
     let chair = taken_seat(&mut sim, 9, (1, 1));
     run(&mut sim, 100);

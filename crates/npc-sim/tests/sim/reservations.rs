@@ -26,7 +26,13 @@ fn seated(name: &'static str, label: u32) -> Step {
 
 fn meal() -> [Step; 5] {
     let nod = Primitive::new("nod", Operator::succeed());
-    [seated("order", 1), seated("eat", 2), step("fetch", 3, 5), nod, task("reserve", Request::reserve(ANY_SEAT))]
+    [
+        seated("order", 1),
+        seated("eat", 2),
+        step("fetch", 3, 5),
+        nod,
+        task("reserve", Request::reserve(ANY_SEAT)),
+    ]
 }
 
 #[test]
@@ -53,7 +59,10 @@ fn a_later_step_gets_the_reserved_site_although_another_is_nearer() {
     let mut sim = thinker(routine([eat, reserve, walk], ["reserve", "walk", "eat", "wait"]));
     let seats = [seat(&mut sim, 0, 0), seat(&mut sim, 5, 0)];
     run(&mut sim, 60);
-    assert_eq!((agent(&sim, 0).site, seats.map(|it| sim.claims_on(it))), (Some(seats[0]), [Ok(1), Ok(0)]));
+    assert_eq!(
+        (agent(&sim, 0).site, seats.map(|it| sim.claims_on(it))),
+        (Some(seats[0]), [Ok(1), Ok(0)])
+    );
 }
 
 #[test]
@@ -70,7 +79,8 @@ fn a_reservation_ends_with_its_plan_its_holder_or_its_site_but_outlasts_an_order
             let tasks = domain()
                 .primitive(task("reserve", Request::reserve(ANY_SEAT)))
                 .primitive(task("sit", Request::sit(ANY_SEAT, Duration::MAX)));
-            let methods = [when("bell", 0).subtasks(["wait"]), always("dine").subtasks(["reserve", next])];
+            let methods =
+                [when("bell", 0).subtasks(["wait"]), always("dine").subtasks(["reserve", next])];
             let mut sim = thinker(informed(rules_of(tasks, methods)));
             let chair = seat(&mut sim, 0, 0);
             run(&mut sim, 9);

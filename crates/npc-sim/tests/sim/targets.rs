@@ -54,7 +54,9 @@ fn an_action_follows_an_agent_that_gets_away_and_is_not_ticked_meanwhile() {
 fn an_action_at_the_nearest_site_goes_to_the_next_when_that_is_removed() {
     let mut sim = puppets(open_ground(6, 1), &[(0, 0)]);
     let [near, far] = [seat(&mut sim, 0, 0), seat(&mut sim, 3, 0)];
-    let order = sim.order(id(0), probe(1, 999, Slots::NONE).at(Destination::Nearest(SiteKind::SEAT))).unwrap();
+    let order = sim
+        .order(id(0), probe(1, 999, Slots::NONE).at(Destination::Nearest(SiteKind::SEAT)))
+        .unwrap();
     assert_eq!(starts(&run(&mut sim, 9)), [1]);
     sim.remove_site(near).unwrap();
     assert_eq!((starts(&run(&mut sim, 50)), cell_of(&sim, 0)), (vec![1], cell(3, 0)));
@@ -64,7 +66,9 @@ fn an_action_at_the_nearest_site_goes_to_the_next_when_that_is_removed() {
 
 #[test]
 fn a_conversation_does_not_go_on_through_a_wall() {
-    for (refuge, expected) in [(cell(3, 0), Outcome::Succeeded), (cell(0, 2), Outcome::Failed(Failure::PartnerLeft))] {
+    for (refuge, expected) in
+        [(cell(3, 0), Outcome::Succeeded), (cell(0, 2), Outcome::Failed(Failure::PartnerLeft))]
+    {
         let mut sim = puppets(grid(&["........", "#######.", "........"]), &[(0, 0), (1, 0)]);
         let talk = sim.order(id(0), Request::talk(id(1), seconds(1))).unwrap();
         run(&mut sim, 5);
@@ -83,7 +87,12 @@ fn a_pre_empted_action_stops_before_its_winner_starts_whatever_their_names() {
         const NAME: &'static str = "alarm";
         const SLOTS: Slots = Slots::LEGS;
 
-        fn start(&mut self, _: &Situation<Lab>, _: &Numbers, effects: &mut Effects<Lab>) -> Progress {
+        fn start(
+            &mut self,
+            _: &Situation<Lab>,
+            _: &Numbers,
+            effects: &mut Effects<Lab>,
+        ) -> Progress {
             effects.emit(Call::Start(2));
             Progress::Holding
         }
@@ -96,5 +105,8 @@ fn a_pre_empted_action_stops_before_its_winner_starts_whatever_their_names() {
     let mut sim = thinker(routine([step("work", 1, 99)], ["work"]).action::<Alarm>());
     run(&mut sim, 3);
     sim.order(id(0), Request::new(Alarm)).unwrap();
-    assert_eq!(calls(&run(&mut sim, 1)), [(4, Call::Stop(1, Status::Suspended)), (4, Call::Start(2))]);
+    assert_eq!(
+        calls(&run(&mut sim, 1)),
+        [(4, Call::Stop(1, Status::Suspended)), (4, Call::Start(2))]
+    );
 }

@@ -23,7 +23,10 @@ pub fn when(name: &'static str, fact: usize) -> Method<Numbers, u8> {
 }
 
 /// Rules whose thinkers choose among `methods`.
-pub fn rules_of(tasks: Builder, methods: impl IntoIterator<Item = Method<Numbers, u8>>) -> Rules<Lab> {
+pub fn rules_of(
+    tasks: Builder,
+    methods: impl IntoIterator<Item = Method<Numbers, u8>>,
+) -> Rules<Lab> {
     let root = methods.into_iter().fold(Compound::new("live"), Compound::method);
     rules().kind(THINKER, "thinker", tasks.compound(root).build("live").unwrap())
 }
@@ -45,7 +48,10 @@ pub fn task<A: Action<Lab>>(name: &'static str, request: Request<A>) -> Step {
 }
 
 /// Rules whose thinkers have one plan: the tasks with these names.
-pub fn routine<const N: usize>(tasks: impl IntoIterator<Item = Step>, names: [&'static str; N]) -> Rules<Lab> {
+pub fn routine<const N: usize>(
+    tasks: impl IntoIterator<Item = Step>,
+    names: [&'static str; N],
+) -> Rules<Lab> {
     let tasks = tasks.into_iter().fold(domain(), Builder::primitive);
     rules_of(tasks, [always("routine").subtasks(names)])
 }

@@ -31,6 +31,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         lines.extend(self.describe_plan(entity, &self.plan(id)?));
         lines.extend(self.describe_reservations(entity));
         let tickets = self.world().resource::<Queues>().tickets.of(entity);
+        let tickets = tickets.filter(|ticket| ticket.state != TicketState::Served);
         lines.extend(tickets.map(|ticket| self.describe_ticket(ticket, agent.kind)));
         if !rules.needs.is_empty() {
             let percent = |need| agent.need(need) / (Need::FULL / 100);
@@ -95,7 +96,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             let term = match reservation.term {
                 Term::Plan | Term::UsedBy(_) => "until its plan ends",
                 Term::NextStep => "for its next task",
-                Term::Expired => return None,
+                Term::PassedTo(_) | Term::Expired => return None,
             };
             Some(format!("It has reserved {} {term}.", self.describe_site(reservation.site)))
         })
