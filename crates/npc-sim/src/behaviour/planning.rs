@@ -197,7 +197,7 @@ pub(crate) fn wake_resting_agents<G: Game>(
                 changes.has_joined_regions || changes.has_changed_globals || sites_differ
             }
             Some(Failure::Blocked) => changes.has_opened_cell || sites_differ,
-            Some(Failure::Full | Failure::NoSite) => sites_differ,
+            Some(Failure::Full | Failure::NoSite | Failure::SiteGone) => sites_differ,
             _ => false,
         };
         if may_work_now && !brain.task.is(Flag::WokeEarly) {

@@ -6,7 +6,7 @@ use crate::changes::Changes;
 use crate::intents::{Awake, Body, Intent, Interrupt, NeedsArbitration, Phase, Target};
 use crate::movement::{Legs, LegsData, Position};
 use crate::sites::{Queues, Sites};
-use crate::{Failure, Outcome};
+use crate::{Failure, Outcome, SiteChoice};
 
 /// Fails the intents whose site is gone, and sends the agents of a moved one after it.
 pub(crate) fn follow_moved_sites(
@@ -30,6 +30,13 @@ pub(crate) fn follow_moved_sites(
                 }
                 _ => return,
             },
+            // It chooses anew later in this tick, and walks on meanwhile.
+            (Some(Err(_)), Target::Claim(SiteChoice::AnyIn(..) | SiteChoice::AnyNear(..)))
+                if intent.is_in(Phase::Approaching) =>
+            {
+                intent.phase = Phase::Claiming;
+                return awake.set_enabled(true);
+            }
             (Some(Err(_)), _) => {
                 intent.end(Outcome::Failed(Failure::SiteGone));
                 awake.set_enabled(true);

@@ -11,6 +11,7 @@ use super::Sharing;
 use super::granting::Asker;
 use crate::behaviour::SHORT_REST;
 use crate::intents::{Phase, Requester};
+use crate::movement::Legs;
 use crate::sites::{Errand, Holder, Ticket, TicketState};
 use crate::{Failure, Game, Priority, SiteChoice, SiteId};
 
@@ -26,6 +27,13 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
         let Ok((intent, patience, _)) = self.intents.get_mut(asker.entity) else { return };
         let patience = patience.map(|it| it.0.as_millis().try_into().unwrap_or(u64::MAX));
         intent.phase = Phase::Queueing;
+        if let Ok((_, _, legs, _)) = self.agents.get_mut(asker.holder.agent) {
+            // It may have been on its way to a site that is gone.
+            let mut legs = Legs::of(legs);
+            if legs.journey.intent == Some(asker.entity) {
+                legs.halt(asker.from);
+            }
+        }
         if patience.is_none() {
             self.fail(asker.entity, Failure::Full);
         }
@@ -195,7 +203,10 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
         let Some(is_coming) = self.is_working_towards(ticket.holder.agent, task, may_rest) else {
             return false;
         };
-        let is_late = matches!(ticket.state, TicketState::Offered(at) if now.saturating_sub(at) > OFFER_LASTS);
+        let is_late = match ticket.state {
+            TicketState::Offered(at) => now.saturating_sub(at) > OFFER_LASTS,
+            _ => false,
+        };
         if !has_site || now >= ticket.expected_until && (is_late || !is_coming) {
             ticket.state = TicketState::Away;
         }

@@ -69,7 +69,8 @@ impl<G: Game> Simulation<G> {
 
     /// Advances by one tick on the current rayon pool.
     ///
-    /// Inside `ThreadPool::install`, a tick allocates only if it needs more room than any before it.
+    /// Inside `ThreadPool::install`, a tick allocates only if it needs more room than any before it,
+    /// settles claims, records a failure, or begins a search that spans ticks.
     pub fn tick(&mut self) {
         let Standalone { world, schedule, times } = &mut self.host;
         let report = schedule.tick(world);

@@ -147,7 +147,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         Ok(())
     }
 
-    /// Removes a site, with its claims and reservations. Requests for it fail in the next tick. Sites that belonged to
+    /// Removes a site, with its claims and reservations. In the next tick, requests that were on
+    /// their way to it and would take another choose anew, and the others fail. Sites that belonged to
     /// it stay.
     ///
     /// # Errors

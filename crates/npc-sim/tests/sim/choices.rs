@@ -90,3 +90,29 @@ fn choices_that_need_searches_keep_to_the_budget_and_to_their_order() {
         assert!(tick > 0 || !has_site[39]);
     }
 }
+
+#[test]
+fn sites_that_come_and_go_or_move_in_every_tick_freeze_nobody() {
+    let churns: [fn(&mut Sim, SiteId) -> SiteId; 2] = [
+        |sim, site| {
+            sim.remove_site(site).unwrap();
+            seat(sim, 9, sim.ticks() as u16 % 2)
+        },
+        |sim, site| {
+            sim.move_site(site, cell(9, sim.ticks() as u16 % 2)).unwrap();
+            site
+        },
+    ];
+    for churn in churns {
+        let mut sim = puppets(grid(&["...#......", ".........."]), &[(0, 0)]);
+        let mut site = seat(&mut sim, 9, 0);
+        let order = sim.order(id(0), Request::sit(ANY_SEAT, Duration::MAX)).unwrap();
+        for _ in 0..80 {
+            site = churn(&mut sim, site);
+            assert_eq!(ends(&run(&mut sim, 1), order), []);
+        }
+        assert!(cell_of(&sim, 0).x >= 7, "{}", sim.explain(id(0)).unwrap());
+        run(&mut sim, 40);
+        assert_eq!(agent(&sim, 0).animation, Animation::SIT);
+    }
+}
