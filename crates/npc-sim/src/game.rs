@@ -8,8 +8,7 @@ use serde::de::DeserializeOwned;
 
 /// Names a game's own types. Implement it for a unit struct, with `()` for each type not needed.
 ///
-/// Values of these types are state of the simulation: they are hashed, rolled back and saved. A
-/// save stores fields and variants by position, so a patch adds variants last.
+/// Values of these types are state of the simulation: they are hashed, rolled back and saved.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a game",
     note = "implement `Game` for a unit struct, and name that: `Simulation<MyGame>`, `Domain<MyGame>`"
