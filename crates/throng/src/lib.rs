@@ -53,12 +53,15 @@ pub use throng_storage::{
     MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab, PrefabError,
     Query, QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed,
     Resource, Scratch, ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot,
-    SnapshotError, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished, With, Without,
-    World, WorldOutbox, par_jobs,
+    SnapshotError, StalledReader, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished,
+    With, Without, World, WorldOutbox, par_jobs,
 };
 
 #[cfg(feature = "serde")]
-pub use throng_storage::{LoadError, SaveError, SaveFile, Schema};
+pub use throng_storage::{
+    DynamicValue, GlobalKind, LoadError, SaveContents, SaveDifference, SaveError, SaveFile,
+    SavedArchetype, SavedComponent, SavedEntity, SavedPlace, Schema,
+};
 
 /// What most files of a game need: `use throng::prelude::*`.
 pub mod prelude {
@@ -74,7 +77,9 @@ pub mod prelude {
 /// What the derives need. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use throng_storage::__private::{Description, describe, short_name};
+    pub use throng_storage::__private::{
+        Description, Links, NoLinks, bounds, describe, short_name,
+    };
 }
 
 /// Runs the Rust in the manual as tests.

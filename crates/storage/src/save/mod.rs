@@ -1,7 +1,10 @@
 //! Save files: the world's state by stable name, for another run or a later version of the game.
 
+pub(crate) mod compare;
+pub(crate) mod contents;
 pub(crate) mod error;
 pub(crate) mod file;
+mod footprint;
 pub(crate) mod format;
 mod format_1;
 mod frame;
@@ -12,3 +15,4 @@ mod rows;
 pub(crate) mod schema;
 mod systems;
 mod write;
+mod write_rows;

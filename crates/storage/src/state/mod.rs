@@ -9,16 +9,20 @@ mod mirror;
 pub(crate) mod staged;
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use self::mirror::Copies;
+use self::mirror::{Copies, Purpose};
 use crate::batch::graveyard::Graveyard;
+use crate::events::Events;
 use crate::events::state::AnyQueue;
 use crate::layout::{Storage, WorldId};
 use crate::panics::DelayedPanic;
+use crate::types::bounds::bound_hint;
 use crate::world::resources::ResourceState;
 use crate::world::slots::Slots;
-use crate::{Vanished, World};
+use crate::world::tick::Phase;
+use crate::{Entity, Vanished, World};
 
 /// A copy of a world's state, to go back to with [`World::restore`].
 ///
@@ -42,16 +46,19 @@ use crate::{Vanished, World};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Default)]
-pub struct Snapshot(World);
+pub struct Snapshot {
+    copy: World,
+    is_filled: bool,
+}
 
 impl Snapshot {
     /// The world's tick when the snapshot was taken.
     pub fn tick(&self) -> u64 {
-        self.0.tick
+        self.copy.tick
     }
 }
 
-/// Why a world cannot be copied. Types and systems are given by their Rust names.
+/// Why a world cannot be copied or restored. Types and systems are given by their Rust names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapshotError {
@@ -59,8 +66,10 @@ pub enum SnapshotError {
     NotClone(&'static str),
     /// A transient component has no `Default` to stand in for it.
     NotDefault(&'static str),
-    /// Two schedules have a system of this name, so a fork could not tell whose state is whose.
-    AmbiguousSystem(&'static str),
+    /// The snapshot is a `Default` that has never been filled.
+    Empty,
+    /// What the snapshot holds for this live system does not suit it, such as a `Local` of another type.
+    SystemState(&'static str),
     /// A tick is under way, so the world holds only a part of it.
     MidTick,
     /// A panic cut the last tick short, so the world holds only a part of it.
@@ -73,9 +82,15 @@ impl fmt::Display for SnapshotError {
             Self::NotClone(name) => write!(
                 f,
                 "`{name}` cannot be copied; derive `Clone` for it, or mark it as `transient` in \
-                 its derive if it has no effect on the simulation"
+                 its derive if it has no effect on the simulation{}",
+                bound_hint(name, "Clone")
             ),
-            Self::AmbiguousSystem(system) => describe_ambiguity(system, f),
+            Self::Empty => f.write_str("the snapshot is empty; fill it with `snapshot_into` first"),
+            Self::SystemState(system) => write!(
+                f,
+                "the snapshot's state for system `{system}` is that of another system of its name, \
+                 or has a `Local` of another type; give the system a new name with `named`"
+            ),
             Self::MidTick => f.write_str(
                 "a tick is under way, and a queued closure sees only a part of it; set a flag \
                  there, and copy, save or replace the world once `tick` has returned",
@@ -86,7 +101,8 @@ impl fmt::Display for SnapshotError {
             ),
             Self::NotDefault(name) => write!(
                 f,
-                "the transient component `{name}` needs `Default`, for entities that come back"
+                "the transient component `{name}` needs `Default`, for entities that come back{}",
+                bound_hint(name, "Default")
             ),
         }
     }
@@ -94,12 +110,13 @@ impl fmt::Display for SnapshotError {
 
 impl std::error::Error for SnapshotError {}
 
-pub(crate) fn describe_ambiguity(system: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    write!(
-        f,
-        "system `{system}` has the same name as one in another schedule, so their state cannot be \
-         told apart; name the schedules with `Schedule::named`"
-    )
+/// Sends a `Vanished` event for each of the entities that is not alive in `next`.
+pub(crate) fn report_vanished(at_risk: Vec<Entity>, next: &Storage, events: &mut Events) {
+    if let Some(outbox) = events.outbox_in_use() {
+        for entity in at_risk.into_iter().filter(|&it| next.entities.slot(it).is_none()) {
+            outbox.send(Vanished { entity });
+        }
+    }
 }
 
 /// The state that lies outside the storage and the hierarchy.
@@ -111,7 +128,8 @@ pub(crate) struct Globals {
 }
 
 impl World {
-    /// Copies the state: all that the [state hash](Self::state_hash) covers.
+    /// Copies the state: all that the [state hash](Self::state_hash) covers. It holds a whole tick,
+    /// so it is refused in a queued closure, and after a tick that panicked.
     pub fn snapshot(&self) -> Result<Snapshot, SnapshotError> {
         let mut snapshot = Snapshot::default();
         self.snapshot_into(&mut snapshot)?;
@@ -120,9 +138,12 @@ impl World {
 
     /// Copies the state over an earlier snapshot, which an error or a panicking `Clone` leaves as it was.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SnapshotError> {
+        self.check_is_whole()?;
         // Whatever is written from now on gets a version that the snapshot does not hold.
         self.storage.version.fetch_add(1, Relaxed);
-        snapshot.0.copy_from(self, self.storage.lineage.clone())
+        snapshot.copy.copy_from(self, self.storage.lineage.clone(), Purpose::Snapshot)?;
+        snapshot.is_filled = true;
+        Ok(())
     }
 
     /// Goes back to a snapshot, of this world or of any other. Given the same inputs, the future is
@@ -132,17 +153,17 @@ impl World {
     /// present value where the entity still has one, and otherwise gets its default. Read-only
     /// schedules and [`QueryState`](crate::QueryState)s see everything as changed, and
     /// [`Vanished`] tells them who is gone. They lose the events that the snapshot does not hold.
+    ///
+    /// It is refused in a queued closure, as the rest of the tick would land in the restored state.
     /// An error or a panicking `Clone` changes nothing.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        let is_own = self.storage.lineage == snapshot.0.storage.lineage;
-        let lineage = if is_own { self.storage.lineage.clone() } else { WorldId::default() };
-        self.copy_from(&snapshot.0, lineage)?;
-        if is_own {
-            self.slots.last_runs.bind(&self.system_keys);
-            self.slots.locals.bind(&self.system_keys);
-            self.events.bind_readers(&self.system_keys);
+        if self.phase == Phase::Running {
+            return Err(SnapshotError::MidTick);
         }
-        Ok(())
+        let source = snapshot.is_filled.then_some(&snapshot.copy).ok_or(SnapshotError::Empty)?;
+        let is_own = self.storage.lineage == source.storage.lineage;
+        let lineage = if is_own { self.storage.lineage.clone() } else { WorldId::default() };
+        self.copy_from(source, lineage, Purpose::World)
     }
 
     /// An independent world in the same state. It needs schedules of its own, whose systems carry
@@ -150,19 +171,30 @@ impl World {
     ///
     /// Transient components get their defaults. Transient resources are cloned if they can be.
     pub fn fork(&self) -> Result<World, SnapshotError> {
-        if let Some(system) = self.system_keys.ambiguous() {
-            return Err(SnapshotError::AmbiguousSystem(system));
-        }
+        self.check_is_whole()?;
         let mut fork = World::new();
-        fork.copy_from(self, WorldId::default())?;
+        fork.copy_from(self, WorldId::default(), Purpose::World)?;
         for (_, resource) in self.resources.iter().filter(|(_, it)| it.is_transient()) {
             resource.duplicate().into_iter().for_each(|copy| drop(fork.resources.insert(copy)));
         }
         Ok(fork)
     }
 
-    fn copy_from(&mut self, source: &World, lineage: WorldId) -> Result<(), SnapshotError> {
-        let globals = Globals {
+    fn check_is_whole(&self) -> Result<(), SnapshotError> {
+        match self.phase {
+            Phase::Between => Ok(()),
+            Phase::Running => Err(SnapshotError::MidTick),
+            Phase::CutShort => Err(SnapshotError::AfterPanic),
+        }
+    }
+
+    fn copy_from(
+        &mut self,
+        source: &World,
+        lineage: WorldId,
+        purpose: Purpose,
+    ) -> Result<(), SnapshotError> {
+        let mut globals = Globals {
             tick: source.tick,
             resources: source.resources.duplicate_state()?,
             queues: source
@@ -173,20 +205,23 @@ impl World {
                 .collect::<Result<_, _>>()?,
             slots: source.slots.duplicate()?,
         };
+        // Under one roster the live systems have been checked against the state already.
+        if !Arc::ptr_eq(&self.slots.roster, &globals.slots.roster) {
+            let fit = self.claims.fit(&mut globals.slots, &mut globals.queues, &[]);
+            fit.map_err(|refusal| SnapshotError::SystemState(refusal.system))?;
+        }
         self.claim_names(&globals);
         let mut unrelated = (self.storage.lineage != source.storage.lineage).then(Storage::new);
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
         target.learn_types(&source.storage, &mut self.events);
         let mut copies = Copies::make(&source.storage, target)?;
 
-        self.report_vanished(&source.storage);
+        let at_risk = self.entities_at_risk(&source.storage);
         copies.keep_transient_values(&source.storage, &mut self.storage, unrelated.is_none());
         let mut graveyard = std::mem::take(&mut self.storage.graveyard);
-        unrelated.as_mut().unwrap_or(&mut self.storage).mirror(
-            &source.storage,
-            &mut copies,
-            &mut graveyard,
-        );
+        let target = unrelated.as_mut().unwrap_or(&mut self.storage);
+        target.mirror(&source.storage, purpose, &mut copies, &mut graveyard);
+        report_vanished(at_risk, target, &mut self.events);
         self.hierarchy.copy_from(&source.hierarchy);
         graveyard.bury(copies);
         self.install(unrelated, lineage, globals, graveyard);
@@ -199,14 +234,10 @@ impl World {
         globals.queues.iter().for_each(|it| _ = it.index_in(&mut self.events));
     }
 
-    pub(crate) fn report_vanished(&mut self, next: &Storage) {
-        if let Some(outbox) = self.events.outbox_in_use() {
-            for entity in
-                self.storage.entities.iter().filter(|&it| next.entities.slot(it).is_none())
-            {
-                outbox.send(Vanished { entity });
-            }
-        }
+    /// The entities that may not be alive in `next`, if anyone wants to know.
+    pub(crate) fn entities_at_risk(&mut self, next: &Storage) -> Vec<Entity> {
+        let is_watched = self.events.outbox_in_use::<Vanished>().is_some();
+        if is_watched { self.storage.entities_at_risk(next) } else { Vec::new() }
     }
 
     /// Puts the rest of a new state in place, and then drops the old one.
@@ -225,7 +256,7 @@ impl World {
         }
         self.storage.lineage = lineage;
         self.storage.timeline += 1;
-        self.tick = globals.tick;
+        (self.tick, self.phase) = (globals.tick, Phase::Between);
         self.resources.replace_state(globals.resources, &mut graveyard);
         self.events.replace_state(globals.queues, &mut graveyard);
         graveyard.bury(std::mem::replace(&mut self.slots, globals.slots));

@@ -5,7 +5,7 @@ use throng::prelude::*;
 
 use crate::frame::framed;
 use crate::game::{Number, schema};
-use crate::support::{assert_yields, check_refused, loaded};
+use crate::support::{assert_yields, check_refused, loaded, saved};
 
 /// 2^63 - 1 as a varint.
 const ABSURD: &[u8] = b"\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\x7F";
@@ -44,6 +44,22 @@ fn save_with(changes: &[(&str, &[u8])]) -> Vec<u8> {
 #[track_caller]
 fn check(changes: &[(&str, &[u8])], cause: &str) {
     check_refused(&save_with(changes)[..], &schema(), cause);
+}
+
+#[test]
+fn the_example_in_the_manual_is_what_the_engine_writes() {
+    #[derive(Component, Serialize, Deserialize)]
+    struct Health {
+        now: u32,
+    }
+    let manual = include_str!("../../../../docs/save-format.md");
+    let example = manual.split_once("### Example").unwrap().1.split("```").nth(1).unwrap();
+    let bytes = example.lines().skip(1).flat_map(|line| line[..28].split_whitespace());
+    let body: Vec<_> = bytes.map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect();
+
+    let mut world = World::new();
+    world.spawn_batch([Health { now: 7 }, Health { now: 300 }]);
+    assert_eq!(saved(&world), framed(2, &body));
 }
 
 #[test]
@@ -113,6 +129,19 @@ fn a_chunk_whose_window_does_not_exist_gets_another() {
 }
 
 #[test]
+fn pages_and_windows_that_hold_no_row_take_no_memory() {
+    let check = |changes: &[(&str, &[u8])]| {
+        let world = loaded(&save_with(changes), &schema().memory_limit(10_000));
+        assert!(world.len() == 2 && world.stats().bytes < 10_000, "{}", world.stats());
+    };
+    check(&[("pages", &[&[0xC8, 0x01][..], &[0; 200]].concat())]);
+    check(&[("chunk id", &[63])]);
+    let pages_with_enable_bits = [vec![60], [1, 0].repeat(60)].concat();
+    let switch = ("components", &b"\x01\x06Switch\x01"[..]);
+    check(&[switch, ("pages", &pages_with_enable_bits), ("values", &[1, 2, 0, 0])]);
+}
+
+#[test]
 fn all_that_a_few_bytes_can_claim_counts_against_the_memory_limit() {
     #[derive(ChunkComponent, Serialize, Deserialize)]
     struct Atlas([[u64; 32]; 32]);
@@ -121,13 +150,6 @@ fn all_that_a_few_bytes_can_claim_counts_against_the_memory_limit() {
     let check = |changes: &[(&str, &[u8])]| {
         check_refused(&save_with(changes)[..], &schema, "limit of 150000 bytes");
     };
-    let empty_pages = [&[0xC8, 0x01][..], &[0; 200]].concat();
-    check(&[("pages", &empty_pages)]);
-    // The last window of a page needs the memory of all before it.
-    check(&[("chunk id", &[63])]);
-    let pages_with_enable_bits = [vec![60], [1, 0].repeat(60)].concat();
-    let switch = ("components", &b"\x01\x06Switch\x01"[..]);
-    check(&[switch, ("pages", &pages_with_enable_bits), ("values", &[1, 2, 0, 0])]);
     check(&[("components", b"\x01\x05Atlas\x01"), ("values", &[0])]);
     // One name of 120,000 bytes, for each of the two rows.
     let name = [&[2, 0xC3, 0xA9, 0x07, 0xC0, 0xA9, 0x07][..], &[b'a'; 120_000]].concat();

@@ -3,12 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use throng::prelude::*;
-use throng::{LoadError, Schema};
+use throng::{LoadError, SaveContents, Schema};
 
 use crate::game::{self, Gift, Name};
 
-/// A save cannot know the types of a program's `Local`s, so it is the schedule that refuses one.
-pub const WRONG_LOCAL: &str = "the world holds another type under that system's name";
+/// The schema here lists no schedule, so it is `prepare` that refuses state which suits no system.
+pub const WRONG_STATE: &str = "cannot have its state";
 
 pub struct Trial {
     /// Reads version 1 of `Friend` and knows two old names, so that damage reaches those paths.
@@ -28,6 +28,9 @@ impl Trial {
 
     /// Returns whether the bytes loaded.
     pub fn run(&self, bytes: &[u8]) -> bool {
+        let contents = SaveContents::read(bytes);
+        contents.iter().for_each(look_through);
+
         let mut world = World::new();
         world.spawn(Name("resident".into()));
         world.outbox().send(Gift(1));
@@ -47,7 +50,7 @@ impl Trial {
         let Some(mut twin) = self.reloaded(world) else { return };
         let mut schedule = game::schedule();
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| schedule.prepare(world))) {
-            if panic.downcast_ref::<String>().is_some_and(|it| it.contains(WRONG_LOCAL)) {
+            if panic.downcast_ref::<String>().is_some_and(|it| it.contains(WRONG_STATE)) {
                 return;
             }
             resume_unwind(panic);
@@ -78,5 +81,14 @@ impl Trial {
         }
         assert_eq!(twin.state_hash(), world.state_hash(), "the reloaded world differs");
         Some(twin)
+    }
+}
+
+/// Once it has been read with no schema, nothing in it can fail.
+fn look_through(contents: &SaveContents) {
+    let in_archetypes: usize = contents.archetypes().iter().map(|it| it.entities).sum();
+    assert_eq!(contents.entities().filter_map(|it| contents.entity(it)).count(), in_archetypes);
+    if let Ok(mut differences) = contents.differences(contents) {
+        assert_eq!(differences.next(), None);
     }
 }
