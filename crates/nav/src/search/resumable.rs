@@ -91,6 +91,11 @@ impl PathSearch {
         Ok(found.map(|goal| (goal, Path::along(grid, self.start, &self.legs))))
     }
 
+    /// Where its paths begin.
+    pub fn start(&self) -> Cell {
+        self.start
+    }
+
     /// The work of the latest call to [`PathSearch::advance`].
     pub fn work(&self) -> u32 {
         self.work

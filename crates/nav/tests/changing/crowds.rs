@@ -1,4 +1,4 @@
-//! A crowd leaves a town while cells on its routes keep closing and opening.
+//! A crowd leaves a town while cells on its paths keep closing and opening.
 
 use std::collections::VecDeque;
 
@@ -33,7 +33,7 @@ fn a_crowd_leaves_a_changing_town_nearly_as_fast_as_with_instant_repairs() {
     assert!(lagging.longest_wait <= 30 && lagging.most_waiting <= 20, "{lagging:?}");
 }
 
-/// Closes a cell on some route, or opens one again.
+/// Closes a cell on some path, or opens one again.
 fn disturb(world: &mut World, closed: &mut VecDeque<Cell>, random: &mut Random) {
     if closed.len() > 8 {
         return world.toggle(closed.pop_front().unwrap());

@@ -26,7 +26,6 @@ pub(crate) struct LongSearches {
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub(super) struct SuspendedSearch {
     pub(super) agent: Entity,
-    pub(super) start: Cell,
     pub(super) goal: FieldKey,
     /// Snapshots share it while it does not change.
     pub(super) search: Arc<PathSearch>,
@@ -41,14 +40,17 @@ struct RestOfPath {
     legs: Arc<[Leg]>,
     /// How many of them lie before `start`.
     taken: u32,
+    /// That of the others, on plain ground.
+    cost: u64,
     /// The map's count of closures when all of them were last known to be clear.
     closures: u64,
 }
 
 impl LongSearches {
+    /// The cost on plain ground of what is kept beyond the end of `path`, if anything is.
     #[inline]
-    pub(super) fn has_rest_of(&self, agent: Entity, path: &Path) -> bool {
-        self.paths.get(&agent).is_some_and(|rest| rest.continues(path))
+    pub(super) fn cost_beyond(&self, agent: Entity, path: &Path) -> Option<u64> {
+        self.paths.get(&agent).filter(|rest| rest.continues(path)).map(|rest| rest.cost)
     }
 
     /// Returns the first part of a path that was just found, and keeps the rest.
@@ -62,8 +64,8 @@ impl LongSearches {
         let mut path = Path::between(start, goal);
         let legs = &legs[path.refill(legs)..];
         if !legs.is_empty() {
-            let rest =
-                RestOfPath { start: path.end(), goal, legs: legs.into(), taken: 0, closures };
+            let (start, cost) = (path.end(), cost_of(legs));
+            let rest = RestOfPath { start, goal, legs: legs.into(), taken: 0, cost, closures };
             self.paths.insert(agent, rest);
         }
         path
@@ -84,6 +86,7 @@ impl LongSearches {
         let doubtful = if rest.closures == closures { &legs[..count] } else { legs };
         Path::end_of(grid, rest.start, doubtful.iter().copied())?;
         if count < legs.len() {
+            rest.cost = rest.cost.saturating_sub(cost_of(&legs[..count]));
             (rest.start, rest.taken, rest.closures) =
                 (path.end(), rest.taken + count as u32, closures);
             self.paths.insert(agent, rest);
@@ -105,4 +108,8 @@ impl RestOfPath {
     fn continues(&self, path: &Path) -> bool {
         (self.start, self.goal) == (path.end(), path.goal())
     }
+}
+
+fn cost_of(legs: &[Leg]) -> u64 {
+    legs.iter().map(|leg| u64::from(leg.steps) * u64::from(leg.direction.cost())).sum()
 }

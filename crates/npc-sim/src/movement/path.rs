@@ -84,14 +84,15 @@ impl Path {
         })
     }
 
-    /// A lower bound on the cost from `start` to the goal, by `first` and then the stored legs.
-    pub(super) fn least_cost(self, start: Cell, first: Leg) -> u64 {
+    /// A lower bound on the cost from `start` to the goal, by `first` and then the stored legs. `beyond`
+    /// is that from their end, if it is known.
+    pub(super) fn least_cost(self, start: Cell, first: Leg, beyond: Option<u64>) -> u64 {
         let (mut from, mut cost) = (start, 0);
         for leg in self.legs_after(first) {
             let to = from.advance(leg.direction, leg.steps);
             (from, cost) = (to, cost + u64::from(from.octile_cost(to)));
         }
-        cost + u64::from(from.octile_cost(self.goal))
+        cost.saturating_add(beyond.unwrap_or_else(|| from.octile_cost(self.goal).into()))
     }
 
     fn legs_after(mut self, first: Leg) -> impl Iterator<Item = Leg> {

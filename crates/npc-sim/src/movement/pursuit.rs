@@ -1,10 +1,10 @@
 //! Going after what may not stay where the path leads: another agent, or a site.
 
 use throng::prelude::*;
-use throng_nav::{Cell, Direction, Grid, Guidance, STRAIGHT_COST};
+use throng_nav::{Cell, Direction, Grid, Guidance, NavMap, STRAIGHT_COST};
 
 use super::legs::{News, Ways};
-use super::{FlowFields, Goal, Legs, LegsData, PathSource, Position, Pursuing};
+use super::{FlowFields, Goal, Legs, LegsData, LongSearches, PathSource, Position, Pursuing};
 use crate::agent::OnMap;
 use crate::clock::{Clock, Stamp};
 use crate::intents::{Body, Intent, Notice, Phase, Requester, Target};
@@ -22,17 +22,25 @@ pub(crate) fn are_adjacent(grid: &Grid, from: Cell, to: Cell) -> bool {
 }
 
 pub(crate) fn pursue(
-    mut pursuers: Query<(&Position, LegsData), With<Pursuing>>,
+    mut pursuers: Query<(Entity, &Position, LegsData), With<Pursuing>>,
     others: Query<(&Position, &Body), With<OnMap>>,
     intents: Query<&Intent>,
     (terrain, sites, fields, clock): (Res<Terrain>, Res<Sites>, Res<FlowFields>, Res<Clock>),
+    long_searches: Res<LongSearches>,
     mut notices: EventWriter<Notice>,
 ) {
     let ways = Ways { map: &terrain.0, fields: &fields, now: clock.stamp() };
-    pursuers.par_for_each_with(&mut notices, |notices, (&Position(here), legs)| {
+    pursuers.par_for_each_with(&mut notices, |notices, (agent, &Position(here), legs)| {
         let mut legs = Legs::of(legs);
         let Some(intent) = legs.journey.intent.and_then(|it| intents.get(it).ok()) else { return };
         let can_stop = !legs.stride.is_moving() || legs.stride.has_barely_begun();
+        let way_left = |legs: &Legs<'_>| match legs.journey.source {
+            PathSource::Stored => {
+                let beyond = long_searches.cost_beyond(agent, legs.path);
+                legs.path.least_cost(here, legs.stride.leg(), beyond)
+            }
+            PathSource::Field => fields.distance(legs.field_key(), here).unwrap_or(0),
+        };
         let news = 'news: {
             let there = if let Some(other) = intent.other_agent() {
                 let Ok((&Position(there), body)) = others.get(other) else {
@@ -54,7 +62,7 @@ pub(crate) fn pursue(
                 if can_stop && sites.is_any_near(kind, here, 0) {
                     break 'news arrive(&mut legs, here, intent, ways.now);
                 }
-                if needs_new_path_to_nearest(&legs, here, (kind, &sites), ways) {
+                if needs_new_path_to_nearest(&legs, here, (kind, &sites), ways, way_left) {
                     legs.set_out(here, goal, here, &clock);
                 }
                 return;
@@ -66,7 +74,7 @@ pub(crate) fn pursue(
             } else {
                 return;
             };
-            if needs_new_path(&legs, [here, there], ways) {
+            if needs_new_path(&legs, [here, there], ways.map, way_left) {
                 legs.set_out(here, Goal::Moving, there, &clock);
             }
             None
@@ -93,19 +101,24 @@ fn needs_new_path_to_nearest(
     here: Cell,
     (kind, sites): (SiteKind, &Sites),
     ways: Ways<'_>,
+    way_left: impl Fn(&Legs<'_>) -> u64,
 ) -> bool {
     if legs.needs_path.is_enabled() {
         return false;
     }
-    let way_left = legs.path.least_cost(here, legs.stride.leg());
-    let radius = way_left / TOLERANCE / u64::from(STRAIGHT_COST);
-    !sites.is_any_near(kind, legs.path.goal(), radius as u32)
+    let radius = way_left(legs) / TOLERANCE / u64::from(STRAIGHT_COST);
+    !sites.is_any_near(kind, legs.path.goal(), radius.min(u16::MAX.into()) as u32)
         || matches!(ways.fields.guide(legs.field_key(), ways.map, here), Some(Guidance::Step(_)))
 }
 
-fn needs_new_path(legs: &Legs<'_>, [here, there]: [Cell; 2], ways: Ways<'_>) -> bool {
+fn needs_new_path(
+    legs: &Legs<'_>,
+    [here, there]: [Cell; 2],
+    map: &NavMap,
+    way_left: impl Fn(&Legs<'_>) -> u64,
+) -> bool {
     let goal = legs.path.goal();
-    if legs.journey.goal.is_none() || goal != there && !ways.map.are_connected(goal, there) {
+    if legs.journey.goal.is_none() || goal != there && !map.are_connected(goal, there) {
         return true;
     }
     // Asking anew would throw away the work so far, and could do so for ever.
@@ -113,12 +126,8 @@ fn needs_new_path(legs: &Legs<'_>, [here, there]: [Cell; 2], ways: Ways<'_>) -> 
         return false;
     }
     // The straight line is quick to measure, but behind a wall the way is much longer.
-    let way_left = || match legs.journey.source {
-        PathSource::Stored => legs.path.least_cost(here, legs.stride.leg()),
-        PathSource::Field => ways.fields.distance(legs.field_key(), here).unwrap_or(0),
-    };
     let limit = TOLERANCE * u64::from(goal.octile_cost(there));
-    limit > here.octile_cost(there).into() && limit > way_left()
+    limit > here.octile_cost(there).into() && limit > way_left(legs)
 }
 
 /// Two who went after each other could pass on different sides of an obstacle, again and again. So

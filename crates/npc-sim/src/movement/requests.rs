@@ -114,7 +114,7 @@ pub(crate) fn find_paths(
                     Some(_) => waited < FIELD_PATIENCE || turns > 1,
                     None => may_have_field && waited < turns.min(FIELD_PATIENCE) + 1,
                 };
-                if is_worth_waiting && !long_searches.has_rest_of(agent, legs.path) {
+                if is_worth_waiting && long_searches.cost_beyond(agent, legs.path).is_none() {
                     legs.journey.source = PathSource::Field;
                 } else {
                     legs.journey.source = PathSource::Stored;

@@ -126,7 +126,7 @@ impl Searcher<'_, '_, '_> {
         let agents = &mut self.agents;
         self.long_searches
             .suspended
-            .retain(|search| waiter(agents, search.agent, search.start, search.goal).is_some());
+            .retain(|long| waiter(agents, long.agent, long.search.start(), long.goal).is_some());
         if self.clock.tick.is_multiple_of(CLEARING_PERIOD) {
             self.long_searches.drop_abandoned_paths(|agent| {
                 let legs = Legs::of(agents.get_mut(agent).ok()?.1);
@@ -253,7 +253,8 @@ impl Searcher<'_, '_, '_> {
     /// end later.
     fn run_long(&mut self) {
         let Some(mut long) = self.take_long() else { return };
-        let (agent, start, goal, is_new) = (long.agent, long.start, long.goal, long.work == 0);
+        let (agent, start, goal, is_new) =
+            (long.agent, long.search.start(), long.goal, long.work == 0);
         let search = Arc::make_mut(&mut long.search);
         let result = search.advance(self.map, self.left).map(|found| {
             let (cell, path) = found?;
@@ -267,7 +268,9 @@ impl Searcher<'_, '_, '_> {
             Some(Err(_)) if !is_new && matches!(goal, FieldKey::Nearest(_)) => {}
             Some(result) => {
                 self.answer(agent, (start, goal), result);
-                self.consider_field(goal, long.work);
+                if result.is_ok() {
+                    self.consider_field(goal, long.work);
+                }
             }
         }
     }
@@ -279,8 +282,8 @@ impl Searcher<'_, '_, '_> {
 
     /// Its urgency and its index.
     fn most_urgent_suspended(&mut self) -> Option<(u32, usize)> {
-        let urgency = |search: &SuspendedSearch| {
-            let agent = waiter(&mut self.agents, search.agent, search.start, search.goal);
+        let urgency = |long: &SuspendedSearch| {
+            let agent = waiter(&mut self.agents, long.agent, long.search.start(), long.goal);
             agent.map_or(0, |(_, legs)| legs.journey.urgency(self.clock.stamp()))
         };
         self.long_searches.suspended.iter().map(urgency).zip(0..).max()
@@ -301,7 +304,7 @@ impl Searcher<'_, '_, '_> {
                 PathSearch::new(self.map, start, self.queues.sites[&kind].iter().copied())
             }
         });
-        Some(SuspendedSearch { agent, start, goal, search, work: 0 })
+        Some(SuspendedSearch { agent, goal, search, work: 0 })
     }
 
     /// A search for `goal` has taken `work`. Even a few others who wait for it are then better off with

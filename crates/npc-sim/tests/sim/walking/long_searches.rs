@@ -119,6 +119,25 @@ fn gaps_that_shift_in_every_tick_do_not_keep_a_long_search_from_ending() {
 }
 
 #[test]
+fn a_pursuer_keeps_a_long_path_while_the_other_paces_close_by_behind_a_wall() {
+    // The way to the other side leads down a hall full of turns and back.
+    let is_open = |Cell { x, y }| match (x, y) {
+        (20, _) => y == 199,
+        _ => y % 2 == 0 || y < 20 || x == if y % 4 == 1 { 18 } else { 19 } || x > 20,
+    };
+    let mut sim = puppets(Grid::from_fn(60, 200, is_open).unwrap(), &[(19, 20), (21, 20)]);
+    tune(&mut sim, |budget| budget.searches = BUDGET);
+    sim.set_speeds(id(0), 25.0, 25.0).unwrap();
+    sim.set_speeds(id(1), 9.0, 9.0).unwrap();
+    (0..20).for_each(|lap| _ = send(&mut sim, 1, cell(if lap % 2 == 0 { 41 } else { 21 }, 20)));
+    send(&mut sim, 0, id(1));
+    run(&mut sim, 40);
+    let searched = sim.counters().search_work;
+    run(&mut sim, 150);
+    assert!(cell_of(&sim, 0).y > 100 && sim.counters().search_work == searched);
+}
+
+#[test]
 fn a_long_search_ends_with_its_request_or_its_goal() {
     let changes: [(fn(&mut Sim) -> Result<(), Error>, _); 3] = [
         (|sim| sim.cancel_orders(id(0)), Outcome::Cancelled),
