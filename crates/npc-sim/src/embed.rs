@@ -56,7 +56,7 @@ use crate::events::{BoundedLog, EventLog};
 use crate::game::{Globals, Records};
 pub use crate::pipeline::{SET, add_systems};
 use crate::rules::InstalledRules;
-use crate::saves::Fingerprints;
+use crate::saves::SavedRules;
 pub use crate::saves::{add_to_schema, after_load};
 use crate::sites::{Claims, Queues, Reservations, Sites};
 use crate::space::WorldSpace;
@@ -86,7 +86,7 @@ pub fn install<G: Game>(
     }
     markers.iter().try_for_each(|marker| terrain.check_contains(marker.cell))?;
 
-    world.insert_resource(Fingerprints::of(&rules));
+    world.insert_resource(SavedRules::of(&rules));
     world.insert_resource(InstalledRules(rules));
     world.insert_resource(settings);
     world.insert_resource(Clock::new(settings.ticks_per_second));

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 
 /// Names a game's own types. Implement it for a unit struct, with `()` for each type not needed.
 ///
-/// Values of these types are state of the simulation: they are hashed, rolled back and saved.
+/// Values of these types are state of the simulation: they are hashed, rolled back and saved. A
+/// save stores fields and variants by name.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a game",
     note = "implement `Game` for a unit struct, and name that: `Simulation<MyGame>`, `Domain<MyGame>`"
@@ -17,8 +18,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Marks the game's saves.
     const NAME: &'static str;
 
-    /// The version of the saved form of the five types below. Raise it when the fields of one change,
-    /// and give the [`Rules`](crate::Rules) a [`Migration`](crate::Migration) from each older version.
+    /// The version of the saved form of the five types below. Raise it when a field is renamed,
+    /// removed or changed in meaning, and give the [`Rules`](crate::Rules) a [`Migration`](crate::Migration) from each older version.
     const VERSION: u32 = 1;
 
     /// What one agent knows: the state that its domain plans over.

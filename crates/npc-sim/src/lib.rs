@@ -96,7 +96,7 @@ pub use intents::{
 pub use presentation::{Animation, Instance};
 pub use random::Random;
 pub use rules::Rules;
-pub use saves::{LoadError, Migration};
+pub use saves::{Format1Migration, LoadError, Migration};
 pub use settings::{Budget, Settings};
 pub use simulation::{
     Agent, Audit, IntentView, PlanView, Simulation, Snapshot, Standalone, SystemTime,

@@ -10,8 +10,8 @@ use crate::actions::ActionType;
 use crate::agent::Decay;
 use crate::saves::SchemaChange;
 use crate::{
-    Action, ActionKind, AgentKind, Animation, Domain, Error, Game, GoTo, Idle, Migration, Need,
-    Sit, Situation, Talk, UseObject,
+    Action, ActionKind, AgentKind, Animation, Domain, Error, Format1Migration, Game, GoTo, Idle,
+    Migration, Need, Sit, Situation, Talk, UseObject,
 };
 
 type Sensor<G> = Box<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send + Sync>;
@@ -34,6 +34,8 @@ pub struct Rules<G: Game> {
     retired_actions: Vec<&'static str>,
     pub(crate) accepts_talk: Consent<G>,
     pub(crate) schema_changes: Vec<SchemaChange>,
+    /// They come after the others, and so take their place in saves of that format.
+    pub(crate) format_1_changes: Vec<SchemaChange>,
 }
 
 #[derive(Resource)]
@@ -59,6 +61,7 @@ impl<G: Game> Rules<G> {
             retired_actions: Vec::new(),
             accepts_talk: Box::new(|_| true),
             schema_changes: Vec::new(),
+            format_1_changes: Vec::new(),
         };
         rules
             .action::<GoTo>()
@@ -144,10 +147,16 @@ impl<G: Game> Rules<G> {
         self
     }
 
+    /// Opens saves of format 1 after the game's types have been added to or reordered.
+    pub fn format_1_migration(mut self, migration: Format1Migration<G>) -> Self {
+        self.format_1_changes.extend(migration.changes);
+        self
+    }
+
     /// Opens saves that hold an action which the game no longer has. Its requests are cancelled.
     ///
-    /// To change an action's fields, give it a new name and retire the old one. Panics if the rules
-    /// have an action of this name, now or later.
+    /// To change what an action's fields mean, give it a new name and retire the old one. Panics if
+    /// the rules have an action of this name, now or later.
     #[track_caller]
     pub fn retired_action(mut self, name: &'static str) -> Self {
         self.retired_actions.push(name);

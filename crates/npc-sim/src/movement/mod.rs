@@ -19,7 +19,7 @@ use throng::World;
 
 pub(crate) use self::ahead::cells_ahead;
 pub(crate) use self::fields::{FieldKey, FieldRequest, FlowFields, grow_fields, note_site_change};
-pub(crate) use self::journey::{Goal, Journey, PathSource};
+pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource};
 pub(crate) use self::legs::{Legs, LegsData, NeedsPath, Pursuing, Walking};
 pub(crate) use self::long_searches::LongSearches;
 pub(crate) use self::path::Path;

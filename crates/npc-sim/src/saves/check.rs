@@ -4,7 +4,7 @@
 use throng::prelude::*;
 
 use super::patch::WithoutNeeds;
-use super::{Fingerprints, LoadError};
+use super::{LoadError, SavedRules};
 use crate::agent::{AgentId, Directory, Nearby, OnMap, Profile, RemovedAgents, SocialZones};
 use crate::behaviour::{BrainData, CurrentPlan, Failures, PlanningBacklog, TaskState};
 use crate::changes::Changes;
@@ -36,7 +36,7 @@ pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {
     macro_rules! present {
         ($($type:ty),*) => { $(resource::<$type>(world)?;)* };
     }
-    present!(Globals<G>, Records<G>, EventLog<G>, Fingerprints, WorldSpace, Changes, Claims);
+    present!(Globals<G>, Records<G>, EventLog<G>, SavedRules, WorldSpace, Changes, Claims);
     present!(RemovedAgents, Nearby, SocialZones, PlanningBacklog, LongSearches, MapEdits);
     present!(Failures, Queues, Reservations);
     let (settings, clock): (&Settings, &Clock) = (resource(world)?, resource(world)?);
@@ -68,7 +68,7 @@ pub(super) fn population<G: Game>(world: &mut World, rules: &Rules<G>) -> Result
     let whole = world.query_mut::<(Personal, Physical, BrainData<G>)>().count();
     let parts = world.query_filtered::<Entity, AnyPart<G>>().count();
     let intents = world.query::<(&Intent, AnyState<Awake>, AnyState<NewIntent>)>().count();
-    let lacks_needs = !world.resource::<Fingerprints>().needs.is_empty()
+    let lacks_needs = !world.resource::<SavedRules>().needs.is_empty()
         && !world.query_filtered::<Entity, WithoutNeeds>().is_empty();
     require(whole == parts && !lacks_needs, "an agent lacks a component")
         .and(require(whole == world.resource::<Directory>().len(), "two agents have one id"))

@@ -38,7 +38,7 @@ pub enum LoadError {
     /// The game's values with this name do not fit their type, for this reason.
     #[error(
         "its `{0}` cannot be read: {1}; the save is faulty, or the type's fields have changed, in \
-         which case raise `Game::VERSION` and add a `Rules::migration`, or give an action a new name"
+         which case give a new field `#[serde(default)]`, or raise `Game::VERSION` and add a `Rules::migration`, or give an action a new name"
     )]
     Value(String, String),
     /// It lacks the resource with this name.

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use throng::{Entity, Schema};
 use throng_htn::Plan;
 
+use super::format_1;
 use crate::behaviour::CurrentPlan;
 use crate::events::{BoundedLog, EventLog, Report};
 use crate::game::{Facts, Globals, Records};
@@ -21,6 +22,9 @@ pub(crate) type SchemaChange = Box<dyn Fn(Schema) -> Schema + Send + Sync>;
 ///
 /// Each method takes a function from a type with the fields of that version straight to the present
 /// type; migrations do not chain. A type that gets no function is read as it is now.
+///
+/// Fields and variants go by name, so reordering them, or adding a field with a serde default, needs
+/// no migration, except in [format 1](crate::Format1Migration).
 #[must_use]
 pub struct Migration<G: Game> {
     version: u32,
@@ -71,22 +75,31 @@ impl<G: Game> Migration<G> {
         self,
         convert: fn(Old) -> G::Argument,
     ) -> Self {
+        let version = self.version;
         self.with(move |old: Plan<Old>| CurrentPlan::<G>(old.map_arguments(convert)))
+            .and(move |schema| format_1::read_plans::<G, _, _>(schema, version, convert))
     }
 
     /// Converts each [`Game::Event`] that was not drained.
     pub fn events<Old: DeserializeOwned + 'static>(self, convert: fn(Old) -> G::Event) -> Self {
-        self.with(move |old: BoundedLog<Old>| EventLog::<G>(Unhashed(old.map(convert)))).with(
-            move |(agent, old): (Entity, EventKind<Old>)| Report::<G>((agent, old.map(convert))),
-        )
+        let version = self.version;
+        let report =
+            move |(agent, old): (Entity, EventKind<Old>)| Report::<G>((agent, old.map(convert)));
+        self.with(move |old: BoundedLog<Old>| EventLog::<G>(Unhashed(old.map(convert))))
+            .with(report)
+            .and(move |schema| format_1::read_events::<G, _, _>(schema, version, convert))
     }
 
     fn with<Old: DeserializeOwned, New: 'static>(
-        mut self,
+        self,
         convert: impl Fn(Old) -> New + Copy + Send + Sync + 'static,
     ) -> Self {
         let version = self.version;
-        self.changes.push(Box::new(move |schema| schema.migrate(version, convert)));
+        self.and(move |schema| schema.migrate(version, convert))
+    }
+
+    fn and(mut self, change: impl Fn(Schema) -> Schema + Send + Sync + 'static) -> Self {
+        self.changes.push(Box::new(change));
         self
     }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod error;
+mod format_1;
 mod links;
 mod migration;
 mod patch;
@@ -15,9 +16,10 @@ use std::sync::Arc;
 use throng::{SaveError, SaveFile, Schema, World};
 
 pub use self::error::LoadError;
+pub use self::format_1::Format1Migration;
 pub use self::migration::Migration;
 pub(crate) use self::migration::SchemaChange;
-pub(crate) use self::patch::Fingerprints;
+pub(crate) use self::patch::SavedRules;
 pub use self::schema::add_to_schema;
 use crate::agent::Directory;
 use crate::rules::InstalledRules;
@@ -65,6 +67,7 @@ pub fn after_load<G: Game>(
     rules: impl Into<Arc<Rules<G>>>,
 ) -> Result<(), LoadError> {
     let rules = rules.into();
+    format_1::complete(world);
     check::resources::<G>(world)?;
     world.insert_resource(Directory::of(world));
     patch::adapt_kinds(&rules, world)?;

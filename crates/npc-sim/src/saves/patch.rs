@@ -14,8 +14,8 @@ use crate::{AgentKind, Error, Game, Need, Outcome, Rules};
 
 /// What the state relies on in the rules that made it. Both lists are in the order of numbers.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[resource(name = "npc.Fingerprints")]
-pub(crate) struct Fingerprints {
+#[resource(name = "npc.SavedRules")]
+pub(crate) struct SavedRules {
     kinds: Vec<SavedKind>,
     pub(super) needs: Vec<SavedNeed>,
 }
@@ -37,7 +37,7 @@ pub(super) struct SavedNeed {
     lasts: Option<Duration>,
 }
 
-impl Fingerprints {
+impl SavedRules {
     pub(crate) fn of<G: Game>(rules: &Rules<G>) -> Self {
         let kinds = rules.kinds().map(|(number, name)| SavedKind {
             number,
@@ -52,6 +52,16 @@ impl Fingerprints {
         let mut needs: Vec<_> = needs.collect();
         needs.sort_by_key(|need| need.number);
         Self { kinds: kinds.collect(), needs }
+    }
+
+    /// From the fingerprint of each kind's domain, by number, and the numbers of the needs.
+    pub(super) fn without_names(domains: &[Option<u64>], needs: &[u8]) -> Self {
+        let kinds = AgentKind::all().zip(domains).filter_map(|(number, &domain)| {
+            Some(SavedKind { number, name: None, domain_fingerprint: domain? })
+        });
+        let needs = (0..Need::COUNT as u8).filter(|number| needs.contains(number));
+        let needs = needs.map(|it| SavedNeed { number: Need::new(it), name: None, lasts: None });
+        Self { kinds: kinds.collect(), needs: needs.collect() }
     }
 }
 
@@ -91,7 +101,7 @@ pub(super) type WithoutNeeds = (With<AgentId>, Without<Needs>);
 /// Gives each agent the number that its kind has now, and drops the plans of a changed domain.
 /// Under the rules of the save, this touches nothing, so the state hash stays the same.
 pub(super) fn adapt_kinds<G: Game>(rules: &Rules<G>, world: &mut World) -> Result<(), LoadError> {
-    let (saved, now) = (&world.resource::<Fingerprints>().kinds, Fingerprints::of(rules).kinds);
+    let (saved, now) = (&world.resource::<SavedRules>().kinds, SavedRules::of(rules).kinds);
     if *saved == now {
         return Ok(());
     } else if !saved.is_sorted_by(|earlier, later| earlier.number < later.number) {
@@ -128,7 +138,7 @@ pub(super) fn adapt_kinds<G: Game>(rules: &Rules<G>, world: &mut World) -> Resul
 
 /// The rest, for a population that has been checked. It too touches only what has changed.
 pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) -> Result<(), LoadError> {
-    let now = Fingerprints::of(rules);
+    let now = SavedRules::of(rules);
     let saved = world.insert_resource(now.clone()).expect("the resources were checked");
     if saved.needs.len() > Need::COUNT {
         return Err(LoadError::Inconsistent("it lists too many needs"));

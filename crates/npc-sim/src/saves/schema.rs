@@ -1,11 +1,11 @@
 //! The types in a save.
 //!
-//! Their stable names and the order of their fields and variants are the format. A change to one
-//! needs a `rename`, or a new `version` and a migration.
+//! Their stable names and the names of their fields and variants are the format. A change to one
+//! needs a `rename` or a serde alias, or else a new `version` and a migration. See also `format_1`.
 
 use throng::Schema;
 
-use super::Fingerprints;
+use super::{SavedRules, format_1};
 use crate::actions::{Effect, NeedChanges};
 use crate::agent::{
     AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile, RemovedAgents, SocialZones,
@@ -45,7 +45,7 @@ pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
         Intent, Patience, NewIntent, Awake,
     );
     let schema = add!(schema.resource:
-        Settings, Clock, Counters, Changes, Fingerprints, WorldSpace,
+        Settings, Clock, Counters, Changes, SavedRules, WorldSpace,
         Terrain, MapEdits, FlowFields, LongSearches, Sites, Claims, Queues, Reservations,
         Directory, RemovedAgents, Nearby, SocialZones, PlanningBacklog, Failures,
         Globals<G>, Records<G>, EventLog<G>,
@@ -55,5 +55,6 @@ pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
         PathRequest, FieldRequest, Report<G>,
     );
     let schema = rules.actions.iter().fold(schema, |schema, action| (action.add_to_schema)(schema));
-    rules.schema_changes.iter().fold(schema, |schema, change| change(schema))
+    let changes = rules.schema_changes.iter().chain(&rules.format_1_changes);
+    changes.fold(format_1::add_to_schema::<G>(schema), |schema, change| change(schema))
 }

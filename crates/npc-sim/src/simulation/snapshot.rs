@@ -3,10 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::saves::Fingerprints;
+use crate::saves::SavedRules;
 use crate::{Error, Game, Rules, Simulation, embed};
-
-const COPYABLE: &str = "all of the simulation's state is `Clone`, or transient with a `Default`";
 
 /// A copy of a simulation's state. It shares the map, the sites and the flow fields for as long as
 /// they do not change.
@@ -27,13 +25,16 @@ impl<G: Game> Snapshot<G> {
 
 impl<G: Game> Simulation<G> {
     /// Copies the state, with the orders and edits that wait for the next tick.
+    ///
+    /// # Panics
+    /// If a panic in the game's code cut the last tick short.
     pub fn snapshot(&self) -> Snapshot<G> {
-        Snapshot { world: self.world().snapshot().expect(COPYABLE), rules: self.rules().clone() }
+        Snapshot { world: copied(self.world().snapshot()), rules: self.rules().clone() }
     }
 
-    /// Copies the state over an earlier snapshot, reusing its pages.
+    /// Copies the state over an earlier snapshot, reusing its pages. Panics as `snapshot` does.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<G>) {
-        self.world().snapshot_into(&mut snapshot.world).expect(COPYABLE);
+        copied(self.world().snapshot_into(&mut snapshot.world));
         snapshot.rules.clone_from(self.rules());
     }
 
@@ -48,16 +49,22 @@ impl<G: Game> Simulation<G> {
             return Err(Error::OtherRules);
         }
         let world = self.world_mut();
-        world.restore(&snapshot.world).expect(COPYABLE);
+        copied(world.restore(&snapshot.world));
         embed::after_restore(world);
         Ok(())
     }
 }
 
+/// All of the simulation's state can be copied, so only a tick that a panic cut short is refused.
+#[track_caller]
+fn copied<T>(outcome: Result<T, throng::SnapshotError>) -> T {
+    outcome.unwrap_or_else(|error| panic!("{error}"))
+}
+
 /// Whether plans, needs and intents mean the same under both.
 fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
     let [actions, others] = [one, other].map(|rules| rules.actions.iter().map(|it| it.type_id));
-    actions.eq(others) && Fingerprints::of(one) == Fingerprints::of(other)
+    actions.eq(others) && SavedRules::of(one) == SavedRules::of(other)
 }
 
 impl<G: Game> fmt::Debug for Snapshot<G> {

@@ -7,8 +7,9 @@ use npc_sim::*;
 use serde::{Deserialize, Serialize};
 
 use crate::harness::*;
+use crate::saves::fixture::FORMAT_1;
 use crate::saves::sight::assert_same;
-use crate::saves::village::saved;
+use crate::saves::village::{saved, village_rules};
 
 /// Its domain is never patched.
 const BYSTANDER: AgentKind = AgentKind::custom(2);
@@ -220,6 +221,39 @@ fn a_migration_converts_the_arguments_of_plans_and_the_events_not_drained() {
     let told = |event: Event<_>| if let EventKind::Game(it) = event.kind { Some(it) } else { None };
     let story: Vec<_> = sim.drain_events().filter_map(told).collect();
     assert_eq!(story, ["Start(7)", "Tick(7)", "Stop(7, Ended(Succeeded))"]);
+}
+
+#[test]
+fn a_migration_also_converts_a_save_of_format_1() {
+    let waiting = Domain::builder().primitive(Primitive::new("wait", Operator::wait()));
+    let rules = sequel().kind(THINKER, "villager", waiting.build("wait").unwrap());
+    let rules = rules.retired_action("probe").migration(to_the_sequel());
+    let mut sim = Simulation::load(rules, FORMAT_1).unwrap();
+    assert_eq!((sim.globals(), &sim.records()[..]), (&[0, 1, 0, 0], "[3, 1, 4]"));
+    assert_eq!(sim.agent(id(100)).unwrap().facts, Purse { coins: 13 });
+    assert!(sim.drain_events().any(|event| event.kind == EventKind::Game("Tick(9)".into())));
+    (0..300).for_each(|_| sim.tick());
+    assert_eq!(sim.agent(id(103)).unwrap().cell, Some(cell(20, 2)));
+}
+
+#[test]
+fn a_migration_from_format_1_converts_the_present_version_in_that_format_alone() {
+    let patch = || {
+        let migration = Format1Migration::from_version(1)
+            .records(|old: Vec<u32>| Vec::from_iter(old.into_iter().rev()))
+            .events(|_: Call| Call::Start(0))
+            .action::<Probe, _, _>(|(label, ticks): (u32, u32)| Probe {
+                label: label + 100,
+                ticks,
+            });
+        village_rules().format_1_migration(migration)
+    };
+    let mut sim = Sim::load(patch(), FORMAT_1).unwrap();
+    assert_eq!(sim.records(), &[4, 1, 3]);
+    assert_same(&Sim::load(patch(), &saved(&sim)[..]).unwrap(), &sim);
+    let told: Vec<_> = calls(&run(&mut sim, 1)).into_iter().map(|(_, call)| call).collect();
+    assert_eq!(told[0], Call::Start(0));
+    assert!(told.contains(&Call::Tick(109)) && !told.contains(&Call::Tick(9)), "{told:?}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A loaded game goes on exactly like the running one.
 
 mod damage;
-mod fixture;
+pub mod fixture;
 pub mod sight;
 pub mod village;
 

@@ -36,8 +36,10 @@ pub struct Barriers {
     edits: u64,
     /// The counter of moving agents at the edit before.
     moving_agent_ticks: u64,
-    /// The counter of arrivals, and the tick since which it has stood there.
-    arrivals: (u64, u64),
+    /// The counter of arrivals.
+    arrivals: u64,
+    /// The tick since which that has stood still.
+    last_arrival_at: u64,
 }
 
 impl Barriers {
@@ -57,8 +59,8 @@ pub(super) fn shift(simulation: &mut Simulation<Evacuate>) {
     let Counters { moving_agent_ticks, arrivals, .. } = *simulation.counters();
     let tick = simulation.ticks();
     let barriers = simulation.records_mut();
-    if barriers.arrivals.0 != arrivals {
-        barriers.arrivals = (arrivals, tick);
+    if barriers.arrivals != arrivals {
+        (barriers.arrivals, barriers.last_arrival_at) = (arrivals, tick);
     }
     let before = std::mem::replace(&mut barriers.moving_agent_ticks, moving_agent_ticks);
     let walkers = moving_agent_ticks.saturating_sub(before) / TICKS_PER_EDIT;
@@ -102,7 +104,7 @@ fn close_one(simulation: &mut Simulation<Evacuate>) -> Option<()> {
 /// undo its step, and could keep the last agent from ever completing one.
 fn cell_on_a_route(simulation: &Simulation<Evacuate>, random: &mut Random) -> Option<Cell> {
     let agents = simulation.agent_count() as u32;
-    let ticks_stalled = simulation.ticks().saturating_sub(simulation.records().arrivals.1);
+    let ticks_stalled = simulation.ticks().saturating_sub(simulation.records().last_arrival_at);
     (0..AGENTS_TO_ASK).find_map(|_| {
         let id = agent_id(random.below(agents));
         let mut route = simulation.route(id).ok()?;

@@ -1,6 +1,7 @@
 //! The `evacuate` scenario.
 
 mod barriers;
+mod format_1;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -73,7 +74,9 @@ impl Scenario for Evacuate {
             )
             .primitive(Primitive::new("wait", Operator::wait()))
             .build("get to safety");
-        Rules::new().kind(WALKER, "walker", domain.expect("the domain defines every task it names"))
+        Rules::new()
+            .kind(WALKER, "walker", domain.expect("the domain defines every task it names"))
+            .format_1_migration(format_1::migration())
     }
 
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {

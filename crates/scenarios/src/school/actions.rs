@@ -18,7 +18,7 @@ pub(super) const CLEAN: Animation = Animation::custom(2);
 pub enum Deed {
     /// A meal was eaten to the end.
     Ate,
-    /// A spell of queueing for a seat in a canteen is over.
+    /// One who had to queue in a canteen has got a seat.
     Queued,
     /// A janitor has cleaned a spot.
     Cleaned,
@@ -42,43 +42,60 @@ impl Action<School> for Teach {
     }
 }
 
-/// Declares an action that shows an animation for the time in its payload, and then reports a deed.
-macro_rules! chore {
-    ($action:ident, $name:literal, $slots:expr, $animation:expr, $deed:expr) => {
-        #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
-        pub(super) struct $action(pub(super) Duration);
-
-        impl Action<School> for $action {
-            const NAME: &'static str = $name;
-            const SLOTS: Slots = $slots;
-
-            fn start(
-                &mut self,
-                _: &Situation<School>,
-                _: &Facts,
-                out: &mut Effects<School>,
-            ) -> Progress {
-                out.animate($animation);
-                Progress::Running
-            }
-
-            fn tick(
-                &mut self,
-                situation: &Situation<School>,
-                _: &Facts,
-                out: &mut Effects<School>,
-            ) -> Progress {
-                self.0 = self.0.saturating_sub(situation.elapsed());
-                if !self.0.is_zero() {
-                    return Progress::Running;
-                }
-                out.emit($deed);
-                Progress::Succeeded
-            }
-        }
-    };
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub(super) struct Eat {
+    pub(super) time_left: Duration,
+    /// Whether the agent found no free seat, and that has yet to be reported.
+    pub(super) has_queued: bool,
 }
 
-chore!(Eat, "eat", Slots::LEGS.union(Slots::HANDS), EAT, Deed::Ate);
-chore!(Queue, "queue", Slots::LEGS, Animation::IDLE, Deed::Queued);
-chore!(Clean, "clean", Slots::HANDS, CLEAN, Deed::Cleaned);
+impl Action<School> for Eat {
+    const NAME: &'static str = "eat";
+    const SLOTS: Slots = Slots::LEGS.union(Slots::HANDS);
+
+    fn start(&mut self, _: &Situation<School>, _: &Facts, out: &mut Effects<School>) -> Progress {
+        if std::mem::take(&mut self.has_queued) {
+            out.emit(Deed::Queued);
+        }
+        out.animate(EAT);
+        Progress::Running
+    }
+
+    fn tick(&mut self, now: &Situation<School>, _: &Facts, out: &mut Effects<School>) -> Progress {
+        count_down(&mut self.time_left, Deed::Ate, now, out)
+    }
+}
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub(super) struct Clean {
+    pub(super) time_left: Duration,
+}
+
+impl Action<School> for Clean {
+    const NAME: &'static str = "clean";
+    const SLOTS: Slots = Slots::HANDS;
+
+    fn start(&mut self, _: &Situation<School>, _: &Facts, out: &mut Effects<School>) -> Progress {
+        out.animate(CLEAN);
+        Progress::Running
+    }
+
+    fn tick(&mut self, now: &Situation<School>, _: &Facts, out: &mut Effects<School>) -> Progress {
+        count_down(&mut self.time_left, Deed::Cleaned, now, out)
+    }
+}
+
+/// Reports the deed when the time is up.
+fn count_down(
+    time_left: &mut Duration,
+    deed: Deed,
+    situation: &Situation<School>,
+    out: &mut Effects<School>,
+) -> Progress {
+    *time_left = time_left.saturating_sub(situation.elapsed());
+    if !time_left.is_zero() {
+        return Progress::Running;
+    }
+    out.emit(deed);
+    Progress::Succeeded
+}

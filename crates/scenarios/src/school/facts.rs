@@ -22,7 +22,6 @@ pub struct Facts {
     pub(super) period: Period,
     pub(super) hears_alarm: bool,
     pub(super) wants_lunch: bool,
-    pub(super) found_canteen_full: bool,
     pub(super) is_talking: bool,
 }
 
@@ -52,7 +51,6 @@ pub(super) fn hear_bells(situation: &Situation<School>, facts: &mut Facts) {
 pub(super) fn feel_hunger(situation: &Situation<School>, facts: &mut Facts) {
     let may_eat = facts.period == Period::Lunch && !facts.hears_alarm;
     facts.wants_lunch = may_eat && situation.me().need(FOOD) < Need::FULL / 2;
-    facts.found_canteen_full &= facts.wants_lunch;
 }
 
 pub(super) fn notice_company(situation: &Situation<School>, facts: &mut Facts) {

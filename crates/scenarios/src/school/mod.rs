@@ -8,6 +8,7 @@ mod campus;
 mod domains;
 mod facts;
 mod floor_plan;
+mod format_1;
 mod records;
 mod report;
 mod roster;
@@ -68,6 +69,8 @@ impl Scenario for School {
             .animation(actions::TEACH, "teach")
             .animation(actions::EAT, "eat")
             .animation(actions::CLEAN, "clean")
+            .format_1_migration(format_1::migration())
+            .retired_action("queue")
     }
 
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {

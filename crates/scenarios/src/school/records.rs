@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::School;
 use super::actions::{Deed, TEACH};
 use super::facts::Facts;
-use super::timetable::{LESSONS, Lesson, roll_call_at};
+use super::timetable::{LESSONS, Lesson, Period, roll_call_at};
 
-/// A request that makes no progress for this long is stuck.
+/// A request that makes no progress for this long is stuck, or starved if it is in a queue.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A bell clears most trouble away, so an audit at the end of a run alone would miss it.
@@ -25,6 +25,8 @@ pub struct Records {
     pub(super) lessons_taught: u64,
     pub(super) meals: u64,
     pub(super) waits: u64,
+    /// The most that queued in one canteen at a time.
+    pub(super) longest_queue: u32,
     pub(super) cleanings: u64,
     pub(super) alarms: u64,
     /// The fewest that stood on an exit when an alarm ended.
@@ -36,6 +38,8 @@ pub struct Records {
 #[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
 pub(super) struct Faults {
     pub(super) stuck: u64,
+    pub(super) starved: u64,
+    pub(super) looping: u64,
     pub(super) seats_overbooked: u64,
     pub(super) claims_leaked: u64,
 }
@@ -46,6 +50,8 @@ impl Faults {
         let (before, now) = (simulation.records().faults, simulation.audit(PATIENCE));
         Self {
             stuck: before.stuck.max(now.stuck),
+            starved: before.starved.max(now.starved),
+            looping: before.looping.max(now.looping),
             seats_overbooked: before.seats_overbooked.max(now.sites_overbooked),
             claims_leaked: before.claims_leaked.max(now.claims_leaked),
         }
@@ -71,6 +77,11 @@ pub(super) fn keep(simulation: &mut Simulation<School>) {
             records.lessons_taught += u64::from(agent.animation == TEACH);
         }
         lower(&mut records.fewest_present[usize::from(lesson)], present);
+    }
+    if simulation.globals().period == Period::Lunch {
+        let canteens = simulation.globals().campus.buildings.iter().flat_map(|it| &it.canteens);
+        let queues = canteens.filter_map(|canteen| simulation.queue_length(canteen.place).ok());
+        records.longest_queue = queues.fold(records.longest_queue, u32::max);
     }
     if simulation.globals().alarm_ends == Some(now) {
         lower(&mut records.fewest_evacuated, count_at_exits(simulation));

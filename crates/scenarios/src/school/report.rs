@@ -42,8 +42,10 @@ pub struct SchoolFigures {
     pub lessons_taught: u64,
     /// Meals eaten to the end.
     pub meals: u64,
-    /// Spells of queueing for a seat in a canteen.
+    /// Times that an agent found no free seat in a canteen, and queued until it had one.
     pub waits: u64,
+    /// The most agents that queued in one canteen at a time.
+    pub longest_queue: u32,
     /// The most ticks that any agent has waited for one path.
     pub longest_path_wait_ticks: u64,
     /// Conversations that lasted their time.
@@ -62,6 +64,10 @@ pub struct SchoolFigures {
     pub failures: BTreeMap<&'static str, u64>,
     /// The most requests that one audit found without progress for 60 seconds.
     pub stuck: u64,
+    /// The most agents that one audit found to have waited for a seat for 60 seconds.
+    pub starved: u64,
+    /// The most agents that one audit found to have failed again and again for 60 seconds.
+    pub looping: u64,
     /// The most seats that one audit found with more holders than room.
     pub seats_overbooked: u64,
     /// The most claims that one audit found without a holder.
@@ -83,7 +89,8 @@ impl SchoolReport {
         let present = records.fewest_present.iter().flatten();
         let attendance: Vec<_> = present.map(|&present| share(present, students)).collect();
         let everyone = students + teachers + janitors;
-        let Faults { stuck, seats_overbooked, claims_leaked } = Faults::so_far(simulation);
+        let Faults { stuck, starved, looping, seats_overbooked, claims_leaked } =
+            Faults::so_far(simulation);
         let school = SchoolFigures {
             buildings: buildings.len(),
             classrooms: buildings.iter().map(|building| building.classrooms.len()).sum(),
@@ -96,6 +103,7 @@ impl SchoolReport {
             lessons_taught: records.lessons_taught,
             meals: records.meals,
             waits: records.waits,
+            longest_queue: records.longest_queue,
             longest_path_wait_ticks: counters.longest_path_wait_ticks,
             conversations: counters.conversations,
             cleanings: records.cleanings,
@@ -105,6 +113,8 @@ impl SchoolReport {
             replans: counters.replans,
             failures: counters.failures().collect(),
             stuck,
+            starved,
+            looping,
             seats_overbooked,
             claims_leaked,
         };
@@ -130,7 +140,11 @@ impl fmt::Display for SchoolReport {
         writeln!(f, "breaks      conversations {conversations}, meals {meals}")?;
 
         let SchoolFigures { waits, longest_path_wait_ticks: ticks, alarms, .. } = self.school;
-        writeln!(f, "waits       for a canteen seat {waits}, longest for a path {ticks} ticks")?;
+        let queue = self.school.longest_queue;
+        writeln!(
+            f,
+            "waits       for a canteen seat {waits}, longest queue {queue}, longest for a path {ticks} ticks"
+        )?;
         let evacuated = self.school.evacuated_min.map(|it| format!(", evacuated {}", percent(it)));
         writeln!(f, "fire        alarms {alarms}{}", evacuated.unwrap_or_default())?;
 
@@ -140,10 +154,9 @@ impl fmt::Display for SchoolReport {
         let failures = failures.map(|(why, count)| format!("{} {count}", why.replace('_', " ")));
         writeln!(f, "failures    {}", list(failures, "none"))?;
         let SchoolFigures { seats_overbooked: overbooked, claims_leaked: leaked, .. } = self.school;
-        write!(
-            f,
-            "audit       stuck {stuck}, seats overbooked {overbooked}, claims leaked {leaked}"
-        )
+        let SchoolFigures { starved, looping, .. } = self.school;
+        write!(f, "audit       stuck {stuck}, starved {starved}, looping {looping}, ")?;
+        write!(f, "seats overbooked {overbooked}, claims leaked {leaked}")
     }
 }
 

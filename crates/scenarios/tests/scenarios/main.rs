@@ -5,4 +5,5 @@ mod support;
 mod choosing;
 mod determinism;
 mod evacuate;
+mod old_saves;
 mod wander;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use npc_sim::{AgentKind, EventKind, Priority, Request, SiteId, SiteKind};
+use npc_sim::{ActionKind, AgentKind, EventKind, Priority, Request, SiteId, SiteKind};
 use throng_scenarios::{Deed, agent_id};
 
 use crate::*;
@@ -33,6 +33,38 @@ fn a_day_has_lessons_in_changing_rooms_a_crowded_lunch_and_a_drill() {
     for count in [day.waits, day.conversations, day.cleanings, day.preemptions, day.replans] {
         assert!(count > 0, "{day:?}");
     }
+}
+
+#[test]
+fn those_who_find_the_canteen_full_are_seated_in_the_order_in_which_they_came() {
+    let mut school = school(130, 1);
+    run(&mut school, 9_900);
+    // When each agent asked for a seat, and when it got one.
+    let mut turns = BTreeMap::<_, (u64, Option<u64>)>::new();
+    while school.ticks() < 12_000 {
+        School::tick(&mut school);
+        for agent in school.agents() {
+            let mut intents = school.intents(agent.id).unwrap();
+            if intents.any(|intent| intent.action == ActionKind::named("eat")) {
+                let (_, seated) = turns.entry(agent.id).or_insert((school.ticks(), None));
+                *seated = seated.or(agent.site.and(Some(school.ticks())));
+            }
+        }
+    }
+    let mut turns: Vec<_> = turns.into_values().map(|(asked, it)| (asked, it.unwrap())).collect();
+    turns.sort();
+    assert!(turns.is_sorted_by_key(|&(_, seated)| seated), "{turns:?}");
+
+    let figures = School::report(&school).school;
+    let in_line = |tick| turns.iter().filter(|it| (it.0..it.1).contains(&tick)).count();
+    let longest = (9_900..12_000).map(in_line).max().unwrap();
+    assert!(
+        longest > 32 && longest.abs_diff(figures.longest_queue as usize) <= 1,
+        "{longest}: {figures:?}"
+    );
+    assert_eq!((figures.meals, figures.failures.get("full")), (130, None));
+    let waited = turns.iter().filter(|(asked, seated)| *seated > asked + 2).count();
+    assert!(waited.abs_diff(figures.waits as usize) <= 2, "{waited}: {figures:?}");
 }
 
 #[test]

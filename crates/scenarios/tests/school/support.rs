@@ -32,6 +32,12 @@ pub fn run(school: &mut Simulation<School>, until: u64) -> SchoolFigures {
 #[track_caller]
 pub fn assert_orderly(figures: &SchoolFigures) {
     assert!(figures.attendance_min.is_some_and(|share| share >= 0.95), "{figures:?}");
-    let faults = (figures.stuck, figures.seats_overbooked, figures.claims_leaked);
-    assert_eq!(faults, (0, 0, 0), "{figures:?}");
+    let faults = [
+        figures.stuck,
+        figures.starved,
+        figures.looping,
+        figures.seats_overbooked,
+        figures.claims_leaked,
+    ];
+    assert_eq!(faults, [0; 5], "{figures:?}");
 }

@@ -1,4 +1,4 @@
-//! A save of the first release, which every later one must open.
+//! The same moment in each format, which every later release must open.
 
 use std::time::Duration;
 
@@ -7,7 +7,8 @@ use npc_sim::*;
 use super::village::*;
 use crate::harness::*;
 
-const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/crowd-v1.save");
+pub const FORMAT_1: &[u8] = include_bytes!("../../fixtures/crowd-v1.save");
+const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/crowd-v2.save");
 const VILLAGERS: u32 = 10;
 const TICKS: u64 = 45;
 
@@ -52,8 +53,8 @@ fn write_the_fixture() -> Result<(), Error> {
     Ok(())
 }
 
-fn opened() -> Sim {
-    Sim::load(RULES.clone(), std::fs::File::open(PATH).unwrap()).unwrap()
+fn opened() -> [Sim; 1] {
+    [FORMAT_1].map(|save| Sim::load(RULES.clone(), save).unwrap())
 }
 
 fn intents(sim: &Sim, number: u32) -> Vec<(ActionKind, Status)> {
@@ -62,62 +63,85 @@ fn intents(sim: &Sim, number: u32) -> Vec<(ActionKind, Status)> {
 
 #[test]
 fn it_opens_with_its_map_sites_settings_and_own_data() {
-    let sim = opened();
-    let mut rows = MAP;
-    rows[10] = "......#..#..#......##";
-    assert_eq!(sim.map().grid(), &grid(&rows));
-    assert_eq!((sim.ticks(), sim.time()), (TICKS, Duration::from_millis(1500)));
-    assert_eq!((sim.settings().seed, sim.settings().budget), (42, settings().budget));
-    assert_eq!(sim.space().position_of(cell(0, 0)), [10.25, 0.25, -10.0]);
-    assert_eq!((sim.globals(), &sim.records()[..]), (&[0, 1, 0, 0], &[3, 1, 4][..]));
+    for sim in opened() {
+        let mut rows = MAP;
+        rows[10] = "......#..#..#......##";
+        assert_eq!(sim.map().grid(), &grid(&rows));
+        assert_eq!((sim.ticks(), sim.time()), (TICKS, Duration::from_millis(1500)));
+        assert_eq!((sim.settings().seed, sim.settings().budget), (42, settings().budget));
+        assert_eq!(sim.space().position_of(cell(0, 0)), [10.25, 0.25, -10.0]);
+        assert_eq!((sim.globals(), &sim.records()[..]), (&[0, 1, 0, 0], &[3, 1, 4][..]));
 
-    let sites: Vec<_> = sim.sites().collect();
-    assert_eq!(sites.len(), 6);
-    assert_eq!(*sites[3].1, Site::new(SiteKind::SEAT, cell(2, 4)).within(sites[0].0));
-    assert_eq!(*sites[5].1, Site::new(SiteKind::custom(3), cell(1, 10)).with_capacity(2));
-    assert_eq!((sim.claims_on(sites[5].0), agent(&sim, SITTER).site), (Ok(1), Some(sites[5].0)));
+        let sites: Vec<_> = sim.sites().collect();
+        assert_eq!(sites.len(), 6);
+        assert_eq!(*sites[3].1, Site::new(SiteKind::SEAT, cell(2, 4)).within(sites[0].0));
+        assert_eq!(*sites[5].1, Site::new(SiteKind::custom(3), cell(1, 10)).with_capacity(2));
+        assert_eq!(
+            (sim.claims_on(sites[5].0), agent(&sim, SITTER).site),
+            (Ok(1), Some(sites[5].0))
+        );
+    }
 }
 
 #[test]
 fn it_opens_with_its_agents_in_the_middle_of_what_they_did() {
-    let mut sim = opened();
-    assert_eq!((sim.agent_count(), sim.counters().orders), (VILLAGERS as usize + 5, 6));
-    let [sitter, host, walker, absent] = [SITTER, HOST, WALKER, ABSENT].map(|it| agent(&sim, it));
-    assert_eq!((sitter.cell, sitter.animation), (Some(cell(1, 10)), Animation::SIT));
-    assert_eq!((sitter.model, sitter.age, sitter.facts[3]), (77, 1000 + TICKS, 12));
-    assert_eq!((host.animation, host.partner), (Animation::TALK, Some(id(GUEST))));
-    assert_eq!((walker.walk_speed, walker.run_speed), (6.0, 12.5));
-    assert_eq!((absent.cell, absent.need(FOOD)), (None, 8850));
+    for mut sim in opened() {
+        assert_eq!((sim.agent_count(), sim.counters().orders), (VILLAGERS as usize + 5, 6));
+        let [sitter, host, walker, absent] =
+            [SITTER, HOST, WALKER, ABSENT].map(|it| agent(&sim, it));
+        assert_eq!((sitter.cell, sitter.animation), (Some(cell(1, 10)), Animation::SIT));
+        assert_eq!((sitter.model, sitter.age, sitter.facts[3]), (77, 1000 + TICKS, 12));
+        assert_eq!((host.animation, host.partner), (Animation::TALK, Some(id(GUEST))));
+        assert_eq!((walker.walk_speed, walker.run_speed), (6.0, 12.5));
+        assert_eq!((absent.cell, absent.need(FOOD)), (None, 8850));
 
-    let probe = ActionKind::named("probe");
-    assert_eq!(
-        intents(&sim, WALKER),
-        [(probe, Status::Active), (ActionKind::GO_TO, Status::Suspended)]
-    );
-    assert_eq!(
-        intents(&sim, GUEST),
-        [(ActionKind::TALK, Status::Active), (probe, Status::Pending)]
-    );
-    assert!((0..VILLAGERS).all(|number| agent(&sim, number).facts[1] == 1), "all heard the alarm");
-    assert!(sim.drain_events().any(|event| event.kind == EventKind::Game(Call::Tick(9))));
+        let probe = ActionKind::named("probe");
+        assert_eq!(
+            intents(&sim, WALKER),
+            [(probe, Status::Active), (ActionKind::GO_TO, Status::Suspended)]
+        );
+        assert_eq!(
+            intents(&sim, GUEST),
+            [(ActionKind::TALK, Status::Active), (probe, Status::Pending)]
+        );
+        assert!(
+            (0..VILLAGERS).all(|number| agent(&sim, number).facts[1] == 1),
+            "all heard the alarm"
+        );
+        assert!(sim.drain_events().any(|event| event.kind == EventKind::Game(Call::Tick(9))));
+    }
 }
 
 #[test]
 fn it_continues_and_each_order_ends_as_it_would_have() {
-    let mut sim = opened();
-    let orders = [HOST, WALKER, GUEST].into_iter().flat_map(|it| sim.intents(id(it)).unwrap());
-    let orders: Vec<_> = orders.filter(|it| it.is_order).map(|it| it.request).collect();
-    let events = run(&mut sim, 300);
+    for mut sim in opened() {
+        let orders = [HOST, WALKER, GUEST].into_iter().flat_map(|it| sim.intents(id(it)).unwrap());
+        let orders: Vec<_> = orders.filter(|it| it.is_order).map(|it| it.request).collect();
+        let events = run(&mut sim, 300);
 
-    let outcomes: Vec<_> = orders.iter().map(|&order| outcome(&events, order)).collect();
-    assert_eq!(outcomes, [Outcome::Succeeded; 4]);
-    let removed = Outcome::Failed(Failure::Removed);
-    let is_removal =
-        |it: &Event<_>| matches!(it.kind, EventKind::Ended { outcome, .. } if outcome == removed);
-    assert!(events.iter().any(|event| event.agent == id(REMOVED) && is_removal(event)));
-    assert_eq!([cell_of(&sim, WALKER), cell_of(&sim, SITTER)], [cell(20, 2), cell(1, 10)]);
-    assert!(
-        (0..VILLAGERS).all(|number| cell_of(&sim, number) == cell(20, 0)),
-        "all reach the exit"
-    );
+        let outcomes: Vec<_> = orders.iter().map(|&order| outcome(&events, order)).collect();
+        assert_eq!(outcomes, [Outcome::Succeeded; 4]);
+        let removed = Outcome::Failed(Failure::Removed);
+        let is_removal = |it: &Event<_>| matches!(it.kind, EventKind::Ended { outcome, .. } if outcome == removed);
+        assert!(events.iter().any(|event| event.agent == id(REMOVED) && is_removal(event)));
+        assert_eq!([cell_of(&sim, WALKER), cell_of(&sim, SITTER)], [cell(20, 2), cell(1, 10)]);
+        assert!(
+            (0..VILLAGERS).all(|number| cell_of(&sim, number) == cell(20, 0)),
+            "all reach the exit"
+        );
+    }
+}
+
+/// A reader that kept its old name would never read again, and events would pile up for it.
+#[test]
+fn each_reader_of_events_passes_to_one_of_todays_systems() {
+    let readers = |mut sim: Sim| {
+        run(&mut sim, 2);
+        saved(&sim).windows(7).filter(|bytes| bytes == b"/reader").count()
+    };
+    let expected = readers(village(VILLAGERS));
+    assert!(expected > 0);
+    for sim in opened() {
+        assert_eq!(readers(sim), expected);
+    }
 }

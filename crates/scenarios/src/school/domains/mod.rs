@@ -27,8 +27,8 @@ pub(super) fn janitor() -> Domain<School> {
     day(work::cleaning(), "keep the building clean")
 }
 
-/// An earlier method interrupts a later one, but only when a watched fact changes. The other facts
-/// can wait until the present plan ends.
+/// An earlier method interrupts a later one, but only when a watched fact changes. Any change can
+/// end a plan, by making the condition of one of its methods false.
 fn day(work: Tasks, root_of_work: &str) -> Domain<School> {
     let live = Compound::new("live")
         .method(
@@ -66,15 +66,11 @@ fn evacuating() -> Tasks {
         let exit = Destination::Nearest(SiteKind::EXIT);
         Some(Request::go_to(exit).running().taking(Slots::ALL).priority(Priority::EMERGENCY))
     });
-    let during_alarm = |name, operator| {
-        Primitive::new(name, operator)
-            .executing_condition("the alarm still rings", |facts: &Facts| facts.hears_alarm)
-    };
     let steps = Method::new("on foot").subtasks(["run to an exit", "wait for the all-clear"]);
     Domain::<School>::builder()
         .compound(Compound::new("get out").method(steps))
-        .primitive(during_alarm("run to an exit", run))
-        .primitive(during_alarm("wait for the all-clear", Operator::wait()))
+        .primitive(Primitive::new("run to an exit", run))
+        .primitive(Primitive::new("wait for the all-clear", Operator::wait()))
 }
 
 /// From `least` to twice as many seconds, so that a crowd does not act in step.

@@ -78,7 +78,7 @@ fn clean(choose: fn(&Building, &mut Random) -> Option<Area>) -> Operator<School>
         let mut random = situation.random();
         let area = choose(situation.globals().campus.building(facts.post)?, &mut random)?;
         let spot = area.any_cell(situation.map(), &mut random);
-        Some(Request::new(Clean(some_seconds(4, &mut random))).at(spot))
+        Some(Request::new(Clean { time_left: some_seconds(4, &mut random) }).at(spot))
     })
 }
 

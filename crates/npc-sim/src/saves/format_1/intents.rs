@@ -1,0 +1,135 @@
+//! Requests in progress, and the built-in actions.
+
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use throng::{Entity, Schema};
+
+use super::nav::{Cell, Direction};
+use super::world::SiteId;
+use crate::actions::{self, Payload};
+use crate::{Game, intents};
+
+frozen! {
+    struct Intent {
+        agent: Entity,
+        request: u64,
+        requester: Requester,
+        action: u32,
+        slots: u8,
+        priority: u8,
+        resumes: bool,
+        target: Target,
+        gait: Gait,
+        restores: Option<(u8, u16)>,
+        status: Status,
+        phase: Phase,
+        #[serde(rename = "needs_stop")]
+        owes_stop: bool,
+        #[serde(rename = "site_cell")]
+        spot: Option<Spot>,
+        since: u32,
+    }
+    enum Requester { Task, Game, Partner }
+    enum Target {
+        Here,
+        Cell(Cell),
+        Site,
+        Nearest(u16),
+        Agent(Entity),
+        Claim(SiteChoice),
+        Partner(Entity),
+    }
+    enum SiteChoice { This(SiteId), AnyIn(u16, SiteId), AnyNear(u16, u32) }
+    pub(super) enum Gait { Walk, Run }
+    enum Status { Pending, Active, Suspended, Ended(Outcome) }
+    pub(super) enum Outcome { Succeeded, Failed(Failure), Cancelled }
+    pub(super) enum Failure {
+        Blocked,
+        Unreachable,
+        Preempted,
+        Full,
+        SiteGone,
+        Removed,
+        Withdrawn,
+        PartnerGone,
+        Refused,
+        PartnerLeft,
+        TimedOut,
+        Declined,
+        Custom(u8),
+        NoSite,
+    }
+    enum Phase { Claiming, Approaching, Ready, Running, Holding }
+    struct Spot { site: SiteId, cell: Cell }
+
+    struct Entry {
+        intent: Entity,
+        slots: u8,
+        priority: u8,
+        requester: Requester,
+        animation: Option<u8>,
+        #[serde(rename = "traits")]
+        role: u8,
+        #[serde(rename = "grant")]
+        standing: Standing,
+        #[serde(rename = "interrupt")]
+        verdict: Option<Verdict>,
+    }
+    enum Standing { Presumed, Waiting, Active }
+    enum Verdict { Restart, Withdraw, Cancel }
+
+    enum Notice { Deferred, Granted, Suspended, Arrived(Cell), Ended(Outcome), Restarted }
+    struct Ended {
+        intent: Entity,
+        request: u64,
+        requester: Requester,
+        action: u32,
+        outcome: Outcome,
+        restores: Option<(u8, u16)>,
+    }
+    enum ClaimChange {
+        Release {
+            site: SiteId,
+            #[serde(skip_deserializing, default = "nobody")]
+            intent: Entity,
+        },
+        Want { priority: u8, request: u64, intent: Entity },
+    }
+    enum Effect { Animate(Entity, u8), Face(Direction), ChangeNeed(u8, i32) }
+
+    struct Talk { length: Duration, stage: Stage }
+    enum Stage { Inviting, Meeting(Link), Talking(Link), Over(Result<(), Failure>) }
+    struct Link { other: Entity, until: u64, is_host: bool }
+}
+
+pub(super) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
+    read!(schema:
+        Intent => intents::Intent;
+        Vec<Entry> => intents::Body;
+        (Entry, u64) => intents::Bid;
+        Notice => intents::Notice;
+        Ended => intents::Ended;
+        Effect => actions::Effect;
+        (), payload => Payload<G, crate::GoTo>;
+        Duration, payload => Payload<G, crate::Idle>;
+        Duration, payload => Payload<G, crate::Sit>;
+        Duration, payload => Payload<G, crate::UseObject>;
+        Talk, payload => Payload<G, crate::Talk>;
+        ClaimChange => intents::ClaimChange;
+    )
+    .rename("npc.Contested", "npc.NeedsArbitration")
+    .rename("npc.Unannounced", "npc.NewIntent")
+    .rename("npc.announce", "npc.send_bids")
+    .rename("npc.take_bids", "npc.receive_bids")
+    .rename("npc.take_notices", "npc.receive_notices")
+    .rename("npc.converse", "npc.run_conversations")
+}
+
+pub(super) fn payload<A>(action: A) -> (A, PhantomData<()>) {
+    (action, PhantomData)
+}
+
+fn nobody() -> Entity {
+    Entity::DANGLING
+}
