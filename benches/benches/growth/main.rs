@@ -4,6 +4,7 @@ mod case;
 mod growth;
 mod movement;
 mod npccore;
+mod planner;
 mod schedules;
 
 use case::Case;
@@ -14,7 +15,7 @@ fn main() {
         return;
     }
     let wanted = std::env::var("THRONG_ROWS").unwrap_or_default();
-    let cases = [growth::CASES, schedules::CASES, npccore::CASES, movement::CASES];
+    let cases = [growth::CASES, schedules::CASES, npccore::CASES, movement::CASES, planner::CASES];
     println!("| Job | Size | Cost | Size | Cost | Growth |\n|---|---|---|---|---|---|");
     for case in cases.into_iter().flatten().filter(|case| case.name.contains(&wanted)) {
         print_row(case);

@@ -230,7 +230,8 @@ fn a_migration_also_converts_a_save_of_format_1() {
     let rules = rules.retired_action("probe").migration(to_the_sequel());
     let mut sim = Simulation::load(rules, FORMAT_1).unwrap();
     assert_eq!((sim.globals(), &sim.records()[..]), (&[0, 1, 0, 0], "[3, 1, 4]"));
-    assert_eq!(sim.agent(id(100)).unwrap().facts, Purse { coins: 13 });
+    // The alarm, two neighbours and twelve meals.
+    assert_eq!(sim.agent(id(100)).unwrap().facts, Purse { coins: 1 + 2 + 12 });
     assert!(sim.drain_events().any(|event| event.kind == EventKind::Game("Tick(9)".into())));
     (0..300).for_each(|_| sim.tick());
     assert_eq!(sim.agent(id(103)).unwrap().cell, Some(cell(20, 2)));

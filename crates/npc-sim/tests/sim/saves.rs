@@ -2,6 +2,7 @@
 
 mod damage;
 pub mod fixture;
+mod queue_fixture;
 pub mod sight;
 pub mod village;
 

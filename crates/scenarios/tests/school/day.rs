@@ -37,11 +37,11 @@ fn a_day_has_lessons_in_changing_rooms_a_crowded_lunch_and_a_drill() {
 
 #[test]
 fn those_who_find_the_canteen_full_are_seated_in_the_order_in_which_they_came() {
-    let mut school = school(130, 1);
+    let mut school = school(188, 1);
     run(&mut school, 9_900);
     // When each agent asked for a seat, and when it got one.
     let mut turns = BTreeMap::<_, (u64, Option<u64>)>::new();
-    while school.ticks() < 12_000 {
+    while school.ticks() < 12_500 {
         School::tick(&mut school);
         for agent in school.agents() {
             let mut intents = school.intents(agent.id).unwrap();
@@ -57,12 +57,13 @@ fn those_who_find_the_canteen_full_are_seated_in_the_order_in_which_they_came() 
 
     let figures = School::report(&school).school;
     let in_line = |tick| turns.iter().filter(|it| (it.0..it.1).contains(&tick)).count();
-    let longest = (9_900..12_000).map(in_line).max().unwrap();
+    let longest = (9_900..12_500).map(in_line).max().unwrap();
     assert!(
         longest > 32 && longest.abs_diff(figures.longest_queue as usize) <= 1,
         "{longest}: {figures:?}"
     );
-    assert_eq!((figures.meals, figures.failures.get("full")), (130, None));
+    assert_eq!((figures.meals, figures.failures.get("full")), (188, None));
+    assert_orderly(&figures);
     let waited = turns.iter().filter(|(asked, seated)| *seated > asked + 2).count();
     assert!(waited.abs_diff(figures.waits as usize) <= 2, "{waited}: {figures:?}");
 }

@@ -53,8 +53,8 @@ fn write_the_fixture() -> Result<(), Error> {
     Ok(())
 }
 
-fn opened() -> [Sim; 1] {
-    [FORMAT_1].map(|save| Sim::load(RULES.clone(), save).unwrap())
+fn opened() -> [Sim; 2] {
+    [FORMAT_1, &std::fs::read(PATH).unwrap()].map(|save| Sim::load(RULES.clone(), save).unwrap())
 }
 
 fn intents(sim: &Sim, number: u32) -> Vec<(ActionKind, Status)> {
