@@ -18,7 +18,7 @@ pub const CASES: &[Case] = &[
     case("claims of any seat in a place", [1000, 10_000], claim_in_place),
     case("claims of any seat nearby, with too few", [1000, 10_000], claim_nearby),
     case("claims of any seat behind a wall", [1000, 10_000], claim_behind_wall),
-    case("a tick in which half of all queues move up", [1000, 10_000], serve_queues),
+    case("a tick in which half of all queues move up", [10_000, 100_000], serve_queues),
     case("200 moves among so many sites, each with a claim", [1000, 10_000], move_sites),
     case("explaining an agent with many orders", [MAX_ORDERS / 10, MAX_ORDERS], explain_orders),
     case("cancelling an agent's orders one by one", [MAX_ORDERS / 10, MAX_ORDERS], cancel_orders),

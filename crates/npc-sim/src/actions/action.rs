@@ -95,6 +95,8 @@ impl ActionKind {
     pub const GO_TO: Self = Self::named("go to");
     /// That of [`Idle`](crate::Idle).
     pub const IDLE: Self = Self::named("idle");
+    /// That of [`Reserve`](crate::Reserve).
+    pub const RESERVE: Self = Self::named("reserve a site");
     /// That of [`Sit`](crate::Sit).
     pub const SIT: Self = Self::named("sit");
     /// That of [`Talk`](crate::Talk).

@@ -60,7 +60,7 @@ impl<G: Game> Operator<G> {
                             None => commands.spawn(parts),
                             Some(patience) => commands.spawn((parts, patience)),
                         };
-                        Started::Requested(id, intent.target.needs_legs().then_some(intent.gait))
+                        Started::Requested(id, intent.needs_legs().then_some(intent.gait))
                     }
                     Err(Error::UnknownSite(_)) => Started::Done(Err(Failure::SiteGone)),
                     Err(_) => Started::Done(Err(Failure::PartnerGone)),

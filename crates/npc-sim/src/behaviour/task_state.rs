@@ -32,6 +32,8 @@ pub(crate) struct TaskState {
     flags: u8,
 }
 
+const _: () = assert!(size_of::<TaskState>() <= 12, "every agent pays for this");
+
 /// Saves hold these numbers.
 #[derive(Clone, Copy)]
 pub(crate) enum Flag {

@@ -68,7 +68,7 @@ impl Entry {
     pub(crate) fn of(entity: Entity, intent: &Intent) -> Self {
         let flags = [
             (Traits::RESUMES, intent.resumes),
-            (Traits::GOES_SOMEWHERE, intent.target.needs_legs()),
+            (Traits::GOES_SOMEWHERE, intent.needs_legs()),
             (Traits::HAS_PARTNER, matches!(intent.target, Target::Partner(_))),
         ];
         let is_presumed = intent.status == crate::Status::Active;

@@ -40,6 +40,8 @@ pub(crate) struct Intent {
     pub(crate) since: Stamp,
 }
 
+const _: () = assert!(size_of::<Intent>() <= 64, "every agent that does anything pays for this");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Requester {
     Task,
@@ -63,17 +65,10 @@ pub(crate) enum Target {
     Site,
     Nearest(SiteKind),
     Agent(Entity),
+    /// For a reservation, the agent stays where it is.
     Claim(SiteChoice),
     /// It starts at once, and keeps next to this agent while no other intent has the legs.
     Partner(Entity),
-    /// It starts where it is, once the site is reserved.
-    Reservation(SiteChoice),
-}
-
-impl Target {
-    pub(crate) fn needs_legs(self) -> bool {
-        !matches!(self, Self::Here | Self::Partner(_) | Self::Reservation(_))
-    }
 }
 
 /// How long the intent waits for a site. One that does not wait lacks it.
@@ -121,7 +116,7 @@ impl Intent {
         self.set_status(Status::Active);
         self.phase = match self.target {
             Target::Here | Target::Partner(_) => Phase::Ready,
-            Target::Claim(_) | Target::Reservation(_) => Phase::Claiming,
+            Target::Claim(_) => Phase::Claiming,
             _ => Phase::Approaching,
         };
     }
@@ -141,12 +136,20 @@ impl Intent {
             .map(|site_cell| site_cell.site)
     }
 
+    #[inline]
+    pub(crate) fn is_reservation(&self) -> bool {
+        self.action == ActionKind::RESERVE && self.choice().is_some()
+    }
+
+    #[inline]
+    pub(crate) fn needs_legs(&self) -> bool {
+        !matches!(self.target, Target::Here | Target::Partner(_)) && !self.is_reservation()
+    }
+
     /// What it claims or reserves.
+    #[inline]
     pub(crate) fn choice(&self) -> Option<SiteChoice> {
-        match self.target {
-            Target::Claim(choice) | Target::Reservation(choice) => Some(choice),
-            _ => None,
-        }
+        if let Target::Claim(choice) = self.target { Some(choice) } else { None }
     }
 
     /// The site that it cannot do without, even while it waits for its slots.

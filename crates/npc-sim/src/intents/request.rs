@@ -193,10 +193,6 @@ impl<A> Request<A> {
             other if other == agent => Err(Error::OwnTarget(id)),
             other => Ok(other),
         };
-        let checked = |choice| match choice {
-            SiteChoice::This(site) | SiteChoice::AnyIn(_, site) => sites.get(site).map(|_| choice),
-            SiteChoice::AnyNear(..) => Ok(choice),
-        };
         let mut site_cell = None;
         let target = match self.aim {
             Aim::Here => Target::Here,
@@ -208,17 +204,20 @@ impl<A> Request<A> {
             Aim::At(Destination::Nearest(kind)) => Target::Nearest(kind),
             Aim::At(Destination::Agent(id)) => Target::Agent(other(id)?),
             Aim::Partner(id) => Target::Partner(other(id)?),
-            Aim::Claim(choice) => Target::Claim(checked(choice)?),
-            Aim::Reservation(choice) => Target::Reservation(checked(choice)?),
+            Aim::Claim(choice) | Aim::Reservation(choice) => {
+                if let SiteChoice::This(site) | SiteChoice::AnyIn(_, site) = choice {
+                    sites.get(site)?;
+                }
+                Target::Claim(choice)
+            }
         };
-        let legs = if target.needs_legs() { Slots::LEGS } else { Slots::NONE };
         let usual = if requester == Requester::Game { Priority::ORDER } else { Priority::ROUTINE };
-        let intent = Intent {
+        let mut intent = Intent {
             agent,
             request,
             requester,
             action: ActionType::kind_of::<G, A>(),
-            slots: A::SLOTS | self.more_slots | legs,
+            slots: A::SLOTS | self.more_slots,
             priority: self.priority.unwrap_or(usual),
             resumes: self.resumes,
             target,
@@ -230,6 +229,7 @@ impl<A> Request<A> {
             site_cell,
             since: now,
         };
+        intent.slots |= if intent.needs_legs() { Slots::LEGS } else { Slots::NONE };
         Ok((intent, self.action, (!self.patience.is_zero()).then_some(Patience(self.patience))))
     }
 }

@@ -71,7 +71,7 @@ impl<'a> Legs<'a> {
             (Target::Nearest(kind), _) => self.set_out(here, Goal::Nearest(kind), here, clock),
             (Target::Agent(_) | Target::Partner(_), _) => self.pursuing.set_enabled(true),
             // A claim sets out once it is granted.
-            (Target::Here | Target::Site | Target::Claim(_) | Target::Reservation(_), _) => {}
+            (Target::Here | Target::Site | Target::Claim(_), _) => {}
         }
     }
 

@@ -7,7 +7,7 @@ use throng_nav::Cell;
 
 use super::Sharing;
 use crate::behaviour::Flag;
-use crate::intents::{Intent, Phase, Requester, Target};
+use crate::intents::{Intent, Phase, Requester};
 use crate::movement::{Goal, Legs};
 use crate::sites::{Errand, Holder, Pause, Refusal, SiteCell, Term};
 use crate::{Failure, Game, Outcome, Priority, Site, SiteChoice, SiteId};
@@ -77,7 +77,7 @@ impl<G: Game> Sharing<'_, '_, '_, G> {
         else {
             return self.free(site);
         };
-        if let Target::Reservation(_) = intent.target {
+        if intent.is_reservation() {
             intent.phase = Phase::Ready;
             awake.set_enabled(true);
             self.use_up_ticket(holder.agent, entity);

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng_nav::Cell;
 
+use super::index::is_within;
 use super::{Site, SiteChoice, SiteId, SiteKind};
 use crate::{Priority, RequestId};
 
@@ -81,9 +82,13 @@ pub(crate) struct Tickets {
 /// It follows from the tickets that are in line.
 #[derive(Clone, Debug, Default)]
 struct Lines {
-    order: BTreeMap<(Line, Rank), Holder>,
+    order: BTreeMap<(Line, Rank), (Holder, Circle)>,
     lengths: HashMap<Line, u32>,
 }
+
+/// Where a ticket looks for sites. Most in a square's line do not look as far as a given site, and this
+/// rules them out with no look-up.
+type Circle = (Cell, u32);
 
 type Rank = (Reverse<Priority>, u64);
 
@@ -107,6 +112,7 @@ struct Filing {
     line: Line,
     rank: Rank,
     counted_at: SiteId,
+    circle: Circle,
 }
 
 impl Ticket {
@@ -128,7 +134,9 @@ impl Ticket {
                 (Line::Near { kind, scale, square: square_of(self.from, scale) }, self.site)
             }
         };
-        Some(Filing { line, rank: self.rank(), counted_at })
+        let radius =
+            if let SiteChoice::AnyNear(_, radius) = self.choice { radius } else { u32::MAX };
+        Some(Filing { line, rank: self.rank(), counted_at, circle: (self.from, radius) })
     }
 }
 
@@ -184,8 +192,9 @@ impl Tickets {
         let mut first: Option<&Ticket> = None;
         self.for_each_line(id, site, |line| {
             let rival = first.map(Ticket::rank);
-            let mut ahead =
-                self.line(line).take_while(|it| rival.is_none_or(|rank| it.rank() < rank));
+            let mut ahead = self
+                .line(line, site.cell)
+                .take_while(|it| rival.is_none_or(|rank| it.rank() < rank));
             first = ahead.find(|ticket| can_use(ticket)).or(first);
         });
         first
@@ -200,16 +209,19 @@ impl Tickets {
     ) -> usize {
         let mut count = 0;
         self.for_each_line(ticket.site, site, |line| {
-            let ahead = self.line(line).take_while(|other| other.rank() < ticket.rank());
+            let ahead = self.line(line, site.cell).take_while(|other| other.rank() < ticket.rank());
             count += ahead.filter(|other| can_use(other)).count();
         });
         count
     }
 
-    fn line(&self, line: Line) -> impl Iterator<Item = &Ticket> {
+    /// Those in a line who look as far as `cell`.
+    fn line(&self, line: Line, cell: Cell) -> impl Iterator<Item = &Ticket> {
         let entries = self.lines.order.range((line, FIRST)..);
         let holders = entries.take_while(move |(key, _)| key.0 == line);
-        holders.filter_map(|(_, holder)| self.by_holder.get(holder))
+        let holders =
+            holders.filter(move |&(_, &(_, (from, radius)))| is_within(from, cell, radius));
+        holders.filter_map(|(_, (holder, _))| self.by_holder.get(holder))
     }
 
     /// The lines in which someone may wait for this site.
@@ -244,7 +256,7 @@ impl Lines {
             self.count(filing, -1);
         }
         if let Some(filing) = after {
-            self.order.insert((filing.line, filing.rank), holder);
+            self.order.insert((filing.line, filing.rank), (holder, filing.circle));
             self.count(filing, 1);
         }
     }

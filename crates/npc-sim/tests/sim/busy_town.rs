@@ -20,7 +20,6 @@ const TICKS: u64 = 1500;
 
 /// The label of the probe that ends each way of life's errand.
 const SERVED: u32 = 1;
-const RESERVE: ActionKind = ActionKind::named(<Reserve as Action<Lab>>::NAME);
 
 /// In seconds, at 10 ticks each.
 const LONGEST_WAIT: u64 = 60;
@@ -46,7 +45,11 @@ fn nobody_starves_loops_or_leaks_a_claim() {
                         last_served.insert(event.agent, event.tick);
                     }
                     // An alarm may yet cut the meal short, but the diner has had its turn.
-                    EventKind::Ended { action: RESERVE, outcome: Outcome::Succeeded, .. } => {
+                    EventKind::Ended {
+                        action: ActionKind::RESERVE,
+                        outcome: Outcome::Succeeded,
+                        ..
+                    } => {
                         last_served.insert(event.agent, event.tick);
                     }
                     EventKind::Ended { request, .. } => _ = open_orders.remove(&request),
@@ -68,7 +71,7 @@ fn nobody_starves_loops_or_leaks_a_claim() {
         let events = run(&mut sim, 1);
         assert!(open_orders.into_iter().all(|order| ends(&events, order).len() == 1));
         let is_unused = |site| (sim.claims_on(site), sim.queue_length(site)) == (Ok(0), Ok(0));
-        assert!(sim.sites().all(|(site, _)| is_unused(site)) && sim.world().len() == 0);
+        assert!(sim.sites().all(|(site, _)| is_unused(site)) && sim.world().is_empty());
     }
 }
 

@@ -78,7 +78,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             Target::Nearest(kind) => format!(" at the nearest {kind}"),
             Target::Agent(other) => format!(" next to {}", name(other)),
             Target::Partner(other) => format!(" with {}", name(other)),
-            Target::Claim(choice) | Target::Reservation(choice) => {
+            Target::Claim(choice) => {
                 format!(" at {}", self.describe_choice(choice))
             }
         }
