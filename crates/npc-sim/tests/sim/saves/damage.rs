@@ -6,6 +6,7 @@ use std::time::Duration;
 use npc_sim::*;
 use throng::{Schema, World};
 
+use super::fixture::FORMAT_1;
 use super::sight::Sight;
 use super::village::*;
 use crate::harness::*;
@@ -51,7 +52,7 @@ fn a_save_that_lacks_any_one_component_or_resource_is_refused() {
         check_without(name, "an intent lacks");
     }
     check_without("Intent", "its claims are not those of its intents");
-    let resources = "Settings Clock Counters Changes Fingerprints Space Terrain FlowFields LongSearches MapEdits Sites Claims \
+    let resources = "Settings Clock Counters Changes SavedRules Space Terrain FlowFields LongSearches MapEdits Sites Claims \
         RemovedAgents Nearby SocialZones PlanningBacklog Globals<lab> Records<lab> EventLog<lab> \
         Queues Reservations Failures";
     for name in resources.split(' ') {
@@ -71,7 +72,8 @@ fn with_bytes_changed_and_the_checksum_mended_a_save_is_refused_or_plays_on() {
             meddle(&mut sim, 6);
             whole = saved(&sim);
         }
-        let save = corrupted(whole.clone(), &mut Random::new(1, [trial]));
+        let whole = if trial % 4 == 0 { FORMAT_1 } else { &whole };
+        let save = corrupted(whole.to_vec(), &mut Random::new(1, [trial]));
         let load = || Sim::load(RULES.clone(), &save[..]).map(play_on).is_err();
         match catch_unwind(AssertUnwindSafe(load)) {
             Ok(is_refused) => refused += u64::from(is_refused),
