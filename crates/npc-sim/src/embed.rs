@@ -48,18 +48,17 @@ use throng::World;
 use throng_nav::{Level, NavMap};
 
 pub use crate::agent::AgentId;
-use crate::agent::{Departed, Directory, Nearby, SocialZones};
-use crate::behaviour::PlanningBacklog;
+use crate::agent::{Directory, Nearby, RemovedAgents, SocialZones};
+use crate::behaviour::{Failures, PlanningBacklog};
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::events::{BoundedLog, EventLog};
 use crate::game::{Globals, Records};
-use crate::movement::Fields;
 pub use crate::pipeline::{SET, add_systems};
 use crate::rules::InstalledRules;
-use crate::saves::Fingerprints;
+use crate::saves::SavedRules;
 pub use crate::saves::{add_to_schema, after_load};
-use crate::sites::{Claims, Sites};
+use crate::sites::{Claims, Queues, Reservations, Sites};
 use crate::space::WorldSpace;
 use crate::terrain::Terrain;
 use crate::unhashed::Unhashed;
@@ -87,7 +86,7 @@ pub fn install<G: Game>(
     }
     markers.iter().try_for_each(|marker| terrain.check_contains(marker.cell))?;
 
-    world.insert_resource(Fingerprints::of(&rules));
+    world.insert_resource(SavedRules::of(&rules));
     world.insert_resource(InstalledRules(rules));
     world.insert_resource(settings);
     world.insert_resource(Clock::new(settings.ticks_per_second));
@@ -99,13 +98,16 @@ pub fn install<G: Game>(
     world.insert_resource(Changes::default());
     world.insert_resource(Claims::default());
     world.insert_resource(Counters::default());
-    world.insert_resource(Departed::default());
+    world.insert_resource(RemovedAgents::default());
     world.insert_resource(Directory::default());
-    world.insert_resource(Fields::default());
     world.insert_resource(Nearby::default());
     world.insert_resource(PlanningBacklog::default());
+    world.insert_resource(Failures::default());
+    world.insert_resource(Queues::default());
+    world.insert_resource(Reservations::default());
     world.insert_resource(SocialZones::default());
     world.insert_resource(WorldSpace::default());
+    crate::movement::install(world);
     Ok(())
 }
 

@@ -10,8 +10,8 @@ use crate::actions::ActionType;
 use crate::agent::Decay;
 use crate::saves::SchemaChange;
 use crate::{
-    Action, ActionKind, AgentKind, Animation, Domain, Error, Game, GoTo, Idle, Migration, Need,
-    Sit, Situation, Talk, UseObject,
+    Action, ActionKind, AgentKind, Animation, Domain, Error, Format1Migration, Game, GoTo, Idle,
+    Migration, Need, Sit, Situation, Talk, UseObject,
 };
 
 type Sensor<G> = Box<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send + Sync>;
@@ -34,6 +34,8 @@ pub struct Rules<G: Game> {
     retired_actions: Vec<&'static str>,
     pub(crate) accepts_talk: Consent<G>,
     pub(crate) schema_changes: Vec<SchemaChange>,
+    /// They come after the others, and so take their place in saves of that format.
+    pub(crate) format_1_changes: Vec<SchemaChange>,
 }
 
 #[derive(Resource)]
@@ -59,6 +61,7 @@ impl<G: Game> Rules<G> {
             retired_actions: Vec::new(),
             accepts_talk: Box::new(|_| true),
             schema_changes: Vec::new(),
+            format_1_changes: Vec::new(),
         };
         rules
             .action::<GoTo>()
@@ -87,7 +90,8 @@ impl<G: Game> Rules<G> {
     ///
     /// Sensors run in the order of adding: once in each [sensing period](crate::Settings), in the
     /// tick after the globals change, before the agent makes a new plan, and before it gives one up
-    /// because the next step's conditions fail.
+    /// because the next step's conditions fail. They also run just before and after the agent's own task
+    /// changes a need, to tell that from what the world does.
     pub fn sensor(
         mut self,
         sense: impl Fn(&Situation<'_, G>, &mut G::Facts) + Send + Sync + 'static,
@@ -143,17 +147,24 @@ impl<G: Game> Rules<G> {
         self
     }
 
+    /// Opens saves of format 1 after the game's types have been added to or reordered.
+    pub fn format_1_migration(mut self, migration: Format1Migration<G>) -> Self {
+        self.format_1_changes.extend(migration.changes);
+        self
+    }
+
     /// Opens saves that hold an action which the game no longer has. Its requests are cancelled.
     ///
-    /// To change an action's fields, give it a new name and retire the old one. Panics if the rules
-    /// have an action of this name, now or later.
+    /// To change what an action's fields mean, give it a new name and retire the old one. Panics if
+    /// the rules have an action of this name, now or later.
     #[track_caller]
     pub fn retired_action(mut self, name: &'static str) -> Self {
         self.retired_actions.push(name);
         self.check_retired_actions();
-        let (component, system) = (ActionType::component_name(name), ActionType::system_name(name));
+        let component = ActionType::component_name(name);
+        let [stop, run] = ActionType::system_names(name);
         self.schema_changes
-            .push(Box::new(move |schema| schema.discard(&component).discard(system)));
+            .push(Box::new(move |schema| schema.discard(&component).discard(stop).discard(run)));
         self
     }
 
@@ -190,9 +201,9 @@ impl<G: Game> Rules<G> {
         &self.kinds[kind.index()].as_ref().expect("agents are of kinds that the rules have").1
     }
 
-    /// By the index of the kind.
-    pub(crate) fn fingerprints(&self) -> Vec<Option<u64>> {
-        self.kinds.iter().map(|kind| Some(kind.as_ref()?.1.fingerprint())).collect()
+    /// By number.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (AgentKind, &'static str)> {
+        AgentKind::all().filter_map(|kind| Some((kind, self.kind_name(kind)?)))
     }
 
     pub(crate) fn check_kind(&self, kind: AgentKind) -> Result<(), Error> {

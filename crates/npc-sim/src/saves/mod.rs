@@ -2,6 +2,7 @@
 
 mod check;
 mod error;
+mod format_1;
 mod links;
 mod migration;
 mod patch;
@@ -15,9 +16,10 @@ use std::sync::Arc;
 use throng::{SaveError, SaveFile, Schema, World};
 
 pub use self::error::LoadError;
+pub use self::format_1::Format1Migration;
 pub use self::migration::Migration;
 pub(crate) use self::migration::SchemaChange;
-pub(crate) use self::patch::Fingerprints;
+pub(crate) use self::patch::SavedRules;
 pub use self::schema::add_to_schema;
 use crate::agent::Directory;
 use crate::rules::InstalledRules;
@@ -42,7 +44,7 @@ impl<G: Game> Simulation<G> {
 
     /// Reads a [save](Self::save). Under the same rules, it continues exactly as the original would.
     ///
-    /// Tasks and actions go by name, so the order in which they were added does not matter. Agents
+    /// Kinds, needs, tasks and actions go by name, and so do the fields of the game's types. Agents
     /// whose domain has changed cancel their task, which ends its claim, and plan again.
     ///
     /// # Errors
@@ -65,10 +67,12 @@ pub fn after_load<G: Game>(
     rules: impl Into<Arc<Rules<G>>>,
 ) -> Result<(), LoadError> {
     let rules = rules.into();
+    format_1::complete(world);
     check::resources::<G>(world)?;
     world.insert_resource(Directory::of(world));
+    patch::adapt_kinds(&rules, world)?;
     check::population(world, &rules)?;
-    patch::adapt_to(&rules, world);
+    patch::adapt_to(&rules, world)?;
     check::agents(world, &rules)?;
     links::check(world, &rules)?;
     world.insert_resource(InstalledRules(rules));

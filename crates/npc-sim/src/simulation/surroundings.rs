@@ -10,8 +10,8 @@ use throng_nav::{Cell, Edit, NavMap};
 use crate::changes::Changes;
 use crate::clock::Clock;
 use crate::game::{Globals, Records};
-use crate::movement::{Fields, Legs, LegsData};
-use crate::sites::{Claims, Sites};
+use crate::movement::{FlowFields, Legs, LegsData, MapEdits, note_site_change};
+use crate::sites::{Claims, Queues, Sites};
 use crate::terrain::Terrain;
 use crate::{Error, Game, Settings, Simulation, Site, SiteId};
 
@@ -34,12 +34,26 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         self.world().resource::<Sites>().iter()
     }
 
-    /// How many claims a site has.
+    /// How many claims a site has, counting reservations and room that is kept for the next in its queue.
     ///
     /// # Errors
     /// Refuses an unknown id.
     pub fn claims_on(&self, id: SiteId) -> Result<u32, Error> {
         self.site(id).map(|_| self.world().resource::<Claims>().on(id))
+    }
+
+    /// How many agents wait in a site's queue, as [`Situation::queue_length`](crate::Situation::queue_length)
+    /// counts them.
+    ///
+    /// # Errors
+    /// Refuses an unknown id.
+    pub fn queue_length(&self, id: SiteId) -> Result<u32, Error> {
+        self.site(id).map(|site| self.world().resource::<Queues>().tickets.queue_length(id, site))
+    }
+
+    /// The memory that flow fields hold, as [`Budget::field_bytes`](crate::Budget::field_bytes) counts it.
+    pub fn field_bytes(&self) -> u64 {
+        self.world().resource::<FlowFields>().bytes()
     }
 
     /// The settings in effect.
@@ -66,9 +80,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Opens or closes a cell.
     ///
     /// Nobody steps into a closed cell or cuts its corner: an agent that was about to goes back to the
-    /// cell that it left, and those whose route is cut find another. An agent that stands on the cell
-    /// is moved to the nearest open one when the next tick begins, as by [`teleport`](Self::teleport).
-    /// A route that is still open is kept, even if a shorter one has appeared.
+    /// cell that it left, and those whose path is cut find another. An agent that stands on the cell
+    /// is moved, when the next tick begins, to an open one that it could have walked to, on the side
+    /// that it came from. A path that is still open is kept, even if a shorter one has appeared.
     ///
     /// # Errors
     /// Refuses a cell outside the map, and to close the last open one.
@@ -81,7 +95,12 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             return Err(Error::LastOpenCell(cell));
         }
         let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
-        let uncovers_site = is_open && self.world().resource::<Sites>().is_any_on(cell);
+        self.resource_mut::<MapEdits>().note(cell, is_open);
+        let uncovered = self.world().resource::<Sites>().on(cell).filter(|_| is_open);
+        let to_serve = &mut self.resource_mut::<Queues>().to_serve;
+        let before = to_serve.len();
+        to_serve.extend(uncovered);
+        let uncovers_site = to_serve.len() > before;
         let changes = self.resource_mut::<Changes>();
         changes.has_opened_cell |= is_open;
         changes.has_added_site |= uncovers_site;
@@ -92,7 +111,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         Ok(())
     }
 
-    /// Sets how many times longer than plain ground a cell takes to enter. Routes that were found
+    /// Sets how many times longer than plain ground a cell takes to enter. Paths that were found
     /// before are kept.
     ///
     /// # Errors
@@ -110,9 +129,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     pub fn add_site(&mut self, site: Site) -> Result<SiteId, Error> {
         self.terrain().check_open(site.cell)?;
         site.place.map(|place| self.site(place)).transpose()?;
-        self.resource_mut::<Changes>().has_added_site = true;
-        self.resource_mut::<Fields>().forget(site.kind);
-        Ok(self.resource_mut::<Sites>().add(site))
+        let id = self.resource_mut::<Sites>().add(site);
+        self.note_site_change(id, None, Some(site));
+        Ok(id)
     }
 
     /// Moves a site. Agents that are at it or on their way to it go to its new cell.
@@ -121,20 +140,22 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown site, and a cell that is not open.
     pub fn move_site(&mut self, id: SiteId, cell: Cell) -> Result<(), Error> {
         self.terrain().check_open(cell)?;
-        let site = self.resource_mut::<Sites>().relocate(id, cell)?;
-        self.note_site_left(site);
+        if self.site(id)?.cell != cell {
+            let site = self.resource_mut::<Sites>().relocate(id, cell)?;
+            self.note_site_change(id, Some(site), Some(Site { cell, ..site }));
+        }
         Ok(())
     }
 
-    /// Removes a site, with its claims. Requests for it fail in the next tick. Sites that belonged to
+    /// Removes a site, with its claims and reservations. In the next tick, requests that were on
+    /// their way to it and would take another choose anew, and the others fail. Sites that belonged to
     /// it stay.
     ///
     /// # Errors
     /// Refuses an unknown site.
     pub fn remove_site(&mut self, id: SiteId) -> Result<(), Error> {
         let site = self.resource_mut::<Sites>().remove(id)?;
-        self.resource_mut::<Claims>().set(id, 0);
-        self.note_site_left(site);
+        self.note_site_change(id, Some(site), None);
         Ok(())
     }
 
@@ -152,7 +173,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 .query_mut::<LegsData>()
                 .for_each(|legs| Legs::of(legs).keep_pace(&clock));
         }
-        self.resource_mut::<Fields>().shrink_to(settings.budget.field_count);
+        let tick = self.ticks();
+        self.resource_mut::<FlowFields>().shrink_to(settings.budget, tick);
         *self.resource_mut() = settings;
         Ok(())
     }
@@ -172,12 +194,19 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let terrain = self.resource_mut::<Terrain>();
         let result = edit(Arc::make_mut(&mut terrain.0));
         let map = terrain.0.clone();
-        self.resource_mut::<Fields>().note_edit(&map, cell);
+        self.resource_mut::<FlowFields>().note_edit(&map, cell);
         result
     }
 
-    fn note_site_left(&mut self, site: Site) {
-        self.resource_mut::<Changes>().has_moved_or_removed_site = true;
-        self.resource_mut::<Fields>().forget(site.kind);
+    /// Tells all that follow the sites of a change that has been made.
+    fn note_site_change(&mut self, id: SiteId, before: Option<Site>, after: Option<Site>) {
+        let changes = self.resource_mut::<Changes>();
+        changes.has_added_site |= before.is_none();
+        changes.has_moved_or_removed_site |= before.is_some();
+        self.resource_mut::<Claims>().note_change(id, before, after);
+        self.resource_mut::<Queues>().to_serve.extend(after.map(|_| id));
+        for site in after.into_iter().chain(before) {
+            note_site_change(self.world_mut(), site.kind, site.cell);
+        }
     }
 }

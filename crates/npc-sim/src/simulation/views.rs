@@ -7,11 +7,13 @@ use throng_htn::Reason;
 use throng_nav::{Cell, Direction};
 use uuid::Uuid;
 
-use crate::agent::{AgentId, Directory, Nearby, Needs, OnMap, Profile};
-use crate::behaviour::{Agenda, Task};
+use crate::agent::{AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile};
+use crate::behaviour::{CurrentPlan, TaskState};
+use crate::clock::Clock;
 use crate::game::Facts;
 use crate::intents::{Body, Intent, Requester};
-use crate::movement::{Gait, Goal, Journey, Position, Route, Stride, cells_ahead};
+use crate::movement::{Goal, Journey, Path, Position, Stride, cells_ahead};
+use crate::sites::{Reservations, Term};
 use crate::{
     ActionKind, AgeGroup, AgentKind, Animation, Error, Game, Gender, Need, Priority, RequestId,
     Simulation, SiteId, Slots, Status,
@@ -54,12 +56,18 @@ pub struct Agent<F> {
     /// What it knows.
     pub facts: F,
     needs: [u16; Need::COUNT],
+    need_rates: NeedRates,
 }
 
 impl<F> Agent<F> {
     /// The level of a need, from 0 to [`Need::FULL`]. One that the rules lack never falls.
     pub fn need(&self, need: Need) -> u16 {
         self.needs[need.index()]
+    }
+
+    /// How many times as fast as the rules say a need falls for it.
+    pub fn need_rate(&self, need: Need) -> f32 {
+        self.need_rates.get(need)
     }
 }
 
@@ -114,15 +122,14 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     /// Up to `take` agents by ascending id, after the first `skip`.
     pub fn page(&self, skip: usize, take: usize) -> impl Iterator<Item = Agent<G::Facts>> {
-        let entities = self.world().resource::<Directory>().entities();
-        entities.skip(skip).take(take).filter_map(|entity| self.view(entity))
+        let entities = self.world().resource::<Directory>().entities_after(skip);
+        entities.take(take).filter_map(|entity| self.view(entity))
     }
 
     /// The agents whose cell is within `radius` cells of `centre`, through walls too, in a fixed order.
-    /// The first call after agents have moved builds an index of all of them.
+    /// The first call after a tick builds an index of all of them.
     pub fn agents_near(&self, centre: Cell, radius: u32) -> impl Iterator<Item = Agent<G::Facts>> {
-        let near = Nearby::of(self.world()).within_radius(centre, radius);
-        near.filter_map(|(_, entity)| self.view(entity))
+        Nearby::within(self.world(), centre, radius).filter_map(|entity| self.view(entity))
     }
 
     /// An agent's intents, by falling priority. A task's request appears in the tick after it is sent.
@@ -146,8 +153,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// Refuses an unknown id.
     pub fn plan(&self, id: Uuid) -> Result<PlanView<'_>, Error> {
         let (world, agent) = (self.world(), self.entity_of(id)?);
-        let parts = world.get::<Task>(agent).zip(world.get::<Agenda<G>>(agent));
-        let (task, Agenda(plan)) = parts.ok_or(Error::UnknownAgent(id))?;
+        let parts = world.get::<TaskState>(agent).zip(world.get::<CurrentPlan<G>>(agent));
+        let (task, CurrentPlan(plan)) = parts.ok_or(Error::UnknownAgent(id))?;
         let domain = self.rules().domain(task.kind);
         Ok(PlanView {
             steps: plan.steps().map(|step| domain.name(step)).collect(),
@@ -187,15 +194,22 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     fn view(&self, entity: Entity) -> Option<Agent<G::Facts>> {
-        let (world, clock, decay) = (self.world(), self.clock(), &self.rules().decay);
+        let (world, clock) = (self.world(), self.clock());
+        let (rates, decay) = (world.get(entity), &self.rules().decay.at(world.get(entity)));
         let (profile, needs): (&Profile, &Needs) =
             (world.get(entity)?, world.get(entity).unwrap_or(&Needs::MET));
         let (stride, journey): (&Stride, &Journey) = (world.get(entity)?, world.get(entity)?);
-        let (position, route): (&Position, &Route) = (world.get(entity)?, world.get(entity)?);
+        let (position, route): (&Position, &Path) = (world.get(entity)?, world.get(entity)?);
         let [walk_speed, run_speed] = journey.speeds.in_cells_per_second();
         let active =
             || self.intents_of(entity).map(|it| it.1).filter(|it| it.status == Status::Active);
         let partner = active().find_map(Intent::other_agent);
+        let task: &TaskState = world.get(entity)?;
+        let posed_at = || {
+            let mut kept = world.resource::<Reservations>().of(entity).iter();
+            let last_used = kept.rfind(|it| matches!(it.term, Term::NextStep | Term::Expired));
+            task.shown_pose(clock.tick).and(last_used).map(|it| it.site)
+        };
         Some(Agent {
             id: world.get::<AgentId>(entity)?.0,
             kind: profile.kind,
@@ -205,25 +219,32 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             model: profile.model,
             cell: world.is_enabled::<OnMap>(entity).then_some(position.0),
             facing: stride.direction,
-            animation: animation_of(stride, journey, world.get(entity)?),
+            animation: animation_of((stride, journey), (world.get(entity)?, task), &clock),
             walk_speed,
             run_speed,
-            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Agent)).then_some(route.goal()),
+            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(route.goal()),
             awaits_path: journey.goal.is_some() && !stride.is_moving(),
-            site: active().find_map(|intent| intent.spot).map(|spot| spot.site),
+            site: active()
+                .find_map(|intent| intent.site_cell)
+                .map(|site_cell| site_cell.site)
+                .or_else(posed_at),
             partner: partner.and_then(|partner| world.get::<AgentId>(partner)).map(|id| id.0),
             facts: world.get::<Facts<G>>(entity)?.0,
             needs: std::array::from_fn(|index| {
                 needs.level(Need::new(index as u8), decay, clock.now())
             }),
+            need_rates: rates.copied().unwrap_or_default(),
         })
     }
 }
 
-pub(super) fn animation_of(stride: &Stride, journey: &Journey, body: &Body) -> Animation {
-    match journey.gait {
-        _ if !stride.is_moving() => body.animation().unwrap_or(Animation::IDLE),
-        Gait::Walk => Animation::WALK,
-        Gait::Run => Animation::RUN,
-    }
+#[inline]
+pub(super) fn animation_of(
+    (stride, journey): (&Stride, &Journey),
+    (body, task): (&Body, &TaskState),
+    clock: &Clock,
+) -> Animation {
+    let own = if stride.is_moving() { None } else { body.animation(task.shown_pose(clock.tick)) };
+    let walk = || journey.shown_gait(stride, clock.stamp()).map(Animation::from);
+    own.or_else(walk).unwrap_or(Animation::IDLE)
 }

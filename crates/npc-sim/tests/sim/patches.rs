@@ -7,8 +7,9 @@ use npc_sim::*;
 use serde::{Deserialize, Serialize};
 
 use crate::harness::*;
+use crate::saves::fixture::FORMAT_1;
 use crate::saves::sight::assert_same;
-use crate::saves::village::saved;
+use crate::saves::village::{saved, village_rules};
 
 /// Its domain is never patched.
 const BYSTANDER: AgentKind = AgentKind::custom(2);
@@ -223,6 +224,40 @@ fn a_migration_converts_the_arguments_of_plans_and_the_events_not_drained() {
 }
 
 #[test]
+fn a_migration_also_converts_a_save_of_format_1() {
+    let waiting = Domain::builder().primitive(Primitive::new("wait", Operator::wait()));
+    let rules = sequel().kind(THINKER, "villager", waiting.build("wait").unwrap());
+    let rules = rules.retired_action("probe").migration(to_the_sequel());
+    let mut sim = Simulation::load(rules, FORMAT_1).unwrap();
+    assert_eq!((sim.globals(), &sim.records()[..]), (&[0, 1, 0, 0], "[3, 1, 4]"));
+    // The alarm, two neighbours and twelve meals.
+    assert_eq!(sim.agent(id(100)).unwrap().facts, Purse { coins: 1 + 2 + 12 });
+    assert!(sim.drain_events().any(|event| event.kind == EventKind::Game("Tick(9)".into())));
+    (0..300).for_each(|_| sim.tick());
+    assert_eq!(sim.agent(id(103)).unwrap().cell, Some(cell(20, 2)));
+}
+
+#[test]
+fn a_migration_from_format_1_converts_the_present_version_in_that_format_alone() {
+    let patch = || {
+        let migration = Format1Migration::from_version(1)
+            .records(|old: Vec<u32>| Vec::from_iter(old.into_iter().rev()))
+            .events(|_: Call| Call::Start(0))
+            .action::<Probe, _, _>(|(label, ticks): (u32, u32)| Probe {
+                label: label + 100,
+                ticks,
+            });
+        village_rules().format_1_migration(migration)
+    };
+    let mut sim = Sim::load(patch(), FORMAT_1).unwrap();
+    assert_eq!(sim.records(), &[4, 1, 3]);
+    assert_same(&Sim::load(patch(), &saved(&sim)[..]).unwrap(), &sim);
+    let told: Vec<_> = calls(&run(&mut sim, 1)).into_iter().map(|(_, call)| call).collect();
+    assert_eq!(told[0], Call::Start(0));
+    assert!(told.contains(&Call::Tick(109)) && !told.contains(&Call::Tick(9)), "{told:?}");
+}
+
+#[test]
 #[should_panic = "`lab` is at version 1, so no save needs a migration from version 1"]
 fn a_migration_from_the_present_version_is_a_mistake() {
     drop(Migration::<Lab>::from_version(1));
@@ -256,16 +291,23 @@ fn a_migration_converts_the_games_data_and_orders_go_on() {
 }
 
 #[test]
-fn a_new_need_starts_full_and_then_decays() {
-    let plain = || Rules::new().kind(PUPPET, "puppet", domain().build("wait").unwrap());
-    for earlier in [plain(), plain().need(Need::new(1), "rest", seconds(9))] {
-        let mut sim = Sim::new(earlier, open_ground(2, 2), Settings::default()).unwrap();
-        sim.create(AgentSpec::new(id(0), PUPPET).at(cell(0, 0))).unwrap();
-        run(&mut sim, 60);
-
-        let mut patched = Sim::load(rules(), &saved(&sim)[..]).unwrap();
-        assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL);
-        run(&mut patched, 30);
-        assert_eq!(agent(&patched, 0).need(FOOD), Need::FULL - 100);
+fn kinds_keep_their_agents_and_plans_under_new_numbers_or_new_names() {
+    let (old, _) = tavern(40);
+    let waiting = || domain().build("wait").unwrap();
+    let patched = |[(first, name), (second, other)]: [(AgentKind, &'static str); 2]| {
+        let rules = rules().kind(first, name, sitting()).kind(second, other, waiting());
+        Sim::load(rules, &saved(&old)[..])
+    };
+    for (kinds, expected) in [
+        ([(BYSTANDER, "thinker"), (THINKER, "bystander")], [BYSTANDER, THINKER]),
+        ([(THINKER, "philosopher"), (BYSTANDER, "bystander")], [THINKER, BYSTANDER]),
+    ] {
+        let mut sim = patched(kinds).unwrap();
+        run(&mut sim, 9);
+        assert_eq!([PATCHED, SPARED].map(|number| agent(&sim, number).kind), expected);
+        assert_eq!(first_request(&sim, PATCHED), first_request(&old, PATCHED));
+        assert_eq!(sim.plan(id(SPARED)).unwrap().steps, ["wait"]);
     }
+    let error = patched([(BYSTANDER, "thinker"), (AgentKind::custom(9), "newcomer")]).unwrap_err();
+    assert!(matches!(error, LoadError::UnknownKind(name) if name == "bystander"));
 }

@@ -1,7 +1,8 @@
 //! A loaded game goes on exactly like the running one.
 
 mod damage;
-mod fixture;
+pub mod fixture;
+mod queue_fixture;
 pub mod sight;
 pub mod village;
 
