@@ -13,6 +13,7 @@ const INITIAL_SLOTS: usize = 64;
 const SLOTS_PER_NODE: usize = 4;
 const VACANT: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub(super) struct Frontier {
     nodes: Vec<Node>,
     /// An open-addressed table from cell to node index. Its length is a power of two.
@@ -23,6 +24,7 @@ pub(super) struct Frontier {
 
 /// A cell, and the cheapest known way to it.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Node {
     pub cost: u64,
     pub cell: Cell,
@@ -45,6 +47,32 @@ impl Frontier {
             slots: Vec::with_capacity(slot_count.max(INITIAL_SLOTS)),
             queue: BinaryHeap::with_capacity(node_count * 2),
         }
+    }
+
+    /// The frontier that has these [nodes](Self::nodes), of which those [`queued`](Self::queued) wait.
+    #[cfg(feature = "serde")]
+    pub fn of(nodes: Vec<Node>, queued: &[u32], estimate: impl Fn(Cell) -> u32) -> Self {
+        let entry = |&index: &u32| {
+            let Node { cost, cell, .. } = nodes[index as usize];
+            Reverse(Entry::new(cost, estimate(cell), index))
+        };
+        let queue = queued.iter().map(entry).collect();
+        let slots = vec![VACANT; (nodes.len() * SLOTS_PER_NODE / 2).next_power_of_two()];
+        let mut frontier = Self { nodes, slots, queue };
+        frontier.double_slots();
+        frontier
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The indices of the nodes that wait to be expanded, ascending.
+    pub fn queued(&self) -> Vec<u32> {
+        let current = self.queue.iter().filter(|entry| entry.0.is_current(&self.nodes));
+        let mut indices = Vec::from_iter(current.map(|entry| entry.0.index()));
+        indices.sort_unstable();
+        indices
     }
 
     pub fn clear(&mut self) {

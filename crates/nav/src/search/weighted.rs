@@ -6,20 +6,22 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::work::{self, Work};
+use super::goal::Goal;
+use super::work::{self, Halt, Work};
 use crate::path::prepend;
-use crate::{Cell, Direction, Grid, Leg, STRAIGHT_COST};
+use crate::{Cell, Direction, Grid, Leg};
 
 const SIDE: usize = 16;
+const AREA: usize = SIDE * SIDE;
 const NO_TILE: u32 = u32::MAX;
 const UNREACHED: u64 = u64::MAX;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct WeightedSearch {
     tiles_per_row: usize,
     directory: Vec<u32>,
     /// For each cell, eight times its cost plus the direction of the step into it.
-    tiles: Vec<[u64; SIDE * SIDE]>,
+    tiles: Vec<[u64; AREA]>,
     /// For each tile, its place in `directory`.
     places: Vec<u32>,
     /// Estimated total cost, then estimated remaining cost, then y and x.
@@ -27,35 +29,36 @@ pub(super) struct WeightedSearch {
 }
 
 impl WeightedSearch {
-    /// Writes the legs between two cells of one region, last first, and returns their cost.
-    /// Returns `None` if the work runs out.
+    pub fn begin(&mut self, grid: &Grid, start: Cell) {
+        self.clear(grid.width(), grid.height());
+        *self.node(start) = 0;
+        self.push(start, 0, 0);
+    }
+
+    /// Goes on until it can write the legs to a goal, last first, and returns that goal. The last
+    /// cell may overdraw the work.
     pub fn run(
         &mut self,
         grid: &Grid,
-        [start, goal]: [Cell; 2],
+        goal: impl Goal,
         work: &mut Work,
         legs: &mut Vec<Leg>,
-    ) -> Option<u64> {
-        self.clear(grid);
+    ) -> Result<Cell, Halt> {
         // Every path pays for entering the goal. Without this a costly goal floods its surroundings.
-        let toll = u32::from(grid.cost(goal).get() - 1) * STRAIGHT_COST;
-        let estimate = |cell: Cell| if cell == goal { 0 } else { cell.octile_cost(goal) + toll };
-        *self.node(start) = 0;
-        self.push(start, 0, estimate(start));
-        loop {
-            let Reverse(entry) = self.queue.pop().expect("the ends share a region");
-            let cell = Cell::new(entry as u16, (entry >> 16) as u16);
-            let cost = (entry >> 64) as u64 - u64::from((entry >> 32) as u32);
+        let toll = goal.toll(grid);
+        let estimate = |cell| match goal.estimate(cell) {
+            0 if goal.contains(cell) => 0,
+            estimate => estimate + toll,
+        };
+        while !work.is_overdrawn() {
+            let Reverse(entry) = self.queue.pop().ok_or(Halt::Exhausted)?;
+            let (cell, cost, _) = unpack(entry);
             if *self.node(cell) / 8 != cost {
                 continue;
             }
             work.spend(work::CELL);
-            if work.is_overdrawn() {
-                return None;
-            }
-            if cell == goal {
-                self.trace_back(start, goal, legs);
-                return Some(cost);
+            if goal.contains(cell) {
+                return self.trace_back(grid, cell, legs).map(|()| cell);
             }
             for direction in grid.legal_steps(cell) {
                 let next = cell.step(direction);
@@ -67,47 +70,80 @@ impl WeightedSearch {
                 }
             }
         }
+        Err(Halt::OutOfWork)
     }
 
-    fn clear(&mut self, grid: &Grid) {
+    /// Each tile's top left cell and its nodes, in the order in which they were reached.
+    pub fn tiles(&self) -> impl Iterator<Item = (Cell, &[u64; AREA])> {
+        let corner = |&place: &u32| {
+            let (x, y) = (place as usize % self.tiles_per_row, place as usize / self.tiles_per_row);
+            Cell::new((x * SIDE) as u16, (y * SIDE) as u16)
+        };
+        self.places.iter().map(corner).zip(&self.tiles)
+    }
+
+    /// The arguments of each [`push`](Self::push) that is still queued, in the order of the queue.
+    pub fn queued(&self) -> impl Iterator<Item = (Cell, u64, u32)> {
+        self.queue.clone().into_sorted_vec().into_iter().rev().map(|entry| unpack(entry.0))
+    }
+
+    pub fn clear(&mut self, width: u16, height: u16) {
         for place in self.places.drain(..) {
             self.directory[place as usize] = NO_TILE;
         }
-        self.tiles_per_row = usize::from(grid.width()).div_ceil(SIDE);
-        let rows = usize::from(grid.height()).div_ceil(SIDE);
+        self.tiles_per_row = usize::from(width).div_ceil(SIDE);
+        let rows = usize::from(height).div_ceil(SIDE);
         self.directory.resize(self.tiles_per_row * rows, NO_TILE);
         self.tiles.clear();
         self.queue.clear();
     }
 
     #[inline]
-    fn push(&mut self, cell: Cell, cost: u64, remaining: u32) {
+    pub fn push(&mut self, cell: Cell, cost: u64, remaining: u32) {
         let low = u64::from(remaining) << 32 | u64::from(cell.y) << 16 | u64::from(cell.x);
         self.queue.push(Reverse(u128::from(cost + u64::from(remaining)) << 64 | u128::from(low)));
     }
 
     #[inline]
     fn node(&mut self, cell: Cell) -> &mut u64 {
-        let (x, y) = (usize::from(cell.x), usize::from(cell.y));
-        let place = y / SIDE * self.tiles_per_row + x / SIDE;
+        &mut self.tile(cell)[usize::from(cell.y) % SIDE * SIDE + usize::from(cell.x) % SIDE]
+    }
+
+    /// The tile that holds `cell`, added if need be.
+    #[inline]
+    pub fn tile(&mut self, cell: Cell) -> &mut [u64; AREA] {
+        let place = usize::from(cell.y) / SIDE * self.tiles_per_row + usize::from(cell.x) / SIDE;
         if self.directory[place] == NO_TILE {
             self.add_tile(place);
         }
-        &mut self.tiles[self.directory[place] as usize][y % SIDE * SIDE + x % SIDE]
+        &mut self.tiles[self.directory[place] as usize]
     }
 
     #[cold]
     fn add_tile(&mut self, place: usize) {
         self.directory[place] = self.tiles.len() as u32;
-        self.tiles.push([UNREACHED; SIDE * SIDE]);
+        self.tiles.push([UNREACHED; AREA]);
         self.places.push(place as u32);
     }
 
-    fn trace_back(&mut self, start: Cell, mut cell: Cell, legs: &mut Vec<Leg>) {
-        while cell != start {
-            let direction = Direction::ALL[(*self.node(cell) % 8) as usize];
+    /// Costs fall towards the start, unless the nodes come from a damaged save.
+    fn trace_back(&mut self, grid: &Grid, mut cell: Cell, legs: &mut Vec<Leg>) -> Result<(), Halt> {
+        let mut node = *self.node(cell);
+        while node / 8 > 0 {
+            let direction = Direction::ALL[(node % 8) as usize];
             prepend(legs, Leg { direction, steps: 1 });
             cell = cell.step(direction.turned(4));
+            let parent = grid.contains(cell).then(|| *self.node(cell));
+            node = parent.filter(|parent| parent / 8 < node / 8).ok_or(Halt::Exhausted)?;
         }
+        Ok(())
     }
+}
+
+/// The cell of a queue entry, its cost and the estimate of the rest.
+#[inline]
+fn unpack(entry: u128) -> (Cell, u64, u32) {
+    let remaining = (entry >> 32) as u32;
+    let cell = Cell::new(entry as u16, (entry >> 16) as u16);
+    (cell, (entry >> 64) as u64 - u64::from(remaining), remaining)
 }

@@ -23,6 +23,9 @@ pub enum LoadError {
          `Rules::action`, or drop its requests with `Rules::retired_action`"
     )]
     UnknownAction(String),
+    /// It holds an agent of the kind with this name, whose number the rules give to another.
+    #[error("it holds an agent of the kind `{0}`, which the rules lack; add it with `Rules::kind`")]
+    UnknownKind(String),
     /// It was made under a [`Game::VERSION`](crate::Game::VERSION) that the rules cannot migrate.
     #[error("it is of version {saved} of the game, which is at {current}; {}", remedy(*saved, *current))]
     #[non_exhaustive]
@@ -35,7 +38,7 @@ pub enum LoadError {
     /// The game's values with this name do not fit their type, for this reason.
     #[error(
         "its `{0}` cannot be read: {1}; the save is faulty, or the type's fields have changed, in \
-         which case raise `Game::VERSION` and add a `Rules::migration`, or give an action a new name"
+         which case give a new field `#[serde(default)]`, or raise `Game::VERSION` and add a `Rules::migration`, or give an action a new name"
     )]
     Value(String, String),
     /// It lacks the resource with this name.

@@ -7,10 +7,10 @@ use throng::prelude::*;
 use throng_nav::Cell;
 use uuid::Uuid;
 
-use crate::agent::{Directory, Nearby, Needs, OnMap, SocialZones};
+use crate::agent::{Directory, Nearby, NeedRates, Needs, OnMap, SocialZones};
 use crate::behaviour::{Brain, BrainData};
 use crate::error::check_range;
-use crate::intents::{Body, Verdict};
+use crate::intents::{Body, Interrupt};
 use crate::movement::{Legs, LegsData, Position, Speeds, relocate};
 use crate::presentation::Drawn;
 use crate::terrain::Terrain;
@@ -20,8 +20,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Creates an agent. One on the map senses and plans in the next tick.
     ///
     /// # Errors
-    /// Refuses an id in use, a kind or a need that the rules lack, a cell that is not open, and a speed
-    /// or a level out of range.
+    /// Refuses an id in use, a kind or a need that the rules lack, a cell that is not open, and a speed,
+    /// a level or a rate out of range.
     pub fn create(&mut self, agent: AgentSpec<G::Facts>) -> Result<(), Error> {
         self.create_all([agent])
     }
@@ -36,6 +36,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     ) -> Result<(), Error> {
         let agents = agents.into_iter();
         let (mut ids, mut off_map, mut has_social_zone) = (Vec::new(), Vec::new(), false);
+        let mut has_rates = false;
         for agent in agents.clone() {
             agent.check(self.rules(), self.world().resource())?;
             if self.entity_of(agent.id).is_ok() {
@@ -43,6 +44,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             }
             off_map.extend(agent.cell.is_none().then_some(ids.len()));
             ids.push(agent.id);
+            has_rates |= agent.need_rates() != NeedRates::default();
             has_social_zone |= agent.profile.social_radius > 0;
         }
         if !ids.is_sorted_by(|earlier, later| earlier < later) {
@@ -55,7 +57,10 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
 
         let has_needs = !self.rules().needs.is_empty();
         let (clock, world) = (self.clock(), self.world_mut());
-        let entities = if has_needs {
+        let entities = if has_rates {
+            let needs = |agent: &AgentSpec<_>| (agent.needs(&clock), agent.need_rates());
+            world.spawn_batch(agents.map(|agent| (needs(&agent), agent.bundle::<G>(&clock))))
+        } else if has_needs {
             world.spawn_batch(agents.map(|agent| (agent.needs(&clock), agent.bundle::<G>(&clock))))
         } else {
             world.spawn_batch(agents.map(|agent| agent.bundle::<G>(&clock)))
@@ -63,8 +68,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         for index in off_map {
             world.set_enabled::<OnMap>(entities[index], false).expect("it was just spawned");
         }
+        Nearby::note_placed(world, &entities);
         world.resource_mut::<Directory>().add(ids.into_iter().zip(entities));
-        world.resource_mut::<Nearby>().forget();
         if has_social_zone {
             world.resource_mut::<SocialZones>().switch_on();
         }
@@ -107,6 +112,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             on_map.set_enabled(true);
             Brain::<G>::of(brain).wake();
         });
+        Nearby::note_placed(self.world_mut(), &[agent]);
         Ok(())
     }
 
@@ -123,12 +129,11 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 on_map.set_enabled(false);
                 legs.stand();
                 legs.release(position.0);
-                body.judge(Verdict::Withdraw, |_| true);
+                body.interrupt(Interrupt::Withdraw, |_| true);
                 brain.switch_off();
-                brain.contested.set_enabled(true);
+                brain.needs_arbitration.set_enabled(true);
             },
         );
-        self.resource_mut::<Nearby>().forget();
         Ok(())
     }
 
@@ -139,7 +144,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent, one that is off the map, and a cell that is not open.
     pub fn teleport(&mut self, id: Uuid, cell: Cell) -> Result<(), Error> {
         let agent = self.entity_on_map(id)?;
-        self.move_to(agent, cell)
+        self.move_to(agent, cell)?;
+        Nearby::note_placed(self.world_mut(), &[agent]);
+        Ok(())
     }
 
     /// Sets an agent's speeds in cells a second, with effect on a walk that is under way.
@@ -161,13 +168,30 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// # Errors
     /// Refuses an unknown agent or need, and a level above [`Need::FULL`].
     pub fn set_need(&mut self, id: Uuid, need: Need, level: u16) -> Result<(), Error> {
-        let (agent, decay, now) = (self.entity_of(id)?, self.rules().decay, self.clock().now());
+        let (agent, now) = (self.entity_of(id)?, self.clock().now());
+        let decay = self.rules().decay.at(self.world().get(agent));
         self.rules().check_need(need)?;
         check_range("level of a need", level, 0, Need::FULL)?;
         self.change::<&mut Needs, _>(agent, |needs| {
             let amount = i32::from(level) - i32::from(needs.level(need, &decay, now));
             needs.change(need, amount, &decay, now);
         });
+        Ok(())
+    }
+
+    /// From now on, makes one of an agent's needs fall `rate` times as fast as the rules say.
+    ///
+    /// # Errors
+    /// Refuses an unknown agent or need, and a rate that is not from 0 to 60.
+    pub fn set_need_rate(&mut self, id: Uuid, need: Need, rate: f32) -> Result<(), Error> {
+        let (agent, now) = (self.entity_of(id)?, self.clock().now());
+        self.rules().check_need(need)?;
+        NeedRates::check(rate)?;
+        let mut rates: NeedRates = self.world().get(agent).copied().unwrap_or_default();
+        let decay = self.rules().decay.at(Some(&rates));
+        self.change::<&mut Needs, _>(agent, |needs| needs.update(&decay, now));
+        rates.set(need, rate);
+        self.world_mut().insert(agent, rates).expect("the agent was just found");
         Ok(())
     }
 
@@ -194,11 +218,10 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 let (mut legs, mut brain) = (Legs::of(legs), Brain::<G>::of(brain));
                 relocate(cell, position, &mut legs, body);
                 *drawn = Drawn::at_rest(cell, legs.stride);
-                brain.contested.set_enabled(true);
+                brain.needs_arbitration.set_enabled(true);
                 brain.rouse();
             },
         );
-        self.resource_mut::<Nearby>().forget();
         Ok(())
     }
 

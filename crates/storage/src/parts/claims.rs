@@ -10,7 +10,7 @@ use super::events::queue::Queue;
 use super::systems::by_key::Moves;
 use super::systems::claimant::{Cause, Claimant, Identity, Keeps, LocalType, Refusal};
 use super::systems::key::{Part, SlotKey, SystemKey};
-use super::systems::roster::Found;
+use super::systems::roster::{Found, Roster};
 use super::systems::slots::Slots;
 
 /// A live system's hold on its key. Dropping it frees the key for a successor, and changes no state.
@@ -36,6 +36,33 @@ pub struct Keys {
 }
 
 impl Claims {
+    /// Copies of one function go by their order, which says nothing once the schedule is built anew.
+    pub(crate) fn refuse_rebuilt_copies(
+        &self,
+        claimants: &[Claimant],
+        roster: &Roster,
+    ) -> Result<(), Refusal> {
+        let known = &self.known;
+        let seconds: HashSet<_> = (claimants.iter())
+            .filter(|it| it.key().copy == 2 && it.goes_by_order)
+            .map(|it| &it.identity)
+            .collect();
+        let is_one_of_several = |first: &Claimant| {
+            let mut second = first.identity.clone();
+            second.key.copy = 2;
+            let earlier = known.get(&second).map(|it| &it.0);
+            seconds.contains(&second)
+                || earlier.is_some_and(|it| it.goes_by_order && roster.key_of(it).is_some())
+        };
+        let mut successors = (claimants.iter()).filter(|it| {
+            it.key().copy == 1 && known.contains_key(&it.identity) && roster.key_of(it).is_some()
+        });
+        if let Some(unclear) = successors.find(|it| is_one_of_several(it)) {
+            return Err(unclear.refusal(Cause::OneOfSeveral));
+        }
+        Ok(())
+    }
+
     /// Checks a state that is about to be put in place against the live systems and the `expected`
     /// ones, and reserves loaded state for the systems that it is known to belong to.
     pub(crate) fn fit(
@@ -56,6 +83,9 @@ impl Claims {
             let all: Vec<_> = all.collect();
             let found = slots.roster.find_exact(&all);
             enter(slots, queues.iter_mut(), &all, &found, false);
+            slots
+                .roster
+                .refuse_moved(&Vec::from_iter(expected.iter().filter(|it| owns_its_key(it))))?;
         }
         for (claimant, key) in present.iter().zip(slots.roster.find(&present)?) {
             if let Some((_, local)) = key.and_then(|key| other_locals(slots, claimant, &key).next())

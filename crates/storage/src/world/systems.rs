@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 
 use crate::base::panics::DelayedPanic;
 use crate::parts::claims::{Claim, Keys, enter, is_held, other_locals, owns_its_key};
-use crate::parts::systems::claimant::{Cause, Claimant, Refusal};
+use crate::parts::systems::claimant::{Cause, Claimant, LocalType, Refusal};
 use crate::parts::systems::key::{Part, SlotKey, SystemKey};
 use crate::parts::systems::slots::{LocalSlot, converted_number};
 use crate::{Resource, World};
@@ -16,11 +16,13 @@ use crate::{Resource, World};
 impl Claim {
     /// Registers a schedule's systems with a world, unless another live schedule has one of them.
     pub fn all(world: &mut World, claimants: Vec<Claimant>) -> Result<Vec<Self>, Refusal> {
-        let known = &mut world.claims.known;
+        let known = &world.claims.known;
         let is_live = |it: &Claimant| known.get(&it.identity).is_some_and(|it| is_held(&it.1));
         if let Some(taken) = claimants.iter().find(|it| owns_its_key(it) && is_live(it)) {
             return Err(taken.refusal(Cause::Taken));
         }
+        world.claims.refuse_rebuilt_copies(&claimants, &world.parts.slots.roster)?;
+        let known = &mut world.claims.known;
         let claims = claimants.into_iter().map(|claimant| {
             let claimant = Arc::new(claimant);
             let hold = known.get(&claimant.identity).and_then(|it| it.1.upgrade());
@@ -52,7 +54,12 @@ impl Keys {
         for (claimant, key) in owners.iter().zip(&found) {
             for (slot, local) in key.iter().flat_map(|key| other_locals(slots, claimant, key)) {
                 let old = slots.locals.get(&slot).expect("it is of another type");
-                let new = converted_number(old, local.cell);
+                // If a `Local` was added, the saved number may be that of another parameter.
+                let has_value = |it: &LocalType| {
+                    slots.locals.get(&slot.system.slot(Part::Local(it.number))).is_some()
+                };
+                let new = converted_number(old, local.cell)
+                    .filter(|_| claimant.locals.iter().all(has_value));
                 numbers
                     .push((slot, new.ok_or_else(|| claimant.refusal(Cause::OtherLocal(local)))?));
             }

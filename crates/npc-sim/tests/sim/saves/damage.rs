@@ -6,6 +6,7 @@ use std::time::Duration;
 use npc_sim::*;
 use throng::{Schema, World};
 
+use super::fixture::FORMAT_1;
 use super::sight::Sight;
 use super::village::*;
 use crate::harness::*;
@@ -44,15 +45,16 @@ fn a_save_that_lacks_any_one_component_or_resource_is_refused() {
         world.save(&mut stripped).unwrap();
         check_refused(&stripped, message);
     };
-    let components = "AgentId Profile Needs OnMap Drawn Body Contested Facts<lab> Agenda<lab> Task \
-        NeedsPlan TaskIsDue Resting Position Stride Route Journey NeedsPath Walking Pursuing";
+    let components = "AgentId Profile Needs OnMap Drawn Body NeedsArbitration Facts<lab> \
+        CurrentPlan<lab> TaskState NeedsPlan TaskIsDue Resting Position Stride Path Journey NeedsPath Walking Pursuing";
     components.split(' ').for_each(|name| check_without(name, "an agent lacks a component"));
-    for name in ["Awake", "Unannounced", "Action<go to>"] {
+    for name in ["Awake", "NewIntent", "Action<go to>"] {
         check_without(name, "an intent lacks");
     }
     check_without("Intent", "its claims are not those of its intents");
-    let resources = "Settings Clock Counters Changes Fingerprints Space Terrain Fields Sites Claims \
-        Departed Nearby SocialZones PlanningBacklog Globals<lab> Records<lab> EventLog<lab>";
+    let resources = "Settings Clock Counters Changes SavedRules Space Terrain FlowFields LongSearches MapEdits Sites Claims \
+        RemovedAgents Nearby SocialZones PlanningBacklog Globals<lab> Records<lab> EventLog<lab> \
+        Queues Reservations Failures";
     for name in resources.split(' ') {
         check_without(name, &format!("it lacks the resource `npc.{name}`"));
     }
@@ -70,7 +72,8 @@ fn with_bytes_changed_and_the_checksum_mended_a_save_is_refused_or_plays_on() {
             meddle(&mut sim, 6);
             whole = saved(&sim);
         }
-        let save = corrupted(whole.clone(), &mut Random::new(1, [trial]));
+        let whole = if trial % 4 == 0 { FORMAT_1 } else { &whole };
+        let save = corrupted(whole.to_vec(), &mut Random::new(1, [trial]));
         let load = || Sim::load(RULES.clone(), &save[..]).map(play_on).is_err();
         match catch_unwind(AssertUnwindSafe(load)) {
             Ok(is_refused) => refused += u64::from(is_refused),
