@@ -156,7 +156,8 @@ impl Table {
         let slots = [Slots::NONE, Slots::LEGS, Slots::HEAD, Slots::HANDS, Slots::ALL];
         let request = request
             .taking(slots[random.below(8).saturating_sub(3) as usize])
-            .priority(Priority(64 * random.below(4) as u8));
+            .priority(Priority(64 * random.below(4) as u8))
+            .patience(seconds(random.below(5).saturating_sub(2).into()));
         let request = if random.below(3) == 0 { request.failing_if_preempted() } else { request };
         self.sim.order(who, request).map(|order| self.orders.push((who, order)))
     }
@@ -208,6 +209,7 @@ impl Table {
         let sim = &self.sim;
         assert_eq!(sim.world().len(), 0, "an intent outlived its agent");
         assert!(sim.sites().all(|(site, _)| sim.claims_on(site) == Ok(0)));
+        assert!(sim.sites().all(|(site, _)| sim.queue_length(site) == Ok(0)));
         let (mut ended, mut started) = (BTreeMap::new(), BTreeSet::new());
         for event in &self.events {
             match event.kind {
@@ -246,13 +248,15 @@ fn restless_rules() -> Rules<Lab> {
         Operator::request(|it, _, _| Some(Request::talk(it.neighbours().next()?.id(), seconds(1))));
     let rest = Operator::request(move |_, _, _| Some(Request::sit(seat, seconds(1))));
     let attend = Operator::request(move |_, _, _| Some(Request::sit(seat, Duration::MAX)));
+    let book = Operator::request(move |_, _, _| Some(Request::reserve(seat).patience(seconds(1))));
     let when = |name, bell| Method::new(name).condition(name, move |it: &Numbers| it[0] == bell);
     let live = Compound::new("live")
         .method(when("retired", RETIRED).subtasks(["wait"]))
         .method(when("lesson", 1).subtasks(["attend"]))
         .method(Method::new("break").subtasks(["play"]));
     let play = Compound::random("play")
-        .method(Method::new("alone").subtasks(["stroll", "rest"]))
+        .method(Method::new("alone").subtasks(["stroll", "rest"]).pause().subtasks(["rest"]))
+        .method(Method::new("by appointment").subtasks(["book", "stroll", "rest"]))
         .method(Method::new("in company").subtasks(["chat"]).pause().subtasks(["stroll"]));
     let domain = domain()
         .compound(live)
@@ -260,6 +264,7 @@ fn restless_rules() -> Rules<Lab> {
         .primitive(Primitive::new("stroll", stroll))
         .primitive(Primitive::new("chat", chat))
         .primitive(Primitive::new("rest", rest))
+        .primitive(Primitive::new("book", book))
         .primitive(
             Primitive::new("attend", attend).executing_condition("on", |it: &Numbers| it[0] == 1),
         );
