@@ -120,7 +120,7 @@ asan:
 doc:
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 
-# Fuzzes the save loader and the map readers, each target for so long. It needs `cargo install cargo-fuzz`.
+# Fuzzes the save loader and the map readers, each target for so long. It needs `cargo install --locked cargo-fuzz`.
 fuzz seconds="600" crates="throng nav":
     #!/usr/bin/env bash
     set -euo pipefail

@@ -1,11 +1,11 @@
 //! Measures each job at two sizes, and prints a Markdown table of how its cost grows.
 
 mod case;
-mod growth;
 mod movement;
-mod npccore;
 mod planner;
 mod schedules;
+mod sites;
+mod storage;
 
 use case::Case;
 
@@ -14,10 +14,12 @@ fn main() {
     if !std::env::args().any(|flag| flag == "--bench") {
         return;
     }
-    let wanted = std::env::var("THRONG_ROWS").unwrap_or_default();
-    let cases = [growth::CASES, schedules::CASES, npccore::CASES, movement::CASES, planner::CASES];
+    let wanted = std::env::var("THRONG_ROWS").unwrap_or_default().to_lowercase();
+    let cases = [storage::CASES, schedules::CASES, sites::CASES, movement::CASES, planner::CASES];
     println!("| Job | Size | Cost | Size | Cost | Growth |\n|---|---|---|---|---|---|");
-    for case in cases.into_iter().flatten().filter(|case| case.name.contains(&wanted)) {
+    for case in
+        cases.into_iter().flatten().filter(|case| case.name.to_lowercase().contains(&wanted))
+    {
         print_row(case);
     }
 }

@@ -10,19 +10,19 @@ const BURSTS: [usize; 2] = [100_000, 1_000_000];
 
 pub const CASES: &[Case] = &[
     Case {
-        name: "add and prepare systems of one name",
+        name: "Add and prepare systems of one name",
         unit: "ms",
         sizes: SYSTEMS,
         measure: |size| add_and_prepare(size, || (|| {}).named("idle")),
     },
     Case {
-        name: "add and prepare systems of one name, with state, a set and a condition",
+        name: "Add and prepare systems of one name, with state, a set and a condition",
         unit: "ms",
         sizes: SYSTEMS,
         measure: |size| add_and_prepare(size, || listen.in_set("all").run_if(every(2))),
     },
     Case {
-        name: "memory left by commands after `shrink_to_fit`",
+        name: "Memory left by commands after `shrink_to_fit`",
         unit: "KB",
         sizes: BURSTS,
         measure: |size| {
@@ -34,7 +34,7 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
-        name: "memory left by events after `shrink_to_fit`",
+        name: "Memory left by events after `shrink_to_fit`",
         unit: "KB",
         sizes: BURSTS,
         measure: |size| {

@@ -14,14 +14,14 @@ use throng_scenarios::Wander;
 use crate::case::{Case, milliseconds};
 
 pub const CASES: &[Case] = &[
-    case("orders that end in one tick", [10_000, 100_000], end_orders),
-    case("claims of any seat in a place", [1000, 10_000], claim_in_place),
-    case("claims of any seat nearby, with too few", [1000, 10_000], claim_nearby),
-    case("claims of any seat behind a wall", [1000, 10_000], claim_behind_wall),
-    case("a tick in which half of all queues move up", [10_000, 100_000], serve_queues),
+    case("Orders that end in one tick", [10_000, 100_000], end_orders),
+    case("Claims of any seat in a place", [1000, 10_000], claim_in_place),
+    case("Claims of any seat nearby, with too few", [1000, 10_000], claim_nearby),
+    case("Claims of any seat behind a wall", [1000, 10_000], claim_behind_wall),
+    case("A tick in which half of all queues move up", [10_000, 100_000], serve_queues),
     case("200 moves among so many sites, each with a claim", [1000, 10_000], move_sites),
-    case("explaining an agent with many orders", [MAX_ORDERS / 10, MAX_ORDERS], explain_orders),
-    case("cancelling an agent's orders one by one", [MAX_ORDERS / 10, MAX_ORDERS], cancel_orders),
+    case("Explaining an agent with many orders", [MAX_ORDERS / 10, MAX_ORDERS], explain_orders),
+    case("Cancelling an agent's orders one by one", [MAX_ORDERS / 10, MAX_ORDERS], cancel_orders),
 ];
 
 const SIDE: u32 = 400;

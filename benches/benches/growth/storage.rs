@@ -12,7 +12,7 @@ const CROWDS: [usize; 2] = [100_000, 1_000_000];
 
 pub const CASES: &[Case] = &[
     Case {
-        name: "memory after tables are cleared and shrunk",
+        name: "Memory after tables are cleared and shrunk",
         unit: "MB",
         sizes: TABLES,
         measure: |size| {
@@ -24,7 +24,7 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
-        name: "most memory while tables come and go",
+        name: "Most memory while tables come and go",
         unit: "MB",
         sizes: [14_000, 140_000],
         measure: |size| {
@@ -34,13 +34,13 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
-        name: "tables come and go",
+        name: "Tables come and go",
         unit: "ms",
         sizes: [14_000, 140_000],
         measure: |size| milliseconds(|| churn_tables(size, |_| {})),
     },
     Case {
-        name: "clear entities with a unique and a common shared value",
+        name: "Clear entities with a unique and a common shared value",
         unit: "ms",
         sizes: TABLES,
         measure: |size| {
@@ -50,19 +50,19 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
-        name: "hash the 1,000 that remain of a crowd",
+        name: "Hash the 1,000 that remain of a crowd",
         unit: "µs",
         sizes: CROWDS,
         measure: |size| with_survivors(size, |world| _ = black_box(world.state_hash().unwrap())),
     },
     Case {
-        name: "snapshot the 1,000 that remain of a crowd",
+        name: "Snapshot the 1,000 that remain of a crowd",
         unit: "µs",
         sizes: CROWDS,
         measure: |size| with_survivors(size, |world| _ = black_box(world.snapshot().unwrap())),
     },
     Case {
-        name: "refill a snapshot of the 1,000 that remain of a crowd",
+        name: "Refill a snapshot of the 1,000 that remain of a crowd",
         unit: "µs",
         sizes: CROWDS,
         measure: |size| {
@@ -71,19 +71,19 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
-        name: "save the 1,000 that remain of a crowd",
+        name: "Save the 1,000 that remain of a crowd",
         unit: "µs",
         sizes: CROWDS,
         measure: |size| with_survivors(size, |world| world.save(std::io::sink()).unwrap()),
     },
     Case {
-        name: "refill a snapshot of a still crowd",
+        name: "Refill a snapshot of a still crowd",
         unit: "µs",
         sizes: CROWDS,
         measure: |size| refill(&crowd(size).0),
     },
     Case {
-        name: "refill a snapshot of a still crowd with one `ChildOf`",
+        name: "Refill a snapshot of a still crowd with one `ChildOf`",
         unit: "µs",
         sizes: CROWDS,
         measure: |size| {
@@ -93,7 +93,7 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
-        name: "memory of one `ChildOf` in a crowd",
+        name: "Memory of one `ChildOf` in a crowd",
         unit: "kB",
         sizes: CROWDS,
         measure: |size| {
@@ -104,7 +104,7 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
-        name: "chain entities that have children",
+        name: "Chain entities that have children",
         unit: "ms",
         sizes: TABLES,
         measure: |size| {
