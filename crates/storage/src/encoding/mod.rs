@@ -4,6 +4,8 @@ mod buffered;
 mod compounds;
 mod cursor;
 mod decoder;
+mod decoder_parts;
+mod deserializer;
 pub(crate) mod dynamic;
 mod encoder;
 pub(crate) mod error;
