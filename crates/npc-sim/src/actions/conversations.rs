@@ -47,8 +47,9 @@ pub(crate) fn run_conversations<G: Game>(
             // Of two equal paths one may have more steps, so both sides ask for the host's.
             let [from, to] = if link.is_host { [here, there] } else { [there, here] };
             let can_hear = || {
-                distance(from, to) <= EARSHOT
-                    && is_within_steps(&terrain.0, from, to, EARSHOT_STEPS)
+                are_adjacent(terrain.0.grid(), from, to)
+                    || distance(from, to) <= EARSHOT
+                        && is_within_steps(&terrain.0, from, to, EARSHOT_STEPS)
             };
             if !is_answered || is_talking && !can_hear() {
                 talk.stage = Stage::Over(Err(Failure::PartnerLeft));

@@ -162,10 +162,15 @@ impl Intent {
     }
 
     /// Whether it must look in each tick whether the agent that it is aimed at is still there. While
-    /// it is on its way, the pursuit does.
+    /// it is on its way, the pursuit does, and during a talk the conversation.
     #[inline]
     pub(crate) fn watches_other_agent(&self) -> bool {
-        self.other_agent().is_some() && !self.is_in(Phase::Approaching) && self.outcome().is_none()
+        let is_unwatched = match self.target {
+            Target::Agent(_) => !self.is_in(Phase::Approaching),
+            Target::Partner(_) => self.status != Status::Active,
+            _ => false,
+        };
+        is_unwatched && self.outcome().is_none()
     }
 
     #[inline]
