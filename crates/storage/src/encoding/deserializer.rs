@@ -103,12 +103,17 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
 
     /// A derive would take a number for the position of a field.
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-        let form = { self.cursor }.form(self.node)?;
         self.has_read_a_name = true;
-        if matches!(form.kind, Kind::Text | Kind::UnitVariant) || !self.allows_loosely(self.node) {
-            return self.deserialize_str(visitor);
-        }
-        self.deserialize_any(visitor)
+        let mut behind = self.cursor;
+        let form = behind.form(self.node)?;
+        let number = behind.number(form)?.filter(|_| self.allows_loosely(self.node));
+        let value = match number.map(|it| (it.to_integer(), it.to_integer())) {
+            Some((Some(natural), _)) => visitor.visit_u64(natural),
+            Some((None, Some(negative))) => visitor.visit_i64(negative),
+            _ => return self.deserialize_str(visitor),
+        };
+        self.cursor = behind;
+        self.ended(value)
     }
 
     fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {

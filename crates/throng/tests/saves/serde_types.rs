@@ -134,6 +134,9 @@ fn fields_may_be_flattened_left_out_or_only_written() {
         rest: (0..it * 20).map(|it| (it.to_string(), it.into())).collect(),
     };
     check(&(0..8).map(hero).collect::<Vec<_>>());
+
+    data! { struct Floors { top: u8, #[serde(flatten)] rooms: BTreeMap<i8, u8> } }
+    check(&[Floors { top: 1, rooms: [(-1, 2), (1, 3)].into() }]);
 }
 
 #[test]
