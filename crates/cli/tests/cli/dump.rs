@@ -18,8 +18,8 @@ fn the_dump_holds_every_agent_after_every_tick() {
     let starts: Vec<u32> = starts.map(|x| x.parse().unwrap()).collect();
     let mut expected = String::from(HEADER);
     for tick in 1..=22 {
-        // Each agent shuttles between the two cells, and arrives every tenth tick.
-        let action = if tick % 10 == 1 { "idle" } else { "walk" };
+        // Each agent shuttles between the two cells, and is not drawn idle between two walks.
+        let action = if tick == 1 { "idle" } else { "walk" };
         for (agent, start) in starts.iter().enumerate() {
             expected +=
                 &format!("{tick},{agent},{},1,{action},walker,\n", (start + (tick - 1) / 10) % 2);

@@ -12,7 +12,7 @@ fn a_plan_ends_when_the_world_breaks_a_condition_of_any_method_around_its_step()
         [([0, 7, 1, 0], vec![2]), ([1, 8, 1, 0], vec![1]), ([1, 7, 0, 5], vec![])]
     {
         let fetch = always("there")
-            .condition_with("the parcel is there", |facts, column| facts[1] == column.into())
+            .condition_with("the parcel is there", |facts, column| facts[1] == i32::from(column))
             .start_condition("it is dry", |facts| facts[2] == 1);
         let tasks = domain()
             .compound(Compound::new("fetch").method(fetch.subtasks(["walk"])))
