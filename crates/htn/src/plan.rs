@@ -176,8 +176,21 @@ impl<Argument: Copy> Plan<Argument> {
         self.entries(self.cursor..self.steps_end).map(Step::from_entry)
     }
 
+    /// Whether both take the same tasks by the same methods, whatever their arguments.
+    pub fn chooses_as(&self, other: &Self) -> bool {
+        (self.record, self.steps_end) == (other.record, other.steps_end)
+            && self.numbers[..self.origin_end.into()] == other.numbers[..other.origin_end.into()]
+    }
+
+    /// Whether it ends at a [`Method::pause`](crate::Method::pause), rather than for want of room.
+    /// What follows has then not been searched, and may go on for ever.
+    pub fn is_open_ended(&self) -> bool {
+        self.ends_in_pause() && !matches!(self.ending, Ending::Cut(_))
+    }
+
+    /// Whether another part follows these steps.
     #[inline]
-    pub(crate) fn ends_in_pause(&self) -> bool {
+    pub fn ends_in_pause(&self) -> bool {
         match self.ending {
             Ending::Unplanned | Ending::Finish => false,
             Ending::Pause | Ending::Cut(_) => true,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use throng::prelude::*;
+use throng_htn::Limits;
 
 use crate::actions::ActionType;
 use crate::agent::Decay;
@@ -33,6 +34,7 @@ pub struct Rules<G: Game> {
     pub(crate) actions: Vec<ActionType>,
     retired_actions: Vec<&'static str>,
     pub(crate) accepts_talk: Consent<G>,
+    pub(crate) plan_limits: Limits,
     pub(crate) schema_changes: Vec<SchemaChange>,
     /// They come after the others, and so take their place in saves of that format.
     pub(crate) format_1_changes: Vec<SchemaChange>,
@@ -60,6 +62,7 @@ impl<G: Game> Rules<G> {
             actions: Vec::new(),
             retired_actions: Vec::new(),
             accepts_talk: Box::new(|_| true),
+            plan_limits: Limits::default(),
             schema_changes: Vec::new(),
             format_1_changes: Vec::new(),
         };
@@ -141,6 +144,12 @@ impl<G: Game> Rules<G> {
         self
     }
 
+    /// Sets how deep and how long one search for a plan may be, for all kinds of agent.
+    pub fn plan_limits(mut self, limits: Limits) -> Self {
+        self.plan_limits = limits;
+        self
+    }
+
     /// Opens the saves of an older [`Game::VERSION`].
     pub fn migration(mut self, migration: Migration<G>) -> Self {
         self.schema_changes.extend(migration.changes);
@@ -161,10 +170,7 @@ impl<G: Game> Rules<G> {
     pub fn retired_action(mut self, name: &'static str) -> Self {
         self.retired_actions.push(name);
         self.check_retired_actions();
-        let component = ActionType::component_name(name);
-        let [stop, run] = ActionType::system_names(name);
-        self.schema_changes
-            .push(Box::new(move |schema| schema.discard(&component).discard(stop).discard(run)));
+        self.schema_changes.push(Box::new(move |schema| ActionType::discard(schema, name)));
         self
     }
 

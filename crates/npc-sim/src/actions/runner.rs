@@ -43,6 +43,12 @@ pub(crate) struct ActionType {
 }
 
 impl ActionType {
+    /// Lets a save that holds the action of this name open without it.
+    pub(crate) fn discard(schema: Schema, name: &'static str) -> Schema {
+        let [stop, run] = Self::system_names(name);
+        schema.discard(&Self::component_name(name)).discard(stop).discard(run)
+    }
+
     pub(crate) fn of<G: Game, A: Action<G>>() -> Self {
         Self {
             name: A::NAME,

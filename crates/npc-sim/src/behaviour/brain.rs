@@ -7,11 +7,11 @@ use throng::prelude::*;
 use throng_htn::Plan;
 
 use super::failures::Setback;
-use super::{Flag, TaskState};
+use super::{Failures, Flag, LazyPlanner, TaskState};
 use crate::clock::Stamp;
 use crate::game::{Facts, game_wrapper};
 use crate::intents::NeedsArbitration;
-use crate::{Animation, Domain, Failure, Game};
+use crate::{Animation, Domain, Failure, Game, Rules};
 
 /// An agent that has reason to expect another plan makes it at once, up to so many times in a row.
 const FREE_RETRIES: u8 = 3;
@@ -68,38 +68,6 @@ impl<'a, G: Game> Brain<'a, G> {
         }
     }
 
-    /// Reacts to facts that the world has changed. Returns whether that ended the plan.
-    pub(crate) fn absorb_news(&mut self, domain: &Domain<G>, before: &G::Facts) -> bool {
-        let is_outdated = before != self.facts && self.is_outdated(domain, before);
-        self.react(domain, before, is_outdated)
-    }
-
-    /// The same for what the agent's own task has brought about, which breaks no method's condition.
-    pub(super) fn absorb_own_news(&mut self, domain: &Domain<G>, before: &G::Facts) -> bool {
-        let must_stop = before != self.facts && self.must_stop_task(domain);
-        self.react(domain, before, must_stop)
-    }
-
-    /// Whether the world, in changing the facts from `before`, has put an end to the plan.
-    pub(super) fn is_outdated(&self, domain: &Domain<G>, before: &G::Facts) -> bool {
-        self.must_stop_task(domain)
-            || domain.broken_condition(self.plan, before, self.facts).is_some()
-    }
-
-    fn must_stop_task(&self, domain: &Domain<G>) -> bool {
-        let running = self.plan.current().filter(|_| self.task.is(Flag::HasStarted));
-        running.is_some_and(|step| domain.unmet_executing_condition(step, self.facts).is_some())
-    }
-
-    fn react(&mut self, domain: &Domain<G>, before: &G::Facts, drops_plan: bool) -> bool {
-        if drops_plan {
-            self.plan_afresh();
-        } else if before != self.facts && domain.relevant_change(before, self.facts).is_some() {
-            self.wake();
-        }
-        drops_plan
-    }
-
     /// Takes `plan` in place of the present one, whose request is cancelled and whose reservations end.
     #[inline]
     pub(crate) fn replace_plan(&mut self, plan: Plan<G::Argument>) {
@@ -117,6 +85,7 @@ impl<'a, G: Game> Brain<'a, G> {
         for flag in [Flag::HasStarted, Flag::IsIdle, Flag::HoldsSites, Flag::IsOutdated] {
             task.set(flag, false);
         }
+        task.set_own_news(false);
         self.resting.set_enabled(false);
         self.is_due.set_enabled(plan.current().is_some());
         *self.plan = plan;
@@ -161,12 +130,26 @@ impl<'a, G: Game> Brain<'a, G> {
     }
 
     #[inline]
-    pub(super) fn complete_task(&mut self, domain: &Domain<G>, now: Stamp) {
+    pub(super) fn complete_task(
+        &mut self,
+        agent: Entity,
+        (rules, failures, now): (&Rules<G>, &Failures, Stamp),
+        planner: &mut LazyPlanner<G>,
+    ) {
+        let domain = rules.domain(self.task.kind);
         let has_acted = self.task.awaited.take().is_some();
         self.task.set(Flag::HasStarted, false);
         let Some(step) = self.plan.current() else { return self.plan_afresh() };
-        self.task.last_failure = None;
+        if self.task.last_failure.is_some()
+            && !failures.of(agent).is_some_and(|it| it.has_learnt && it.task != domain.name(step))
+        {
+            self.task.last_failure = None;
+        }
+        let before = *self.facts;
         domain.apply_effects(step, self.facts);
+        if before != *self.facts {
+            self.absorb_own_news(rules, &before, planner);
+        }
         self.plan.advance();
         if !self.task.has_failed_lately(now) {
             self.task.forget_setbacks();
@@ -180,11 +163,50 @@ impl<'a, G: Game> Brain<'a, G> {
             // Such plans may follow each other for ever, and are no proof that anything works.
             self.task.pose = Animation::IDLE;
         } else if is_finished {
-            self.task.forget_setbacks();
+            self.note_success();
         }
         if is_finished {
+            self.task.last_failure = None;
             self.task.set(Flag::HoldsSites, false);
         }
+    }
+
+    /// A plan that is carried through ends a run of failures, unless it was only the fallback.
+    #[inline]
+    pub(super) fn note_success(&mut self) {
+        if self.task.last_failure.take().is_none() {
+            self.task.forget_setbacks();
+        }
+    }
+
+    /// The task is to wait. That ends a run of failures, and leaves nothing to finish before a plan
+    /// that the earlier steps have made possible.
+    pub(super) fn begin_waiting(&mut self) {
+        self.task.set(Flag::IsIdle, true);
+        self.task.last_failure = None;
+        self.task.forget_setbacks();
+        if self.has_own_news() {
+            self.task.set_own_news(false);
+            self.wake();
+        }
+    }
+
+    /// Backs off, because the planner gave no plan.
+    pub(super) fn fail_to_plan(&mut self, now: Stamp) -> Setback {
+        let is_first = self.begin_setback(now);
+        self.back_off(now, false);
+        Setback { task: None, failure: None, is_first, has_learnt: false, had_no_plan: true }
+    }
+
+    /// Returns whether it is the first of a run.
+    fn begin_setback(&mut self, now: Stamp) -> bool {
+        let is_first = !self.task.has_failed_lately(now);
+        if is_first {
+            self.task.forget_setbacks();
+        }
+        self.task.set(Flag::HasStarted, false);
+        self.task.set(Flag::IsFailing, true);
+        is_first
     }
 
     /// `may_pass` says that the cause could go away with nothing to tell of it.
@@ -217,17 +239,13 @@ impl<'a, G: Game> Brain<'a, G> {
         now: Stamp,
     ) -> Setback {
         let task = self.plan.current().map(|step| step.task_index());
-        let is_first = !self.task.has_failed_lately(now);
-        if is_first {
-            self.task.forget_setbacks();
-        }
+        let is_first = self.begin_setback(now);
         (self.task.awaited, self.task.last_failure) = (None, failure);
-        self.task.set(Flag::HasStarted, false);
-        self.task.set(Flag::IsFailing, true);
         self.back_off(now, has_learnt || may_pass);
         if has_learnt && self.task.setbacks <= FREE_RETRIES {
             self.plan_afresh();
         }
-        Setback { task, failure, is_first }
+        let has_learnt = has_learnt && failure.is_some();
+        Setback { task, failure, is_first, has_learnt, had_no_plan: false }
     }
 }

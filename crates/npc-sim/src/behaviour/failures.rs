@@ -1,4 +1,4 @@
-//! A record of each agent's latest failure, for those who look on. Nothing acts on it.
+//! A record of each agent's latest failure, for those who look on, and to tell a fallback from a retry.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -33,6 +33,12 @@ pub(crate) struct Setback {
     pub(super) failure: Option<Failure>,
     /// Whether it begins a run of failures.
     pub(super) is_first: bool,
+    /// Whether the task's `on_failure` changed the facts.
+    #[serde(default)]
+    pub(super) has_learnt: bool,
+    /// Whether it was the planner that failed.
+    #[serde(default)]
+    pub(super) had_no_plan: bool,
 }
 
 /// Only agents that have failed have an entry. Snapshots share it until it changes.
@@ -51,6 +57,11 @@ pub(crate) struct FailureRecord {
     pub(crate) count: u32,
     pub(crate) first_at: u64,
     pub(crate) last_at: u64,
+    /// These are as in the latest [`Setback`].
+    #[serde(default)]
+    pub(crate) has_learnt: bool,
+    #[serde(default)]
+    pub(crate) had_no_plan: bool,
 }
 
 impl Failures {
@@ -82,6 +93,7 @@ pub(crate) fn record_failures<G: Game>(
         (record.count, record.last_at) = (record.count.saturating_add(1), clock.tick);
         name.map_or("", |(name, _)| name).clone_into(&mut record.task);
         record.failure = setback.failure;
+        (record.has_learnt, record.had_no_plan) = (setback.has_learnt, setback.had_no_plan);
         record.target = intent.map(|intent| intent.target).or(looked_for.map(Target::Claim));
         record.site = intent.and_then(|intent| intent.site_cell).map(|site_cell| site_cell.site);
     }

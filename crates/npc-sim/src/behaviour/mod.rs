@@ -2,7 +2,9 @@
 
 mod brain;
 mod failures;
+mod news;
 mod operator;
+mod planners;
 mod planning;
 mod sensing;
 mod task_state;
@@ -11,6 +13,7 @@ mod tasks;
 pub(crate) use self::brain::{Brain, BrainData, CurrentPlan, NeedsPlan, Resting, TaskIsDue};
 pub(crate) use self::failures::{FailureRecord, Failures, PlanGivenUp, record_failures};
 pub use self::operator::{Domain, Operator};
+pub(crate) use self::planners::LazyPlanner;
 pub(crate) use self::planning::{PlanningBacklog, plan, wake_resting_agents};
 pub(crate) use self::sensing::{sense, sense_after_need_changes, sense_before_need_changes};
 pub(crate) use self::task_state::{FAILURE_MEMORY, Flag, SHORT_REST, TaskState};

@@ -5,9 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
-use throng_htn::{Limits, Plan, PlanError, Planner};
+use throng_htn::{Plan, PlanError};
 
 use super::failures::Setback;
+use super::planners::{GamePlanner, planner_for};
 use super::sensing::run_sensors;
 use super::{Brain, BrainData, Flag, NeedsPlan, PlanGivenUp, Resting};
 use crate::agent::OnMap;
@@ -15,9 +16,7 @@ use crate::changes::Changes;
 use crate::clock::{Clock, Stamp};
 use crate::events::Report;
 use crate::situation::{Purpose, Surroundings, SurroundingsParam};
-use crate::{Counters, Domain, EventKind, Failure, Game, Rules};
-
-type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
+use crate::{Counters, Domain, EventKind, Failure, Game};
 
 /// Whether any agent may be overdue.
 #[derive(Resource, Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
@@ -58,7 +57,7 @@ pub(crate) fn plan<G: Game>(
                 }
                 let domain = around.rules.domain(brain.task.kind);
                 // A paused plan takes two searches: for a better plan, and for its own next steps.
-                let most_work = 2 * u64::from(domain.max_work(Limits::default()));
+                let most_work = 2 * u64::from(domain.max_work(around.rules.plan_limits));
                 // The bound of a recursive domain is far above what its plans usually take.
                 if tally.work > 0 && tally.work + most_work.min(share / 2) > share {
                     brain
@@ -66,20 +65,13 @@ pub(crate) fn plan<G: Game>(
                         .set(Flag::IsOverdue, marks_overdue || brain.task.is(Flag::IsOverdue));
                     return *any_waits = true;
                 }
-                match think(&mut brain, (agent, domain, &around), planner, tally) {
-                    Ok(None) => {}
-                    Ok(Some(setback)) => {
-                        given_up.send(PlanGivenUp {
-                            agent,
-                            setback,
-                            intent: None,
-                            looked_for: None,
-                        });
-                    }
-                    Err(error) => {
-                        let cause = error.to_string();
-                        reports.send(Report((agent, EventKind::PlanFailed { cause })));
-                    }
+                let report = |error| {
+                    let cause = describe_limit(&error);
+                    reports.send(Report((agent, EventKind::PlanFailed { cause })));
+                };
+                let subject = (agent, domain, &around);
+                if let Some(setback) = think(&mut brain, subject, planner, tally, report) {
+                    given_up.send(PlanGivenUp { agent, setback, intent: None, looked_for: None });
                 }
             },
         );
@@ -98,70 +90,103 @@ pub(crate) fn plan<G: Game>(
     counters.replans += total.replans;
 }
 
-/// A planner reserves memory for each step that it may take, and most domains need few.
-fn planner_for<G: Game>(rules: &Rules<G>) -> GamePlanner<G> {
-    let usual = Limits::default();
-    let most = rules.kinds().map(|(kind, _)| rules.domain(kind).max_work(usual)).max();
-    Planner::with_limits(Limits::new(usual.depth, most.unwrap_or(0) as u16))
-}
-
-/// Returns a setback if the plan could not go on from a pause. Fails only if the planner reached a limit.
+/// Returns a setback if it is left with no plan. `report` is told of a limit that the planner reached.
 #[inline]
 fn think<G: Game>(
     brain: &mut Brain<'_, G>,
     (agent, domain, around): (Entity, &Domain<G>, &Surroundings<'_, G>),
     planner: &mut GamePlanner<G>,
     tally: &mut Tally,
-) -> Result<Option<Setback>, PlanError> {
+    report: impl FnOnce(PlanError),
+) -> Option<Setback> {
     brain.needs_plan.set_enabled(false);
     brain.task.set(Flag::IsOverdue, false);
     let (is_running, now) = (brain.plan.current().is_some(), around.clock.stamp());
     if !is_running {
         let before = *brain.facts;
         run_sensors(around, agent, brain.facts);
-        if brain.plan.is_paused() && before != *brain.facts && brain.is_outdated(domain, &before) {
-            tally.replans += 1;
-            brain.replace_plan(Plan::default());
+        if brain.plan.is_paused() && before != *brain.facts {
+            if brain.is_outdated(domain, &before) {
+                tally.replans += 1;
+                brain.replace_plan(Plan::default());
+            } else if brain.has_own_news() {
+                brain.weigh_news(domain, &before, planner);
+            }
         }
     }
     let seed = around.random(agent, Purpose::Plan.key()).bits();
 
     let is_resumed = !brain.plan.is_finished();
     let found = if is_resumed {
-        let better = planner.replan(domain, brain.facts, seed, brain.plan);
-        tally.work += u64::from(planner.work());
-        match better {
-            Ok(Some(better)) => {
-                (tally.plans, tally.replans) = (tally.plans + 1, tally.replans + 1);
-                // One that takes over the steps done so far takes over what they have reserved.
-                adopt(brain, domain, better, better.remaining().len() < better.steps().len(), now);
-                return Ok(None);
-            }
-            _ if is_running => return better.map(|_| None),
-            _ if domain.unmet_method_condition(brain.plan, brain.facts).is_some() => {
-                return Ok(Some(brain.stumble(now)));
-            }
-            _ => planner.resume(domain, brain.facts, seed, brain.plan),
+        let may_resume =
+            !is_running && domain.unmet_method_condition(brain.plan, brain.facts).is_none();
+        let mut rest = None;
+        if may_resume && brain.has_own_news() {
+            rest = Some(planner.resume(domain, brain.facts, seed, brain.plan));
+            tally.work += u64::from(planner.work());
         }
+        // What the plan has done itself counts only against one that may never end.
+        if !matches!(&rest, Some(Ok(rest)) if !rest.is_open_ended()) {
+            let better = planner.replan(domain, brain.facts, seed, brain.plan);
+            tally.work += u64::from(planner.work());
+            brain.task.set_own_news(false);
+            match better {
+                Ok(Some(better)) => {
+                    (tally.plans, tally.replans) = (tally.plans + 1, tally.replans + 1);
+                    // One that takes over the steps done so far takes over what they have reserved.
+                    adopt(
+                        brain,
+                        domain,
+                        better,
+                        better.remaining().len() < better.steps().len(),
+                        now,
+                    );
+                    return None;
+                }
+                Err(error) if is_running => {
+                    report(error);
+                    return None;
+                }
+                _ if is_running => return None,
+                _ if !may_resume => return Some(brain.stumble(now)),
+                _ => {}
+            }
+        }
+        rest.unwrap_or_else(|| {
+            let rest = planner.resume(domain, brain.facts, seed, brain.plan);
+            tally.work += u64::from(planner.work());
+            rest
+        })
     } else {
-        planner.plan(domain, brain.facts, seed)
+        let plan = planner.plan(domain, brain.facts, seed);
+        tally.work += u64::from(planner.work());
+        plan
     };
-    tally.work += u64::from(planner.work());
     tally.plans += u64::from(found.is_ok());
     match found {
         Ok(rest) if is_resumed && rest.is_finished() && brain.plan.steps().len() > 0 => {
-            brain.task.forget_setbacks();
+            brain.note_success();
             brain.plan_afresh();
         }
         Ok(plan) => adopt(brain, domain, plan, is_resumed, now),
-        Err(PlanError::NoPlan) if is_resumed => return Ok(Some(brain.stumble(now))),
-        Err(PlanError::NoPlan) => brain.back_off(now, false),
+        Err(PlanError::NoPlan) if is_resumed => return Some(brain.stumble(now)),
         Err(error) => {
-            brain.back_off(now, false);
-            return Err(error);
+            if error != PlanError::NoPlan {
+                report(error);
+            }
+            return Some(brain.fail_to_plan(now));
         }
     }
-    Ok(None)
+    None
+}
+
+fn describe_limit(error: &PlanError) -> String {
+    match error {
+        PlanError::DepthLimit { .. } | PlanError::StepLimit { .. } => {
+            format!("{error} with `Rules::plan_limits`")
+        }
+        _ => error.to_string(),
+    }
 }
 
 #[inline]
@@ -169,12 +194,17 @@ fn adopt<G: Game>(
     brain: &mut Brain<'_, G>,
     domain: &Domain<G>,
     plan: Plan<G::Argument>,
-    keeps_sites: bool,
+    goes_on: bool,
     now: Stamp,
 ) {
-    let holds_sites = keeps_sites && brain.task.is(Flag::HoldsSites);
+    let holds_sites = goes_on && brain.task.is(Flag::HoldsSites);
+    let (had_own_news, before) = (goes_on && brain.has_own_news(), *brain.facts);
     domain.commit(&plan, brain.facts);
     brain.replace_plan(plan);
+    brain.task.set_own_news(
+        had_own_news
+            || before != *brain.facts && domain.relevant_change(&before, brain.facts).is_some(),
+    );
     brain.task.set(Flag::HoldsSites, holds_sites);
     if plan.is_paused() {
         brain.wake();

@@ -2,7 +2,7 @@
 
 use throng::prelude::*;
 
-use super::{Brain, BrainData, Flag};
+use super::{Brain, BrainData, Flag, LazyPlanner};
 use crate::Game;
 use crate::actions::NeedChanges;
 use crate::agent::OnMap;
@@ -15,6 +15,7 @@ pub(crate) fn sense<G: Game>(
     surroundings: SurroundingsParam<G>,
     changes: Res<Changes>,
     mut counters: ResMut<Counters>,
+    planners: &mut Scratch<LazyPlanner<G>>,
 ) {
     let around = Surroundings::new(&surroundings);
     if around.rules.sensors.is_empty() {
@@ -23,12 +24,13 @@ pub(crate) fn sense<G: Game>(
     let period = if changes.has_changed_globals { 1 } else { around.settings.sensing_period };
     let turn = (around.clock.tick % u64::from(period)) as u32;
     let mut stopped = Reduction::new(0);
-    agents.par_for_each_with(&mut stopped, |stopped, (agent, brain)| {
+    let lanes = (&mut stopped, planners.or_else(LazyPlanner::new));
+    agents.par_for_each_with(lanes, |(stopped, planner), (agent, brain)| {
         if agent.index() % period == turn {
             let mut brain = Brain::<G>::of(brain);
             let before = *brain.facts;
             run_sensors(&around, agent, brain.facts);
-            *stopped += u64::from(brain.absorb_news(around.rules.domain(brain.task.kind), &before));
+            *stopped += u64::from(brain.absorb_news(around.rules, &before, planner));
         }
     });
     counters.replans += sum(&mut stopped);
@@ -40,19 +42,24 @@ pub(crate) fn sense_before_need_changes<G: Game>(
     mut changes: EventReader<NeedChanges>,
     mut agents: Query<(Entity, BrainData<G>), With<OnMap>>,
     surroundings: SurroundingsParam<G>,
+    planners: &mut Scratch<LazyPlanner<G>>,
 ) {
     let around = Surroundings::new(&surroundings);
-    changes.par_deliver(&mut agents, |(agent, brain), _| {
-        let mut brain = Brain::<G>::of(brain);
-        let (domain, before) = (around.rules.domain(brain.task.kind), *brain.facts);
-        run_sensors(&around, agent, brain.facts);
-        if before != *brain.facts && brain.is_outdated(domain, &before) {
-            // The task may have succeeded already, and must not lose its effects.
-            brain.task.set(Flag::IsOutdated, true);
-        } else {
-            brain.absorb_own_news(domain, &before);
-        }
-    });
+    changes.par_deliver_with(
+        &mut agents,
+        planners.or_else(LazyPlanner::new),
+        |planner, (agent, brain), _| {
+            let mut brain = Brain::<G>::of(brain);
+            let (domain, before) = (around.rules.domain(brain.task.kind), *brain.facts);
+            run_sensors(&around, agent, brain.facts);
+            if before != *brain.facts && brain.is_outdated(domain, &before) {
+                // The task may have succeeded already, and must not lose its effects.
+                brain.task.set(Flag::IsOutdated, true);
+            } else {
+                brain.consider_replan(around.rules, &before, planner);
+            }
+        },
+    );
 }
 
 pub(crate) fn sense_after_need_changes<G: Game>(
@@ -60,10 +67,12 @@ pub(crate) fn sense_after_need_changes<G: Game>(
     mut agents: Query<(Entity, BrainData<G>), With<OnMap>>,
     surroundings: SurroundingsParam<G>,
     mut counters: ResMut<Counters>,
+    planners: &mut Scratch<LazyPlanner<G>>,
 ) {
     let around = Surroundings::new(&surroundings);
     let mut stopped = Reduction::new(0);
-    changes.par_deliver_with(&mut agents, &mut stopped, |stopped, (agent, brain), _| {
+    let lanes = (&mut stopped, planners.or_else(LazyPlanner::new));
+    changes.par_deliver_with(&mut agents, lanes, |(stopped, planner), (agent, brain), _| {
         let mut brain = Brain::<G>::of(brain);
         if brain.plan.is_finished() {
             return;
@@ -74,7 +83,11 @@ pub(crate) fn sense_after_need_changes<G: Game>(
         }
         let before = *brain.facts;
         run_sensors(&around, agent, brain.facts);
-        *stopped += u64::from(brain.absorb_own_news(around.rules.domain(brain.task.kind), &before));
+        if before != *brain.facts && brain.must_stop_task(around.rules.domain(brain.task.kind)) {
+            *stopped += 1;
+            return brain.plan_afresh();
+        }
+        brain.absorb_own_news(around.rules, &before, planner);
     });
     counters.replans += sum(&mut stopped);
 }

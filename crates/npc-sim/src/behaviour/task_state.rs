@@ -25,6 +25,7 @@ pub(crate) struct TaskState {
     pub(crate) awaited: Option<ShortRequestId>,
     /// Plans in a row that failed or had no step.
     pub(crate) setbacks: u8,
+    /// Kept until a task succeeds, or through the plan that it falls back on.
     pub(crate) last_failure: Option<Failure>,
     pub(crate) last_setback_at: ShortStamp,
     /// What the task before showed as it ended.
@@ -46,6 +47,7 @@ pub(crate) enum Flag {
     HoldsSites = 8,
     /// A task has failed, and no plan has been carried through since.
     IsFailing = 16,
+    /// Only while it rests. While it has a plan, the bit is [`TaskState::has_own_news`].
     RestsBriefly = 32,
     /// A change in the world cut a rest short, to no avail so far.
     WokeEarly = 64,
@@ -74,6 +76,17 @@ impl TaskState {
     #[inline]
     pub(crate) fn set(&mut self, flag: Flag, is_set: bool) {
         self.flags = self.flags & !(flag as u8) | (flag as u8 * u8::from(is_set));
+    }
+
+    /// Whether the plan has changed the facts in a way that may favour another.
+    #[inline]
+    pub(super) fn has_own_news(&self) -> bool {
+        self.is(Flag::RestsBriefly)
+    }
+
+    #[inline]
+    pub(super) fn set_own_news(&mut self, has_any: bool) {
+        self.set(Flag::RestsBriefly, has_any);
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use throng::prelude::*;
 
 use super::operator::Started;
 use super::sensing::run_sensors;
-use super::{Brain, BrainData, Flag, PlanGivenUp, TaskIsDue};
+use super::{Brain, BrainData, Failures, Flag, LazyPlanner, PlanGivenUp, TaskIsDue};
 use crate::agent::{NeedRates, Needs};
 use crate::clock::Clock;
 use crate::counters::{Counters, sum};
@@ -20,13 +20,18 @@ pub(crate) fn start_tasks<G: Game>(
     surroundings: SurroundingsParam<G>,
     (mut given_up, mut claims): (EventWriter<PlanGivenUp>, EventWriter<ClaimChange>),
     mut commands: Commands,
-    mut counters: ResMut<Counters>,
+    (mut counters, failures): (ResMut<Counters>, Res<Failures>),
+    planners: &mut Scratch<LazyPlanner<G>>,
 ) {
     let around = Surroundings::new(&surroundings);
     let (now, mut sent) = (around.clock.stamp(), Reduction::new(0));
     agents.par_for_each_with(
-        (&mut commands, &mut sent, &mut given_up, &mut claims),
-        |(commands, sent, given_up, claims), (agent, brain, _)| {
+        (
+            (&mut commands, &mut sent),
+            (&mut given_up, &mut claims),
+            planners.or_else(LazyPlanner::new),
+        ),
+        |((commands, sent), (given_up, claims), planner), (agent, brain, _)| {
             let mut brain = Brain::<G>::of(brain);
             brain.is_due.set_enabled(false);
             let domain = around.rules.domain(brain.task.kind);
@@ -45,7 +50,7 @@ pub(crate) fn start_tasks<G: Game>(
                 run_sensors(&around, agent, brain.facts);
                 if !may_start(&brain) {
                     return report(brain.stumble(now), None);
-                } else if brain.absorb_news(domain, &before) {
+                } else if brain.absorb_news(around.rules, &before, planner) {
                     return;
                 }
             }
@@ -59,8 +64,10 @@ pub(crate) fn start_tasks<G: Game>(
                     brain.task.awaited = Some(request.shortened());
                     *sent += 1;
                 }
-                Started::Waiting => brain.task.set(Flag::IsIdle, true),
-                Started::Done(Ok(())) => brain.complete_task(domain, now),
+                Started::Waiting => brain.begin_waiting(),
+                Started::Done(Ok(())) => {
+                    brain.complete_task(agent, (around.rules, &failures, now), planner)
+                }
                 Started::Done(Err(failure)) => {
                     let full = situation.found_full();
                     if let Some((choice, site)) = full {
@@ -87,13 +94,14 @@ type NeedsData = Option<(&'static mut Needs, Option<&'static NeedRates>)>;
 pub(crate) fn conclude_requests<G: Game>(
     mut ended: EventReader<Ended>,
     mut agents: Query<(Entity, &mut Body, NeedsData, BrainData<G>)>,
-    (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
+    (rules, clock, failures): (Res<InstalledRules<G>>, Res<Clock>, Res<Failures>),
     mut given_up: EventWriter<PlanGivenUp>,
+    planners: &mut Scratch<LazyPlanner<G>>,
 ) {
     ended.par_deliver_with(
         &mut agents,
-        &mut given_up,
-        |given_up, (agent, body, needs, brain), ended| {
+        (&mut given_up, planners.or_else(LazyPlanner::new)),
+        |(given_up, planner), (agent, body, needs, brain), ended| {
             let mut brain = Brain::<G>::of(brain);
             let animation = body.remove(ended.intent);
             brain.needs_arbitration.set_enabled(true);
@@ -109,14 +117,14 @@ pub(crate) fn conclude_requests<G: Game>(
             if ended.requester != Requester::Task || !brain.task.awaits(ended.request) {
                 return;
             }
-            let domain = rules.0.domain(brain.task.kind);
             brain.task.pose = Animation::IDLE;
             match ended.outcome {
                 Outcome::Succeeded => {
                     brain.task.pose = animation.unwrap_or(Animation::IDLE);
-                    brain.complete_task(domain, clock.stamp());
+                    brain.complete_task(agent, (&rules.0, &failures, clock.stamp()), planner);
                 }
                 Outcome::Failed(failure) => {
+                    let domain = rules.0.domain(brain.task.kind);
                     let setback = brain.fail_task(domain, (failure, false), clock.stamp());
                     let intent = Some(ended.intent);
                     given_up.send(PlanGivenUp { agent, setback, intent, looked_for: None });

@@ -6,7 +6,7 @@
 use throng::Schema;
 
 use super::{SavedRules, format_1};
-use crate::actions::{Effect, NeedChanges};
+use crate::actions::{ActionType, Effect, NeedChanges};
 use crate::agent::{
     AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile, RemovedAgents, SocialZones,
 };
@@ -28,7 +28,7 @@ use crate::presentation::Drawn;
 use crate::sites::{Claims, Queues, Reservations, Sites};
 use crate::space::WorldSpace;
 use crate::terrain::Terrain;
-use crate::{Counters, Game, Rules, Settings};
+use crate::{Action, ActionKind, Counters, Game, Reserve, Rules, Settings};
 
 macro_rules! add {
     ($schema:ident.$method:ident: $($type:ty),* $(,)?) => {
@@ -55,6 +55,11 @@ pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
         PathRequest, FieldRequest, Report<G>,
     );
     let schema = rules.actions.iter().fold(schema, |schema, action| (action.add_to_schema)(schema));
+    // The rules have this one only while a domain requests it, but it is not the game's to retire.
+    let schema = match rules.action_name(ActionKind::RESERVE) {
+        Some(_) => schema,
+        None => ActionType::discard(schema, <Reserve as Action<G>>::NAME),
+    };
     let changes = rules.schema_changes.iter().chain(&rules.format_1_changes);
     changes.fold(format_1::add_to_schema::<G>(schema), |schema, change| change(schema))
 }

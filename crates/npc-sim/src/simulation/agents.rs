@@ -8,7 +8,7 @@ use throng_nav::Cell;
 use uuid::Uuid;
 
 use crate::agent::{Directory, Nearby, NeedRates, Needs, OnMap, SocialZones};
-use crate::behaviour::{Brain, BrainData};
+use crate::behaviour::{Brain, BrainData, LazyPlanner};
 use crate::error::check_range;
 use crate::intents::{Body, Interrupt};
 use crate::movement::{Legs, LegsData, Position, Speeds, relocate};
@@ -204,7 +204,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let has_stopped = self.change::<BrainData<G>, _>(agent, |brain| {
             let mut brain = Brain::<G>::of(brain);
             let before = std::mem::replace(brain.facts, facts);
-            brain.absorb_news(rules.domain(brain.task.kind), &before)
+            brain.absorb_news(&rules, &before, &mut LazyPlanner::new())
         });
         self.resource_mut::<Counters>().replans += u64::from(has_stopped);
         Ok(())

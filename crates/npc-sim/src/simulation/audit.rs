@@ -26,7 +26,8 @@ const FAILURES_IN_A_LOOP: u32 = 3;
 pub struct Audit {
     /// Requests that have made no progress for the given time: waiting for slots or for a path.
     pub stuck: u64,
-    /// Agents whose plans have all failed for the given time, other than for want of room at a site.
+    /// Agents whose plans have all failed for the given time, other than for want of room at a site,
+    /// or that have found none. Falling back in between is no success.
     pub looping: u64,
     /// Agents that have waited for room at a site for the given time, in its queue or by trying again.
     pub starved: u64,
@@ -60,7 +61,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         }
         for (agent, record) in world.resource::<Failures>().iter() {
             if self.ticks().saturating_sub(record.first_at) >= ticks.into()
-                && self.is_looping(agent, record)
+                && record.count >= FAILURES_IN_A_LOOP
+                && self.is_still_failing(agent, record)
             {
                 let is_full = record.failure == Some(Failure::Full);
                 if is_full { &mut starved } else { &mut looping }.push(agent);
@@ -102,7 +104,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     /// Whether a run of failures goes on. One that has got to the task that failed, and has been at it
     /// for a while, has broken out.
-    fn is_looping(&self, agent: Entity, record: &FailureRecord) -> bool {
+    pub(super) fn is_still_failing(&self, agent: Entity, record: &FailureRecord) -> bool {
         let world = self.world();
         let Some((task, CurrentPlan(plan))) =
             world.get::<TaskState>(agent).zip(world.get::<CurrentPlan<G>>(agent))
@@ -118,10 +120,21 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 && task.awaited.is_none_or(|request| request.age(self.ticks()) <= SHORT_REST)
                 && !self.has_got_going(agent)
         };
+        // A fallback that lasts far longer than those before it has broken out too.
+        let is_falling_back = || {
+            let period =
+                record.last_at.saturating_sub(record.first_at) / u64::from(record.count.max(2) - 1);
+            record.has_learnt
+                && task.last_failure.is_some()
+                && plan.steps().all(|step| domain.name(step) != record.task)
+                && ago <= period.saturating_add(SHORT_REST.into()).saturating_mul(2)
+        };
         task.is(Flag::IsFailing)
-            && record.count >= FAILURES_IN_A_LOOP
             && ago <= FAILURE_MEMORY.into()
-            && (world.is_enabled::<Resting>(agent) || is_on_its_way() || is_about_to_try())
+            && (world.is_enabled::<Resting>(agent)
+                || is_on_its_way()
+                || is_about_to_try()
+                || is_falling_back())
     }
 
     fn has_got_going(&self, agent: Entity) -> bool {

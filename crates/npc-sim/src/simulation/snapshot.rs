@@ -42,7 +42,8 @@ impl<G: Game> Simulation<G> {
     /// original.
     ///
     /// # Errors
-    /// Refuses a snapshot of a simulation whose rules have other kinds, domains, needs or actions.
+    /// Refuses a snapshot of a simulation whose rules have other kinds, domains, needs, rates of
+    /// needs, actions or limits on planning.
     pub fn restore(&mut self, snapshot: &Snapshot<G>) -> Result<(), Error> {
         if !Arc::ptr_eq(self.rules(), &snapshot.rules) && !are_alike(self.rules(), &snapshot.rules)
         {
@@ -64,7 +65,9 @@ fn copied<T>(outcome: Result<T, throng::SnapshotError>) -> T {
 /// Whether plans, needs and intents mean the same under both.
 fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
     let [actions, others] = [one, other].map(|rules| rules.actions.iter().map(|it| it.type_id));
-    actions.eq(others) && SavedRules::of(one) == SavedRules::of(other)
+    actions.eq(others)
+        && one.plan_limits == other.plan_limits
+        && SavedRules::of(one) == SavedRules::of(other)
 }
 
 impl<G: Game> fmt::Debug for Snapshot<G> {

@@ -97,6 +97,8 @@ pub struct PlanView<'a> {
     pub steps: Vec<&'a str>,
     /// How many are done, which is the index of the current one.
     pub steps_done: usize,
+    /// Whether more follows these steps, after a pause or in the next part of a long plan.
+    pub has_more: bool,
     /// The methods that the plan chose, in the order of choosing.
     pub reasons: Vec<Reason<'a>>,
 }
@@ -159,6 +161,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         Ok(PlanView {
             steps: plan.steps().map(|step| domain.name(step)).collect(),
             steps_done: plan.steps().len() - plan.remaining().len(),
+            has_more: plan.ends_in_pause(),
             reasons: domain.reasons(plan),
         })
     }

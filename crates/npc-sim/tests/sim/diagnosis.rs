@@ -87,3 +87,69 @@ fn an_explanation_gives_the_place_in_a_queue_and_the_reservations() {
     );
     assert_explains(&sim, 2, &["waits in a queue", "For order 2 it is number 2 in the queue"]);
 }
+
+#[test]
+fn an_agent_that_finds_no_plan_is_reported_until_it_has_one() {
+    let tasks = domain().primitive(step("work", 1, 999));
+    let mut sim = thinker(rules_of(tasks, [when("has tools", 0).subtasks(["work"])]));
+    run(&mut sim, 400);
+    assert_eq!(troubles(&sim, 10), [0, 1, 0]);
+    assert_explains(&sim, 0, &["The planner found no plan", "in a row", "fails on `has tools`"]);
+    sim.set_facts(id(0), [1, 0, 0, 0]).unwrap();
+    run(&mut sim, 2);
+    assert_eq!(troubles(&sim, 10), [0; 3]);
+    assert!(!sim.explain(id(0)).unwrap().contains("in a row"));
+}
+
+#[test]
+fn a_fallback_between_failures_hides_nothing_and_a_success_ends_them() {
+    for ticks in [1, 40] {
+        let sit = Operator::request(|_, _, _| Some(Request::sit(ANY_SEAT, seconds(1))));
+        let tasks = domain()
+            .primitive(Primitive::new("sit", sit.on_failure(|facts: &mut Numbers, _| facts[0] = 1)))
+            .primitive(step("sigh", 1, ticks))
+            .primitive(step("shrug", 2, 1).effect(|facts| facts[0] = 0));
+        let methods =
+            [when("sulk", 0).subtasks(["sigh", "shrug"]), always("rest").subtasks(["sit"])];
+        let mut sim = thinker(rules_of(tasks, methods));
+        let sighs = starts(&run(&mut sim, 600)).iter().filter(|&&label| label == 1).count();
+        assert!((5..=24).contains(&sighs), "{sighs}");
+        for _ in 0..100 {
+            run(&mut sim, 1);
+            assert_eq!(troubles(&sim, 10), [0, 1, 0], "{}", sim.ticks());
+        }
+        seat(&mut sim, 0, 0);
+        run(&mut sim, 120);
+        assert_eq!(troubles(&sim, 10), [0; 3]);
+        assert!(!sim.explain(id(0)).unwrap().contains("failed"));
+    }
+}
+
+#[test]
+fn an_explanation_drops_the_run_of_failures_once_the_agent_does_something_else() {
+    for other in ["wait", "work"] {
+        let tasks = domain()
+            .primitive(task("sit", Request::sit(ANY_SEAT, seconds(1))))
+            .primitive(step("work", 1, 999));
+        let methods = [when("other", 0).subtasks([other]), always("rest").subtasks(["sit"])];
+        let mut sim = thinker(rules_of(tasks, methods));
+        run(&mut sim, 100);
+        assert_explains(&sim, 0, &["failed in a row"]);
+        sim.set_facts(id(0), [1, 0, 0, 0]).unwrap();
+        run(&mut sim, 5);
+        let text = sim.explain(id(0)).unwrap();
+        assert!(!text.contains("in a row") && !text.contains("last task failed"), "{text}");
+    }
+}
+
+#[test]
+fn an_explanation_is_short_and_says_what_it_leaves_out() {
+    let mut sim = thinker(routine([step("lift", 1, 9)], ["lift"; 200]));
+    for _ in 0..499 {
+        sim.order(id(0), Request::idle(seconds(9))).unwrap();
+    }
+    run(&mut sim, 3);
+    let parts = ["Further intents: 468.", "`lift`; more follows.", "Further attempts: 169."];
+    assert_explains(&sim, 0, &parts);
+    assert!(sim.explain(id(0)).unwrap().len() < 6000);
+}

@@ -17,6 +17,7 @@ mod intents;
 mod mistakes;
 mod needs;
 mod orders;
+mod own_effects;
 mod patches;
 mod plans;
 mod poses;

@@ -1,6 +1,6 @@
 //! A plan lasts while its reasons do, and one that keeps failing is tried ever less often.
 
-use npc_sim::htn::{Compound, Primitive};
+use npc_sim::htn::{Compound, Limits, Primitive};
 use npc_sim::*;
 
 use crate::harness::*;
@@ -71,6 +71,24 @@ fn a_plan_of_many_steps_is_carried_out_whole() {
     let mut sim = thinker(rules_of(tasks, [done, always("one more").subtasks(["lift", "live"])]));
     assert_eq!(starts(&run(&mut sim, 400)).len(), 164);
     assert_eq!(sim.counters().cancellations, 0);
+}
+
+#[test]
+fn the_rules_can_raise_the_limits_that_a_plan_runs_into() {
+    let rules = || {
+        let tasks = domain().primitive(step("lift", 1, 1).effect(|facts| facts[0] += 1));
+        let done = always("done").condition("all moved", |facts| facts[0] == 600);
+        rules_of(tasks, [done.subtasks(["wait"]), always("one more").subtasks(["lift", "live"])])
+    };
+    let mut sim = thinker(rules());
+    let events = run(&mut sim, 60);
+    let EventKind::PlanFailed { cause, .. } = &events[0].kind else { panic!("{events:?}") };
+    assert!(cause.ends_with("raise the limit with `Rules::plan_limits`"), "{cause}");
+    assert_eq!(sim.audit(seconds(1)).looping, 1);
+
+    let mut raised = thinker(rules().plan_limits(Limits::new(1000, 4096)));
+    assert_eq!(starts(&run(&mut raised, 1400)).len(), 600);
+    assert_eq!(raised.restore(&sim.snapshot()), Err(Error::OtherRules));
 }
 
 /// How often the first step of a plan starts in 600 ticks, while `meddle` is called before each.

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 
 use throng::prelude::*;
 
+use super::abridged;
 use crate::actions::Payload;
 use crate::agent::AgentId;
 use crate::intents::{Intent, Phase, Requester, Target};
@@ -14,9 +15,10 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     pub(super) fn describe_intents(&self, entity: Entity, agent: &Agent<G::Facts>) -> Vec<String> {
         let holds_slots = |it: &&Intent| it.status == Status::Active && it.slots != Slots::NONE;
         let holders: Vec<_> = self.intents_of(entity).map(|it| it.1).filter(holds_slots).collect();
-        self.intents_of(entity)
-            .map(|intent| self.describe_intent(intent, agent, &holders))
-            .collect()
+        // Those that run matter most, and must not be among those left out.
+        let mut intents: Vec<_> = self.intents_of(entity).collect();
+        intents.sort_by_key(|it| it.1.status != Status::Active);
+        abridged(intents, "intents", |intent| self.describe_intent(intent, agent, &holders))
     }
 
     fn describe_intent(

@@ -12,10 +12,13 @@ use crate::behaviour::{FailureRecord, Failures, Flag, NeedsPlan, Resting, TaskSt
 use crate::sites::{Chooser, Errand, Queues, Reservations, Term, Ticket, TicketState};
 use crate::{AgentKind, Error, Game, Need, PlanView, Simulation, SiteChoice};
 
+/// The most lines of one list.
+const LONGEST_LIST: usize = 32;
+
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// An account of an agent for a person to read: its intents and what they wait for, its plan and
     /// the methods behind it, its reservations and places in queues, the task that failed and why, and
-    /// which conditions hold or fail now. The wording may change.
+    /// which conditions hold or fail now. Long lists are cut short. The wording may change.
     ///
     /// # Errors
     /// Refuses an unknown id.
@@ -32,7 +35,9 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         lines.extend(self.describe_reservations(entity));
         let tickets = self.world().resource::<Queues>().tickets.of(entity);
         let tickets = tickets.filter(|ticket| ticket.state != TicketState::Served);
-        lines.extend(tickets.map(|ticket| self.describe_ticket(ticket, agent.kind)));
+        lines.extend(abridged(tickets, "places in queues", |it| {
+            self.describe_ticket(it, agent.kind)
+        }));
         if !rules.needs.is_empty() {
             let percent = |need| agent.need(need) / (Need::FULL / 100);
             let levels =
@@ -42,9 +47,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         if size_of::<G::Facts>() > 0 {
             lines.push(format!("Facts: {:?}", agent.facts));
         }
-        let explanation = Planner::new().explain(rules.domain(agent.kind), &agent.facts, 0);
+        let mut planner = Planner::with_limits(rules.plan_limits);
+        let mut explanation = planner.explain(rules.domain(agent.kind), &agent.facts, 0);
+        let attempts = abridged(std::mem::take(&mut explanation.attempts), "attempts", |attempt| {
+            format!("{}{attempt}", "  ".repeat(attempt.depth.into()))
+        });
         lines.push("If it planned now:".to_owned());
-        lines.extend(explanation.to_string().lines().map(|line| format!("  {line}")));
+        lines.extend(
+            attempts.into_iter().chain([explanation.to_string()]).map(|line| format!("  {line}")),
+        );
         Ok(lines.join("\n"))
     }
 
@@ -54,7 +65,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let mut lines = Vec::new();
         if let remaining @ [_, ..] = &plan.steps[plan.steps_done..] {
             let steps = remaining.iter().map(|step| format!("`{step}`"));
-            lines.push(format!("Plan: {}.", join(steps, ", then ")));
+            let more = if plan.has_more { "; more follows" } else { "" };
+            lines.push(format!("Plan: {}{more}.", join(steps, ", then ")));
             let reasons = plan.reasons.iter().filter(|reason| reason.is_current);
             lines.extend(
                 reasons.map(|it| format!("Why: for `{}` it chose `{}`.", it.task, it.method)),
@@ -63,13 +75,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         if task.is(Flag::HasStarted) && task.awaited.is_none() {
             lines.push("Its task waits for its facts to change.".to_owned());
         }
-        lines.extend(task.last_failure.map(|failure| format!("Its last task failed: {failure}.")));
         let record = world.resource::<Failures>().of(agent).filter(|_| task.is(Flag::IsFailing));
-        lines.extend(record.map(|record| self.describe_failures(record)));
+        let goes_on = record.is_some_and(|record| self.is_still_failing(agent, record));
+        let failure = task.last_failure.filter(|_| goes_on || !task.is(Flag::HasStarted));
+        lines.extend(failure.map(|failure| format!("Its last task failed: {failure}.")));
+        lines.extend(record.map(|record| self.describe_failures(record, goes_on)));
         if world.is_enabled::<Resting>(agent) {
             let ticks = task.rest_left(self.clock().stamp());
             lines.push(format!(
-                "Its last plan came to nothing, so it waits {ticks} ticks or for a change."
+                "It has no plan, and tries again in {ticks} ticks or after a change."
             ));
         } else if world.is_enabled::<NeedsPlan>(agent) {
             lines.push("It waits for the planner.".to_owned());
@@ -77,7 +91,16 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         lines
     }
 
-    fn describe_failures(&self, record: &FailureRecord) -> String {
+    fn describe_failures(&self, record: &FailureRecord, goes_on: bool) -> String {
+        let (count, tick) = (record.count, record.last_at);
+        if record.had_no_plan {
+            let run = if goes_on {
+                format!(" Tries that failed in a row: {count}.")
+            } else {
+                String::new()
+            };
+            return format!("The planner found no plan for it in tick {tick}.{run}");
+        }
         let target = record.target.map(|target| self.describe_target(target, record.site));
         let step = match &*record.task {
             "" => "the steps after a pause".to_owned(),
@@ -85,7 +108,9 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         };
         let reason =
             record.failure.map_or("a condition did not hold".to_owned(), |it| it.to_string());
-        let (count, tick) = (record.count, record.last_at);
+        if !goes_on {
+            return format!("An earlier plan failed in tick {tick}, on {step}: {reason}.");
+        }
         format!(
             "Plans that failed in a row: {count}. The latest did in tick {tick}, on {step}: {reason}."
         )
@@ -134,6 +159,20 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             _ => format!("If {errand} asks again, it has its old place in the queue of {site}."),
         }
     }
+}
+
+/// A line for each of the first items, and one that counts the rest as `what`.
+fn abridged<T>(
+    items: impl IntoIterator<Item = T>,
+    what: &str,
+    describe: impl FnMut(T) -> String,
+) -> Vec<String> {
+    let mut items = items.into_iter().fuse();
+    let mut lines: Vec<_> = items.by_ref().take(LONGEST_LIST).map(describe).collect();
+    if let rest @ 1.. = items.count() {
+        lines.push(format!("Further {what}: {rest}."));
+    }
+    lines
 }
 
 fn join(parts: impl Iterator<Item = String>, separator: &str) -> String {

@@ -56,6 +56,15 @@ fn write_the_fixture() -> Result<(), Error> {
 }
 
 #[test]
+fn it_opens_after_a_patch_has_dropped_the_last_reservation() {
+    let patched = rules().kind(THINKER, "diner", domain().build("wait").unwrap());
+    let mut sim = Sim::load(patched, std::fs::File::open(PATH).unwrap()).unwrap();
+    let seat = sim.sites().next().unwrap().0;
+    run(&mut sim, 30);
+    assert_eq!((agent(&sim, FIRST_IN_LINE).site, sim.queue_length(seat)), (Some(seat), Ok(1)));
+}
+
+#[test]
 fn it_opens_with_its_queue_reservation_rates_and_failures_and_each_gets_its_turn() {
     let mut sim = Sim::load(inn_rules(), std::fs::File::open(PATH).unwrap()).unwrap();
     let seat = sim.sites().next().unwrap().0;
