@@ -54,7 +54,16 @@ impl Encoder {
         kind: Kind,
         name: &'static str,
     ) -> (NodeId, NodeId) {
-        let known = self.shapes.nodes[node as usize].forms.iter().position(|it| it.is(kind, name));
+        let forms = &self.shapes.nodes[node as usize].forms;
+        // By address first, so that no other variant's letters are compared on the way.
+        let is_same = |it: &Form| {
+            it.kind == kind
+                && (name.is_empty() && it.name.is_empty() || std::ptr::eq(&*it.name, name))
+        };
+        let known = forms
+            .iter()
+            .position(is_same)
+            .or_else(|| forms.iter().position(|it| it.is(kind, name)));
         let number = known.unwrap_or_else(|| self.add_form(node, kind, name));
         let node = &self.shapes.nodes[node as usize];
         if node.is_tagged() {

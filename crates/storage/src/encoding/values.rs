@@ -84,6 +84,8 @@ pub struct ValueWriter {
     shapes: HashMap<TypeId, NodeId>,
     /// Those of the run that is being written.
     in_run: Vec<(TypeId, NodeId)>,
+    /// The shape of the run's last value, and where that begins.
+    last: Option<(NodeId, usize)>,
 }
 
 impl ValueWriter {
@@ -97,7 +99,12 @@ impl ValueWriter {
     ) -> Result<(), ValueError> {
         let (shape, start) = (self.shape_of(TypeId::of::<T>()), self.encoder.bytes.len());
         encode(value, &mut self.encoder, shape)?;
-        if self.encoder.is_stale {
+        // Neighbours are often equal, and then one check does for all.
+        let (before, written) = self.encoder.bytes.split_at(start);
+        let last = self.last.replace((shape, start));
+        if self.encoder.is_stale
+            || last.is_some_and(|(it, at)| it == shape && before[at..] == *written)
+        {
             return Ok(());
         }
         match self.reader(start, shape, Purpose::Check).whole(Some(encode), decode) {
@@ -164,6 +171,7 @@ impl ValueWriter {
         put_varint(&mut run, self.in_run.len() as u64);
         self.in_run.drain(..).for_each(|(_, shape)| put_varint(&mut run, shape.into()));
         run.append(&mut self.encoder.bytes);
+        self.last = None;
         Run(run)
     }
 

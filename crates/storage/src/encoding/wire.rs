@@ -57,18 +57,28 @@ impl<'a> Unread<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn varint(&mut self) -> Result<u64, ValueError> {
+        match self.0 {
+            [byte @ ..0x80, rest @ ..] => {
+                self.0 = rest;
+                Ok((*byte).into())
+            }
+            _ => self.long_varint(),
+        }
+    }
+
+    fn long_varint(&mut self) -> Result<u64, ValueError> {
         let mut number = 0;
-        // Nine bytes cannot overflow.
-        for (index, &byte) in self.0.iter().take(9).enumerate() {
+        for (index, &byte) in self.0.iter().take(10).enumerate() {
             number |= u64::from(byte & 0x7f) << (7 * index);
             if byte < 0x80 {
                 self.0 = &self.0[index + 1..];
-                return Ok(number);
+                // The tenth byte has room for one bit.
+                return if index == 9 && byte > 1 { Err(too_long()) } else { Ok(number) };
             }
         }
-        self.wide_varint()?.try_into().map_err(|_| too_long())
+        Err(if self.0.len() < 10 { past_the_end() } else { too_long() })
     }
 
     pub(super) fn wide_varint(&mut self) -> Result<u128, ValueError> {

@@ -234,7 +234,9 @@ impl<'a> RowLoader<'a> {
         self.storage.entities.set_place(entity, Place::Row(slot));
         for Column { component, saved, values, .. } in columns {
             let track = self.storage.pages.track(slot.page(), *component);
-            track.version(slot.chunk()).fetch_max(saved.change_version, Relaxed);
+            if row == 0 || slot.row() == 0 {
+                track.version(slot.chunk()).fetch_max(saved.change_version, Relaxed);
+            }
             track.set_enabled(slot, !RowMask(saved.disabled).contains(row));
             if let Loaded::Rows(staged) = values {
                 // SAFETY: The row is new, and a component's loader gives values of its own type.
