@@ -23,7 +23,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         name: "Memory left by commands after `shrink_to_fit`",
-        unit: "KB",
+        unit: "kB",
         sizes: BURSTS,
         measure: |size| {
             kilobytes_left(Schedule::new().add(move |tick: CurrentTick, mut commands: Commands| {
@@ -35,7 +35,7 @@ pub const CASES: &[Case] = &[
     },
     Case {
         name: "Memory left by events after `shrink_to_fit`",
-        unit: "KB",
+        unit: "kB",
         sizes: BURSTS,
         measure: |size| {
             let send = move |tick: CurrentTick, mut pings: EventWriter<Ping>| {

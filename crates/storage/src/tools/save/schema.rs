@@ -125,7 +125,11 @@ impl Schema {
                     reading.read_many(of_type, bytes, description, rows)?.into()
                 }
                 SavedValues::One(bytes) if !description.transient => (0..rows)
-                    .map(|_| reading.read_one(of_type, bytes, description))
+                    .map(|row| match description.unit {
+                        // A tag has one value, so checking it once is enough.
+                        Some(unit) if row > 0 => Ok(unit()),
+                        _ => reading.read_one(of_type, bytes, description),
+                    })
                     .collect::<Result<_, _>>()?,
                 _ => (0..rows).map(|_| description.fresh()).collect::<Result<_, _>>().map_err(
                     |_| {
