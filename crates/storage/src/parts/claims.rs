@@ -11,7 +11,7 @@ use super::systems::by_key::Moves;
 use super::systems::claimant::{Cause, Claimant, Identity, Keeps, LocalType, Refusal};
 use super::systems::key::{Part, SlotKey, SystemKey};
 use super::systems::roster::{Found, Roster};
-use super::systems::slots::Slots;
+use super::systems::slots::{Slots, converted_number};
 
 /// A live system's hold on its key. Dropping it frees the key for a successor, and changes no state.
 pub struct Claim {
@@ -70,6 +70,7 @@ impl Claims {
         slots: &mut Slots,
         queues: &mut [Queue],
         expected: &[Arc<Claimant>],
+        takes_numbers_over: bool,
     ) -> Result<(), Refusal> {
         let mut listed = HashSet::new();
         let known =
@@ -88,7 +89,13 @@ impl Claims {
                 .refuse_moved(&Vec::from_iter(expected.iter().filter(|it| owns_its_key(it))))?;
         }
         for (claimant, key) in present.iter().zip(slots.roster.find(&present)?) {
-            if let Some((_, local)) = key.and_then(|key| other_locals(slots, claimant, &key).next())
+            let Some(key) = key else { continue };
+            let is_taken_over = |(slot, local): &(SlotKey, LocalType)| {
+                let number = slots.locals.get(slot).filter(|_| takes_numbers_over);
+                number.is_some_and(|it| converted_number(it, local.cell).is_some())
+            };
+            if let Some((_, local)) =
+                other_locals(slots, claimant, &key).find(|it| !is_taken_over(it))
             {
                 return Err(claimant.refusal(Cause::OtherLocal(local)));
             }

@@ -132,7 +132,9 @@ impl World {
         let mut state = source.parts.copy_state()?;
         // Under one roster the live systems have been checked against the state already.
         if !Arc::ptr_eq(&self.parts.slots.roster, &state.slots.roster) {
-            let fit = self.claims.fit(&mut state.slots, &mut state.events, &[]);
+            // A snapshot from just after a load is from before `prepare` took integers over.
+            let is_as_loaded = state.slots.roster.has_waiting();
+            let fit = self.claims.fit(&mut state.slots, &mut state.events, &[], is_as_loaded);
             fit.map_err(|refusal| SnapshotError::SystemState(refusal.system))?;
         }
         self.parts.claim_names(&state);

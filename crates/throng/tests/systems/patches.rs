@@ -266,3 +266,17 @@ fn a_number_is_not_taken_over_by_a_local_that_was_put_before_it() {
     let mut new = Schedule::new().add((|_: Local<u8>, _: Local<u32>| {}).named("count"));
     check_panic(&["`count`", "Local<u8>"], || _ = new.tick(&mut loaded(&save, schema())));
 }
+
+#[test]
+fn a_rollback_to_just_after_a_load_takes_a_widened_number_over_again() {
+    let save = save_after(Schedule::new().add((|mut runs: Local<u8>| *runs += 1).named("count")));
+    let count = |mut runs: Local<u32>, mut shown: ResMut<Shown>| {
+        *runs += 1;
+        shown.0[0] = *runs;
+    };
+    let (mut world, mut new) = (loaded(&save, schema()), Schedule::new().add(count.named("count")));
+    let snapshot = world.snapshot().unwrap();
+    run(&mut new, &mut world, 2);
+    world.restore(&snapshot).unwrap();
+    assert_eq!(shown_after(new, &mut world), [4, 0]);
+}

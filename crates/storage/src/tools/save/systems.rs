@@ -80,9 +80,8 @@ impl World {
         let readers = queues.iter().flat_map(|it| it.ledger.readers.keys());
         let keys = slots.last_runs.keys().chain(slots.locals.keys()).chain(readers);
         slots.roster = Arc::new(Roster::of_loaded(keys.map(|it| &it.system)));
-        self.claims.fit(slots, queues, &schema.systems).map_err(|refusal| LoadError::SystemState {
-            system: refusal.key.short(),
-            cause: refusal.explanation(),
+        self.claims.fit(slots, queues, &schema.systems, false).map_err(|refusal| {
+            LoadError::SystemState { system: refusal.key.short(), cause: refusal.explanation() }
         })
     }
 
