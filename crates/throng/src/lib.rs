@@ -35,6 +35,8 @@
 
 #[cfg(doctest)]
 mod compile_fail;
+#[cfg(doctest)]
+mod manual;
 
 pub use throng_command_buffer::{
     CommandBuffer, CommandKind, CommandReport, DeferredSelection, Ids, Pending, Recorder,
@@ -81,11 +83,3 @@ pub mod __private {
         Description, Links, NoLinks, bounds, describe, short_name,
     };
 }
-
-/// Runs the Rust in the manual as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/guide.md")]
-#[doc = include_str!("../../../docs/determinism.md")]
-#[doc = include_str!("../../../docs/save-format.md")]
-struct Manual;
