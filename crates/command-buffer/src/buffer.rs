@@ -67,7 +67,7 @@ impl CommandBuffer {
 
     /// The number of recorded commands.
     pub fn len(&self) -> usize {
-        self.recorders.iter().map(|recorder| recorder.tape.len()).sum()
+        self.recorders.iter().map(|recorder| recorder.list.len()).sum()
     }
 
     /// Whether no command is recorded.

@@ -4,13 +4,13 @@
 
 mod buffer;
 mod command;
+mod list;
 mod pending;
 mod playback;
 mod recorder;
 mod records;
 mod report;
 mod selection;
-mod tape;
 
 pub use buffer::CommandBuffer;
 pub use pending::{Ids, Pending, Target};

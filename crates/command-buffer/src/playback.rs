@@ -86,7 +86,7 @@ impl<'a, Lanes: Iterator<Item = (Author, &'a mut Recorder)>> Player<'a, Lanes> {
             if recorder.spawns > 0 {
                 report.spawns.begin(recorder.recording);
             }
-            self.lane = Some((author, recorder.tape.drain()));
+            self.lane = Some((author, recorder.list.drain()));
         };
         report.batches += usize::from(report.applied + report.skipped.len() > played_before);
         barrier

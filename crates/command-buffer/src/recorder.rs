@@ -7,8 +7,8 @@ use throng_storage::__private::{Blank, BundleType, DelayedPanic, Payload};
 use throng_storage::{Bundle, Enableable, EntityError, Prefab, World};
 
 use crate::command::{BarrierContext, Command};
+use crate::list::{CommandList, barrier_in, builder_in};
 use crate::pending::{Recording, TargetKind};
-use crate::tape::{Tape, barrier_in, builder_in};
 use crate::{CommandKind, Ids, Pending, Target};
 
 /// The methods that record commands. A [`CommandBuffer`](crate::CommandBuffer) and a system's
@@ -17,14 +17,14 @@ use crate::{CommandKind, Ids, Pending, Target};
 /// A command whose target is dead by the time it is played is skipped: its payload is dropped, and
 /// the report lists it.
 pub struct Recorder {
-    pub(crate) tape: Tape,
+    pub(crate) list: CommandList,
     pub(crate) recording: Recording,
     pub(crate) spawns: u32,
 }
 
 impl Blank for Recorder {
     fn blank() -> Self {
-        Self { tape: Tape::default(), recording: Recording::default(), spawns: 0 }
+        Self { list: CommandList::default(), recording: Recording::default(), spawns: 0 }
     }
 }
 
@@ -37,7 +37,7 @@ impl Recorder {
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Pending {
         refuse_repeats::<B>();
         let (pending, location) = (self.count_spawn(), Location::caller());
-        self.tape
+        self.list
             .record(|records, arena| records.spawn(Payload::in_arena(arena, bundle), location));
         pending
     }
@@ -88,7 +88,7 @@ impl Recorder {
         refuse_repeats::<B>();
         let location = Location::caller();
         match target.into().0 {
-            TargetKind::Entity(entity) => self.tape.record(|records, arena| {
+            TargetKind::Entity(entity) => self.list.record(|records, arena| {
                 records.insert(entity, Payload::in_arena(arena, bundle), location);
             }),
             TargetKind::Pending(pending) => {
@@ -117,7 +117,7 @@ impl Recorder {
         let (bundle, location) = (BundleType::of::<B>(), Location::caller());
         match target.into().0 {
             TargetKind::Entity(entity) => {
-                self.tape.record(|records, _| records.remove(entity, bundle, location))
+                self.list.record(|records, _| records.remove(entity, bundle, location))
             }
             TargetKind::Pending(pending) => self.push(|_| Command::Remove(pending, bundle)),
         }
@@ -138,7 +138,7 @@ impl Recorder {
         let location = Location::caller();
         match target.into().0 {
             TargetKind::Entity(entity) => {
-                self.tape.record(|records, _| records.despawn(entity, location))
+                self.list.record(|records, _| records.despawn(entity, location))
             }
             TargetKind::Pending(pending) => self.push(|_| Command::Despawn(pending)),
         }
@@ -182,14 +182,14 @@ impl Recorder {
     #[track_caller]
     fn push(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>) {
         let location = Location::caller();
-        self.tape.record(|records, arena| records.other(make(arena), location));
+        self.list.record(|records, arena| records.other(make(arena), location));
     }
 
     /// Drops what is recorded, and voids the pending handles for all later playbacks.
     pub(crate) fn restart(&mut self, panic: &mut DelayedPanic) {
         self.recording = self.recording.next();
         self.spawns = 0;
-        self.tape.clear(panic);
+        self.list.clear(panic);
     }
 }
 

@@ -64,7 +64,7 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
         .then(|| quote!(impl #parameters ::throng::Enableable for #ident #arguments #bounds {}));
     Ok(quote! {
         impl #parameters #path for #ident #arguments #bounds {
-            const DESCRIPTION: ::throng::__private::Description<Self> =
+            const DESCRIPTOR: ::throng::__private::Description<Self> =
                 ::throng::__private::describe!(Self, || #name, #transient, #version, #unit);
             #component_items
             #links

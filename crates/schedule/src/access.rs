@@ -20,17 +20,17 @@ pub struct Access {
 
 impl Access {
     pub(crate) fn add_resource<R: Resource>(&mut self, writes: bool) {
-        self.resources.push(borrow::<R>(writes, R::DESCRIPTION.transient));
+        self.resources.push(borrow::<R>(writes, R::DESCRIPTOR.transient));
     }
 
     pub(crate) fn add_event<E: Event>(&mut self, writes: bool) {
         // To send even a transient event is to reach the simulation's systems.
-        self.events.push(borrow::<E>(writes, !writes && E::DESCRIPTION.transient));
+        self.events.push(borrow::<E>(writes, !writes && E::DESCRIPTOR.transient));
     }
 
     pub(crate) fn add_local<T: Resource>(&mut self) {
         let number = self.locals.len() as u32 + 1;
-        self.locals.push((!T::DESCRIPTION.transient).then(|| LocalType::of::<T>(number)));
+        self.locals.push((!T::DESCRIPTOR.transient).then(|| LocalType::of::<T>(number)));
     }
 
     /// Panics if the system's parameters cannot all be held at once. Soundness rests on this.

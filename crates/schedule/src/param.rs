@@ -246,7 +246,7 @@ impl<T: Resource + Default> Fetch for Local<'_, T> {
     }
 
     fn prepare(world: &mut World, owner: &mut Owner<'_>) -> Self::State {
-        match owner.next_local().filter(|_| !T::DESCRIPTION.transient) {
+        match owner.next_local().filter(|_| !T::DESCRIPTOR.transient) {
             Some(key) => {
                 // A schema lists it among the resources, so its name must differ from theirs.
                 ResourceIndex::of::<T>(world);
@@ -257,7 +257,7 @@ impl<T: Resource + Default> Fetch for Local<'_, T> {
     }
 
     fn reclaim(slot: &mut Self::State, world: &mut World, owner: &mut Owner<'_>) {
-        if let Some(key) = owner.next_local().filter(|_| !T::DESCRIPTION.transient) {
+        if let Some(key) = owner.next_local().filter(|_| !T::DESCRIPTOR.transient) {
             *slot = LocalSlot::claim(world, key);
         }
     }

@@ -9,6 +9,7 @@
 mod base;
 #[cfg(feature = "serde")]
 mod encoding;
+mod for_schedule;
 mod layout;
 mod moves;
 mod parallel;
@@ -71,18 +72,8 @@ pub mod __private {
     pub use crate::base::panics::DelayedPanic;
     pub use crate::base::seal::Seal;
     pub use crate::describe;
-    pub use crate::layout::storage::WorldId;
     pub use crate::parallel::lane_list::{Blank, LaneList};
-    pub use crate::parallel::pace::WORTH_SHARING;
     pub use crate::parallel::sink::Padded;
-    pub use crate::parts::claims::{Claim, Keys};
-    pub use crate::parts::events::position::ReadingSystem;
-    pub use crate::parts::resources::ResourceIndex;
-    pub use crate::parts::systems::claimant::{Claimant, Keeps, LocalType, Refusal, Systems};
-    pub use crate::parts::systems::key::{COMMANDS, CONDITION, Part, SlotKey, SystemKey};
-    pub use crate::parts::systems::slots::LocalSlot;
-    pub use crate::query::access::{Borrow, QueryAccess};
-    pub use crate::query::term::Versions;
     pub use crate::types::description::{
         Description, NotImplemented, Probe, short_name, without_paths,
     };
@@ -91,15 +82,11 @@ pub mod __private {
     pub use crate::types::payload::Payload;
     pub use crate::world::batch::open::{Batch, batch};
     pub use crate::world::batch::series::TARGETS_AHEAD;
-    pub use crate::world::borrows::{publish, resource_unchecked_mut};
-    pub use crate::world::definition::{
-        Phase, Shrink, add_schedule, claim_component_names, state_epoch, timeline, world_id,
-    };
-    pub use crate::world::events::add_reader;
     pub use crate::world::journal::set_acting_system;
     pub use crate::world::selection::select;
-    pub use crate::world::systems::discard_state_of;
-    pub use crate::world::tick::{count_sync_point, reserve_versions, set_phase, stalled_readers};
+
+    pub use crate::for_schedule::*;
+    pub use crate::world::tick::count_sync_point;
 
     pub mod bounds {
         pub use crate::base::bounds::{Comparison, EveryBound, Fallback, Traits};

@@ -29,7 +29,7 @@ pub(super) fn require(condition: bool, fault: &'static str) -> Verdict {
 }
 
 fn resource<R: Resource>(world: &World) -> Result<&R, LoadError> {
-    world.get_resource().ok_or_else(|| LoadError::MissingResource((R::DESCRIPTION.name)()))
+    world.get_resource().ok_or_else(|| LoadError::MissingResource((R::DESCRIPTOR.name)()))
 }
 
 pub(super) fn resources<G: Game>(world: &World) -> Result<(), LoadError> {

@@ -1,7 +1,8 @@
-//! Raw memory: addresses of erased values, copies of bytes, and the columns of a page.
+//! Raw memory: addresses, unchecked cells, copies of bytes, and the columns of a page.
 #![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
+use std::cell::UnsafeCell;
 use std::mem::needs_drop;
 use std::ptr::{self, NonNull};
 
@@ -43,6 +44,45 @@ pub(crate) const fn drop_fn<T>() -> Option<DropFn> {
         unsafe { value.cast::<T>().drop_in_place() }
     }
     if needs_drop::<T>() { Some(drop_value::<T>) } else { None }
+}
+
+/// Holds a value that a system may write while other systems share the world. Its borrows are
+/// checked by declared access instead of at run time.
+#[repr(transparent)]
+pub(crate) struct AccessCell<T>(UnsafeCell<T>);
+
+// SAFETY: Shared access is a plain `&T`, except through `get_unchecked_mut`, whose caller rules out
+// every other borrow.
+unsafe impl<T: Send + Sync> Sync for AccessCell<T> {}
+
+impl<T> AccessCell<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    pub(crate) fn into_inner(self) -> T {
+        self.0.into_inner()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self) -> &T {
+        // SAFETY: Callers of `get_unchecked_mut` promise that nobody calls this meanwhile.
+        unsafe { &*self.0.get() }
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self) -> &mut T {
+        self.0.get_mut()
+    }
+
+    /// # Safety
+    /// No other borrow of the value may exist or be made while the result lives.
+    #[inline]
+    #[expect(clippy::mut_from_ref, reason = "the caller proves that the borrow is unique")]
+    pub(crate) unsafe fn get_unchecked_mut(&self) -> &mut T {
+        // SAFETY: The caller's duty.
+        unsafe { &mut *self.0.get() }
+    }
 }
 
 /// Columns start on a cache line, so that vector loads do not straddle two.

@@ -1,10 +1,9 @@
 //! The leaves: small tools that know neither the user's types nor a world.
 
 pub(crate) mod bounds;
-pub(crate) mod cell;
+pub(crate) mod drops;
 pub(crate) mod entity;
 pub(crate) mod error;
-pub(crate) mod graveyard;
 pub(crate) mod hasher;
 pub(crate) mod ids;
 pub(crate) mod kernel;

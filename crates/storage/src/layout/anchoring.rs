@@ -10,7 +10,7 @@ impl Storage {
         let anchor = self.anchor_of(entity)?;
         let mut anchors = self.anchors.lock();
         if anchors.len() > 2 * self.entities.alive() {
-            anchors.retain(|it| self.entities.slot(it.entity).is_some());
+            anchors.retain(|it| self.entities.location(it.entity).is_some());
         }
         anchors.insert(anchor.clone());
         Some(anchor)
@@ -32,11 +32,12 @@ impl Storage {
     #[cfg(feature = "serde")]
     pub(crate) fn living_anchors(&self) -> Vec<Anchor> {
         let anchors = self.anchors.lock();
-        anchors.iter().filter(|it| self.entities.slot(it.entity).is_some()).cloned().collect()
+        anchors.iter().filter(|it| self.entities.location(it.entity).is_some()).cloned().collect()
     }
 
     fn anchor_of(&self, entity: Entity) -> Option<Anchor> {
-        let archetype = self.archetype_of(self.chunks[self.entities.slot(entity)?.chunk()].group);
+        let archetype =
+            self.archetype_of(self.chunks[self.entities.location(entity)?.chunk()].group);
         let components = self.registry.by_name(&archetype.components).into_iter();
         let components = components.map(|it| self.registry.name(it).to_owned()).collect();
         Some(Anchor { entity, components })

@@ -36,7 +36,7 @@ impl Storage {
             }
         }
         self.entities.shrink_to_fit();
-        self.graveyard = Default::default();
+        self.drops = Default::default();
     }
 
     #[cold]
@@ -74,7 +74,7 @@ impl Storage {
             self.groups.list[header.group].chunks[header.position as usize] = chunk;
             let entities = &page.entities[window * CHUNK_ROWS..][..header.len()];
             for (row, &entity) in entities.iter().enumerate() {
-                self.entities.set_place(entity, Place::Row(chunk.slot(row)));
+                self.entities.set_place(entity, Place::Row(chunk.location(row)));
             }
         }
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use super::free_list::FreeList;
-use super::ids::Slot;
+use super::ids::Location;
 use crate::Entity;
 use crate::base::kernel::prefetch_value;
 
@@ -39,7 +39,7 @@ pub(crate) struct Outline {
 struct Record {
     /// Of the living entity, or else of the next one to get this index.
     generation: NonZeroU32,
-    /// A slot, `IN_BATCH` plus the number of an edit, or `VACANT`.
+    /// A location, `IN_BATCH` plus the number of an edit, or `VACANT`.
     place: u32,
 }
 
@@ -50,7 +50,7 @@ const RETIRED: Record = Record { generation: NonZeroU32::MAX, place: VACANT };
 /// Where a living entity is.
 #[derive(Clone, Copy)]
 pub(crate) enum Place {
-    Row(Slot),
+    Row(Location),
     /// The open batch has touched it; this is the number of its edit.
     Edit(usize),
 }
@@ -59,7 +59,7 @@ impl Place {
     #[inline(always)]
     fn encode(self) -> u32 {
         match self {
-            Self::Row(slot) => slot.index() as u32,
+            Self::Row(location) => location.index() as u32,
             Self::Edit(edit) => {
                 assert!(edit < (VACANT - IN_BATCH) as usize, "too many entities in one batch");
                 IN_BATCH | edit as u32
@@ -89,15 +89,15 @@ impl Entities {
 
     /// The row of a living entity, while no batch is open.
     #[inline(always)]
-    pub(crate) fn slot(&self, entity: Entity) -> Option<Slot> {
+    pub(crate) fn location(&self, entity: Entity) -> Option<Location> {
         let place = self.record(entity)?.place;
-        (place < IN_BATCH).then_some(Slot::new(place as usize))
+        (place < IN_BATCH).then_some(Location::new(place as usize))
     }
 
-    /// Like `slot`, but for a dead entity it may also give a slot beyond every page.
+    /// Like `location`, but for a dead entity it may also give a location beyond every page.
     #[inline(always)]
-    pub(crate) fn slot_or_beyond(&self, entity: Entity) -> Option<Slot> {
-        Some(Slot::new(self.record(entity)?.place as usize))
+    pub(crate) fn location_or_beyond(&self, entity: Entity) -> Option<Location> {
+        Some(Location::new(self.record(entity)?.place as usize))
     }
 
     #[inline(always)]
@@ -105,7 +105,7 @@ impl Entities {
         match self.record(entity)?.place {
             VACANT => None,
             place @ IN_BATCH.. => Some(Place::Edit((place - IN_BATCH) as usize)),
-            slot => Some(Place::Row(Slot::new(slot as usize))),
+            location => Some(Place::Row(Location::new(location as usize))),
         }
     }
 
@@ -141,7 +141,7 @@ impl Entities {
     }
 
     /// `allocate` for each of `entities`, in the rows from `first` on.
-    pub(crate) fn allocate_rows(&mut self, first: Slot, entities: &mut [Entity]) {
+    pub(crate) fn allocate_rows(&mut self, first: Location, entities: &mut [Entity]) {
         let (reused, fresh) = entities.split_at_mut(self.free.len().min(entities.len()));
         for (nth, entity) in reused.iter_mut().enumerate() {
             *entity = self.allocate(Place::Row(first.offset(nth)));
@@ -231,7 +231,7 @@ impl Entities {
 
     /// Writes the records of the entities in the rows from `first` on.
     #[inline]
-    pub(crate) fn put(&mut self, first: Slot, entities: &[Entity]) {
+    pub(crate) fn put(&mut self, first: Location, entities: &[Entity]) {
         for (nth, &Entity { index, generation }) in entities.iter().enumerate() {
             let place = Place::Row(first.offset(nth)).encode();
             self.records[index as usize] = Record { generation, place };
@@ -341,7 +341,7 @@ mod tests {
 
     #[test]
     fn an_index_whose_generation_would_wrap_is_retired() {
-        let place = Place::Row(Slot::new(0));
+        let place = Place::Row(Location::new(0));
         let mut entities = Entities::default();
         let first = entities.allocate(place);
         entities.release(first);

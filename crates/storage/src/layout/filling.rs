@@ -1,29 +1,29 @@
 //! Adding rows and chunks to groups, and taking them back.
 
 use super::chunk::Chunk;
-use super::ids::{CHUNK_ROWS, ChunkId, GroupId, Rank, Slot};
+use super::ids::{CHUNK_ROWS, ChunkId, GroupId, Location, Rank};
 use super::storage::Storage;
 use crate::Entity;
 
 impl Storage {
     /// Adds a row at the end of the group. The caller has to initialize its columns.
     #[inline(always)]
-    pub(crate) fn push_row(&mut self, group: GroupId, entity: Entity) -> Slot {
-        let (slot, _) = self.push_rows(group, 1);
-        self.pages.pages[slot.page()].entities[slot.row_in_page()] = entity;
-        slot
+    pub(crate) fn push_row(&mut self, group: GroupId, entity: Entity) -> Location {
+        let (location, _) = self.push_rows(group, 1);
+        self.pages.pages[location.page()].entities[location.row_in_page()] = entity;
+        location
     }
 
     /// Adds as many of the `wanted` rows as fit in one chunk, at least one, at the end of the group.
     /// Returns the first and their number. The caller has to fill in entities and columns.
     #[inline(always)]
-    pub(crate) fn push_rows(&mut self, group: GroupId, wanted: usize) -> (Slot, usize) {
+    pub(crate) fn push_rows(&mut self, group: GroupId, wanted: usize) -> (Location, usize) {
         let chunk = match self.groups.list[group].chunks.last() {
             Some(&last) if self.chunks[last].len() < CHUNK_ROWS => last,
             _ => self.add_chunk(group),
         };
         let header = &mut self.chunks[chunk];
-        let (first, len) = (chunk.slot(header.len()), wanted.min(CHUNK_ROWS - header.len()));
+        let (first, len) = (chunk.location(header.len()), wanted.min(CHUNK_ROWS - header.len()));
         header.len += len as u16;
         if self.pages.pages[chunk.page()].rows() < first.row_in_page() + len {
             self.grow(chunk.page(), first.row_in_page() + len);
@@ -52,13 +52,13 @@ impl Storage {
         }
     }
 
-    /// Buries the chunk's values, except, if asked, those of components that it still has.
+    /// Gives up the chunk's values, except, if asked, those of components that it still has.
     fn clear_chunk_values(&mut self, chunk: ChunkId, keep_present: bool) {
-        for &(_, track) in &self.pages.pages[chunk.page()].tracks {
-            let track = &mut self.pages.tracks[track];
-            let is_kept = keep_present && track.is_in(chunk);
-            if !is_kept && let Some(values) = &mut track.chunk_values {
-                values.clear(chunk.window(), &mut self.graveyard);
+        for &(_, column) in &self.pages.pages[chunk.page()].columns {
+            let column = &mut self.pages.columns[column];
+            let is_kept = keep_present && column.is_in(chunk);
+            if !is_kept && let Some(values) = &mut column.chunk_values {
+                values.clear(chunk.window(), &mut self.drops);
             }
         }
     }
@@ -117,9 +117,10 @@ impl Storage {
         header.has_chunk_values = false;
         owner.chunks.push(chunk);
         for &component in &archetype.components {
-            let track = self.pages.ensure_track(chunk.page(), component, &self.registry[component]);
-            track.present |= 1 << chunk.window();
-            header.has_chunk_values |= track.chunk_values.is_some();
+            let column =
+                self.pages.ensure_column(chunk.page(), component, &self.registry[component]);
+            column.present |= 1 << chunk.window();
+            header.has_chunk_values |= column.chunk_values.is_some();
         }
         self.layout_version += 1;
         archetype.layout_version = self.layout_version;
@@ -141,8 +142,8 @@ impl Storage {
         if owner.chunks.is_empty() {
             self.groups.suspects.push(group);
         }
-        for &(_, track) in &self.pages.pages[chunk.page()].tracks {
-            self.pages.tracks[track].present &= !(1 << chunk.window());
+        for &(_, column) in &self.pages.pages[chunk.page()].columns {
+            self.pages.columns[column].present &= !(1 << chunk.window());
         }
         self.layout_version += 1;
         self.archetypes.list[owner.archetype].layout_version = self.layout_version;

@@ -6,7 +6,7 @@
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::ids::{ArchetypeId, ChunkId, GroupId, ValueId};
-use super::route::{Route, RouteKey};
+use super::transition::{Transition, TransitionKey};
 use crate::base::ids::IdVec;
 
 #[derive(Default)]
@@ -17,9 +17,9 @@ pub(crate) struct Groups {
     pub(super) free: Vec<GroupId>,
     /// Groups that may have no chunk when the open batch ends.
     pub(crate) suspects: Vec<GroupId>,
-    /// The known routes between groups without shared values, which last until a compaction.
-    pub(crate) routes: HashMap<RouteKey, Route>,
-    /// How many more routes to empty groups may be worked out before pages have to be counted.
+    /// The known transitions between groups without shared values, which last until a compaction.
+    pub(crate) transitions: HashMap<TransitionKey, Transition>,
+    /// How many more transitions to empty groups may be worked out before pages have to be counted.
     pub(crate) allowance: usize,
 }
 
@@ -47,6 +47,6 @@ impl Groups {
         self.index.clone_from(&source.index);
         self.hasher.clone_from(&source.hasher);
         self.free.clone_from(&source.free);
-        self.routes.clear();
+        self.transitions.clear();
     }
 }

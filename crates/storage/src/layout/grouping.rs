@@ -66,12 +66,12 @@ impl Storage {
         id
     }
 
-    /// Forgets the groups with shared values that are left empty, and buries unused values. It
+    /// Forgets the groups with shared values that are left empty, and gives up unused values. It
     /// may compact the storage, after which no id of a group, a chunk or a page holds.
     #[inline]
     pub(crate) fn sweep_groups(&mut self) {
         if self.groups.suspects.is_empty() {
-            self.shared.sweep(&mut self.graveyard);
+            self.shared.sweep(&mut self.drops);
         } else {
             self.sweep_suspects();
         }
@@ -84,7 +84,7 @@ impl Storage {
                 self.remove_group(id);
             }
         }
-        self.shared.sweep(&mut self.graveyard);
+        self.shared.sweep(&mut self.drops);
         if self.is_worth_compacting() {
             self.compact();
         }
@@ -110,6 +110,15 @@ impl Storage {
                 moved.value_positions[nth.expect("a value lists its own groups")] = position;
             }
         }
+    }
+
+    #[inline]
+    pub(crate) fn shared_as<T: crate::SharedComponent>(
+        &self,
+        chunk: ChunkId,
+        component: ComponentId,
+    ) -> Option<&T> {
+        self.shared_value(chunk, component)?.downcast()
     }
 
     /// The value that the entities of `chunk` have for a shared component.

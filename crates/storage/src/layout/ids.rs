@@ -1,6 +1,6 @@
 //! Numbers that name the parts of the storage.
 //!
-//! A slot is `page | window | row`, so its chunk and its page are a shift away.
+//! A location is `page | window | row`, so its chunk and its page are a shift away.
 
 use crate::base::ids::ids;
 
@@ -12,13 +12,13 @@ pub const MAX_CHUNK_ROWS: usize = CHUNK_ROWS;
 /// Chunks in a page, at most.
 pub(crate) const WINDOWS: usize = 64;
 const PAGE_ROWS: usize = CHUNK_ROWS * WINDOWS;
-/// The top bit of a slot is left to the entity table.
+/// The top bit of a location is left to the entity table.
 pub(crate) const MAX_PAGES: usize = (1 << 31) / PAGE_ROWS;
 /// With this many pages in use, no entity may enter an empty group. The other pages let groups grow.
 pub(crate) const PAGES_FOR_NEW_GROUPS: usize = 125_000;
 
-ids!(ArchetypeId, TableId, GroupId, ValueId, TrackId);
-ids!(PageId, ChunkId, Slot, Rank);
+ids!(ArchetypeId, TableId, GroupId, ValueId, ColumnId);
+ids!(PageId, ChunkId, Location, Rank);
 
 impl PageId {
     #[inline(always)]
@@ -44,12 +44,12 @@ impl ChunkId {
     }
 
     #[inline(always)]
-    pub(crate) fn slot(self, row: usize) -> Slot {
-        Slot::new(self.index() * CHUNK_ROWS + row)
+    pub(crate) fn location(self, row: usize) -> Location {
+        Location::new(self.index() * CHUNK_ROWS + row)
     }
 }
 
-impl Slot {
+impl Location {
     #[inline(always)]
     pub(crate) fn page(self) -> PageId {
         PageId::new(self.index() / PAGE_ROWS)

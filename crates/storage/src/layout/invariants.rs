@@ -22,9 +22,13 @@ impl Storage {
             let is_occupied = page.occupied >> chunk.window() & 1 == 1;
             assert_eq!(is_occupied, header.len > 0, "{chunk:?} is wrongly marked free or taken");
             assert_eq!(header.holes, 0, "{chunk:?} was left with holes");
-            for &(component, track) in &page.tracks {
+            for &(component, column) in &page.columns {
                 let expected = is_occupied && self.archetype_of(header.group).contains(component);
-                assert_eq!(self.pages.tracks[track].is_in(chunk), expected, "{chunk:?}'s tracks");
+                assert_eq!(
+                    self.pages.columns[column].is_in(chunk),
+                    expected,
+                    "{chunk:?}'s columns"
+                );
             }
         }
         assert!(self.shared.iter().all(|value| !value.groups.is_empty()), "a shared value leaked");
@@ -36,7 +40,10 @@ impl Storage {
         let (mut in_use, mut idle_rows) = (0, 0);
         for (id, page) in self.pages.pages.entries() {
             let table = &self.archetypes.tables[page.table];
-            assert!(page.has_columns(&table.columns, &self.registry), "{id:?} is another table's");
+            assert!(
+                page.has_columns(&table.components, &self.registry),
+                "{id:?} is another table's"
+            );
             let is_open = table.open_pages.binary_search(&id).is_ok();
             assert_eq!(is_open, !table.shape.is_full(page.occupied), "{id:?} is wrongly listed");
             in_use += usize::from(page.occupied != 0);
@@ -88,7 +95,11 @@ impl Storage {
             "{chunk:?} is in another table's page"
         );
         for (row, &entity) in self.entities_in(chunk).iter().enumerate() {
-            assert_eq!(self.entities.slot(entity), Some(chunk.slot(row)), "{entity} is misplaced");
+            assert_eq!(
+                self.entities.location(entity),
+                Some(chunk.location(row)),
+                "{entity} is misplaced"
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Pages: the memory behind up to 64 chunks of one table.
 //!
-//! A page has a track for each component that one of its chunks has ever had. The track of a table
+//! A page has a column for each component that one of its chunks has ever had. The column of a table
 //! column points at an array of `Page::rows` values.
 #![allow(unsafe_code)]
 
@@ -8,10 +8,10 @@ use std::alloc::Layout;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::ids::{ChunkId, PageId, Slot, TableId, TrackId, WINDOWS};
+use super::ids::{ChunkId, ColumnId, Location, PageId, TableId, WINDOWS};
 use super::mask::{EnableBits, RowMask};
 use crate::Entity;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::ids::IdVec;
 use crate::base::memory::{Address, Block, copy_bytes};
 use crate::types::chunk_values::ChunkValues;
@@ -20,20 +20,20 @@ use crate::types::registry::{ComponentId, Registry};
 
 pub(crate) struct Pages {
     pub(crate) pages: IdVec<PageId, Page>,
-    /// The first is in no chunk, and stands in wherever a page has no track for a component.
-    pub(crate) tracks: IdVec<TrackId, Track>,
+    /// The first is in no chunk, and stands in wherever a page has no column for a component.
+    pub(crate) columns: IdVec<ColumnId, Column>,
     /// Counts the times that columns have moved, for those who cache their addresses.
     pub(crate) relocations: u64,
-    free_tracks: Vec<TrackId>,
+    free_columns: Vec<ColumnId>,
 }
 
 #[derive(Default)]
 pub(crate) struct Page {
     pub(crate) table: TableId,
     /// Sorted by component.
-    pub(crate) tracks: Vec<(ComponentId, TrackId)>,
+    pub(crate) columns: Vec<(ComponentId, ColumnId)>,
     /// The same by component, up to the highest, so that finding one takes no search.
-    track_ids: Vec<TrackId>,
+    column_ids: Vec<ColumnId>,
     /// A bit for each window that holds a chunk.
     pub(crate) occupied: u64,
     /// The entity in each row; as long as every column.
@@ -42,7 +42,7 @@ pub(crate) struct Page {
 }
 
 /// One component in one page.
-pub(crate) struct Track {
+pub(crate) struct Column {
     /// The first value of the column; merely well aligned where `stride` is zero.
     pub(crate) data: Address,
     pub(crate) stride: usize,
@@ -59,9 +59,9 @@ pub(crate) struct Track {
 
 impl Default for Pages {
     fn default() -> Self {
-        let mut tracks = IdVec::default();
-        tracks.add(Track::empty(ComponentId::default(), Layout::new::<()>()));
-        Self { pages: IdVec::default(), tracks, relocations: 0, free_tracks: Vec::new() }
+        let mut columns = IdVec::default();
+        columns.add(Column::empty(ComponentId::default(), Layout::new::<()>()));
+        Self { pages: IdVec::default(), columns, relocations: 0, free_columns: Vec::new() }
     }
 }
 
@@ -71,87 +71,92 @@ impl Pages {
         &mut self,
         page: PageId,
         table: TableId,
-        columns: &[ComponentId],
+        components: &[ComponentId],
         registry: &Registry,
     ) {
         self.pages[page].table = table;
-        for &column in columns {
-            self.ensure_track(page, column, &registry[column]);
+        for &component in components {
+            self.ensure_column(page, component, &registry[component]);
         }
     }
 
     /// Makes a page blank, without dropping any row.
-    pub(crate) fn erase(&mut self, page: PageId, graveyard: &mut Graveyard) {
-        for (_, track) in std::mem::take(&mut self.pages[page]).tracks {
-            graveyard.bury(self.tracks[track].chunk_values.take());
-            self.free_tracks.push(track);
+    pub(crate) fn erase(&mut self, page: PageId, drops: &mut PendingDrops) {
+        for (_, column) in std::mem::take(&mut self.pages[page]).columns {
+            drops.push(self.columns[column].chunk_values.take());
+            self.free_columns.push(column);
         }
     }
 
-    /// Drops the pages from `count` on, which hold no values, and numbers the others' tracks anew.
+    /// Drops the pages from `count` on, which hold no values, and numbers the others' columns anew.
     pub(super) fn keep_first(&mut self, count: usize) {
         let mut old = std::mem::take(self);
         old.pages.truncate(count);
         old.pages.shrink_to_fit();
         (self.pages, self.relocations) = (old.pages, old.relocations + 1);
-        self.tracks.reserve_exact(self.pages.iter().map(|page| page.tracks.len()).sum());
-        for Page { tracks, track_ids, .. } in self.pages.iter_mut() {
-            for (component, id) in tracks {
-                let blank = Track::empty(*component, Layout::new::<()>());
-                *id = self.tracks.add(std::mem::replace(&mut old.tracks[*id], blank));
-                track_ids[component.index()] = *id;
+        self.columns.reserve_exact(self.pages.iter().map(|page| page.columns.len()).sum());
+        for Page { columns, column_ids, .. } in self.pages.iter_mut() {
+            for (component, id) in columns {
+                let blank = Column::empty(*component, Layout::new::<()>());
+                *id = self.columns.add(std::mem::replace(&mut old.columns[*id], blank));
+                column_ids[component.index()] = *id;
             }
         }
     }
 
     #[inline]
-    pub(crate) fn track_id(&self, page: PageId, component: ComponentId) -> TrackId {
-        self.pages[page].track_id(component)
+    pub(crate) fn column_id(&self, page: PageId, component: ComponentId) -> ColumnId {
+        self.pages[page].column_id(component)
     }
 
     #[inline]
-    pub(crate) fn track(&self, page: PageId, component: ComponentId) -> &Track {
-        &self.tracks[self.track_id(page, component)]
+    pub(crate) fn column(&self, page: PageId, component: ComponentId) -> &Column {
+        &self.columns[self.column_id(page, component)]
     }
 
-    /// Every column gets its track in `assign`, so a track added later needs no memory.
+    /// Every column gets its column in `assign`, so a column added later needs no memory.
     #[inline]
-    pub(crate) fn ensure_track(
+    pub(crate) fn ensure_column(
         &mut self,
         page: PageId,
         component: ComponentId,
         info: &ComponentInfo,
-    ) -> &mut Track {
-        let mut id = self.track_id(page, component);
-        if id == TrackId::default() {
-            id = self.add_track(page, component, info);
+    ) -> &mut Column {
+        let mut id = self.column_id(page, component);
+        if id == ColumnId::default() {
+            id = self.add_column(page, component, info);
         }
-        &mut self.tracks[id]
+        &mut self.columns[id]
     }
 
     #[cold]
-    fn add_track(&mut self, page: PageId, component: ComponentId, info: &ComponentInfo) -> TrackId {
-        let id = self.tracks.add_at(self.free_tracks.pop(), Track::new(component, info));
-        let Page { tracks, track_ids, .. } = &mut self.pages[page];
-        tracks.insert(tracks.partition_point(|entry| entry.0 < component), (component, id));
-        track_ids.resize(track_ids.len().max(component.index() + 1), TrackId::default());
-        track_ids[component.index()] = id;
+    fn add_column(
+        &mut self,
+        page: PageId,
+        component: ComponentId,
+        info: &ComponentInfo,
+    ) -> ColumnId {
+        let id = self.columns.add_at(self.free_columns.pop(), Column::new(component, info));
+        let Page { columns, column_ids, .. } = &mut self.pages[page];
+        columns.insert(columns.partition_point(|entry| entry.0 < component), (component, id));
+        column_ids.resize(column_ids.len().max(component.index() + 1), ColumnId::default());
+        column_ids[component.index()] = id;
         id
     }
 
     /// Gives the page room for exactly `rows` rows, and keeps the rows that fit.
     pub(crate) fn resize(&mut self, page: PageId, rows: usize) {
         let page = &mut self.pages[page];
-        let ids = page.tracks.iter().map(|entry| entry.1);
-        let columns: Vec<_> = ids.filter(|&id| self.tracks[id].stride > 0).collect();
-        let layouts: Vec<_> = columns.iter().map(|&id| self.tracks[id].layout).collect();
+        let ids = page.columns.iter().map(|entry| entry.1);
+        let columns: Vec<_> = ids.filter(|&id| self.columns[id].stride > 0).collect();
+        let layouts: Vec<_> = columns.iter().map(|&id| self.columns[id].layout).collect();
         let (block, arrays) = Block::new(&layouts, rows);
         let kept = rows.min(page.rows());
         for (id, array) in columns.into_iter().zip(arrays) {
-            let track = &mut self.tracks[id];
+            let column = &mut self.columns[id];
             // SAFETY: The old array and the new one are distinct, and have room for `kept` rows.
-            unsafe { copy_bytes(track.data, array, kept * track.stride) };
-            track.data = array;
+            unsafe { copy_bytes(column.data, array, kept * column.stride) };
+            column.data = array;
         }
         page.block = Some(block);
         page.entities.resize(rows, Entity::DANGLING);
@@ -162,8 +167,8 @@ impl Pages {
 
 impl Page {
     #[inline]
-    pub(crate) fn track_id(&self, component: ComponentId) -> TrackId {
-        self.track_ids.get(component.index()).copied().unwrap_or_default()
+    pub(crate) fn column_id(&self, component: ComponentId) -> ColumnId {
+        self.column_ids.get(component.index()).copied().unwrap_or_default()
     }
     #[inline]
     pub(crate) fn rows(&self) -> usize {
@@ -171,18 +176,18 @@ impl Page {
     }
 
     /// Whether its columns are these, whatever its table is numbered.
-    pub(crate) fn has_columns(&self, columns: &[ComponentId], registry: &Registry) -> bool {
-        let components = self.tracks.iter().map(|entry| &entry.0);
-        components.filter(|&&component| registry[component].stride() > 0).eq(columns)
+    pub(crate) fn has_columns(&self, components: &[ComponentId], registry: &Registry) -> bool {
+        let own = self.columns.iter().map(|entry| &entry.0);
+        own.filter(|&&component| registry[component].stride() > 0).eq(components)
     }
 
     pub(crate) fn bytes(&self) -> usize {
         let columns = self.block.as_ref().map_or(0, Block::bytes);
-        columns + self.rows() * size_of::<Entity>() + self.tracks.len() * size_of::<Track>()
+        columns + self.rows() * size_of::<Entity>() + self.columns.len() * size_of::<Column>()
     }
 }
 
-impl Track {
+impl Column {
     /// What a page takes for a component, apart from its rows.
     #[cfg(feature = "serde")]
     pub(crate) fn bytes_for(info: &ComponentInfo) -> usize {
@@ -237,19 +242,32 @@ impl Track {
         self.version(chunk).store(version, Relaxed);
     }
 
+    /// Panics unless this is the column of the chunk component `T`.
+    #[inline]
+    pub(crate) fn chunk_value<T: 'static>(
+        &self,
+        chunk: ChunkId,
+    ) -> &crate::base::memory::AccessCell<Option<T>> {
+        let values = self.chunk_values.as_deref().map(|it| it as &dyn std::any::Any);
+        let typed = values.and_then(
+            <dyn std::any::Any>::downcast_ref::<crate::types::chunk_values::TypedChunkValues<T>>,
+        );
+        &typed.expect("the chunk has the component").0[chunk.window()]
+    }
+
     /// Sets the row's enable bit, if the component has one.
     #[inline]
-    pub(crate) fn set_enabled(&self, slot: Slot, enabled: bool) {
-        if let Some(bits) = self.enable_bits.get(slot.chunk().window()) {
-            bits.set(slot.row(), enabled);
+    pub(crate) fn set_enabled(&self, location: Location, enabled: bool) {
+        if let Some(bits) = self.enable_bits.get(location.chunk().window()) {
+            bits.set(location.row(), enabled);
         }
     }
 
     /// # Safety
-    /// `slot` must be a row for which this track's page has room.
+    /// `location` must be a row for which this column's page has room.
     #[inline(always)]
-    pub(crate) unsafe fn address(&self, slot: Slot) -> Address {
+    pub(crate) unsafe fn address(&self, location: Location) -> Address {
         // SAFETY: The array has a value's worth of bytes for every row of the page.
-        unsafe { self.data.add(slot.row_in_page() * self.stride) }
+        unsafe { self.data.add(location.row_in_page() * self.stride) }
     }
 }

@@ -9,7 +9,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::ids::{GroupId, ValueId};
 use crate::SharedComponent;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::ids::IdVec;
 use crate::types::registry::ComponentId;
 use crate::types::value::SharedValue;
@@ -92,23 +92,23 @@ impl SharedValues {
         new_ids
     }
 
-    /// Buries the values that no group uses any more.
+    /// Gives up the values that no group uses any more.
     #[inline]
-    pub(crate) fn sweep(&mut self, graveyard: &mut Graveyard) {
+    pub(crate) fn sweep(&mut self, drops: &mut PendingDrops) {
         while let Some(id) = self.suspects.pop() {
             if let Some(unused) = self.entries[id].take_if(|entry| entry.groups.is_empty()) {
                 if let Ok(entry) = self.index.find_entry(unused.hash, |entry| entry.1 == id) {
                     entry.remove();
                 }
                 self.free.push(id);
-                graveyard.bury(unused.value);
+                drops.push(unused.value);
             }
         }
     }
 
     /// Runs none of the user's code.
-    pub(crate) fn copy_from(&mut self, source: &Self, graveyard: &mut Graveyard) {
-        self.entries.drain(..).flatten().for_each(|old| graveyard.bury(old.value));
+    pub(crate) fn copy_from(&mut self, source: &Self, drops: &mut PendingDrops) {
+        self.entries.drain(..).flatten().for_each(|old| drops.push(old.value));
         self.entries.extend(source.entries.iter().cloned());
         self.index.clone_from(&source.index);
         self.hasher.clone_from(&source.hasher);

@@ -14,7 +14,7 @@ use super::page::Pages;
 use super::ranks::Sections;
 use super::shared::SharedValues;
 use crate::Entity;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::ids::IdVec;
 use crate::base::kernel::Kernel;
 use crate::types::registry::Registry;
@@ -31,7 +31,7 @@ pub(crate) struct Storage {
     pub(crate) chunks: IdVec<ChunkId, Chunk>,
     pub(crate) sections: Sections,
     pub(crate) usage: Usage,
-    pub(crate) graveyard: Graveyard,
+    pub(crate) drops: PendingDrops,
     /// Advances whenever a group gains or loses a chunk.
     pub(crate) layout_version: u64,
     /// Counts the times that archetypes have been numbered anew.
@@ -85,7 +85,7 @@ impl Storage {
             chunks: IdVec::default(),
             sections: Sections::default(),
             usage: Usage::default(),
-            graveyard: Graveyard::default(),
+            drops: PendingDrops::default(),
             layout_version: 0,
             compactions: 0,
             version: AtomicU64::new(1),
@@ -120,7 +120,7 @@ impl Storage {
 
     #[inline]
     pub(crate) fn entities_in(&self, chunk: ChunkId) -> &[Entity] {
-        let first = chunk.slot(0).row_in_page();
+        let first = chunk.location(0).row_in_page();
         &self.pages.pages[chunk.page()].entities[first..first + self.chunks[chunk].len()]
     }
 }

@@ -14,7 +14,7 @@ const LEAST_ROWS: usize = 16;
 const LEAST_BYTES: usize = 16 << 10;
 
 pub(crate) struct Table {
-    pub(crate) columns: Box<[ComponentId]>,
+    pub(crate) components: Box<[ComponentId]>,
     pub(crate) shape: PageShape,
     pub(crate) page_count: usize,
     /// The pages with a free window, lowest first.
@@ -30,10 +30,10 @@ pub(crate) struct PageShape {
 }
 
 impl Table {
-    pub(super) fn new(columns: Box<[ComponentId]>, registry: &Registry) -> Self {
+    pub(super) fn new(components: Box<[ComponentId]>, registry: &Registry) -> Self {
         Self {
-            shape: PageShape::of(&columns, registry),
-            columns,
+            shape: PageShape::of(&components, registry),
+            components,
             page_count: 0,
             open_pages: VecDeque::new(),
             open_sections: OpenSections::default(),
@@ -51,8 +51,8 @@ impl Table {
 }
 
 impl PageShape {
-    pub(crate) fn of(columns: &[ComponentId], registry: &Registry) -> Self {
-        let row_bytes: usize = columns.iter().map(|&column| registry[column].stride()).sum();
+    pub(crate) fn of(components: &[ComponentId], registry: &Registry) -> Self {
+        let row_bytes: usize = components.iter().map(|&it| registry[it].stride()).sum();
         let fitting = (PAGE_BYTES / CHUNK_ROWS / row_bytes.max(1)).clamp(1, WINDOWS);
         Self { row_bytes, windows: 1 << fitting.ilog2() }
     }

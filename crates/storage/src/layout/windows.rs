@@ -54,7 +54,7 @@ impl Storage {
             self.take_empty_page()
         };
         let table = &mut self.archetypes.tables[id];
-        self.pages.assign(page, id, &table.columns, &self.registry);
+        self.pages.assign(page, id, &table.components, &self.registry);
         table.page_count += 1;
         table.set_open(page, true);
         page
@@ -71,13 +71,13 @@ impl Storage {
         let table = &mut self.archetypes.tables[self.pages.pages[id].table];
         table.page_count -= 1;
         table.set_open(id, false);
-        self.pages.erase(id, &mut self.graveyard);
+        self.pages.erase(id, &mut self.drops);
         id
     }
 
     /// Makes room in the page of `chunk` for as many as fit of `rows` rows after those of the chunk.
     pub(crate) fn reserve_after(&mut self, chunk: ChunkId, rows: usize) {
-        self.grow(chunk.page(), chunk.slot(0).row_in_page() + self.chunks[chunk].len() + rows);
+        self.grow(chunk.page(), chunk.location(0).row_in_page() + self.chunks[chunk].len() + rows);
     }
 
     /// Gives a page that is in use room for at least `rows` rows, or for all that it can have.

@@ -4,7 +4,7 @@ use super::edits::{BatchBuffers, Edit};
 use super::writes;
 use crate::base::panics::AbortOnUnwind;
 use crate::layout::entities::Place;
-use crate::layout::ids::{CHUNK_ROWS, Slot};
+use crate::layout::ids::{CHUNK_ROWS, Location};
 use crate::layout::storage::Storage;
 
 pub(crate) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
@@ -61,7 +61,7 @@ fn place_old_entities(storage: &mut Storage, buffers: &mut BatchBuffers) -> usiz
 
 /// How many edits, from the first on, take neighbouring rows of one chunk to the same group.
 #[inline(always)]
-fn neighbours(edits: &[Edit], first_row: Slot) -> usize {
+fn neighbours(edits: &[Edit], first_row: Location) -> usize {
     let (most, mut len) = (edits.len().min(CHUNK_ROWS - first_row.row()), 1);
     while len < most
         && edits[len].row == first_row.offset(len)
@@ -77,19 +77,23 @@ fn place_new_entities(storage: &mut Storage, buffers: &mut BatchBuffers, first_s
     let edits = &mut buffers.edits[first_spawn..];
     for mut run in edits.chunk_by_mut(|a, b| a.row == b.row && a.group == b.group) {
         let (None, Some(group)) = (run[0].row(), run[0].group()) else { continue };
-        buffers.holes.offer(group, |slot| {
-            run.split_off_mut(..1).map(|edit| settle(storage, edit, slot)).is_some()
+        buffers.holes.offer(group, |location| {
+            run.split_off_mut(..1).map(|edit| settle(storage, edit, location)).is_some()
         });
         while !run.is_empty() {
-            let (slot, len) = storage.push_rows(group, run.len());
-            settle(storage, run.split_off_mut(..len).expect("no more rows than asked for"), slot);
+            let (location, len) = storage.push_rows(group, run.len());
+            settle(
+                storage,
+                run.split_off_mut(..len).expect("no more rows than asked for"),
+                location,
+            );
         }
     }
 }
 
 /// Makes the rows from `first` on those of the edits' entities.
 #[inline(always)]
-fn settle(storage: &mut Storage, edits: &mut [Edit], first: Slot) {
+fn settle(storage: &mut Storage, edits: &mut [Edit], first: Location) {
     let column = &mut storage.pages.pages[first.page()].entities[first.row_in_page()..];
     for (nth, (edit, entity)) in edits.iter_mut().zip(column).enumerate() {
         (edit.row, *entity) = (first.offset(nth), edit.entity);

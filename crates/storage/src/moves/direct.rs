@@ -1,7 +1,7 @@
-//! Immediate changes that need no batch, because they only copy bytes along a known route.
+//! Immediate changes that need no batch, because they only copy bytes along a known transition.
 //!
 //! Each function leaves the storage exactly as a batch of that one operation would. Its caller has
-//! found the route for that bundle and that row's group, and has seen that nothing reacts to it.
+//! found the transition for that bundle and that row's group, and has seen that nothing reacts to it.
 #![allow(unsafe_code)]
 
 use std::iter::once;
@@ -15,20 +15,20 @@ use super::writes::write_bundles;
 use crate::base::memory::Address;
 use crate::base::panics::{AbortOnUnwind, DelayedPanic};
 use crate::layout::entities::Place;
-use crate::layout::ids::{GroupId, Slot};
+use crate::layout::ids::{GroupId, Location};
 use crate::layout::mask::RowMask;
-use crate::layout::route::Route;
 use crate::layout::storage::Storage;
+use crate::layout::transition::Transition;
 use crate::types::payload::Payload;
 use crate::{Bundle, Entity};
 
 #[inline(always)]
-pub(crate) fn spawn(storage: &mut Storage, route: Route, payload: Payload<'_>) -> Entity {
+pub(crate) fn spawn(storage: &mut Storage, transition: Transition, payload: Payload<'_>) -> Entity {
     let entity = storage.entities.allocate(Place::Edit(0));
     change_rows(storage, |storage| {
-        let slot = storage.push_row(route.to, entity);
-        storage.entities.set_place(entity, Place::Row(slot));
-        write(storage, route, payload, slot);
+        let location = storage.push_row(transition.to, entity);
+        storage.entities.set_place(entity, Place::Row(location));
+        write(storage, transition, payload, location);
     });
     entity
 }
@@ -37,24 +37,28 @@ pub(crate) fn spawn(storage: &mut Storage, route: Route, payload: Payload<'_>) -
 pub(crate) fn insert(
     storage: &mut Storage,
     entity: Entity,
-    (slot, route): (Slot, Route),
+    (location, transition): (Location, Transition),
     payload: Payload<'_>,
 ) {
     change_rows(storage, |storage| {
-        let slot = relocate(storage, entity, slot, route.to);
-        write(storage, route, payload, slot);
+        let location = relocate(storage, entity, location, transition.to);
+        write(storage, transition, payload, location);
     });
 }
 
 #[inline(always)]
-pub(crate) fn remove(storage: &mut Storage, entity: Entity, (slot, route): (Slot, Route)) {
-    change_rows(storage, |storage| _ = relocate(storage, entity, slot, route.to));
+pub(crate) fn remove(
+    storage: &mut Storage,
+    entity: Entity,
+    (location, transition): (Location, Transition),
+) {
+    change_rows(storage, |storage| _ = relocate(storage, entity, location, transition.to));
 }
 
 #[inline(always)]
-pub(crate) fn despawn(storage: &mut Storage, entity: Entity, slot: Slot) {
+pub(crate) fn despawn(storage: &mut Storage, entity: Entity, location: Location) {
     storage.entities.release(entity);
-    change_rows(storage, |storage| vacate(storage, slot));
+    change_rows(storage, |storage| vacate(storage, location));
 }
 
 /// Spawns all of `bundles`, writing each straight into its columns, and adds them to `spawned`,
@@ -62,13 +66,13 @@ pub(crate) fn despawn(storage: &mut Storage, entity: Entity, slot: Slot) {
 pub(crate) fn spawn_all<B: Bundle>(
     storage: &mut Storage,
     buffers: &mut BatchBuffers,
-    route: Route,
+    transition: Transition,
     bundles: &mut impl Iterator<Item = B>,
     spawned: &mut Vec<Entity>,
 ) {
     let (expected_len, expected) = (spawned.capacity(), spawned.capacity() - spawned.len());
     storage.entities.reserve(expected);
-    if let Some(&last) = storage.groups.list[route.to].chunks.last() {
+    if let Some(&last) = storage.groups.list[transition.to].chunks.last() {
         storage.reserve_after(last, expected);
     }
     let mut panic = DelayedPanic::default();
@@ -76,31 +80,32 @@ pub(crate) fn spawn_all<B: Bundle>(
         let guard = AbortOnUnwind;
         // Past the hint, expect as many again: a whole chunk of huge rows is too much to guess.
         let wanted = NonZeroUsize::new(expected_len.saturating_sub(spawned.len()));
-        let (slot, room) = storage.push_rows(route.to, wanted.map_or(spawned.len(), usize::from));
-        let tracks = storage.registry.parts(route.bundle).iter();
-        let tracks = tracks.map(|part| storage.pages.track(slot.page(), part.component));
-        buffers.columns.clear();
+        let (location, room) =
+            storage.push_rows(transition.to, wanted.map_or(spawned.len(), usize::from));
+        let columns = storage.registry.parts(transition.bundle).iter();
+        let columns = columns.map(|part| storage.pages.column(location.page(), part.component));
+        buffers.cursors.clear();
         // SAFETY: The row was just added.
-        buffers.columns.extend(tracks.map(|track| unsafe { track.address(slot) }));
+        buffers.cursors.extend(columns.map(|column| unsafe { column.address(location) }));
         let mut len = 0;
         let mut next = Some(first);
         // The iterator cannot see the world, so the rows may stay uninitialized while it runs.
         panic.catch(|| {
             while let Some(bundle) = next.take() {
                 // SAFETY: The columns are those of `B`'s parts, and have `room` new rows.
-                unsafe { scatter(bundle, &buffers.columns, len) };
+                unsafe { scatter(bundle, &buffers.cursors, len) };
                 len += 1;
                 next = if len < room { bundles.next() } else { None };
             }
         });
-        storage.chunks[slot.chunk()].len -= (room - len) as u16;
-        adopt_rows(storage, route, slot, len, spawned);
+        storage.chunks[location.chunk()].len -= (room - len) as u16;
+        adopt_rows(storage, transition, location, len, spawned);
         std::mem::forget(guard);
         if len < room {
             break;
         }
     }
-    storage.graveyard.drop_all(&mut panic);
+    storage.drops.drop_all(&mut panic);
     panic.resume();
 }
 
@@ -126,8 +131,8 @@ unsafe fn scatter<B: Bundle>(bundle: B, columns: &[Address], row: usize) {
 /// Gives new entities the `len` rows from `first` on, whose columns have been written.
 fn adopt_rows(
     storage: &mut Storage,
-    route: Route,
-    first: Slot,
+    transition: Transition,
+    first: Location,
     len: usize,
     spawned: &mut Vec<Entity>,
 ) {
@@ -135,10 +140,10 @@ fn adopt_rows(
     storage.entities.allocate_rows(first, entities);
     spawned.extend_from_slice(entities);
     let version = *storage.version.get_mut();
-    for part in storage.registry.parts(route.bundle) {
-        let track = storage.pages.track(first.page(), part.component);
-        track.mark_changed(first.chunk(), version);
-        if let Some(bits) = track.enable_bits.get(first.chunk().window()) {
+    for part in storage.registry.parts(transition.bundle) {
+        let column = storage.pages.column(first.page(), part.component);
+        column.mark_changed(first.chunk(), version);
+        if let Some(bits) = column.enable_bits.get(first.chunk().window()) {
             bits.set_rows(!RowMask::first(first.row()), part.enabled);
         }
     }
@@ -152,23 +157,28 @@ fn change_rows(storage: &mut Storage, change: impl FnOnce(&mut Storage)) {
     storage.sweep_groups();
     std::mem::forget(guard);
     let mut panic = DelayedPanic::default();
-    storage.graveyard.drop_all(&mut panic);
+    storage.drops.drop_all(&mut panic);
     panic.resume();
 }
 
-/// `route` is for the payload, and has led to `slot`.
+/// `transition` is for the payload, and has led to `location`.
 #[inline(always)]
-fn write(storage: &mut Storage, route: Route, payload: Payload<'_>, slot: Slot) {
+fn write(storage: &mut Storage, transition: Transition, payload: Payload<'_>, location: Location) {
     let version = *storage.version.get_mut();
-    // SAFETY: We own the payload, and a route with no effects overwrites nothing that has a drop.
+    // SAFETY: We own the payload, and a transition with no effects overwrites nothing that has a drop.
     unsafe {
-        write_bundles(storage, route.bundle, once((Some(payload.into_address()), slot)), version)
+        write_bundles(
+            storage,
+            transition.bundle,
+            once((Some(payload.into_address()), location)),
+            version,
+        )
     };
 }
 
 /// Moves the entity at `from` to the end of `group`, unless it is in it, and returns its row.
 #[inline(always)]
-fn relocate(storage: &mut Storage, entity: Entity, from: Slot, group: GroupId) -> Slot {
+fn relocate(storage: &mut Storage, entity: Entity, from: Location, group: GroupId) -> Location {
     if storage.chunks[from.chunk()].group == group {
         return from;
     }
@@ -182,10 +192,10 @@ fn relocate(storage: &mut Storage, entity: Entity, from: Slot, group: GroupId) -
 
 /// Closes the hole that an entity has left with the last row of its group.
 #[inline]
-fn vacate(storage: &mut Storage, hole: Slot) {
+fn vacate(storage: &mut Storage, hole: Location) {
     let chunks = &storage.groups.list[storage.chunks[hole.chunk()].group].chunks;
     let chunk = *chunks.last().expect("a group with a hole has chunks");
-    let last = chunk.slot(storage.chunks[chunk].len() - 1);
+    let last = chunk.location(storage.chunks[chunk].len() - 1);
     if last != hole {
         let entity = storage.pages.pages[last.page()].entities[last.row_in_page()];
         storage.pages.pages[hole.page()].entities[hole.row_in_page()] = entity;

@@ -8,7 +8,7 @@ use super::holes::Holes;
 use super::runs::Moves;
 use crate::Entity;
 use crate::base::memory::Address;
-use crate::layout::ids::{GroupId, Slot, ValueId};
+use crate::layout::ids::{GroupId, Location, ValueId};
 use crate::types::registry::BundleId;
 
 /// The buffers of a batch, which the world keeps so that the next one allocates nothing.
@@ -21,7 +21,7 @@ pub(crate) struct BatchBuffers {
     pub(super) holes: Holes,
     pub(crate) shared_values: Vec<ValueId>,
     /// Where the next value of each of a bundle's parts goes.
-    pub(super) columns: Vec<Address>,
+    pub(super) cursors: Vec<Address>,
     /// The mutex only makes the arena `Sync`; it is never locked.
     arena: Mutex<Bump>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct BatchBuffers {
 pub(crate) struct Edit {
     pub(crate) entity: Entity,
     /// Its row before the batch, or `NO_ROW` if the batch spawned it. The commit puts the new row here.
-    pub(crate) row: Slot,
+    pub(crate) row: Location,
     /// `NO_GROUP` if the batch despawned it.
     pub(crate) group: GroupId,
     /// The latest of its writes that carries values, or `NO_WRITE`.
@@ -40,11 +40,11 @@ pub(crate) struct Edit {
 
 /// Two `Option`s would make each edit 40% larger.
 impl Edit {
-    pub(crate) const NO_ROW: Slot = Slot::new(u32::MAX as usize);
+    pub(crate) const NO_ROW: Location = Location::new(u32::MAX as usize);
     pub(crate) const NO_GROUP: GroupId = GroupId::new(u32::MAX as usize);
 
     #[inline(always)]
-    pub(crate) fn row(&self) -> Option<Slot> {
+    pub(crate) fn row(&self) -> Option<Location> {
         (self.row != Self::NO_ROW).then_some(self.row)
     }
 

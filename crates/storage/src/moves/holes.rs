@@ -3,7 +3,7 @@
 
 use super::runs::Moves;
 use crate::layout::entities::Place;
-use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, Slot};
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, Location};
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
 
@@ -21,7 +21,7 @@ struct ChunkHoles {
 impl Holes {
     /// Notes `len` neighbouring holes in one chunk.
     #[inline]
-    pub(super) fn add(&mut self, storage: &mut Storage, first: Slot, len: usize) {
+    pub(super) fn add(&mut self, storage: &mut Storage, first: Location, len: usize) {
         let (chunk, header) = (first.chunk(), &mut storage.chunks[first.chunk()]);
         if header.holes == 0 {
             self.0.push(ChunkHoles { chunk, group: header.group, rows: RowMask::NONE, count: 0 });
@@ -55,11 +55,11 @@ impl Holes {
 
     /// Offers the group's holes, lowest first, until `fill` refuses one.
     #[inline]
-    pub(super) fn offer(&mut self, group: GroupId, mut fill: impl FnMut(Slot) -> bool) {
+    pub(super) fn offer(&mut self, group: GroupId, mut fill: impl FnMut(Location) -> bool) {
         let first = self.0.partition_point(|entry| (entry.group, entry.count) <= (group, 0));
         for entry in self.0[first..].iter_mut().take_while(|entry| entry.group == group) {
             for row in entry.rows.rows() {
-                if !fill(entry.chunk.slot(row)) {
+                if !fill(entry.chunk.location(row)) {
                     entry.rows = entry.rows & !RowMask::first(row);
                     return;
                 }
@@ -90,14 +90,14 @@ fn close_group(storage: &mut Storage, id: GroupId, holes: &[ChunkHoles], moves: 
     let below_new_len = |chunk| RowMask::first(new_len.saturating_sub(start_of(chunk)));
 
     let mut gaps = holes.iter().flat_map(|entry| {
-        (entry.rows & below_new_len(entry.chunk)).rows().map(|row| entry.chunk.slot(row))
+        (entry.rows & below_new_len(entry.chunk)).rows().map(|row| entry.chunk.location(row))
     });
     for &chunk in &group.chunks[new_len / CHUNK_ROWS..] {
         let mut living = RowMask::first(chunks[chunk].len()) & !below_new_len(chunk);
         if let Ok(found) = holes.binary_search_by_key(&start_of(chunk), |it| start_of(it.chunk)) {
             living = living & !holes[found].rows;
         }
-        for from in living.rows().map(|row| chunk.slot(row)) {
+        for from in living.rows().map(|row| chunk.location(row)) {
             let to = gaps.next().expect("there is a hole for each row past the new length");
             let entity = storage.pages.pages[from.page()].entities[from.row_in_page()];
             storage.pages.pages[to.page()].entities[to.row_in_page()] = entity;

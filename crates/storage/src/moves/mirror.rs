@@ -8,13 +8,13 @@ use std::collections::VecDeque;
 use std::ptr::swap_nonoverlapping;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::ids::IdVec;
 use crate::base::memory::copy_bytes;
 use crate::base::panics::AbortOnUnwind;
 use crate::layout::ids::{ChunkId, PageId, WINDOWS};
 use crate::layout::mask::{RowMask, set_bits};
-use crate::layout::page::{Page, Track};
+use crate::layout::page::{Column, Page};
 use crate::layout::storage::Storage;
 use crate::types::chunk_values::ChunkValues;
 use crate::types::reactions::Logs;
@@ -33,7 +33,7 @@ pub(crate) enum Purpose {
     World,
 }
 
-/// The source's values that cannot be copied as bytes, in the order of `Storage::all_tracks`.
+/// The source's values that cannot be copied as bytes, in the order of `Storage::all_columns`.
 pub(crate) struct Copies {
     rows: IdVec<ComponentId, Option<Box<dyn Staged>>>,
     chunk_values: VecDeque<Box<dyn ChunkValues>>,
@@ -44,18 +44,21 @@ impl Copies {
     pub(crate) fn make(source: &Storage, target: &Storage) -> Result<Self, SnapshotError> {
         let mut copies = Self { rows: IdVec::default(), chunk_values: VecDeque::new() };
         copies.rows.extend(source.registry.infos().map(|info| info.staging.map(|new| new())));
-        for (page, track) in source.all_tracks() {
-            if let Some(values) = &track.chunk_values {
+        for (page, column) in source.all_columns() {
+            if let Some(values) = &column.chunk_values {
                 copies.chunk_values.push_back(values.duplicate()?);
             }
-            let Some(staged) = &mut copies.rows[track.component] else { continue };
-            for chunk in chunks_of(page, track) {
-                if !(source.registry[track.component].transient
+            let Some(staged) = &mut copies.rows[column.component] else { continue };
+            for chunk in chunks_of(page, column) {
+                if !(source.registry[column.component].transient
                     && target.has_rows_of(source, chunk))
                 {
-                    // SAFETY: The list is of the track's type, and the chunk's rows are initialized.
+                    // SAFETY: The list is of the column's type, and the chunk's rows are initialized.
                     unsafe {
-                        staged.push_copies(track.address(chunk.slot(0)), source.chunks[chunk].len())
+                        staged.push_copies(
+                            column.address(chunk.location(0)),
+                            source.chunks[chunk].len(),
+                        )
                     }?;
                 }
             }
@@ -71,25 +74,25 @@ impl Copies {
         is_target: bool,
     ) {
         let (mut positions, version) = (vec![0; self.rows.len()], *present.version.get_mut());
-        for (page, track) in
-            source.all_tracks().filter(|it| source.registry[it.1.component].transient)
+        for (page, column) in
+            source.all_columns().filter(|it| source.registry[it.1.component].transient)
         {
-            let Some(staged) = &mut self.rows[track.component] else { continue };
-            let info = &source.registry[track.component];
-            let position = &mut positions[track.component.index()];
-            for chunk in chunks_of(page, track) {
+            let Some(staged) = &mut self.rows[column.component] else { continue };
+            let info = &source.registry[column.component];
+            let position = &mut positions[column.component.index()];
+            for chunk in chunks_of(page, column) {
                 if is_target && present.has_rows_of(source, chunk) {
                     continue;
                 }
                 for &entity in source.entities_in(chunk) {
-                    if let Some((old, slot)) = present.find(entity, info.type_id) {
-                        old.mark_changed(slot.chunk(), version);
+                    if let Some((old, location)) = present.find(entity, info.type_id) {
+                        old.mark_changed(location.chunk(), version);
                         let default = staged.address_of(*position).cast::<u8>();
                         // SAFETY: A living entity's row and the list each own a value of `info`'s
                         // type, and both are borrowed mutably.
                         unsafe {
                             swap_nonoverlapping(
-                                old.address(slot).cast(),
+                                old.address(location).cast(),
                                 default,
                                 info.layout.size(),
                             )
@@ -102,8 +105,8 @@ impl Copies {
     }
 }
 
-fn chunks_of(page: PageId, track: &Track) -> impl Iterator<Item = ChunkId> + use<> {
-    set_bits(track.present).map(move |window| page.chunk(window))
+fn chunks_of(page: PageId, column: &Column) -> impl Iterator<Item = ChunkId> + use<> {
+    set_bits(column.present).map(move |window| page.chunk(window))
 }
 
 impl Storage {
@@ -116,10 +119,10 @@ impl Storage {
     }
 
     /// Of the pages that are in use.
-    fn all_tracks(&self) -> impl Iterator<Item = (PageId, &Track)> {
+    fn all_columns(&self) -> impl Iterator<Item = (PageId, &Column)> {
         let pages = self.pages.pages.entries().filter(|(_, page)| page.occupied != 0);
         pages.flat_map(move |(id, page)| {
-            page.tracks.iter().map(move |it| (id, &self.pages.tracks[it.1]))
+            page.columns.iter().map(move |it| (id, &self.pages.columns[it.1]))
         })
     }
 
@@ -147,17 +150,17 @@ impl Storage {
         source: &Self,
         purpose: Purpose,
         copies: &mut Copies,
-        graveyard: &mut Graveyard,
+        drops: &mut PendingDrops,
     ) {
         let guard = AbortOnUnwind;
-        self.bury_rows(source, graveyard);
+        self.give_up_rows(source, drops);
         self.archetypes.copy_from(&source.archetypes, &self.registry);
         match purpose {
             Purpose::Snapshot => self.entities.outline_from(&source.entities),
             Purpose::World => self.entities.copy_from(&source.entities),
         }
         for surplus in source.pages.pages.len()..self.pages.pages.len() {
-            self.pages.erase(PageId::new(surplus), graveyard);
+            self.pages.erase(PageId::new(surplus), drops);
         }
         self.pages.pages.resize_with(source.pages.pages.len(), Page::default);
         self.chunks.resize(source.chunks.len(), Default::default());
@@ -165,14 +168,14 @@ impl Storage {
         for (id, page) in source.pages.pages.entries() {
             let is_empty = page.occupied | self.pages.pages[id].occupied == 0;
             if is_empty && purpose == Purpose::Snapshot {
-                // Nothing reads the tracks of a snapshot's empty page, so it need not have any.
+                // Nothing reads the columns of a snapshot's empty page, so it need not have any.
                 self.pages.pages[id].table = page.table;
                 continue;
             }
             let same_rows =
                 set_bits(page.occupied).filter(|&it| self.has_rows_of(source, id.chunk(it)));
             let same_rows = same_rows.fold(0, |bits, window| bits | 1 << window);
-            self.prepare_page(source, id, graveyard);
+            self.prepare_page(source, id, drops);
             for window in set_bits(page.occupied & !same_rows) {
                 self.mirror_entities(source, id.chunk(window), purpose);
             }
@@ -185,7 +188,7 @@ impl Storage {
         }
 
         self.groups.copy_from(&source.groups);
-        self.shared.copy_from(&source.shared, graveyard);
+        self.shared.copy_from(&source.shared, drops);
         self.sections.copy_from(&source.sections);
         self.recount_pages();
         self.copy_anchors(source);
@@ -195,17 +198,17 @@ impl Storage {
     }
 
     /// Gives up every row value that has a `Drop`, except transient ones that stay where they are.
-    fn bury_rows(&self, source: &Self, graveyard: &mut Graveyard) {
+    fn give_up_rows(&self, source: &Self, drops: &mut PendingDrops) {
         for (chunk, header) in self.live_chunks() {
             for &component in &self.archetype_of(header.group).retiring {
                 let info = &self.registry[component];
                 let is_kept = info.transient && self.has_rows_of(source, chunk);
                 let Some(drop) = info.reactions.drop.filter(|_| !is_kept) else { continue };
-                let track = self.pages.track(chunk.page(), component);
+                let column = self.pages.column(chunk.page(), component);
                 for row in 0..header.len() {
                     // SAFETY: The row is initialized, and `mirror` overwrites it or leaves it unused.
                     unsafe {
-                        graveyard.bury_erased(track.address(chunk.slot(row)), info.layout, drop)
+                        drops.push_erased(column.address(chunk.location(row)), info.layout, drop)
                     };
                 }
             }
@@ -213,12 +216,12 @@ impl Storage {
     }
 
     /// Makes the page one of the original's table, with room for its chunks and no component present.
-    fn prepare_page(&mut self, source: &Self, id: PageId, graveyard: &mut Graveyard) {
+    fn prepare_page(&mut self, source: &Self, id: PageId, drops: &mut PendingDrops) {
         let original = &source.pages.pages[id];
-        let columns = &source.archetypes.tables[original.table].columns;
-        if !self.pages.pages[id].has_columns(columns, &self.registry) {
-            self.pages.erase(id, graveyard);
-            self.pages.assign(id, original.table, columns, &self.registry);
+        let components = &source.archetypes.tables[original.table].components;
+        if !self.pages.pages[id].has_columns(components, &self.registry) {
+            self.pages.erase(id, drops);
+            self.pages.assign(id, original.table, components, &self.registry);
         }
         let needed = source.rows_in_use(id);
         if self.pages.pages[id].rows() < needed {
@@ -226,18 +229,18 @@ impl Storage {
         }
         let page = &mut self.pages.pages[id];
         (page.table, page.occupied) = (original.table, original.occupied);
-        for &(_, track) in &self.pages.pages[id].tracks {
-            let track = &mut self.pages.tracks[track];
-            if let Some(values) = &mut track.chunk_values {
-                set_bits(track.present).for_each(|window| values.clear(window, graveyard));
+        for &(_, column) in &self.pages.pages[id].columns {
+            let column = &mut self.pages.columns[column];
+            if let Some(values) = &mut column.chunk_values {
+                set_bits(column.present).for_each(|window| values.clear(window, drops));
             }
-            track.present = 0;
+            column.present = 0;
         }
     }
 
     /// Copies who is in the chunk's rows. Its header is still the old one.
     fn mirror_entities(&mut self, source: &Self, chunk: ChunkId, purpose: Purpose) {
-        let (first, entities) = (chunk.slot(0), source.entities_in(chunk));
+        let (first, entities) = (chunk.location(0), source.entities_in(chunk));
         let rows =
             &mut self.pages.pages[chunk.page()].entities[first.row_in_page()..][..entities.len()];
         if purpose == Purpose::World {
@@ -260,9 +263,9 @@ impl Storage {
 
     /// `same_rows` has a bit for each window for which `has_rows_of` held.
     fn mirror_page(&mut self, source: &Self, page: PageId, same_rows: u64, copies: &mut Copies) {
-        for &(component, from) in &source.pages.pages[page].tracks {
-            let (from, info) = (&source.pages.tracks[from], &source.registry[component]);
-            let to = self.pages.ensure_track(page, component, info);
+        for &(component, from) in &source.pages.pages[page].columns {
+            let (from, info) = (&source.pages.columns[from], &source.registry[component]);
+            let to = self.pages.ensure_column(page, component, info);
             to.present = from.present;
             if from.chunk_values.is_some() {
                 // What this replaces holds no value any more, so no `Drop` runs.
@@ -282,7 +285,8 @@ impl Storage {
                 // value that needs a drop, unless it is transient and kept. Without a staged list
                 // the type is plain or has no column, and an unchanged chunk has these bytes already.
                 unsafe {
-                    let (from, rows) = (from.address(chunk.slot(0)), to.address(chunk.slot(0)));
+                    let (from, rows) =
+                        (from.address(chunk.location(0)), to.address(chunk.location(0)));
                     match &mut copies.rows[component] {
                         Some(_) if info.transient && has_same_rows => {}
                         Some(staged) => staged.move_to(rows, len),

@@ -2,8 +2,8 @@
 #![allow(unsafe_code)]
 
 use crate::base::memory::{copy_bytes, with_known_size};
-use crate::layout::ids::Slot;
-use crate::layout::page::{Pages, Track};
+use crate::layout::ids::Location;
+use crate::layout::page::{Column, Pages};
 
 /// Rows that wait to be copied.
 #[derive(Default)]
@@ -12,8 +12,8 @@ pub(crate) struct Moves(Vec<Run>);
 /// Neighbouring rows of one chunk that go to neighbouring rows of another place.
 #[derive(Clone, Copy)]
 struct Run {
-    from: Slot,
-    to: Slot,
+    from: Location,
+    to: Location,
     len: u32,
 }
 
@@ -29,7 +29,7 @@ const ROWS_PER_START: usize = 3;
 impl Moves {
     /// The `len` rows must lie in one chunk on either side.
     #[inline]
-    pub(crate) fn push(&mut self, from: Slot, to: Slot, len: usize) {
+    pub(crate) fn push(&mut self, from: Location, to: Location, len: usize) {
         if let Some(last) = self.0.last_mut()
             && last.from.offset(last.len as usize) == from
             && last.to.offset(last.len as usize) == to
@@ -48,19 +48,19 @@ impl Moves {
     /// The pages must have room for all rows pushed, no row may be pushed twice in any role, and
     /// nobody else may use those rows during the call.
     pub(crate) unsafe fn copy(&mut self, pages: &Pages) {
-        self.0.sort_unstable_by_key(Run::route);
+        self.0.sort_unstable_by_key(Run::pages);
         let work = self.0.iter().map(|run| run.len as usize + ROWS_PER_START).sum();
         // SAFETY: The caller's duty.
         unsafe { share_columns(pages, &self.0, work) };
         // Neighbouring rows have their bits in one word, so this is left to one thread.
-        for_each_track(pages, &self.0, copy_enable_bits);
+        for_each_column(pages, &self.0, copy_enable_bits);
         self.0.clear();
     }
 }
 
 impl Run {
     #[inline]
-    fn route(&self) -> u64 {
+    fn pages(&self) -> u64 {
         (self.from.page().index() as u64) << 32 | self.to.page().index() as u64
     }
 }
@@ -70,16 +70,17 @@ impl Run {
 /// # Safety
 /// The pages must have room for both rows, which differ and which nobody else uses.
 #[inline]
-pub(crate) unsafe fn copy_row(pages: &Pages, from: Slot, to: Slot) {
+pub(crate) unsafe fn copy_row(pages: &Pages, from: Location, to: Location) {
     let source = &pages.pages[from.page()];
-    for &(component, track) in &pages.pages[to.page()].tracks {
-        let (source, track) = (&pages.tracks[source.track_id(component)], &pages.tracks[track]);
+    for &(component, column) in &pages.pages[to.page()].columns {
+        let (source, column) =
+            (&pages.columns[source.column_id(component)], &pages.columns[column]);
         if source.stride > 0 {
-            // SAFETY: The tracks are of one component, since the stand-in has no stride.
-            unsafe { copy_bytes(source.address(from), track.address(to), source.stride) };
+            // SAFETY: The columns are of one component, since the stand-in has no stride.
+            unsafe { copy_bytes(source.address(from), column.address(to), source.stride) };
         }
         if let Some(bits) = source.enable_bits.get(from.chunk().window()) {
-            track.set_enabled(to, bits.get(from.row()));
+            column.set_enabled(to, bits.get(from.row()));
         }
     }
 }
@@ -93,28 +94,28 @@ unsafe fn share_columns(pages: &Pages, runs: &[Run], work: usize) {
         let half = |runs| move || unsafe { share_columns(pages, runs, work / 2) };
         rayon::join(half(left), half(right));
     } else {
-        // SAFETY: The tracks are of these runs' pages; the rest is the caller's duty.
-        for_each_track(pages, runs, |from, to, runs| unsafe { copy_column(from, to, runs) });
+        // SAFETY: The columns are of these runs' pages; the rest is the caller's duty.
+        for_each_column(pages, runs, |from, to, runs| unsafe { copy_column(from, to, runs) });
     }
 }
 
-/// Calls `visit` with each track of a destination page, after the source's for the same component.
+/// Calls `visit` with each column of a destination page, after the source's for the same component.
 #[inline(always)]
-fn for_each_track(pages: &Pages, runs: &[Run], visit: impl Fn(&Track, &Track, &[Run])) {
-    for runs in runs.chunk_by(|a, b| a.route() == b.route()) {
+fn for_each_column(pages: &Pages, runs: &[Run], visit: impl Fn(&Column, &Column, &[Run])) {
+    for runs in runs.chunk_by(|a, b| a.pages() == b.pages()) {
         let source = &pages.pages[runs[0].from.page()];
         for block in runs.chunks(RUNS_PER_BLOCK) {
-            for &(component, to) in &pages.pages[runs[0].to.page()].tracks {
-                visit(&pages.tracks[source.track_id(component)], &pages.tracks[to], block);
+            for &(component, to) in &pages.pages[runs[0].to.page()].columns {
+                visit(&pages.columns[source.column_id(component)], &pages.columns[to], block);
             }
         }
     }
 }
 
 /// # Safety
-/// As for `Moves::copy`. The tracks are of one component, unless `from` is the stand-in.
+/// As for `Moves::copy`. The columns are of one component, unless `from` is the stand-in.
 #[inline]
-unsafe fn copy_column(from: &Track, to: &Track, runs: &[Run]) {
+unsafe fn copy_column(from: &Column, to: &Column, runs: &[Run]) {
     let (source, destination) = (from.data, to.data);
     with_known_size(
         from.stride,
@@ -136,7 +137,7 @@ unsafe fn copy_column(from: &Track, to: &Track, runs: &[Run]) {
 }
 
 #[inline]
-fn copy_enable_bits(from: &Track, to: &Track, runs: &[Run]) {
+fn copy_enable_bits(from: &Column, to: &Column, runs: &[Run]) {
     if !from.enable_bits.is_empty() {
         for run in runs {
             let bits = &from.enable_bits[run.from.chunk().window()];

@@ -4,7 +4,7 @@
 use super::edits::{BatchBuffers, Edit, Write};
 use crate::base::kernel::prefetch_value;
 use crate::base::memory::{Address, copy_bytes, with_known_size};
-use crate::layout::ids::Slot;
+use crate::layout::ids::Location;
 use crate::layout::storage::Storage;
 use crate::types::registry::BundleId;
 
@@ -38,13 +38,17 @@ pub(super) fn apply_writes(storage: &mut Storage, buffers: &mut BatchBuffers) {
 
 /// Scattered stores wait for their cache lines one after another, where these requests overlap.
 #[inline]
-fn prefetch_rows(storage: &Storage, bundle: BundleId, rows: impl Iterator<Item = Slot> + Clone) {
+fn prefetch_rows(
+    storage: &Storage,
+    bundle: BundleId,
+    rows: impl Iterator<Item = Location> + Clone,
+) {
     let Some(first) = rows.clone().next() else { return };
     for part in storage.registry.parts(bundle) {
-        let track = storage.pages.track(first.page(), part.component);
-        let column = track.data.cast::<u8>();
+        let column = storage.pages.column(first.page(), part.component);
+        let data = column.data.cast::<u8>();
         rows.clone()
-            .for_each(|it| prefetch_value(column.wrapping_add(it.row_in_page() * track.stride)));
+            .for_each(|it| prefetch_value(data.wrapping_add(it.row_in_page() * column.stride)));
     }
 }
 
@@ -58,30 +62,30 @@ fn prefetch_rows(storage: &Storage, bundle: BundleId, rows: impl Iterator<Item =
 pub(super) unsafe fn write_bundles(
     storage: &Storage,
     bundle: BundleId,
-    bundles: impl Iterator<Item = (Option<Address>, Slot)> + Clone,
+    bundles: impl Iterator<Item = (Option<Address>, Location)> + Clone,
     version: u64,
 ) {
     let Some((_, first)) = bundles.clone().next() else { return };
     for part in storage.registry.parts(bundle) {
         // A component that was removed again has no column here, so nothing is copied.
-        let track = storage.pages.track(first.page(), part.component);
-        if track.stride == 0 || !track.enable_bits.is_empty() {
-            for (_, slot) in bundles.clone() {
-                track.mark_changed(slot.chunk(), version);
-                track.set_enabled(slot, part.enabled);
+        let column = storage.pages.column(first.page(), part.component);
+        if column.stride == 0 || !column.enable_bits.is_empty() {
+            for (_, location) in bundles.clone() {
+                column.mark_changed(location.chunk(), version);
+                column.set_enabled(location, part.enabled);
             }
         }
-        let (column, offset) = (track.data, part.offset);
+        let (data, offset) = (column.data, part.offset);
         with_known_size(
-            track.stride,
+            column.stride,
             #[inline(always)]
             |stride| {
-                for (payload, slot) in bundles.clone() {
-                    track.mark_changed(slot.chunk(), version);
+                for (payload, location) in bundles.clone() {
+                    column.mark_changed(location.chunk(), version);
                     let Some(payload) = payload else { continue };
-                    // SAFETY: The part and the row are both one value of the track's component.
+                    // SAFETY: The part and the row are both one value of the column's component.
                     unsafe {
-                        let row = column.add(slot.row_in_page() * stride);
+                        let row = data.add(location.row_in_page() * stride);
                         copy_bytes(payload.add(offset), row, stride);
                     }
                 }

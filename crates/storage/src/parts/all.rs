@@ -4,7 +4,7 @@ use super::events::queues::Events;
 use super::part::{Hashes, StatePart};
 use super::resources::Resources;
 use super::systems::slots::Slots;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::{SnapshotError, Unhashable};
 
 macro_rules! parts {
@@ -34,8 +34,8 @@ macro_rules! parts {
                 $(self.$name.claim_names(&state.$name);)*
             }
 
-            fn replace_state(&mut self, state: PartStates, graveyard: &mut Graveyard) {
-                $(self.$name.replace_state(state.$name, graveyard);)*
+            fn replace_state(&mut self, state: PartStates, drops: &mut PendingDrops) {
+                $(self.$name.replace_state(state.$name, drops);)*
             }
 
             fn shrink_to_fit(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::hash::Hasher;
 
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::hasher::StateHasher;
 use crate::{SnapshotError, Unhashable};
 
@@ -19,8 +19,8 @@ pub(crate) trait StatePart: Default {
     /// Panics now, if at all, over a name that two types share.
     fn claim_names(&mut self, _state: &Self::State) {}
 
-    /// Runs none of the user's code: the old values go to the graveyard.
-    fn replace_state(&mut self, state: Self::State, graveyard: &mut Graveyard);
+    /// Runs none of the user's code: the old values go to the pending drops.
+    fn replace_state(&mut self, state: Self::State, drops: &mut PendingDrops);
 
     fn shrink_to_fit(&mut self) {}
 }

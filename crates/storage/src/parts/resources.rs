@@ -11,9 +11,9 @@ use hashbrown::HashMap;
 use super::part::{Hashes, StatePart};
 #[cfg(feature = "serde")]
 use crate::SaveError;
-use crate::base::cell::AccessCell;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::hasher::StateHasher;
+use crate::base::memory::AccessCell;
 #[cfg(feature = "serde")]
 use crate::encoding::values::ValueWriter;
 use crate::types::description::Names;
@@ -61,15 +61,15 @@ pub(crate) trait AnyResource: Any + Send + Sync {
 
 impl<R: Resource> AnyResource for AccessCell<R> {
     fn is_transient(&self) -> bool {
-        R::DESCRIPTION.transient
+        R::DESCRIPTOR.transient
     }
 
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        R::DESCRIPTION.hash_state(self.get(), hasher)
+        R::DESCRIPTOR.hash_state(self.get(), hasher)
     }
 
     fn duplicate(&self) -> Result<Box<dyn AnyResource>, SnapshotError> {
-        Ok(Box::new(Self::new(R::DESCRIPTION.duplicate(self.get())?)))
+        Ok(Box::new(Self::new(R::DESCRIPTOR.duplicate(self.get())?)))
     }
 
     fn index_in(&self, resources: &mut Resources) -> usize {
@@ -78,15 +78,15 @@ impl<R: Resource> AnyResource for AccessCell<R> {
 
     #[cfg(feature = "serde")]
     fn saved(&self, writer: &mut ValueWriter) -> Result<SavedValue, SaveError> {
-        let bytes = R::DESCRIPTION.saved(self.get(), writer)?;
-        Ok(SavedValue { of_type: R::DESCRIPTION.saved_type(), bytes })
+        let bytes = R::DESCRIPTOR.saved(self.get(), writer)?;
+        Ok(SavedValue { of_type: R::DESCRIPTOR.saved_type(), bytes })
     }
 }
 
 impl Resources {
     pub(crate) fn index_of<R: Resource>(&mut self) -> usize {
         *self.indices.entry(TypeId::of::<R>()).or_insert_with(|| {
-            let name = (R::DESCRIPTION.name)();
+            let name = (R::DESCRIPTOR.name)();
             self.names.claim("resource", &name, type_name::<R>());
             self.entries.push((name, None));
             self.entries.len() - 1
@@ -99,7 +99,7 @@ impl Resources {
         is_before_first_tick: bool,
     ) -> Option<R> {
         if is_before_first_tick && !*self.is_past_set_up.get_mut() {
-            note(&mut self.history.set_up, &(R::DESCRIPTION.name)());
+            note(&mut self.history.set_up, &(R::DESCRIPTOR.name)());
         }
         unbox(self.insert(Box::new(AccessCell::new(resource)))?)
     }
@@ -108,7 +108,7 @@ impl Resources {
         let index = *self.indices.get(&TypeId::of::<R>())?;
         let (name, entry) = &mut self.entries[index];
         let value = entry.take()?;
-        if !R::DESCRIPTION.transient {
+        if !R::DESCRIPTOR.transient {
             note(&mut self.history.removed, name);
         }
         unbox(value)
@@ -187,12 +187,12 @@ impl StatePart for Resources {
         state.values.iter().for_each(|value| _ = value.index_in(self));
     }
 
-    fn replace_state(&mut self, state: ResourceState, graveyard: &mut Graveyard) {
+    fn replace_state(&mut self, state: ResourceState, drops: &mut PendingDrops) {
         let ResourceState { values, history, kept } = state;
         for (_, value) in self.entries.iter_mut().filter(|(name, _)| !kept.contains(name)) {
-            graveyard.bury(value.take_if(|value| !value.is_transient()));
+            drops.push(value.take_if(|value| !value.is_transient()));
         }
-        values.into_iter().for_each(|value| graveyard.bury(self.insert(value)));
+        values.into_iter().for_each(|value| drops.push(self.insert(value)));
         if !Arc::ptr_eq(&self.history.set_up, &history.set_up) {
             history.set_up.iter().for_each(|name| note(&mut self.history.set_up, name));
         }

@@ -1,18 +1,16 @@
 //! The parts of a query that fetch: how each turns a run of rows into slices, and slices into items.
 #![allow(unsafe_code)]
 
-use std::any::Any;
 use std::marker::PhantomData;
 use std::slice;
 
 use super::access::{ArchetypeFilter, QueryAccess};
 use super::handles::Bit;
-use super::term::{ChunkView, Column, PageView, Term, component_term};
-use crate::base::cell::AccessCell;
+use super::term::{ChunkView, ColumnRef, PageView, Term, component_term};
 use crate::base::kernel::{prefetch_value, spread1};
+use crate::base::memory::AccessCell;
 use crate::layout::ids::CHUNK_ROWS;
 use crate::layout::mask::RowMask;
-use crate::types::chunk_values::TypedChunkValues;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::info::Erase;
 use crate::{
@@ -124,16 +122,14 @@ impl<'a> Run<'a> {
     /// # Safety
     /// `column` is the current one of `T` in the run's page.
     #[inline(always)]
-    unsafe fn first<T>(self, column: Column) -> *mut T {
+    unsafe fn first<T>(self, column: ColumnRef) -> *mut T {
         // SAFETY: The column has a `T` for every row of the page.
-        unsafe { column.data.cast::<T>().add(self.view.chunk.slot(self.start).row_in_page()) }
+        unsafe { column.data.cast::<T>().add(self.view.chunk.location(self.start).row_in_page()) }
     }
 
     #[inline(always)]
-    fn chunk_value<T: ChunkComponent>(self, column: Column) -> &'a AccessCell<Option<T>> {
-        let values = self.view.track(column).chunk_values.as_deref().map(|it| it as &dyn Any);
-        let typed = values.and_then(<dyn Any>::downcast_ref::<TypedChunkValues<T>>);
-        &typed.expect("the chunk has the component").0[self.view.chunk.window()]
+    fn chunk_value<T: ChunkComponent>(self, column: ColumnRef) -> &'a AccessCell<Option<T>> {
+        self.view.column(column).chunk_value(self.view.chunk)
     }
 }
 
@@ -164,8 +160,8 @@ macro_rules! fetch {
 macro_rules! prefetch {
     ($value:ty) => {
         #[inline(always)]
-        fn prefetch(column: Column, view: ChunkView<'_>, row: usize) {
-            let row_in_page = view.chunk.slot(row).row_in_page();
+        fn prefetch(column: ColumnRef, view: ChunkView<'_>, row: usize) {
+            let row_in_page = view.chunk.location(row).row_in_page();
             prefetch_value(column.data.cast::<$value>().wrapping_add(row_in_page));
         }
     };
@@ -195,7 +191,7 @@ impl QueryData for Entity {
     const SPANS_CHUNKS: bool = true;
     fetch!(
         |(), run| {
-            let first = run.view.chunk.slot(run.start);
+            let first = run.view.chunk.location(run.start);
             &run.view.storage.pages.pages[first.page()].entities[first.row_in_page()..][..run.len]
         },
         |rest| rest.split_off_first().copied()
@@ -204,7 +200,7 @@ impl QueryData for Entity {
     #[inline(always)]
     fn prefetch((): (), view: ChunkView<'_>, row: usize) {
         let entities = &view.storage.pages.pages[view.chunk.page()].entities;
-        prefetch_value(entities.as_ptr().wrapping_add(view.chunk.slot(row).row_in_page()));
+        prefetch_value(entities.as_ptr().wrapping_add(view.chunk.location(row).row_in_page()));
     }
 }
 
@@ -240,7 +236,7 @@ impl<T: Component> QueryData for Mut<'_, T> {
             require_mutable::<T>();
             // SAFETY: The rows are initialized, and the caller rules out every other borrow.
             let value = unsafe { slice::from_raw_parts_mut(run.first(column), run.len) };
-            let version = run.view.track(column).version(run.view.chunk);
+            let version = run.view.column(column).version(run.view.chunk);
             Mut { value, version, now: run.view.versions.now }
         },
         |rest| rest.split_off_first()
@@ -259,10 +255,10 @@ impl<T: Component> QueryData for &mut T {
     prefetch!(T);
     fetch!(
         |column, run| {
-            let (track, first) = (run.view.track(column), run.view.chunk);
-            track.mark_changed(first, run.view.versions.now);
+            let (stored, first) = (run.view.column(column), run.view.chunk);
+            stored.mark_changed(first, run.view.versions.now);
             for later in 1..run.len.div_ceil(CHUNK_ROWS) {
-                track.mark_changed(first.offset(later), run.view.versions.now);
+                stored.mark_changed(first.offset(later), run.view.versions.now);
             }
             // SAFETY: `Mut<T>` declares the same borrow, so the caller's promise covers it.
             unsafe { Mut::<T>::slices(column, run) }.value
@@ -271,8 +267,8 @@ impl<T: Component> QueryData for &mut T {
     );
 
     #[inline(always)]
-    fn mark_changed(column: Column, view: ChunkView<'_>) {
-        view.track(column).mark_changed(view.chunk, view.versions.now);
+    fn mark_changed(column: ColumnRef, view: ChunkView<'_>) {
+        view.column(column).mark_changed(view.chunk, view.versions.now);
     }
 }
 
@@ -288,7 +284,7 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
     fetch!(
         |column, run| {
             require_enable_bits::<T>();
-            let bits = &run.view.track(column).enable_bits[run.view.chunk.window()];
+            let bits = &run.view.column(column).enable_bits[run.view.chunk.window()];
             // SAFETY: `Mut<T>` declares the same borrow, and a disabled value is still initialized.
             let values = unsafe { Mut::<T>::slices(column, run) };
             Toggles { values, next: Bit { bits, row: run.start, not_send: PhantomData } }
@@ -298,24 +294,24 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
 }
 
 impl<T: Enableable> Term for AnyState<T> {
-    type Columns = Column;
+    type Columns = ColumnRef;
     const MASKED: bool = true;
 
     fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
         <&T>::declare(access)
     }
 
-    fn locate(page: PageView<'_>) -> Column {
+    fn locate(page: PageView<'_>) -> ColumnRef {
         page.column(T::INFO)
     }
 
     #[inline(always)]
-    fn rows(column: Column, chunk: ChunkView<'_>) -> RowMask {
+    fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
         chunk.present_rows(column)
     }
 
     #[inline(always)]
-    fn breaks(column: Column, chunk: ChunkView<'_>) -> RowMask {
+    fn breaks(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
         chunk.enabled_rows::<T>(column).edges()
     }
 }
@@ -347,9 +343,9 @@ impl<T: SharedComponent> QueryData for &Shared<T> {
     type ReadOnly = Self;
     fetch!(
         |column, run| {
-            let component = run.view.track(column).component;
-            let value = run.view.storage.shared_value(run.view.chunk, component);
-            value.and_then(|value| value.downcast()).expect("the chunk has the component")
+            let component = run.view.column(column).component;
+            let value = run.view.storage.shared_as(run.view.chunk, component);
+            value.expect("the chunk has the component")
         },
         |value| Some(*value)
     );
@@ -378,14 +374,14 @@ impl<T: ChunkComponent> QueryData for &mut PerChunk<T> {
     type Cursor<'a> = Option<&'a T>;
 
     #[inline(always)]
-    unsafe fn slices<'a>(column: Column, run: Run<'a>) -> Self::Slices<'a> {
-        run.view.track(column).mark_changed(run.view.chunk, run.view.versions.now);
+    unsafe fn slices<'a>(column: ColumnRef, run: Run<'a>) -> Self::Slices<'a> {
+        run.view.column(column).mark_changed(run.view.chunk, run.view.versions.now);
         // SAFETY: The caller rules out other borrows of the chunk, through other runs too.
         unsafe { run.chunk_value(column).get_unchecked_mut() }
     }
 
     #[inline(always)]
-    unsafe fn cursor<'a>(column: Column, run: Run<'a>) -> Self::Cursor<'a> {
+    unsafe fn cursor<'a>(column: ColumnRef, run: Run<'a>) -> Self::Cursor<'a> {
         run.chunk_value(column).get().as_ref()
     }
 

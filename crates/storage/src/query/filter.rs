@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::access::{ArchetypeFilter, QueryAccess};
-use super::term::{ChunkView, Column, PageView, Term, component_term};
+use super::term::{ChunkView, ColumnRef, PageView, Term, component_term};
 use crate::AnyComponent;
 use crate::layout::mask::RowMask;
 
@@ -66,7 +66,7 @@ impl<T: AnyComponent> Term for With<T> {
 }
 
 impl<T: AnyComponent> Term for Without<T> {
-    type Columns = Column;
+    type Columns = ColumnRef;
     const MASKED: bool = T::INFO.enableable;
 
     fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
@@ -75,18 +75,18 @@ impl<T: AnyComponent> Term for Without<T> {
         if Self::MASKED { ArchetypeFilter::any() } else { ArchetypeFilter::has(T::INFO, false) }
     }
 
-    fn locate(page: PageView<'_>) -> Column {
+    fn locate(page: PageView<'_>) -> ColumnRef {
         page.column(T::INFO)
     }
 
     #[inline(always)]
-    fn rows(column: Column, chunk: ChunkView<'_>) -> RowMask {
+    fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
         !chunk.enabled_rows::<T>(column)
     }
 }
 
 impl<T: AnyComponent> Term for Changed<T> {
-    type Columns = Column;
+    type Columns = ColumnRef;
     const MASKED: bool = true;
     const READS_VERSIONS: bool = true;
 
@@ -95,12 +95,12 @@ impl<T: AnyComponent> Term for Changed<T> {
         ArchetypeFilter::has(T::INFO, true)
     }
 
-    fn locate(page: PageView<'_>) -> Column {
+    fn locate(page: PageView<'_>) -> ColumnRef {
         page.column(T::INFO)
     }
 
     #[inline(always)]
-    fn rows(column: Column, chunk: ChunkView<'_>) -> RowMask {
+    fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
         RowMask::all_if(chunk.has_changed(column))
     }
 }

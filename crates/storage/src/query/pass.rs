@@ -7,7 +7,7 @@ use super::data::Run;
 use super::term::{ChunkView, Term, Versions};
 use crate::base::ids::IdVec;
 use crate::base::kernel::{Loop, prefetch_value};
-use crate::layout::ids::{CHUNK_ROWS, ChunkId, PageId, Slot};
+use crate::layout::ids::{CHUNK_ROWS, ChunkId, Location, PageId};
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
 use crate::{QueryData, QueryFilter};
@@ -77,8 +77,8 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
 
     /// Whether the query selects a row that is in use in a matching chunk.
     #[inline(always)]
-    pub(crate) fn selects(self, slot: Slot) -> bool {
-        !Self::MASKED || self.mask(slot.chunk()).contains(slot.row())
+    pub(crate) fn selects(self, location: Location) -> bool {
+        !Self::MASKED || self.mask(location.chunk()).contains(location.row())
     }
 
     #[inline(always)]
@@ -141,7 +141,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
             && let Some(&later) = chunks.get(CHUNKS_AHEAD)
         {
             prefetch_value(&self.storage.chunks[later]);
-            self.prefetch(later.slot(0));
+            self.prefetch(later.location(0));
         }
         Some(runs)
     }
@@ -161,8 +161,8 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
 
     /// Hints that a row of a matching chunk will be visited soon.
     #[inline(always)]
-    pub(super) fn prefetch(self, slot: Slot) {
-        D::prefetch(self.columns[slot.page()].0, self.view(slot.chunk()), slot.row());
+    pub(super) fn prefetch(self, location: Location) {
+        D::prefetch(self.columns[location.page()].0, self.view(location.chunk()), location.row());
     }
 
     /// Takes chunks off `ahead` up to the first with a selected row. The processor cannot foresee
@@ -188,11 +188,13 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     /// The query matches the chunk and selects the row. For `'a`, nobody else borrows the row
     /// against what `D` declares.
     #[inline(always)]
-    pub(crate) unsafe fn item(self, slot: Slot) -> D::Item<'a> {
-        let run = Run { view: self.view(slot.chunk()), start: slot.row(), len: 1 };
+    pub(crate) unsafe fn item(self, location: Location) -> D::Item<'a> {
+        let run = Run { view: self.view(location.chunk()), start: location.row(), len: 1 };
         // SAFETY: The columns are current, and so cover the page of every matching chunk. A run of
         // one row has no break, and it has a row to pop.
-        unsafe { D::pop(&mut D::cursor(self.columns.get_unchecked(slot.page().index()).0, run)) }
+        unsafe {
+            D::pop(&mut D::cursor(self.columns.get_unchecked(location.page().index()).0, run))
+        }
     }
 
     /// # Safety

@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::access::{ArchetypeFilter, QueryAccess};
 use crate::base::memory::Address;
-use crate::layout::ids::{ChunkId, PageId, TrackId};
+use crate::layout::ids::{ChunkId, ColumnId, PageId};
 use crate::layout::mask::RowMask;
-use crate::layout::page::Track;
+use crate::layout::page::Column;
 use crate::layout::storage::Storage;
 use crate::types::info::{ComponentInfo, Erase};
 
@@ -62,61 +62,61 @@ pub struct ChunkView<'a> {
 
 /// One component in one page. The default is in no chunk.
 #[derive(Clone, Copy)]
-pub struct Column {
+pub struct ColumnRef {
     pub(crate) data: Address,
-    track: TrackId,
+    id: ColumnId,
 }
 
-impl Default for Column {
+impl Default for ColumnRef {
     fn default() -> Self {
-        Self { data: Address(std::ptr::NonNull::dangling()), track: TrackId::default() }
+        Self { data: Address(std::ptr::NonNull::dangling()), id: ColumnId::default() }
     }
 }
 
 impl PageView<'_> {
-    pub(crate) fn column(self, info: &ComponentInfo) -> Column {
+    pub(crate) fn column(self, info: &ComponentInfo) -> ColumnRef {
         let Some(component) = self.storage.registry.component_id(info.type_id) else {
-            return Column::default();
+            return ColumnRef::default();
         };
-        let track = self.storage.pages.track_id(self.page, component);
-        Column { data: self.storage.pages.tracks[track].data, track }
+        let id = self.storage.pages.column_id(self.page, component);
+        ColumnRef { data: self.storage.pages.columns[id].data, id }
     }
 }
 
 impl<'a> ChunkView<'a> {
     #[inline(always)]
-    pub(crate) fn track(self, column: Column) -> &'a Track {
-        &self.storage.pages.tracks[column.track]
+    pub(crate) fn column(self, column: ColumnRef) -> &'a Column {
+        &self.storage.pages.columns[column.id]
     }
 
     #[inline(always)]
-    pub(crate) fn present_rows(self, column: Column) -> RowMask {
-        RowMask::all_if(self.track(column).is_in(self.chunk))
+    pub(crate) fn present_rows(self, column: ColumnRef) -> RowMask {
+        RowMask::all_if(self.column(column).is_in(self.chunk))
     }
 
     /// The rows that have `T`, switched on if it can be switched.
     #[inline(always)]
-    pub(crate) fn enabled_rows<T: Erase>(self, column: Column) -> RowMask {
+    pub(crate) fn enabled_rows<T: Erase>(self, column: ColumnRef) -> RowMask {
         if T::INFO.enableable {
-            self.track(column).enabled_rows(self.chunk)
+            self.column(column).enabled_rows(self.chunk)
         } else {
             self.present_rows(column)
         }
     }
 
     #[inline(always)]
-    pub(crate) fn has_changed(self, column: Column) -> bool {
-        let track = self.track(column);
-        let written = track.version(self.chunk).load(Relaxed);
+    pub(crate) fn has_changed(self, column: ColumnRef) -> bool {
+        let column = self.column(column);
+        let written = column.version(self.chunk).load(Relaxed);
         let moved = self.storage.chunks[self.chunk].rows_version;
-        track.is_in(self.chunk) && written.max(moved) > self.versions.last_run
+        column.is_in(self.chunk) && written.max(moved) > self.versions.last_run
     }
 }
 
 /// The items of a [`Term`] that needs one component, enabled unless `$any_state` is true.
 macro_rules! component_term {
     ($component:ty, $borrow:ident, any_state: $any_state:literal) => {
-        type Columns = $crate::query::term::Column;
+        type Columns = $crate::query::term::ColumnRef;
         const MASKED: bool = !$any_state && <$component>::INFO.enableable;
 
         fn declare(access: &mut QueryAccess) -> ArchetypeFilter {

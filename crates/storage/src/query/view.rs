@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut, Range};
 use super::cache::Cache;
 use super::pass::{Columns, Pass};
 use super::term::Versions;
-use crate::layout::ids::{ChunkId, Slot};
+use crate::layout::ids::{ChunkId, Location};
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
 use crate::{Entity, EntityError, NotSingle, QueryData, QueryFilter, SharedComponent};
@@ -88,7 +88,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// Whether the entity is alive and matches.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.slot(entity).is_ok()
+        self.location(entity).is_ok()
     }
 
     /// The item of the only matching entity, read-only.
@@ -155,17 +155,17 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
 
     /// The entity's row, if the query selects it.
     #[inline(always)]
-    pub(super) fn slot(&self, entity: Entity) -> Result<Slot, EntityError> {
+    pub(super) fn location(&self, entity: Entity) -> Result<Location, EntityError> {
         // A vacant record's place is in no page, so one check covers that too.
-        if let Some(slot) = self.storage.entities.slot_or_beyond(entity)
-            && self.cache.matches.contains(slot.chunk())
-            && (self.listed.start == 0 || is_listed(self.storage, self.chunks(), slot.chunk()))
-            && self.pass::<D>().selects(slot)
+        if let Some(location) = self.storage.entities.location_or_beyond(entity)
+            && self.cache.matches.contains(location.chunk())
+            && (self.listed.start == 0 || is_listed(self.storage, self.chunks(), location.chunk()))
+            && self.pass::<D>().selects(location)
         {
-            return Ok(slot);
+            return Ok(location);
         }
         std::hint::cold_path();
-        let is_alive = self.storage.entities.slot(entity).is_some();
+        let is_alive = self.storage.entities.location(entity).is_some();
         Err(if is_alive { EntityError::NotMatched(entity) } else { EntityError::NotAlive(entity) })
     }
 }

@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 
 use super::pass::Pass;
-use crate::layout::ids::{ChunkId, Slot};
+use crate::layout::ids::{ChunkId, Location};
 use crate::parallel::pace::{Pace, lane_count, lane_range};
 use crate::parallel::sink::Lanes;
 use crate::{Entity, EntityError, Lane, Query, QueryData, QueryFilter, Sink};
@@ -13,20 +13,20 @@ use crate::{Entity, EntityError, Lane, Query, QueryData, QueryFilter, Sink};
 const DELIVERIES_AHEAD: usize = 6;
 
 impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
-    /// One entity's item, read-only. Column addresses are cached, so nothing is searched.
+    /// One entity's item, read-only. ColumnRef addresses are cached, so nothing is searched.
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Result<<D::ReadOnly as QueryData>::Item<'_>, EntityError> {
-        let slot = self.slot(entity)?;
+        let location = self.location(entity)?;
         // SAFETY: The row is selected, and `&self` keeps the query's writers away.
-        Ok(unsafe { self.pass::<D::ReadOnly>().item(slot) })
+        Ok(unsafe { self.pass::<D::ReadOnly>().item(location) })
     }
 
     /// One entity's item.
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, EntityError> {
-        let slot = self.slot(entity)?;
+        let location = self.location(entity)?;
         // SAFETY: The row is selected, and `&mut self` rules out every other borrow.
-        Ok(unsafe { self.pass::<D>().item(slot) })
+        Ok(unsafe { self.pass::<D>().item(location) })
     }
 
     /// The items of several entities at once. An entity that is named twice is an error.
@@ -34,16 +34,16 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         &mut self,
         entities: [Entity; N],
     ) -> Result<[D::Item<'_>; N], EntityError> {
-        let mut slots = [Slot::default(); N];
+        let mut locations = [Location::default(); N];
         for (index, &entity) in entities.iter().enumerate() {
             if entities[..index].contains(&entity) {
                 return Err(EntityError::Repeated(entity));
             }
-            slots[index] = self.slot(entity)?;
+            locations[index] = self.location(entity)?;
         }
         let pass = self.pass::<D>();
         // SAFETY: As in `get_mut`, and distinct entities have distinct rows.
-        Ok(slots.map(|slot| unsafe { pass.item(slot) }))
+        Ok(locations.map(|location| unsafe { pass.item(location) }))
     }
 
     /// Calls `visit` for each entity, in query order, in a loop that the compiler can vectorize.
@@ -128,13 +128,14 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         sink: S,
         visit: impl Fn(Lane<'_, S>, D::Item<'_>, u32) + Sync,
     ) -> usize {
-        let key = |slot: Slot, message: u32| (slot.index() as u64) << 32 | u64::from(message);
-        let slot_of = |key: u64| Slot::new((key >> 32) as usize);
+        let key =
+            |location: Location, message: u32| (location.index() as u64) << 32 | u64::from(message);
+        let slot_of = |key: u64| Location::new((key >> 32) as usize);
         let mut undelivered = 0;
         self.cache.deliveries.clear();
         for (entity, message) in addressed {
-            match self.slot(entity) {
-                Ok(slot) => self.cache.deliveries.push(key(slot, message)),
+            match self.location(entity) {
+                Ok(location) => self.cache.deliveries.push(key(location, message)),
                 Err(_) => undelivered += 1,
             }
         }
@@ -157,10 +158,12 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
                 let end =
                     keys.partition_point(|&it| slot_of(it).chunk() <= chunks[chunks.len() - 1]);
                 let mut coming = keys[start..end].iter().map(|&key| slot_of(key));
-                coming.by_ref().take(DELIVERIES_AHEAD).for_each(|slot| pass.prefetch(slot));
+                coming.by_ref().take(DELIVERIES_AHEAD).for_each(|location| pass.prefetch(location));
                 let keys = keys[start..end].iter().copied();
                 let mut keys = keys
-                    .inspect(|_| coming.next().into_iter().for_each(|slot| pass.prefetch(slot)))
+                    .inspect(|_| {
+                        coming.next().into_iter().for_each(|location| pass.prefetch(location))
+                    })
                     .peekable();
                 let mut visit = |key: u64| {
                     // SAFETY: The row was selected when the pass began, and its chunk is this job's.
@@ -169,7 +172,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
                 };
                 for &chunk in if broadcasts.is_empty() { &[] } else { chunks } {
                     for row in pass.rows(chunk).rows() {
-                        for broadcast in broadcasts.iter().map(|&it| key(chunk.slot(row), it)) {
+                        for broadcast in broadcasts.iter().map(|&it| key(chunk.location(row), it)) {
                             while let Some(earlier) = keys.next_if(|&it| it < broadcast) {
                                 visit(earlier);
                             }

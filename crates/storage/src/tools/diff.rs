@@ -79,11 +79,16 @@ impl World {
     /// The hash of each component of a living entity.
     fn parts_of(&self, entity: Entity) -> Result<Option<Vec<Part>>, Unhashable> {
         let storage = &self.storage;
-        let Some(slot) = storage.entities.slot(entity) else { return Ok(None) };
-        let components = &storage.archetype_of(storage.chunks[slot.chunk()].group).components;
+        let Some(location) = storage.entities.location(entity) else { return Ok(None) };
+        let components = &storage.archetype_of(storage.chunks[location.chunk()].group).components;
         let parts = components.iter().map(|&component| {
             let mut hasher = StateHasher::default();
-            self.hash_values(slot.chunk(), component, slot.row()..slot.row() + 1, &mut hasher)?;
+            self.hash_values(
+                location.chunk(),
+                component,
+                location.row()..location.row() + 1,
+                &mut hasher,
+            )?;
             Ok((storage.registry.name(component).to_owned(), hasher.finish()))
         });
         parts.collect::<Result<_, _>>().map(Some)

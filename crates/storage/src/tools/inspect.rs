@@ -120,18 +120,18 @@ impl World {
     /// ```
     pub fn inspect(&self, entity: Entity) -> Result<Inspection, EntityError> {
         let storage = &self.storage;
-        let slot = storage.entities.slot(entity).ok_or(EntityError::NotAlive(entity))?;
-        let archetype = storage.archetype_of(storage.chunks[slot.chunk()].group);
+        let location = storage.entities.location(entity).ok_or(EntityError::NotAlive(entity))?;
+        let archetype = storage.archetype_of(storage.chunks[location.chunk()].group);
         let components =
             storage.registry.by_name(&archetype.components).into_iter().map(|component| {
-                let track = storage.pages.track(slot.page(), component);
+                let column = storage.pages.column(location.page(), component);
                 InspectedComponent {
                     name: storage.registry.name(component).to_owned(),
-                    value: match &track.chunk_values {
-                        Some(values) => values.print(slot.chunk().window()),
-                        None => storage.value(slot, component).and_then(|value| value.print()),
+                    value: match &column.chunk_values {
+                        Some(values) => values.print(location.chunk().window()),
+                        None => storage.value(location, component).and_then(|value| value.print()),
                     },
-                    enabled: track.enabled_rows(slot.chunk()).contains(slot.row()),
+                    enabled: column.enabled_rows(location.chunk()).contains(location.row()),
                 }
             });
         Ok(Inspection { entity, components: components.collect() })

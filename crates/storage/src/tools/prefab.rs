@@ -107,23 +107,24 @@ impl World {
         let mut members = vec![root];
         let mut components = Vec::new();
         while let Some(&entity) = members.get(components.len()) {
-            let slot = storage.entities.slot(entity).ok_or(PrefabError::NotAlive(entity))?;
-            let archetype = storage.archetype_of(storage.chunks[slot.chunk()].group);
+            let location =
+                storage.entities.location(entity).ok_or(PrefabError::NotAlive(entity))?;
+            let archetype = storage.archetype_of(storage.chunks[location.chunk()].group);
             let mut templates = Vec::new();
             for component in storage.registry.by_name(&archetype.components) {
                 let info = storage.registry.info(component);
-                let track = storage.pages.track(slot.page(), component);
+                let column = storage.pages.column(location.page(), component);
                 if entity == root && info.reactions.sets_parent() {
                     continue;
                 }
-                let template = match storage.value(slot, component) {
+                let template = match storage.value(location, component) {
                     Some(value) => value.template(),
-                    None => track.chunk_values.as_ref().map(|values| values.template()),
+                    None => column.chunk_values.as_ref().map(|values| values.template()),
                 };
                 let error =
                     if info.transient { PrefabError::NotDefault } else { PrefabError::NotClone };
                 let template = template.ok_or_else(|| error(entity, (info.rust_name)()))?;
-                let enabled = track.enabled_rows(slot.chunk()).contains(slot.row());
+                let enabled = column.enabled_rows(location.chunk()).contains(location.row());
                 templates.push(Kept { info, template, enabled });
             }
             components.push(templates);

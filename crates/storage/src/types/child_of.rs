@@ -36,7 +36,7 @@ pub trait Parent {}
 impl Parent for Entity {}
 
 impl Component for ChildOf {
-    const DESCRIPTION: Description<Self> =
+    const DESCRIPTOR: Description<Self> =
         crate::describe!(Self, || "throng::ChildOf".to_owned(), false, 1, None);
     const MUTABLE: bool = false;
 

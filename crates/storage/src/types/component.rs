@@ -69,7 +69,7 @@ use crate::Entity;
 )]
 pub trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTION: Description<Self>;
+    const DESCRIPTOR: Description<Self>;
     #[doc(hidden)]
     const ENABLEABLE: bool = false;
     #[doc(hidden)]
@@ -146,7 +146,7 @@ pub struct Disabled<T>(pub T);
 )]
 pub trait SharedComponent: Clone + Eq + Hash + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTION: Description<Self>;
+    const DESCRIPTOR: Description<Self>;
 
     #[doc(hidden)]
     fn map_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
@@ -186,7 +186,7 @@ pub struct Shared<T>(pub T);
 )]
 pub trait ChunkComponent: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTION: Description<Self>;
+    const DESCRIPTOR: Description<Self>;
 }
 
 /// A [`ChunkComponent`] in a bundle, a filter or (as `&PerChunk<T>` or `&mut PerChunk<T>`) a query.

@@ -42,7 +42,7 @@ use crate::{Entity, SnapshotError, Unhashable};
 )]
 pub trait Event: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTION: Description<Self>;
+    const DESCRIPTOR: Description<Self>;
     /// False for the additions or removals of a component that does not track them.
     #[doc(hidden)]
     const IS_SENT: bool = true;
@@ -57,12 +57,12 @@ pub trait Event: Sized + Send + Sync + 'static {
 
     #[doc(hidden)]
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        Self::DESCRIPTION.hash_state(self, hasher)
+        Self::DESCRIPTOR.hash_state(self, hasher)
     }
 
     #[doc(hidden)]
     fn duplicate(&self) -> Result<Self, SnapshotError> {
-        Self::DESCRIPTION.duplicate(self)
+        Self::DESCRIPTOR.duplicate(self)
     }
 
     #[cfg(feature = "serde")]
@@ -71,13 +71,13 @@ pub trait Event: Sized + Send + Sync + 'static {
         &self,
         writer: &mut crate::encoding::values::ValueWriter,
     ) -> Result<(), crate::SaveError> {
-        Self::DESCRIPTION.save(self, writer)
+        Self::DESCRIPTOR.save(self, writer)
     }
 
     #[cfg(feature = "serde")]
     #[doc(hidden)]
     fn load(input: &mut crate::types::saved::Input<'_>) -> Result<Self, crate::LoadError> {
-        input.value(&Self::DESCRIPTION)
+        input.value(&Self::DESCRIPTOR)
     }
 }
 

@@ -7,8 +7,8 @@ use std::hash::Hash;
 use super::event::Header;
 #[cfg(feature = "serde")]
 use crate::SaveError;
-use crate::base::cell::AccessCell;
 use crate::base::hasher::StateHasher;
+use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
 #[cfg(feature = "serde")]
 use crate::encoding::values::ValueWriter;
@@ -32,9 +32,9 @@ impl EventInfo {
             &Self {
                 type_id: TypeId::of::<E>(),
                 rust_name: type_name::<E>,
-                name: E::DESCRIPTION.name,
-                transient: E::DESCRIPTION.transient,
-                version: E::DESCRIPTION.version,
+                name: E::DESCRIPTOR.name,
+                transient: E::DESCRIPTOR.transient,
+                version: E::DESCRIPTOR.version,
                 new_list: || Box::new(AccessCell::new(Outbox::<E>::blank())),
             }
         }

@@ -130,23 +130,23 @@ impl<T: Component> Erase for T {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         enableable: T::ENABLEABLE,
         reactions: Reactions::of::<T>(),
-        staging: if T::DESCRIPTION.copy.is_some() && !T::DESCRIPTION.transient {
+        staging: if T::DESCRIPTOR.copy.is_some() && !T::DESCRIPTOR.transient {
             None
         } else {
             Some(new_staged::<T>)
         },
-        ..ComponentInfo::new::<T, T>(Kind::Row(|value| value.cast::<T>()), &T::DESCRIPTION)
+        ..ComponentInfo::new::<T, T>(Kind::Row(|value| value.cast::<T>()), &T::DESCRIPTOR)
     };
 }
 
 impl<T: SharedComponent> Erase for Shared<T> {
     const INFO: &'static ComponentInfo =
-        &ComponentInfo::new::<Self, T>(Kind::Shared(|value| value.cast::<Self>()), &T::DESCRIPTION);
+        &ComponentInfo::new::<Self, T>(Kind::Shared(|value| value.cast::<Self>()), &T::DESCRIPTOR);
 }
 
 impl<T: ChunkComponent> Erase for PerChunk<T> {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         chunk_value_bytes: size_of::<Option<T>>(),
-        ..ComponentInfo::new::<Self, T>(Kind::Chunk(new_chunk_values::<T>), &T::DESCRIPTION)
+        ..ComponentInfo::new::<Self, T>(Kind::Chunk(new_chunk_values::<T>), &T::DESCRIPTOR)
     };
 }

@@ -58,8 +58,8 @@ pub struct Removed<T> {
 }
 
 impl<T: Component> Event for Added<T> {
-    const DESCRIPTION: Description<Self> = Description {
-        name: || format!("Added<{}>", (T::DESCRIPTION.name)()),
+    const DESCRIPTOR: Description<Self> = Description {
+        name: || format!("Added<{}>", (T::DESCRIPTOR.name)()),
         ..Description::OPAQUE
     };
     const IS_SENT: bool = T::TRACK_ADDED;
@@ -101,10 +101,10 @@ struct Loss {
 }
 
 impl<T: Component> Event for Removed<T> {
-    const DESCRIPTION: Description<Self> = Description {
-        name: || format!("Removed<{}>", (T::DESCRIPTION.name)()),
-        transient: T::DESCRIPTION.transient,
-        version: T::DESCRIPTION.version,
+    const DESCRIPTOR: Description<Self> = Description {
+        name: || format!("Removed<{}>", (T::DESCRIPTOR.name)()),
+        transient: T::DESCRIPTOR.transient,
+        version: T::DESCRIPTOR.version,
         ..Description::OPAQUE
     };
     const IS_SENT: bool = T::TRACK_REMOVED;
@@ -115,11 +115,11 @@ impl<T: Component> Event for Removed<T> {
 
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         (self.entity, self.despawned).hash(hasher);
-        T::DESCRIPTION.hash_state(&self.value, hasher)
+        T::DESCRIPTOR.hash_state(&self.value, hasher)
     }
 
     fn duplicate(&self) -> Result<Self, SnapshotError> {
-        Ok(Self { value: T::DESCRIPTION.duplicate(&self.value)?, ..*self })
+        Ok(Self { value: T::DESCRIPTOR.duplicate(&self.value)?, ..*self })
     }
 
     #[cfg(feature = "serde")]
@@ -128,13 +128,13 @@ impl<T: Component> Event for Removed<T> {
         writer: &mut crate::encoding::values::ValueWriter,
     ) -> Result<(), crate::SaveError> {
         writer.write_plain(&Loss { entity: self.entity, despawned: self.despawned });
-        T::DESCRIPTION.save(&self.value, writer)
+        T::DESCRIPTOR.save(&self.value, writer)
     }
 
     #[cfg(feature = "serde")]
     fn load(input: &mut crate::types::saved::Input<'_>) -> Result<Self, crate::LoadError> {
         let Loss { entity, despawned } = input.plain()?;
-        Ok(Self { entity, despawned, value: input.value(&T::DESCRIPTION)? })
+        Ok(Self { entity, despawned, value: input.value(&T::DESCRIPTOR)? })
     }
 }
 
@@ -151,7 +151,7 @@ pub struct Vanished {
 }
 
 impl Event for Vanished {
-    const DESCRIPTION: Description<Self> = Description {
+    const DESCRIPTOR: Description<Self> = Description {
         name: || "throng::Vanished".to_owned(),
         transient: true,
         ..Description::OPAQUE

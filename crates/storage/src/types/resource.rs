@@ -22,14 +22,14 @@ use super::description::{Description, short_name};
 )]
 pub trait Resource: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTION: Description<Self>;
+    const DESCRIPTOR: Description<Self>;
 }
 
 // So that a counter or a flag can be a system's `Local` as it is.
 macro_rules! plain_resources {
     ($($type:ty),*) => {$(
         impl Resource for $type {
-            const DESCRIPTION: Description<Self> = crate::describe!(Self, short_name::<Self>, false, 1, None);
+            const DESCRIPTOR: Description<Self> = crate::describe!(Self, short_name::<Self>, false, 1, None);
         }
     )*};
 }

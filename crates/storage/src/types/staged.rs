@@ -35,7 +35,7 @@ impl<T: Component> Staged for VecDeque<T> {
     unsafe fn push_copies(&mut self, rows: Address, count: usize) -> Result<(), SnapshotError> {
         // SAFETY: The caller's duty.
         for value in unsafe { std::slice::from_raw_parts(rows.cast::<T>(), count) } {
-            let description = &T::DESCRIPTION;
+            let description = &T::DESCRIPTOR;
             self.push_back(if description.transient {
                 description.fresh()
             } else {

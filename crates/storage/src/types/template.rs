@@ -45,11 +45,11 @@ impl<T: Component> Template for ComponentTemplate<T> {
 
     fn stage<'s>(&self, arena: &'s Bump, relink: LinkVisitor<'_>) -> NewValue<'s> {
         let value = match &self.value {
-            Some(value) => T::DESCRIPTION.duplicate(value).map(|mut copy| {
+            Some(value) => T::DESCRIPTOR.duplicate(value).map(|mut copy| {
                 visit_component(&mut copy, relink);
                 copy
             }),
-            None => T::DESCRIPTION.fresh(),
+            None => T::DESCRIPTOR.fresh(),
         };
         NewValue::in_arena(arena, value.expect("the prefab was refused otherwise"))
     }
@@ -83,7 +83,7 @@ impl<T: ChunkComponent> Template for PerChunk<T> {
 
 /// `None` if the type lacks `Clone` or, if it is transient, `Default`.
 pub(crate) fn component_template<T: Component>(value: &T) -> Option<Box<dyn Template>> {
-    let description = &T::DESCRIPTION;
+    let description = &T::DESCRIPTOR;
     let value = if description.transient {
         description.default.or(description.unit).map(|_| None)?
     } else {

@@ -23,16 +23,16 @@ pub(crate) trait Value: Any + Send + Sync {
 
 impl<T: Component> Value for T {
     fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        T::DESCRIPTION.hash_state(self, hasher)
+        T::DESCRIPTOR.hash_state(self, hasher)
     }
 
     fn print(&self) -> Option<String> {
-        T::DESCRIPTION.print(self)
+        T::DESCRIPTOR.print(self)
     }
 
     #[cfg(feature = "serde")]
     fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError> {
-        T::DESCRIPTION.save(self, writer)
+        T::DESCRIPTOR.save(self, writer)
     }
 
     fn template(&self) -> Option<Box<dyn Template>> {
@@ -47,12 +47,12 @@ impl<T: SharedComponent> Value for Shared<T> {
     }
 
     fn print(&self) -> Option<String> {
-        T::DESCRIPTION.print(&self.0)
+        T::DESCRIPTOR.print(&self.0)
     }
 
     #[cfg(feature = "serde")]
     fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError> {
-        T::DESCRIPTION.save(&self.0, writer)
+        T::DESCRIPTOR.save(&self.0, writer)
     }
 
     fn template(&self) -> Option<Box<dyn Template>> {

@@ -42,7 +42,7 @@ impl World {
         // The hint may be a lie, so it is trusted only with a little memory.
         let mut entities = Vec::with_capacity(bundles.size_hint().0.min(1 << 20));
         let Some(first) = bundles.next() else { return entities };
-        // This also finds the route, which the others can then take directly.
+        // This also finds the transition, which the others can then take directly.
         entities.push(self.spawn(first));
         if short_cuts::spawn_all(self, &mut bundles, &mut entities) {
             return entities;
@@ -122,8 +122,8 @@ impl World {
 
     /// The entity's value of a shared component; `None` if it has none or is dead.
     pub fn get_shared<T: crate::SharedComponent>(&self, entity: Entity) -> Option<&T> {
-        let (track, slot) = self.storage.find(entity, TypeId::of::<crate::Shared<T>>())?;
-        self.storage.shared_value(slot.chunk(), track.component)?.downcast()
+        let (column, location) = self.storage.find(entity, TypeId::of::<crate::Shared<T>>())?;
+        self.storage.shared_value(location.chunk(), column.component)?.downcast()
     }
 
     /// Whether the entity is alive and has the component, enabled or not.
@@ -136,7 +136,9 @@ impl World {
     #[inline]
     pub fn is_enabled<T: Enableable>(&self, entity: Entity) -> bool {
         let found = self.storage.find(entity, TypeId::of::<T>());
-        found.is_some_and(|(track, slot)| track.enabled_rows(slot.chunk()).contains(slot.row()))
+        found.is_some_and(|(column, location)| {
+            column.enabled_rows(location.chunk()).contains(location.row())
+        })
     }
 
     /// Switches a component on or off. Nothing moves.
@@ -149,9 +151,9 @@ impl World {
         require_enable_bits::<T>();
         let version = *self.storage.version.get_mut();
         match self.storage.find(entity, TypeId::of::<T>()) {
-            Some((track, slot)) => {
-                track.set_enabled(slot, enabled);
-                track.mark_changed(slot.chunk(), version);
+            Some((column, location)) => {
+                column.set_enabled(location, enabled);
+                column.mark_changed(location.chunk(), version);
                 Ok(())
             }
             None if self.contains(entity) => {
@@ -164,7 +166,7 @@ impl World {
     /// Whether the entity is alive.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.storage.entities.slot(entity).is_some()
+        self.storage.entities.location(entity).is_some()
     }
 
     /// The number of living entities.

@@ -65,17 +65,17 @@ impl World {
         if info.transient {
             return Ok(());
         }
-        let track = storage.pages.track(chunk.page(), component);
+        let column = storage.pages.column(chunk.page(), component);
         let disabled =
-            !track.enabled_rows(chunk) & RowMask::first(rows.end) & !RowMask::first(rows.start);
+            !column.enabled_rows(chunk) & RowMask::first(rows.end) & !RowMask::first(rows.start);
         hasher.write_usize(disabled.count());
         disabled.rows().for_each(|row| hasher.write_usize(row - rows.start));
-        if let Some(values) = &track.chunk_values {
+        if let Some(values) = &column.chunk_values {
             values.hash_state(chunk.window(), hasher)?;
         }
         let distinct = if info.is_row() { rows.len() } else { 1 };
         let mut values =
-            rows.take(distinct).filter_map(|row| storage.value(chunk.slot(row), component));
+            rows.take(distinct).filter_map(|row| storage.value(chunk.location(row), component));
         values.try_for_each(|value| value.hash_state(hasher))
     }
 
@@ -123,7 +123,7 @@ impl World {
                 storage.registry.by_name(&storage.archetype_of(header.group).components);
             for component in components.into_iter().filter(|&it| !storage.registry[it].transient) {
                 let written =
-                    storage.pages.track(chunk.page(), component).version(chunk).load(Relaxed);
+                    storage.pages.column(chunk.page(), component).version(chunk).load(Relaxed);
                 hasher.write_usize(seen_by(written.max(header.rows_version)));
             }
         }

@@ -2,7 +2,7 @@
 
 use std::any::type_name;
 
-use crate::base::cell::AccessCell;
+use crate::base::memory::AccessCell;
 use crate::parts::resources::ResourceIndex;
 use crate::{Resource, World};
 

@@ -106,10 +106,10 @@ impl Selection<'_> {
             return;
         };
         for (chunk, rows) in self.chunks {
-            let track = storage.pages.track(chunk.page(), component);
-            if track.is_in(chunk) {
-                track.enable_bits[chunk.window()].set_rows(rows, enabled);
-                track.mark_changed(chunk, version);
+            let column = storage.pages.column(chunk.page(), component);
+            if column.is_in(chunk) {
+                column.enable_bits[chunk.window()].set_rows(rows, enabled);
+                column.mark_changed(chunk, version);
             }
         }
     }

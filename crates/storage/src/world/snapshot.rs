@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::definition::Phase;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::panics::DelayedPanic;
 use crate::layout::storage::{Storage, WorldId};
 use crate::moves::mirror::{Copies, Purpose};
@@ -53,7 +53,7 @@ impl Snapshot {
 /// Sends a `Vanished` event for each of the entities that is not alive in `next`.
 pub(crate) fn report_vanished(at_risk: Vec<Entity>, next: &Storage, events: &mut Events) {
     if let Some(outbox) = events.outbox_in_use() {
-        for entity in at_risk.into_iter().filter(|&it| next.entities.slot(it).is_none()) {
+        for entity in at_risk.into_iter().filter(|&it| next.entities.location(it).is_none()) {
             outbox.send(Vanished { entity });
         }
     }
@@ -145,13 +145,13 @@ impl World {
 
         let at_risk = self.entities_at_risk(&source.storage);
         copies.keep_transient_values(&source.storage, &mut self.storage, unrelated.is_none());
-        let mut graveyard = std::mem::take(&mut self.storage.graveyard);
+        let mut drops = std::mem::take(&mut self.storage.drops);
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
-        target.mirror(&source.storage, purpose, &mut copies, &mut graveyard);
+        target.mirror(&source.storage, purpose, &mut copies, &mut drops);
         report_vanished(at_risk, target, &mut self.parts.events);
         self.hierarchy.copy_from(&source.hierarchy);
-        graveyard.bury(copies);
-        self.install(unrelated, lineage, source.tick, state, graveyard);
+        drops.push(copies);
+        self.install(unrelated, lineage, source.tick, state, drops);
         Ok(())
     }
 
@@ -168,22 +168,22 @@ impl World {
         lineage: WorldId,
         tick: u64,
         state: PartStates,
-        mut graveyard: Graveyard,
+        mut drops: PendingDrops,
     ) {
         if let Some(mut storage) = storage {
             let old = &self.storage;
             (storage.identity, storage.kernel, storage.timeline) =
                 (old.identity.clone(), old.kernel, old.timeline);
-            graveyard.bury(Box::new(std::mem::replace(&mut self.storage, storage)));
+            drops.push(Box::new(std::mem::replace(&mut self.storage, storage)));
         }
         self.storage.lineage = lineage;
         self.storage.timeline += 1;
         (self.tick, self.phase) = (tick, Phase::Between);
-        self.parts.replace_state(state, &mut graveyard);
+        self.parts.replace_state(state, &mut drops);
 
         let mut panic = DelayedPanic::default();
-        graveyard.drop_all(&mut panic);
-        self.storage.graveyard = graveyard;
+        drops.drop_all(&mut panic);
+        self.storage.drops = drops;
         panic.resume();
     }
 }
@@ -200,7 +200,7 @@ mod tests {
     struct Gold(u32);
 
     impl Component for Gold {
-        const DESCRIPTION: Description<Self> =
+        const DESCRIPTOR: Description<Self> =
             crate::describe!(Self, || "Gold".to_owned(), false, 1, None);
     }
 
@@ -212,16 +212,21 @@ mod tests {
         let mut snapshot = world.snapshot().unwrap();
 
         // A value that is written without leaving a version behind shows whether a chunk is copied.
-        let (track, slot) = world.storage.find(unchanged, TypeId::of::<Gold>()).unwrap();
-        let (component, version) = (track.component, track.version(slot.chunk()).load(Relaxed));
-        let column = |copy: &World| copy.storage.pages.track(slot.page(), component).data.0;
-        let before = column(&snapshot.copy);
+        let (column, location) = world.storage.find(unchanged, TypeId::of::<Gold>()).unwrap();
+        let (component, version) =
+            (column.component, column.version(location.chunk()).load(Relaxed));
+        let data = |copy: &World| copy.storage.pages.column(location.page(), component).data.0;
+        let before = data(&snapshot.copy);
         *world.get_mut(unchanged).unwrap() = Gold(99);
-        world.storage.pages.track(slot.page(), component).mark_changed(slot.chunk(), version);
+        world
+            .storage
+            .pages
+            .column(location.page(), component)
+            .mark_changed(location.chunk(), version);
 
         *world.get_mut(changed).unwrap() = Gold(2);
         world.snapshot_into(&mut snapshot).unwrap();
-        assert_eq!(column(&snapshot.copy), before);
+        assert_eq!(data(&snapshot.copy), before);
         let mut copy = World::new();
         copy.restore(&snapshot).unwrap();
         assert_eq!([unchanged, changed].map(|it| copy.get::<Gold>(it).unwrap().0), [1, 2]);

@@ -27,6 +27,7 @@ const STACKS: &[(&str, &[&str])] = &[(
         "parts",
         "world",
         "tools",
+        "for_schedule",
         "__private",
     ],
 )];

@@ -5,10 +5,10 @@
 
 use super::ledger::Ledger;
 use super::report::Lag;
-#[cfg(feature = "serde")]
-use crate::base::cell::AccessCell;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
 use crate::base::hasher::StateHasher;
+#[cfg(feature = "serde")]
+use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
 #[cfg(feature = "serde")]
 use crate::encoding::values::Run;
@@ -108,15 +108,15 @@ impl Queue {
     }
 
     /// Takes on the state of a queue of the same name, or of a new one, unless it is transient.
-    pub(super) fn replace(&mut self, new: Option<Self>, graveyard: &mut Graveyard) {
-        let Some(info) = self.info().filter(|it| !it.transient) else { return graveyard.bury(new) };
+    pub(super) fn replace(&mut self, new: Option<Self>, drops: &mut PendingDrops) {
+        let Some(info) = self.info().filter(|it| !it.transient) else { return drops.push(new) };
         let mut new = match new {
             Some(new) if new.info().is_some() => new,
             other => Self::empty(info, other.map(|it| it.ledger).unwrap_or_default()),
         };
         new.ledger.onlookers = std::mem::take(&mut self.ledger.onlookers);
         new.ledger.onlookers.rewind(new.ledger.first, new.sent());
-        graveyard.bury(std::mem::replace(self, new));
+        drops.push(std::mem::replace(self, new));
     }
 }
 

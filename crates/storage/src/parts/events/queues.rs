@@ -8,8 +8,8 @@ use hashbrown::HashMap;
 use super::ledger::Ledger;
 use super::queue::{Queue, QueueType};
 use super::report::Lag;
-use crate::base::cell::AccessCell;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
+use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
 use crate::parts::part::{Hashes, StatePart};
 use crate::parts::systems::roster::Roster;
@@ -143,7 +143,7 @@ impl StatePart for Events {
     }
 
     /// The queues keep their onlookers.
-    fn replace_state(&mut self, state: Vec<Queue>, graveyard: &mut Graveyard) {
+    fn replace_state(&mut self, state: Vec<Queue>, drops: &mut PendingDrops) {
         self.dormant.clear();
         let mut new = HashMap::new();
         for queue in state {
@@ -153,7 +153,7 @@ impl StatePart for Events {
             };
         }
         for (index, (_, queue)) in self.queues.iter_mut().enumerate() {
-            queue.replace(new.remove(&index), graveyard);
+            queue.replace(new.remove(&index), drops);
         }
     }
 

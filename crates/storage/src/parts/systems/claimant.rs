@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::key::SystemKey;
 use crate::Resource;
-use crate::base::cell::AccessCell;
+use crate::base::memory::AccessCell;
 
 /// A system or a run condition that keeps something in the world.
 pub struct Claimant {

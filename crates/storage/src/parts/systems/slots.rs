@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::by_key::ByKey;
 use super::roster::Roster;
-use crate::base::cell::AccessCell;
-use crate::base::graveyard::Graveyard;
+use crate::base::drops::PendingDrops;
+use crate::base::memory::AccessCell;
 use crate::parts::part::{Hashes, StatePart};
 use crate::parts::resources::AnyResource;
 use crate::{Resource, SnapshotError, Unhashable};
@@ -33,8 +33,8 @@ impl StatePart for Slots {
         })
     }
 
-    fn replace_state(&mut self, state: Self, graveyard: &mut Graveyard) {
-        graveyard.bury(std::mem::replace(self, state));
+    fn replace_state(&mut self, state: Self, drops: &mut PendingDrops) {
+        drops.push(std::mem::replace(self, state));
     }
 
     fn copy_state(&self) -> Result<Self, SnapshotError> {

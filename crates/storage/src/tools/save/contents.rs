@@ -295,7 +295,7 @@ impl SaveContents {
     }
 
     fn families(&self) -> Result<BTreeMap<Entity, Vec<Entity>>, LoadError> {
-        let (name, mut parents) = ((ChildOf::DESCRIPTION.name)(), BTreeMap::new());
+        let (name, mut parents) = ((ChildOf::DESCRIPTOR.name)(), BTreeMap::new());
         for chunk in &self.body.chunks {
             let column = chunk.columns.iter().find(|it| self.type_of(it).name == name);
             let Some((column, run)) = column.and_then(|it| Some((it, it.values.run()?))) else {

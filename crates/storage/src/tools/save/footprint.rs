@@ -9,7 +9,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::Entity;
 use crate::layout::chunk::Chunk;
 use crate::layout::ids::{CHUNK_ROWS, WINDOWS};
-use crate::layout::page::Track;
+use crate::layout::page::Column;
 use crate::layout::storage::Storage;
 use crate::layout::table::PageShape;
 use crate::types::registry::{ComponentId, Registry};
@@ -96,8 +96,8 @@ impl TableFootprint {
         } else {
             pages * shape.rows_for(self.chunks * CHUNK_ROWS, self.pages()) as u64
         };
-        let tracks = self.components.iter().map(|&it| Track::bytes_for(&registry[it]) as u64);
-        let page_bytes = (WINDOWS * size_of::<Chunk>()) as u64 + tracks.sum::<u64>();
+        let columns = self.components.iter().map(|&it| Column::bytes_for(&registry[it]) as u64);
+        let page_bytes = (WINDOWS * size_of::<Chunk>()) as u64 + columns.sum::<u64>();
         let row_bytes = (shape.row_bytes + size_of::<Entity>()) as u64;
         rows.saturating_mul(row_bytes).saturating_add(pages.saturating_mul(page_bytes))
     }

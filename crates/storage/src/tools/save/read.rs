@@ -40,7 +40,7 @@ impl World {
         }
         let budget = schema.memory_limit.unwrap_or(default_budget(length));
         let storage = RowLoader::load(&body, schema, budget, &mut self.parts.events)?;
-        if schema.current_name(&(ChildOf::DESCRIPTION.name)()).is_none() {
+        if schema.current_name(&(ChildOf::DESCRIPTOR.name)()).is_none() {
             body.children.clear();
         }
         let hierarchy = load_hierarchy(&storage, &body)?;
@@ -62,7 +62,7 @@ fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError
     let parent_of = |entity| storage.get::<ChildOf>(entity).map(|it| it.0);
     for &index in &body.children {
         match storage.entities.living_at(index).and_then(|child| Some((child, parent_of(child)?))) {
-            Some((child, parent)) if storage.entities.slot(parent).is_some() => {
+            Some((child, parent)) if storage.entities.location(parent).is_some() => {
                 hierarchy.attach(child, parent)
             }
             _ => {

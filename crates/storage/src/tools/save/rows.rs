@@ -33,7 +33,7 @@ pub(super) struct RowLoader<'a> {
     spent: u64,
 }
 
-struct Column<'a> {
+struct LoadedColumn<'a> {
     component: ComponentId,
     saved: &'a SavedColumn,
     values: Loaded,
@@ -163,10 +163,10 @@ impl<'a> RowLoader<'a> {
         }
         std::mem::forget(guard);
 
-        for Column { component, values, .. } in columns.into_iter().filter(|_| is_in_place) {
-            let track = self.storage.pages.track_id(window.page(), component);
+        for LoadedColumn { component, values, .. } in columns.into_iter().filter(|_| is_in_place) {
+            let column = self.storage.pages.column_id(window.page(), component);
             if let (Loaded::Chunk(Some(value)), Some(values)) =
-                (values, &mut self.storage.pages.tracks[track].chunk_values)
+                (values, &mut self.storage.pages.columns[column].chunk_values)
             {
                 values.set(window.window(), value);
             }
@@ -175,8 +175,11 @@ impl<'a> RowLoader<'a> {
     }
 
     /// Sorted by component.
-    fn decode_columns<'s>(&mut self, chunk: &'s SavedChunk) -> Result<Vec<Column<'s>>, LoadError> {
-        let mut columns: Vec<Column<'s>> = Vec::new();
+    fn decode_columns<'s>(
+        &mut self,
+        chunk: &'s SavedChunk,
+    ) -> Result<Vec<LoadedColumn<'s>>, LoadError> {
+        let mut columns: Vec<LoadedColumn<'s>> = Vec::new();
         for saved in &chunk.columns {
             let Some((of_type, component, loader)) = self.saved_type(saved.component)? else {
                 continue;
@@ -191,13 +194,13 @@ impl<'a> RowLoader<'a> {
                 &saved.values,
                 chunk.entities.len(),
             )?;
-            columns.push(Column { component, saved, values });
+            columns.push(LoadedColumn { component, saved, values });
         }
         columns.sort_unstable_by_key(|column| column.component);
         Ok(columns)
     }
 
-    fn group_of(&mut self, columns: &[Column<'_>]) -> GroupId {
+    fn group_of(&mut self, columns: &[LoadedColumn<'_>]) -> GroupId {
         let storage = &mut self.storage;
         let components: Vec<_> = columns.iter().map(|column| column.component).collect();
         let archetype = storage.archetypes.find_or_add(&components, &storage.registry);
@@ -228,19 +231,19 @@ impl<'a> RowLoader<'a> {
         group: GroupId,
         entity: Entity,
         row: usize,
-        columns: &mut [Column<'_>],
+        columns: &mut [LoadedColumn<'_>],
     ) {
-        let slot = self.storage.push_row(group, entity);
-        self.storage.entities.set_place(entity, Place::Row(slot));
-        for Column { component, saved, values, .. } in columns {
-            let track = self.storage.pages.track(slot.page(), *component);
-            if row == 0 || slot.row() == 0 {
-                track.version(slot.chunk()).fetch_max(saved.change_version, Relaxed);
+        let location = self.storage.push_row(group, entity);
+        self.storage.entities.set_place(entity, Place::Row(location));
+        for LoadedColumn { component, saved, values, .. } in columns {
+            let column = self.storage.pages.column(location.page(), *component);
+            if row == 0 || location.row() == 0 {
+                column.version(location.chunk()).fetch_max(saved.change_version, Relaxed);
             }
-            track.set_enabled(slot, !RowMask(saved.disabled).contains(row));
+            column.set_enabled(location, !RowMask(saved.disabled).contains(row));
             if let Loaded::Rows(staged) = values {
                 // SAFETY: The row is new, and a component's loader gives values of its own type.
-                unsafe { staged.move_to(track.address(slot), 1) };
+                unsafe { staged.move_to(column.address(location), 1) };
             }
         }
     }

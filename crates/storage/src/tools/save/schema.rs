@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::format::SavedValues;
-use crate::base::cell::AccessCell;
+use crate::base::memory::AccessCell;
 use crate::encoding::values::{Run, ValueWriter, decode};
 use crate::parts::events::queue::{Queue, load_events};
 use crate::parts::resources::AnyResource;
@@ -119,7 +119,7 @@ impl Schema {
     #[track_caller]
     pub fn component<T: Component>(self) -> Self {
         let schema = self.add_component::<T>(|reading, of_type, values, rows| {
-            let description = &T::DESCRIPTION;
+            let description = &T::DESCRIPTOR;
             let values: VecDeque<T> = match values {
                 SavedValues::EachRow(bytes) if !description.transient => {
                     reading.read_many(of_type, bytes, description, rows)?.into()
@@ -149,7 +149,7 @@ impl Schema {
             SavedValues::One(bytes) => Ok(Loaded::Shared(Box::new(Shared(reading.read_one(
                 of_type,
                 bytes,
-                &T::DESCRIPTION,
+                &T::DESCRIPTOR,
             )?)))),
             _ => Err(unreadable(of_type, "it was not saved as a shared component")),
         })
@@ -162,8 +162,8 @@ impl Schema {
             SavedValues::EachRow(_) => {
                 Err(unreadable(of_type, "it was not saved as a chunk component"))
             }
-            SavedValues::One(bytes) if !T::DESCRIPTION.transient => Ok(Loaded::Chunk(Some(
-                Box::new(reading.read_one(of_type, bytes, &T::DESCRIPTION)?),
+            SavedValues::One(bytes) if !T::DESCRIPTOR.transient => Ok(Loaded::Chunk(Some(
+                Box::new(reading.read_one(of_type, bytes, &T::DESCRIPTOR)?),
             ))),
             _ => Ok(Loaded::Chunk(None)),
         })
@@ -173,11 +173,11 @@ impl Schema {
     #[track_caller]
     pub fn resource<R: Resource>(mut self) -> Self {
         let load: ResourceLoader = |reading, saved| {
-            let value = reading.read_one(&saved.of_type, &saved.bytes, &R::DESCRIPTION)?;
+            let value = reading.read_one(&saved.of_type, &saved.bytes, &R::DESCRIPTOR)?;
             Ok(Box::new(AccessCell::new(value)))
         };
-        let load = (!R::DESCRIPTION.transient).then_some(load);
-        self.resources.add::<R>((R::DESCRIPTION.name)(), load);
+        let load = (!R::DESCRIPTOR.transient).then_some(load);
+        self.resources.add::<R>((R::DESCRIPTOR.name)(), load);
         self
     }
 
@@ -186,13 +186,13 @@ impl Schema {
     pub fn event<E: Event>(mut self) -> Self {
         // As a constant, it compiles no queue for the many components that are not tracked.
         let load = const {
-            if E::IS_SENT && !E::DESCRIPTION.transient {
+            if E::IS_SENT && !E::DESCRIPTOR.transient {
                 Some(load_events::<E> as QueueLoader)
             } else {
                 None
             }
         };
-        self.events.add::<E>((E::DESCRIPTION.name)(), load);
+        self.events.add::<E>((E::DESCRIPTOR.name)(), load);
         self
     }
 

@@ -65,17 +65,18 @@ fn save_chunk(
     let header = &storage.chunks[chunk];
     let mut columns = Vec::new();
     for component in storage.registry.by_name(&storage.archetype_of(header.group).components) {
-        let (info, track) =
-            (&storage.registry[component], storage.pages.track(chunk.page(), component));
+        let (info, column) =
+            (&storage.registry[component], storage.pages.column(chunk.page(), component));
         let encoded = |rows: usize, writer: &mut ValueWriter| {
-            let mut values = (0..rows).filter_map(|row| storage.value(chunk.slot(row), component));
+            let mut values =
+                (0..rows).filter_map(|row| storage.value(chunk.location(row), component));
             values.try_for_each(|value| value.encode(writer)).map(|()| writer.end_run())
         };
         columns.push(SavedColumn {
             component: types.position(component),
-            change_version: track.version(chunk).load(Relaxed),
-            disabled: (RowMask::first(header.len()) & !track.enabled_rows(chunk)).0,
-            values: match &track.chunk_values {
+            change_version: column.version(chunk).load(Relaxed),
+            disabled: (RowMask::first(header.len()) & !column.enabled_rows(chunk)).0,
+            values: match &column.chunk_values {
                 _ if info.transient => SavedValues::Absent,
                 Some(values) => values
                     .encode(chunk.window(), writer)?

@@ -6,7 +6,7 @@ use std::panic::Location;
 use bumpalo::Bump;
 
 use crate::base::panics::DelayedPanic;
-use crate::layout::route::{Route, RouteKey};
+use crate::layout::transition::{Transition, TransitionKey};
 use crate::moves::commit::commit;
 use crate::types::payload::Payload;
 use crate::{Bundle, Origin, World};
@@ -18,7 +18,7 @@ pub struct Batch<'scope, 'env: 'scope> {
     /// Who is making the next change, for the journal.
     pub origin: Origin,
     /// Runs of like operations are common, so the last look-up is kept.
-    pub(super) last_route: Option<(RouteKey, Route)>,
+    pub(super) last_transition: Option<(TransitionKey, Transition)>,
     invariant: PhantomData<(&'scope mut &'scope (), &'env mut &'env ())>,
 }
 
@@ -43,12 +43,12 @@ pub fn batch<'env, R>(
     let mut panic = DelayedPanic::default();
     let result = panic.catch(|| {
         let (world, arena) = (&mut *world, &arena);
-        edit(&mut Batch { world, arena, origin, last_route: None, invariant: PhantomData })
+        edit(&mut Batch { world, arena, origin, last_transition: None, invariant: PhantomData })
     });
     commit(&mut world.storage, &mut world.buffers);
     arena.reset();
     *world.buffers.arena_mut() = arena;
-    world.storage.graveyard.drop_all(&mut panic);
+    world.storage.drops.drop_all(&mut panic);
     panic.resume();
     result.expect("a batch panicked while the thread was already unwinding")
 }

@@ -5,8 +5,8 @@
 use super::open::Batch;
 use crate::layout::entities::Place;
 use crate::layout::ids::GroupId;
-use crate::layout::route::Route;
 use crate::layout::storage::Storage;
+use crate::layout::transition::Transition;
 use crate::moves::edits::{Edit, NO_WRITE, Write};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
@@ -17,8 +17,8 @@ impl<'scope> Batch<'scope, '_> {
     /// Fails only if the bundle names a parent that is not alive.
     #[inline]
     pub fn spawn(&mut self, payload: Payload<'scope>) -> Result<Entity, EntityError> {
-        let route = self.insertion_route(Storage::EMPTY_GROUP, &payload);
-        if route.has_effects {
+        let transition = self.insertion_transition(Storage::EMPTY_GROUP, &payload);
+        if transition.has_effects {
             self.check_parent(None, &payload)?;
         }
         let edits = &mut self.world.buffers.edits;
@@ -27,7 +27,7 @@ impl<'scope> Batch<'scope, '_> {
         let (row, group) = (Edit::NO_ROW, Storage::EMPTY_GROUP);
         edits.push(Edit { entity, row, group, last_write: NO_WRITE });
         self.note(entity, StructuralChange::Spawn, Some(payload.bundle_type()));
-        self.take_over(edit, route, payload);
+        self.take_over(edit, transition, payload);
         Ok(entity)
     }
 
@@ -35,12 +35,12 @@ impl<'scope> Batch<'scope, '_> {
     #[inline(always)]
     pub fn insert(&mut self, entity: Entity, payload: Payload<'scope>) -> Result<(), EntityError> {
         let (edit, from) = self.edit(entity)?;
-        let route = self.insertion_route(from, &payload);
-        if route.has_effects {
+        let transition = self.insertion_transition(from, &payload);
+        if transition.has_effects {
             self.check_parent(Some(entity), &payload)?;
         }
         self.note(entity, StructuralChange::Insert, Some(payload.bundle_type()));
-        self.take_over(edit, route, payload);
+        self.take_over(edit, transition, payload);
         Ok(())
     }
 
@@ -52,10 +52,10 @@ impl<'scope> Batch<'scope, '_> {
         bundle: &'static BundleType,
     ) -> Result<(), EntityError> {
         let (edit, from) = self.edit(entity)?;
-        let route = self.removal_route(from, bundle);
-        if route.to != from {
+        let transition = self.removal_transition(from, bundle);
+        if transition.to != from {
             self.note(entity, StructuralChange::Remove, Some(bundle));
-            self.remove_along(edit, route);
+            self.remove_along(edit, transition);
         }
         Ok(())
     }
@@ -105,10 +105,10 @@ impl<'scope> Batch<'scope, '_> {
         let edits = &mut self.world.buffers.edits;
         match storage.entities.place(entity).ok_or(EntityError::NotAlive(entity))? {
             Place::Edit(edit) => Ok((edit, edits[edit].group)),
-            Place::Row(slot) => {
-                let (edit, group) = (edits.len(), storage.chunks[slot.chunk()].group);
+            Place::Row(location) => {
+                let (edit, group) = (edits.len(), storage.chunks[location.chunk()].group);
                 storage.entities.set_place(entity, Place::Edit(edit));
-                edits.push(Edit { entity, row: slot, group, last_write: NO_WRITE });
+                edits.push(Edit { entity, row: location, group, last_write: NO_WRITE });
                 Ok((edit, group))
             }
         }
@@ -124,11 +124,11 @@ impl<'scope> Batch<'scope, '_> {
     }
 
     #[inline(always)]
-    fn remove_along(&mut self, edit: usize, route: Route) {
-        if route.has_effects {
-            self.retire_bundle(edit, route.bundle);
+    fn remove_along(&mut self, edit: usize, transition: Transition) {
+        if transition.has_effects {
+            self.retire_bundle(edit, transition.bundle);
         }
-        self.world.buffers.edits[edit].group = route.to;
+        self.world.buffers.edits[edit].group = transition.to;
     }
 
     #[inline]

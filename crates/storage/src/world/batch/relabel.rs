@@ -4,7 +4,7 @@ use super::open::Batch;
 use crate::StructuralChange;
 use crate::layout::ids::{CHUNK_ROWS, ChunkId};
 use crate::layout::mask::RowMask;
-use crate::layout::route::Route;
+use crate::layout::transition::Transition;
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::types::reactions::Occasion;
@@ -12,23 +12,23 @@ use crate::types::reactions::Occasion;
 /// These work on chunks with no edits yet, and return false if the rows need handling one by one.
 impl Batch<'_, '_> {
     pub(crate) fn insert_by_relabelling(&mut self, chunk: ChunkId, payload: &Payload<'_>) -> bool {
-        let route = self.insertion_route(self.world.storage.chunks[chunk].group, payload);
+        let transition = self.insertion_transition(self.world.storage.chunks[chunk].group, payload);
         let storage = &self.world.storage;
-        let only_labels = storage.registry.parts(route.bundle).iter().all(|part| {
+        let only_labels = storage.registry.parts(transition.bundle).iter().all(|part| {
             let info = part.info;
             let reacts = |occasion| info.reactions.any_on(occasion);
             !info.is_row()
                 || (info.stride() == 0 && !reacts(Occasion::Gain) && !reacts(Occasion::Overwrite))
         });
-        if !only_labels || !self.relabel(chunk, route) {
+        if !only_labels || !self.relabel(chunk, transition) {
             return false;
         }
         let storage = &mut self.world.storage;
         let version = *storage.version.get_mut();
-        for part in storage.registry.parts(route.bundle) {
-            let track = storage.pages.track(chunk.page(), part.component);
-            track.mark_changed(chunk, version);
-            if let Some(bits) = track.enable_bits.get(chunk.window()) {
+        for part in storage.registry.parts(transition.bundle) {
+            let column = storage.pages.column(chunk.page(), part.component);
+            column.mark_changed(chunk, version);
+            if let Some(bits) = column.enable_bits.get(chunk.window()) {
                 bits.set_rows(RowMask::ALL, part.enabled);
             }
         }
@@ -42,27 +42,28 @@ impl Batch<'_, '_> {
         bundle: &'static BundleType,
     ) -> bool {
         let from = self.world.storage.chunks[chunk].group;
-        let route = self.removal_route(from, bundle);
-        if route.to == from {
+        let transition = self.removal_transition(from, bundle);
+        if transition.to == from {
             return true;
         }
-        if route.has_effects || !self.relabel(chunk, route) {
+        if transition.has_effects || !self.relabel(chunk, transition) {
             return false;
         }
         self.note_chunk(chunk, StructuralChange::Remove, bundle);
         true
     }
 
-    fn relabel(&mut self, chunk: ChunkId, route: Route) -> bool {
+    fn relabel(&mut self, chunk: ChunkId, transition: Transition) -> bool {
         let storage = &mut self.world.storage;
         let header = storage.chunks[chunk];
-        if header.group == route.to {
+        if header.group == transition.to {
             return true;
         }
         let fits = header.len() == CHUNK_ROWS
-            && storage.archetype_of(header.group).table == storage.archetype_of(route.to).table;
+            && storage.archetype_of(header.group).table
+                == storage.archetype_of(transition.to).table;
         if fits {
-            storage.relabel_chunk(chunk, route.to);
+            storage.relabel_chunk(chunk, transition.to);
         }
         fits
     }

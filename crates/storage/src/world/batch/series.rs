@@ -1,7 +1,7 @@
 //! One operation on many entities in a row, as a loop or a pass records it.
 //!
-//! The outcome is that of the single operations. After one of those has found a route with no
-//! effects, the entities that would take the same route follow it in a tight loop.
+//! The outcome is that of the single operations. After one of those has found a transition with no
+//! effects, the entities that would take the same transition follow it in a tight loop.
 
 use std::vec::Drain;
 
@@ -11,8 +11,8 @@ use crate::base::panics::AbortOnUnwind;
 use crate::layout::archetype::Change;
 use crate::layout::entities::Place;
 use crate::layout::ids::GroupId;
-use crate::layout::route::Route;
 use crate::layout::storage::Storage;
+use crate::layout::transition::Transition;
 use crate::moves::edits::{Edit, NO_WRITE, Write};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
@@ -35,7 +35,9 @@ impl<'env> Batch<'_, 'env> {
             let bundle = payload.bundle_type();
             report(self.spawn(payload));
             count -= 1;
-            if let Some((Storage::EMPTY_GROUP, route)) = self.plain_route(Change::Insert, bundle) {
+            if let Some((Storage::EMPTY_GROUP, transition)) =
+                self.plain_transition(Change::Insert, bundle)
+            {
                 let len = self.count_alike(bundle, &payloads.as_slice()[..count]);
                 let (storage, buffers) = (&mut self.world.storage, &mut self.world.buffers);
                 let (first_edit, first_write) = (buffers.edits.len(), buffers.writes.len());
@@ -43,10 +45,10 @@ impl<'env> Batch<'_, 'env> {
                 buffers.edits.extend((0..len).map(|nth| Edit {
                     entity: storage.entities.allocate(Place::Edit(first_edit + nth)),
                     row: Edit::NO_ROW,
-                    group: route.to,
+                    group: transition.to,
                     last_write: (first_write + nth) as u32,
                 }));
-                self.take_payloads(first_edit, route, payloads);
+                self.take_payloads(first_edit, transition, payloads);
                 std::mem::forget(guard);
                 self.world.buffers.edits[first_edit..].iter().for_each(|it| report(Ok(it.entity)));
                 count -= len;
@@ -67,7 +69,7 @@ impl<'env> Batch<'_, 'env> {
             let bundle = payload.bundle_type();
             self.insert(entity, payload).unwrap_or_else(&mut refuse);
             if !entities.is_empty()
-                && let Some((from, route)) = self.plain_route(Change::Insert, bundle)
+                && let Some((from, transition)) = self.plain_transition(Change::Insert, bundle)
             {
                 let buffers = &self.world.buffers;
                 let (first_edit, first_write) = (buffers.edits.len(), buffers.writes.len());
@@ -76,8 +78,8 @@ impl<'env> Batch<'_, 'env> {
                 let followers = alike.zip(first_write as u32..NO_WRITE);
                 let followers = followers.map(|((&entity, _), write)| (entity, write));
                 let guard = AbortOnUnwind;
-                entities = &entities[self.begin_edits(from, route.to, followers)..];
-                self.take_payloads(first_edit, route, payloads);
+                entities = &entities[self.begin_edits(from, transition.to, followers)..];
+                self.take_payloads(first_edit, transition, payloads);
                 std::mem::forget(guard);
             }
         }
@@ -94,10 +96,10 @@ impl<'env> Batch<'_, 'env> {
         while let Some(&entity) = entities.split_off_first() {
             self.remove(entity, bundle).unwrap_or_else(&mut refuse);
             if !entities.is_empty()
-                && let Some((from, route)) = self.plain_route(Change::Remove, bundle)
+                && let Some((from, transition)) = self.plain_transition(Change::Remove, bundle)
             {
                 let followers = entities.iter().map(|&entity| (entity, NO_WRITE));
-                entities = &entities[self.begin_edits(from, route.to, followers)..];
+                entities = &entities[self.begin_edits(from, transition.to, followers)..];
             }
         }
     }
@@ -127,11 +129,16 @@ impl<'env> Batch<'_, 'env> {
         self.world.storage.entities.prefetch(entity);
     }
 
-    /// The start and the course of the last route, if it is for this change and needs nothing noted.
+    /// The start and the course of the last transition, if it is for this change and needs nothing noted.
     #[inline(always)]
-    fn plain_route(&self, change: Change, bundle: &'static BundleType) -> Option<(GroupId, Route)> {
-        let (key, route) = self.last_route?;
-        (key.is_for(change, bundle) && is_plain(self.world, &route)).then_some((key.from, route))
+    fn plain_transition(
+        &self,
+        change: Change,
+        bundle: &'static BundleType,
+    ) -> Option<(GroupId, Transition)> {
+        let (key, transition) = self.last_transition?;
+        (key.is_for(change, bundle) && is_plain(self.world, &transition))
+            .then_some((key.from, transition))
     }
 
     /// How many of the leading payloads are of this type and can still get a write.
@@ -153,7 +160,7 @@ impl<'env> Batch<'_, 'env> {
         let (storage, edits) = (&mut self.world.storage, &mut self.world.buffers.edits);
         let (chunks, first) = (storage.chunks.as_slice(), edits.len());
         for (entity, last_write) in followers {
-            let Some(row) = storage.entities.slot(entity) else { break };
+            let Some(row) = storage.entities.location(entity) else { break };
             if chunks[row.chunk().index()].group != from {
                 break;
             }
@@ -168,14 +175,14 @@ impl<'env> Batch<'_, 'env> {
     fn take_payloads(
         &mut self,
         first_edit: usize,
-        route: Route,
+        transition: Transition,
         payloads: &mut Drain<'_, Payload<'env>>,
     ) {
         let buffers = &mut self.world.buffers;
         buffers.writes.extend((first_edit..buffers.edits.len()).map(|edit| Write {
             edit: edit as u32,
             previous: NO_WRITE,
-            bundle: route.bundle,
+            bundle: transition.bundle,
             payload: payloads.next().map(Payload::into_address),
         }));
     }

@@ -5,33 +5,33 @@
 //! changes nothing and says so.
 
 use crate::layout::archetype::Change;
-use crate::layout::ids::{GroupId, Slot};
-use crate::layout::route::{Route, RouteKey};
+use crate::layout::ids::{GroupId, Location};
 use crate::layout::storage::Storage;
+use crate::layout::transition::{Transition, TransitionKey};
 use crate::moves::direct;
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::{Bundle, Entity, World};
 
-/// Whether an entity can follow the route with nothing dropped, logged, linked or noted.
+/// Whether an entity can follow the transition with nothing dropped, logged, linked or noted.
 #[inline(always)]
-pub(super) fn is_plain(world: &World, route: &Route) -> bool {
-    !route.has_effects && !world.journal.is_on()
+pub(super) fn is_plain(world: &World, transition: &Transition) -> bool {
+    !transition.has_effects && !world.journal.is_on()
 }
 
 /// The row of a living entity with no edit, if despawning it only takes forgetting that row.
 #[inline(always)]
-pub(super) fn forgettable_row(world: &World, entity: Entity) -> Option<Slot> {
-    let (storage, slot) = (&world.storage, world.storage.entities.slot(entity)?);
-    let is_plain = storage.archetype_of(storage.chunks[slot.chunk()].group).retiring.is_empty()
+pub(super) fn forgettable_row(world: &World, entity: Entity) -> Option<Location> {
+    let (storage, location) = (&world.storage, world.storage.entities.location(entity)?);
+    let is_plain = storage.archetype_of(storage.chunks[location.chunk()].group).retiring.is_empty()
         && world.hierarchy.first_child(entity).is_none()
         && !world.journal.is_on();
-    is_plain.then_some(slot)
+    is_plain.then_some(location)
 }
 
 pub(crate) fn spawn<'a>(world: &mut World, payload: Payload<'a>) -> Result<Entity, Payload<'a>> {
-    match route(world, Storage::EMPTY_GROUP, Change::Insert, payload.bundle_type()) {
-        Some(route) => Ok(direct::spawn(&mut world.storage, route, payload)),
+    match transition(world, Storage::EMPTY_GROUP, Change::Insert, payload.bundle_type()) {
+        Some(transition) => Ok(direct::spawn(&mut world.storage, transition, payload)),
         None => Err(payload),
     }
 }
@@ -41,9 +41,9 @@ pub(crate) fn spawn_all<B: Bundle>(
     bundles: &mut impl Iterator<Item = B>,
     spawned: &mut Vec<Entity>,
 ) -> bool {
-    let route = route(world, Storage::EMPTY_GROUP, Change::Insert, BundleType::of::<B>());
-    let Some(route) = route else { return false };
-    direct::spawn_all(&mut world.storage, &mut world.buffers, route, bundles, spawned);
+    let transition = transition(world, Storage::EMPTY_GROUP, Change::Insert, BundleType::of::<B>());
+    let Some(transition) = transition else { return false };
+    direct::spawn_all(&mut world.storage, &mut world.buffers, transition, bundles, spawned);
     true
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn insert<'a>(
     entity: Entity,
     payload: Payload<'a>,
 ) -> Result<(), Payload<'a>> {
-    let Some(way) = route_of(world, entity, Change::Insert, payload.bundle_type()) else {
+    let Some(way) = transition_of(world, entity, Change::Insert, payload.bundle_type()) else {
         return Err(payload);
     };
     direct::insert(&mut world.storage, entity, way, payload);
@@ -60,35 +60,39 @@ pub(crate) fn insert<'a>(
 }
 
 pub(crate) fn remove(world: &mut World, entity: Entity, bundle: &'static BundleType) -> bool {
-    let Some(way) = route_of(world, entity, Change::Remove, bundle) else { return false };
+    let Some(way) = transition_of(world, entity, Change::Remove, bundle) else { return false };
     direct::remove(&mut world.storage, entity, way);
     true
 }
 
 pub(crate) fn despawn(world: &mut World, entity: Entity) -> bool {
-    let Some(slot) = forgettable_row(world, entity) else { return false };
-    direct::despawn(&mut world.storage, entity, slot);
+    let Some(location) = forgettable_row(world, entity) else { return false };
+    direct::despawn(&mut world.storage, entity, location);
     true
 }
 
 #[inline(always)]
-fn route(
+fn transition(
     world: &World,
     from: GroupId,
     change: Change,
     bundle: &'static BundleType,
-) -> Option<Route> {
-    let route = world.storage.groups.routes.get(&RouteKey::new(from, change, bundle))?;
-    is_plain(world, route).then_some(*route)
+) -> Option<Transition> {
+    let transition =
+        world.storage.groups.transitions.get(&TransitionKey::new(from, change, bundle))?;
+    is_plain(world, transition).then_some(*transition)
 }
 
 #[inline(always)]
-fn route_of(
+fn transition_of(
     world: &World,
     entity: Entity,
     change: Change,
     bundle: &'static BundleType,
-) -> Option<(Slot, Route)> {
-    let slot = world.storage.entities.slot(entity)?;
-    Some((slot, route(world, world.storage.chunks[slot.chunk()].group, change, bundle)?))
+) -> Option<(Location, Transition)> {
+    let location = world.storage.entities.location(entity)?;
+    Some((
+        location,
+        transition(world, world.storage.chunks[location.chunk()].group, change, bundle)?,
+    ))
 }

@@ -7,7 +7,7 @@
 
 use super::open::Batch;
 use crate::base::memory::Address;
-use crate::layout::route::Route;
+use crate::layout::transition::Transition;
 use crate::moves::edits::NO_WRITE;
 use crate::types::info::BundleType;
 use crate::types::info::Kind;
@@ -18,19 +18,24 @@ use crate::types::value::SharedValue;
 use crate::{ChildOf, Component, Entity, EntityError, StructuralChange};
 
 impl<'scope> Batch<'scope, '_> {
-    /// Makes the payload's values the entity's. `route` is for that payload and the edit's group.
+    /// Makes the payload's values the entity's. `transition` is for that payload and the edit's group.
     #[inline(always)]
-    pub(super) fn take_over(&mut self, edit: usize, route: Route, payload: Payload<'scope>) {
-        let write = self.push_write(edit, route.bundle);
+    pub(super) fn take_over(
+        &mut self,
+        edit: usize,
+        transition: Transition,
+        payload: Payload<'scope>,
+    ) {
+        let write = self.push_write(edit, transition.bundle);
         let payload = payload.into_address();
-        if route.has_effects {
-            self.apply_insertion_effects(edit, route.bundle, payload);
+        if transition.has_effects {
+            self.apply_insertion_effects(edit, transition.bundle, payload);
         }
         let buffers = &mut self.world.buffers;
         let (edit, entry) = (&mut buffers.edits[edit], &mut buffers.writes[write]);
         entry.payload = Some(payload);
         entry.previous = std::mem::replace(&mut edit.last_write, write as u32);
-        edit.group = route.to;
+        edit.group = transition.to;
     }
 
     fn apply_insertion_effects(&mut self, edit: usize, bundle: BundleId, payload: Address) {
@@ -48,9 +53,7 @@ impl<'scope> Batch<'scope, '_> {
                     if part.info.is_shared() { new } else { self.owned(edit, part.component) };
                 // SAFETY: We own the value. No column takes a shared one, and the caller is about
                 // to record the write that replaces any other.
-                unsafe {
-                    self.world.storage.graveyard.bury_erased(surplus, part.info.layout, drop)
-                };
+                unsafe { self.world.storage.drops.push_erased(surplus, part.info.layout, drop) };
             }
             if !is_present && let Some((event, log)) = part.info.reactions.added {
                 log(self.world.parts.events.list_mut(event), entity);
@@ -94,7 +97,7 @@ impl<'scope> Batch<'scope, '_> {
             unsafe { log(world.parts.events.list_mut(event), entity, value, despawned) };
         } else if let Some(drop) = info.reactions.drop {
             // SAFETY: As above.
-            unsafe { world.storage.graveyard.bury_erased(value, info.layout, drop) };
+            unsafe { world.storage.drops.push_erased(value, info.layout, drop) };
         }
     }
 
@@ -102,17 +105,17 @@ impl<'scope> Batch<'scope, '_> {
     pub(crate) fn take<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         let (edit, from) = self.edit(entity)?;
         let bundle = BundleType::of::<T>();
-        let route = self.removal_route(from, bundle);
-        if route.to == from {
+        let transition = self.removal_transition(from, bundle);
+        if transition.to == from {
             return Err(EntityError::MissingComponent(entity, std::any::type_name::<T>()));
         }
         self.note(entity, StructuralChange::Remove, Some(bundle));
-        let part = self.world.storage.registry.parts(route.bundle)[0];
+        let part = self.world.storage.registry.parts(transition.bundle)[0];
         if part.info.reactions.sets_parent() {
             self.world.hierarchy.detach(entity);
         }
         let value = self.owned(edit, part.component);
-        self.world.buffers.edits[edit].group = route.to;
+        self.world.buffers.edits[edit].group = transition.to;
         // SAFETY: The entity owned this `T` until its group changed on the line above.
         Ok(unsafe { value.cast::<T>().read() })
     }
@@ -136,9 +139,9 @@ impl<'scope> Batch<'scope, '_> {
             }
             next = write.previous;
         }
-        let slot = edit.row().expect("a component that no write brought was there before");
+        let location = edit.row().expect("a component that no write brought was there before");
         // SAFETY: The source is a row in use.
-        unsafe { storage.pages.track(slot.page(), component).address(slot) }
+        unsafe { storage.pages.column(location.page(), component).address(location) }
     }
 
     pub(super) fn parent_in(&mut self, payload: &Payload<'_>) -> Option<Entity> {

@@ -12,15 +12,15 @@ use crate::command::{Barrier, Builder};
 use crate::records::{Records, Unplayed};
 
 #[derive(Default)]
-pub(crate) struct Tape {
+pub(crate) struct CommandList {
     records: Records<'static>,
     arena: Bump,
 }
 
 // SAFETY: The only method that takes `&self` counts the records, and reads no command.
-unsafe impl Sync for Tape {}
+unsafe impl Sync for CommandList {}
 
-impl Tape {
+impl CommandList {
     #[inline(always)]
     pub(crate) fn record(&mut self, add: impl for<'a> FnOnce(&mut Records<'a>, &'a Bump)) {
         // SAFETY: `add` works for any lifetime, so it keeps no record, and the new ones borrow
@@ -33,7 +33,7 @@ impl Tape {
         self.records.len()
     }
 
-    /// The records in order. They borrow the tape, so it cannot be cleared while one lives.
+    /// The records in order. They borrow the list, so it cannot be cleared while one lives.
     pub(crate) fn drain(&mut self) -> Unplayed<'_> {
         self.records.drain()
     }
@@ -45,7 +45,7 @@ impl Tape {
     }
 }
 
-impl Drop for Tape {
+impl Drop for CommandList {
     fn drop(&mut self) {
         let mut panic = DelayedPanic::default();
         self.clear(&mut panic);

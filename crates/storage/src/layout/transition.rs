@@ -10,21 +10,21 @@ use crate::types::registry::BundleId;
 
 /// What an insertion or a removal does to the entities of one group.
 #[derive(Clone, Copy)]
-pub(crate) struct Route {
+pub(crate) struct Transition {
     pub(crate) bundle: BundleId,
     pub(crate) to: GroupId,
     pub(crate) has_effects: bool,
 }
 
-/// Where a route starts, and with what.
+/// Where a transition starts, and with what.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct RouteKey {
+pub(crate) struct TransitionKey {
     pub(crate) from: GroupId,
     pub(crate) change: Change,
     bundle: TypeId,
 }
 
-impl RouteKey {
+impl TransitionKey {
     #[inline(always)]
     pub(crate) fn new(from: GroupId, change: Change, bundle: &'static BundleType) -> Self {
         Self { from, change, bundle: bundle.type_id }
@@ -36,7 +36,7 @@ impl RouteKey {
     }
 }
 
-impl Hash for RouteKey {
+impl Hash for TransitionKey {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_usize(self.from.index() << 1 | self.change as usize);

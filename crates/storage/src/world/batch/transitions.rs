@@ -6,8 +6,8 @@ use super::open::Batch;
 use super::values::shared_parts;
 use crate::layout::archetype::{Change, Edge};
 use crate::layout::ids::{GroupId, PAGES_FOR_NEW_GROUPS};
-use crate::layout::route::{Route, RouteKey};
 use crate::layout::storage::Storage;
+use crate::layout::transition::{Transition, TransitionKey};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::types::registry::BundleId;
@@ -15,48 +15,56 @@ use crate::types::registry::BundleId;
 impl Batch<'_, '_> {
     /// Registers the payload's types and interns its shared values: all of an insertion that can panic.
     pub(crate) fn rehearse(&mut self, payload: &Payload<'_>) {
-        self.insertion_route(Storage::EMPTY_GROUP, payload);
+        self.insertion_transition(Storage::EMPTY_GROUP, payload);
     }
 
     /// May run the user's code and panic, but changes no entity.
     #[inline(always)]
-    pub(super) fn insertion_route(&mut self, from: GroupId, payload: &Payload<'_>) -> Route {
-        self.route(from, payload.bundle_type(), Some(payload))
+    pub(super) fn insertion_transition(
+        &mut self,
+        from: GroupId,
+        payload: &Payload<'_>,
+    ) -> Transition {
+        self.transition(from, payload.bundle_type(), Some(payload))
     }
 
     #[inline(always)]
-    pub(super) fn removal_route(&mut self, from: GroupId, bundle: &'static BundleType) -> Route {
-        self.route(from, bundle, None)
+    pub(super) fn removal_transition(
+        &mut self,
+        from: GroupId,
+        bundle: &'static BundleType,
+    ) -> Transition {
+        self.transition(from, bundle, None)
     }
 
     #[inline(always)]
-    fn route(
+    fn transition(
         &mut self,
         from: GroupId,
         bundle_type: &'static BundleType,
         inserted: Option<&Payload<'_>>,
-    ) -> Route {
+    ) -> Transition {
         let change = if inserted.is_some() { Change::Insert } else { Change::Remove };
-        let key = RouteKey::new(from, change, bundle_type);
-        if let Some((last_key, route)) = self.last_route
+        let key = TransitionKey::new(from, change, bundle_type);
+        if let Some((last_key, transition)) = self.last_transition
             && last_key == key
         {
-            return route;
+            return transition;
         }
-        let Some(&route) = self.world.storage.groups.routes.get(&key) else {
-            return self.work_out_route(key, bundle_type, inserted);
+        let Some(&transition) = self.world.storage.groups.transitions.get(&key) else {
+            return self.work_out_transition(key, bundle_type, inserted);
         };
-        self.last_route = Some((key, route));
-        route
+        self.last_transition = Some((key, transition));
+        transition
     }
 
-    fn work_out_route(
+    fn work_out_transition(
         &mut self,
-        key: RouteKey,
+        key: TransitionKey,
         bundle_type: &'static BundleType,
         inserted: Option<&Payload<'_>>,
-    ) -> Route {
-        let RouteKey { from, change, .. } = key;
+    ) -> Transition {
+        let TransitionKey { from, change, .. } = key;
         let storage = &mut self.world.storage;
         let bundle = storage.registry.bundle_id(bundle_type, &mut self.world.parts.events);
         let archetype = storage.groups.list[from].archetype;
@@ -69,15 +77,15 @@ impl Batch<'_, '_> {
         if self.world.storage.groups.list[to].chunks.is_empty() {
             self.admit_empty_group(to);
         }
-        let route = Route { bundle, to, has_effects: edge.has_effects };
+        let transition = Transition { bundle, to, has_effects: edge.has_effects };
         if !edge.sets_shared {
-            self.last_route = Some((key, route));
+            self.last_transition = Some((key, transition));
         }
         let groups = &mut self.world.storage.groups;
         if groups.list[from].values.is_empty() && groups.list[to].values.is_empty() {
-            groups.routes.insert(key, route);
+            groups.transitions.insert(key, transition);
         }
-        route
+        transition
     }
 
     /// Panics if an entity that entered this empty group might find no page. The commit cannot.
@@ -100,9 +108,9 @@ impl Batch<'_, '_> {
         let windows = |table| storage.archetypes.tables[table].shape.windows;
         let awaited = chunks.into_iter().map(|(table, count)| count.div_ceil(windows(table))).sum();
         storage.renew_group_allowance(awaited);
-        // A known route to an empty group would let an entity in without being counted.
-        storage.groups.routes.clear();
-        self.last_route = None;
+        // A known transition to an empty group would let an entity in without being counted.
+        storage.groups.transitions.clear();
+        self.last_transition = None;
         assert!(
             storage.groups.allowance > 0,
             "the world has {PAGES_FOR_NEW_GROUPS} pages in use, and takes no entity with a new \
