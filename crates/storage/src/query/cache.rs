@@ -1,8 +1,10 @@
 //! The chunks that a query matches and the addresses of their columns, kept from use to use.
 
 use std::any::{Any, TypeId};
+use std::ops::{Deref, DerefMut};
 
 use super::access::{ArchetypeFilter, QueryAccess};
+use super::delivery::Delivery;
 use super::term::{PageView, Term};
 use crate::base::ids::IdVec;
 use crate::layout::ids::{ArchetypeId, ChunkId, PageId};
@@ -16,7 +18,7 @@ pub(crate) struct Cache<Columns> {
     pub(crate) columns: IdVec<PageId, Columns>,
     pub(crate) pace: Pace,
     /// The sort buffer for delivering events.
-    pub(crate) deliveries: Vec<u64>,
+    pub(crate) deliveries: Vec<Delivery>,
 }
 
 /// The part of a cache that is the same for all query types.
@@ -187,3 +189,31 @@ impl Matches {
 /// The caches behind `World::query_mut`, by query type.
 #[derive(Default)]
 pub(crate) struct CachedQueries(pub(crate) hashbrown::HashMap<TypeId, Box<dyn Any + Send + Sync>>);
+
+/// A one-off query owns its cache; the others borrow theirs.
+pub(crate) enum MaybeOwned<Reference, T> {
+    Borrowed(Reference),
+    Owned(Box<T>),
+}
+
+impl<T, Reference: Deref<Target = T>> Deref for MaybeOwned<Reference, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        match self {
+            Self::Borrowed(value) => value,
+            Self::Owned(value) => value,
+        }
+    }
+}
+
+impl<T> DerefMut for MaybeOwned<&mut T, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        match self {
+            Self::Borrowed(value) => value,
+            Self::Owned(value) => value,
+        }
+    }
+}

@@ -4,15 +4,12 @@
 use std::marker::PhantomData;
 use std::slice;
 
-use super::access::{ArchetypeFilter, QueryAccess};
 use super::handles::Bit;
-use super::term::{ChunkView, ColumnRef, PageView, Term, component_term};
-use crate::base::kernel::{prefetch_value, spread1};
+use super::term::{ChunkView, ColumnRef, Term};
+use crate::base::kernel::{Spread, prefetch_value, spread1};
 use crate::base::memory::AccessCell;
 use crate::layout::ids::CHUNK_ROWS;
-use crate::layout::mask::RowMask;
 use crate::types::component::{require_enable_bits, require_mutable};
-use crate::types::info::Erase;
 use crate::{
     AnyState, ChunkComponent, Component, Enableable, Entity, Mut, PerChunk, Shared,
     SharedComponent, Toggle, Toggles,
@@ -54,14 +51,14 @@ pub trait QueryData: Term {
     /// no break inside. For `'a`, nobody else borrows these rows against what the term declares,
     /// and no other run of the chunk is borrowed through this function.
     #[doc(hidden)]
-    unsafe fn slices<'a>(columns: Self::Columns, run: Run<'a>) -> Self::Slices<'a>;
+    unsafe fn slices<'a>(columns: Self::Columns, run: RowRun<'a>) -> Self::Slices<'a>;
 
     /// # Safety
     /// As for `slices`, but other runs of the chunk may be borrowed. With `SPANS_CHUNKS`, the run may
     /// also start at a chunk's first row and go on through later chunks of its page, all but the
     /// last of which are full.
     #[doc(hidden)]
-    unsafe fn cursor<'a>(columns: Self::Columns, run: Run<'a>) -> Self::Cursor<'a>;
+    unsafe fn cursor<'a>(columns: Self::Columns, run: RowRun<'a>) -> Self::Cursor<'a>;
 
     /// Takes the first row off `cursor`.
     ///
@@ -112,13 +109,13 @@ pub trait ReadOnlyData: QueryData<ReadOnly = Self> {}
 
 /// Neighbouring rows of one chunk, or of a span that begins with it.
 #[derive(Clone, Copy)]
-pub struct Run<'a> {
+pub struct RowRun<'a> {
     pub(crate) view: ChunkView<'a>,
     pub(crate) start: usize,
     pub(crate) len: usize,
 }
 
-impl<'a> Run<'a> {
+impl<'a> RowRun<'a> {
     /// # Safety
     /// `column` is the current one of `T` in the run's page.
     #[inline(always)]
@@ -139,12 +136,12 @@ macro_rules! fetch {
         type Cursor<'a> = Self::Slices<'a>;
 
         #[inline(always)]
-        unsafe fn slices<'a>($columns: Self::Columns, $run: Run<'a>) -> Self::Slices<'a> {
+        unsafe fn slices<'a>($columns: Self::Columns, $run: RowRun<'a>) -> Self::Slices<'a> {
             $slices
         }
 
         #[inline(always)]
-        unsafe fn cursor<'a>($columns: Self::Columns, $run: Run<'a>) -> Self::Cursor<'a> {
+        unsafe fn cursor<'a>($columns: Self::Columns, $run: RowRun<'a>) -> Self::Cursor<'a> {
             $slices
         }
 
@@ -165,22 +162,6 @@ macro_rules! prefetch {
             prefetch_value(column.data.cast::<$value>().wrapping_add(row_in_page));
         }
     };
-}
-
-impl Term for Entity {
-    type Columns = ();
-    const MASKED: bool = false;
-
-    fn declare(_access: &mut QueryAccess) -> ArchetypeFilter {
-        ArchetypeFilter::any()
-    }
-
-    fn locate(_page: PageView<'_>) {}
-
-    #[inline(always)]
-    fn rows((): (), _chunk: ChunkView<'_>) -> RowMask {
-        RowMask::ALL
-    }
 }
 
 impl ReadOnlyData for Entity {}
@@ -204,10 +185,6 @@ impl QueryData for Entity {
     }
 }
 
-impl<T: Component> Term for &T {
-    component_term!(T, read, any_state: false);
-}
-
 impl<T: Component> ReadOnlyData for &T {}
 impl<T: Component> QueryData for &T {
     type Item<'a> = &'a T;
@@ -220,10 +197,6 @@ impl<T: Component> QueryData for &T {
         |column, run| unsafe { slice::from_raw_parts(run.first(column), run.len) },
         |rest| rest.split_off_first()
     );
-}
-
-impl<T: Component> Term for Mut<'_, T> {
-    component_term!(T, write, any_state: false);
 }
 
 impl<T: Component> QueryData for Mut<'_, T> {
@@ -241,10 +214,6 @@ impl<T: Component> QueryData for Mut<'_, T> {
         },
         |rest| rest.split_off_first()
     );
-}
-
-impl<T: Component> Term for &mut T {
-    component_term!(T, write, any_state: false);
 }
 
 impl<T: Component> QueryData for &mut T {
@@ -272,10 +241,6 @@ impl<T: Component> QueryData for &mut T {
     }
 }
 
-impl<T: Enableable> Term for Toggle<'_, T> {
-    component_term!(T, write, any_state: true);
-}
-
 impl<T: Enableable> QueryData for Toggle<'_, T> {
     type Item<'a> = Toggle<'a, T>;
     type Slices<'a> = Toggles<'a, T>;
@@ -291,29 +256,6 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
         },
         |rest| rest.next()
     );
-}
-
-impl<T: Enableable> Term for AnyState<T> {
-    type Columns = ColumnRef;
-    const MASKED: bool = true;
-
-    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
-        <&T>::declare(access)
-    }
-
-    fn locate(page: PageView<'_>) -> ColumnRef {
-        page.column(T::INFO)
-    }
-
-    #[inline(always)]
-    fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
-        chunk.present_rows(column)
-    }
-
-    #[inline(always)]
-    fn breaks(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
-        chunk.enabled_rows::<T>(column).edges()
-    }
 }
 
 impl<T: Enableable> ReadOnlyData for AnyState<T> {}
@@ -332,10 +274,6 @@ impl<T: Enableable> QueryData for AnyState<T> {
     );
 }
 
-impl<T: SharedComponent> Term for &Shared<T> {
-    component_term!(Shared<T>, read, any_state: true);
-}
-
 impl<T: SharedComponent> ReadOnlyData for &Shared<T> {}
 impl<T: SharedComponent> QueryData for &Shared<T> {
     type Item<'a> = &'a T;
@@ -351,20 +289,12 @@ impl<T: SharedComponent> QueryData for &Shared<T> {
     );
 }
 
-impl<T: ChunkComponent> Term for &PerChunk<T> {
-    component_term!(PerChunk<T>, read, any_state: true);
-}
-
 impl<T: ChunkComponent> ReadOnlyData for &PerChunk<T> {}
 impl<T: ChunkComponent> QueryData for &PerChunk<T> {
     type Item<'a> = Option<&'a T>;
     type Slices<'a> = Option<&'a T>;
     type ReadOnly = Self;
     fetch!(|column, run| run.chunk_value(column).get().as_ref(), |value| Some(*value));
-}
-
-impl<T: ChunkComponent> Term for &mut PerChunk<T> {
-    component_term!(PerChunk<T>, write, any_state: true);
 }
 
 impl<T: ChunkComponent> QueryData for &mut PerChunk<T> {
@@ -374,14 +304,14 @@ impl<T: ChunkComponent> QueryData for &mut PerChunk<T> {
     type Cursor<'a> = Option<&'a T>;
 
     #[inline(always)]
-    unsafe fn slices<'a>(column: ColumnRef, run: Run<'a>) -> Self::Slices<'a> {
+    unsafe fn slices<'a>(column: ColumnRef, run: RowRun<'a>) -> Self::Slices<'a> {
         run.view.column(column).mark_changed(run.view.chunk, run.view.versions.now);
         // SAFETY: The caller rules out other borrows of the chunk, through other runs too.
         unsafe { run.chunk_value(column).get_unchecked_mut() }
     }
 
     #[inline(always)]
-    unsafe fn cursor<'a>(column: ColumnRef, run: Run<'a>) -> Self::Cursor<'a> {
+    unsafe fn cursor<'a>(column: ColumnRef, run: RowRun<'a>) -> Self::Cursor<'a> {
         run.chunk_value(column).get().as_ref()
     }
 
@@ -390,3 +320,105 @@ impl<T: ChunkComponent> QueryData for &mut PerChunk<T> {
         *value
     }
 }
+
+/// Whether an optional term holds in a run, which its breaks make the same for all rows.
+#[inline(always)]
+fn holds<D: Term>(columns: D::Columns, run: RowRun<'_>) -> bool {
+    D::rows(columns, run.view).contains(if D::MASKED { run.start } else { 0 })
+}
+
+impl<D: ReadOnlyData> ReadOnlyData for Option<D> {}
+impl<D: QueryData> QueryData for Option<D> {
+    type Item<'a> = Option<D::Item<'a>>;
+    type Slices<'a> = Option<D::Slices<'a>>;
+    type Cursor<'a> = Option<D::Cursor<'a>>;
+    type ReadOnly = Option<D::ReadOnly>;
+
+    #[inline(always)]
+    unsafe fn slices<'a>(columns: Self::Columns, run: RowRun<'a>) -> Self::Slices<'a> {
+        // SAFETY: `D` holds in the run, and our caller's promise covers the borrows it declared.
+        holds::<D>(columns, run).then(|| unsafe { D::slices(columns, run) })
+    }
+
+    #[inline(always)]
+    unsafe fn cursor<'a>(columns: Self::Columns, run: RowRun<'a>) -> Self::Cursor<'a> {
+        // SAFETY: As in `slices`.
+        holds::<D>(columns, run).then(|| unsafe { D::cursor(columns, run) })
+    }
+
+    #[inline(always)]
+    unsafe fn pop<'a>(cursor: &mut Self::Cursor<'a>) -> Self::Item<'a> {
+        // SAFETY: The inner cursor has as many rows left as this one.
+        cursor.as_mut().map(|cursor| unsafe { D::pop(cursor) })
+    }
+}
+
+macro_rules! tuple_data {
+    ($($name:ident $value:ident $index:tt),*) => {
+        impl<$($name: ReadOnlyData),*> ReadOnlyData for ($($name,)*) {}
+
+        #[allow(clippy::unused_unit)]
+        impl<$($name: QueryData),*> QueryData for ($($name,)*) {
+            type Item<'a> = ($($name::Item<'a>,)*);
+            type Slices<'a> = ($($name::Slices<'a>,)*);
+            type Cursor<'a> = ($($name::Cursor<'a>,)*);
+            type ReadOnly = ($($name::ReadOnly,)*);
+            const SPANS_CHUNKS: bool = true $(&& $name::SPANS_CHUNKS)*;
+
+            #[inline(always)]
+            fn mark_changed(_columns: Self::Columns, _chunk: ChunkView<'_>) {
+                $($name::mark_changed(_columns.$index, _chunk);)*
+            }
+
+            #[inline(always)]
+            unsafe fn slices<'a>(_columns: Self::Columns, _run: RowRun<'a>) -> Self::Slices<'a> {
+                ($(
+                    // SAFETY: The caller's promise covers each part, and a query whose parts
+                    // conflict with each other is refused when it is made.
+                    unsafe { $name::slices(_columns.$index, _run) },
+                )*)
+            }
+
+            #[inline(always)]
+            unsafe fn cursor<'a>(_columns: Self::Columns, _run: RowRun<'a>) -> Self::Cursor<'a> {
+                ($(
+                    // SAFETY: As in `slices`.
+                    unsafe { $name::cursor(_columns.$index, _run) },
+                )*)
+            }
+
+            #[inline(always)]
+            unsafe fn pop<'a>(_cursor: &mut Self::Cursor<'a>) -> Self::Item<'a> {
+                ($(
+                    // SAFETY: Every part has as many rows left as the tuple.
+                    unsafe { $name::pop(&mut _cursor.$index) },
+                )*)
+            }
+
+            #[inline(always)]
+            fn prefetch(_columns: Self::Columns, _chunk: ChunkView<'_>, _row: usize) {
+                $($name::prefetch(_columns.$index, _chunk, _row);)*
+            }
+
+            #[inline(always)]
+            fn spread_slices<'a>(
+                slices: Self::Slices<'a>,
+                len: usize,
+                body: &mut impl FnMut(Self::Slices<'a>, usize),
+            ) {
+                slices.spread(len, body);
+            }
+
+            #[inline(always)]
+            fn spread_cursor<'a>(
+                cursor: Self::Cursor<'a>,
+                len: usize,
+                body: &mut impl FnMut(Self::Cursor<'a>, usize),
+            ) {
+                cursor.spread(len, body);
+            }
+        }
+    };
+}
+
+crate::for_each_tuple!(tuple_data);

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::access::{ArchetypeFilter, QueryAccess};
-use super::term::{ChunkView, ColumnRef, PageView, Term, component_term};
+use super::term::{ChunkView, ColumnRef, PageView, Term, component_terms};
 use crate::AnyComponent;
 use crate::layout::mask::RowMask;
 
@@ -61,8 +61,8 @@ impl<T> sealed::Filter for Without<T> {}
 impl<T> sealed::Filter for Changed<T> {}
 impl<T: sealed::Filter> sealed::Filter for Or<T> {}
 
-impl<T: AnyComponent> Term for With<T> {
-    component_term!(T, inspect_enable_bits, any_state: false);
+component_terms! {
+    [AnyComponent] With<T> => inspect_enable_bits T, any_state: false;
 }
 
 impl<T: AnyComponent> Term for Without<T> {

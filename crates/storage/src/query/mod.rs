@@ -1,18 +1,15 @@
-//! Queries.
-//!
-//! Invariant: a `Query` has a current cache, and holds the borrows that its terms declare on the
-//! chunks that it matches. Its methods lend those borrows on under Rust's usual rules.
+//! Queries. Terms select rows, a pass finds them, and a `Query` holds the borrow that lets its data
+//! be fetched. Only `data` and `borrow` have unsafe code.
 //!
 //! *Query order* is by the chunk's rank, then by row. It follows from the world's history alone.
 
 pub(crate) mod access;
+pub(crate) mod borrow;
 pub(crate) mod cache;
-mod compose;
 pub(crate) mod data;
+mod delivery;
 pub(crate) mod filter;
 pub(crate) mod handles;
-pub(crate) mod iter;
 pub(crate) mod pass;
 pub(crate) mod term;
-pub(crate) mod view;
 mod visit;

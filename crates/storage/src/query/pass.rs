@@ -1,12 +1,11 @@
-//! Walking the matching chunks of a query, run by run.
-#![allow(unsafe_code)]
+//! Finding the selected rows of a query's chunks, run by run. It borrows none of their values.
 
 use std::marker::PhantomData;
 
-use super::data::Run;
+use super::data::RowRun;
 use super::term::{ChunkView, Term, Versions};
 use crate::base::ids::IdVec;
-use crate::base::kernel::{Loop, prefetch_value};
+use crate::base::kernel::prefetch_value;
 use crate::layout::ids::{CHUNK_ROWS, ChunkId, Location, PageId};
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
@@ -27,8 +26,8 @@ pub(crate) struct Pass<'a, 'c, D: Term, F: Term> {
     pub(super) storage: &'a Storage,
     /// Current for `storage`.
     pub(super) columns: &'c IdVec<PageId, Columns<D, F>>,
-    pub(super) versions: Versions,
-    pub(super) terms: PhantomData<fn() -> (D, F)>,
+    versions: Versions,
+    terms: PhantomData<fn() -> (D, F)>,
 }
 
 impl<D: Term, F: Term> Clone for Pass<'_, '_, D, F> {
@@ -41,7 +40,7 @@ impl<D: Term, F: Term> Copy for Pass<'_, '_, D, F> {}
 
 /// The selected rows of one chunk that have not been visited yet. They are chosen up front.
 #[derive(Clone, Copy)]
-pub(super) struct Runs {
+pub(super) struct ChunkRuns {
     chunk: ChunkId,
     /// In a masked query, the first and the last row of each run.
     ends: [RowMask; 2],
@@ -49,15 +48,24 @@ pub(super) struct Runs {
     len: usize,
 }
 
-impl Runs {
+impl ChunkRuns {
     pub(super) const NONE: Self = Self { chunk: ChunkId::new(0), ends: [RowMask::NONE; 2], len: 0 };
 }
 
-impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
-    const MASKED: bool = D::MASKED || F::MASKED;
+impl<'a, 'c, D: QueryData, F: QueryFilter> Pass<'a, 'c, D, F> {
+    pub(super) const MASKED: bool = D::MASKED || F::MASKED;
 
     #[inline(always)]
-    fn view(self, chunk: ChunkId) -> ChunkView<'a> {
+    pub(super) fn new(
+        storage: &'a Storage,
+        columns: &'c IdVec<PageId, Columns<D, F>>,
+        versions: Versions,
+    ) -> Self {
+        Self { storage, columns, versions, terms: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(super) fn view(self, chunk: ChunkId) -> ChunkView<'a> {
         ChunkView { storage: self.storage, chunk, versions: self.versions }
     }
 
@@ -82,18 +90,18 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     }
 
     #[inline(always)]
-    fn runs(self, chunk: ChunkId) -> Runs {
+    fn runs(self, chunk: ChunkId) -> ChunkRuns {
         if !Self::MASKED {
-            return Runs { chunk, len: self.storage.chunks[chunk].len(), ..Runs::NONE };
+            return ChunkRuns { chunk, len: self.storage.chunks[chunk].len(), ..ChunkRuns::NONE };
         }
         let breaks = D::breaks(self.columns[chunk.page()].0, self.view(chunk));
-        Runs { chunk, ends: self.rows(chunk).run_ends(breaks), len: 0 }
+        ChunkRuns { chunk, ends: self.rows(chunk).run_ends(breaks), len: 0 }
     }
 
     /// Takes the first of `chunks`, for a cursor. Where the terms allow, it takes the whole span of
     /// chunks whose rows follow on in memory, because a loop loses time at each end.
     #[inline(always)]
-    pub(super) fn take_span(self, chunks: &mut &[ChunkId]) -> Option<Runs> {
+    pub(super) fn take_span(self, chunks: &mut &[ChunkId]) -> Option<ChunkRuns> {
         let mut runs = self.take_chunk(chunks)?;
         if D::SPANS_CHUNKS && !Self::MASKED {
             let mut windows = 1;
@@ -119,7 +127,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     /// Marks the chunks that the span which ended at `last` would have gone on to, had they followed
     /// in memory. What an abandoned iterator has marked then does not depend on where chunks lie.
     #[inline(always)]
-    pub(super) fn mark_rest_of_span(self, mut last: ChunkId, chunks: &[ChunkId]) {
+    fn mark_rest_of_span(self, mut last: ChunkId, chunks: &[ChunkId]) {
         if D::SPANS_CHUNKS && !Self::MASKED {
             for &next in chunks {
                 if !self.is_continued(last, next) {
@@ -133,7 +141,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
 
     /// Takes the first of `chunks`.
     #[inline(always)]
-    fn take_chunk(self, chunks: &mut &[ChunkId]) -> Option<Runs> {
+    pub(super) fn take_chunk(self, chunks: &mut &[ChunkId]) -> Option<ChunkRuns> {
         let runs = self.runs(*chunks.split_off_first()?);
 
         if !Self::MASKED
@@ -147,7 +155,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     }
 
     #[inline(always)]
-    pub(super) fn next_run(self, runs: &mut Runs) -> Option<(D::Columns, Run<'a>)> {
+    pub(super) fn next_run(self, runs: &mut ChunkRuns) -> Option<(D::Columns, RowRun<'a>)> {
         let (start, len) = if Self::MASKED {
             let start = runs.ends[0].pop_first()?;
             (start, runs.ends[1].pop_first()? + 1 - start)
@@ -156,7 +164,10 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         } else {
             return None;
         };
-        Some((self.columns[runs.chunk.page()].0, Run { view: self.view(runs.chunk), start, len }))
+        Some((
+            self.columns[runs.chunk.page()].0,
+            RowRun { view: self.view(runs.chunk), start, len },
+        ))
     }
 
     /// Hints that a row of a matching chunk will be visited soon.
@@ -168,12 +179,12 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     /// Takes chunks off `ahead` up to the first with a selected row. The processor cannot foresee
     /// where its runs begin, so those rows are fetched while the chunk before is visited.
     #[inline(always)]
-    fn look_ahead(self, ahead: &mut &[ChunkId]) -> Option<Runs> {
+    pub(super) fn look_ahead(self, ahead: &mut &[ChunkId]) -> Option<ChunkRuns> {
         if ahead.is_empty() { None } else { self.fetch_next_chunk(ahead) }
     }
 
     #[inline(never)]
-    fn fetch_next_chunk(self, ahead: &mut &[ChunkId]) -> Option<Runs> {
+    fn fetch_next_chunk(self, ahead: &mut &[ChunkId]) -> Option<ChunkRuns> {
         let mut chunks = std::iter::from_fn(|| ahead.split_off_first());
         let chunk = *chunks.find(|&&chunk| self.mask(chunk) != RowMask::NONE)?;
         let (runs, columns) = (self.runs(chunk), self.columns[chunk.page()].0);
@@ -184,83 +195,23 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         Some(runs)
     }
 
-    /// # Safety
-    /// The query matches the chunk and selects the row. For `'a`, nobody else borrows the row
-    /// against what `D` declares.
-    #[inline(always)]
-    pub(crate) unsafe fn item(self, location: Location) -> D::Item<'a> {
-        let run = Run { view: self.view(location.chunk()), start: location.row(), len: 1 };
-        // SAFETY: The columns are current, and so cover the page of every matching chunk. A run of
-        // one row has no break, and it has a row to pop.
-        unsafe {
-            D::pop(&mut D::cursor(self.columns.get_unchecked(location.page().index()).0, run))
-        }
-    }
-
-    /// # Safety
-    /// The query matches the chunks, which are distinct. During the call, nobody else borrows them
-    /// against what `D` declares.
-    #[inline]
-    pub(super) unsafe fn for_each(self, chunks: &[ChunkId], mut visit: impl FnMut(D::Item<'a>)) {
-        let body = |mut cursor: D::Cursor<'a>, len: usize| {
-            for _ in 0..len {
-                // SAFETY: The cursor starts with `len` rows.
-                visit(unsafe { D::pop(&mut cursor) });
-            }
-        };
-        self.storage.kernel.run(EachRow(Walk { pass: self, chunks }, body));
-    }
-
-    /// # Safety
-    /// As for `for_each`.
-    #[inline]
-    pub(super) unsafe fn for_each_chunk(
+    /// For an iterator: the next run, with the runs and the number of chunks that are left after it.
+    /// It is out of line and takes no reference to the iterator, so that the caller's loop keeps its
+    /// state in registers.
+    #[inline(never)]
+    pub(super) fn advance(
         self,
-        chunks: &[ChunkId],
-        mut visit: impl FnMut(D::Slices<'_>),
-    ) {
-        let body = |slices: D::Slices<'a>, _len: usize| visit(slices);
-        self.storage.kernel.run(EachRun(Walk { pass: self, chunks }, body));
-    }
-}
-
-/// Only made by the two functions above, and so backed by their callers' promises.
-struct Walk<'a, 'c, D: Term, F: Term> {
-    pass: Pass<'a, 'c, D, F>,
-    chunks: &'c [ChunkId],
-}
-
-macro_rules! walk {
-    ($($name:ident: $borrowed:ident by $take:ident, $fetch:ident and $spread:ident;)*) => {$(
-        struct $name<'a, 'c, D: Term, F: Term, Body>(Walk<'a, 'c, D, F>, Body);
-
-        impl<'a, D: QueryData, F: QueryFilter, Body> Loop for $name<'a, '_, D, F, Body>
-        where
-            Body: FnMut(D::$borrowed<'a>, usize),
-        {
-            #[inline(always)]
-            fn run(self) {
-                let Self(Walk { pass, mut chunks }, mut body) = self;
-                let mut coming = if Pass::<D, F>::MASKED { pass.look_ahead(&mut chunks) } else { None };
-                loop {
-                    let next = if Pass::<D, F>::MASKED {
-                        std::mem::replace(&mut coming, pass.look_ahead(&mut chunks))
-                    } else {
-                        pass.$take(&mut chunks)
-                    };
-                    let Some(mut runs) = next else { break };
-                    while let Some((columns, run)) = pass.next_run(&mut runs) {
-                        // SAFETY: Runs are selected rows with no break, and each is visited once.
-                        // The closure of a chunk pass takes any lifetime, so it keeps no slices.
-                        D::$spread(unsafe { D::$fetch(columns, run) }, run.len, &mut body);
-                    }
-                }
+        mut runs: ChunkRuns,
+        mut chunks: &[ChunkId],
+    ) -> (Option<(D::Columns, RowRun<'a>)>, ChunkRuns, usize) {
+        loop {
+            if let Some(next) = self.next_run(&mut runs) {
+                return (Some(next), runs, chunks.len());
             }
+            let before = chunks;
+            let Some(more) = self.take_span(&mut chunks) else { return (None, runs, 0) };
+            self.mark_rest_of_span(before[before.len() - chunks.len() - 1], chunks);
+            runs = more;
         }
-    )*};
-}
-
-walk! {
-    EachRow: Cursor by take_span, cursor and spread_cursor;
-    EachRun: Slices by take_chunk, slices and spread_slices;
+    }
 }

@@ -9,6 +9,10 @@ use crate::layout::mask::RowMask;
 use crate::layout::page::Column;
 use crate::layout::storage::Storage;
 use crate::types::info::{ComponentInfo, Erase};
+use crate::{
+    AnyState, ChunkComponent, Component, Enableable, Entity, Mut, PerChunk, Shared,
+    SharedComponent, Toggle,
+};
 
 /// The sealed base of data and filters. Soundness rests on `declare` naming all that a term touches.
 #[diagnostic::on_unimplemented(
@@ -113,32 +117,107 @@ impl<'a> ChunkView<'a> {
     }
 }
 
-/// The items of a [`Term`] that needs one component, enabled unless `$any_state` is true.
-macro_rules! component_term {
-    ($component:ty, $borrow:ident, any_state: $any_state:literal) => {
-        type Columns = $crate::query::term::ColumnRef;
-        const MASKED: bool = !$any_state && <$component>::INFO.enableable;
+/// Terms that need one component, enabled unless `$any_state` is true.
+macro_rules! component_terms {
+    ($([$bound:ident] $term:ty => $borrow:ident $component:ty, any_state: $any_state:literal;)*) => {$(
+        impl<T: $bound> Term for $term {
+            type Columns = ColumnRef;
+            const MASKED: bool = !$any_state && <$component>::INFO.enableable;
 
-        fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
-            access.$borrow(<$component>::INFO);
-            ArchetypeFilter::has(<$component>::INFO, true)
-        }
+            fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+                access.$borrow(<$component>::INFO);
+                ArchetypeFilter::has(<$component>::INFO, true)
+            }
 
-        fn locate(page: PageView<'_>) -> Self::Columns {
-            page.column(<$component>::INFO)
-        }
+            fn locate(page: PageView<'_>) -> ColumnRef {
+                page.column(<$component>::INFO)
+            }
 
-        #[inline(always)]
-        fn rows(column: Self::Columns, chunk: ChunkView<'_>) -> RowMask {
-            if $any_state {
-                chunk.present_rows(column)
-            } else {
-                chunk.enabled_rows::<$component>(column)
+            #[inline(always)]
+            fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
+                if $any_state {
+                    chunk.present_rows(column)
+                } else {
+                    chunk.enabled_rows::<$component>(column)
+                }
             }
         }
-    };
+    )*};
 }
-pub(super) use component_term;
+pub(super) use component_terms;
+
+component_terms! {
+    [Component] &T => read T, any_state: false;
+    [Component] &mut T => write T, any_state: false;
+    [Component] Mut<'_, T> => write T, any_state: false;
+    [Enableable] Toggle<'_, T> => write T, any_state: true;
+    [SharedComponent] &Shared<T> => read Shared<T>, any_state: true;
+    [ChunkComponent] &PerChunk<T> => read PerChunk<T>, any_state: true;
+    [ChunkComponent] &mut PerChunk<T> => write PerChunk<T>, any_state: true;
+}
+
+impl Term for Entity {
+    type Columns = ();
+    const MASKED: bool = false;
+
+    fn declare(_access: &mut QueryAccess) -> ArchetypeFilter {
+        ArchetypeFilter::any()
+    }
+
+    fn locate(_page: PageView<'_>) {}
+
+    #[inline(always)]
+    fn rows((): (), _chunk: ChunkView<'_>) -> RowMask {
+        RowMask::ALL
+    }
+}
+
+impl<T: Enableable> Term for AnyState<T> {
+    type Columns = ColumnRef;
+    const MASKED: bool = true;
+
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+        <&T>::declare(access)
+    }
+
+    fn locate(page: PageView<'_>) -> ColumnRef {
+        page.column(T::INFO)
+    }
+
+    #[inline(always)]
+    fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
+        chunk.present_rows(column)
+    }
+
+    #[inline(always)]
+    fn breaks(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
+        chunk.enabled_rows::<T>(column).edges()
+    }
+}
+
+impl<D: Term> Term for Option<D> {
+    type Columns = D::Columns;
+    const MASKED: bool = D::MASKED;
+
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+        D::declare(access);
+        ArchetypeFilter::any()
+    }
+
+    fn locate(page: PageView<'_>) -> Self::Columns {
+        D::locate(page)
+    }
+
+    #[inline(always)]
+    fn rows(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
+        RowMask::ALL
+    }
+
+    #[inline(always)]
+    fn breaks(columns: Self::Columns, chunk: ChunkView<'_>) -> RowMask {
+        D::rows(columns, chunk).edges() | D::breaks(columns, chunk)
+    }
+}
 
 macro_rules! tuple_term {
     ($($name:ident $value:ident $index:tt),*) => {

@@ -8,10 +8,9 @@ use crate::layout::storage::Storage;
 use crate::parts::resources::ResourceIndex;
 use crate::parts::systems::slots::LocalSlot;
 use crate::query::access::QueryAccess;
-use crate::query::cache::{Cache, access_of};
+use crate::query::cache::{Cache, MaybeOwned, access_of};
 use crate::query::pass::Columns;
 use crate::query::term::Versions;
-use crate::query::view::{Held, open};
 use crate::{Event, Outbox, Query, QueryData, QueryFilter, ReadOnlyData, Resource, World};
 
 /// A query's cache, for use outside systems: it remembers the matching chunks, and when it last ran
@@ -62,7 +61,10 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
         world: &'w World,
         versions: Versions,
     ) -> Query<'w, D, F> {
-        open(&world.storage, Held::Borrowed(&mut self.cache), versions)
+        // SAFETY: The caller's duty.
+        unsafe {
+            Query::new_unchecked(&world.storage, MaybeOwned::Borrowed(&mut self.cache), versions)
+        }
     }
 
     #[doc(hidden)]

@@ -3,9 +3,8 @@
 use std::any::TypeId;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::query::cache::Cache;
+use crate::query::cache::{Cache, MaybeOwned};
 use crate::query::term::Versions;
-use crate::query::view::{Held, open};
 use crate::{Query, QueryData, QueryFilter, ReadOnlyData, World};
 
 impl World {
@@ -19,7 +18,7 @@ impl World {
     /// [`query`](Self::query) with a filter.
     pub fn query_filtered<D: ReadOnlyData, F: QueryFilter>(&self) -> Query<'_, D, F> {
         let versions = Versions { last_run: 0, now: self.storage.version.load(Relaxed) };
-        open(&self.storage, Held::Owned(Box::new(Cache::new::<(D, F)>())), versions)
+        Query::new(&self.storage, MaybeOwned::Owned(Box::new(Cache::new::<(D, F)>())), versions)
     }
 
     /// A query that may write. Panics if `D` borrows one component mutably and once more.
@@ -52,6 +51,6 @@ impl World {
         };
         let cache = cached.downcast_mut().expect("caches are filed by their query's type");
         let versions = Versions { last_run, now: *self.storage.version.get_mut() };
-        open(&self.storage, Held::Borrowed(cache), versions)
+        Query::new_mut(&mut self.storage, MaybeOwned::Borrowed(cache), versions)
     }
 }
