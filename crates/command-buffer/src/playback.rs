@@ -3,15 +3,16 @@
 //! The order is buffer by buffer, lane by lane, and then as recorded.
 
 use bumpalo::boxed::Box;
-use throng_storage::__private::{
-    Batch, DelayedPanic, Payload, TARGETS_AHEAD, batch, count_sync_point, set_acting_system,
-};
+use throng_storage::__private::{Batch, DelayedPanic, Payload, count_sync_point};
 use throng_storage::{Entity, Origin, World};
 
 use crate::command::{Barrier, BarrierContext, Builder, Command};
 use crate::pending::{Spawns, TargetKind};
 use crate::records::{Operation, Series, Unplayed};
 use crate::{CommandKind, CommandReport, Ids, Pending, Recorder, SkipReason, Skipped, Target};
+
+/// How many commands early a target's record is fetched.
+const TARGETS_AHEAD: usize = 16;
 
 /// The system that a buffer records for, if any.
 #[derive(Clone, Copy, Default)]
@@ -50,19 +51,15 @@ type PendingBarrier<'a> = (CommandKind, Box<'a, dyn Barrier>, BarrierContext);
 
 impl<'a, Lanes: Iterator<Item = (Author, &'a mut Recorder)>> Player<'a, Lanes> {
     fn play_all(&mut self, world: &mut World) {
-        while let Some((kind, mut barrier, context)) = batch(world, |batch| self.fill(batch)) {
-            let outer = set_acting_system(world, context.origin.system);
-            let mut panic = DelayedPanic::default();
-            let refusals = panic.catch(|| barrier.run(world, context));
-            set_acting_system(world, outer);
-            panic.resume();
+        while let Some((kind, mut barrier, context)) = Batch::run(world, |batch| self.fill(batch)) {
+            let refusals = context.origin.act(world, |world| barrier.run(world, context));
             self.report.applied += 1;
             let skip = |error| Skipped {
                 kind,
                 reason: SkipReason::Refused(error),
                 origin: context.origin,
             };
-            self.report.skipped.extend(refusals.into_iter().flatten().map(skip));
+            self.report.skipped.extend(refusals.into_iter().map(skip));
         }
     }
 
@@ -108,20 +105,53 @@ fn play_series<'a>(
     if let Some(&later) = targets.get(TARGETS_AHEAD) {
         batch.expect(later);
     }
-    let mut entities =
-        || targets.split_off(..len).expect("each command of the series has a target");
+    let mut take_targets = || targets.split_off(..len).expect("each command has a target");
+    // Each loop plays one command, and lets those that are like it follow by a short cut.
     match operation {
-        Operation::Spawn => batch.spawn_series(len, payloads, |spawned| {
-            spawns.entities.push(spawned.map_err(|it| skip(CommandKind::Spawn, it.into())).ok());
-        }),
+        Operation::Spawn => {
+            let end = spawns.entities.len() + len;
+            while spawns.entities.len() < end {
+                let payload = payloads.next().expect("each spawn has a payload");
+                let bundle = payload.bundle_type();
+                let spawned =
+                    batch.spawn(payload).map_err(|it| skip(CommandKind::Spawn, it.into()));
+                spawns.entities.push(spawned.ok());
+                let left = end - spawns.entities.len();
+                spawns.entities.extend(batch.repeat_spawn(bundle, left, payloads).map(Some));
+            }
+        }
         Operation::Insert => {
-            batch.insert_series(entities(), payloads, |it| skip(CommandKind::Insert, it.into()))
+            let mut entities = take_targets();
+            while let Some(&entity) = entities.split_off_first() {
+                let payload = payloads.next().expect("each insertion has a payload");
+                let bundle = payload.bundle_type();
+                batch
+                    .insert(entity, payload)
+                    .unwrap_or_else(|it| skip(CommandKind::Insert, it.into()));
+                if !entities.is_empty() {
+                    entities = &entities[batch.repeat_insert(bundle, entities, payloads)..];
+                }
+            }
         }
         Operation::Remove(bundle) => {
-            batch.remove_series(entities(), bundle, |it| skip(CommandKind::Remove, it.into()))
+            let mut entities = take_targets();
+            while let Some(&entity) = entities.split_off_first() {
+                batch
+                    .remove(entity, bundle)
+                    .unwrap_or_else(|it| skip(CommandKind::Remove, it.into()));
+                if !entities.is_empty() {
+                    entities = &entities[batch.repeat_remove(bundle, entities)..];
+                }
+            }
         }
         Operation::Despawn => {
-            batch.despawn_series(entities(), |it| skip(CommandKind::Despawn, it.into()))
+            let entities = take_targets();
+            for (nth, &entity) in entities.iter().enumerate() {
+                if let Some(&later) = entities.get(nth + TARGETS_AHEAD) {
+                    batch.expect(later);
+                }
+                batch.despawn(entity).unwrap_or_else(|it| skip(CommandKind::Despawn, it.into()));
+            }
         }
         Operation::Other => match others.next().expect("each such series has a command") {
             Command::Barrier(kind, barrier) => return Some((kind, barrier)),

@@ -2,7 +2,6 @@
 
 use std::marker::PhantomData;
 
-use throng_storage::__private::select;
 use throng_storage::{Bundle, Enableable, EntityError, QueryFilter, Selection, SharedComponent};
 
 use crate::recorder::refuse_repeats;
@@ -103,7 +102,7 @@ impl<F: QueryFilter + 'static> DeferredSelection<'_, F> {
                  `Schedule::named`",
                 context.origin
             );
-            let all = select::<F>(world, context.last_run.unwrap_or(0), context.origin);
+            let all = Selection::new::<F>(world, context.last_run.unwrap_or(0), context.origin);
             change(narrowings.into_iter().fold(all, |all, narrow| narrow(all)))
         });
     }

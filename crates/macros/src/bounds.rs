@@ -20,7 +20,7 @@ pub(crate) fn check(input: &DeriveInput) -> Option<TokenStream> {
     let span = names.first()?.span();
     let twins = generics.type_params().map(|it| {
         let (name, bounds) = (&it.ident, it.bounds.iter());
-        rename(quote!(#name: #(#bounds +)* ::throng::__private::bounds::EveryBound), &names)
+        rename(quote!(#name: #(#bounds +)* ::throng::__derive::EveryBound), &names)
     });
     let (parameters, arguments, _) = generics.split_for_impl();
     let mut parameters: syn::Generics = syn::parse_quote!(#parameters);
@@ -42,12 +42,12 @@ pub(crate) fn check(input: &DeriveInput) -> Option<TokenStream> {
         const _: () = {
             #[allow(unused, clippy::all, clippy::pedantic)]
             fn check_bounds #parameters(_: &#declared, _: &#bounded) where #predicates #twin_predicates {
-                use ::throng::__private::bounds::{Comparison as __Comparison, Fallback as _, Traits as __Traits};
-                let #clone = __Comparison(__Traits::<#declared>::CLONE, __Traits::<#bounded>::CLONE);
-                let #serde = __Comparison(__Traits::<#declared>::SAVE, __Traits::<#bounded>::SAVE);
+                use ::throng::__derive::{Comparison as __Comparison, Fallback as _, Implements as __Implements};
+                let #clone = __Comparison(__Implements::<#declared>::CLONE, __Implements::<#bounded>::CLONE);
+                let #serde = __Comparison(__Implements::<#declared>::SAVE, __Implements::<#bounded>::SAVE);
                 let #hash = __Comparison(
-                    (__Traits::<#declared>::HASH, __Traits::<#declared>::SAVE),
-                    __Traits::<#bounded>::HASH,
+                    (__Implements::<#declared>::HASH, __Implements::<#declared>::SAVE),
+                    __Implements::<#bounded>::HASH,
                 );
                 #(#checks)*
             }

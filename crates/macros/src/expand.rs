@@ -43,8 +43,10 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
             }
         }
     });
-    let links = matches!(derived, Derived::Component | Derived::SharedComponent)
-        .then(|| links::methods(&input));
+    let links = match derived {
+        Derived::Component | Derived::SharedComponent => links::visitor(&input),
+        _ => quote!(|_, _| {}),
+    };
     // A transient value is never copied, hashed or saved, and a shared one is `Clone` and `Hash`.
     let bounds_check =
         (!transient && derived != Derived::SharedComponent).then(|| bounds::check(&input));
@@ -64,10 +66,9 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
         .then(|| quote!(impl #parameters ::throng::Enableable for #ident #arguments #bounds {}));
     Ok(quote! {
         impl #parameters #path for #ident #arguments #bounds {
-            const DESCRIPTOR: ::throng::__private::Description<Self> =
-                ::throng::__private::describe!(Self, || #name, #transient, #version, #unit);
+            const DESCRIPTOR: ::throng::__derive::DescriptorOf<Self> =
+                ::throng::__derive::describe!(|| #name, #transient, #version, #unit, #links);
             #component_items
-            #links
         }
         #marker
         #bounds_check
@@ -85,7 +86,7 @@ fn stable_name(input: &DeriveInput, options: &Options) -> TokenStream {
         .filter_map(|parameter| match parameter {
             GenericParam::Type(it) => {
                 let ident = &it.ident;
-                Some(quote!(::throng::__private::short_name::<#ident>()))
+                Some(quote!(::throng::__derive::short_name::<#ident>()))
             }
             GenericParam::Const(it) => {
                 let ident = &it.ident;

@@ -34,6 +34,8 @@ pub use parallel::scratch::{Scratch, ScratchLanes};
 pub use parallel::sink::{Lane, Sink};
 pub use parts::events::reader::EventReader;
 pub use parts::events::report::{EventOverflow, StalledReader};
+#[cfg(feature = "serde")]
+pub use parts::global::GlobalKind;
 pub use parts::journal::{JournalEntry, Origin, StructuralChange};
 pub use query::borrow::{Query, QueryIter};
 pub use query::data::{QueryData, ReadOnlyData};
@@ -45,7 +47,7 @@ pub use tools::prefab::{Prefab, PrefabError};
 #[cfg(feature = "serde")]
 pub use tools::save::{
     compare::{SaveDifference, SavedPlace},
-    contents::{GlobalKind, SaveContents, SavedArchetype, SavedComponent, SavedEntity},
+    contents::{SaveContents, SavedArchetype, SavedComponent, SavedEntity},
     file::SaveFile,
     schema::Schema,
 };
@@ -65,29 +67,28 @@ pub use world::events::EventCursor;
 pub use world::selection::Selection;
 pub use world::snapshot::Snapshot;
 
-/// What the sibling crates and the derives need. It can change in any release.
+/// What the derives need. It can change in any release.
+#[doc(hidden)]
+pub mod __derive {
+    pub use crate::base::bounds::{Comparison, EveryBound, Fallback, Implements};
+    pub use crate::describe;
+    pub use crate::types::descriptor::{Descriptor, DescriptorOf, Traits};
+    pub use crate::types::links::{Links, NoLinks};
+    pub use crate::types::names::short_name;
+    pub use crate::types::probe::{NotImplemented, Probe};
+}
+
+/// What the sibling crates need. It can change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::base::panics::DelayedPanic;
     pub use crate::base::seal::Seal;
-    pub use crate::describe;
+    pub use crate::for_schedule::*;
     pub use crate::parallel::lane_list::{Blank, LaneList};
     pub use crate::parallel::sink::Padded;
-    pub use crate::types::description::{
-        Description, NotImplemented, Probe, short_name, without_paths,
-    };
     pub use crate::types::info::BundleType;
-    pub use crate::types::links::{Links, NoLinks};
+    pub use crate::types::names::without_paths;
     pub use crate::types::payload::Payload;
-    pub use crate::world::batch::open::{Batch, batch};
-    pub use crate::world::batch::series::TARGETS_AHEAD;
-    pub use crate::world::journal::set_acting_system;
-    pub use crate::world::selection::select;
-
-    pub use crate::for_schedule::*;
+    pub use crate::world::batch::open::Batch;
     pub use crate::world::tick::count_sync_point;
-
-    pub mod bounds {
-        pub use crate::base::bounds::{Comparison, EveryBound, Fallback, Traits};
-    }
 }

@@ -22,7 +22,7 @@
 //! assert_eq!(world.get::<Position>(ball).unwrap().0, 2.0);
 //! ```
 //!
-//! The guide, `docs/guide.md` in the repository, goes through the rest in order.
+//! The tutorial, `docs/tutorial.md` in the repository, builds a small game step by step.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -76,10 +76,5 @@ pub mod prelude {
     };
 }
 
-/// What the derives need. It can change in any release.
 #[doc(hidden)]
-pub mod __private {
-    pub use throng_storage::__private::{
-        Description, Links, NoLinks, bounds, describe, short_name,
-    };
-}
+pub use throng_storage::__derive;

@@ -37,20 +37,20 @@ pub struct Unseen;
 
 /// Its constants are `Seen` for the traits that `T` is known to have, and otherwise fall back on
 /// those of `Fallback`.
-pub struct Traits<T: ?Sized>(PhantomData<T>);
+pub struct Implements<T: ?Sized>(PhantomData<T>);
 
 #[doc(hidden)]
-impl<T: Clone> Traits<T> {
+impl<T: Clone> Implements<T> {
     pub const CLONE: Seen = Seen;
 }
 
 #[doc(hidden)]
-impl<T: Hash + ?Sized> Traits<T> {
+impl<T: Hash + ?Sized> Implements<T> {
     pub const HASH: Seen = Seen;
 }
 
 #[doc(hidden)]
-impl<T: Savable> Traits<T> {
+impl<T: Savable> Implements<T> {
     pub const SAVE: Seen = Seen;
 }
 
@@ -77,7 +77,7 @@ impl Comparison<(Unseen, Unseen), Seen> {
     pub fn missing_hash_bound(self) {}
 }
 
-/// What a `Traits` or a `Comparison` gives where it has nothing of its own.
+/// What a `Implements` or a `Comparison` gives where it has nothing of its own.
 #[doc(hidden)]
 pub trait Fallback: Sized {
     const CLONE: Unseen = Unseen;
@@ -89,5 +89,5 @@ pub trait Fallback: Sized {
     fn missing_hash_bound(self) {}
 }
 
-impl<T: ?Sized> Fallback for Traits<T> {}
+impl<T: ?Sized> Fallback for Implements<T> {}
 impl<Declared, Bounded> Fallback for Comparison<Declared, Bounded> {}

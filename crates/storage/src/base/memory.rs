@@ -60,10 +60,6 @@ impl<T> AccessCell<T> {
         Self(UnsafeCell::new(value))
     }
 
-    pub(crate) fn into_inner(self) -> T {
-        self.0.into_inner()
-    }
-
     #[inline]
     pub(crate) fn get(&self) -> &T {
         // SAFETY: Callers of `get_unchecked_mut` promise that nobody calls this meanwhile.

@@ -1,8 +1,8 @@
 //! The leaves: small tools that know neither the user's types nor a world.
 
 pub(crate) mod bounds;
-pub(crate) mod drops;
 pub(crate) mod entity;
+pub(crate) mod erased;
 pub(crate) mod error;
 pub(crate) mod hasher;
 pub(crate) mod ids;

@@ -18,6 +18,7 @@ use super::dynamic::DynamicValue;
 use super::encoder::Encoder;
 use super::error::ValueError;
 use super::positional::{MAX_EMPTY_ITEMS, Positional};
+use super::save_error::SaveError;
 use super::shape::{NodeId, SavedShapes, Shapes};
 use super::wire::{Unread, put_varint};
 
@@ -43,14 +44,8 @@ pub(crate) fn decode<T: DeserializeOwned>(reader: &mut ValueReader<'_>) -> Resul
 }
 
 /// The bytes of a run.
-#[derive(PartialEq, Eq)]
-pub(crate) struct Run(Vec<u8>);
-
-impl Run {
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
-    }
-}
+#[derive(Default, PartialEq, Eq)]
+pub(crate) struct Run(pub(crate) Vec<u8>);
 
 // A derive would copy it byte by byte.
 impl Serialize for Run {
@@ -84,33 +79,40 @@ pub struct ValueWriter {
     shapes: HashMap<TypeId, NodeId>,
     /// Those of the run that is being written.
     in_run: Vec<(TypeId, NodeId)>,
-    /// The shape of the run's last value, and where that begins.
-    last: Option<(NodeId, usize)>,
+    /// Where those of the latest values begin that differ from the one before.
+    distinct: Vec<usize>,
 }
 
 impl ValueWriter {
-    /// Adds a value to the run, and reads it back: one that could not be loaded must not be saved.
-    #[inline]
+    /// Adds values to the run, and reads them back: one that could not be loaded must not be saved.
     pub(crate) fn write<T: 'static>(
         &mut self,
-        value: &T,
+        values: &[T],
         encode: Encode<T>,
         decode: Decode<T>,
     ) -> Result<(), ValueError> {
-        let (shape, start) = (self.shape_of(TypeId::of::<T>()), self.encoder.bytes.len());
-        encode(value, &mut self.encoder, shape)?;
-        // Neighbours are often equal, and then one check does for all.
-        let (before, written) = self.encoder.bytes.split_at(start);
-        let last = self.last.replace((shape, start));
-        if self.encoder.is_stale
-            || last.is_some_and(|(it, at)| it == shape && before[at..] == *written)
-        {
+        let shape = self.shape_of(TypeId::of::<T>());
+        let mut last = 0..0;
+        self.distinct.clear();
+        for value in values {
+            let start = self.encoder.bytes.len();
+            encode(value, &mut self.encoder, shape)?;
+            // Neighbours are often equal, and then one check does for all.
+            let bytes = &self.encoder.bytes;
+            if bytes[last] != bytes[start..] {
+                self.distinct.push(start);
+            }
+            last = start..bytes.len();
+        }
+        if self.encoder.is_stale {
             return Ok(());
         }
-        match self.reader(start, shape, Purpose::Check).whole(Some(encode), decode) {
-            Ok(_) => Ok(()),
-            Err(cause) => Err(ValueError::new(format_args!("it would not load again: {cause}"))),
-        }
+        let mut reader = self.reader(shape, Purpose::Check);
+        self.distinct.iter().try_for_each(|&start| {
+            reader.seek(&self.encoder.bytes[start..]);
+            let refusal = |cause| ValueError::new(format_args!("it would not load again: {cause}"));
+            reader.whole(Some(encode), decode).map(drop).map_err(refusal)
+        })
     }
 
     /// Writes a value, and reads it as another type would from a save. It leaves no run.
@@ -124,16 +126,15 @@ impl ValueWriter {
             self.encoder.bytes.clear();
             encode(value, &mut self.encoder, shape)?;
             if !self.take_staleness() {
-                return decode(&mut self.reader(0, shape, Purpose::Migrate));
+                return decode(&mut self.reader(shape, Purpose::Migrate));
             }
         }
         Err(ValueError::new("its `Serialize` gives another form at each call"))
     }
 
     #[inline]
-    fn reader(&self, start: usize, shape: NodeId, purpose: Purpose) -> ValueReader<'_> {
-        let cursor =
-            Cursor { bytes: Unread(&self.encoder.bytes[start..]), shapes: &self.encoder.shapes };
+    fn reader(&self, shape: NodeId, purpose: Purpose) -> ValueReader<'_> {
+        let cursor = Cursor { bytes: Unread(&self.encoder.bytes), shapes: &self.encoder.shapes };
         let (decoder, shapes) = (Decoder::new(cursor, purpose), [shape].into_iter().collect());
         ValueReader(Source::Named { decoder, shapes, next: 0 })
     }
@@ -146,9 +147,13 @@ impl ValueWriter {
     }
 
     /// Adds a value of a type that is known to read what it writes.
-    pub(crate) fn write_plain<T: Serialize + 'static>(&mut self, value: &T) {
+    pub(crate) fn write_plain<T: Serialize + 'static>(
+        &mut self,
+        value: &T,
+    ) -> Result<(), SaveError> {
         let shape = self.shape_of(TypeId::of::<T>());
         encode(value, &mut self.encoder, shape).expect("the format's own types can be written");
+        Ok(())
     }
 
     #[inline]
@@ -171,7 +176,6 @@ impl ValueWriter {
         put_varint(&mut run, self.in_run.len() as u64);
         self.in_run.drain(..).for_each(|(_, shape)| put_varint(&mut run, shape.into()));
         run.append(&mut self.encoder.bytes);
-        self.last = None;
         Run(run)
     }
 
@@ -290,6 +294,13 @@ impl<'a> ValueReader<'a> {
         match &self.0 {
             Source::Positional(reader) => reader.bytes.0.len(),
             Source::Named { decoder, .. } => decoder.cursor.bytes.0.len(),
+        }
+    }
+
+    #[inline]
+    fn seek(&mut self, bytes: &'a [u8]) {
+        if let Source::Named { decoder, .. } = &mut self.0 {
+            decoder.cursor.bytes = Unread(bytes);
         }
     }
 

@@ -58,7 +58,7 @@ impl Storage {
             let column = &mut self.pages.columns[column];
             let is_kept = keep_present && column.is_in(chunk);
             if !is_kept && let Some(values) = &mut column.chunk_values {
-                values.clear(chunk.window(), &mut self.drops);
+                values.set(chunk.window(), None, &mut self.drops);
             }
         }
     }

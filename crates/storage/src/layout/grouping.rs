@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use super::group::Group;
 use super::ids::{ArchetypeId, ChunkId, GroupId, PAGES_FOR_NEW_GROUPS, ValueId};
 use super::storage::Storage;
+use crate::base::erased::AnySlice;
 use crate::types::registry::ComponentId;
-use crate::types::value::SharedValue;
 
 impl Storage {
     /// The group of entities with no components.
@@ -118,7 +118,7 @@ impl Storage {
         chunk: ChunkId,
         component: ComponentId,
     ) -> Option<&T> {
-        self.shared_value(chunk, component)?.downcast()
+        self.shared_value(chunk, component)?.downcast()?.first()
     }
 
     /// The value that the entities of `chunk` have for a shared component.
@@ -127,9 +127,9 @@ impl Storage {
         &self,
         chunk: ChunkId,
         component: ComponentId,
-    ) -> Option<&dyn SharedValue> {
+    ) -> Option<AnySlice<'_>> {
         let values = &self.groups.list[self.chunks[chunk].group].values;
         let mut interned = values.iter().map(|&value| self.shared.get(value));
-        interned.find(|entry| entry.component == component).map(|entry| &*entry.value)
+        interned.find(|entry| entry.component == component).map(|entry| entry.value.as_slice())
     }
 }

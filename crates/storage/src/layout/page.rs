@@ -2,7 +2,6 @@
 //!
 //! A page has a column for each component that one of its chunks has ever had. The column of a table
 //! column points at an array of `Page::rows` values.
-#![allow(unsafe_code)]
 
 use std::alloc::Layout;
 use std::sync::atomic::AtomicU64;
@@ -11,9 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::ids::{ChunkId, ColumnId, Location, PageId, TableId, WINDOWS};
 use super::mask::{EnableBits, RowMask};
 use crate::Entity;
-use crate::base::drops::PendingDrops;
+use crate::base::erased::PendingDrops;
 use crate::base::ids::IdVec;
-use crate::base::memory::{Address, Block, copy_bytes};
+use crate::base::memory::{AccessCell, Address, Block};
 use crate::types::chunk_values::ChunkValues;
 use crate::types::info::{ComponentInfo, Kind};
 use crate::types::registry::{ComponentId, Registry};
@@ -38,7 +37,7 @@ pub(crate) struct Page {
     pub(crate) occupied: u64,
     /// The entity in each row; as long as every column.
     pub(crate) entities: Vec<Entity>,
-    block: Option<Block>,
+    pub(super) block: Option<Block>,
 }
 
 /// One component in one page.
@@ -50,9 +49,9 @@ pub(crate) struct Column {
     pub(crate) present: u64,
     /// One for each window; empty unless the component is enableable.
     pub(crate) enable_bits: Box<[EnableBits]>,
-    pub(crate) chunk_values: Option<Box<dyn ChunkValues>>,
+    pub(crate) chunk_values: Option<Box<ChunkValues>>,
     pub(crate) component: ComponentId,
-    layout: Layout,
+    pub(super) layout: Layout,
     /// When each chunk was last written.
     pub(crate) versions: [AtomicU64; WINDOWS],
 }
@@ -143,26 +142,6 @@ impl Pages {
         column_ids[component.index()] = id;
         id
     }
-
-    /// Gives the page room for exactly `rows` rows, and keeps the rows that fit.
-    pub(crate) fn resize(&mut self, page: PageId, rows: usize) {
-        let page = &mut self.pages[page];
-        let ids = page.columns.iter().map(|entry| entry.1);
-        let columns: Vec<_> = ids.filter(|&id| self.columns[id].stride > 0).collect();
-        let layouts: Vec<_> = columns.iter().map(|&id| self.columns[id].layout).collect();
-        let (block, arrays) = Block::new(&layouts, rows);
-        let kept = rows.min(page.rows());
-        for (id, array) in columns.into_iter().zip(arrays) {
-            let column = &mut self.columns[id];
-            // SAFETY: The old array and the new one are distinct, and have room for `kept` rows.
-            unsafe { copy_bytes(column.data, array, kept * column.stride) };
-            column.data = array;
-        }
-        page.block = Some(block);
-        page.entities.resize(rows, Entity::DANGLING);
-        page.entities.shrink_to_fit();
-        self.relocations += 1;
-    }
 }
 
 impl Page {
@@ -192,7 +171,8 @@ impl Column {
     #[cfg(feature = "serde")]
     pub(crate) fn bytes_for(info: &ComponentInfo) -> usize {
         let enable_bits = if info.enableable { size_of::<EnableBits>() } else { 0 };
-        size_of::<Self>() + WINDOWS * (enable_bits + info.chunk_value_bytes)
+        let chunk_value = if let Kind::Chunk(_, bytes) = info.kind { bytes } else { 0 };
+        size_of::<Self>() + WINDOWS * (enable_bits + chunk_value)
     }
 
     fn empty(component: ComponentId, layout: Layout) -> Self {
@@ -213,7 +193,11 @@ impl Column {
         Self {
             stride: info.stride(),
             enable_bits: (0..masks).map(|_| EnableBits::default()).collect(),
-            chunk_values: if let Kind::Chunk(new) = info.kind { Some(new(WINDOWS)) } else { None },
+            chunk_values: if let Kind::Chunk(new, _) = info.kind {
+                Some(new(WINDOWS).into())
+            } else {
+                None
+            },
             ..Self::empty(component, info.layout)
         }
     }
@@ -244,15 +228,8 @@ impl Column {
 
     /// Panics unless this is the column of the chunk component `T`.
     #[inline]
-    pub(crate) fn chunk_value<T: 'static>(
-        &self,
-        chunk: ChunkId,
-    ) -> &crate::base::memory::AccessCell<Option<T>> {
-        let values = self.chunk_values.as_deref().map(|it| it as &dyn std::any::Any);
-        let typed = values.and_then(
-            <dyn std::any::Any>::downcast_ref::<crate::types::chunk_values::TypedChunkValues<T>>,
-        );
-        &typed.expect("the chunk has the component").0[chunk.window()]
+    pub(crate) fn chunk_value<T: 'static>(&self, chunk: ChunkId) -> &AccessCell<Option<T>> {
+        self.chunk_values.as_ref().expect("it is a chunk component").cell(chunk.window())
     }
 
     /// Sets the row's enable bit, if the component has one.
@@ -261,13 +238,5 @@ impl Column {
         if let Some(bits) = self.enable_bits.get(location.chunk().window()) {
             bits.set(location.row(), enabled);
         }
-    }
-
-    /// # Safety
-    /// `location` must be a row for which this column's page has room.
-    #[inline(always)]
-    pub(crate) unsafe fn address(&self, location: Location) -> Address {
-        // SAFETY: The array has a value's worth of bytes for every row of the page.
-        unsafe { self.data.add(location.row_in_page() * self.stride) }
     }
 }

@@ -2,17 +2,16 @@
 //!
 //! A value lives while a group uses it. Its id is reused, and so never leaves the crate.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::ids::{GroupId, ValueId};
-use crate::SharedComponent;
-use crate::base::drops::PendingDrops;
+use crate::base::erased::{AnyBox, AnySlice, PendingDrops};
 use crate::base::ids::IdVec;
+use crate::types::info::{ComponentInfo, Erase, Interning, Kind};
 use crate::types::registry::ComponentId;
-use crate::types::value::SharedValue;
+use crate::{Shared, SharedComponent};
 
 #[derive(Default)]
 pub(crate) struct SharedValues {
@@ -28,7 +27,7 @@ pub(crate) struct SharedValues {
 pub(crate) struct Interned {
     pub(crate) component: ComponentId,
     /// Snapshots share it.
-    pub(crate) value: Arc<dyn SharedValue>,
+    pub(crate) value: Arc<AnyBox>,
     pub(crate) groups: Vec<GroupId>,
     /// Kept so that forgetting the value runs none of the user's code.
     hash: u64,
@@ -41,18 +40,33 @@ impl SharedValues {
     }
 
     pub(crate) fn find<T: SharedComponent>(&self, value: &T) -> Option<&Interned> {
-        let is_equal = |entry: &(u64, ValueId)| self.get(entry.1).value.downcast() == Some(value);
-        self.index.find(self.hasher.hash_one(value), is_equal).map(|entry| self.get(entry.1))
+        self.search(Shared::<T>::INFO, AnySlice::of(value)).ok().map(|id| self.get(id))
+    }
+
+    /// The id of an equal value, or else the value's hash.
+    fn search(&self, info: &ComponentInfo, value: AnySlice<'_>) -> Result<ValueId, u64> {
+        let Kind::Shared(Interning { hash, equals }) = info.kind else {
+            unreachable!("it is shared")
+        };
+        let hash = hash(value, &self.hasher);
+        let found =
+            self.index.find(hash, |entry| equals(value, self.get(entry.1).value.as_slice()));
+        found.map(|entry| entry.1).ok_or(hash)
     }
 
     /// Runs the user's `Hash`, `Eq` and `Clone` before it changes anything.
-    pub(crate) fn intern(&mut self, component: ComponentId, value: &dyn SharedValue) -> ValueId {
-        let hash = value.lookup_hash(&self.hasher);
-        if let Some(entry) = self.index.find(hash, |entry| value.equals(&*self.get(entry.1).value))
-        {
-            return entry.1;
-        }
-        let interned = Interned { component, value: value.cloned(), groups: Vec::new(), hash };
+    pub(crate) fn intern(
+        &mut self,
+        component: ComponentId,
+        info: &ComponentInfo,
+        value: AnySlice<'_>,
+    ) -> ValueId {
+        let hash = match self.search(info, value) {
+            Ok(id) => return id,
+            Err(hash) => hash,
+        };
+        let value = info.descriptor.duplicate(value).expect("a shared component is `Clone`").into();
+        let interned = Interned { component, value, groups: Vec::new(), hash };
         let id = self.entries.add_at(self.free.pop(), Some(interned));
         self.index.insert_unique(hash, (hash, id), |entry| entry.0);
         self.suspects.push(id);

@@ -14,7 +14,7 @@ use super::page::Pages;
 use super::ranks::Sections;
 use super::shared::SharedValues;
 use crate::Entity;
-use crate::base::drops::PendingDrops;
+use crate::base::erased::PendingDrops;
 use crate::base::ids::IdVec;
 use crate::base::kernel::Kernel;
 use crate::types::registry::Registry;

@@ -1,7 +1,7 @@
 //! Bringing the rows in line with the edits of a batch.
 
+use super::copy::{apply_writes, copy_moves};
 use super::edits::{BatchBuffers, Edit};
-use super::writes;
 use crate::base::panics::AbortOnUnwind;
 use crate::layout::entities::Place;
 use crate::layout::ids::{CHUNK_ROWS, Location};
@@ -10,12 +10,12 @@ use crate::layout::storage::Storage;
 pub(crate) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
     let guard = AbortOnUnwind;
     let first_spawn = place_old_entities(storage, buffers);
-    writes::copy_moves(storage, buffers);
+    copy_moves(storage, &mut buffers.moves);
     buffers.holes.release_empty_chunks(storage);
     place_new_entities(storage, buffers, first_spawn);
-    writes::apply_writes(storage, buffers);
+    apply_writes(storage, buffers);
     buffers.holes.close(storage, &mut buffers.moves);
-    writes::copy_moves(storage, buffers);
+    copy_moves(storage, &mut buffers.moves);
 
     buffers.edits.clear();
     storage.sweep_groups();

@@ -8,8 +8,7 @@ use std::collections::VecDeque;
 use std::ptr::swap_nonoverlapping;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::base::drops::PendingDrops;
-use crate::base::ids::IdVec;
+use crate::base::erased::{AnyBox, PendingDrops};
 use crate::base::memory::copy_bytes;
 use crate::base::panics::AbortOnUnwind;
 use crate::layout::ids::{ChunkId, PageId, WINDOWS};
@@ -17,9 +16,9 @@ use crate::layout::mask::{RowMask, set_bits};
 use crate::layout::page::{Column, Page};
 use crate::layout::storage::Storage;
 use crate::types::chunk_values::ChunkValues;
+use crate::types::info::{ComponentInfo, Kind};
 use crate::types::reactions::Logs;
 use crate::types::registry::ComponentId;
-use crate::types::staged::Staged;
 use crate::{Entity, SnapshotError};
 
 /// Entities are compared this many at a time, which takes a few vector instructions.
@@ -34,32 +33,41 @@ pub(crate) enum Purpose {
 }
 
 /// The source's values that cannot be copied as bytes, in the order of `Storage::all_columns`.
+#[derive(Default)]
 pub(crate) struct Copies {
-    rows: IdVec<ComponentId, Option<Box<dyn Staged>>>,
-    chunk_values: VecDeque<Box<dyn ChunkValues>>,
+    rows: VecDeque<(ComponentId, ChunkId, AnyBox)>,
+    chunk_values: VecDeque<Box<ChunkValues>>,
+}
+
+/// Whether the component's rows get clones or defaults, and not just their bytes.
+fn is_cloned(info: &ComponentInfo) -> bool {
+    info.is_row() && (!info.descriptor.is_copy || info.transient)
 }
 
 impl Copies {
     /// Runs the user's code, and changes nothing.
     pub(crate) fn make(source: &Storage, target: &Storage) -> Result<Self, SnapshotError> {
-        let mut copies = Self { rows: IdVec::default(), chunk_values: VecDeque::new() };
-        copies.rows.extend(source.registry.infos().map(|info| info.staging.map(|new| new())));
-        for (page, column) in source.all_columns() {
-            if let Some(values) = &column.chunk_values {
-                copies.chunk_values.push_back(values.duplicate()?);
-            }
-            let Some(staged) = &mut copies.rows[column.component] else { continue };
-            for chunk in chunks_of(page, column) {
-                if !(source.registry[column.component].transient
-                    && target.has_rows_of(source, chunk))
-                {
-                    // SAFETY: The list is of the column's type, and the chunk's rows are initialized.
-                    unsafe {
-                        staged.push_copies(
-                            column.address(chunk.location(0)),
-                            source.chunks[chunk].len(),
-                        )
-                    }?;
+        let mut copies = Self::default();
+        for (page, &Column { component, present, .. }) in source.all_columns() {
+            let info = &source.registry[component];
+            let chunks = set_bits(present).map(|window| page.chunk(window));
+            let clones = |chunk| {
+                let values = source.values(chunk, 0..source.chunks[chunk].len(), component);
+                values.map(|it| info.descriptor.duplicate(it)).transpose()
+            };
+            if let Kind::Chunk(new, _) = info.kind {
+                let values = copies.chunk_values.push_back_mut(new(WINDOWS).into());
+                for chunk in chunks.filter(|_| !info.transient) {
+                    values.set(chunk.window(), clones(chunk)?, &mut PendingDrops::default());
+                }
+            } else if info.transient {
+                for chunk in chunks.filter(|&it| !target.has_rows_of(source, it)) {
+                    let defaults = info.descriptor.defaults(source.chunks[chunk].len())?;
+                    copies.rows.push_back((component, chunk, defaults));
+                }
+            } else if is_cloned(info) {
+                for chunk in chunks {
+                    copies.rows.extend(clones(chunk)?.map(|it| (component, chunk, it)));
                 }
             }
         }
@@ -67,46 +75,21 @@ impl Copies {
     }
 
     /// Trades the defaults of transient components for the values that `present` has.
-    pub(crate) fn keep_transient_values(
-        &mut self,
-        source: &Storage,
-        present: &mut Storage,
-        is_target: bool,
-    ) {
-        let (mut positions, version) = (vec![0; self.rows.len()], *present.version.get_mut());
-        for (page, column) in
-            source.all_columns().filter(|it| source.registry[it.1.component].transient)
-        {
-            let Some(staged) = &mut self.rows[column.component] else { continue };
-            let info = &source.registry[column.component];
-            let position = &mut positions[column.component.index()];
-            for chunk in chunks_of(page, column) {
-                if is_target && present.has_rows_of(source, chunk) {
-                    continue;
-                }
-                for &entity in source.entities_in(chunk) {
-                    if let Some((old, location)) = present.find(entity, info.type_id) {
-                        old.mark_changed(location.chunk(), version);
-                        let default = staged.address_of(*position).cast::<u8>();
-                        // SAFETY: A living entity's row and the list each own a value of `info`'s
-                        // type, and both are borrowed mutably.
-                        unsafe {
-                            swap_nonoverlapping(
-                                old.address(location).cast(),
-                                default,
-                                info.layout.size(),
-                            )
-                        };
-                    }
-                    *position += 1;
-                }
+    pub(crate) fn keep_transient_values(&mut self, source: &Storage, present: &mut Storage) {
+        let version = *present.version.get_mut();
+        for (component, chunk, defaults) in &mut self.rows {
+            let info = &source.registry[*component];
+            let entities = if info.transient { source.entities_in(*chunk) } else { &[] };
+            for (row, &entity) in entities.iter().enumerate() {
+                let Some((old, location)) = present.find(entity, info.type_id) else { continue };
+                old.mark_changed(location.chunk(), version);
+                let default = defaults.address_of(row).cast::<u8>();
+                // SAFETY: A living entity's row and the box each own a value of `info`'s type, and
+                // both are borrowed mutably.
+                unsafe { swap_nonoverlapping(old.address(location).cast(), default, old.stride) };
             }
         }
     }
-}
-
-fn chunks_of(page: PageId, column: &Column) -> impl Iterator<Item = ChunkId> + use<> {
-    set_bits(column.present).map(move |window| page.chunk(window))
 }
 
 impl Storage {
@@ -232,7 +215,7 @@ impl Storage {
         for &(_, column) in &self.pages.pages[id].columns {
             let column = &mut self.pages.columns[column];
             if let Some(values) = &mut column.chunk_values {
-                set_bits(column.present).for_each(|window| values.clear(window, drops));
+                set_bits(column.present).for_each(|window| values.set(window, None, drops));
             }
             column.present = 0;
         }
@@ -266,12 +249,13 @@ impl Storage {
         for &(component, from) in &source.pages.pages[page].columns {
             let (from, info) = (&source.pages.columns[from], &source.registry[component]);
             let to = self.pages.ensure_column(page, component, info);
+            let is_cloned = is_cloned(info);
             to.present = from.present;
             if from.chunk_values.is_some() {
                 // What this replaces holds no value any more, so no `Drop` runs.
                 to.chunk_values = copies.chunk_values.pop_front();
             }
-            for chunk in chunks_of(page, from) {
+            for chunk in set_bits(from.present).map(|window| page.chunk(window)) {
                 let has_same_rows = same_rows >> chunk.window() & 1 == 1;
                 let version = from.version(chunk).load(Relaxed);
                 let is_unchanged = has_same_rows && to.version(chunk).load(Relaxed) == version;
@@ -281,19 +265,19 @@ impl Storage {
                     bits.set_rows(from.enabled_rows(chunk), true);
                 }
                 let len = source.chunks[chunk].len();
-                // SAFETY: Both pages have room for the chunk, in columns of one type. Ours holds no
-                // value that needs a drop, unless it is transient and kept. Without a staged list
-                // the type is plain or has no column, and an unchanged chunk has these bytes already.
-                unsafe {
-                    let (from, rows) =
-                        (from.address(chunk.location(0)), to.address(chunk.location(0)));
-                    match &mut copies.rows[component] {
-                        Some(_) if info.transient && has_same_rows => {}
-                        Some(staged) => staged.move_to(rows, len),
-                        None if is_unchanged => {}
-                        None => copy_bytes(from, rows, len * to.stride),
-                    }
-                }
+                let mut clones = None;
+                let source_rows = match is_cloned {
+                    true if info.transient && has_same_rows => continue,
+                    true => clones
+                        .insert(copies.rows.pop_front().expect("they were made").2)
+                        .give_up(len),
+                    false if is_unchanged => continue,
+                    // SAFETY: The source's page has room for its chunk.
+                    false => unsafe { from.address(chunk.location(0)) },
+                };
+                // SAFETY: So has ours, in a column of the same type, which holds no value that needs
+                // a drop. The values are clones that we own, or their bytes are copies.
+                unsafe { copy_bytes(source_rows, to.address(chunk.location(0)), len * to.stride) };
             }
         }
     }

@@ -1,14 +1,41 @@
-//! The list of the parts of the state.
+//! The list of the parts of the state. A new kind of state is one more line at its end.
 
-use super::events::queues::Events;
+#[cfg(feature = "serde")]
+use super::global::Global;
 use super::part::{Hashes, StatePart};
-use super::resources::Resources;
-use super::systems::slots::Slots;
-use crate::base::drops::PendingDrops;
+use crate::base::erased::PendingDrops;
+#[cfg(feature = "serde")]
+use crate::encoding::values::{Run, ValueWriter};
+#[cfg(feature = "serde")]
+use crate::{LoadError, SaveError, types::catalog::Loader};
 use crate::{SnapshotError, Unhashable};
 
 macro_rules! parts {
-    ($($name:ident: $part:ty,)*) => {
+    ($($first:ident: $first_part:ty),*; $($later:ident: $later_part:ty,)*) => {
+        #[cfg(feature = "serde")]
+        #[derive(Default, serde::Serialize)]
+        pub(crate) struct SavedParts {
+            $(pub(crate) $first: <$first_part as StatePart>::Saved,)*
+            /// Zeros that make the file long enough for the memory that its rows take.
+            pub(crate) padding: Run,
+            $(pub(crate) $later: <$later_part as StatePart>::Saved,)*
+        }
+
+        #[cfg(feature = "serde")]
+        impl SavedParts {
+            /// A save from before a part was added ends without it.
+            pub(crate) fn parse(bytes: &mut &[u8]) -> postcard::Result<Self> {
+                Ok(Self {
+                    $($first: take(bytes)?,)*
+                    padding: take(bytes)?,
+                    $($later: if bytes.is_empty() { Default::default() } else { take(bytes)? },)*
+                })
+            }
+        }
+
+        parts!(@each $($first: $first_part,)* $($later: $later_part,)*);
+    };
+    (@each $($name:ident: $part:ty,)*) => {
         #[derive(Default)]
         pub(crate) struct StateParts {
             $(pub(crate) $name: $part,)*
@@ -18,36 +45,64 @@ macro_rules! parts {
             $(pub(crate) $name: <$part as StatePart>::State,)*
         }
 
-        impl StatePart for StateParts {
-            type State = PartStates;
-
-            fn hash_state(&self, hashes: &mut Hashes) -> Result<(), Unhashable> {
+        /// Each method calls that of every [`StatePart`].
+        impl StateParts {
+            pub(crate) fn hash_state(&self, hashes: &mut Hashes) -> Result<(), Unhashable> {
                 $(self.$name.hash_state(hashes)?;)*
                 Ok(())
             }
 
-            fn copy_state(&self) -> Result<PartStates, SnapshotError> {
+            pub(crate) fn copy_state(&self) -> Result<PartStates, SnapshotError> {
                 Ok(PartStates { $($name: self.$name.copy_state()?,)* })
             }
 
-            fn claim_names(&mut self, state: &PartStates) {
+            pub(crate) fn claim_names(&mut self, state: &PartStates) {
                 $(self.$name.claim_names(&state.$name);)*
             }
 
-            fn replace_state(&mut self, state: PartStates, drops: &mut PendingDrops) {
+            pub(crate) fn replace_state(&mut self, state: PartStates, drops: &mut PendingDrops) {
                 $(self.$name.replace_state(state.$name, drops);)*
             }
 
-            fn shrink_to_fit(&mut self) {
+            pub(crate) fn shrink_to_fit(&mut self) {
                 $(self.$name.shrink_to_fit();)*
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        impl StateParts {
+            pub(crate) fn save(&self, writer: &mut ValueWriter) -> Result<SavedParts, SaveError> {
+                Ok(SavedParts { $($name: self.$name.save(writer)?,)* padding: Run::default() })
+            }
+
+            pub(crate) fn load(
+                &self,
+                saved: SavedParts,
+                loader: &Loader<'_>,
+            ) -> Result<PartStates, LoadError> {
+                Ok(PartStates { $($name: self.$name.load(saved.$name, loader)?,)* })
+            }
+
+            pub(crate) fn list(saved: &SavedParts) -> Vec<Global<'_>> {
+                let mut globals = Vec::new();
+                $(<$part>::list(&saved.$name, &mut globals);)*
+                globals
             }
         }
     };
 }
 
-// The state hash depends on this order.
+// The state hash and the format of saves depend on this order.
 parts! {
-    resources: Resources,
-    events: Events,
-    slots: Slots,
+    resources: super::resources::Resources,
+    events: super::events::queues::Events,
+    slots: super::systems::slots::Slots;
+}
+
+/// Parses a value off the front of `bytes`.
+#[cfg(feature = "serde")]
+pub(crate) fn take<T: serde::de::DeserializeOwned>(bytes: &mut &[u8]) -> postcard::Result<T> {
+    let value;
+    (value, *bytes) = postcard::take_from_bytes(bytes)?;
+    Ok(value)
 }

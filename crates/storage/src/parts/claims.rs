@@ -1,6 +1,5 @@
 //! The systems that have been prepared on a world, and checking a state against them.
 
-use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
@@ -137,7 +136,7 @@ pub(crate) fn other_locals<'a>(
 ) -> impl Iterator<Item = (SlotKey, LocalType)> + 'a {
     let locals = claimant.locals.iter().map(|&it| (key.slot(Part::Local(it.number)), it));
     locals.filter(|(slot, local)| {
-        slots.locals.get(slot).is_some_and(|value| (value as &dyn Any).type_id() != local.cell)
+        slots.locals.get(slot).is_some_and(|value| value.descriptor.type_id != local.cell)
     })
 }
 

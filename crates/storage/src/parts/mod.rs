@@ -3,6 +3,8 @@
 pub(crate) mod all;
 pub(crate) mod claims;
 pub(crate) mod events;
+#[cfg(feature = "serde")]
+pub(crate) mod global;
 pub(crate) mod hierarchy;
 pub(crate) mod journal;
 pub(crate) mod part;

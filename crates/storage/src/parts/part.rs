@@ -2,13 +2,17 @@
 
 use std::hash::Hasher;
 
-use crate::base::drops::PendingDrops;
+#[cfg(feature = "serde")]
+use super::global::Global;
+use crate::base::erased::PendingDrops;
 use crate::base::hasher::StateHasher;
+#[cfg(feature = "serde")]
+use crate::{LoadError, SaveError, encoding::values::ValueWriter, types::catalog::Loader};
 use crate::{SnapshotError, Unhashable};
 
 /// State that lies outside the rows. What is transient is left out of all of this.
 pub(crate) trait StatePart: Default {
-    /// What a snapshot or a save holds of it, ready to be put in place.
+    /// A copy or a loaded state, ready to be put in place.
     type State;
 
     fn hash_state(&self, hashes: &mut Hashes) -> Result<(), Unhashable>;
@@ -23,6 +27,21 @@ pub(crate) trait StatePart: Default {
     fn replace_state(&mut self, state: Self::State, drops: &mut PendingDrops);
 
     fn shrink_to_fit(&mut self) {}
+
+    /// What a save holds of it. This type is part of the format.
+    #[cfg(feature = "serde")]
+    type Saved: Default + serde::Serialize + serde::de::DeserializeOwned;
+
+    #[cfg(feature = "serde")]
+    fn save(&self, writer: &mut ValueWriter) -> Result<Self::Saved, SaveError>;
+
+    /// Trusts nothing in `saved`, and changes nothing.
+    #[cfg(feature = "serde")]
+    fn load(&self, saved: Self::Saved, loader: &Loader<'_>) -> Result<Self::State, LoadError>;
+
+    /// Lists its values for those who read a save with no schema.
+    #[cfg(feature = "serde")]
+    fn list<'a>(saved: &'a Self::Saved, globals: &mut Vec<Global<'a>>);
 }
 
 /// A hash for each piece of a state, under the name by which a diff reports it.

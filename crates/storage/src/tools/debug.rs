@@ -13,7 +13,7 @@ macro_rules! debug_by_name {
     ($([$($parameters:tt)*] $type:ty;)*) => {$(
         impl<$($parameters)*> ::std::fmt::Debug for $type {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.debug_struct(&$crate::__private::short_name::<Self>()).finish_non_exhaustive()
+                f.debug_struct(&$crate::__derive::short_name::<Self>()).finish_non_exhaustive()
             }
         }
     )*};

@@ -125,12 +125,11 @@ impl World {
         let components =
             storage.registry.by_name(&archetype.components).into_iter().map(|component| {
                 let column = storage.pages.column(location.page(), component);
+                let value = storage.value(location, component);
                 InspectedComponent {
                     name: storage.registry.name(component).to_owned(),
-                    value: match &column.chunk_values {
-                        Some(values) => values.print(location.chunk().window()),
-                        None => storage.value(location, component).and_then(|value| value.print()),
-                    },
+                    value: value
+                        .and_then(|it| storage.registry[component].descriptor.traits.print(it)),
                     enabled: column.enabled_rows(location.chunk()).contains(location.row()),
                 }
             });

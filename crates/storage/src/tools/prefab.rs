@@ -6,11 +6,11 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use crate::base::bounds::bound_hint;
+use crate::base::erased::AnyBox;
 use crate::layout::anchors::Anchor;
-use crate::types::info::ComponentInfo;
+use crate::types::info::{ComponentInfo, Kind};
 use crate::types::payload::Payload;
-use crate::types::template::Template;
-use crate::world::batch::open::{Batch, batch};
+use crate::world::batch::open::Batch;
 use crate::{Bundle, Entity, EntityError, World};
 
 /// A copy of an entity and its descendants, from which any number of instances can be spawned.
@@ -57,7 +57,9 @@ struct Members {
 /// One component of one member.
 struct Kept {
     info: &'static ComponentInfo,
-    template: Box<dyn Template>,
+    /// `None` for a chunk component, and for a transient one, which may stand for something that
+    /// has one owner.
+    model: Option<AnyBox>,
     enabled: bool,
 }
 
@@ -110,30 +112,35 @@ impl World {
             let location =
                 storage.entities.location(entity).ok_or(PrefabError::NotAlive(entity))?;
             let archetype = storage.archetype_of(storage.chunks[location.chunk()].group);
-            let mut templates = Vec::new();
+            let mut kept = Vec::new();
             for component in storage.registry.by_name(&archetype.components) {
                 let info = storage.registry.info(component);
                 let column = storage.pages.column(location.page(), component);
                 if entity == root && info.reactions.sets_parent() {
                     continue;
                 }
-                let template = match storage.value(location, component) {
-                    Some(value) => value.template(),
-                    None => column.chunk_values.as_ref().map(|values| values.template()),
+                let (descriptor, name) = (info.descriptor, info.rust_name);
+                let model = match storage.value(location, component) {
+                    _ if column.chunk_values.is_some() => None,
+                    Some(value) if !info.transient => Some(
+                        descriptor
+                            .duplicate(value)
+                            .map_err(|_| PrefabError::NotClone(entity, name()))?,
+                    ),
+                    _ if descriptor.traits.has_default() => None,
+                    _ => return Err(PrefabError::NotDefault(entity, name())),
                 };
-                let error =
-                    if info.transient { PrefabError::NotDefault } else { PrefabError::NotClone };
-                let template = template.ok_or_else(|| error(entity, (info.rust_name)()))?;
                 let enabled = column.enabled_rows(location.chunk()).contains(location.row());
-                templates.push(Kept { info, template, enabled });
+                kept.push(Kept { info, model, enabled });
             }
-            components.push(templates);
+            components.push(kept);
             members.extend(self.children(entity));
         }
         let positions: HashMap<_, _> = members.into_iter().zip(0..).collect();
         let mut anchors = HashMap::new();
-        for Kept { template, .. } in components.iter_mut().flatten() {
-            template.visit_links(&mut |&mut link, is_marked| {
+        for Kept { info, model, .. } in components.iter_mut().flatten() {
+            let Some(model) = model else { continue };
+            info.descriptor.traits.visit_links(model, &mut |&mut link, is_marked| {
                 if !(is_marked && positions.contains_key(&link) || anchors.contains_key(&link)) {
                     anchors.extend(storage.anchor(link).map(|anchor| (link, anchor)));
                 }
@@ -150,7 +157,7 @@ impl World {
         prefab: &Prefab,
         overrides: B,
     ) -> Result<Entity, EntityError> {
-        batch(self, |batch| batch.instantiate(prefab, batch.stage(overrides)))
+        Batch::run(self, |batch| batch.instantiate(prefab, batch.stage(overrides)))
     }
 
     /// [`instantiate`](Self::instantiate) for each of `overrides`, but faster.
@@ -162,7 +169,7 @@ impl World {
         prefab: &Prefab,
         overrides: impl IntoIterator<Item = B>,
     ) -> Result<Vec<Entity>, EntityError> {
-        batch(self, |batch| {
+        Batch::run(self, |batch| {
             overrides.into_iter().map(|it| batch.instantiate(prefab, batch.stage(it))).collect()
         })
     }
@@ -187,10 +194,14 @@ impl<'scope> Batch<'scope, '_> {
         };
         let root = entities.upcoming(0);
         let stage = |it: &Kept| {
-            Payload::of_component(it.template.stage(self.arena, &mut relink), it.info, it.enabled)
+            let (traits, model) =
+                (&it.info.descriptor.traits, it.model.as_ref().map(AnyBox::as_slice));
+            let has_value = !matches!(it.info.kind, Kind::Chunk(..));
+            let value = has_value.then(|| traits.instantiate(model, self.arena, &mut relink));
+            Payload::of_component(value, it.info, it.enabled)
         };
         let staged: Vec<_> = components.iter().flatten().map(stage).collect();
-        staged.iter().chain([&overrides]).for_each(|value| self.rehearse(value));
+        staged.iter().chain([&overrides]).for_each(|value| self.prepare(value));
         let mut staged = staged.into_iter();
         for member in components {
             let entity = self.spawn(self.stage(()))?;

@@ -1,6 +1,6 @@
 //! The component that makes an entity a child.
 
-use super::description::Description;
+use super::descriptor::DescriptorOf;
 use crate::{Component, Entity};
 
 /// The component that makes an entity a child. Despawning the parent despawns it too.
@@ -36,11 +36,9 @@ pub trait Parent {}
 impl Parent for Entity {}
 
 impl Component for ChildOf {
-    const DESCRIPTOR: Description<Self> =
-        crate::describe!(Self, || "throng::ChildOf".to_owned(), false, 1, None);
+    const DESCRIPTOR: DescriptorOf<Self> =
+        crate::describe!(|| "throng::ChildOf".to_owned(), false, 1, None, |it, visit| visit(
+            &mut it.0, true
+        ));
     const MUTABLE: bool = false;
-
-    fn map_entities(&mut self, map: &mut dyn FnMut(&mut Entity)) {
-        map(&mut self.0);
-    }
 }

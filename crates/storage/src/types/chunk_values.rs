@@ -1,80 +1,40 @@
 //! The values of one chunk component for the chunks of one page.
 
-use std::any::Any;
-
-use super::template::Template;
-use crate::base::drops::PendingDrops;
-use crate::base::hasher::StateHasher;
+use crate::base::erased::{AnyBox, AnySlice, PendingDrops};
 use crate::base::memory::AccessCell;
-#[cfg(feature = "serde")]
-use crate::encoding::values::{Run, ValueWriter};
-use crate::{ChunkComponent, PerChunk, SnapshotError, Unhashable};
 
-pub(crate) trait ChunkValues: Any + Send + Sync {
-    fn clear(&mut self, window: usize, drops: &mut PendingDrops);
-    fn hash_state(&self, window: usize, hasher: &mut StateHasher) -> Result<(), Unhashable>;
-    fn print(&self, window: usize) -> Option<String>;
-    fn template(&self) -> Box<dyn Template>;
-    /// A copy; an empty one if the component is transient.
-    fn duplicate(&self) -> Result<Box<dyn ChunkValues>, SnapshotError>;
-    #[cfg(feature = "serde")]
-    fn encode(
-        &self,
-        window: usize,
-        writer: &mut ValueWriter,
-    ) -> Result<Option<Run>, crate::SaveError>;
-    /// `value` is of the component's type.
-    #[cfg(feature = "serde")]
-    fn set(&mut self, window: usize, value: Box<dyn Any>);
+/// An `Option<T>` for each window, which is how a query lends the value out.
+pub(crate) struct ChunkValues {
+    options: AnyBox,
+    get: fn(&Self, usize) -> Option<AnySlice<'_>>,
+    set: fn(&mut Self, usize, Option<AnyBox>, &mut PendingDrops),
 }
 
-pub(crate) struct TypedChunkValues<T>(pub(crate) Vec<AccessCell<Option<T>>>);
+const OWN_TYPE: &str = "the chunk has the component";
 
-pub(crate) fn new_chunk_values<T: ChunkComponent>(windows: usize) -> Box<dyn ChunkValues> {
-    Box::new(TypedChunkValues::<T>((0..windows).map(|_| AccessCell::new(None)).collect()))
-}
-
-impl<T: ChunkComponent> ChunkValues for TypedChunkValues<T> {
-    fn clear(&mut self, window: usize, drops: &mut PendingDrops) {
-        if let Some(value) = self.0[window].get_mut().take() {
-            drops.push(value);
+impl ChunkValues {
+    pub(crate) fn new<T: Send + Sync + 'static>(windows: usize) -> Self {
+        Self {
+            options: AnyBox::new((0..windows).map(|_| None::<T>).collect()),
+            get: |all, window| all.cell::<T>(window).get().as_ref().map(AnySlice::of),
+            set: |all, window, value, drops| {
+                let option = &mut all.options.downcast_mut().expect(OWN_TYPE)[window];
+                let new: Option<T> = value.map(|mut it| it.take());
+                std::mem::replace(option, new).into_iter().for_each(|old| drops.push(old));
+            },
         }
     }
 
-    fn hash_state(&self, window: usize, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        let value = self.0[window].get();
-        std::hash::Hash::hash(&value.is_some(), hasher);
-        value.iter().try_for_each(|value| T::DESCRIPTOR.hash_state(value, hasher))
+    #[inline]
+    pub(crate) fn cell<T: 'static>(&self, window: usize) -> &AccessCell<Option<T>> {
+        &self.options.cells().expect(OWN_TYPE)[window]
     }
 
-    fn print(&self, window: usize) -> Option<String> {
-        self.0[window].get().as_ref().and_then(|value| T::DESCRIPTOR.print(value))
+    pub(crate) fn get(&self, window: usize) -> Option<AnySlice<'_>> {
+        (self.get)(self, window)
     }
 
-    fn duplicate(&self) -> Result<Box<dyn ChunkValues>, SnapshotError> {
-        let kept =
-            self.0.iter().map(|cell| cell.get().as_ref().filter(|_| !T::DESCRIPTOR.transient));
-        let copies = kept.map(|value| {
-            value.map(|it| T::DESCRIPTOR.duplicate(it)).transpose().map(AccessCell::new)
-        });
-        Ok(Box::new(Self(copies.collect::<Result<_, _>>()?)))
-    }
-
-    #[cfg(feature = "serde")]
-    fn encode(
-        &self,
-        window: usize,
-        writer: &mut ValueWriter,
-    ) -> Result<Option<Run>, crate::SaveError> {
-        self.0[window].get().as_ref().map(|value| T::DESCRIPTOR.saved(value, writer)).transpose()
-    }
-
-    #[cfg(feature = "serde")]
-    fn set(&mut self, window: usize, value: Box<dyn Any>) {
-        *self.0[window].get_mut() = value.downcast().ok().map(|value| *value);
-    }
-
-    fn template(&self) -> Box<dyn Template> {
-        Box::new(PerChunk::<T>::new())
+    pub(crate) fn set(&mut self, window: usize, value: Option<AnyBox>, drops: &mut PendingDrops) {
+        (self.set)(self, window, value, drops);
     }
 }

@@ -4,8 +4,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::description::Description;
-use crate::Entity;
+use super::descriptor::DescriptorOf;
 
 /// Data of which each entity has its own value. Derive it for any `Send + Sync + 'static` type.
 ///
@@ -69,7 +68,7 @@ use crate::Entity;
 )]
 pub trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTOR: Description<Self>;
+    const DESCRIPTOR: DescriptorOf<Self>;
     #[doc(hidden)]
     const ENABLEABLE: bool = false;
     #[doc(hidden)]
@@ -88,11 +87,6 @@ pub trait Component: Sized + Send + Sync + 'static {
             assert!(is_tracked, "the gains and losses of this component are not tracked");
         }
     }
-
-    #[doc(hidden)]
-    fn map_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
-    #[doc(hidden)]
-    fn map_unmarked_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
 }
 
 /// Stops the build if `T` may only be changed by inserting it.
@@ -146,12 +140,7 @@ pub struct Disabled<T>(pub T);
 )]
 pub trait SharedComponent: Clone + Eq + Hash + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTOR: Description<Self>;
-
-    #[doc(hidden)]
-    fn map_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
-    #[doc(hidden)]
-    fn map_unmarked_entities(&mut self, _map: &mut dyn FnMut(&mut Entity)) {}
+    const DESCRIPTOR: DescriptorOf<Self>;
 }
 
 /// A [`SharedComponent`] in a bundle, a filter or (as `&Shared<T>`) a query.
@@ -186,7 +175,7 @@ pub struct Shared<T>(pub T);
 )]
 pub trait ChunkComponent: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTOR: Description<Self>;
+    const DESCRIPTOR: DescriptorOf<Self>;
 }
 
 /// A [`ChunkComponent`] in a bundle, a filter or (as `&PerChunk<T>` or `&mut PerChunk<T>`) a query.

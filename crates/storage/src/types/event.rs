@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use super::description::Description;
-use crate::base::hasher::StateHasher;
+use super::descriptor::DescriptorOf;
+use crate::Entity;
 use crate::parallel::lane_list::Blank;
-use crate::{Entity, SnapshotError, Unhashable};
 
 /// A message between systems. Derive it for any `Send + Sync + 'static` type; `#[event(...)]` takes
 /// `name`, `version` and `transient`, as for a [`Component`](crate::Component).
@@ -42,7 +41,7 @@ use crate::{Entity, SnapshotError, Unhashable};
 )]
 pub trait Event: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTOR: Description<Self>;
+    const DESCRIPTOR: DescriptorOf<Self>;
     /// False for the additions or removals of a component that does not track them.
     #[doc(hidden)]
     const IS_SENT: bool = true;
@@ -54,31 +53,6 @@ pub trait Event: Sized + Send + Sync + 'static {
     /// Stops the build, at the component's derive, unless the event is ever sent.
     #[doc(hidden)]
     fn require_sent() {}
-
-    #[doc(hidden)]
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        Self::DESCRIPTOR.hash_state(self, hasher)
-    }
-
-    #[doc(hidden)]
-    fn duplicate(&self) -> Result<Self, SnapshotError> {
-        Self::DESCRIPTOR.duplicate(self)
-    }
-
-    #[cfg(feature = "serde")]
-    #[doc(hidden)]
-    fn save(
-        &self,
-        writer: &mut crate::encoding::values::ValueWriter,
-    ) -> Result<(), crate::SaveError> {
-        Self::DESCRIPTOR.save(self, writer)
-    }
-
-    #[cfg(feature = "serde")]
-    #[doc(hidden)]
-    fn load(input: &mut crate::types::saved::Input<'_>) -> Result<Self, crate::LoadError> {
-        input.value(&Self::DESCRIPTOR)
-    }
 }
 
 /// An event with its address. It dereferences to the event.

@@ -1,28 +1,19 @@
 //! The type-erased form of an event type, and of a list of its events.
 
-use std::any::{Any, TypeId, type_name};
-use std::hash::Hash;
+use std::any::{Any, type_name};
 
-#[cfg(feature = "serde")]
+use super::descriptor::Descriptor;
 use super::event::Header;
-#[cfg(feature = "serde")]
-use crate::SaveError;
-use crate::base::hasher::StateHasher;
+use crate::base::erased::{AnyBox, AnySlice};
 use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
-#[cfg(feature = "serde")]
-use crate::encoding::values::ValueWriter;
-use crate::parallel::lane_list::Blank;
-use crate::{Envelope, Event, Outbox, SnapshotError, Unhashable};
+use crate::{Envelope, Event, Outbox, SnapshotError};
 
 pub(crate) struct EventInfo {
-    pub(crate) type_id: TypeId,
+    pub(crate) descriptor: &'static Descriptor,
     pub(crate) rust_name: fn() -> &'static str,
-    pub(crate) name: fn() -> String,
-    pub(crate) transient: bool,
-    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
-    pub(crate) version: u32,
-    pub(crate) new_list: fn() -> Box<dyn EventList>,
+    /// Makes a list, with a value from the box for each header.
+    pub(crate) new_list: fn(Vec<Header>, Option<AnyBox>) -> Box<dyn EventList>,
 }
 
 impl EventInfo {
@@ -30,27 +21,28 @@ impl EventInfo {
     pub(crate) const fn of<E: Event>() -> &'static Self {
         const {
             &Self {
-                type_id: TypeId::of::<E>(),
+                descriptor: E::DESCRIPTOR,
                 rust_name: type_name::<E>,
-                name: E::DESCRIPTOR.name,
-                transient: E::DESCRIPTOR.transient,
-                version: E::DESCRIPTOR.version,
-                new_list: || Box::new(AccessCell::new(Outbox::<E>::blank())),
+                new_list: |headers, mut events| {
+                    let envelope =
+                        |header| Some(Envelope { event: events.as_mut()?.take(), header });
+                    Box::new(AccessCell::new(Outbox::<E>(
+                        headers.into_iter().map_while(envelope).collect(),
+                    )))
+                },
             }
         }
     }
 }
 
-/// The events of one type, oldest first. A method with a `start` leaves out those before it.
+/// An [`Outbox`] of any type: the events, oldest first.
 pub(crate) trait EventList: Any + Send + Sync {
     fn len(&self) -> usize;
+    fn get(&self, index: usize) -> (&Header, AnySlice<'_>);
     fn drop_first(&mut self, count: usize, panic: &mut DelayedPanic);
     fn shrink_to_fit(&mut self);
-    fn hash_state(&self, start: usize, hasher: &mut StateHasher) -> Result<(), Unhashable>;
+    /// A copy of the events from `start` on.
     fn duplicate(&self, start: usize) -> Result<Box<dyn EventList>, SnapshotError>;
-    /// Adds the events to the writer's run, and returns their headers.
-    #[cfg(feature = "serde")]
-    fn save(&self, start: usize, writer: &mut ValueWriter) -> Result<Vec<Header>, SaveError>;
 }
 
 const FILED_BY_TYPE: &str = "queues are filed by their event's type";
@@ -72,6 +64,11 @@ impl<E: Event> EventList for AccessCell<Outbox<E>> {
         self.get().0.len()
     }
 
+    fn get(&self, index: usize) -> (&Header, AnySlice<'_>) {
+        let Envelope { event, header } = &self.get().0[index];
+        (header, AnySlice::of(event))
+    }
+
     fn drop_first(&mut self, count: usize, panic: &mut DelayedPanic) {
         for envelope in self.get_mut().0.drain(..count) {
             panic.catch(|| drop(envelope));
@@ -82,22 +79,15 @@ impl<E: Event> EventList for AccessCell<Outbox<E>> {
         self.get_mut().0.shrink_to_fit();
     }
 
-    fn hash_state(&self, start: usize, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        self.get().0.iter().skip(start).try_for_each(|envelope| {
-            envelope.header.hash(hasher);
-            envelope.event.hash_state(hasher)
-        })
-    }
-
     fn duplicate(&self, start: usize) -> Result<Box<dyn EventList>, SnapshotError> {
-        let copies = (self.get().0.iter().skip(start))
-            .map(|it| Ok(Envelope { event: it.event.duplicate()?, header: it.header.clone() }));
-        Ok(Box::new(Self::new(Outbox(copies.collect::<Result<_, _>>()?))))
-    }
-
-    #[cfg(feature = "serde")]
-    fn save(&self, start: usize, writer: &mut ValueWriter) -> Result<Vec<Header>, SaveError> {
-        let events = self.get().0.iter().skip(start);
-        events.map(|it| it.event.save(writer).map(|()| it.header.clone())).collect()
+        let copies = self.get().0.iter().skip(start).map(|it| {
+            Some(Envelope {
+                event: E::DESCRIPTOR.traits.clone_of(&it.event)?,
+                header: it.header.clone(),
+            })
+        });
+        let copies =
+            copies.collect::<Option<_>>().ok_or_else(|| E::DESCRIPTOR.erased().not_clone())?;
+        Ok(Box::new(Self::new(Outbox(copies))))
     }
 }

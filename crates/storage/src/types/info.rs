@@ -2,13 +2,15 @@
 
 use std::alloc::Layout;
 use std::any::{TypeId, type_name};
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
-use super::chunk_values::{ChunkValues, new_chunk_values};
-use super::description::Description;
+use hashbrown::DefaultHashBuilder;
+
+use super::chunk_values::ChunkValues;
+use super::descriptor::Descriptor;
 use super::reactions::Reactions;
-use super::staged::{Staged, new_staged};
-use super::value::{SharedValue, Value};
+use crate::base::erased::AnySlice;
 use crate::base::memory::{DropFn, drop_fn};
 use crate::{ChunkComponent, Component, PerChunk, Shared, SharedComponent};
 
@@ -28,34 +30,36 @@ pub trait Erase: Sized + Send + Sync + 'static {
     const INFO: &'static ComponentInfo;
 }
 
+/// A descriptor, with how the storage keeps the values.
 pub struct ComponentInfo {
+    /// Of `T`, `Shared<T>` or `PerChunk<T>`, as are the name and the layout.
     pub(crate) type_id: TypeId,
     pub(crate) rust_name: fn() -> &'static str,
-    pub(crate) name: fn() -> String,
-    /// Of the value as a bundle holds it.
     pub(crate) layout: Layout,
+    /// Of `T`.
+    pub(crate) descriptor: &'static Descriptor,
     pub(crate) kind: Kind,
     pub(crate) enableable: bool,
     pub(crate) transient: bool,
     pub(crate) reactions: Reactions,
     /// The bundles of just this component: switched off, and on.
     pub(crate) alone: [BundleType; 2],
-    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
-    pub(crate) version: u32,
-    /// What each window of a page takes for the value of a chunk component.
-    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
-    pub(crate) chunk_value_bytes: usize,
-    /// Makes a list for copies of the values; `None` if there are none, or their bytes will do.
-    pub(crate) staging: Option<fn() -> Box<dyn Staged>>,
 }
 
-/// Where the values live, with the function that gives them their type back.
+/// Where the values live.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
-    Row(fn(*const u8) -> *const dyn Value),
-    Shared(fn(*const u8) -> *const dyn SharedValue),
-    /// Makes room for the values of so many chunks.
-    Chunk(fn(usize) -> Box<dyn ChunkValues>),
+    Row,
+    Shared(Interning),
+    /// Makes room for the values of so many chunks, each of so many bytes.
+    Chunk(fn(usize) -> ChunkValues, #[cfg_attr(not(feature = "serde"), expect(dead_code))] usize),
+}
+
+/// How equal shared values are found.
+#[derive(Clone, Copy)]
+pub(crate) struct Interning {
+    pub(crate) hash: fn(AnySlice<'_>, &DefaultHashBuilder) -> u64,
+    pub(crate) equals: fn(AnySlice<'_>, AnySlice<'_>) -> bool,
 }
 
 /// One component of a bundle.
@@ -91,29 +95,25 @@ impl BundleType {
 }
 
 impl ComponentInfo {
-    const fn new<T: Erase, Value>(kind: Kind, description: &Description<Value>) -> Self {
-        let Description { name, transient, version, .. } = *description;
+    const fn new<T: Erase>(kind: Kind, descriptor: &'static Descriptor) -> Self {
         Self {
             type_id: TypeId::of::<T>(),
             rust_name: type_name::<T>,
-            name,
             layout: Layout::new::<T>(),
+            descriptor,
             kind,
             enableable: false,
-            transient,
+            transient: descriptor.transient,
             reactions: Reactions::untracked::<T>(matches!(kind, Kind::Shared(_))),
             alone: [
                 BundleType::alone::<T, SwitchedOff<T>, false>(),
                 BundleType::alone::<T, T, true>(),
             ],
-            version,
-            chunk_value_bytes: 0,
-            staging: None,
         }
     }
 
     pub(crate) fn is_row(&self) -> bool {
-        matches!(self.kind, Kind::Row(_))
+        matches!(self.kind, Kind::Row)
     }
 
     pub(crate) fn is_shared(&self) -> bool {
@@ -130,23 +130,23 @@ impl<T: Component> Erase for T {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         enableable: T::ENABLEABLE,
         reactions: Reactions::of::<T>(),
-        staging: if T::DESCRIPTOR.copy.is_some() && !T::DESCRIPTOR.transient {
-            None
-        } else {
-            Some(new_staged::<T>)
-        },
-        ..ComponentInfo::new::<T, T>(Kind::Row(|value| value.cast::<T>()), &T::DESCRIPTOR)
+        ..ComponentInfo::new::<T>(Kind::Row, T::DESCRIPTOR)
     };
 }
 
 impl<T: SharedComponent> Erase for Shared<T> {
-    const INFO: &'static ComponentInfo =
-        &ComponentInfo::new::<Self, T>(Kind::Shared(|value| value.cast::<Self>()), &T::DESCRIPTOR);
+    const INFO: &'static ComponentInfo = &ComponentInfo::new::<Self>(
+        Kind::Shared(Interning {
+            hash: |value, hasher| hasher.hash_one(value.downcast::<T>()),
+            equals: |one, other| one.downcast::<T>() == other.downcast(),
+        }),
+        T::DESCRIPTOR,
+    );
 }
 
 impl<T: ChunkComponent> Erase for PerChunk<T> {
-    const INFO: &'static ComponentInfo = &ComponentInfo {
-        chunk_value_bytes: size_of::<Option<T>>(),
-        ..ComponentInfo::new::<Self, T>(Kind::Chunk(new_chunk_values::<T>), &T::DESCRIPTOR)
-    };
+    const INFO: &'static ComponentInfo = &ComponentInfo::new::<Self>(
+        Kind::Chunk(ChunkValues::new::<T>, size_of::<Option<T>>()),
+        T::DESCRIPTOR,
+    );
 }

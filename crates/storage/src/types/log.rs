@@ -4,10 +4,10 @@ use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::description::Description;
+use super::descriptor::{Descriptor, DescriptorOf, Traits};
 use super::event_list::EventList;
-use crate::base::hasher::StateHasher;
-use crate::{Component, Entity, Event, SnapshotError, Unhashable};
+use crate::base::erased::{AnySlice, Owned};
+use crate::{Component, Entity, Event};
 
 /// The [`Event`] that an entity gained a `#[component(track_added)]` component, by a spawn or an
 /// insertion. Overwriting a value is no gain.
@@ -58,37 +58,28 @@ pub struct Removed<T> {
 }
 
 impl<T: Component> Event for Added<T> {
-    const DESCRIPTOR: Description<Self> = Description {
-        name: || format!("Added<{}>", (T::DESCRIPTOR.name)()),
-        ..Description::OPAQUE
-    };
+    const DESCRIPTOR: DescriptorOf<Self> = &Descriptor::new(
+        || format!("Added<{}>", (T::DESCRIPTOR.name)()),
+        false,
+        1,
+        Traits {
+            clone: Some(|it| Self { ..*it }),
+            hash: Some(|it, hasher| {
+                it.entity.hash(hasher);
+                true
+            }),
+            #[cfg(feature = "serde")]
+            in_parts: Some((
+                |it, writer| writer.write_plain(&it.entity),
+                |input| Ok(Self { entity: input.plain()?, component: PhantomData }),
+            )),
+            ..Traits::NONE
+        },
+    );
     const IS_SENT: bool = T::TRACK_ADDED;
 
     fn require_sent() {
         T::require_tracking::<true>();
-    }
-
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        self.entity.hash(hasher);
-        Ok(())
-    }
-
-    fn duplicate(&self) -> Result<Self, SnapshotError> {
-        Ok(Self { ..*self })
-    }
-
-    #[cfg(feature = "serde")]
-    fn save(
-        &self,
-        writer: &mut crate::encoding::values::ValueWriter,
-    ) -> Result<(), crate::SaveError> {
-        writer.write_plain(&self.entity);
-        Ok(())
-    }
-
-    #[cfg(feature = "serde")]
-    fn load(input: &mut crate::types::saved::Input<'_>) -> Result<Self, crate::LoadError> {
-        Ok(Self { entity: input.plain()?, component: PhantomData })
     }
 }
 
@@ -100,41 +91,50 @@ struct Loss {
     despawned: bool,
 }
 
+impl<T: Component> Removed<T> {
+    const TRAITS: Traits<Self> = Traits {
+        clone: if T::DESCRIPTOR.traits.can_clone() {
+            Some(|it| Self {
+                value: T::DESCRIPTOR.traits.clone_of(&it.value).expect("it can be cloned"),
+                ..*it
+            })
+        } else {
+            None
+        },
+        hash: Some(|it, hasher| {
+            (it.entity, it.despawned).hash(hasher);
+            T::DESCRIPTOR.erased().hash_state(AnySlice::of(&it.value), hasher).is_ok()
+        }),
+        #[cfg(feature = "serde")]
+        in_parts: Some((
+            |it, writer| {
+                writer.write_plain(&Loss { entity: it.entity, despawned: it.despawned })?;
+                T::DESCRIPTOR.erased().save(AnySlice::of(&it.value), writer)
+            },
+            |input| {
+                let Loss { entity, despawned } = input.plain()?;
+                let value = T::DESCRIPTOR.traits.load_one(T::DESCRIPTOR.version, input)?;
+                Ok(Self { entity, despawned, value })
+            },
+        )),
+        ..Traits::NONE
+    };
+}
+
 impl<T: Component> Event for Removed<T> {
-    const DESCRIPTOR: Description<Self> = Description {
-        name: || format!("Removed<{}>", (T::DESCRIPTOR.name)()),
-        transient: T::DESCRIPTOR.transient,
-        version: T::DESCRIPTOR.version,
-        ..Description::OPAQUE
+    const DESCRIPTOR: DescriptorOf<Self> = &Descriptor {
+        rust_name: T::DESCRIPTOR.rust_name,
+        ..Descriptor::new(
+            || format!("Removed<{}>", (T::DESCRIPTOR.name)()),
+            T::DESCRIPTOR.transient,
+            T::DESCRIPTOR.version,
+            Self::TRAITS,
+        )
     };
     const IS_SENT: bool = T::TRACK_REMOVED;
 
     fn require_sent() {
         T::require_tracking::<false>();
-    }
-
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        (self.entity, self.despawned).hash(hasher);
-        T::DESCRIPTOR.hash_state(&self.value, hasher)
-    }
-
-    fn duplicate(&self) -> Result<Self, SnapshotError> {
-        Ok(Self { value: T::DESCRIPTOR.duplicate(&self.value)?, ..*self })
-    }
-
-    #[cfg(feature = "serde")]
-    fn save(
-        &self,
-        writer: &mut crate::encoding::values::ValueWriter,
-    ) -> Result<(), crate::SaveError> {
-        writer.write_plain(&Loss { entity: self.entity, despawned: self.despawned });
-        T::DESCRIPTOR.save(&self.value, writer)
-    }
-
-    #[cfg(feature = "serde")]
-    fn load(input: &mut crate::types::saved::Input<'_>) -> Result<Self, crate::LoadError> {
-        let Loss { entity, despawned } = input.plain()?;
-        Ok(Self { entity, despawned, value: input.value(&T::DESCRIPTOR)? })
     }
 }
 
@@ -151,11 +151,8 @@ pub struct Vanished {
 }
 
 impl Event for Vanished {
-    const DESCRIPTOR: Description<Self> = Description {
-        name: || "throng::Vanished".to_owned(),
-        transient: true,
-        ..Description::OPAQUE
-    };
+    const DESCRIPTOR: DescriptorOf<Self> =
+        &Descriptor::new(|| "throng::Vanished".to_owned(), true, 1, Traits::NONE);
     const IS_FOR_ONLOOKERS: bool = true;
 }
 
@@ -166,8 +163,8 @@ pub(crate) fn log_added<T: Component>(events: &mut dyn EventList, entity: Entity
 pub(crate) fn log_removed<T: Component>(
     events: &mut dyn EventList,
     entity: Entity,
-    value: T,
+    value: Owned<'_>,
     despawned: bool,
 ) {
-    events.outbox().send_to(entity, Removed { entity, value, despawned });
+    events.outbox().send_to(entity, Removed::<T> { entity, value: value.take(), despawned });
 }

@@ -8,8 +8,8 @@ use std::ptr::NonNull;
 use bumpalo::Bump;
 
 use super::bundle::Bundle;
-use super::info::{BundleType, ComponentInfo};
-use super::template::NewValue;
+use super::info::{BundleType, ComponentInfo, Kind};
+use crate::base::erased::Owned;
 use crate::base::memory::Address;
 
 /// Owns a bundle that lies in memory borrowed for `'a`. Dropping the payload drops the bundle.
@@ -38,22 +38,22 @@ impl<'a> Payload<'a> {
         Self::new(arena.alloc_with(MaybeUninit::uninit), bundle)
     }
 
-    /// Takes over a value of the component that `info` describes.
+    /// Takes over a value of the component that `info` describes; a chunk component has none.
     pub(crate) fn of_component(
-        value: NewValue<'a>,
+        value: Option<Owned<'a>>,
         info: &'static ComponentInfo,
         enabled: bool,
     ) -> Self {
-        assert!(value.type_id == info.type_id, "a template makes values of its own component");
-        Self {
-            address: value.address,
-            bundle: &info.alone[usize::from(enabled)],
-            memory: PhantomData,
-        }
+        // `Shared<T>` is laid out as `T`, and `PerChunk<T>` holds nothing.
+        assert_eq!(value.is_none(), matches!(info.kind, Kind::Chunk(..)));
+        let address = value.map(|it| it.into_address(info.descriptor.type_id));
+        let address = address.unwrap_or(Address::dangling(info.layout));
+        Self { address, bundle: &info.alone[usize::from(enabled)], memory: PhantomData }
     }
 
+    /// The type of the bundle.
     #[inline]
-    pub(crate) fn bundle_type(&self) -> &'static BundleType {
+    pub fn bundle_type(&self) -> &'static BundleType {
         self.bundle
     }
 

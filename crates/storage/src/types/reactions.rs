@@ -3,9 +3,9 @@
 use std::any::TypeId;
 
 use super::event_list::{EventInfo, EventList};
-use super::log::log_added;
-use super::staged::move_to_log;
-use crate::base::memory::{Address, DropFn, drop_fn};
+use super::log::{log_added, log_removed};
+use crate::base::erased::Owned;
+use crate::base::memory::{DropFn, drop_fn};
 use crate::{Added, ChildOf, Component, Entity, Removed};
 
 /// The table of reactions of one component type. Whether a change may take a short cut follows
@@ -20,8 +20,7 @@ pub(crate) struct Reactions {
 }
 
 type LogAdded = fn(&mut dyn EventList, Entity);
-/// Takes over the value at the address, which the caller must own and give up.
-type LogRemoved = unsafe fn(&mut dyn EventList, Entity, Address, bool);
+type LogRemoved = fn(&mut dyn EventList, Entity, Owned<'_>, bool);
 
 /// What a change does to one component of one entity.
 #[derive(Clone, Copy)]
@@ -50,7 +49,7 @@ impl Reactions {
             reactions.added = Some((EventInfo::of::<Added<T>>(), log_added::<T>));
         }
         if T::TRACK_REMOVED {
-            reactions.removed = Some((EventInfo::of::<Removed<T>>(), move_to_log::<T>));
+            reactions.removed = Some((EventInfo::of::<Removed<T>>(), log_removed::<T>));
         }
         reactions
     }

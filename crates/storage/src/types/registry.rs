@@ -7,8 +7,8 @@ use std::ops::Index;
 
 use hashbrown::HashMap;
 
-use super::description::Names;
 use super::info::{BundleType, ComponentInfo};
+use super::names::Names;
 use super::reactions::Logs;
 use crate::base::ids::ids;
 
@@ -96,7 +96,7 @@ impl Registry {
         if let Some(id) = self.component_id(info.type_id) {
             return id;
         }
-        let name = (info.name)();
+        let name = (info.descriptor.name)();
         self.names.claim("component", &name, (info.rust_name)());
         // Opening a log can panic, which must not happen in the middle of a removal.
         info.reactions.open_logs(logs);

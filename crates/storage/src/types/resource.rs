@@ -1,6 +1,7 @@
 //! The types of which a world, or a system, has one value.
 
-use super::description::{Description, short_name};
+use super::descriptor::DescriptorOf;
+use super::names::short_name;
 
 /// Data that belongs to the whole world, or (as a `Local`) to one system. Derive it for any
 /// `Send + Sync + 'static` type; `#[resource(...)]` takes `name`, `version` and `transient`,
@@ -22,14 +23,14 @@ use super::description::{Description, short_name};
 )]
 pub trait Resource: Sized + Send + Sync + 'static {
     #[doc(hidden)]
-    const DESCRIPTOR: Description<Self>;
+    const DESCRIPTOR: DescriptorOf<Self>;
 }
 
 // So that a counter or a flag can be a system's `Local` as it is.
 macro_rules! plain_resources {
     ($($type:ty),*) => {$(
         impl Resource for $type {
-            const DESCRIPTOR: Description<Self> = crate::describe!(Self, short_name::<Self>, false, 1, None);
+            const DESCRIPTOR: DescriptorOf<Self> = crate::describe!(short_name::<Self>, false, 1, None, |_, _| {});
         }
     )*};
 }

@@ -1,89 +1,41 @@
-//! What can be done with a component's value without knowing its type.
+//! One value with its descriptor: a resource, or a system's `Local`.
 
-use std::any::Any;
-use std::hash::BuildHasher;
-use std::sync::Arc;
-
-use hashbrown::DefaultHashBuilder;
-
-use super::template::{Template, component_template, shared_template};
-use crate::base::hasher::StateHasher;
+use super::descriptor::Descriptor;
 #[cfg(feature = "serde")]
-use crate::encoding::values::ValueWriter;
-use crate::{Component, Shared, SharedComponent, Unhashable};
+use super::input::SavedValue;
+use crate::base::erased::AnyBox;
+use crate::base::hasher::StateHasher;
+use crate::base::memory::AccessCell;
+use crate::{Resource, SnapshotError, Unhashable};
+#[cfg(feature = "serde")]
+use crate::{SaveError, encoding::values::ValueWriter};
 
-pub(crate) trait Value: Any + Send + Sync {
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable>;
-    fn print(&self) -> Option<String>;
-    #[cfg(feature = "serde")]
-    fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError>;
-    /// A copy for a prefab; `None` if the type is not `Clone`.
-    fn template(&self) -> Option<Box<dyn Template>>;
+pub(crate) struct Value {
+    pub(crate) descriptor: &'static Descriptor,
+    pub(crate) boxed: AnyBox,
 }
 
-impl<T: Component> Value for T {
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        T::DESCRIPTOR.hash_state(self, hasher)
+impl Value {
+    pub(crate) fn new<R: Resource>(value: R) -> Self {
+        Self { descriptor: R::DESCRIPTOR, boxed: AnyBox::new(vec![value]) }
     }
 
-    fn print(&self) -> Option<String> {
-        T::DESCRIPTOR.print(self)
-    }
-
-    #[cfg(feature = "serde")]
-    fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError> {
-        T::DESCRIPTOR.save(self, writer)
-    }
-
-    fn template(&self) -> Option<Box<dyn Template>> {
-        component_template(self)
-    }
-}
-
-impl<T: SharedComponent> Value for Shared<T> {
-    fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        self.0.hash(hasher);
-        Ok(())
-    }
-
-    fn print(&self) -> Option<String> {
-        T::DESCRIPTOR.print(&self.0)
-    }
-
-    #[cfg(feature = "serde")]
-    fn encode(&self, writer: &mut ValueWriter) -> Result<(), crate::SaveError> {
-        T::DESCRIPTOR.save(&self.0, writer)
-    }
-
-    fn template(&self) -> Option<Box<dyn Template>> {
-        Some(shared_template(self.0.clone()))
-    }
-}
-
-/// A value that can be interned.
-pub(crate) trait SharedValue: Value {
-    fn lookup_hash(&self, hasher: &DefaultHashBuilder) -> u64;
-    fn equals(&self, other: &dyn SharedValue) -> bool;
-    fn cloned(&self) -> Arc<dyn SharedValue>;
-}
-
-impl dyn SharedValue {
     #[inline]
-    pub(crate) fn downcast<T: SharedComponent>(&self) -> Option<&T> {
-        (self as &dyn Any).downcast_ref::<Shared<T>>().map(|shared| &shared.0)
-    }
-}
-
-impl<T: SharedComponent> SharedValue for Shared<T> {
-    fn lookup_hash(&self, hasher: &DefaultHashBuilder) -> u64 {
-        hasher.hash_one(&self.0)
+    pub(crate) fn cell<T: 'static>(&self) -> Option<&AccessCell<T>> {
+        self.boxed.cells()?.first()
     }
 
-    fn equals(&self, other: &dyn SharedValue) -> bool {
-        other.downcast() == Some(&self.0)
+    pub(crate) fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
+        self.descriptor.hash_state(self.boxed.as_slice(), hasher)
     }
 
-    fn cloned(&self) -> Arc<dyn SharedValue> {
-        Arc::new(self.clone())
+    pub(crate) fn duplicate(&self) -> Result<Self, SnapshotError> {
+        Ok(Self { boxed: self.descriptor.duplicate(self.boxed.as_slice())?, ..*self })
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn saved(&self, writer: &mut ValueWriter) -> Result<SavedValue, SaveError> {
+        self.descriptor.save(self.boxed.as_slice(), writer)?;
+        Ok(SavedValue { of_type: self.descriptor.saved_type(), bytes: writer.end_run() })
     }
 }

@@ -120,12 +120,13 @@ pub unsafe fn publish<'a, E: Event>(
     }
 }
 
-impl<T> LocalSlot<T> {
+impl<T: 'static> LocalSlot<T> {
     /// # Safety
     /// While the result lives, nobody uses another slot that was claimed with this key, and nobody
     /// hashes, copies or saves the world that it was claimed from.
     pub unsafe fn get_mut(&mut self) -> &mut T {
+        let cell = self.0.cell().expect("a system gets its key only if its `Local`s' types fit");
         // SAFETY: The other references are the world's and such slots', which the caller keeps unused.
-        unsafe { self.0.get_unchecked_mut() }
+        unsafe { cell.get_unchecked_mut() }
     }
 }

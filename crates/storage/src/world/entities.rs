@@ -4,7 +4,7 @@
 use std::any::{TypeId, type_name};
 use std::mem::MaybeUninit;
 
-use super::batch::open::batch;
+use super::batch::open::Batch;
 use super::batch::short_cuts;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::info::BundleType;
@@ -30,7 +30,7 @@ impl World {
         let payload = Payload::new(&mut memory, bundle);
         match short_cuts::spawn(self, payload) {
             Ok(entity) => Ok(entity),
-            Err(payload) => batch(self, |batch| batch.spawn(payload)),
+            Err(payload) => Batch::run(self, |batch| batch.spawn(payload)),
         }
     }
 
@@ -49,7 +49,7 @@ impl World {
         }
         loop {
             let before = entities.len();
-            spawned(batch(self, |batch| {
+            spawned(Batch::run(self, |batch| {
                 for bundle in bundles.by_ref().take(SPAWNS_PER_BATCH) {
                     entities.push(batch.spawn(batch.stage(bundle))?);
                 }
@@ -67,7 +67,7 @@ impl World {
         if short_cuts::despawn(self, entity) {
             return Ok(());
         }
-        batch(self, |batch| batch.despawn(entity))
+        Batch::run(self, |batch| batch.despawn(entity))
     }
 
     /// Despawns every entity. Their handles stay dead; resources and events stay.
@@ -84,7 +84,7 @@ impl World {
         let payload = Payload::new(&mut memory, bundle);
         match short_cuts::insert(self, entity, payload) {
             Ok(()) => Ok(()),
-            Err(payload) => batch(self, |batch| batch.insert(entity, payload)),
+            Err(payload) => Batch::run(self, |batch| batch.insert(entity, payload)),
         }
     }
 
@@ -96,7 +96,7 @@ impl World {
         if short_cuts::remove(self, entity, bundle) {
             return Ok(());
         }
-        batch(self, |batch| batch.remove(entity, bundle))
+        Batch::run(self, |batch| batch.remove(entity, bundle))
     }
 
     /// Removes a component and returns it. This does not build for a `track_removed` component,
@@ -104,7 +104,7 @@ impl World {
     #[track_caller]
     pub fn take<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         const { assert!(!T::TRACK_REMOVED, "a `track_removed` component cannot be taken; use `remove`") }
-        batch(self, |batch| batch.take(entity))
+        Batch::run(self, |batch| batch.take(entity))
     }
 
     /// The entity's component, enabled or not; `None` if it has none or is dead.
@@ -123,7 +123,7 @@ impl World {
     /// The entity's value of a shared component; `None` if it has none or is dead.
     pub fn get_shared<T: crate::SharedComponent>(&self, entity: Entity) -> Option<&T> {
         let (column, location) = self.storage.find(entity, TypeId::of::<crate::Shared<T>>())?;
-        self.storage.shared_value(location.chunk(), column.component)?.downcast()
+        self.storage.shared_as(location.chunk(), column.component)
     }
 
     /// Whether the entity is alive and has the component, enabled or not.

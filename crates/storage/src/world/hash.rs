@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::base::hasher::StateHasher;
 use crate::layout::ids::ChunkId;
 use crate::layout::mask::RowMask;
-use crate::parts::part::{Hashes, StatePart};
+use crate::parts::part::Hashes;
 use crate::types::registry::ComponentId;
 use crate::{Unhashable, World};
 
@@ -70,13 +70,11 @@ impl World {
             !column.enabled_rows(chunk) & RowMask::first(rows.end) & !RowMask::first(rows.start);
         hasher.write_usize(disabled.count());
         disabled.rows().for_each(|row| hasher.write_usize(row - rows.start));
-        if let Some(values) = &column.chunk_values {
-            values.hash_state(chunk.window(), hasher)?;
+        let values = storage.values(chunk, rows, component);
+        if column.chunk_values.is_some() {
+            values.is_some().hash(hasher);
         }
-        let distinct = if info.is_row() { rows.len() } else { 1 };
-        let mut values =
-            rows.take(distinct).filter_map(|row| storage.value(chunk.location(row), component));
-        values.try_for_each(|value| value.hash_state(hasher))
+        values.map_or(Ok(()), |it| info.descriptor.hash_state(it, hasher))
     }
 
     /// All of the state that belongs to no single entity.

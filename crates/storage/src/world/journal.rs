@@ -1,6 +1,7 @@
 //! Turning a world's journal on, and reading it.
 
-use crate::{JournalEntry, World};
+use crate::base::panics::DelayedPanic;
+use crate::{JournalEntry, Origin, World};
 
 impl World {
     /// Keeps the latest `capacity` structural changes, each with its system and call site. Zero,
@@ -33,7 +34,15 @@ impl World {
     }
 }
 
-/// Names the system to which immediate changes are put down, and returns the one before.
-pub fn set_acting_system(world: &mut World, system: Option<&'static str>) -> Option<&'static str> {
-    std::mem::replace(&mut world.journal.system, system)
+impl Origin {
+    /// Runs `change`, and puts its immediate changes down to this origin's system.
+    #[doc(hidden)]
+    pub fn act<R>(self, world: &mut World, change: impl FnOnce(&mut World) -> R) -> R {
+        let outer = std::mem::replace(&mut world.journal.system, self.system);
+        let mut panic = DelayedPanic::default();
+        let result = panic.catch(|| change(world));
+        world.journal.system = outer;
+        panic.resume();
+        result.expect("it did not panic")
+    }
 }

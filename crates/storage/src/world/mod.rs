@@ -7,7 +7,7 @@ mod entities;
 pub(crate) mod events;
 pub(crate) mod hash;
 mod hierarchy;
-pub(crate) mod journal;
+mod journal;
 mod queries;
 mod resources;
 pub(crate) mod selection;

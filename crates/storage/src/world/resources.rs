@@ -55,7 +55,7 @@ fn missing(resource: &str) -> ! {
 impl ResourceIndex {
     /// Panics if `R` has another resource's name.
     pub fn of<R: Resource>(world: &mut World) -> Self {
-        Self(world.parts.resources.index_of::<R>())
+        Self(world.parts.resources.index_of(R::DESCRIPTOR))
     }
 
     /// `None` if the world lacks the resource, or the index is for another type.

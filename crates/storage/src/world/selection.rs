@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use super::batch::open::{Batch, batch};
+use super::batch::open::Batch;
 use crate::layout::ids::ChunkId;
 use crate::layout::mask::RowMask;
 use crate::parts::journal::Origin;
@@ -40,28 +40,29 @@ impl World {
     #[track_caller]
     pub fn all<F: QueryFilter + 'static>(&mut self) -> Selection<'_> {
         let origin = self.journal.origin(Location::caller());
-        select::<F>(self, 0, origin)
+        Selection::new::<F>(self, 0, origin)
     }
 }
 
-/// `World::all` for a system that last ran at the version `last_run`.
-pub fn select<F: QueryFilter + 'static>(
-    world: &mut World,
-    last_run: u64,
-    origin: Origin,
-) -> Selection<'_> {
-    let query = world.query_since::<(), F>(last_run);
-    let chunks = query.selected_rows().filter(|(_, rows)| *rows != RowMask::NONE).collect();
-    Selection { world, chunks, origin }
-}
+impl<'w> Selection<'w> {
+    /// `World::all` for a system that last ran at the version `last_run`.
+    #[doc(hidden)]
+    pub fn new<F: QueryFilter + 'static>(
+        world: &'w mut World,
+        last_run: u64,
+        origin: Origin,
+    ) -> Self {
+        let query = world.query_since::<(), F>(last_run);
+        let chunks = query.selected_rows().filter(|(_, rows)| *rows != RowMask::NONE).collect();
+        Self { world, chunks, origin }
+    }
 
-impl Selection<'_> {
     /// Keeps only the entities that have this shared value.
     pub fn sharing<T: SharedComponent>(mut self, value: &T) -> Self {
         let storage = &self.world.storage;
         let component = storage.registry.component_id(std::any::TypeId::of::<Shared<T>>());
         self.chunks.retain(|&(chunk, _)| {
-            component.and_then(|it| storage.shared_value(chunk, it)?.downcast()) == Some(value)
+            component.and_then(|it| storage.shared_as(chunk, it)) == Some(value)
         });
         self
     }
@@ -120,7 +121,7 @@ impl Selection<'_> {
         relabel: impl Fn(&mut Batch<'_, '_>, ChunkId) -> bool,
         one: impl Fn(&mut Batch<'_, '_>, Entity) -> Result<(), EntityError>,
     ) -> Vec<EntityError> {
-        batch(self.world, |batch| {
+        Batch::run(self.world, |batch| {
             batch.origin = self.origin;
             let mut entities = Vec::new();
             for (chunk, rows) in self.chunks {

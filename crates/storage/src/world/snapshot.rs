@@ -7,13 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::definition::Phase;
-use crate::base::drops::PendingDrops;
+use crate::base::erased::PendingDrops;
 use crate::base::panics::DelayedPanic;
 use crate::layout::storage::{Storage, WorldId};
 use crate::moves::mirror::{Copies, Purpose};
 use crate::parts::all::PartStates;
 use crate::parts::events::queues::Events;
-use crate::parts::part::StatePart;
 use crate::{Entity, SnapshotError, Vanished, World};
 
 /// A copy of a world's state, to go back to with [`World::restore`].
@@ -106,7 +105,7 @@ impl World {
         self.check_is_whole()?;
         let mut fork = World::new();
         fork.copy_from(self, WorldId::default(), Purpose::World)?;
-        for (_, resource) in self.parts.resources.iter().filter(|(_, it)| it.is_transient()) {
+        for (_, resource) in self.parts.resources.iter().filter(|(_, it)| it.descriptor.transient) {
             resource
                 .duplicate()
                 .into_iter()
@@ -144,7 +143,7 @@ impl World {
         let mut copies = Copies::make(&source.storage, target)?;
 
         let at_risk = self.entities_at_risk(&source.storage);
-        copies.keep_transient_values(&source.storage, &mut self.storage, unrelated.is_none());
+        copies.keep_transient_values(&source.storage, &mut self.storage);
         let mut drops = std::mem::take(&mut self.storage.drops);
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
         target.mirror(&source.storage, purpose, &mut copies, &mut drops);
@@ -193,15 +192,15 @@ mod tests {
     use std::any::TypeId;
     use std::sync::atomic::Ordering::Relaxed;
 
-    use crate::types::description::Description;
+    use crate::types::descriptor::DescriptorOf;
     use crate::{Component, World};
 
     #[derive(Clone, Copy)]
     struct Gold(u32);
 
     impl Component for Gold {
-        const DESCRIPTOR: Description<Self> =
-            crate::describe!(Self, || "Gold".to_owned(), false, 1, None);
+        const DESCRIPTOR: DescriptorOf<Self> =
+            crate::describe!(|| "Gold".to_owned(), false, 1, None, |_, _| {});
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! Handing systems their state in a world, and ending it.
 
-use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
@@ -155,8 +154,6 @@ impl SystemKey {
 impl<T: Resource + Default> LocalSlot<T> {
     /// The world's value for this key, or a new one.
     pub fn claim(world: &mut World, key: SlotKey) -> Self {
-        let value: Arc<dyn Any + Send + Sync> =
-            world.parts.slots.locals.claim(key, || Self::detached().0);
-        Self(value.downcast().expect("a system gets its key only if its `Local`s' types fit"))
+        Self(world.parts.slots.locals.claim(key, || Self::detached().0), std::marker::PhantomData)
     }
 }

@@ -28,6 +28,7 @@ const STACKS: &[(&str, &[&str])] = &[(
         "world",
         "tools",
         "for_schedule",
+        "__derive",
         "__private",
     ],
 )];

@@ -7,3 +7,5 @@ pub(crate) mod queue;
 pub(crate) mod queues;
 pub(crate) mod reader;
 pub(crate) mod report;
+#[cfg(feature = "serde")]
+pub(crate) mod saved;

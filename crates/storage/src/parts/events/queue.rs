@@ -3,24 +3,19 @@
 //! Its state is what the simulation can still read. Onlookers, and the events that are kept only
 //! for them, are left out.
 
+use std::hash::Hash;
+
 use super::ledger::Ledger;
 use super::report::Lag;
-use crate::base::drops::PendingDrops;
+use crate::base::erased::{AnySlice, PendingDrops};
 use crate::base::hasher::StateHasher;
-#[cfg(feature = "serde")]
-use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
-#[cfg(feature = "serde")]
-use crate::encoding::values::Run;
 use crate::parts::systems::roster::Roster;
-#[cfg(feature = "serde")]
 use crate::types::event::Header;
 use crate::types::event_list::{EventInfo, EventList};
-#[cfg(feature = "serde")]
-use crate::types::saved::{Reading, SavedType};
-#[cfg(feature = "serde")]
-use crate::{Envelope, Event, LoadError, Outbox, Vanished};
 use crate::{SnapshotError, Unhashable};
+#[cfg(feature = "serde")]
+use crate::{Vanished, types::input::SavedType};
 
 pub(crate) struct Queue {
     pub(crate) of_type: QueueType,
@@ -39,7 +34,7 @@ pub(crate) enum QueueType {
 
 impl Queue {
     pub(super) fn empty(info: &'static EventInfo, ledger: Ledger) -> Self {
-        Self { of_type: QueueType::Known(info), events: (info.new_list)(), ledger }
+        Self { of_type: QueueType::Known(info), events: (info.new_list)(Vec::new(), None), ledger }
     }
 
     /// Its list stays empty, so any type of event will do for that.
@@ -60,7 +55,7 @@ impl Queue {
     #[cfg(feature = "serde")]
     pub(crate) fn saved_type(&self) -> SavedType {
         match &self.of_type {
-            QueueType::Known(info) => SavedType { name: (info.name)(), version: info.version },
+            QueueType::Known(info) => info.descriptor.saved_type(),
             QueueType::Dormant(saved) => saved.clone(),
         }
     }
@@ -70,7 +65,7 @@ impl Queue {
     }
 
     /// Where the first event that the simulation can still read is in the list.
-    pub(crate) fn start(&self) -> usize {
+    fn start(&self) -> usize {
         (self.ledger.first_readable() - self.ledger.first) as usize
     }
 
@@ -94,12 +89,22 @@ impl Queue {
 
     /// False if it is transient, or as good as new.
     pub(super) fn is_state(&self) -> bool {
-        (self.sent() > 0 || self.ledger.is_used()) && !self.info().is_some_and(|it| it.transient)
+        (self.sent() > 0 || self.ledger.is_used())
+            && !self.info().is_some_and(|it| it.descriptor.transient)
     }
 
     pub(super) fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
         self.ledger.hash_state(self.sent(), hasher);
-        self.events.hash_state(self.start(), hasher)
+        self.readable().try_for_each(|(info, header, event)| {
+            header.hash(hasher);
+            info.descriptor.hash_state(event, hasher)
+        })
+    }
+
+    /// The events that the simulation can still read.
+    pub(super) fn readable(&self) -> impl Iterator<Item = (&EventInfo, &Header, AnySlice<'_>)> {
+        let events = (self.start()..self.events.len()).map(|index| self.events.get(index));
+        events.filter_map(|(header, event)| Some((self.info()?, header, event)))
     }
 
     pub(super) fn duplicate(&self) -> Result<Self, SnapshotError> {
@@ -109,7 +114,9 @@ impl Queue {
 
     /// Takes on the state of a queue of the same name, or of a new one, unless it is transient.
     pub(super) fn replace(&mut self, new: Option<Self>, drops: &mut PendingDrops) {
-        let Some(info) = self.info().filter(|it| !it.transient) else { return drops.push(new) };
+        let Some(info) = self.info().filter(|it| !it.descriptor.transient) else {
+            return drops.push(new);
+        };
         let mut new = match new {
             Some(new) if new.info().is_some() => new,
             other => Self::empty(info, other.map(|it| it.ledger).unwrap_or_default()),
@@ -118,19 +125,4 @@ impl Queue {
         new.ledger.onlookers.rewind(new.ledger.first, new.sent());
         drops.push(std::mem::replace(self, new));
     }
-}
-
-/// A queue of the saved events. Its ledger is the caller's to fill.
-#[cfg(feature = "serde")]
-pub(crate) fn load_events<E: Event>(
-    reading: &Reading<'_>,
-    of_type: &SavedType,
-    headers: Vec<Header>,
-    bytes: &Run,
-) -> Result<Queue, LoadError> {
-    let events = reading.read(of_type, bytes, |input| {
-        headers.into_iter().map(|header| Ok(Envelope { event: E::load(input)?, header })).collect()
-    })?;
-    let events = Box::new(AccessCell::new(Outbox(events)));
-    Ok(Queue { of_type: QueueType::Known(EventInfo::of::<E>()), events, ledger: Ledger::default() })
 }

@@ -8,15 +8,21 @@ use hashbrown::HashMap;
 use super::ledger::Ledger;
 use super::queue::{Queue, QueueType};
 use super::report::Lag;
-use crate::base::drops::PendingDrops;
+#[cfg(feature = "serde")]
+use super::saved::SavedQueue;
+use crate::base::erased::PendingDrops;
 use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
 use crate::parts::part::{Hashes, StatePart};
 use crate::parts::systems::roster::Roster;
-use crate::types::description::Names;
 use crate::types::event_list::{EventInfo, EventList};
+use crate::types::names::Names;
 use crate::types::reactions::Logs;
 use crate::{Event, Outbox, SnapshotError, Unhashable};
+#[cfg(feature = "serde")]
+use crate::{LoadError, SaveError, encoding::values::ValueWriter};
+#[cfg(feature = "serde")]
+use crate::{parts::global::Global, types::catalog::Loader};
 
 #[derive(Default)]
 pub(crate) struct Events {
@@ -31,7 +37,7 @@ impl Events {
     /// Panics if the type is new and has another's name.
     #[inline]
     pub(crate) fn index_of(&mut self, info: &'static EventInfo) -> usize {
-        match self.indices.get(&info.type_id) {
+        match self.indices.get(&info.descriptor.type_id) {
             Some(&index) => index,
             None => self.add(info),
         }
@@ -39,12 +45,12 @@ impl Events {
 
     #[cold]
     fn add(&mut self, info: &'static EventInfo) -> usize {
-        let (name, index) = ((info.name)(), self.queues.len());
+        let (name, index) = ((info.descriptor.name)(), self.queues.len());
         self.names.claim("event", &name, (info.rust_name)());
-        let dormant = self.dormant.remove(&name).filter(|_| !info.transient);
+        let dormant = self.dormant.remove(&name).filter(|_| !info.descriptor.transient);
         let ledger = dormant.map(|it| it.ledger).unwrap_or_default();
         self.queues.push((name, Queue::empty(info, ledger)));
-        self.indices.insert(info.type_id, index);
+        self.indices.insert(info.descriptor.type_id, index);
         index
     }
 
@@ -159,5 +165,24 @@ impl StatePart for Events {
 
     fn shrink_to_fit(&mut self) {
         self.queues.iter_mut().for_each(|(_, queue)| queue.events.shrink_to_fit());
+    }
+
+    #[cfg(feature = "serde")]
+    type Saved = Vec<SavedQueue>;
+
+    #[cfg(feature = "serde")]
+    fn save(&self, writer: &mut ValueWriter) -> Result<Self::Saved, SaveError> {
+        self.state().iter().map(|it| SavedQueue::of(it.1, writer)).collect()
+    }
+
+    #[cfg(feature = "serde")]
+    fn load(&self, saved: Self::Saved, loader: &Loader<'_>) -> Result<Vec<Queue>, LoadError> {
+        loader.catalog.refuse_repeats("event", saved.iter().map(|it| &it.of_type))?;
+        saved.into_iter().filter_map(|it| it.load(loader).transpose()).collect()
+    }
+
+    #[cfg(feature = "serde")]
+    fn list<'a>(saved: &'a Self::Saved, globals: &mut Vec<Global<'a>>) {
+        globals.extend(saved.iter().map(SavedQueue::global));
     }
 }

@@ -30,6 +30,16 @@ impl<T: ?Sized> ByKey<T> {
         self.0.insert(key, value).is_none()
     }
 
+    /// One value would silently replace another, as when a rename leads to a name that is saved too.
+    #[cfg(feature = "serde")]
+    pub(crate) fn load(&mut self, key: SlotKey, value: Arc<T>) -> Result<(), crate::LoadError> {
+        let system = key.system.clone();
+        let cause = "the save has it twice; `discard` one of the names that lead to it";
+        let twice =
+            || crate::LoadError::SystemState { system: system.short(), cause: cause.into() };
+        self.insert(key, value).then_some(()).ok_or_else(twice)
+    }
+
     pub(crate) fn remove(&mut self, key: &SlotKey) -> Option<Arc<T>> {
         self.0.remove(key)
     }

@@ -5,7 +5,6 @@ use std::fmt;
 
 use super::key::SystemKey;
 use crate::Resource;
-use crate::base::memory::AccessCell;
 
 /// A system or a run condition that keeps something in the world.
 pub struct Claimant {
@@ -46,7 +45,6 @@ pub enum Keeps {
 #[derive(Clone, Copy)]
 pub struct LocalType {
     pub(crate) number: u32,
-    /// Of the cell that holds the value.
     pub(crate) cell: TypeId,
     /// The Rust name.
     pub name: &'static str,
@@ -90,7 +88,7 @@ impl Claimant {
 impl LocalType {
     /// A system's `number`th `Local`.
     pub fn of<T: Resource>(number: u32) -> Self {
-        Self { number, cell: TypeId::of::<AccessCell<T>>(), name: type_name::<T>() }
+        Self { number, cell: TypeId::of::<T>(), name: type_name::<T>() }
     }
 }
 

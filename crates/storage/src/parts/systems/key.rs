@@ -3,6 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "serde")]
+use crate::{LoadError, encoding::save_error::corrupt, types::catalog::Catalog};
+
 /// Follows a system's name in the name of its run conditions.
 pub const CONDITION: &str = " condition";
 /// Follows the name of a system that keeps only the last run that its `Commands` may need.
@@ -115,7 +118,19 @@ impl SystemKey {
 
 impl SlotKey {
     #[cfg(feature = "serde")]
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    /// What a saved key is now; `None` if it is discarded. `event` is the type that a reader reads.
+    pub(crate) fn load(
+        saved: &str,
+        event: Option<&str>,
+        catalog: &Catalog,
+    ) -> Result<Option<Self>, LoadError> {
+        let key = Self::parse(saved);
+        let key = key.ok_or_else(|| corrupt(format!("`{saved}` is no key of a system's state")))?;
+        Ok(key.fate(event, &|name| catalog.renames.get(name).map(Option::as_deref)))
+    }
+
+    #[cfg(feature = "serde")]
+    fn parse(text: &str) -> Option<Self> {
         let (system, part) = text.rsplit_once('/')?;
         let part = match part.split_once(' ')? {
             ("last", "run") => Part::LastRun,

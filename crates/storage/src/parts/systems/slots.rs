@@ -2,24 +2,34 @@
 //!
 //! A value stays under its key until it is discarded, whatever becomes of its system's schedule.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::by_key::ByKey;
+#[cfg(feature = "serde")]
+use super::key::SlotKey;
 use super::roster::Roster;
-use crate::base::drops::PendingDrops;
-use crate::base::memory::AccessCell;
+use crate::base::erased::PendingDrops;
+#[cfg(feature = "serde")]
+use crate::encoding::{save_error::corrupt, values::ValueWriter};
+#[cfg(feature = "serde")]
+use crate::parts::global::{Global, GlobalKind};
 use crate::parts::part::{Hashes, StatePart};
-use crate::parts::resources::AnyResource;
+use crate::types::value::Value;
+#[cfg(feature = "serde")]
+use crate::types::{catalog::Loader, input::SavedValue};
+#[cfg(feature = "serde")]
+use crate::{LoadError, SaveError};
 use crate::{Resource, SnapshotError, Unhashable};
 
 #[derive(Default)]
 pub(crate) struct Slots {
     /// The change version at which each system last ran.
     pub(crate) last_runs: ByKey<AtomicU64>,
-    pub(crate) locals: ByKey<dyn AnyResource>,
+    pub(crate) locals: ByKey<Value>,
     pub(crate) roster: Arc<Roster>,
 }
 
@@ -50,26 +60,69 @@ impl StatePart for Slots {
             roster: self.roster.clone(),
         })
     }
+
+    /// The last runs and the `Local`s, each under its key.
+    #[cfg(feature = "serde")]
+    type Saved = (Vec<(String, u64)>, Vec<(String, SavedValue)>);
+
+    #[cfg(feature = "serde")]
+    fn save(&self, writer: &mut ValueWriter) -> Result<Self::Saved, SaveError> {
+        let last_runs =
+            self.last_runs.entries().map(|(key, it)| (key.to_string(), it.load(Relaxed)));
+        let locals =
+            self.locals.entries().map(|(key, it)| Ok((key.to_string(), it.saved(writer)?)));
+        Ok((last_runs.collect(), locals.collect::<Result<_, SaveError>>()?))
+    }
+
+    #[cfg(feature = "serde")]
+    fn load(
+        &self,
+        (last_runs, locals): Self::Saved,
+        loader: &Loader<'_>,
+    ) -> Result<Self, LoadError> {
+        let mut slots = Self::default();
+        for (key, saved) in &locals {
+            if let Some(key) = SlotKey::load(key, None, loader.catalog)?
+                && let Some(value) = loader.value(saved)?
+            {
+                slots.locals.load(key, value.into())?;
+            }
+        }
+        for (key, version) in last_runs {
+            if version >= loader.change_version {
+                return Err(corrupt("a system last ran in the future"));
+            }
+            if let Some(key) = SlotKey::load(&key, None, loader.catalog)? {
+                slots.last_runs.load(key, Arc::new(version.into()))?;
+            }
+        }
+        Ok(slots)
+    }
+
+    #[cfg(feature = "serde")]
+    fn list<'a>((_, locals): &'a Self::Saved, globals: &mut Vec<Global<'a>>) {
+        globals.extend(locals.iter().map(|(key, it)| Global::of(GlobalKind::Local, key, it)));
+    }
 }
 
 /// The value behind a system's `Local`.
-pub struct LocalSlot<T>(pub(crate) Arc<AccessCell<T>>);
+pub struct LocalSlot<T>(pub(crate) Arc<Value>, pub(crate) PhantomData<T>);
 
 impl<T: Resource + Default> LocalSlot<T> {
     /// A value that is no part of any world.
     pub fn detached() -> Self {
-        Self(Arc::new(AccessCell::new(T::default())))
+        Self(Arc::new(Value::new(T::default())), PhantomData)
     }
 }
 
 /// An integer as the integer type whose cell is `cell`, if it fits that.
-pub(crate) fn converted_number(value: &dyn Any, cell: TypeId) -> Option<Arc<dyn AnyResource>> {
+pub(crate) fn converted_number(value: &Value, cell: TypeId) -> Option<Arc<Value>> {
     macro_rules! convert {
         ($($type:ty),*) => {{
             let number = None
-                $(.or_else(|| Some(*value.downcast_ref::<AccessCell<$type>>()?.get() as i128)))*?;
-            $(if cell == TypeId::of::<AccessCell<$type>>() {
-                return Some(Arc::new(AccessCell::new(<$type>::try_from(number).ok()?)));
+                $(.or_else(|| Some(*value.cell::<$type>()?.get() as i128)))*?;
+            $(if cell == TypeId::of::<$type>() {
+                return Some(Arc::new(Value::new(<$type>::try_from(number).ok()?)));
             })*
             None
         }};

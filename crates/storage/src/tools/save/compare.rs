@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::contents::{GlobalKind, SaveContents, SavedComponent, SavedEntity};
+use super::contents::{SaveContents, SavedComponent, SavedEntity};
 use super::format::SavedChunk;
 use crate::encoding::dynamic::{DynamicValue, paired};
-use crate::{Entity, LoadError};
+use crate::{Entity, GlobalKind, LoadError};
 
 /// One place in which two saves differ; see [`SaveContents::differences`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,9 +71,9 @@ impl SaveContents {
     /// For each system and each column, how many systems have run since. The change versions
     /// themselves depend on rollbacks.
     fn changes(&self) -> impl Iterator<Item = (String, usize)> {
-        let mut runs: Vec<_> = self.body.last_runs.iter().map(|&(_, version)| version).collect();
+        let mut runs: Vec<_> = self.parts.slots.0.iter().map(|&(_, version)| version).collect();
         runs.sort_unstable();
-        let systems = self.body.last_runs.iter().filter(|it| it.1 > 0).cloned();
+        let systems = self.parts.slots.0.iter().filter(|it| it.1 > 0).cloned();
         let columns = self.ranked_chunks().into_iter().flat_map(move |chunk| {
             chunk.columns.iter().map(move |it| {
                 let name = format!("{} beside {}", self.type_of(it).name, chunk.entities[0]);
@@ -152,7 +152,7 @@ fn in_bookkeeping(both: [&SaveContents; 2]) -> impl Iterator<Item = SaveDifferen
     });
     let changes =
         both.map(|save| save.changes().map(|(name, runs)| format!("{name}: {runs} runs since")));
-    let removed = both.map(|save| save.body.removed_resources.iter());
+    let removed = both.map(|save| save.parts.resources.1.iter());
     [
         first_difference("the tick", both.map(|save| [save.tick()].into_iter())),
         first_difference("the ids of future entities", ids),
@@ -182,16 +182,6 @@ fn first_difference<T: PartialEq + fmt::Display>(
     let pair = pairs.take_while(|pair| *pair != [None, None]).find(|[a, b]| a != b)?;
     let values = pair.map(|it| it.map(DynamicValue::word));
     Some(SaveDifference { place: SavedPlace::World(part), field: String::new(), values })
-}
-
-impl fmt::Display for GlobalKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Resource => "resource",
-            Self::Events => "events",
-            Self::Local => "local",
-        })
-    }
 }
 
 impl fmt::Display for SaveDifference {

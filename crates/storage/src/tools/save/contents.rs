@@ -5,14 +5,16 @@ use std::io::Read;
 
 use serde::Serialize;
 
-use super::format::{Body, SavedChunk, SavedColumn, SavedQueue, SavedValues};
+use super::format::{Body, SavedChunk, SavedColumn, SavedValues};
 use super::frame::MAX_LENGTH;
 use super::parse::Parsed;
 use crate::encoding::dynamic::DynamicValue;
 use crate::encoding::save_error::corrupt;
 use crate::encoding::values::{Encoding, Run, decode};
 use crate::layout::mask::RowMask;
-use crate::types::saved::{SavedType, unreadable};
+use crate::parts::all::{SavedParts, StateParts};
+use crate::parts::global::{Global, GlobalKind};
+use crate::types::input::{SavedType, unreadable};
 use crate::{ChildOf, Component, Entity, LoadError, MAX_CHUNK_ROWS};
 
 /// What a save of any game holds. It is what `throng inspect` and `throng diff` print.
@@ -36,6 +38,7 @@ use crate::{ChildOf, Component, Entity, LoadError, MAX_CHUNK_ROWS};
 /// ```
 pub struct SaveContents {
     pub(super) body: Body,
+    pub(super) parts: SavedParts,
     encoding: Encoding,
     /// Each entity with its chunk and row, sorted.
     rows: Vec<(Entity, usize, usize)>,
@@ -80,22 +83,10 @@ pub struct SavedArchetype<'a> {
     pub chunks: usize,
 }
 
-/// A kind of value that belongs to no entity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum GlobalKind {
-    /// It goes by its type's stable name.
-    Resource,
-    /// The queue of one type of event, with its readers. It goes by the type's stable name.
-    Events,
-    /// A system's `Local`. It goes by the system's key.
-    Local,
-}
-
 impl SaveContents {
     /// Reads one save, and checks that all its values have the shapes that it gives.
     pub fn read(reader: impl Read) -> Result<Self, LoadError> {
-        let Parsed { body, encoding, .. } = Parsed::read(reader, MAX_LENGTH)?;
+        let Parsed { body, parts, encoding, .. } = Parsed::read(reader, MAX_LENGTH)?;
         let mut rows: Vec<_> = (body.chunks.iter().enumerate())
             .flat_map(|(chunk, it)| {
                 it.entities.iter().zip(0..).map(move |(&it, row)| (it, chunk, row))
@@ -107,7 +98,7 @@ impl SaveContents {
             return Err(corrupt(format!("duplicate entity id {}", entity.index)));
         }
         let mut contents =
-            Self { body, encoding, rows, starts: Vec::new(), children: BTreeMap::new() };
+            Self { body, parts, encoding, rows, starts: Vec::new(), children: BTreeMap::new() };
         let starts = contents.body.chunks.iter().map(|chunk| contents.starts_in(chunk));
         contents.starts = starts.collect::<Result<_, _>>()?;
         contents.check_globals()?;
@@ -186,48 +177,15 @@ impl SaveContents {
     }
 
     pub(super) fn all_globals(&self) -> impl Iterator<Item = ((GlobalKind, &str), Global<'_>)> {
-        let Body { resources, queues, locals, .. } = &self.body;
-        let resources = resources.iter().map(|it| {
-            ((GlobalKind::Resource, &*it.of_type.name), Global::One(&it.of_type, &it.bytes))
-        });
-        let queues =
-            queues.iter().map(|it| ((GlobalKind::Events, &*it.of_type.name), Global::Queue(it)));
-        let locals = locals
-            .iter()
-            .map(|(key, it)| ((GlobalKind::Local, &**key), Global::One(&it.of_type, &it.bytes)));
-        resources.chain(queues).chain(locals)
+        StateParts::list(&self.parts).into_iter().map(|it| ((it.kind, it.name), it))
     }
 
-    pub(super) fn value_of(&self, global: Global<'_>) -> Option<DynamicValue> {
-        match global {
+    pub(super) fn value_of(&self, Global { run, combine, .. }: Global<'_>) -> Option<DynamicValue> {
+        match combine {
             _ if self.format() == 1 => None,
-            Global::One(_, run) => self.values(run, None).next(),
-            Global::Queue(queue) => Some(self.queue(queue)),
+            None => self.values(run, None).next(),
+            Some(combine) => Some(combine(self.values(run, None).collect())),
         }
-    }
-
-    fn queue(&self, queue: &SavedQueue) -> DynamicValue {
-        let SavedQueue { first, fresh_from, sent_before_tick, backlog, readers, headers, .. } =
-            queue;
-        let values: Vec<_> = self.values(&queue.bytes, None).collect();
-        // The world's own `Removed` is saved in two parts.
-        let events =
-            values.chunks((values.len() / headers.len().max(1)).max(1)).map(|parts| match parts {
-                [whole] => whole.clone(),
-                parts => DynamicValue::list(parts.to_vec()),
-            });
-        let readers = readers.iter().map(|(key, next, missed)| {
-            (key, DynamicValue::of(&BTreeMap::from([("next", *next), ("missed", *missed)])))
-        });
-        DynamicValue::fields([
-            ("first", DynamicValue::of(first)),
-            ("fresh_from", DynamicValue::of(fresh_from)),
-            ("sent_before_tick", DynamicValue::of(sent_before_tick)),
-            ("backlog", DynamicValue::of(backlog)),
-            ("readers", DynamicValue::fields(readers)),
-            ("headers", DynamicValue::of(headers)),
-            ("events", DynamicValue::list(events)),
-        ])
     }
 
     /// The values of a run that has been checked, from its start or from one of its `starts`.
@@ -288,9 +246,8 @@ impl SaveContents {
     }
 
     fn check_globals(&self) -> Result<(), LoadError> {
-        self.all_globals().try_for_each(|(_, global)| match global {
-            Global::One(of_type, run) => self.starts_of(of_type, run, Some(1)).map(drop),
-            Global::Queue(it) => self.starts_of(&it.of_type, &it.bytes, None).map(drop),
+        self.all_globals().try_for_each(|(_, it)| {
+            self.starts_of(it.of_type, it.run, it.combine.is_none().then_some(1)).map(drop)
         })
     }
 
@@ -313,12 +270,6 @@ impl SaveContents {
         }
         Ok(families)
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Global<'a> {
-    One(&'a SavedType, &'a Run),
-    Queue(&'a SavedQueue),
 }
 
 impl SavedValues {

@@ -1,5 +1,5 @@
-//! The body of a save in format 2: the shapes of its values, a `Body`, and a list of bytes that only
-//! pads it (see the `footprint` module), in postcard's encoding.
+//! The body of a save in format 2: the shapes of its values, a `Body`, and the saved parts of the
+//! state, in postcard's encoding.
 //!
 //! These types, with those that they hold, *are* the format. Changing one takes a new version, and
 //! a way to read this one.
@@ -9,11 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::Entity;
 use crate::encoding::values::Run;
 use crate::layout::anchors::Anchor;
-use crate::types::event::Header;
-use crate::types::saved::{SavedType, SavedValue};
-
-/// No counter of a real world comes near this, and none that starts below it can overflow.
-pub(crate) const MAX_COUNT: u64 = 1 << 62;
+use crate::types::input::SavedType;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Body {
@@ -29,12 +25,6 @@ pub(crate) struct Body {
     pub(crate) children: Vec<u32>,
     /// The entities that prefabs link to.
     pub(crate) anchors: Vec<Anchor>,
-    pub(crate) resources: Vec<SavedValue>,
-    /// The names of the resources that were removed from the world at some time.
-    pub(crate) removed_resources: Vec<String>,
-    pub(crate) queues: Vec<SavedQueue>,
-    pub(crate) last_runs: Vec<(String, u64)>,
-    pub(crate) locals: Vec<(String, SavedValue)>,
 }
 
 /// The entity ids that are in no chunk.
@@ -74,17 +64,4 @@ pub(crate) enum SavedValues {
     EachRow(Run),
     /// A shared or a chunk component, or one that takes no room.
     One(Run),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SavedQueue {
-    pub(crate) of_type: SavedType,
-    pub(crate) first: u64,
-    pub(crate) fresh_from: u64,
-    pub(crate) sent_before_tick: u64,
-    pub(crate) backlog: u64,
-    /// Each reader's key, the number of its next event, and how many it has missed.
-    pub(crate) readers: Vec<(String, u64, u64)>,
-    pub(crate) headers: Vec<Header>,
-    pub(crate) bytes: Run,
 }

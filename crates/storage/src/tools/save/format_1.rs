@@ -7,9 +7,11 @@ use std::num::NonZeroU32;
 use hashbrown::HashSet;
 use serde::Deserialize;
 
-use super::format::{self, SavedColumn, SavedIds, SavedQueue};
+use super::format::{self, SavedColumn, SavedIds};
 use crate::Entity;
-use crate::types::saved::{SavedType, SavedValue};
+use crate::parts::all::SavedParts;
+use crate::parts::events::saved::SavedQueue;
+use crate::types::input::{SavedType, SavedValue};
 
 #[derive(Deserialize)]
 pub(super) struct Body {
@@ -36,7 +38,7 @@ struct SavedChunk {
     columns: Vec<SavedColumn>,
 }
 
-impl From<Body> for format::Body {
+impl From<Body> for (format::Body, SavedParts) {
     fn from(old: Body) -> Self {
         // The loader refuses an index that is out of range, whatever its generation.
         let entity = |&index: &u32| {
@@ -54,7 +56,7 @@ impl From<Body> for format::Body {
             entities: chunk.entities.iter().map(entity).collect(),
             columns: chunk.columns,
         });
-        Self {
+        let body = format::Body {
             tick: old.tick,
             change_version: old.change_version,
             ids: SavedIds {
@@ -66,11 +68,10 @@ impl From<Body> for format::Body {
             chunks: chunks.collect(),
             children: old.children,
             anchors: Vec::new(),
-            resources: old.resources,
-            removed_resources: Vec::new(),
-            queues: old.queues,
-            last_runs: old.last_runs,
-            locals: old.locals,
-        }
+        };
+        let mut parts = SavedParts::default();
+        (parts.resources.0, parts.events) = (old.resources, old.queues);
+        parts.slots = (old.last_runs, old.locals);
+        (body, parts)
     }
 }

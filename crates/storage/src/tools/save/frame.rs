@@ -1,6 +1,8 @@
 //! The frame around a save's body: its format version, its length and checksums.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
+
+use serde::Serialize;
 
 use crate::LoadError;
 use crate::encoding::save_error::VERSION;
@@ -9,14 +11,42 @@ const MAGIC: &[u8; 8] = b"THRONG\r\n";
 /// The longest body that is written, and by default the longest that is read.
 pub(super) const MAX_LENGTH: u64 = 16 << 30;
 
-pub(super) fn write_frame(body: &[u8], mut writer: impl Write) -> io::Result<()> {
-    let mut header =
-        [&MAGIC[..], &VERSION.to_le_bytes(), &(body.len() as u64).to_le_bytes()].concat();
-    header.extend(crc32fast::hash(&header).to_le_bytes());
-    for part in [&header[..], body, &crc32fast::hash(body).to_le_bytes()] {
-        writer.write_all(part)?;
-    }
+/// Writes a body whose encoding has `length` bytes, without holding all of them in memory.
+pub(super) fn write_frame(
+    body: &impl Serialize,
+    length: u64,
+    mut writer: impl Write,
+) -> io::Result<()> {
+    let header = [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes()].concat();
+    writer.write_all(&[&header[..], &crc32fast::hash(&header).to_le_bytes()].concat())?;
+    let mut summed = Summed { writer, sum: crc32fast::Hasher::new(), outcome: Ok(()) };
+    let buffered = postcard::to_io(body, BufWriter::with_capacity(1 << 18, &mut summed));
+    drop(buffered.expect("a body has known lengths"));
+    let Summed { mut writer, sum, outcome } = summed;
+    outcome?;
+    writer.write_all(&sum.finalize().to_le_bytes())?;
     writer.flush()
+}
+
+/// Takes the checksum of what passes through. It keeps the first error, which postcard would lose.
+struct Summed<W> {
+    writer: W,
+    sum: crc32fast::Hasher,
+    outcome: io::Result<()>,
+}
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.outcome.is_ok() {
+            self.sum.update(bytes);
+            self.outcome = self.writer.write_all(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Reads exactly one save, and returns its format version and its body.

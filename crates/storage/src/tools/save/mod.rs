@@ -7,7 +7,6 @@ mod footprint;
 mod format;
 mod format_1;
 mod frame;
-mod input;
 mod parse;
 mod read;
 mod rows;

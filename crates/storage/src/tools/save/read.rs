@@ -2,22 +2,16 @@
 
 use std::io::Read;
 
-use hashbrown::HashSet;
-
 use super::footprint::default_budget;
-use super::format::{Body, MAX_COUNT};
+use super::format::Body;
 use super::frame::MAX_LENGTH;
-use super::input::Loading;
 use super::parse::Parsed;
 use super::rows::RowLoader;
-use super::systems::{load_queues, load_systems, load_value};
 use crate::encoding::save_error::corrupt;
 use crate::layout::storage::{Storage, WorldId};
-use crate::parts::all::PartStates;
 use crate::parts::hierarchy::Hierarchy;
-use crate::parts::part::StatePart;
-use crate::parts::resources::Resources;
-use crate::types::saved::SavedType;
+use crate::types::catalog::Loader;
+use crate::types::input::MAX_COUNT;
 use crate::world::snapshot::report_vanished;
 use crate::{ChildOf, Component, LoadError, Schema, World};
 
@@ -32,27 +26,27 @@ impl World {
     /// Systems carry on from the state that was saved under their names.
     pub fn load(&mut self, reader: impl Read, schema: &Schema) -> Result<(), LoadError> {
         self.check_can_load()?;
-        let Parsed { mut body, encoding, length } =
+        let Parsed { mut body, parts, encoding, length } =
             Parsed::read(reader, schema.memory_limit.unwrap_or(MAX_LENGTH))?;
-        let schema = &Loading { schema, encoding };
+        let loader =
+            &Loader { catalog: &schema.catalog, encoding, change_version: body.change_version };
         if body.tick > MAX_COUNT || body.change_version > MAX_COUNT {
             return Err(corrupt("its tick or change version is absurd"));
         }
         let budget = schema.memory_limit.unwrap_or(default_budget(length));
-        let storage = RowLoader::load(&body, schema, budget, &mut self.parts.events)?;
-        if schema.current_name(&(ChildOf::DESCRIPTOR.name)()).is_none() {
+        let storage = RowLoader::load(&body, loader, budget, &mut self.parts.events)?;
+        if schema.catalog.current_name(&(ChildOf::DESCRIPTOR.name)()).is_none() {
             body.children.clear();
         }
         let hierarchy = load_hierarchy(&storage, &body)?;
-        let tick = body.tick;
-        let mut state = load_parts(body, schema, &self.parts.resources)?;
+        let mut state = self.parts.load(parts, loader)?;
         self.fit_systems(&mut state, schema)?;
         self.parts.claim_names(&state);
 
         let at_risk = self.entities_at_risk(&storage);
         report_vanished(at_risk, &storage, &mut self.parts.events);
         self.hierarchy = hierarchy;
-        self.install(Some(storage), WorldId::default(), tick, state, Default::default());
+        self.install(Some(storage), WorldId::default(), body.tick, state, Default::default());
         Ok(())
     }
 }
@@ -84,35 +78,4 @@ fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError
         return Err(corrupt("its hierarchy has a cycle, or leaves out a child"));
     }
     Ok(hierarchy)
-}
-
-fn load_parts(
-    body: Body,
-    schema: &Loading<'_>,
-    present: &Resources,
-) -> Result<PartStates, LoadError> {
-    refuse_repeats(schema, "resource", body.resources.iter().map(|it| &it.of_type))?;
-    refuse_repeats(schema, "event", body.queues.iter().map(|it| &it.of_type))?;
-    let mut resources = Vec::new();
-    for saved in &body.resources {
-        resources.extend(load_value(saved, schema)?);
-    }
-    let removed = body.removed_resources.iter().filter_map(|name| schema.current_name(name));
-    let resources = present.loaded_state(resources, removed.map(str::to_owned).collect());
-    let events = load_queues(body.queues, schema)?;
-    let slots = load_systems(body.last_runs, body.locals, body.change_version, schema)?;
-    Ok(PartStates { resources, events, slots })
-}
-
-/// One value would silently replace the other, as when a rename leads to a name that is saved too.
-fn refuse_repeats<'a>(
-    schema: &'a Schema,
-    kind: &str,
-    types: impl Iterator<Item = &'a SavedType>,
-) -> Result<(), LoadError> {
-    let mut seen = HashSet::new();
-    match types.filter_map(|it| schema.current_name(&it.name)).find(|&name| !seen.insert(name)) {
-        Some(name) => Err(corrupt(format!("it has the {kind} `{name}` twice"))),
-        None => Ok(()),
-    }
 }

@@ -3,14 +3,12 @@
 //! A chunk gets back the rank that it had, if the present types allow it, and then the world
 //! continues exactly. Otherwise its rows are appended to their group like those of any spawn.
 //! Either way chunks are packed into their pages, so memory follows the rows in the file.
-#![allow(unsafe_code)]
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::footprint::Footprint;
 use super::format::{Body, SavedChunk, SavedColumn, SavedIds, SavedValues};
-use super::input::Loading;
-use super::schema::{ComponentLoader, Loaded};
+use crate::base::erased::AnyBox;
 use crate::base::panics::AbortOnUnwind;
 use crate::encoding::save_error::corrupt;
 use crate::layout::entities::{Entities, Place};
@@ -19,16 +17,17 @@ use crate::layout::ids::{CHUNK_ROWS, ChunkId, GroupId, MAX_PAGES, Rank};
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
 use crate::parts::events::queues::Events;
+use crate::types::catalog::Loader;
+use crate::types::info::Kind;
+use crate::types::input::{SavedType, unreadable};
 use crate::types::registry::ComponentId;
-use crate::types::saved::SavedType;
 use crate::{Entity, LoadError};
 
 pub(super) struct RowLoader<'a> {
     storage: Storage,
-    schema: &'a Loading<'a>,
+    loader: &'a Loader<'a>,
     /// By position in the save; `None` if it is discarded.
-    types: Vec<Option<(&'a SavedType, ComponentId, ComponentLoader)>>,
-    change_version: u64,
+    types: Vec<Option<(&'a SavedType, ComponentId)>>,
     budget: u64,
     spent: u64,
 }
@@ -36,27 +35,25 @@ pub(super) struct RowLoader<'a> {
 struct LoadedColumn<'a> {
     component: ComponentId,
     saved: &'a SavedColumn,
-    values: Loaded,
+    /// One for each row, or the one that they share; `None` for a chunk component that is not set.
+    values: Option<AnyBox>,
 }
 
 impl<'a> RowLoader<'a> {
     /// `budget` is the most bytes that the rows may take.
     pub(super) fn load(
         body: &'a Body,
-        schema: &'a Loading<'a>,
+        loader: &'a Loader<'a>,
         budget: u64,
         events: &mut Events,
     ) -> Result<Storage, LoadError> {
         let mut storage = Storage::new();
         let mut types = Vec::new();
         for saved in &body.components {
-            let loader = schema.loader(&schema.components, saved)?;
-            types.push(
-                loader.map(|it| (saved, storage.registry.add_component(it.info, events), it)),
-            );
+            let info = loader.catalog.find(&loader.catalog.components, saved)?;
+            types.push(info.map(|it| (saved, storage.registry.add_component(it, events))));
         }
-        let change_version = body.change_version;
-        let mut loader = Self { storage, schema, types, change_version, budget, spent: 0 };
+        let mut loader = Self { storage, loader, types, budget, spent: 0 };
         let windows = loader.claim_windows(&body.chunks, body.ids.indices)?;
         loader.storage.entities = Entities::loading(body.ids.indices);
         for (chunk, window) in body.chunks.iter().zip(windows) {
@@ -66,15 +63,12 @@ impl<'a> RowLoader<'a> {
         let mut storage = loader.storage;
         load_dead_ids(&body.ids, &mut storage.entities).map_err(corrupt)?;
         storage.anchors.lock().extend(body.anchors.iter().cloned());
-        *storage.version.get_mut() = change_version.max(1);
+        *storage.version.get_mut() = body.change_version.max(1);
         storage.sweep_groups();
         Ok(storage)
     }
 
-    fn saved_type(
-        &self,
-        position: u32,
-    ) -> Result<Option<(&'a SavedType, ComponentId, ComponentLoader)>, LoadError> {
+    fn saved_type(&self, position: u32) -> Result<Option<(&'a SavedType, ComponentId)>, LoadError> {
         self.types
             .get(position as usize)
             .copied()
@@ -85,7 +79,7 @@ impl<'a> RowLoader<'a> {
     fn components_of(&self, chunk: &SavedChunk) -> Result<Vec<ComponentId>, LoadError> {
         let mut components = Vec::new();
         for column in &chunk.columns {
-            components.extend(self.saved_type(column.component)?.map(|(_, id, _)| id));
+            components.extend(self.saved_type(column.component)?.map(|(_, id)| id));
         }
         components.sort_unstable();
         if let Some(pair) = components.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -129,7 +123,7 @@ impl<'a> RowLoader<'a> {
     fn add_chunk(&mut self, saved: &SavedChunk, window: ChunkId) -> Result<(), LoadError> {
         let versions = saved.columns.iter().map(|column| column.change_version);
         if saved.rows_version == 0
-            || versions.fold(saved.rows_version, u64::max) >= self.change_version
+            || versions.fold(saved.rows_version, u64::max) >= self.loader.change_version
         {
             return Err(corrupt("a chunk has an impossible change version"));
         }
@@ -164,11 +158,10 @@ impl<'a> RowLoader<'a> {
         std::mem::forget(guard);
 
         for LoadedColumn { component, values, .. } in columns.into_iter().filter(|_| is_in_place) {
-            let column = self.storage.pages.column_id(window.page(), component);
-            if let (Loaded::Chunk(Some(value)), Some(values)) =
-                (values, &mut self.storage.pages.columns[column].chunk_values)
-            {
-                values.set(window.window(), value);
+            let Storage { pages, drops, .. } = &mut self.storage;
+            let column = pages.column_id(window.page(), component);
+            if let Some(all) = &mut pages.columns[column].chunk_values {
+                all.set(window.window(), values, drops);
             }
         }
         Ok(())
@@ -179,21 +172,31 @@ impl<'a> RowLoader<'a> {
         &mut self,
         chunk: &'s SavedChunk,
     ) -> Result<Vec<LoadedColumn<'s>>, LoadError> {
-        let mut columns: Vec<LoadedColumn<'s>> = Vec::new();
+        let (mut columns, rows) = (Vec::new(), chunk.entities.len());
         for saved in &chunk.columns {
-            let Some((of_type, component, loader)) = self.saved_type(saved.component)? else {
-                continue;
+            let Some((of_type, component)) = self.saved_type(saved.component)? else { continue };
+            let (loader, info) = (self.loader, self.storage.registry.info(component));
+            let load =
+                |run, count, repeats| loader.values(info.descriptor, of_type, run, count, repeats);
+            let refuse = |cause| Err(unreadable(of_type, cause));
+            let values = match (info.kind, &saved.values) {
+                (Kind::Row, SavedValues::EachRow(run)) if !info.transient => {
+                    Some(load(run, rows, false)?)
+                }
+                (Kind::Row, SavedValues::One(run)) if !info.transient => {
+                    // A value that was shared is decoded once for each row, and may own memory.
+                    self.spend(run.0.len() as u64 * rows as u64)?;
+                    Some(load(run, rows, true)?)
+                }
+                (Kind::Row, _) if info.descriptor.traits.has_default() => {
+                    info.descriptor.defaults(rows).ok()
+                }
+                (Kind::Row, _) => refuse("it has no saved values, and its type has no `Default`")?,
+                (_, SavedValues::One(run)) if !info.transient => Some(load(run, 1, false)?),
+                (Kind::Shared(_), _) => refuse("it was not saved as a shared component")?,
+                (_, SavedValues::EachRow(_)) => refuse("it was not saved as a chunk component")?,
+                _ => None,
             };
-            // A value that was shared is decoded once for each row, and may own memory.
-            if let (SavedValues::One(bytes), true) = (&saved.values, loader.info.is_row()) {
-                self.spend(bytes.len() as u64 * chunk.entities.len() as u64)?;
-            }
-            let values = (loader.load)(
-                &self.schema.reading(),
-                of_type,
-                &saved.values,
-                chunk.entities.len(),
-            )?;
             columns.push(LoadedColumn { component, saved, values });
         }
         columns.sort_unstable_by_key(|column| column.component);
@@ -204,9 +207,9 @@ impl<'a> RowLoader<'a> {
         let storage = &mut self.storage;
         let components: Vec<_> = columns.iter().map(|column| column.component).collect();
         let archetype = storage.archetypes.find_or_add(&components, &storage.registry);
-        let shared = columns.iter().filter_map(|column| match &column.values {
-            Loaded::Shared(value) => Some(storage.shared.intern(column.component, &**value)),
-            _ => None,
+        let shared = columns.iter().filter_map(|LoadedColumn { component, values, .. }| {
+            let info = Some(&storage.registry[*component]).filter(|it| it.is_shared())?;
+            Some(storage.shared.intern(*component, info, values.as_ref()?.as_slice()))
         });
         let shared: Vec<_> = shared.collect();
         storage.find_or_add_group(archetype, &shared)
@@ -241,9 +244,10 @@ impl<'a> RowLoader<'a> {
                 column.version(location.chunk()).fetch_max(saved.change_version, Relaxed);
             }
             column.set_enabled(location, !RowMask(saved.disabled).contains(row));
-            if let Loaded::Rows(staged) = values {
-                // SAFETY: The row is new, and a component's loader gives values of its own type.
-                unsafe { staged.move_to(column.address(location), 1) };
+            if let Some(values) =
+                values.as_mut().filter(|_| self.storage.registry[*component].is_row())
+            {
+                self.storage.fill(location, *component, values);
             }
         }
     }

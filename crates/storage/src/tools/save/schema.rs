@@ -1,27 +1,19 @@
 //! What a program tells the loader about its types, and how they have changed.
 
-use std::any::{Any, TypeId, type_name};
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use hashbrown::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::format::SavedValues;
-use crate::base::memory::AccessCell;
-use crate::encoding::values::{Run, ValueWriter, decode};
-use crate::parts::events::queue::{Queue, load_events};
-use crate::parts::resources::AnyResource;
+use crate::encoding::values::{ValueWriter, decode};
 use crate::parts::systems::claimant::Claimant;
-use crate::types::event::Header;
-use crate::types::info::{ComponentInfo, Erase};
-use crate::types::saved::{Migration, Migrations, Reading, SavedType, SavedValue, unreadable};
-use crate::types::staged::Staged;
-use crate::types::value::SharedValue;
+use crate::types::catalog::Catalog;
+use crate::types::event_list::EventInfo;
+use crate::types::info::Erase;
+use crate::types::input::Migration;
 use crate::{
-    Added, ChildOf, ChunkComponent, Component, Event, LoadError, PerChunk, Removed, Resource,
-    Shared, SharedComponent,
+    Added, ChildOf, ChunkComponent, Component, Event, PerChunk, Removed, Resource, Shared,
+    SharedComponent,
 };
 
 /// The types that a save may hold, for [`World::load`](crate::World::load), in any order. It also
@@ -59,52 +51,16 @@ use crate::{
 /// ```
 #[must_use]
 pub struct Schema {
-    pub(super) components: Loaders<ComponentLoader>,
-    /// A resource or an event that is transient has no loader: what an older save holds is skipped.
-    pub(super) resources: Loaders<Option<ResourceLoader>>,
-    pub(super) events: Loaders<Option<QueueLoader>>,
-    /// What each old name has become; `None` if it is discarded.
-    pub(super) fates: HashMap<String, Option<String>>,
+    pub(super) catalog: Catalog,
     /// What it has been told about the program's systems.
     pub(super) systems: Vec<Arc<Claimant>>,
-    pub(super) migrations: Migrations,
     pub(super) memory_limit: Option<u64>,
-}
-
-type ResourceLoader = fn(&Reading<'_>, &SavedValue) -> Result<Box<dyn AnyResource>, LoadError>;
-type QueueLoader = fn(&Reading<'_>, &SavedType, Vec<Header>, &Run) -> Result<Queue, LoadError>;
-
-/// Loaders of one kind by stable name, each with its type's id and Rust name.
-pub(super) struct Loaders<L> {
-    kind: &'static str,
-    by_name: HashMap<String, (TypeId, &'static str, L)>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct ComponentLoader {
-    pub(super) info: &'static ComponentInfo,
-    /// Gives values of `info`'s type and kind; of a row component, one for each of the rows.
-    pub(super) load: fn(&Reading<'_>, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
-}
-
-pub(super) enum Loaded {
-    Rows(Box<dyn Staged>),
-    Shared(Box<dyn SharedValue>),
-    Chunk(Option<Box<dyn Any>>),
 }
 
 impl Schema {
     /// A schema that knows [`ChildOf`], and the integers and `bool` as resources.
     pub fn new() -> Self {
-        let schema = Self {
-            components: Loaders::new("component"),
-            resources: Loaders::new("resource"),
-            events: Loaders::new("event"),
-            fates: HashMap::new(),
-            systems: Vec::new(),
-            migrations: Migrations::default(),
-            memory_limit: None,
-        };
+        let schema = Self { catalog: Catalog::new(), systems: Vec::new(), memory_limit: None };
         let schema = schema
             .component::<ChildOf>()
             .resource::<bool>()
@@ -118,92 +74,48 @@ impl Schema {
     /// as the save says who has it.
     #[track_caller]
     pub fn component<T: Component>(self) -> Self {
-        let schema = self.add_component::<T>(|reading, of_type, values, rows| {
-            let description = &T::DESCRIPTOR;
-            let values: VecDeque<T> = match values {
-                SavedValues::EachRow(bytes) if !description.transient => {
-                    reading.read_many(of_type, bytes, description, rows)?.into()
-                }
-                SavedValues::One(bytes) if !description.transient => (0..rows)
-                    .map(|row| match description.unit {
-                        // A tag has one value, so checking it once is enough.
-                        Some(unit) if row > 0 => Ok(unit()),
-                        _ => reading.read_one(of_type, bytes, description),
-                    })
-                    .collect::<Result<_, _>>()?,
-                _ => (0..rows).map(|_| description.fresh()).collect::<Result<_, _>>().map_err(
-                    |_| {
-                        unreadable(of_type, "it has no saved values, and its type has no `Default`")
-                    },
-                )?,
-            };
-            Ok(Loaded::Rows(Box::new(values)))
-        });
-        schema.event::<Added<T>>().event::<Removed<T>>()
+        self.add_component::<T>().event::<Added<T>>().event::<Removed<T>>()
     }
 
     /// Adds a shared component.
     #[track_caller]
     pub fn shared<T: SharedComponent>(self) -> Self {
-        self.add_component::<Shared<T>>(|reading, of_type, values, _| match values {
-            SavedValues::One(bytes) => Ok(Loaded::Shared(Box::new(Shared(reading.read_one(
-                of_type,
-                bytes,
-                &T::DESCRIPTOR,
-            )?)))),
-            _ => Err(unreadable(of_type, "it was not saved as a shared component")),
-        })
+        self.add_component::<Shared<T>>()
     }
 
     /// Adds a chunk component.
     #[track_caller]
     pub fn chunk<T: ChunkComponent>(self) -> Self {
-        self.add_component::<PerChunk<T>>(|reading, of_type, values, _| match values {
-            SavedValues::EachRow(_) => {
-                Err(unreadable(of_type, "it was not saved as a chunk component"))
-            }
-            SavedValues::One(bytes) if !T::DESCRIPTOR.transient => Ok(Loaded::Chunk(Some(
-                Box::new(reading.read_one(of_type, bytes, &T::DESCRIPTOR)?),
-            ))),
-            _ => Ok(Loaded::Chunk(None)),
-        })
+        self.add_component::<PerChunk<T>>()
     }
 
     /// Adds a resource, or the type of a system's `Local`.
     #[track_caller]
     pub fn resource<R: Resource>(mut self) -> Self {
-        let load: ResourceLoader = |reading, saved| {
-            let value = reading.read_one(&saved.of_type, &saved.bytes, &R::DESCRIPTOR)?;
-            Ok(Box::new(AccessCell::new(value)))
-        };
-        let load = (!R::DESCRIPTOR.transient).then_some(load);
-        self.resources.add::<R>((R::DESCRIPTOR.name)(), load);
+        self.catalog.resources.add::<R>((R::DESCRIPTOR.name)(), R::DESCRIPTOR);
         self
     }
 
     /// Adds an event.
     #[track_caller]
     pub fn event<E: Event>(mut self) -> Self {
-        // As a constant, it compiles no queue for the many components that are not tracked.
-        let load = const {
-            if E::IS_SENT && !E::DESCRIPTOR.transient {
-                Some(load_events::<E> as QueueLoader)
-            } else {
-                None
-            }
+        // As constants, they compile no queue for the many components that are not tracked.
+        let (name, info) = const {
+            let is_saved = E::IS_SENT && !E::DESCRIPTOR.transient;
+            (E::DESCRIPTOR.name, if is_saved { Some(EventInfo::of::<E>()) } else { None })
         };
-        self.events.add::<E>((E::DESCRIPTOR.name)(), load);
+        self.catalog.events.add::<E>(name(), info);
         self
     }
 
     /// Reads the type or system that was saved as `old` as the one now named `new`.
     pub fn rename(self, old: &str, new: &str) -> Self {
-        self.set_fate(old, Some(new))
+        self.set_new_name(old, Some(new))
     }
 
     /// Leaves out the type, or the state of the system, that was saved under this name.
     pub fn discard(self, name: &str) -> Self {
-        self.set_fate(name, None)
+        self.set_new_name(name, None)
     }
 
     /// Reads `New`'s values of an older version as `Old`, which has the fields of that version, and
@@ -215,7 +127,11 @@ impl Schema {
         version: u32,
         convert: impl Fn(Old) -> New + Send + Sync + 'static,
     ) -> Self {
-        self.migrations.add(version, false, Box::new(move |values| decode(values).map(&convert)));
+        self.catalog.migrations.add(
+            version,
+            false,
+            Box::new(move |values| decode(values).map(&convert)),
+        );
         self
     }
 
@@ -241,7 +157,7 @@ impl Schema {
             let named = convert(decode(values)?);
             writer.lock().unwrap_or_else(PoisonError::into_inner).transcribe(&named)
         });
-        self.migrations.add(version, true, migration);
+        self.catalog.migrations.add(version, true, migration);
         self
     }
 
@@ -256,64 +172,24 @@ impl Schema {
     }
 
     #[track_caller]
-    fn add_component<T: Erase>(
-        mut self,
-        load: fn(&Reading<'_>, &SavedType, &SavedValues, usize) -> Result<Loaded, LoadError>,
-    ) -> Self {
-        let loader = ComponentLoader { info: T::INFO, load };
-        self.components.add::<T>((T::INFO.name)(), loader);
+    fn add_component<T: Erase>(mut self) -> Self {
+        self.catalog.components.add::<T>((T::INFO.descriptor.name)(), T::INFO);
         self
     }
 
-    fn set_fate(mut self, old: &str, new: Option<&str>) -> Self {
+    fn set_new_name(mut self, old: &str, new: Option<&str>) -> Self {
         for (open, close) in [("", ""), ("Added<", ">"), ("Removed<", ">")] {
-            self.fates.insert(
+            self.catalog.renames.insert(
                 format!("{open}{old}{close}"),
                 new.map(|new| format!("{open}{new}{close}")),
             );
         }
         self
     }
-
-    /// What a saved name is now; `None` if it is discarded.
-    pub(super) fn current_name<'a>(&'a self, saved: &'a str) -> Option<&'a str> {
-        self.fates.get(saved).map_or(Some(saved), Option::as_deref)
-    }
-
-    /// The loader for a saved type; `None` if it is discarded.
-    pub(super) fn loader<L: Copy>(
-        &self,
-        loaders: &Loaders<L>,
-        saved: &SavedType,
-    ) -> Result<Option<L>, LoadError> {
-        let Some(name) = self.current_name(&saved.name) else { return Ok(None) };
-        let unknown = || LoadError::UnknownType { kind: loaders.kind, name: name.to_owned() };
-        loaders.by_name.get(name).map(|entry| Some(entry.2)).ok_or_else(unknown)
-    }
 }
 
 impl Default for Schema {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl<L> Loaders<L> {
-    fn new(kind: &'static str) -> Self {
-        Self { kind, by_name: HashMap::new() }
-    }
-
-    #[track_caller]
-    fn add<T: 'static>(&mut self, name: String, loader: L) {
-        if let Some((_, other, _)) = self.by_name.get(&name).filter(|it| it.0 != TypeId::of::<T>())
-        {
-            crate::types::description::refuse_shared_name(
-                self.kind,
-                &name,
-                other,
-                type_name::<T>(),
-            );
-        }
-        self.by_name.insert(name, (TypeId::of::<T>(), type_name::<T>(), loader));
     }
 }

@@ -1,23 +1,10 @@
-//! What systems keep, in a save: their keys, last runs, `Local`s and event queues.
+//! Checking a save, or a world that is to be saved, against the program's systems.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::format::{MAX_COUNT, SavedQueue};
-use super::input::Loading;
-use crate::encoding::save_error::corrupt;
-use crate::encoding::values::ValueWriter;
 use crate::parts::all::PartStates;
-use crate::parts::events::ledger::Ledger;
-use crate::parts::events::position::ReadPosition;
-use crate::parts::events::queue::Queue;
-use crate::parts::resources::AnyResource;
-use crate::parts::systems::by_key::ByKey;
 use crate::parts::systems::claimant::Systems;
-use crate::parts::systems::key::{Part, SlotKey};
 use crate::parts::systems::roster::Roster;
-use crate::parts::systems::slots::Slots;
-use crate::types::saved::{SavedType, SavedValue};
 use crate::world::definition::Phase;
 use crate::{LoadError, SaveError, Schema, World};
 
@@ -42,13 +29,6 @@ impl Schema {
     pub fn schedule(mut self, schedule: &impl Systems) -> Self {
         self.systems.extend(schedule.claimants().into_iter().map(Arc::new));
         self
-    }
-
-    /// What a saved key is now; `None` if it is discarded. `event` is the type that a reader reads.
-    fn slot_key(&self, saved: &str, event: Option<&str>) -> Result<Option<SlotKey>, LoadError> {
-        let key = SlotKey::parse(saved);
-        let key = key.ok_or_else(|| corrupt(format!("`{saved}` is no key of a system's state")))?;
-        Ok(key.fate(event, &|name| self.fates.get(name).map(Option::as_deref)))
     }
 }
 
@@ -84,145 +64,4 @@ impl World {
             LoadError::SystemState { system: refusal.key.short(), cause: refusal.explanation() }
         })
     }
-
-    pub(super) fn saved_queues(
-        &self,
-        writer: &mut ValueWriter,
-    ) -> Result<Vec<SavedQueue>, SaveError> {
-        let saved = |(_, queue): (_, &Queue)| {
-            let (headers, ledger) = (queue.events.save(queue.start(), writer)?, &queue.ledger);
-            let readers = (ledger.readers.entries())
-                .map(|(key, it)| (key.to_string(), it.next.load(Relaxed), it.missed.load(Relaxed)));
-            Ok(SavedQueue {
-                of_type: queue.saved_type(),
-                first: ledger.first_readable(),
-                fresh_from: ledger.fresh_from,
-                sent_before_tick: ledger.sent_before_tick,
-                backlog: ledger.backlog,
-                readers: readers.collect(),
-                headers,
-                bytes: writer.end_run(),
-            })
-        };
-        self.parts.events.state().into_iter().map(saved).collect()
-    }
-
-    pub(super) fn saved_last_runs(&self) -> Vec<(String, u64)> {
-        self.parts
-            .slots
-            .last_runs
-            .entries()
-            .map(|(key, it)| (key.to_string(), it.load(Relaxed)))
-            .collect()
-    }
-
-    pub(super) fn saved_locals(
-        &self,
-        writer: &mut ValueWriter,
-    ) -> Result<Vec<(String, SavedValue)>, SaveError> {
-        self.parts
-            .slots
-            .locals
-            .entries()
-            .map(|(key, it)| Ok((key.to_string(), it.saved(writer)?)))
-            .collect()
-    }
-}
-
-/// A resource or a `Local`; `None` if its type is discarded or transient.
-pub(super) fn load_value(
-    saved: &SavedValue,
-    schema: &Loading<'_>,
-) -> Result<Option<Box<dyn AnyResource>>, LoadError> {
-    let loader = schema.loader(&schema.resources, &saved.of_type)?.flatten();
-    loader.map(|load| load(&schema.reading(), saved)).transpose()
-}
-
-pub(super) fn load_queues(
-    saved: Vec<SavedQueue>,
-    schema: &Loading<'_>,
-) -> Result<Vec<Queue>, LoadError> {
-    let mut queues = Vec::new();
-    for saved in saved {
-        let Some(name) = schema.current_name(&saved.of_type.name) else { continue };
-        let mut ledger = load_ledger(&saved, name, schema)?;
-        let sent = saved.first + saved.headers.len() as u64;
-        match schema.loader(&schema.events, &saved.of_type) {
-            Ok(Some(Some(load))) => {
-                let queue = load(&schema.reading(), &saved.of_type, saved.headers, &saved.bytes)?;
-                queues.push(Queue { ledger, ..queue });
-            }
-            Ok(_) => {}
-            // Any events that it holds were kept for a reader that has been discarded.
-            Err(_) if ledger.first_readable() == sent => {
-                ledger.first = sent;
-                let (name, version) = (name.to_owned(), saved.of_type.version);
-                queues.push(Queue::dormant(SavedType { name, version }, ledger));
-            }
-            Err(unknown) => return Err(unknown),
-        }
-    }
-    Ok(queues)
-}
-
-fn load_ledger(saved: &SavedQueue, name: &str, schema: &Schema) -> Result<Ledger, LoadError> {
-    let SavedQueue { first, fresh_from, sent_before_tick, backlog, .. } = *saved;
-    let sent = first.saturating_add(saved.headers.len() as u64);
-    let is_sound = [first, fresh_from, sent_before_tick, sent, MAX_COUNT].is_sorted()
-        && saved.readers.iter().all(|(_, next, _)| (first..=sent).contains(next));
-    if !is_sound {
-        return Err(corrupt(format!("the queue of `{}` is misnumbered", saved.of_type.name)));
-    }
-    let mut readers = ByKey::default();
-    for (key, next, missed) in &saved.readers {
-        if let Some(key) = schema.slot_key(key, Some(name))? {
-            file(&mut readers, key, ReadPosition::new(*next, *missed))?;
-        }
-    }
-    // Format 1 counted a system's readers across all types of event.
-    let (mut previous, mut number) = (None, 0);
-    let readers = readers.shared().map(|(key, position)| {
-        number = if previous.replace(&key.system) == Some(&key.system) { number + 1 } else { 1 };
-        (key.system.slot(Part::Reader(number)), position.clone())
-    });
-    let mut ledger = Ledger::default();
-    (ledger.first, ledger.fresh_from, ledger.sent_before_tick) =
-        (first, fresh_from, sent_before_tick);
-    (ledger.backlog, ledger.readers) = (backlog, readers.collect());
-    Ok(ledger)
-}
-
-pub(super) fn load_systems(
-    last_runs: Vec<(String, u64)>,
-    locals: Vec<(String, SavedValue)>,
-    change_version: u64,
-    schema: &Loading<'_>,
-) -> Result<Slots, LoadError> {
-    let mut slots = Slots::default();
-    for (key, saved) in &locals {
-        if let Some(key) = schema.slot_key(key, None)?
-            && let Some(value) = load_value(saved, schema)?
-        {
-            file(&mut slots.locals, key, value.into())?;
-        }
-    }
-    for (key, version) in last_runs {
-        if version >= change_version {
-            return Err(corrupt("a system last ran in the future"));
-        }
-        if let Some(key) = schema.slot_key(&key, None)? {
-            file(&mut slots.last_runs, key, Arc::new(version.into()))?;
-        }
-    }
-    Ok(slots)
-}
-
-/// One value would silently replace another, as when a rename leads to a name that is saved too.
-fn file<T: ?Sized>(values: &mut ByKey<T>, key: SlotKey, value: Arc<T>) -> Result<(), LoadError> {
-    let system = key.system.clone();
-    if values.insert(key, value) {
-        return Ok(());
-    }
-    let cause = "the save has it twice; `discard` one of the names that lead to it".to_owned();
-    Err(LoadError::SystemState { system: system.short(), cause })
 }

@@ -36,17 +36,18 @@ impl World {
         // Values that vary in form, as those with a field that is sometimes left out do, show their
         // whole shape in the first pass and are written in the second.
         for _ in 0..2 {
-            let body = self.body(values)?;
+            let (body, mut parts) = (self.body(values)?, self.parts.save(values)?);
             let Some(shapes) = values.shapes() else { continue };
-            let bytes = postcard::to_stdvec(&(shapes, body)).expect("a body has known lengths");
-            let padding =
-                vec![0u8; least_length(&self.storage).saturating_sub(bytes.len() as u64) as usize];
-            let bytes = postcard::to_extend(&padding, bytes).expect("padding has a known length");
-            if bytes.len() as u64 > MAX_LENGTH {
+            let unpadded = length_of(&(&shapes, &body, &parts));
+            // That counts the one byte that says that there is no padding.
+            let padding = least_length(&self.storage).saturating_sub(unpadded - 1);
+            parts.padding.0 = vec![0; padding as usize];
+            let length = unpadded - 1 + length_of(&parts.padding);
+            if length > MAX_LENGTH {
                 return Err(SaveError::TooLarge(MAX_LENGTH));
             }
             self.parts.resources.end_set_up();
-            return Ok(write_frame(&bytes, writer)?);
+            return Ok(write_frame(&(shapes, body, parts), length, writer)?);
         }
         Err(SaveError::Value("World", "some `Serialize` gives another form at each call".into()))
     }
@@ -65,17 +66,11 @@ impl World {
             chunks,
             children: children.map(|it| it.index()).collect(),
             anchors: storage.living_anchors(),
-            resources: self
-                .parts
-                .resources
-                .state()
-                .iter()
-                .map(|it| it.1.saved(values))
-                .collect::<Result<_, _>>()?,
-            removed_resources: self.parts.resources.history.removed.iter().cloned().collect(),
-            queues: self.saved_queues(values)?,
-            last_runs: self.saved_last_runs(),
-            locals: self.saved_locals(values)?,
         })
     }
+}
+
+fn length_of(value: &impl serde::Serialize) -> u64 {
+    let size = postcard::ser_flavors::Size::default();
+    postcard::serialize_with_flavor(value, size).expect("a body has known lengths") as u64
 }

@@ -9,8 +9,8 @@ use crate::layout::entities::Outline;
 use crate::layout::ids::ChunkId;
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
+use crate::types::input::SavedType;
 use crate::types::registry::ComponentId;
-use crate::types::saved::SavedType;
 
 pub(super) fn saved_ids(storage: &Storage) -> SavedIds {
     let Outline { indices, free, mut retired } = storage.entities.outline();
@@ -50,9 +50,7 @@ impl Types<'_> {
 
     fn into_saved(self) -> Vec<SavedType> {
         let registry = &self.storage.registry;
-        let saved =
-            |it| SavedType { name: registry.name(it).to_owned(), version: registry[it].version };
-        self.listed.into_iter().map(saved).collect()
+        self.listed.into_iter().map(|it| registry[it].descriptor.saved_type()).collect()
     }
 }
 
@@ -67,25 +65,20 @@ fn save_chunk(
     for component in storage.registry.by_name(&storage.archetype_of(header.group).components) {
         let (info, column) =
             (&storage.registry[component], storage.pages.column(chunk.page(), component));
-        let encoded = |rows: usize, writer: &mut ValueWriter| {
-            let mut values =
-                (0..rows).filter_map(|row| storage.value(chunk.location(row), component));
-            values.try_for_each(|value| value.encode(writer)).map(|()| writer.end_run())
+        let is_one = info.stride() == 0;
+        let values = storage.values(chunk, 0..if is_one { 1 } else { header.len() }, component);
+        let values = match values.filter(|_| !info.transient) {
+            None => SavedValues::Absent,
+            Some(values) => {
+                info.descriptor.save(values, writer)?;
+                (if is_one { SavedValues::One } else { SavedValues::EachRow })(writer.end_run())
+            }
         };
         columns.push(SavedColumn {
             component: types.position(component),
             change_version: column.version(chunk).load(Relaxed),
             disabled: (RowMask::first(header.len()) & !column.enabled_rows(chunk)).0,
-            values: match &column.chunk_values {
-                _ if info.transient => SavedValues::Absent,
-                Some(values) => values
-                    .encode(chunk.window(), writer)?
-                    .map_or(SavedValues::Absent, SavedValues::One),
-                None if info.is_shared() || info.stride() == 0 => {
-                    SavedValues::One(encoded(1, writer)?)
-                }
-                None => SavedValues::EachRow(encoded(header.len(), writer)?),
-            },
+            values,
         });
     }
     Ok(SavedChunk {

@@ -8,7 +8,7 @@
 pub(crate) mod open;
 mod operations;
 mod relabel;
-pub(crate) mod series;
+mod series;
 pub(crate) mod short_cuts;
 mod transitions;
 mod values;

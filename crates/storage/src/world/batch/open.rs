@@ -31,24 +31,26 @@ impl<'scope> Batch<'scope, '_> {
     }
 }
 
-/// Opens a batch for `edit` and commits it, even if `edit` panics. Then drops what was removed.
-#[inline]
-#[track_caller]
-pub fn batch<'env, R>(
-    world: &mut World,
-    edit: impl for<'scope> FnOnce(&mut Batch<'scope, 'env>) -> R,
-) -> R {
-    let origin = world.journal.origin(Location::caller());
-    let mut arena = std::mem::take(world.buffers.arena_mut());
-    let mut panic = DelayedPanic::default();
-    let result = panic.catch(|| {
-        let (world, arena) = (&mut *world, &arena);
-        edit(&mut Batch { world, arena, origin, last_transition: None, invariant: PhantomData })
-    });
-    commit(&mut world.storage, &mut world.buffers);
-    arena.reset();
-    *world.buffers.arena_mut() = arena;
-    world.storage.drops.drop_all(&mut panic);
-    panic.resume();
-    result.expect("a batch panicked while the thread was already unwinding")
+impl<'env> Batch<'_, 'env> {
+    /// Opens a batch for `edit` and commits it, even if `edit` panics. Then drops what was removed.
+    #[inline]
+    #[track_caller]
+    pub fn run<R>(
+        world: &mut World,
+        edit: impl for<'scope> FnOnce(&mut Batch<'scope, 'env>) -> R,
+    ) -> R {
+        let origin = world.journal.origin(Location::caller());
+        let mut arena = std::mem::take(world.buffers.arena_mut());
+        let mut panic = DelayedPanic::default();
+        let result = panic.catch(|| {
+            let (world, arena) = (&mut *world, &arena);
+            edit(&mut Batch { world, arena, origin, last_transition: None, invariant: PhantomData })
+        });
+        commit(&mut world.storage, &mut world.buffers);
+        arena.reset();
+        *world.buffers.arena_mut() = arena;
+        world.storage.drops.drop_all(&mut panic);
+        panic.resume();
+        result.expect("a batch panicked while the thread was already unwinding")
+    }
 }

@@ -3,6 +3,7 @@
 //! Each one first does all that can fail or panic, and only then takes its payload over.
 
 use super::open::Batch;
+use super::short_cuts::forgettable_row;
 use crate::layout::entities::Place;
 use crate::layout::ids::GroupId;
 use crate::layout::storage::Storage;
@@ -62,7 +63,18 @@ impl<'scope> Batch<'scope, '_> {
 
     /// Despawns the entity's descendants, each before its parent, and then the entity.
     #[inline]
-    pub fn despawn(&mut self, root: Entity) -> Result<(), EntityError> {
+    pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
+        let Some(row) = forgettable_row(self.world, entity) else {
+            return self.despawn_family(entity);
+        };
+        let (group, last_write) = (Edit::NO_GROUP, NO_WRITE);
+        self.world.buffers.edits.push(Edit { entity, row, group, last_write });
+        self.world.storage.entities.release(entity);
+        Ok(())
+    }
+
+    #[inline]
+    fn despawn_family(&mut self, root: Entity) -> Result<(), EntityError> {
         let (root_edit, _) = self.edit(root)?;
         let mut entity = root;
         loop {

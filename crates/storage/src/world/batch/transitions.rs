@@ -14,7 +14,7 @@ use crate::types::registry::BundleId;
 
 impl Batch<'_, '_> {
     /// Registers the payload's types and interns its shared values: all of an insertion that can panic.
-    pub(crate) fn rehearse(&mut self, payload: &Payload<'_>) {
+    pub(crate) fn prepare(&mut self, payload: &Payload<'_>) {
         self.insertion_transition(Storage::EMPTY_GROUP, payload);
     }
 
@@ -136,8 +136,8 @@ impl Batch<'_, '_> {
             parts.iter().all(|part| part.component != component)
         }));
         if let Some(payload) = inserted {
-            for (component, value) in shared_parts(payload, &storage.registry, bundle) {
-                values.push(storage.shared.intern(component, value));
+            for (part, value) in shared_parts(payload, &storage.registry, bundle) {
+                values.push(storage.shared.intern(part.component, part.info, value));
             }
         }
         values.sort_unstable_by_key(|&value| storage.shared.get(value).component);

@@ -6,15 +6,14 @@
 #![allow(unsafe_code)]
 
 use super::open::Batch;
+use crate::base::erased::{AnySlice, Owned};
 use crate::base::memory::Address;
 use crate::layout::transition::Transition;
 use crate::moves::edits::NO_WRITE;
 use crate::types::info::BundleType;
-use crate::types::info::Kind;
 use crate::types::payload::Payload;
 use crate::types::reactions::Occasion;
-use crate::types::registry::{BundleId, ComponentId, Registry};
-use crate::types::value::SharedValue;
+use crate::types::registry::{BundleId, BundlePart, ComponentId, Registry};
 use crate::{ChildOf, Component, Entity, EntityError, StructuralChange};
 
 impl<'scope> Batch<'scope, '_> {
@@ -94,7 +93,8 @@ impl<'scope> Batch<'scope, '_> {
         }
         if let Some((event, log)) = info.reactions.removed {
             // SAFETY: The entity owns this value, and our callers take the component from it.
-            unsafe { log(world.parts.events.list_mut(event), entity, value, despawned) };
+            let value = unsafe { Owned::new(info.descriptor.type_id, value) };
+            log(world.parts.events.list_mut(event), entity, value, despawned);
         } else if let Some(drop) = info.reactions.drop {
             // SAFETY: As above.
             unsafe { world.storage.drops.push_erased(value, info.layout, drop) };
@@ -158,10 +158,11 @@ pub(super) fn shared_parts<'a>(
     payload: &'a Payload<'_>,
     registry: &'a Registry,
     bundle: BundleId,
-) -> impl Iterator<Item = (ComponentId, &'a dyn SharedValue)> {
-    registry.parts(bundle).iter().filter_map(|part| {
-        let Kind::Shared(typed) = part.info.kind else { return None };
-        // SAFETY: The borrowed payload holds a value of `typed`'s type at this offset.
-        Some((part.component, unsafe { &*typed(payload.address().add(part.offset).cast()) }))
+) -> impl Iterator<Item = (&'a BundlePart, AnySlice<'a>)> {
+    registry.parts(bundle).iter().filter(|part| part.info.is_shared()).map(|part| {
+        // SAFETY: The borrowed payload has a `Shared<T>`, which is laid out as `T`, at this offset.
+        (part, unsafe {
+            AnySlice::from_raw(part.info.descriptor.type_id, payload.address().add(part.offset), 1)
+        })
     })
 }
