@@ -16,6 +16,8 @@ use crate::{CommandKind, Ids, Pending, Target};
 ///
 /// A command whose target is dead by the time it is played is skipped: its payload is dropped, and
 /// the report lists it.
+///
+/// A function that records for its caller takes `&mut Recorder`.
 pub struct Recorder {
     pub(crate) list: CommandList,
     pub(crate) recording: Recording,

@@ -61,6 +61,17 @@ use super::descriptor::DescriptorOf;
 /// let sword = world.spawn(Cooldown(Duration::from_secs(2)));
 /// assert_eq!(world.get::<Cooldown>(sword).unwrap().0.as_secs(), 2);
 /// ```
+///
+/// # Transient components
+///
+/// Which entities have one is part of the state, and so is its enable bit. Only the value is left
+/// out. A transient chunk component is `None` after a restore, a fork or a load. A shared component
+/// cannot be transient, because its value decides the order of rows.
+///
+/// # Clashing names
+///
+/// Two types with one stable name panic when a schedule that names them is prepared. A type that
+/// only commands name is checked at its first use.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
     note = "add `#[derive(Component)]`; wrap a type from another crate in a struct of your own",
@@ -105,6 +116,9 @@ pub(crate) const fn require_enable_bits<T: Enableable>() {
 ///
 /// Queries take a disabled component for an absent one. [`Toggle`](crate::Toggle) reaches it in
 /// either state, and later systems of the same tick see the switch.
+///
+/// `With` and `Without` of an enableable component do not keep two queries apart, because the bit
+/// may change between them.
 ///
 /// ```
 /// # use throng::prelude::*;

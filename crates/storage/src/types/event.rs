@@ -15,6 +15,10 @@ use crate::parallel::lane_list::Blank;
 /// that for readers that lag, up to a [cap](crate::World::set_event_backlog). A reader is told
 /// how many it has [missed](crate::EventReader::missed).
 ///
+/// Expiry counts the ticks of all schedules. A reader is known from its schedule's first tick, or
+/// from `Schedule::prepare`. The tick's report lists lost events in `overflows`, and readers that
+/// have stopped in `stalled`.
+///
 /// ```
 /// # use throng::prelude::*;
 /// #[derive(Component)]

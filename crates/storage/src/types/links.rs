@@ -8,6 +8,9 @@ use crate::Entity;
 /// a shared component.
 ///
 /// A [`Prefab`](crate::Prefab) uses it to point the links inside each copy at that copy.
+///
+/// It is implemented for `Entity`, and for `Option`s, `Vec`s, `VecDeque`s and arrays of it.
+/// Implement it yourself for a map or a type of your own.
 pub trait MapEntities {
     /// Calls `map` on every handle in `self`.
     fn map_entities(&mut self, map: &mut dyn FnMut(&mut Entity));

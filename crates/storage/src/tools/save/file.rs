@@ -12,6 +12,9 @@ use crate::{SaveError, World};
 /// path holds the earlier file or the new one, whole, at every moment. A kill can leave that one
 /// temporary file behind, and the next save reuses it.
 ///
+/// An error removes the temporary file. Symbolic links are followed, and the new file keeps the old
+/// one's permissions.
+///
 /// ```
 /// # use throng::prelude::*;
 /// let path = std::env::temp_dir().join(format!("village-{}.save", std::process::id()));

@@ -14,6 +14,10 @@ impl World {
     /// Writes the state, which is all that a [snapshot](Self::snapshot) holds. Nothing is written
     /// if a value cannot be serialized. For a path, [`SaveFile`](crate::SaveFile) is safer.
     ///
+    /// Whatever survives a round trip through `serde_json` survives a save. So do floats bit for
+    /// bit, 128-bit integers and maps with any key. Each value is read back first, and one that
+    /// would not load is an error that names its type.
+    ///
     /// ```
     /// # use throng::prelude::*;
     /// #[derive(Component, serde::Serialize, serde::Deserialize)]
