@@ -55,36 +55,23 @@
 
 #![forbid(unsafe_code)]
 
+// From the bottom up: `mix` and `tasks`, `network`, `plan`, `search`, `domain`, and on top
+// `builder` and `planner`.
 mod builder;
-mod compound;
-mod condition;
 mod domain;
-mod error;
-mod explanation;
 mod mix;
 mod network;
-mod origin;
 mod plan;
 mod planner;
-mod primitive;
-mod reasons;
-mod record;
-mod replan;
-mod replay;
 mod search;
-mod validity;
-mod waiver;
-mod watch;
+mod tasks;
 
 pub use builder::{BuildError, DomainBuilder};
-pub use compound::{Compound, Method};
-pub use domain::Domain;
-pub use error::PlanError;
-pub use explanation::{Attempt, Explanation, Verdict};
+pub use domain::{Domain, Reason};
 pub use plan::{Plan, Step};
-pub use planner::{Limits, Planner};
-pub use primitive::Primitive;
-pub use reasons::Reason;
+pub use planner::Planner;
+pub use search::{Attempt, Explanation, Limits, PlanError, Verdict};
+pub use tasks::{Compound, Method, Primitive};
 
 /// Runs the Rust in the manual as tests.
 #[cfg(doctest)]

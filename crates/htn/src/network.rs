@@ -5,10 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::Primitive;
-use crate::compound::Order;
-use crate::condition::{Condition, Conditions, Formula};
-use crate::plan::TaskId;
+use crate::tasks::{Condition, Getter, Primitive, Selector};
 
 #[derive(Debug)]
 pub(crate) struct Network<State, Action, Argument> {
@@ -61,10 +58,10 @@ impl<State, Action, Argument> Network<State, Action, Argument> {
         numbered.filter(|(_, condition)| !condition.is_for_start)
     }
 
-    /// Given the next line of each open method, outermost first, finds the one that a call of
-    /// `compound` takes over from: a method of the same task with nothing left to do, in it or in
+    /// Given the next line of each open method, outermost first, finds the one that a tail call
+    /// of `compound` replaces: a method of the same task with nothing left to do, in it or in
     /// between. Forgetting those lets a task loop through pauses for ever in a plan of fixed size.
-    pub(crate) fn superseded(
+    pub(crate) fn tail_call_level(
         &self,
         open: impl DoubleEndedIterator<Item = u16> + ExactSizeIterator,
         compound: u16,
@@ -86,7 +83,7 @@ pub(crate) fn foreign_plan() -> ! {
 pub(crate) struct Line<State, Argument> {
     pub(crate) instruction: Instruction,
     /// Computes the argument of a call; without it, the caller's is passed on.
-    pub(crate) argument: Option<Formula<State, Argument, Argument>>,
+    pub(crate) argument: Option<Getter<State, Argument, Argument>>,
     /// The task and the method that this line is part of.
     pub(crate) compound: u16,
     pub(crate) method: u16,
@@ -104,7 +101,7 @@ pub(crate) enum Instruction {
 #[derive(Debug)]
 pub(crate) struct LinkedCompound<State, Argument> {
     pub(crate) name: Arc<str>,
-    pub(crate) order: Order,
+    pub(crate) selector: Selector,
     pub(crate) methods: Box<[LinkedMethod<State, Argument>]>,
     /// The bits that a choice among the methods takes in a record.
     pub(crate) width: u32,
@@ -122,12 +119,18 @@ impl<State, Argument> LinkedCompound<State, Argument> {
 #[derive(Debug)]
 pub(crate) struct LinkedMethod<State, Argument> {
     pub(crate) name: String,
-    pub(crate) conditions: Conditions<State, Argument>,
+    pub(crate) conditions: Vec<Condition<State, Argument>>,
     /// The number of its first condition, counting those of all methods.
     pub(crate) first_condition: u16,
     /// The method's first line.
     pub(crate) start: u16,
     /// 1 outside random tasks.
     pub(crate) weight: u32,
-    pub(crate) score: Option<Formula<State, Argument, i32>>,
+    pub(crate) score: Option<Getter<State, Argument, i32>>,
 }
+
+/// Identifies a primitive task within its [`Domain`](crate::Domain).
+///
+/// Ids follow the sorted names of the tasks, so the order of adding them does not matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TaskId(pub(crate) u16);

@@ -2,17 +2,18 @@
 
 use std::fmt;
 
+use crate::domain::Domain;
 use crate::network::foreign_plan;
-use crate::plan::{Ending, Frame};
-use crate::replay::{OpenMethod, Replay};
-use crate::search::{Observer, Problem, Scratch};
-use crate::{Domain, Explanation, Plan, PlanError};
+use crate::plan::{Ending, Frame, OpenMethod, Plan, Replay};
+use crate::search::{Explanation, Limits, Observer, PlanError, Problem, Scratch};
 
 /// Reusable scratch memory for planning. Keep one for each job that plans, not for each agent.
 ///
 /// A planner serves any domain over `State` and `Argument`. Its answer depends only on what it is
 /// given and on its [`Limits`], never on earlier calls, even one in which a closure panicked.
 /// Planning, replanning and resuming allocate nothing, unless `State::clone` or a closure does.
+/// The state is cloned for each search, each method that is not the last to try, and a few times
+/// for each step with effects, so keep it small.
 ///
 /// ```
 /// use throng_htn::{Domain, PlanError, Planner, Primitive};
@@ -129,7 +130,7 @@ impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
             return Err(PlanError::NotPaused);
         }
         let Scratch { origin, open, .. } = &mut self.scratch;
-        if paused.ending() == Ending::Listed {
+        if paused.ending == Ending::Format1 {
             origin.extend(paused.bindings().map(|(next, argument)| Frame { next, argument }));
         } else {
             Replay::new(&domain.network, paused, open)
@@ -189,28 +190,5 @@ impl<State, Argument> Default for Planner<State, Argument> {
 impl<State, Argument> fmt::Debug for Planner<State, Argument> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Planner").field("limits", &self.limits).finish_non_exhaustive()
-    }
-}
-
-/// Bounds on one search, which turn endless recursion or backtracking into an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Limits {
-    /// How deeply compound tasks may nest, counting a compound root as 1. The default is 512.
-    pub depth: u16,
-    /// How many methods and primitive tasks may be tried. The default is 4,096.
-    pub steps: u16,
-}
-
-impl Limits {
-    /// Limits on the [depth](Self::depth) and on the [steps](Self::steps).
-    pub const fn new(depth: u16, steps: u16) -> Self {
-        Self { depth, steps }
-    }
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self::new(512, 4096)
     }
 }

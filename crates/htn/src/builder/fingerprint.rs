@@ -3,18 +3,20 @@
 //! Saves keep the result, so what is hashed and how must never change. `std`'s hashers and `Hash`
 //! implementations make no such promise. Every list is preceded by its length.
 
-use crate::condition::Conditions;
+use super::names::Plug;
 use crate::mix::mix;
 use crate::network::{Instruction, Network};
+use crate::tasks::Condition;
 
 pub(super) fn of<State, Action, Argument: Copy>(
     network: &Network<State, Action, Argument>,
     version: u32,
-    plugged_versions: &[(String, u32)],
+    mut plugs: Vec<Plug>,
 ) -> u64 {
     let mut hash = Fingerprint(0);
     hash.number(version);
-    hash.list(plugged_versions, |hash, (slot, version)| {
+    plugs.sort_by(|left, right| left.slot.cmp(&right.slot));
+    hash.list(&plugs, |hash, Plug { slot, version, .. }| {
         hash.text(slot);
         hash.number(*version);
     });
@@ -26,7 +28,7 @@ pub(super) fn of<State, Action, Argument: Copy>(
     });
     hash.list(&network.compounds, |hash, task| {
         hash.text(&task.name);
-        hash.number(task.order as u8);
+        hash.number(task.selector as u8);
         hash.list(&task.methods, |hash, method| {
             hash.text(&method.name);
             hash.conditions(&method.conditions);
@@ -54,21 +56,17 @@ impl Fingerprint {
         self.0 = mix(self.0, number.into());
     }
 
-    fn list<Items>(&mut self, items: Items, mut add: impl FnMut(&mut Self, Items::Item))
-    where
-        Items: IntoIterator<IntoIter: ExactSizeIterator>,
-    {
-        let items = items.into_iter();
+    fn list<Item>(&mut self, items: &[Item], add: impl Fn(&mut Self, &Item)) {
         self.number(items.len() as u64);
-        items.for_each(|item| add(self, item));
+        items.iter().for_each(|item| add(self, item));
     }
 
     fn text(&mut self, text: &str) {
-        self.list(text.bytes(), Self::number);
+        self.list(text.as_bytes(), |hash, &byte| hash.number(byte));
     }
 
-    fn conditions<State, Argument: Copy>(&mut self, conditions: &Conditions<State, Argument>) {
-        self.list(conditions.iter(), |hash, condition| {
+    fn conditions<State, Argument: Copy>(&mut self, conditions: &[Condition<State, Argument>]) {
+        self.list(conditions, |hash, condition| {
             if condition.is_for_start {
                 // No name is this long.
                 hash.number(u64::MAX);

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::error::BuildError;
 use super::names::{Names, Target};
-use crate::compound::{Order, Subtask};
-use crate::condition::Conditions;
 use crate::network::{AFTER_ROOT, Instruction, Line, LinkedCompound, LinkedMethod, Network};
-use crate::{BuildError, Compound, Method, Primitive};
+use crate::tasks::{Compound, Condition, Method, Primitive, Selector, Subtask};
 
 pub(super) fn link<State, Action, Argument: Copy>(
     primitives: Vec<Primitive<State, Action, Argument>>,
@@ -25,14 +24,14 @@ pub(super) fn link<State, Action, Argument: Copy>(
     let mut linked = Vec::with_capacity(compounds.len());
     for (index, compound) in (0..=u16::MAX).zip(compounds) {
         check_methods(&compound)?;
-        let Compound { name, order, methods } = compound;
+        let Compound { name, selector, methods } = compound;
         let width = methods.len().next_power_of_two().ilog2();
         // Every method takes a line, so lines run out before the numbers of methods do.
         let methods = (0..=u16::MAX)
             .zip(methods)
             .map(|(number, method)| linker.link_method(&name, (index, number), method))
             .collect::<Result<_, _>>()?;
-        linked.push(LinkedCompound { name, order, methods, width, computes_arguments: false });
+        linked.push(LinkedCompound { name, selector, methods, width, computes_arguments: false });
     }
     let computes_arguments = mark_computed_arguments(&linker.lines, &mut linked);
     let has_lasting_conditions = (linked.iter().flat_map(|task| &task.methods))
@@ -104,18 +103,17 @@ impl<State, Argument: Copy> Linker<'_, State, Argument> {
                 }
             }
         }
-        // Failing at the door also covers a slot that lies beyond a pause.
+        // Failing on entry also covers a slot that lies beyond a pause.
         if let Some(slot) = empty_slot {
             self.lines.truncate(start);
-            conditions = Conditions::new();
-            conditions.push(&format!("slot {slot} is filled"), |_, _| false);
+            conditions = vec![Condition::new(&format!("slot {slot} is filled"), |_, _| false)];
         }
         self.lines.push(line(Instruction::End, None));
         if u16::try_from(self.lines.len()).is_err() {
             return Err(BuildError::TooManySubtasks { task: task_name.into() });
         }
         let first_condition = self.conditions as u16;
-        self.conditions += conditions.iter().len();
+        self.conditions += conditions.len();
         if u16::try_from(self.conditions).is_err() {
             return Err(BuildError::TooManyConditions { task: task_name.into() });
         }
@@ -125,13 +123,13 @@ impl<State, Argument: Copy> Linker<'_, State, Argument> {
 }
 
 fn check_methods<State, Argument>(compound: &Compound<State, Argument>) -> Result<(), BuildError> {
-    let Compound { name, order, methods } = compound;
+    let Compound { name, selector, methods } = compound;
     let task = name.to_string();
     if methods.is_empty() {
         return Err(BuildError::NoMethod { task });
     }
     // The search keeps a selector's untried methods as the bits of one word.
-    if *order != Order::Priority && methods.len() > u64::BITS as usize {
+    if *selector != Selector::Priority && methods.len() > u64::BITS as usize {
         return Err(BuildError::TooManyMethods { task });
     }
     let mut seen = HashSet::new();
@@ -140,10 +138,10 @@ fn check_methods<State, Argument>(compound: &Compound<State, Argument>) -> Resul
         if !seen.insert(name) {
             return Err(BuildError::DuplicateMethod { task, method });
         }
-        if weight.is_some() && *order != Order::Random {
+        if weight.is_some() && *selector != Selector::Random {
             return Err(BuildError::MisplacedWeight { task, method });
         }
-        match (score.is_some(), *order == Order::Utility) {
+        match (score.is_some(), *selector == Selector::Utility) {
             (true, false) => return Err(BuildError::MisplacedScore { task, method }),
             (false, true) => return Err(BuildError::MissingScore { task, method }),
             _ => {}

@@ -4,9 +4,17 @@
 
 use std::collections::HashMap;
 
-use crate::network::Instruction;
-use crate::plan::TaskId;
-use crate::{BuildError, DomainBuilder};
+use super::error::BuildError;
+use crate::network::{Instruction, TaskId};
+use crate::tasks::{Compound, Primitive};
+
+/// A slot that a sub-domain fills with its task `root`.
+#[derive(Clone, Debug)]
+pub(super) struct Plug {
+    pub(super) slot: String,
+    pub(super) root: String,
+    pub(super) version: u32,
+}
 
 pub(super) struct Names(HashMap<String, Meaning>);
 
@@ -24,33 +32,31 @@ pub(super) enum Target<'a> {
 
 impl Names {
     pub(super) fn new<State, Action, Argument>(
-        builder: &DomainBuilder<State, Action, Argument>,
+        primitives: &[Primitive<State, Action, Argument>],
+        compounds: &[Compound<State, Argument>],
+        mut slots: Vec<String>,
+        plugs: &[Plug],
     ) -> Result<Self, BuildError> {
-        let mut names = Self(HashMap::new());
         // Slots come first: plugging one twice also repeats names, which is only a symptom.
-        for slot in &builder.slots {
-            names.0.insert(slot.clone(), Meaning::Slot(None));
-        }
-        for (slot, root) in &builder.plugs {
+        let mut names = Self(slots.iter().map(|it| (it.clone(), Meaning::Slot(None))).collect());
+        for Plug { slot, root, .. } in plugs {
             match names.0.get_mut(slot) {
                 Some(Meaning::Slot(filling @ None)) => *filling = Some(root.clone()),
                 Some(_) => return Err(BuildError::FilledSlot { slot: slot.clone() }),
                 None => return Err(BuildError::UnknownSlot { slot: slot.clone() }),
             }
         }
-        let mut slots: Vec<_> = builder.slots.iter().collect();
         slots.sort();
         if let Some(pair) = slots.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(BuildError::DuplicateTask { task: pair[0].clone() });
         }
 
-        let primitives = builder.primitives.iter().map(|task| &task.name);
-        let compounds = builder.compounds.iter().map(|task| &task.name);
-        for (position, name) in primitives.chain(compounds).enumerate() {
+        let tasks = primitives.iter().map(|it| &it.name).chain(compounds.iter().map(|it| &it.name));
+        for (position, name) in tasks.enumerate() {
             let Ok(id) = u16::try_from(position) else {
                 return Err(BuildError::TooManyTasks { task: name.to_string() });
             };
-            let task = match position.checked_sub(builder.primitives.len()) {
+            let task = match position.checked_sub(primitives.len()) {
                 None => Instruction::Primitive(TaskId(id)),
                 Some(index) => Instruction::Compound(index as u16),
             };
@@ -58,8 +64,8 @@ impl Names {
                 return Err(BuildError::DuplicateTask { task: name.to_string() });
             }
         }
-        match builder.plugs.iter().find(|(_, root)| !names.0.contains_key(root)) {
-            Some((_, root)) => Err(BuildError::MissingRoot { task: root.clone() }),
+        match plugs.iter().find(|plug| !names.0.contains_key(&plug.root)) {
+            Some(plug) => Err(BuildError::MissingRoot { task: plug.root.clone() }),
             None => Ok(names),
         }
     }

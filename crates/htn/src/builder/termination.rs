@@ -1,6 +1,6 @@
 //! Refuses a compound task that would recurse for ever whatever the state.
 
-use crate::BuildError;
+use super::error::BuildError;
 use crate::network::{Instruction, Network};
 
 /// The ways in which planning a task can stop, if every condition goes its way.

@@ -3,23 +3,44 @@
 //! Pauses are read as doing nothing. Whatever a plan, a replan or a resumption tries is then a
 //! part of one search tree, whose size is counted here.
 
-use crate::network::{Instruction, Line, LinkedCompound, Network, ROOT};
+use crate::network::{Instruction, Network, ROOT};
 
 /// The bound for a whole network, which is `u32::MAX` if its root reaches a recursive task.
 pub(super) fn of<State, Action, Argument: Copy>(network: &Network<State, Action, Argument>) -> u32 {
-    let mut costs = Costs { network, known: vec![None; network.compounds.len()] };
+    let mut known = vec![None; network.compounds.len()];
     // A task is costed once its callees are, so those that reach a cycle never are.
     let mut progressed = true;
-    while progressed {
-        progressed = false;
+    while std::mem::take(&mut progressed) {
         for (task, compound) in network.compounds.iter().enumerate() {
-            if costs.known[task].is_none() {
-                costs.known[task] = costs.of_compound(compound);
-                progressed |= costs.known[task].is_some();
+            if known[task].is_none() {
+                known[task] = compound.candidates().try_fold(Cost::NO_METHOD, |cost, method| {
+                    let attempt = Cost::attempt(!method.conditions.is_empty());
+                    Some(cost.or(attempt.then(of_body(network, &known, method.start)?)))
+                });
+                progressed |= known[task].is_some();
             }
         }
     }
-    costs.of_body(ROOT).map_or(u32::MAX, |cost| cost.first)
+    of_body(network, &known, ROOT).map_or(u32::MAX, |cost| cost.first)
+}
+
+/// `None` if the cost of a compound task in it is not `known` yet.
+fn of_body<State, Action, Argument>(
+    network: &Network<State, Action, Argument>,
+    known: &[Option<Cost>],
+    start: u16,
+) -> Option<Cost> {
+    network.body(start).iter().try_rfold(Cost::NOTHING, |rest, line| {
+        let cost = match line.instruction {
+            Instruction::Primitive(id) => {
+                let task = network.primitive(id);
+                Cost::attempt(!task.conditions.is_empty() || !task.executing_conditions.is_empty())
+            }
+            Instruction::Compound(task) => known[usize::from(task)]?,
+            Instruction::Pause | Instruction::End => Cost::NOTHING,
+        };
+        Some(cost.then(rest))
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -34,6 +55,7 @@ struct Cost {
 
 impl Cost {
     const NOTHING: Self = Self { first: 0, all: 0, decompositions: 1, can_fail: false };
+    const NO_METHOD: Self = Self { decompositions: 0, can_fail: true, ..Self::NOTHING };
 
     /// Testing the conditions of one method or primitive task.
     fn attempt(can_fail: bool) -> Self {
@@ -57,38 +79,6 @@ impl Cost {
             all: self.all.saturating_add(other.all),
             decompositions: self.decompositions.saturating_add(other.decompositions),
             can_fail: self.can_fail && other.can_fail,
-        }
-    }
-}
-
-struct Costs<'a, State, Action, Argument> {
-    network: &'a Network<State, Action, Argument>,
-    known: Vec<Option<Cost>>,
-}
-
-impl<State, Action, Argument: Copy> Costs<'_, State, Action, Argument> {
-    fn of_compound(&self, compound: &LinkedCompound<State, Argument>) -> Option<Cost> {
-        let no_method = Cost { decompositions: 0, can_fail: true, ..Cost::NOTHING };
-        compound.candidates().try_fold(no_method, |cost, method| {
-            let attempt = Cost::attempt(!method.conditions.is_empty());
-            Some(cost.or(attempt.then(self.of_body(method.start)?)))
-        })
-    }
-
-    fn of_body(&self, start: u16) -> Option<Cost> {
-        let mut lines = self.network.body(start).iter();
-        lines.try_rfold(Cost::NOTHING, |rest, line| Some(self.of_line(line)?.then(rest)))
-    }
-
-    fn of_line(&self, line: &Line<State, Argument>) -> Option<Cost> {
-        match line.instruction {
-            Instruction::Primitive(id) => {
-                let task = self.network.primitive(id);
-                let unguarded = task.conditions.is_empty() && task.executing_conditions.is_empty();
-                Some(Cost::attempt(!unguarded))
-            }
-            Instruction::Compound(task) => self.known[usize::from(task)],
-            Instruction::Pause | Instruction::End => Some(Cost::NOTHING),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! A plan as it is saved: only the entries in use, and checked on the way back in.
 //!
 //! Games keep plans in saves of any serde format, so the five fields must never change. What they
-//! have no place for is in a header, among the entries after the origin. The first release wrote
+//! have no place for is in a header, among the entries after the origin. Format 1 has
 //! lines of methods there, which are never 0 or 1.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{CAPACITY, Ending, Plan};
+use super::packed::{CAPACITY, Ending, Plan};
 
 /// The whole header of a plan that finishes, and has no bindings.
 const PLAIN: u16 = 0;
@@ -16,7 +16,7 @@ const DETAILED: u16 = 1;
 
 const FINISH: u16 = 0;
 const PAUSE: u16 = 1;
-const FIRST_CUT: u16 = 2;
+const FIRST_TRUNCATED: u16 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Plan")]
@@ -33,11 +33,13 @@ impl<Argument: Copy + Default + Serialize> Serialize for Plan<Argument> {
         let Self { cursor, steps_end, origin_end, .. } = *self;
         let bindings = self.bindings().len() as u16;
         let header: &[u16] = match self.ending {
-            Ending::Unplanned | Ending::Listed => &[],
+            Ending::Unplanned | Ending::Format1 => &[],
             Ending::Finish if bindings == 0 => &[PLAIN],
             Ending::Finish => &[DETAILED, bindings, FINISH],
             Ending::Pause => &[DETAILED, bindings, PAUSE],
-            Ending::Cut(methods) => &[DETAILED, bindings, FIRST_CUT + u16::from(methods)],
+            Ending::Truncated(methods) => {
+                &[DETAILED, bindings, FIRST_TRUNCATED + u16::from(methods)]
+            }
         };
         let entries: smallvec::SmallVec<[_; 32]> = (self.entries(0..origin_end))
             .chain(header.iter().map(|&number| (number, Argument::default())))
@@ -66,11 +68,11 @@ impl<Argument: Copy + Default> Saved<Vec<(u16, Argument)>> {
                 let ending = match *ending {
                     FINISH => Ending::Finish,
                     PAUSE => Ending::Pause,
-                    cut => Ending::Cut((cut - FIRST_CUT).try_into().ok()?),
+                    code => Ending::Truncated((code - FIRST_TRUNCATED).try_into().ok()?),
                 };
                 (ending, usize::from(*bindings), back)
             }
-            _ => (Ending::Listed, back.len(), back),
+            _ => (Ending::Format1, back.len(), back),
         };
         let (bindings_end, end) = (front.len() + bindings, front.len() + back.len());
         let capacity = if record.is_some() { CAPACITY } else { 0 };

@@ -3,11 +3,9 @@
 //! Invariant: a search starts with no more open methods than the depth limit, and a search step
 //! pushes at most once to each stack, so none outgrows its capacity.
 
+use super::problem::Limits;
 use super::selection::Untried;
-use crate::plan::Frame;
-use crate::record::Record;
-use crate::replay::OpenMethods;
-use crate::{Limits, Step};
+use crate::plan::{Frame, OpenMethods, Record, Step};
 
 pub(crate) struct Scratch<State, Argument> {
     pub(super) steps: Vec<Step<Argument>>,
@@ -15,10 +13,10 @@ pub(crate) struct Scratch<State, Argument> {
     pub(super) suspended: Vec<Agenda<Argument>>,
     /// Each of those methods, as it was entered.
     pub(super) entered: Vec<Frame<Argument>>,
-    pub(super) choices: Vec<Choice<State, Argument>>,
+    pub(super) choices: Vec<ChoicePoint<State, Argument>>,
     /// The methods open at the start of the search, outermost first.
     pub(crate) origin: Vec<Frame<Argument>>,
-    /// For retracing a search or a plan.
+    /// For replaying a search or a plan.
     pub(crate) open: OpenMethods<Argument>,
     /// Counts on through all the searches of one replan.
     pub(crate) work: u16,
@@ -57,13 +55,13 @@ pub(super) struct Call<Argument> {
 }
 
 /// A call with methods left to try, and the search as it was on reaching that call.
-pub(super) struct Choice<State, Argument> {
+pub(super) struct ChoicePoint<State, Argument> {
     pub(super) call: Call<Argument>,
     /// The suspended agenda that follows the task.
     pub(super) agenda: usize,
     pub(super) step_count: usize,
     pub(super) record: Record,
-    pub(super) rival: Option<u64>,
+    pub(super) to_beat: Option<u64>,
     /// The work done when the latest method was entered, counting that method.
     pub(super) work: u16,
     pub(super) state: State,

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::compound::Order;
 use crate::mix::mix;
 use crate::network::LinkedCompound;
+use crate::tasks::Selector;
 
 pub(super) enum Untried {
     InOrder(Range<u32>),
@@ -22,9 +22,9 @@ impl Untried {
         task: &LinkedCompound<State, Argument>,
         running: Option<usize>,
     ) -> Self {
-        match (task.order, running) {
-            (Order::Priority, None) => Self::InOrder(0..task.methods.len() as u32),
-            (Order::Priority, Some(method)) => Self::InOrder(0..method as u32 + 1),
+        match (task.selector, running) {
+            (Selector::Priority, None) => Self::InOrder(0..task.methods.len() as u32),
+            (Selector::Priority, Some(method)) => Self::InOrder(0..method as u32 + 1),
             (_, Some(method)) => Self::Among(1 << method),
             (_, None) => Self::Among(
                 (task.methods.iter().rev())
@@ -70,10 +70,10 @@ fn select<State, Argument: Copy>(
     seed: u64,
 ) -> Option<usize> {
     let methods = || task.methods.iter().enumerate().filter(|(index, _)| untried >> index & 1 == 1);
-    let selected = if task.order == Order::Utility {
+    let selected = if task.selector == Selector::Utility {
         // Of equal keys `min_by_key` gives the first, which keeps ties in order.
         methods().min_by_key(|(_, method)| {
-            Reverse(method.score.as_ref().map(|score| score.evaluate(state, argument)))
+            Reverse(method.score.as_ref().map(|score| score(state, argument)))
         })
     } else {
         let total: u128 = methods().map(|(_, method)| u128::from(method.weight)).sum();

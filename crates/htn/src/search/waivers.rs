@@ -3,15 +3,12 @@
 //! Effects are only run on the states that the search ran them on, where their conditions hold.
 
 use super::list::List;
-use crate::Step;
 use crate::network::Network;
-use crate::plan::CAPACITY;
-use crate::primitive::EffectKind;
-use crate::replay::OpenMethod;
-use crate::waiver::{Waiver, WaiverKind};
+use crate::plan::{CAPACITY, OpenMethod, Step, Waiver, WaiverKind};
+use crate::tasks::EffectKind;
 
 /// Follows the planning state through the steps that were found.
-pub(super) struct Foresight<'a, State, Action, Argument> {
+pub(super) struct WaiverFinder<'a, State, Action, Argument> {
     network: &'a Network<State, Action, Argument>,
     start: &'a State,
     steps: &'a [Step<Argument>],
@@ -21,7 +18,7 @@ pub(super) struct Foresight<'a, State, Action, Argument> {
     previous: State,
 }
 
-impl<'a, State: Clone, Action, Argument: Copy + Default> Foresight<'a, State, Action, Argument> {
+impl<'a, State: Clone, Action, Argument: Copy + Default> WaiverFinder<'a, State, Action, Argument> {
     pub(super) fn new(
         network: &'a Network<State, Action, Argument>,
         start: &'a State,
@@ -38,7 +35,7 @@ impl<'a, State: Clone, Action, Argument: Copy + Default> Foresight<'a, State, Ac
             open.iter().flat_map(|method| {
                 let argument = method.frame().argument;
                 network.lasting_conditions(method.next).map(move |(number, condition)| {
-                    let holds = move |state: &State| condition.holds.evaluate(state, argument);
+                    let holds = move |state: &State| (condition.holds)(state, argument);
                     (method.first_step, number, holds)
                 })
             })

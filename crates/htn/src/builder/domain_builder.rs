@@ -1,16 +1,13 @@
 //! Collects a game's tasks and sub-domains, and turns them into a [`Domain`].
 
-mod error;
-mod fingerprint;
-mod link;
-mod names;
-mod termination;
-mod work_bound;
+use std::sync::Arc;
 
-use crate::compound::Subtask;
-use crate::watch::Watch;
-use crate::{Compound, Domain, Primitive};
-pub use error::BuildError;
+use super::error::BuildError;
+use super::link::link;
+use super::names::{Names, Plug};
+use super::{fingerprint, termination, work_bound};
+use crate::domain::Domain;
+use crate::tasks::{Closure, Compound, Primitive, Subtask, Watch};
 
 /// Collects tasks, in any order, for a [`Domain`]. Made by [`Domain::builder`].
 ///
@@ -29,20 +26,18 @@ pub struct DomainBuilder<State, Action, Argument = ()> {
     primitives: Vec<Primitive<State, Action, Argument>>,
     compounds: Vec<Compound<State, Argument>>,
     slots: Vec<String>,
-    /// Each slot that was plugged, with the task that fills it.
-    plugs: Vec<(String, String)>,
+    plugs: Vec<Plug>,
     watches: Vec<Watch<State>>,
     /// True until this builder itself watches something. A sub-domain's watches do not end it, as
     /// they say nothing of the facts that the tasks around it read.
     watches_everything: bool,
     version: u32,
-    /// The version of each sub-domain, by slot.
-    plugged_versions: Vec<(String, u32)>,
 }
 
-impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argument> {
-    pub(crate) fn new() -> Self {
-        Self {
+impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
+    /// Starts a domain with no tasks.
+    pub fn builder() -> DomainBuilder<State, Action, Argument> {
+        DomainBuilder {
             primitives: Vec::new(),
             compounds: Vec::new(),
             slots: Vec::new(),
@@ -50,10 +45,11 @@ impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argum
             watches: Vec::new(),
             watches_everything: true,
             version: 0,
-            plugged_versions: Vec::new(),
         }
     }
+}
 
+impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argument> {
     /// Adds a primitive task.
     pub fn primitive(mut self, task: Primitive<State, Action, Argument>) -> Self {
         self.primitives.push(task);
@@ -105,16 +101,20 @@ impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argum
             }
             self.compounds.push(task);
         }
-        for mut watch in sub_domain.watches {
-            watch.name = inside(&watch.name);
-            self.watches.push(watch);
-        }
+        let watches = sub_domain.watches.into_iter();
+        self.watches.extend(watches.map(|it| Watch { name: inside(&it.name), ..it }));
         self.slots.extend(sub_domain.slots.iter().map(|name| inside(name)));
-        self.plugs.push((slot.into(), inside(root)));
-        self.plugs.extend(sub_domain.plugs.iter().map(|(name, root)| (inside(name), inside(root))));
-        self.plugged_versions.push((slot.into(), sub_domain.version));
-        let nested = sub_domain.plugged_versions.iter();
-        self.plugged_versions.extend(nested.map(|(name, version)| (inside(name), *version)));
+        self.plugs.push(Plug {
+            slot: slot.into(),
+            root: inside(root),
+            version: sub_domain.version,
+        });
+        let plugs = sub_domain.plugs.into_iter();
+        self.plugs.extend(plugs.map(|it| Plug {
+            slot: inside(&it.slot),
+            root: inside(&it.root),
+            ..it
+        }));
         self
     }
 
@@ -126,7 +126,8 @@ impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argum
         name: &str,
         value: impl Fn(&State) -> Value + Send + Sync + 'static,
     ) -> Self {
-        self.watches.push(Watch::new(name, value));
+        let differs = move |before: &State, after: &State| value(before) != value(after);
+        self.watches.push(Watch { name: name.into(), differs: Closure(Arc::new(differs)) });
         self.watches_everything = false;
         self
     }
@@ -147,13 +148,12 @@ impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argum
         // Every number in a plan follows from this order, and none from the order of adding.
         self.primitives.sort_by(|left, right| left.name.cmp(&right.name));
         self.compounds.sort_by(|left, right| left.name.cmp(&right.name));
-        self.plugged_versions.sort();
 
-        let names = names::Names::new(&self)?;
-        let network = link::link(self.primitives, self.compounds, &names, root)?;
+        let names = Names::new(&self.primitives, &self.compounds, self.slots, &self.plugs)?;
+        let network = link(self.primitives, self.compounds, &names, root)?;
         termination::check(&network)?;
         Ok(Domain {
-            fingerprint: fingerprint::of(&network, self.version, &self.plugged_versions),
+            fingerprint: fingerprint::of(&network, self.version, self.plugs),
             work_bound: work_bound::of(&network),
             network,
             watches: self.watches.into(),

@@ -1,9 +1,8 @@
 //! Primitive tasks: the steps that plans are made of.
 
-use std::fmt;
 use std::sync::Arc;
 
-use crate::condition::Conditions;
+use super::closure::{Closure, Condition};
 
 /// A task that an agent carries out directly: an action, its conditions and its effects.
 ///
@@ -34,8 +33,8 @@ use crate::condition::Conditions;
 pub struct Primitive<State, Action, Argument = ()> {
     pub(crate) name: Arc<str>,
     pub(crate) action: Action,
-    pub(crate) conditions: Conditions<State, Argument>,
-    pub(crate) executing_conditions: Conditions<State, Argument>,
+    pub(crate) conditions: Vec<Condition<State, Argument>>,
+    pub(crate) executing_conditions: Vec<Condition<State, Argument>>,
     pub(crate) effects: Vec<Effect<State, Argument>>,
 }
 
@@ -45,8 +44,8 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
         Self {
             name: name.into(),
             action,
-            conditions: Conditions::new(),
-            executing_conditions: Conditions::new(),
+            conditions: Vec::new(),
+            executing_conditions: Vec::new(),
             effects: Vec::new(),
         }
     }
@@ -66,7 +65,7 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
         name: &str,
         holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.conditions.push(name, holds);
+        self.conditions.push(Condition::new(name, holds));
         self
     }
 
@@ -87,7 +86,7 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
         name: &str,
         holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.executing_conditions.push(name, holds);
+        self.executing_conditions.push(Condition::new(name, holds));
         self
     }
 
@@ -118,6 +117,7 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
 
     /// Adds an effect that changes the planning state and, when the plan is adopted, the real state
     /// (see [`Domain::commit`](crate::Domain::commit)). It stays even if the step never runs.
+    /// Test what it changes in a method's condition: a step's own would fail when tested again.
     pub fn permanent_effect(self, apply: impl Fn(&mut State) + Send + Sync + 'static) -> Self {
         self.permanent_effect_with(move |state, _| apply(state))
     }
@@ -131,7 +131,7 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
     }
 
     fn push_effect(mut self, kind: EffectKind, apply: Arc<Change<State, Argument>>) -> Self {
-        self.effects.push(Effect { kind, apply });
+        self.effects.push(Effect { kind, apply: Closure(apply) });
         self
     }
 
@@ -150,10 +150,10 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
 
 type Change<State, Argument> = dyn Fn(&mut State, Argument) + Send + Sync;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Effect<State, Argument> {
     pub(crate) kind: EffectKind,
-    pub(crate) apply: Arc<Change<State, Argument>>,
+    pub(crate) apply: Closure<Change<State, Argument>>,
 }
 
 /// The numbers are part of a domain's fingerprint.
@@ -162,10 +162,4 @@ pub(crate) enum EffectKind {
     Expected = 0,
     OnSuccess = 1,
     Permanent = 2,
-}
-
-impl<State, Argument> fmt::Debug for Effect<State, Argument> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kind.fmt(formatter)
-    }
 }

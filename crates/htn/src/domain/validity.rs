@@ -1,15 +1,15 @@
 //! Whether a plan belongs to a domain, and whether the conditions of its methods still hold.
 
+use super::definition::Domain;
 use crate::network::foreign_plan;
-use crate::plan::Ending;
-use crate::replay::{Event, OpenMethod, OpenMethods, Replay};
-use crate::waiver::{Waiver, WaiverKind};
-use crate::{Domain, Plan};
+use crate::plan::{Ending, Event, OpenMethod, OpenMethods, Plan, Replay, Waiver, WaiverKind};
 
 impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
     /// The name of a [condition](crate::Method::condition) that held in `before` and fails in
     /// `after`, of any method around the plan's current step or pause. The plan should then be
-    /// dropped. A condition that the plan's own effects end does not count.
+    /// dropped. A condition that a step's effect ends counts only until that step has succeeded,
+    /// and one that its expected effect ends, until it begins. Start conditions never count, nor do
+    /// those of an earlier round of a loop.
     ///
     /// Call it for every change that the world makes to the state, and not for the plan's own.
     ///
@@ -71,8 +71,7 @@ impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
         is_wanted: impl Fn(&OpenMethod<Argument>, u16, &dyn Fn(&State) -> bool) -> bool,
     ) -> Option<&str> {
         let network = &self.network;
-        if !network.has_lasting_conditions || plan.is_finished() || plan.ending() == Ending::Listed
-        {
+        if !network.has_lasting_conditions || plan.is_finished() || plan.ending == Ending::Format1 {
             return None;
         }
         let mut open = OpenMethods::new();
@@ -82,7 +81,7 @@ impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
         open.iter().find_map(|method| {
             let argument = method.frame().argument;
             let (_, found) = network.lasting_conditions(method.next).find(|(number, it)| {
-                is_wanted(method, *number, &|state| it.holds.evaluate(state, argument))
+                is_wanted(method, *number, &|state| (it.holds)(state, argument))
             })?;
             Some(&*found.name)
         })
@@ -114,12 +113,12 @@ impl<Argument: Copy + Default> Plan<Argument> {
             return false;
         }
         let Some(Event::End(ending)) = replay.next_step_or_end() else { return false };
-        let ends_alike = if self.ending() == Ending::Listed {
+        let ends_alike = if self.ending == Ending::Format1 {
             let listed = self.bindings().map(|(next, _)| next);
             replay.open_methods().iter().map(|method| method.next).eq(listed)
         } else {
-            ending == self.ending()
+            ending == self.ending
         };
-        ends_alike && Some(replay.retraced().bits) == self.record()
+        ends_alike && Some(replay.record().bits) == self.record()
     }
 }

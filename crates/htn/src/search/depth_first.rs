@@ -2,43 +2,27 @@
 //!
 //! What remains to be planned is a linked list: the current [`Agenda`], then the suspended one
 //! that it points to, and so on up to the root. A suspended agenda is copied when it resumes, not
-//! popped, so a [`Choice`] inside a finished sibling still finds the list as it was.
-
-mod list;
-mod observer;
-mod outcome;
-mod scratch;
-mod selection;
-mod waivers;
+//! popped, so a [`ChoicePoint`] inside a finished sibling still finds the list as it was.
 
 use std::sync::Arc;
 
+use super::explanation::Observer;
+use super::pack::to_plan;
+use super::problem::{PlanError, Problem};
+use super::scratch::{Agenda, Call, ChoicePoint, Scratch};
+use super::selection::Untried;
 use crate::mix::mix;
-use crate::network::{AFTER_ROOT, Instruction, Network, ROOT};
-use crate::plan::Frame;
-use crate::plan::TaskId;
-use crate::record::Record;
-use crate::{Limits, Plan, PlanError, Step};
-pub(crate) use observer::Observer;
-pub(crate) use scratch::Scratch;
-use scratch::{Agenda, Call, Choice};
-use selection::Untried;
-
-/// What stays the same throughout one call of the planner.
-pub(crate) struct Problem<'a, State, Action, Argument> {
-    pub(crate) network: &'a Network<State, Action, Argument>,
-    pub(crate) state: &'a State,
-    pub(crate) seed: u64,
-    pub(crate) limits: Limits,
-}
+use crate::network::{AFTER_ROOT, Instruction, ROOT, TaskId};
+use crate::plan::{Frame, Plan, Record, Step};
+use crate::tasks::first_unmet;
 
 impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, Argument> {
     /// Searches on from `scratch.origin`, or from the root if that is empty, for the first plan.
-    /// Given a `rival` record, only a plan that beats it counts.
+    /// Given a record `to_beat`, only a plan that beats it counts.
     pub(crate) fn search(
         &self,
         scratch: &mut Scratch<State, Argument>,
-        rival: Option<u64>,
+        to_beat: Option<u64>,
         observer: &mut impl Observer,
     ) -> Result<Plan<Argument>, PlanError> {
         // Clearing on the way in also covers a search that a panic cut short.
@@ -56,16 +40,7 @@ impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, 
             agenda = Agenda { frame, depth: agenda.depth + 1, parent: agenda.depth.into() };
         }
         let (state, record) = (self.state.clone(), Record::default());
-        Search { problem: self, scratch, observer, state, agenda, record, rival }.run()
-    }
-
-    #[inline]
-    pub(crate) fn count_step(&self, work: &mut u16, task: &Arc<str>) -> Result<(), PlanError> {
-        if *work == self.limits.steps {
-            return Err(PlanError::StepLimit { task: Arc::clone(task), limit: self.limits.steps });
-        }
-        *work += 1;
-        Ok(())
+        Search { problem: self, scratch, observer, state, agenda, record, to_beat }.run()
     }
 }
 
@@ -79,7 +54,7 @@ struct Search<'a, State, Action, Argument, O> {
     agenda: Agenda<Argument>,
     record: Record,
     /// The record to beat, for as long as every choice has been the same as in it.
-    rival: Option<u64>,
+    to_beat: Option<u64>,
 }
 
 impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
@@ -89,9 +64,9 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
     fn run(mut self) -> Result<Plan<Argument>, PlanError> {
         let network = self.problem.network;
         let pauses = loop {
-            // Nothing beats first methods all the way. Backtracking is no help: the rival's choice
+            // Nothing beats first methods all the way. Backtracking is no help: the running choice
             // is always the last to be tried. This also ends a search that merely equals it.
-            if self.rival.is_some_and(|rival| self.record.rest_of(rival) == 0) {
+            if self.to_beat.is_some_and(|to_beat| self.record.rest_of(to_beat) == 0) {
                 return Err(PlanError::NoPlan);
             }
             let mut line = network.line(self.agenda.frame.next);
@@ -101,8 +76,8 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
             }
             let mut argument = self.agenda.frame.argument;
             self.agenda.frame.next += 1;
-            if let Some(formula) = &line.argument {
-                argument = formula.evaluate(&self.state, argument);
+            if let Some(compute) = &line.argument {
+                argument = compute(&self.state, argument);
             }
             let mut call = match line.instruction {
                 Instruction::Primitive(task) if self.try_primitive(task, argument)? => continue,
@@ -116,7 +91,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
                 call = self.backtrack()?;
             }
         };
-        self.problem.to_plan(self.scratch, self.record, pauses)
+        to_plan(self.problem, self.scratch, self.record, pauses)
     }
 
     /// Adds the task to the plan if its conditions hold, and says whether they did.
@@ -124,8 +99,8 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
     fn try_primitive(&mut self, task: TaskId, argument: Argument) -> Result<bool, PlanError> {
         let primitive = self.problem.network.primitive(task);
         self.problem.count_step(&mut self.scratch.work, &primitive.name)?;
-        let unmet = (primitive.conditions.first_unmet(&self.state, argument))
-            .or_else(|| primitive.executing_conditions.first_unmet(&self.state, argument));
+        let unmet = first_unmet(&primitive.conditions, &self.state, argument)
+            .or_else(|| first_unmet(&primitive.executing_conditions, &self.state, argument));
         self.observer.tried(self.agenda.depth, &primitive.name, None, unmet);
         if unmet.is_none() {
             primitive.apply_to_planning_state(&mut self.state, argument);
@@ -140,7 +115,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
         if self.agenda.depth >= limit {
             return Err(PlanError::DepthLimit { task: Arc::clone(&compound.name), limit });
         }
-        let running = self.rival.map(|rival| self.record.next_in(rival, compound.width));
+        let running = self.to_beat.map(|to_beat| self.record.next_in(to_beat, compound.width));
         Ok(Call { task, argument, untried: Untried::new(compound, running) })
     }
 
@@ -154,17 +129,17 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
         while let Some(index) = call.untried.take(task, &self.state, argument, seed) {
             self.problem.count_step(&mut self.scratch.work, &task.name)?;
             let method = &task.methods[index];
-            let unmet = method.conditions.first_unmet(&self.state, argument);
+            let unmet = first_unmet(&method.conditions, &self.state, argument);
             self.observer.tried(self.agenda.depth, &task.name, Some(&method.name), unmet);
             if unmet.is_some() {
                 continue;
             }
             // The last method leaves nothing to come back to, which saves a copy of the state.
             if !call.untried.is_empty() {
-                self.save_choice(call);
+                self.push_choice_point(call);
             }
-            self.rival =
-                self.rival.filter(|&rival| self.record.next_in(rival, task.width) == index);
+            self.to_beat =
+                self.to_beat.filter(|&to_beat| self.record.next_in(to_beat, task.width) == index);
             self.record.push(index, task.width);
 
             let parent = self.scratch.suspended.len() as u32;
@@ -178,13 +153,13 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
     }
 
     #[inline]
-    fn save_choice(&mut self, call: Call<Argument>) {
-        self.scratch.choices.push(Choice {
+    fn push_choice_point(&mut self, call: Call<Argument>) {
+        self.scratch.choices.push(ChoicePoint {
             call,
             agenda: self.scratch.suspended.len(),
             step_count: self.scratch.steps.len(),
             record: self.record,
-            rival: self.rival,
+            to_beat: self.to_beat,
             work: self.scratch.work,
             state: self.state.clone(),
         });
@@ -197,7 +172,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
             return Err(PlanError::NoPlan);
         };
         self.observer.backtracked(usize::from(choice.work) - 1);
-        (self.state, self.record, self.rival) = (choice.state, choice.record, choice.rival);
+        (self.state, self.record, self.to_beat) = (choice.state, choice.record, choice.to_beat);
         self.agenda = self.scratch.suspended[choice.agenda];
         self.scratch.suspended.truncate(choice.agenda);
         self.scratch.entered.truncate(choice.agenda);

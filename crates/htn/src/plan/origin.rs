@@ -3,8 +3,8 @@
 //! A recursion that leaves work behind opens the same few methods again and again. A run of those
 //! is written as [`REPEAT`], the distance to the methods that it copies, and its length.
 
+use super::packed::{Entry, Frame};
 use crate::network::Network;
-use crate::plan::{Entry, Frame};
 
 /// No method has this line.
 const REPEAT: u16 = 0;

@@ -1,9 +1,9 @@
 //! A checked, immutable task network, and what a game asks of it while a plan runs.
 
 use crate::network::Network;
-use crate::primitive::EffectKind;
-use crate::watch::Watch;
-use crate::{DomainBuilder, Limits, Plan, Step};
+use crate::plan::{Plan, Step};
+use crate::search::Limits;
+use crate::tasks::{EffectKind, Watch, first_unmet};
 
 /// Everything that one kind of agent can do, over the game's own `State` and `Action` types. Every
 /// task is called with one `Argument`, and the root with its default.
@@ -26,11 +26,6 @@ pub struct Domain<State, Action, Argument = ()> {
 }
 
 impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
-    /// Starts a domain with no tasks.
-    pub fn builder() -> DomainBuilder<State, Action, Argument> {
-        DomainBuilder::new()
-    }
-
     /// The name of the step's task.
     pub fn name(&self, step: Step<Argument>) -> &str {
         &self.network.primitive(step.task).name
@@ -60,13 +55,13 @@ impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn unmet_condition(&self, step: Step<Argument>, state: &State) -> Option<&str> {
-        self.network.primitive(step.task).conditions.first_unmet(state, step.argument)
+        first_unmet(&self.network.primitive(step.task).conditions, state, step.argument)
     }
 
     /// The name of the step's first [executing condition](crate::Primitive::executing_condition)
     /// that fails in `state`, or `None` if it may go on.
     pub fn unmet_executing_condition(&self, step: Step<Argument>, state: &State) -> Option<&str> {
-        self.network.primitive(step.task).executing_conditions.first_unmet(state, step.argument)
+        first_unmet(&self.network.primitive(step.task).executing_conditions, state, step.argument)
     }
 
     /// Applies the step's [effects](crate::Primitive::effect), but not its expected or permanent
@@ -83,8 +78,12 @@ impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
         }
     }
 
-    /// The name of the first [watched](DomainBuilder::watch) value that differs between the two
-    /// states. In a domain that watches nothing, any difference counts, under the name `state`.
+    /// The name of the first [watched](crate::DomainBuilder::watch) value that differs between the
+    /// two states. In a domain that watches nothing, any difference counts, under the name `state`.
+    ///
+    /// Take `before` after the agent's own effects, so that they cause no replan. A later replan
+    /// still finds what they made possible. To rule that out, replan in `before` too, and keep the
+    /// running plan if one result [chooses as](Plan::chooses_as) the other.
     ///
     /// ```
     /// use throng_htn::{Domain, Primitive};
@@ -101,15 +100,15 @@ impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
     where
         State: PartialEq,
     {
-        match self.watches.iter().find(|watch| watch.differs(before, after)) {
+        match self.watches.iter().find(|watch| (watch.differs)(before, after)) {
             Some(watch) => Some(&watch.name),
             None => (self.watches_everything && before != after).then_some("state"),
         }
     }
 
-    /// A hash of the domain's names, structure and [version](DomainBuilder::version), the same on
-    /// every platform and build. The order in which tasks were added does not affect it. Actions
-    /// and the insides of closures are not part of it.
+    /// A hash of the domain's names, structure and [version](crate::DomainBuilder::version), the
+    /// same on every platform and build. The order in which tasks were added does not affect it.
+    /// Actions and the insides of closures are not part of it.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }

@@ -7,16 +7,15 @@
 //!    plan or a replacement has.
 //! 3. The *bindings*: computed arguments of compound tasks, by the ordinal of the method. One that
 //!    the method's first step inherits is left out.
-//! 4. The [waivers](crate::waiver).
+//! 4. The [waivers](super::waiver).
 //!
 //! Invariant: `cursor <= steps_end <= origin_end <= bindings_end <= end <= CAPACITY`, and entries
 //! from `end` on are default, so the derived equality and hash see nothing stale.
 
-#[cfg(feature = "serde")]
-mod serialized;
-
 use std::fmt;
 use std::ops::Range;
+
+use crate::network::TaskId;
 
 /// The entries in a plan.
 pub(crate) const CAPACITY: usize = 24;
@@ -44,15 +43,15 @@ pub(crate) const CAPACITY: usize = 24;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Plan<Argument = ()> {
     /// Apart from the arguments, to avoid padding.
-    numbers: [u16; CAPACITY],
-    arguments: [Argument; CAPACITY],
-    record: u64,
-    ending: Ending,
-    cursor: u8,
-    steps_end: u8,
-    origin_end: u8,
-    bindings_end: u8,
-    end: u8,
+    pub(super) numbers: [u16; CAPACITY],
+    pub(super) arguments: [Argument; CAPACITY],
+    pub(super) record: u64,
+    pub(crate) ending: Ending,
+    pub(super) cursor: u8,
+    pub(super) steps_end: u8,
+    pub(super) origin_end: u8,
+    pub(super) bindings_end: u8,
+    pub(super) end: u8,
 }
 
 /// What follows a plan's last step.
@@ -64,11 +63,10 @@ pub(crate) enum Ending {
     Finish,
     Pause,
     /// The room ran out, once this many methods had been entered after the last step.
-    Cut(u8),
-    /// As saved by the first release: with no waivers, and in place of bindings the methods that
+    Truncated(u8),
+    /// From a save of format 1: with no waivers, and in place of bindings the methods that
     /// are open at its pause, if it has one. Its methods' conditions cannot be tested.
-    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a save holds one"))]
-    Listed,
+    Format1,
 }
 
 /// A number and an argument, whose meaning depends on the list that they are in.
@@ -77,7 +75,8 @@ pub(crate) type Entry<Argument> = (u16, Argument);
 impl Plan {
     /// The entries in a plan, whatever its argument, and so the most steps that it holds at a time.
     /// Entries also go to the compound tasks that it was resumed within, to their computed
-    /// arguments, and to conditions that its own steps change.
+    /// arguments, and to conditions that its own steps change. A part can begin within 23 tasks.
+    /// A loop counts as one, and a recursion that computes no arguments as a few, however deep.
     pub const CAPACITY: usize = CAPACITY;
 
     /// The size of a plan's record. A choice among `n` methods takes `log2(n)` bits, rounded up.
@@ -105,7 +104,7 @@ impl<Argument: Copy + Default> Plan<Argument> {
     }
 
     #[inline]
-    fn push(&mut self, (number, argument): Entry<Argument>) {
+    pub(super) fn push(&mut self, (number, argument): Entry<Argument>) {
         self.numbers[usize::from(self.end)] = number;
         self.arguments[usize::from(self.end)] = argument;
         self.end += 1;
@@ -185,7 +184,7 @@ impl<Argument: Copy> Plan<Argument> {
     /// Whether it ends at a [`Method::pause`](crate::Method::pause), rather than for want of room.
     /// What follows has then not been searched, and may go on for ever.
     pub fn is_open_ended(&self) -> bool {
-        self.ends_in_pause() && !matches!(self.ending, Ending::Cut(_))
+        self.ends_in_pause() && !matches!(self.ending, Ending::Truncated(_))
     }
 
     /// Whether another part follows these steps.
@@ -193,13 +192,9 @@ impl<Argument: Copy> Plan<Argument> {
     pub fn ends_in_pause(&self) -> bool {
         match self.ending {
             Ending::Unplanned | Ending::Finish => false,
-            Ending::Pause | Ending::Cut(_) => true,
-            Ending::Listed => self.origin_end < self.end,
+            Ending::Pause | Ending::Truncated(_) => true,
+            Ending::Format1 => self.origin_end < self.end,
         }
-    }
-
-    pub(crate) fn ending(&self) -> Ending {
-        self.ending
     }
 
     pub(crate) fn origin(&self) -> impl ExactSizeIterator<Item = Entry<Argument>> {
@@ -223,7 +218,10 @@ impl<Argument: Copy> Plan<Argument> {
     }
 
     #[inline]
-    fn entries(&self, range: Range<u8>) -> impl ExactSizeIterator<Item = Entry<Argument>> {
+    pub(super) fn entries(
+        &self,
+        range: Range<u8>,
+    ) -> impl ExactSizeIterator<Item = Entry<Argument>> {
         range.map(usize::from).map(|index| (self.numbers[index], self.arguments[index]))
     }
 }
@@ -264,12 +262,6 @@ impl<Argument> Step<Argument> {
         Self { task: TaskId(task), argument }
     }
 }
-
-/// Identifies a primitive task within its [`Domain`](crate::Domain).
-///
-/// Ids follow the sorted names of the tasks, so the order of adding them does not matter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct TaskId(pub(crate) u16);
 
 /// An open method: its next line, and the argument of its task.
 #[derive(Clone, Copy)]

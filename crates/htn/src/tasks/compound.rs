@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::condition::{Conditions, Formula};
+use super::closure::{Closure, Condition, Getter};
 
 /// A task that is done by one of several [`Method`]s: the first that leads to a complete plan.
 ///
@@ -24,13 +24,13 @@ use crate::condition::{Conditions, Formula};
 #[derive(Clone, Debug)]
 pub struct Compound<State, Argument = ()> {
     pub(crate) name: Arc<str>,
-    pub(crate) order: Order,
+    pub(crate) selector: Selector,
     pub(crate) methods: Vec<Method<State, Argument>>,
 }
 
 /// The order in which a task's methods are tried. The numbers are part of a domain's fingerprint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Order {
+pub(crate) enum Selector {
     Priority = 0,
     Random = 1,
     Utility = 2,
@@ -40,19 +40,19 @@ impl<State, Argument> Compound<State, Argument> {
     /// A task whose methods are tried in the order in which they are added, which is also their
     /// priority. It needs at least one before the domain is built.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), order: Order::Priority, methods: Vec::new() }
+        Self { name: name.into(), selector: Selector::Priority, methods: Vec::new() }
     }
 
     /// A task whose methods, 64 at most, are drawn by [`Method::weight`] from the planner's seed.
     /// If one fails, another is drawn from the rest. They are of equal priority.
     pub fn random(name: &str) -> Self {
-        Self { order: Order::Random, ..Self::new(name) }
+        Self { selector: Selector::Random, ..Self::new(name) }
     }
 
     /// A task whose methods, 64 at most, are tried from the highest [`Method::score`] down, with
     /// ties in the order in which they are added. They are of equal priority.
     pub fn utility(name: &str) -> Self {
-        Self { order: Order::Utility, ..Self::new(name) }
+        Self { selector: Selector::Utility, ..Self::new(name) }
     }
 
     /// Adds a method after those already added.
@@ -67,23 +67,22 @@ impl<State, Argument> Compound<State, Argument> {
 #[derive(Clone, Debug)]
 pub struct Method<State, Argument = ()> {
     pub(crate) name: String,
-    pub(crate) conditions: Conditions<State, Argument>,
+    pub(crate) conditions: Vec<Condition<State, Argument>>,
     pub(crate) subtasks: Vec<Subtask<State, Argument>>,
     pub(crate) weight: Option<u32>,
-    pub(crate) score: Option<Formula<State, Argument, i32>>,
+    pub(crate) score: Option<Getter<State, Argument, i32>>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Subtask<State, Argument> {
-    Call { task: String, argument: Option<Formula<State, Argument, Argument>> },
+    Call { task: String, argument: Option<Getter<State, Argument, Argument>> },
     Pause,
 }
 
 impl<State, Argument: Copy> Method<State, Argument> {
     /// A method that always applies and succeeds by doing nothing.
     pub fn new(name: &str) -> Self {
-        let conditions = Conditions::new();
-        Self { name: name.into(), conditions, subtasks: Vec::new(), weight: None, score: None }
+        Self { name: name.into(), conditions: vec![], subtasks: vec![], weight: None, score: None }
     }
 
     /// Adds a condition for choosing this method, and for going on with it: a plan is given up when
@@ -105,7 +104,7 @@ impl<State, Argument: Copy> Method<State, Argument> {
         name: &str,
         holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.conditions.push(name, holds);
+        self.conditions.push(Condition::new(name, holds));
         self
     }
 
@@ -125,7 +124,7 @@ impl<State, Argument: Copy> Method<State, Argument> {
         name: &str,
         holds: impl Fn(&State, Argument) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.conditions.push(name, holds).is_for_start = true;
+        self.conditions.push(Condition { is_for_start: true, ..Condition::new(name, holds) });
         self
     }
 
@@ -144,7 +143,7 @@ impl<State, Argument: Copy> Method<State, Argument> {
         name: &str,
         argument: impl Fn(&State, Argument) -> Argument + Send + Sync + 'static,
     ) -> Self {
-        let argument = Some(Formula::new(argument));
+        let argument: Option<Getter<_, _, _>> = Some(Closure(Arc::new(argument)));
         self.subtasks.push(Subtask::Call { task: name.into(), argument });
         self
     }
@@ -174,7 +173,7 @@ impl<State, Argument: Copy> Method<State, Argument> {
         mut self,
         score: impl Fn(&State, Argument) -> i32 + Send + Sync + 'static,
     ) -> Self {
-        self.score = Some(Formula::new(score));
+        self.score = Some(Closure(Arc::new(score)));
         self
     }
 }

@@ -3,12 +3,11 @@
 //! Priority runs from the outside in: first the methods that are under way, then the choices that
 //! are still ahead. What is done is neither compared nor planned again.
 
-use crate::compound::Order;
+use super::problem::{PlanError, Problem};
+use super::scratch::Scratch;
 use crate::network::foreign_plan;
-use crate::plan::{Ending, Frame};
-use crate::replay::{OpenMethod, Replay};
-use crate::search::{Problem, Scratch};
-use crate::{Plan, PlanError};
+use crate::plan::{Ending, Frame, OpenMethod, Plan, Replay};
+use crate::tasks::{Selector, first_unmet};
 
 impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, Argument> {
     /// The best plan that outranks `running`, or [`PlanError::NoPlan`]. `frames` is scratch memory.
@@ -26,12 +25,12 @@ impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, 
 
         let Scratch { origin, open, .. } = scratch;
         let mut replay = Replay::new(self.network, running, open).unwrap_or_else(|| foreign_plan());
-        if done > 0 && !running.is_finished() && running.ending() != Ending::Listed {
+        if done > 0 && !running.is_finished() && running.ending != Ending::Format1 {
             replay.seek(done - 1).unwrap_or_else(|| foreign_plan());
             replay.move_origin();
         }
         origin.extend(replay.open_methods().iter().map(OpenMethod::frame));
-        let ahead = replay.retraced().rest_of(record);
+        let ahead = replay.record().rest_of(record);
 
         // Only a method around the current step can be pre-empted, not one that has ended.
         replay.seek(done).unwrap_or_else(|| foreign_plan());
@@ -44,7 +43,7 @@ impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, 
         frames.append(origin);
 
         for &frame in &frames[..levels] {
-            match self.outrank_method(frame, scratch) {
+            match self.try_higher_methods(frame, scratch) {
                 Err(PlanError::NoPlan) => scratch.origin.push(frame),
                 outcome => return outcome,
             }
@@ -55,17 +54,17 @@ impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, 
     }
 
     /// Tries the methods that come before `running` in its task, within `scratch.origin`.
-    fn outrank_method(
+    fn try_higher_methods(
         &self,
         running: Frame<Argument>,
         scratch: &mut Scratch<State, Argument>,
     ) -> Result<Plan<Argument>, PlanError> {
         let line = self.network.line(running.next);
         let task = self.network.compound(line.compound);
-        let higher = if task.order == Order::Priority { line.method.into() } else { 0 };
+        let higher = if task.selector == Selector::Priority { line.method.into() } else { 0 };
         for method in &task.methods[..higher] {
             self.count_step(&mut scratch.work, &task.name)?;
-            if method.conditions.first_unmet(self.state, running.argument).is_none() {
+            if first_unmet(&method.conditions, self.state, running.argument).is_none() {
                 scratch.origin.push(Frame { next: method.start, ..running });
                 match self.search(scratch, None, &mut ()) {
                     Err(PlanError::NoPlan) => scratch.origin.pop(),

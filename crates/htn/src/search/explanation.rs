@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::search::Observer;
-use crate::{Plan, PlanError};
+use super::problem::PlanError;
+use crate::plan::Plan;
 
 /// Everything that a search tried, and what came of it. Made by
 /// [`Planner::explain`](crate::Planner::explain), and displayed as an indented account in words.
@@ -44,6 +44,17 @@ pub enum Verdict {
     /// Its conditions held, but the search failed further on and undid it.
     Abandoned,
 }
+
+/// Follows a search as it goes. `()` ignores it, and so costs an ordinary search nothing.
+pub(crate) trait Observer {
+    /// One search step: a method or a primitive task was tried, and `unmet` ruled it out.
+    fn tried(&mut self, _depth: u16, _task: &str, _method: Option<&str>, _unmet: Option<&str>) {}
+
+    /// Everything after the first `kept` search steps was undone.
+    fn backtracked(&mut self, _kept: usize) {}
+}
+
+impl Observer for () {}
 
 impl Observer for Vec<Attempt> {
     fn tried(&mut self, depth: u16, task: &str, method: Option<&str>, unmet: Option<&str>) {

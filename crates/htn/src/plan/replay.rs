@@ -1,24 +1,24 @@
-//! Retraces how a plan was made, from its origin and its record, with no need of the state.
+//! Replays how a plan was made, from its origin and its record, with no need of the state.
 //!
 //! A replay trusts nothing in the plan: it gives `None` if the domain could not have made it.
 
 use smallvec::SmallVec;
 
-use crate::network::{AFTER_ROOT, Instruction, Network, ROOT};
-use crate::plan::{Ending, Frame, TaskId};
-use crate::record::Record;
-use crate::{Plan, origin};
+use super::origin;
+use super::packed::{Ending, Frame, Plan};
+use super::record::Record;
+use crate::network::{AFTER_ROOT, Instruction, Network, ROOT, TaskId};
 
-/// Outermost first, without the methods that a later round of a loop has superseded.
+/// Outermost first, without the methods that a tail call has replaced.
 pub(crate) type OpenMethods<Argument> = SmallVec<[OpenMethod<Argument>; 32]>;
 
 pub(crate) struct Replay<'a, State, Action, Argument> {
     network: &'a Network<State, Action, Argument>,
-    subject: Subject<'a, Argument>,
+    source: Source<'a, Argument>,
     open: &'a mut OpenMethods<Argument>,
     /// The next line when no method is open.
     outside: u16,
-    retraced: Record,
+    record: Record,
     steps: usize,
     entered: u32,
     /// The methods that had been entered at the latest step, or else at the start.
@@ -26,7 +26,7 @@ pub(crate) struct Replay<'a, State, Action, Argument> {
 }
 
 #[derive(Clone, Copy)]
-enum Subject<'a, Argument> {
+enum Source<'a, Argument> {
     Plan(&'a Plan<Argument>),
     /// A search that has yet to become a plan, as the methods that it entered.
     Search(&'a [Frame<Argument>]),
@@ -35,11 +35,11 @@ enum Subject<'a, Argument> {
 #[derive(Clone, Copy)]
 pub(crate) struct OpenMethod<Argument> {
     pub(crate) next: u16,
-    /// A plan that is [`Ending::Listed`] lacks the computed ones.
+    /// A plan that is [`Ending::Format1`] lacks the computed ones.
     pub(crate) argument: Option<Argument>,
     /// Where the argument was computed, if that was within this plan.
     pub(crate) binding: Option<Binding>,
-    /// Whether it is in the plan's origin, or superseded a method that was.
+    /// Whether it is in the plan's origin, or is a tail call from a method that was.
     pub(crate) from_origin: bool,
     /// Its place among all the methods of the origin and the record.
     pub(crate) ordinal: u32,
@@ -74,7 +74,7 @@ impl<'a, State, Action, Argument: Copy + Default> Replay<'a, State, Action, Argu
         plan: &'a Plan<Argument>,
         open: &'a mut OpenMethods<Argument>,
     ) -> Option<Self> {
-        let mut replay = Self::empty(network, Subject::Plan(plan), open);
+        let mut replay = Self::empty(network, Source::Plan(plan), open);
         plan.record()?;
         let mut call = ROOT;
         origin::unpack(plan.origin(), |frame| {
@@ -89,27 +89,27 @@ impl<'a, State, Action, Argument: Copy + Default> Replay<'a, State, Action, Argu
         (replay.open.len() == replay.entered as usize).then_some(replay)
     }
 
-    /// Retraces a search that has just succeeded.
+    /// Replays a search that has just succeeded.
     pub(crate) fn of_search(
         network: &'a Network<State, Action, Argument>,
         origin: &[Frame<Argument>],
         entered: &'a [Frame<Argument>],
         open: &'a mut OpenMethods<Argument>,
     ) -> Self {
-        let mut replay = Self::empty(network, Subject::Search(entered), open);
+        let mut replay = Self::empty(network, Source::Search(entered), open);
         origin.iter().for_each(|&frame| replay.enter_origin(frame));
         replay
     }
 
     fn empty(
         network: &'a Network<State, Action, Argument>,
-        subject: Subject<'a, Argument>,
+        source: Source<'a, Argument>,
         open: &'a mut OpenMethods<Argument>,
     ) -> Self {
         open.clear();
-        let (outside, retraced) = (ROOT, Record::default());
+        let (outside, record) = (ROOT, Record::default());
         let (steps, entered, entered_at_step) = (0, 0, 0);
-        Self { network, subject, open, outside, retraced, steps, entered, entered_at_step }
+        Self { network, source, open, outside, record, steps, entered, entered_at_step }
     }
 
     pub(crate) fn open_methods(&self) -> &[OpenMethod<Argument>] {
@@ -129,8 +129,8 @@ impl<'a, State, Action, Argument: Copy + Default> Replay<'a, State, Action, Argu
         self.open.iter_mut().for_each(|method| method.from_origin = true);
     }
 
-    pub(crate) fn retraced(&self) -> Record {
-        self.retraced
+    pub(crate) fn record(&self) -> Record {
+        self.record
     }
 
     /// The number of methods entered since the latest step.
@@ -140,12 +140,12 @@ impl<'a, State, Action, Argument: Copy + Default> Replay<'a, State, Action, Argu
 
     /// What the search did next. There is nothing more to ask after the end.
     pub(crate) fn next_event(&mut self) -> Option<Event> {
-        if let Subject::Plan(plan) = self.subject
-            && let Ending::Cut(methods) = plan.ending()
+        if let Source::Plan(plan) = self.source
+            && let Ending::Truncated(methods) = plan.ending
             && (self.steps, self.newly_entered()) == (plan.steps().len(), methods.into())
         {
             self.open.truncate(self.unfinished_methods().len());
-            return (!self.open.is_empty()).then_some(Event::End(plan.ending()));
+            return (!self.open.is_empty()).then_some(Event::End(plan.ending));
         }
         loop {
             let (next, inherited) = match self.open.last_mut() {
@@ -198,28 +198,28 @@ impl<'a, State, Action, Argument: Copy + Default> Replay<'a, State, Action, Argu
     /// Reads the choice for `task` from the record, and gives that method's first line.
     fn recorded_method(&mut self, task: u16) -> Option<u16> {
         let task = self.network.compound(task);
-        let record = match self.subject {
-            Subject::Plan(plan) => plan.record()?,
-            Subject::Search(entered) => {
+        let record = match self.source {
+            Source::Plan(plan) => plan.record()?,
+            Source::Search(entered) => {
                 let start = entered[self.entered as usize].next;
-                self.retraced.push(self.network.line(start).method.into(), task.width);
+                self.record.push(self.network.line(start).method.into(), task.width);
                 return Some(start);
             }
         };
-        let index = self.retraced.next_in(record, task.width);
-        self.retraced.push(index, task.width);
+        let index = self.record.next_in(record, task.width);
+        self.record.push(index, task.width);
         // No search begins within more methods than the highest limits allow, or enters more.
         let most_entered = 2 * u32::from(u16::MAX);
-        let possible = self.retraced.length <= Plan::RECORD_BITS && self.entered < most_entered;
+        let possible = self.record.length <= Plan::RECORD_BITS && self.entered < most_entered;
         task.methods.get(index).filter(|method| possible && method.weight > 0).map(|it| it.start)
     }
 
     /// The argument of the method that is about to be entered.
     fn computed_argument(&self) -> Option<Argument> {
-        match self.subject {
-            Subject::Search(entered) => Some(entered[self.entered as usize].argument),
-            Subject::Plan(plan) if plan.ending() == Ending::Listed => None,
-            Subject::Plan(plan) => {
+        match self.source {
+            Source::Search(entered) => Some(entered[self.entered as usize].argument),
+            Source::Plan(plan) if plan.ending == Ending::Format1 => None,
+            Source::Plan(plan) => {
                 let bound = plan.bindings().find(|&(ordinal, _)| self.entered == ordinal.into());
                 let inherited = || plan.steps().nth(self.steps).map(|step| step.argument);
                 Some(bound.map(|(_, argument)| argument).or_else(inherited).unwrap_or_default())
@@ -236,7 +236,7 @@ impl<'a, State, Action, Argument: Copy + Default> Replay<'a, State, Action, Argu
     fn enter(&mut self, next: u16, argument: Option<Argument>, binding: Option<Binding>) {
         let mut from_origin = false;
         let open = self.open.iter().map(|method| method.next);
-        if let Some(level) = self.network.superseded(open, self.network.line(next).compound) {
+        if let Some(level) = self.network.tail_call_level(open, self.network.line(next).compound) {
             from_origin = self.open[level].from_origin;
             self.open.truncate(level);
         }

@@ -1,8 +1,8 @@
 //! The methods behind a running plan, by name.
 
+use super::definition::Domain;
 use crate::network::foreign_plan;
-use crate::replay::{Event, OpenMethods, Replay};
-use crate::{Domain, Plan};
+use crate::plan::{Event, OpenMethods, Plan, Replay};
 
 /// A method that a plan chose. Given by [`Domain::reasons`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
