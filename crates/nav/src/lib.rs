@@ -17,52 +17,31 @@
 
 #![forbid(unsafe_code)]
 
-mod bit_lines;
-mod cell;
-mod cost;
-mod direction;
+// From the bottom up: `geometry`; `grid` and `spatial`; `formats` and `map`; `field` and `search`.
 mod field;
 mod formats;
+mod geometry;
 mod grid;
-mod hashing;
-mod nav_map;
-mod nearest;
-mod path;
-mod rectangle;
-mod regions;
-mod row_counts;
-mod sampling;
+mod map;
 mod search;
-#[cfg(feature = "serde")]
-mod serialized_grid;
 mod spatial;
-mod steps;
-mod terrain;
 
-pub use cell::Cell;
-pub use cost::{DIAGONAL_COST, STRAIGHT_COST};
-pub use direction::Direction;
 pub use field::{FlowField, Guidance};
 pub use formats::{
     DynamicCommand, DynamicScenario, Level, MapOptions, Marker, MarkerClass, ReadCause, ReadError,
     ScenarioRow, TiledFault, parse_dynamic_scenario, parse_grid, parse_map, parse_scenario,
     read_dynamic_scenario, read_map, read_scenario,
 };
+pub use geometry::{Cell, DIAGONAL_COST, Direction, Leg, STRAIGHT_COST};
 pub use grid::{Grid, OffMap, SizeError};
-pub use nav_map::NavMap;
-pub use path::{Leg, NoPath, Path};
-pub use regions::{Edit, RegionId, Regions};
-pub use search::{PathFinder, PathSearch};
+pub use map::{Edit, NavMap, RegionId, Regions};
+pub use search::{NoPath, Path, PathFinder, PathSearch};
 pub use spatial::{Neighbour, Quadtree};
 
 /// Runs the Rust in the manual as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/navigation.md")]
 struct Manual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/spatial-index.md")]
-struct SpatialIndexManual;
 
 #[cfg(all(doctest, feature = "tiled"))]
 #[doc = include_str!("../../../docs/maps.md")]

@@ -1,9 +1,11 @@
 //! The invariants of a field, as a check against a map.
 
-use super::FlowField;
-use super::node::Flag;
-use super::visit::is_supported;
-use crate::{Cell, Grid, NavMap};
+use super::flow_field::FlowField;
+use super::state::Flag;
+use super::update::is_supported;
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use crate::map::NavMap;
 
 impl FlowField {
     /// Whether this is a sound field for `map` as it is now. It reads the whole field.
@@ -63,6 +65,6 @@ impl FlowField {
             && holds_all(Flag::Deferred, deferred)
             && holds_all(Flag::Awaited, [&sweep.awaited[..], &sweep.postponed].concat())
             && holds_all(Flag::Stranded, [&sweep.stranded[..], &sweep.spared].concat())
-            && holds_all(Flag::Damaged, self.local_repair.edits.iter().copied().collect())
+            && holds_all(Flag::Edited, self.local_repair.edits.iter().copied().collect())
     }
 }

@@ -2,13 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::FlowField;
-use super::goals::Goals;
-use super::local_repair::LocalRepair;
-use super::queue::{Heap, Queue};
-use super::sweep::Sweep;
-use crate::Cell;
-use crate::hashing::{bits, write};
+use super::flow_field::FlowField;
+use super::state::{Goals, Heap, Queue};
+use super::update::{LocalRepair, Sweep};
+use crate::geometry::{Cell, bits, write};
 
 impl Hash for FlowField {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -3,13 +3,12 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::FlowField;
-use super::goals::Goals;
-use super::local_repair::{LocalRepair, MAX_WORK_PER_EDIT};
-use super::node::{LAST_BUCKET, Node};
-use super::sweep::Sweep;
-use super::tiles::{AREA, SIDE, Tiles};
-use crate::{Cell, Direction, Grid};
+use super::flow_field::FlowField;
+use super::state::tiles::{AREA, SIDE, Tiles};
+use super::state::{LAST_BUCKET, Node};
+use super::update::local_repair::MAX_WORK_PER_EDIT;
+use crate::geometry::{Cell, Direction};
+use crate::grid::Grid;
 
 /// Generic, so that saving can borrow what loading must own.
 #[derive(Serialize, Deserialize)]
@@ -49,14 +48,8 @@ impl Serialize for FlowField {
 /// Refuses whatever could cause a panic later. [`FlowField::fits`] checks the rest.
 impl<'de> Deserialize<'de> for FlowField {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SerializedField::<Goals, Sweep, LocalRepair> {
-            width,
-            height,
-            goals,
-            sweep,
-            local_repair,
-            tiles,
-        } = SerializedField::deserialize(deserializer)?;
+        let SerializedField { width, height, goals, sweep, local_repair, tiles } =
+            SerializedField::deserialize(deserializer)?;
         Grid::checked_size(width.into(), height.into()).map_err(D::Error::custom)?;
         let mut field = Self { goals, tiles: Tiles::new(width, height), sweep, local_repair };
         field

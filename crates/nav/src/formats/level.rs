@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{Cell, Grid};
+use crate::geometry::Cell;
+use crate::grid::Grid;
 
 /// What a map file holds. It can also be built in memory:
 ///
@@ -41,9 +42,11 @@ pub struct Marker {
     pub class: MarkerClass,
     /// It may be empty, and need not be unique.
     pub name: String,
-    /// The open cell of the object that is nearest to its centre.
+    /// The open cell of the object that is nearest to its centre; of equals, the first in reading
+    /// order. A shape too thin to hold the centre of any cell stands for all within `corners`.
     pub cell: Cell,
-    /// The top left and bottom right cells of its bounding box, both included.
+    /// The top left and bottom right cells whose centres lie in its bounding box, cut to the map.
+    /// Along an axis with no such centre, both are the cell in the middle.
     pub corners: (Cell, Cell),
     /// How many agents it holds, if the map says.
     pub capacity: Option<u32>,

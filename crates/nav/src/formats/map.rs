@@ -3,28 +3,50 @@
 use std::io;
 use std::path::Path;
 
-use super::error::{ReadCause, ReadError};
-use super::files::Load;
+use super::ascii::{moving_ai, plain};
+use super::input::{ReadCause, ReadError, files, text};
 use super::level::Level;
 use super::options::MapOptions;
-use super::{files, moving_ai, plain, text};
-use crate::Grid;
+use crate::grid::Grid;
 
 /// Reads a Moving AI map, a plain text grid or, with the feature `tiled`, a `.tmx` or `.tmj`
 /// file with its tilesets, templates and project.
 ///
+/// `<` or `{` begins a Tiled file, a first word with `.` or `#` begins a plain grid, and anything
+/// else is a Moving AI header. A file named `.tmx`, `.tmj` or `.json` must be a Tiled file. `file`
+/// may be a pipe. Those that it names must be regular files, and may be anywhere; to confine them,
+/// use [`parse_map`]. Tiled files may nest 64 deep, and JSON from before Tiled 1.2 is read too.
+///
+/// # What blocks in a Tiled map
+/// - A collision layer has a true `collides`, or is named `collision` or `collider`. Plurals,
+///   letter case, numbers and words such as `layer` make no difference. A group's layers do as it
+///   does, unless they say otherwise. Hidden things count. Text and markers never block.
+/// - A true property or a class named `blocked`, `blocking`, `collidable`, `collide`, `collider`,
+///   `collision`, `impassable`, `obstacle`, `solid` or `wall` counts as a true `collides`, and so
+///   does a false `walkable` or `passable`. Only `collides` itself can say no.
+/// - What is set on an object or its template wins. Otherwise a no from the layer or the tile wins.
+/// - An object inherits from its template, its tile and its class. A tile inherits from its class,
+///   and `collides` also from its tileset. `collides` may be a member of a class property.
+/// - A faulty `collides`, `cost` or `capacity` is an error only where it would have an effect.
+///
+/// # Which cells it takes
+/// - Shapes lie where Tiled draws them, with rotations and offsets. What is off the map is dropped.
+/// - A shape takes the cells whose centres it covers or, if there are none, those that it crosses.
+///   So draw a long, thin, slanting wall as a polyline. A fence exactly between two cells takes the
+///   one below or to the right.
+/// - A tile's collision shapes flip, turn and stretch with it. Those under a pixel are ignored.
+/// - With no shapes, a tile that fits a cell of a tile layer takes the cell under its centre. A
+///   larger one or a tile object takes the cells under its image, by the tileset's drawing offset,
+///   render size, fill mode and object alignment. On an isometric map it takes the cell at the foot
+///   of its image, or more if it is a stretched object.
+/// - A marker is placed as a wall is, but a tile counts by its image and a polyline as a polygon.
+/// - An infinite map becomes the smallest rectangle around all its chunks.
+///
 /// # Errors
 /// As [`parse_map`], or if the file cannot be read.
 pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, ReadError> {
-    let file = file.as_ref();
-    let bytes = files::read(file)?;
-    let text = text::decode(&bytes, file)?;
-    #[cfg(feature = "tiled")]
-    if is_tiled(&text, file) && options.project.is_none() {
-        let options = MapOptions { project: super::tiled::find_project(file), ..options.clone() };
-        return parse_level(&text, file, &options, &mut files::read_named);
-    }
-    parse_level(&text, file, options, &mut files::read_named)
+    let options = MapOptions { finds_project: true, ..options.clone() };
+    parse_map(&files::read(file.as_ref())?, file, &options, files::read_named)
 }
 
 /// As [`read_map`], for a game that keeps its assets outside the file system.
@@ -43,27 +65,19 @@ pub fn read_map(file: impl AsRef<Path>, options: &MapOptions) -> Result<Level, R
 /// # Errors
 /// Reports the first fault with its file and line. The size is checked before the grid is
 /// allocated.
+#[cfg_attr(not(feature = "tiled"), expect(unused_variables, unused_mut))]
 pub fn parse_map(
     bytes: &[u8],
     file: impl AsRef<Path>,
     options: &MapOptions,
     mut load: impl FnMut(&Path) -> io::Result<Vec<u8>>,
 ) -> Result<Level, ReadError> {
-    parse_level(&text::decode(bytes, file.as_ref())?, file.as_ref(), options, &mut load)
-}
-
-#[cfg_attr(not(feature = "tiled"), expect(unused_variables))]
-fn parse_level(
-    text: &str,
-    file: &Path,
-    options: &MapOptions,
-    load: Load,
-) -> Result<Level, ReadError> {
+    let (file, text) = (file.as_ref(), &*text::decode(bytes, file.as_ref())?);
     if is_tiled(text, file) {
         #[cfg(feature = "tiled")]
-        return super::tiled::parse(text, file, options, load);
+        return super::tiled::parse(text, file, options, &mut load);
         #[cfg(not(feature = "tiled"))]
-        return Err(ReadCause::Tiled(super::tiled_fault::TiledFault::FeatureOff).in_file(file));
+        return Err(ReadCause::Tiled(super::input::TiledFault::FeatureOff).in_file(file));
     }
     let level = parse_text(text, file)?;
     if !options.collision_layers.is_empty() {
@@ -76,6 +90,7 @@ fn parse_level(
 ///
 /// In the first, `.`, `G` and `S` are open, and `@`, `O`, `T` and `W` block; [`parse_map`] also
 /// gives the water. The second has no header, and only `.` for an open cell and `#` for a wall.
+/// Header lines may come in any order and letter case, and `type` may be left out.
 ///
 /// ```
 /// # use throng_nav::{Cell, parse_grid};

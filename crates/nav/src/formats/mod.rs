@@ -1,25 +1,20 @@
-//! Readers for map and scenario files.
+//! Readers for map and scenario files. From the bottom up: `level` and `options`, `input`, `ascii`
+//! and `tiled`, and then `map` and `scenarios`.
 
-mod dynamic;
-mod error;
-mod files;
+mod ascii;
+mod input;
 mod level;
 mod map;
-mod moving_ai;
 mod options;
-mod patches;
-mod plain;
-mod rows;
-mod scenario;
-mod text;
+mod scenarios;
 #[cfg(feature = "tiled")]
 mod tiled;
-mod tiled_fault;
 
-pub use dynamic::{DynamicCommand, DynamicScenario, parse_dynamic_scenario, read_dynamic_scenario};
-pub use error::{ReadCause, ReadError};
+pub use input::{ReadCause, ReadError, TiledFault};
 pub use level::{Level, Marker, MarkerClass};
 pub use map::{parse_grid, parse_map, read_map};
 pub use options::MapOptions;
-pub use scenario::{ScenarioRow, parse_scenario, read_scenario};
-pub use tiled_fault::TiledFault;
+pub use scenarios::{
+    DynamicCommand, DynamicScenario, ScenarioRow, parse_dynamic_scenario, parse_scenario,
+    read_dynamic_scenario, read_scenario,
+};

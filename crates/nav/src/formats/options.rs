@@ -5,8 +5,10 @@ use std::path::PathBuf;
 /// Choices for [`read_map`](crate::read_map) and [`parse_map`](crate::parse_map).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MapOptions {
-    pub(super) collision_layers: Vec<String>,
-    pub(super) project: Option<PathBuf>,
+    pub(crate) collision_layers: Vec<String>,
+    pub(crate) project: Option<PathBuf>,
+    /// Whether to look for a project in the file system if none is named.
+    pub(crate) finds_project: bool,
 }
 
 impl MapOptions {
@@ -20,7 +22,8 @@ impl MapOptions {
     }
 
     /// Takes the default values of custom classes from this `.tiled-project` file. Without it,
-    /// `read_map` uses the nearest one in or above the map's folder, and `parse_map` none.
+    /// `read_map` uses the nearest one in or above the map's folder, the first by name if there are
+    /// several, and `parse_map` uses none.
     #[must_use]
     pub fn project(mut self, file: impl Into<PathBuf>) -> Self {
         self.project = Some(file.into());

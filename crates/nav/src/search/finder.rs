@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use super::direct::{cheapest_direct_path, direct_path};
-use super::goal::{Goal, GoalSet};
-use super::jump::JumpSearch;
-use super::scan::corner_count;
-use super::weighted::WeightedSearch;
-use super::work::{self, Work};
-use crate::path::octile_legs;
-use crate::{Cell, Grid, Leg, NavMap, NoPath, Path};
+use super::algorithms::{
+    Budget, Goal, GoalSet, JumpSearch, WeightedSearch, direct, jump_point_count, work,
+};
+use super::path::{NoPath, Path};
+use crate::geometry::{Cell, Leg, octile_legs};
+use crate::grid::Grid;
+use crate::map::NavMap;
 
 /// Caps the reservation at about 160 MB of address space, of which a search touches only
 /// what it uses.
@@ -48,10 +47,11 @@ impl PathFinder {
     ///
     /// [`PathFinder::find`] then never allocates on that map, unless a single search reaches
     /// more than two million corners of walls. On an edited, a weighted or any other map the
-    /// finder works just as well, and grows to fit its largest search.
+    /// finder works just as well, and grows to fit its largest search. It reserves 80 to 100 bytes
+    /// a corner. A search on weighted ground takes 8 bytes for each cell reached, and its queue.
     pub fn new(map: &NavMap) -> Self {
-        // A node is the start, the goal or a corner, and adds two legs to a path at most.
-        Self::with_capacity((corner_count(map.grid()) + 2).min(MAX_RESERVED_NODES))
+        // A node is the start, the goal or a jump point, and adds at most two legs to a path.
+        Self::with_capacity((jump_point_count(map.grid()) + 2).min(MAX_RESERVED_NODES))
     }
 
     fn with_capacity(node_count: usize) -> Self {
@@ -71,7 +71,7 @@ impl PathFinder {
     /// # Errors
     /// Says why there is no path, without searching.
     pub fn find(&mut self, map: &NavMap, start: Cell, goal: Cell) -> Result<Path<'_>, NoPath> {
-        let path = self.answer(map, start, goal, Work::UNLIMITED)?;
+        let path = self.answer(map, start, goal, Budget::UNLIMITED)?;
         Ok(path.expect("a search without a limit joins any two cells of one region"))
     }
 
@@ -100,7 +100,7 @@ impl PathFinder {
         goal: Cell,
         max_work: u32,
     ) -> Result<Option<Path<'_>>, NoPath> {
-        self.answer(map, start, goal, Work::within(max_work))
+        self.answer(map, start, goal, Budget::within(max_work))
     }
 
     /// The one of `goals` that is nearest on foot, as its first index, and a cheapest path to it.
@@ -130,19 +130,19 @@ impl PathFinder {
         goals: &[Cell],
         max_work: u32,
     ) -> Result<Option<(usize, Path<'_>)>, NoPath> {
-        let (grid, mut work) = (map.grid(), Work::within(max_work));
+        let (grid, mut work) = (map.grid(), Budget::within(max_work));
         self.work = 0;
         let region = map.region_of(start).ok_or(NoPath::Blocked)?;
         work.spend(goals.len() as u64 * work::GOAL);
         self.work = work.units();
-        if work.is_overdrawn() {
+        if work.is_exceeded() {
             return Ok(None);
         }
         let reachable = || goals.iter().copied().filter(|&it| map.region_of(it) == Some(region));
         let closest = reachable().min_by_key(|&it| start.octile_cost(it));
         let closest = closest.ok_or(NoPath::Unreachable)?;
         let index_of = |goal| goals.iter().position(|&it| it == goal).expect("it is one of them");
-        // With a surcharge, a goal that is further on open ground may be cheaper.
+        // With an extra cost, a goal that is further on open ground may be cheaper.
         if let Some((legs, 0)) = direct(grid, start, closest) {
             return Ok(Some((index_of(closest), self.keep_direct(legs, 0))));
         }
@@ -169,15 +169,15 @@ impl PathFinder {
         map: &NavMap,
         start: Cell,
         goal: Cell,
-        work: Work,
+        work: Budget,
     ) -> Result<Option<Path<'_>>, NoPath> {
         let (grid, regions) = (map.grid(), map.regions());
         self.work = 0;
         if !grid.is_open(start) || !grid.is_open(goal) {
             return Err(NoPath::Blocked);
         }
-        if let Some((legs, surcharge)) = direct(grid, start, goal) {
-            return Ok(Some(self.keep_direct(legs, surcharge)));
+        if let Some((legs, extra_cost)) = direct(grid, start, goal) {
+            return Ok(Some(self.keep_direct(legs, extra_cost)));
         }
         if regions.of_open_cell(start) != regions.of_open_cell(goal) {
             return Err(NoPath::Unreachable);
@@ -190,12 +190,12 @@ impl PathFinder {
     }
 
     #[inline(always)]
-    fn keep_direct(&mut self, legs: [Leg; 2], surcharge: u64) -> Path<'_> {
+    fn keep_direct(&mut self, legs: [Leg; 2], extra_cost: u64) -> Path<'_> {
         self.direct_legs = legs;
         // Slicing off the empty legs costs no unpredictable branch, as pushing would.
         let first = usize::from(legs[0].steps == 0);
         let end = 1 + usize::from(legs[1].steps != 0);
-        Path { legs: &self.direct_legs[first..end], surcharge }
+        Path { legs: &self.direct_legs[first..end], extra_cost }
     }
 
     /// Fills `searched_legs`, and returns the goal that they lead to.
@@ -205,7 +205,7 @@ impl PathFinder {
         grid: &Grid,
         (start, goal): (Cell, impl Goal),
         shortest: u32,
-        mut work: Work,
+        mut work: Budget,
     ) -> Option<Cell> {
         self.searched_legs.clear();
         let found = if grid.is_uniform() {
@@ -217,16 +217,7 @@ impl PathFinder {
         };
         self.work = work.units();
         self.searched_legs.reverse();
-        found.ok().filter(|_| !work.is_overdrawn())
-    }
-}
-
-#[inline(always)]
-fn direct(grid: &Grid, start: Cell, goal: Cell) -> Option<([Leg; 2], u64)> {
-    if grid.is_uniform() {
-        direct_path(grid, start, goal).map(|legs| (legs, 0))
-    } else {
-        cheapest_direct_path(grid, start, goal)
+        found.ok().filter(|_| !work.is_exceeded())
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::PathSearch;
-use super::jump::{Jump, JumpSearch};
-use super::resumable::{Algorithm, Progress};
-use crate::hashing::{bits, write};
+use super::algorithms::{Jump, JumpSearch};
+use super::resumable::{Algorithm, PathSearch, Progress};
+use crate::geometry::{bits, write};
 
 impl Hash for PathSearch {
     fn hash<H: Hasher>(&self, state: &mut H) {

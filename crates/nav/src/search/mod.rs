@@ -1,17 +1,14 @@
-//! Optimal paths to a cell, or to the nearest of several.
+//! Optimal paths to a cell, or to the nearest of several: at once by the `finder`, or by a
+//! `resumable` search.
 
-mod direct;
+mod algorithms;
 mod finder;
-mod frontier;
-mod goal;
 mod hashing;
-mod jump;
+mod path;
 mod resumable;
-mod scan;
 #[cfg(feature = "serde")]
 mod serialized;
-mod weighted;
-mod work;
 
 pub use finder::PathFinder;
+pub use path::{NoPath, Path};
 pub use resumable::PathSearch;

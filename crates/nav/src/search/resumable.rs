@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::goal::{Goal, GoalSet};
-use super::jump::JumpSearch;
-use super::weighted::WeightedSearch;
-use super::work::{Halt, Work};
-use crate::{Cell, Grid, Leg, NavMap, NoPath, Path};
+use super::algorithms::{Budget, Goal, GoalSet, Halt, JumpSearch, WeightedSearch};
+use super::path::{NoPath, Path};
+use crate::geometry::{Cell, Leg};
+use crate::grid::Grid;
+use crate::map::NavMap;
 
 /// One search for a path to the nearest of some goals, which stops when its work runs out and goes
 /// on in the next call.
@@ -63,7 +63,7 @@ impl PathSearch {
     ///
     /// The map may be edited between calls. The path is legal on the map as it is now, but may miss
     /// a way that has opened meanwhile. If it has been cut, the search begins again. If that happens
-    /// twice, the path ends at the cut, so that no stream of edits keeps a walker standing.
+    /// twice, the path ends at the cut, so that no stream of edits keeps an agent standing.
     ///
     /// # Errors
     /// [`NoPath::Blocked`] if the start is blocked, and [`NoPath::Unreachable`] if no goal is left.
@@ -72,7 +72,7 @@ impl PathSearch {
         map: &NavMap,
         max_work: u32,
     ) -> Result<Option<(Cell, Path<'_>)>, NoPath> {
-        let (grid, mut work) = (map.grid(), Work::within(max_work));
+        let (grid, mut work) = (map.grid(), Budget::within(max_work));
         self.work = 0;
         let region = map.region_of(self.start).ok_or(NoPath::Blocked)?;
         if self.goals.cells().iter().all(|&goal| map.region_of(goal) != Some(region)) {
@@ -101,7 +101,7 @@ impl PathSearch {
         self.work
     }
 
-    fn run(&mut self, grid: &Grid, work: &mut Work) -> Result<Cell, Halt> {
+    fn run(&mut self, grid: &Grid, work: &mut Budget) -> Result<Cell, Halt> {
         let Self { start, goals, progress, legs, .. } = self;
         progress.take_if(|progress| !progress.suits(grid));
         let progress = progress.get_or_insert_with(|| Progress::begin(grid, *start, goals, work));
@@ -133,7 +133,7 @@ impl PathSearch {
 }
 
 impl Progress {
-    fn begin(grid: &Grid, start: Cell, goals: &GoalSet, work: &mut Work) -> Self {
+    fn begin(grid: &Grid, start: Cell, goals: &GoalSet, work: &mut Budget) -> Self {
         let algorithm = if grid.is_uniform() {
             let shortest = goals.cells().iter().map(|&goal| start.octile_cost(goal)).min();
             let mut search = JumpSearch::with_capacity(0);
@@ -157,7 +157,7 @@ impl Progress {
         &mut self,
         grid: &Grid,
         goal: impl Goal,
-        work: &mut Work,
+        work: &mut Budget,
         legs: &mut Vec<Leg>,
     ) -> Result<Cell, Halt> {
         match &mut self.algorithm {

@@ -3,13 +3,11 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::PathSearch;
-use super::frontier::{Frontier, Node};
-use super::goal::{Goal, GoalSet};
-use super::jump::{Jump, JumpSearch};
-use super::resumable::{Algorithm, Progress};
-use super::weighted::WeightedSearch;
-use crate::{Cell, Grid};
+use super::algorithms::frontier::{Frontier, Node};
+use super::algorithms::{Goal, GoalSet, Jump, JumpSearch, WeightedSearch};
+use super::resumable::{Algorithm, PathSearch, Progress};
+use crate::geometry::Cell;
+use crate::grid::Grid;
 
 /// More than a step of the greatest cost into every cell of the largest map.
 const MAX_COST: u64 = 1 << 48;

@@ -3,8 +3,7 @@
 use std::array;
 
 use super::quadtree::BATCH;
-use crate::Cell;
-use crate::rectangle::Rectangle;
+use crate::geometry::{Cell, Rectangle};
 
 pub(super) trait Area: Copy {
     /// The smallest rectangle around the area.

@@ -3,8 +3,7 @@
 //! A code grows with x and with y, so every cell of a rectangle has a code between those of its
 //! top left and bottom right corners.
 
-use crate::Cell;
-use crate::rectangle::Rectangle;
+use crate::geometry::{Cell, Rectangle};
 
 const X_BITS: u32 = 0x5555_5555;
 const Y_BITS: u32 = !X_BITS;
@@ -25,14 +24,9 @@ impl Cell {
     /// results. Merge the results of several trees by it.
     #[inline]
     pub fn morton_code(self) -> u32 {
-        encode(self)
+        let spread = |at: u16| SPREAD[usize::from(at >> 8)] << 16 | SPREAD[usize::from(at & 0xff)];
+        spread(self.x) | spread(self.y) << 1
     }
-}
-
-#[inline]
-pub(super) fn encode(cell: Cell) -> u32 {
-    let spread = |at: u16| SPREAD[usize::from(at >> 8)] << 16 | SPREAD[usize::from(at & 0xff)];
-    spread(cell.x) | spread(cell.y) << 1
 }
 
 #[inline]
@@ -54,16 +48,16 @@ pub(super) fn axis_of(bit: u32) -> u32 {
 }
 
 /// A rectangle, given by the codes of its top left and bottom right cells.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Corners {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MortonBox {
     pub min: u32,
     pub max: u32,
 }
 
-impl Corners {
+impl MortonBox {
     #[inline]
     pub fn of(rectangle: Rectangle) -> Self {
-        Self { min: encode(rectangle.min), max: encode(rectangle.max) }
+        Self { min: rectangle.min.morton_code(), max: rectangle.max.morton_code() }
     }
 
     #[inline]

@@ -1,12 +1,9 @@
 //! The items nearest to a cell.
 
-use super::Quadtree;
 use super::area::{Area, Disc, distance_squared};
-use super::morton;
-use super::quadtree::{Run, RunKind};
+use super::quadtree::{Quadtree, Run, RunKind};
 use super::walk::Walk;
-use crate::Cell;
-use crate::rectangle::Rectangle;
+use crate::geometry::{Cell, Rectangle};
 
 /// An item that [`Quadtree::nearest`] found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +26,14 @@ impl<T> Neighbour<T> {
 
 impl<T: Copy> Quadtree<T> {
     /// Fills `found` with the nearest items that are at most `max_radius` from `center` and pass
-    /// `filter`, and returns how many it found. Slots that are left over become `None`.
+    /// `filter`, and returns how many it found. Elements that are left over become `None`.
     ///
     /// The nearest comes first. Ties go by Morton order and then by the order in which the items
     /// were given. `filter` is asked at most once about an item, and only if that item beats one
     /// found so far or there is still room.
     ///
-    /// Each find shifts the worse ones along, so this suits up to some hundreds of slots.
+    /// Each find shifts the worse ones along, so this suits up to some hundreds of results. If
+    /// `filter` refuses nearly everything, it reads every item within `max_radius`.
     ///
     /// ```
     /// # use throng_nav::{Cell, Quadtree};
@@ -57,21 +55,21 @@ impl<T: Copy> Quadtree<T> {
         let whole = self.clip(Disc { center, radius: max_radius }.bounds());
         let Some(whole) = whole.filter(|_| !found.is_empty()) else { return 0 };
 
-        let bar = (u64::from(max_radius).pow(2), u32::MAX);
-        let mut shortlist = Shortlist { slots: found, len: 0, bar };
-        let towards = morton::encode(center);
+        let rank_to_beat = (u64::from(max_radius).pow(2), u32::MAX);
+        let mut best = Best { items: found, len: 0, rank_to_beat };
+        let towards = center.morton_code();
         let mut walk = Walk::new(whole);
         loop {
-            if gap_squared(center, walk.part.rectangle()) <= shortlist.bar.0 {
+            if gap_squared(center, walk.part.rectangle()) <= best.rank_to_beat.0 {
                 let run = self.run_of(walk.part);
                 if run.kind == RunKind::Long {
                     walk.descend(towards);
                     continue;
                 }
-                self.consider(run, center, &mut filter, &mut shortlist);
+                self.consider(run, center, &mut filter, &mut best);
             }
             if !walk.advance() {
-                return shortlist.len;
+                return best.len;
             }
         }
     }
@@ -81,18 +79,18 @@ impl<T: Copy> Quadtree<T> {
         run: Run,
         center: Cell,
         filter: &mut impl FnMut(Cell, T) -> bool,
-        shortlist: &mut Shortlist<T>,
+        best: &mut Best<T>,
     ) {
         for index in run.indices {
             let (cell, value) = self.item(index);
             let distance_squared = distance_squared(center, cell);
             let candidate = Neighbour { cell, value, distance_squared, index: index as u32 };
-            if candidate.rank() < shortlist.bar {
+            if candidate.rank() < best.rank_to_beat {
                 if filter(cell, value) {
-                    shortlist.insert(candidate);
+                    best.insert(candidate);
                 }
             } else if run.kind != RunKind::Short {
-                // The rest of a pile are as far away, and lose the tie.
+                // The rest of this cell's items are as far away, and lose the tie.
                 return;
             }
         }
@@ -100,24 +98,24 @@ impl<T: Copy> Quadtree<T> {
 }
 
 /// The best items so far, in order.
-struct Shortlist<'a, T> {
-    slots: &'a mut [Option<Neighbour<T>>],
+struct Best<'a, T> {
+    items: &'a mut [Option<Neighbour<T>>],
     len: usize,
-    /// The rank that a newcomer has to beat.
-    bar: (u64, u32),
+    /// The rank that a new item has to beat.
+    rank_to_beat: (u64, u32),
 }
 
-impl<T: Copy> Shortlist<'_, T> {
-    fn insert(&mut self, newcomer: Neighbour<T>) {
-        self.len = self.slots.len().min(self.len + 1);
+impl<T: Copy> Best<'_, T> {
+    fn insert(&mut self, item: Neighbour<T>) {
+        self.len = self.items.len().min(self.len + 1);
         let mut place = self.len - 1;
-        while place > 0 && self.slots[place - 1].is_some_and(|it| it.rank() > newcomer.rank()) {
-            self.slots[place] = self.slots[place - 1];
+        while place > 0 && self.items[place - 1].is_some_and(|it| it.rank() > item.rank()) {
+            self.items[place] = self.items[place - 1];
             place -= 1;
         }
-        self.slots[place] = Some(newcomer);
-        if let Some(Some(worst)) = self.slots.last() {
-            self.bar = worst.rank();
+        self.items[place] = Some(item);
+        if let Some(Some(worst)) = self.items.last() {
+            self.rank_to_beat = worst.rank();
         }
     }
 }

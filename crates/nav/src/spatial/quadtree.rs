@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::{fmt, iter, mem};
 
-use super::morton::{self, Corners};
+use super::morton::{self, MortonBox};
 use super::radix_sort::{counts_to_starts, sort_by_code};
-use crate::Cell;
-use crate::rectangle::Rectangle;
+use crate::geometry::{Cell, Rectangle};
 
 /// How many items a query tests in one go, rather than split their node further.
 pub(super) const BATCH: usize = 32;
@@ -16,7 +15,8 @@ pub(super) const BATCH: usize = 32;
 ///
 /// Results come in Morton order, and those on one cell in the order in which they were given.
 /// Morton order takes the quarters of a square in reading order, and so on within each quarter.
-/// Queries never allocate, and any number of threads can run them at once.
+/// Queries never allocate, and any number of threads can run them at once. They slow down if an
+/// item lies far from the rest, or if the items lie across a large power of two such as 32,768.
 ///
 /// ```
 /// # use throng_nav::{Cell, Quadtree};
@@ -35,7 +35,7 @@ pub struct Quadtree<T> {
     columns: Vec<u16>,
     rows: Vec<u16>,
     /// The smallest rectangle around the items.
-    bounds: Corners,
+    bounds: MortonBox,
     /// Where each bucket of `bounds` starts in `entries`, and then where the last one ends.
     starts: Vec<u32>,
     /// A bucket holds the codes that differ only in this many low bits.
@@ -54,7 +54,7 @@ pub(super) enum RunKind {
     /// At most [`BATCH`] entries.
     Short,
     /// More, all on this cell.
-    Pile(Cell),
+    OneCell(Cell),
     /// More, on several cells.
     Long,
 }
@@ -66,7 +66,7 @@ impl<T: Copy> Quadtree<T> {
             entries: Vec::new(),
             columns: Vec::new(),
             rows: Vec::new(),
-            bounds: Corners { min: 0, max: 0 },
+            bounds: MortonBox { min: 0, max: 0 },
             starts: Vec::new(),
             bucket_bits: 0,
             spare: Vec::new(),
@@ -84,7 +84,7 @@ impl<T: Copy> Quadtree<T> {
         // The old contents stay whole until `items`, which may panic, has run out.
         let incoming = &mut self.spare;
         incoming.clear();
-        items.into_iter().for_each(|(cell, value)| incoming.push((morton::encode(cell), value)));
+        items.into_iter().for_each(|(cell, value)| incoming.push((cell.morton_code(), value)));
         assert!(u32::try_from(incoming.len()).is_ok(), "a quadtree holds at most 2^32 - 1 items");
 
         mem::swap(&mut self.entries, &mut self.spare);
@@ -92,7 +92,7 @@ impl<T: Copy> Quadtree<T> {
         let (left, right) = fill_axis(&mut self.columns, &self.entries, |cell| cell.x);
         let (top, bottom) = fill_axis(&mut self.rows, &self.entries, |cell| cell.y);
         let bounds = Rectangle { min: Cell::new(left, top), max: Cell::new(right, bottom) };
-        self.bounds = Corners::of(bounds);
+        self.bounds = MortonBox::of(bounds);
         self.fill_starts();
     }
 
@@ -134,8 +134,8 @@ impl<T: Copy> Quadtree<T> {
 
     /// The part of `rectangle` in which there can be items.
     #[inline]
-    pub(super) fn clip(&self, rectangle: Rectangle) -> Option<Corners> {
-        let clipped = Corners::of(rectangle).intersection(self.bounds);
+    pub(super) fn clip(&self, rectangle: Rectangle) -> Option<MortonBox> {
+        let clipped = MortonBox::of(rectangle).intersection(self.bounds);
         (!clipped.is_empty() && !self.is_empty()).then_some(clipped)
     }
 
@@ -144,7 +144,7 @@ impl<T: Copy> Quadtree<T> {
     /// The two halves of a part with a long run never share an entry: they lie in different
     /// buckets, or else in one crowded bucket, where runs are exact.
     #[inline]
-    pub(super) fn run_of(&self, part: Corners) -> Run {
+    pub(super) fn run_of(&self, part: MortonBox) -> Run {
         let (first, last) = (self.bucket(part.min), self.bucket(part.max));
         let mut indices = self.starts[first] as usize..self.starts[last + 1] as usize;
         if indices.end - indices.start <= BATCH {
@@ -156,14 +156,14 @@ impl<T: Copy> Quadtree<T> {
         let kind = if indices.len() <= BATCH {
             RunKind::Short
         } else if self.entries[indices.start].0 == self.entries[indices.end - 1].0 {
-            RunKind::Pile(self.item(indices.start).0)
+            RunKind::OneCell(self.item(indices.start).0)
         } else {
             RunKind::Long
         };
         Run { indices, kind }
     }
 
-    fn narrow(&self, indices: Range<usize>, part: Corners) -> Range<usize> {
+    fn narrow(&self, indices: Range<usize>, part: MortonBox) -> Range<usize> {
         let start = indices.start;
         let entries = &self.entries[indices];
         start + entries.partition_point(|entry| entry.0 < part.min)

@@ -2,8 +2,8 @@
 
 use std::{cell, iter};
 
-use super::Quadtree;
-use crate::Cell;
+use super::quadtree::Quadtree;
+use crate::geometry::Cell;
 
 thread_local!(static READS: cell::Cell<usize> = const { cell::Cell::new(0) });
 

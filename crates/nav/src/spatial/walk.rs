@@ -3,20 +3,20 @@
 //! A node is the set of codes with a given prefix. Each step down fixes one more bit, so it halves
 //! the node along one axis, and the way back up fits in one word: the walk needs no stack.
 
-use super::morton::{self, Corners};
+use super::morton::{self, MortonBox};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Walk {
-    whole: Corners,
+    whole: MortonBox,
     /// What `whole` covers of the current node. It is never empty.
-    pub part: Corners,
+    pub part: MortonBox,
     /// The bits at which a node was split and has a half still to visit.
     forks: u32,
 }
 
 impl Walk {
     #[inline]
-    pub fn new(whole: Corners) -> Self {
+    pub fn new(whole: MortonBox) -> Self {
         Self { whole, part: whole, forks: 0 }
     }
 
@@ -24,7 +24,7 @@ impl Walk {
     /// cell with the code `towards`. Always going towards 0 gives Morton order.
     #[inline]
     pub fn descend(&mut self, towards: u32) {
-        let Corners { min, max } = self.part;
+        let MortonBox { min, max } = self.part;
         let bit = (min ^ max).ilog2();
         self.forks |= 1 << bit;
         let axis = morton::axis_of(bit);
@@ -47,7 +47,7 @@ impl Walk {
         self.forks ^= fork;
         let (sibling, finer) = (self.part.min ^ fork, fork - 1);
         self.part =
-            self.whole.intersection(Corners { min: sibling & !finer, max: sibling | finer });
+            self.whole.intersection(MortonBox { min: sibling & !finer, max: sibling | finer });
         true
     }
 }

@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use super::Quadtree;
 use super::area::{Area, Disc};
-use super::quadtree::{BATCH, RunKind};
+use super::quadtree::{BATCH, Quadtree, RunKind};
 use super::walk::Walk;
-use crate::Cell;
-use crate::rectangle::Rectangle;
+use crate::geometry::{Cell, Rectangle};
 
 impl<T: Copy> Quadtree<T> {
     /// The items at most `radius` from `center` in a straight line, in Morton order and then in the
@@ -56,7 +54,7 @@ impl<'a, T: Copy, A: Area> Within<'a, T, A> {
         Self { tree, area, walk, untested: 0..0, hits: 0, batch_start: 0 }
     }
 
-    /// The next entries worth testing: a few, or a pile that is in the area.
+    /// The next entries worth testing: a few, or many on one cell of the area.
     #[inline]
     fn next_run(&mut self) -> Option<Range<usize>> {
         let walk = self.walk.as_mut()?;
@@ -64,8 +62,8 @@ impl<'a, T: Copy, A: Area> Within<'a, T, A> {
             let run = self.tree.run_of(walk.part);
             match run.kind {
                 RunKind::Long => walk.descend(0),
-                RunKind::Pile(cell) if !self.area.contains(cell) => break 0..0,
-                RunKind::Pile(_) | RunKind::Short => break run.indices,
+                RunKind::OneCell(cell) if !self.area.contains(cell) => break 0..0,
+                RunKind::OneCell(_) | RunKind::Short => break run.indices,
             }
         };
         if !walk.advance() {

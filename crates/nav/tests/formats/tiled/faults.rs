@@ -44,6 +44,16 @@ fn broken_syntax_is_reported_with_its_line() {
 }
 
 #[test]
+fn a_message_is_the_same_with_any_line_ends() {
+    for end in ["\n", "\r\n", "\r"] {
+        let check = |map: &str, expected| check_error(&map.replace('\n', end), expected);
+        check("{\n\"layers\":[\n", "a:3: malformed Tiled file: EOF while parsing a list");
+        let layer = "<layer width='4' height='3'><data>\n1\n1</data></layer>";
+        check(&tmx(layer), "a:3: the tile is `1\\n1`");
+    }
+}
+
+#[test]
 fn nesting_has_a_limit_and_never_overflows_the_stack() {
     let nest = |depth, open: &str, close: &str| open.repeat(depth) + &close.repeat(depth);
     let deepest = nest(64, "<group>", "</group>") + "<objectgroup name='collision'/>";

@@ -1,0 +1,7 @@
+//! Maps with a letter for each cell.
+
+pub(crate) mod moving_ai;
+pub(crate) mod plain;
+mod rows;
+
+pub(crate) use moving_ai::parse_header;

@@ -1,0 +1,11 @@
+//! From a file to numbered lines, and the errors that name them.
+
+mod error;
+pub(crate) mod files;
+pub(crate) mod text;
+mod tiled_fault;
+
+pub(crate) use error::excerpt;
+pub use error::{ReadCause, ReadError};
+pub(crate) use text::Line;
+pub use tiled_fault::TiledFault;

@@ -1,0 +1,58 @@
+//! Counting the work of a search, in place of time.
+//!
+//! The weights are in eighths of a unit, and a unit is about the time that a flow field takes
+//! to settle one cell.
+
+const EIGHTHS: u64 = 8;
+
+/// Looking at one window of a row or a column.
+pub(crate) const SCAN: u64 = 2;
+/// Queueing a jump point, and taking it off again.
+pub(crate) const JUMP_POINT: u64 = 24;
+/// Trying all steps from a cell of weighted ground.
+pub(crate) const CELL: u64 = 40;
+/// Reading one of several goals.
+pub(crate) const GOAL: u64 = 1;
+/// Sorting it into a set.
+pub(crate) const SORTED_GOAL: u64 = 4;
+
+/// Why a search stopped short of a goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Halt {
+    OutOfWork,
+    /// Nothing is left to look at. Within one region, that takes an edit during the search.
+    Exhausted,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    spent: u64,
+    limit: u64,
+}
+
+impl Budget {
+    pub const UNLIMITED: Self = Self { spent: 0, limit: u64::MAX };
+
+    pub fn within(units: u32) -> Self {
+        Self { spent: 0, limit: u64::from(units) * EIGHTHS }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, eighths: u64) {
+        self.spent += eighths;
+    }
+
+    #[inline]
+    pub fn is_exceeded(self) -> bool {
+        self.spent > self.limit
+    }
+
+    #[inline]
+    pub fn is_used_up(self) -> bool {
+        self.spent >= self.limit
+    }
+
+    pub fn units(self) -> u32 {
+        self.spent.min(self.limit).div_ceil(EIGHTHS).try_into().unwrap_or(u32::MAX)
+    }
+}
