@@ -10,8 +10,7 @@
 //! use npc_sim::htn::Primitive;
 //! use npc_sim::nav::{Cell, Grid};
 //! use npc_sim::*;
-//! use throng::prelude::*;
-//!
+//! //!
 //! struct Keep;
 //!
 //! impl Game for Keep {
@@ -44,25 +43,22 @@
 
 use std::sync::Arc;
 
-use throng::World;
-use throng_nav::{Level, NavMap};
+use throng::Schema;
+use throng_nav::Level;
 
-pub use crate::agent::AgentId;
-use crate::agent::{Directory, Nearby, RemovedAgents, SocialZones};
-use crate::behaviour::{Failures, PlanningBacklog};
-use crate::changes::Changes;
-use crate::clock::Clock;
-use crate::events::{BoundedLog, EventLog};
-use crate::game::{Globals, Records};
-pub use crate::pipeline::{SET, add_systems};
-use crate::rules::InstalledRules;
+use crate::actions::{Action, ActionType, Reserve};
+pub use crate::base::AgentId;
+use crate::behaviour::{InstalledRules, Rules};
+use crate::map::Terrain;
+use crate::pipeline::build_registry;
+use crate::prelude::*;
+use crate::presentation::redraw_all;
 use crate::saves::SavedRules;
-pub use crate::saves::{add_to_schema, after_load};
-use crate::sites::{Claims, Queues, Reservations, Sites};
-use crate::space::WorldSpace;
-use crate::terrain::Terrain;
-use crate::unhashed::Unhashed;
-use crate::{Counters, Error, Game, Rules, Settings};
+use crate::saves::format_1;
+use crate::sites::Sites;
+
+/// The set that all of the simulation's systems are in, to order an engine's own against.
+pub const SET: &str = "npc";
 
 /// Puts a simulation with no agents into `world`. Each of the level's markers becomes a site.
 ///
@@ -81,37 +77,58 @@ pub fn install<G: Game>(
         return Err(Error::AlreadyInstalled);
     }
     let terrain = Terrain(Arc::new(NavMap::new(grid)));
-    if terrain.0.open_count() == 0 {
-        return Err(Error::NoOpenCell);
-    }
+    terrain.check_any_open()?;
     markers.iter().try_for_each(|marker| terrain.check_contains(marker.cell))?;
 
+    rules.install(world);
     world.insert_resource(SavedRules::of(&rules));
-    world.insert_resource(InstalledRules(rules));
     world.insert_resource(settings);
     world.insert_resource(Clock::new(settings.ticks_per_second));
     world.insert_resource(terrain);
     world.insert_resource(Sites::of_markers(&markers));
-    world.insert_resource(Globals::<G>(Default::default()));
-    world.insert_resource(Records::<G>(Default::default()));
-    world.insert_resource(EventLog::<G>(Unhashed(BoundedLog::new())));
-    world.insert_resource(Changes::default());
-    world.insert_resource(Claims::default());
-    world.insert_resource(Counters::default());
-    world.insert_resource(RemovedAgents::default());
-    world.insert_resource(Directory::default());
-    world.insert_resource(Nearby::default());
-    world.insert_resource(PlanningBacklog::default());
-    world.insert_resource(Failures::default());
-    world.insert_resource(Queues::default());
-    world.insert_resource(Reservations::default());
-    world.insert_resource(SocialZones::default());
-    world.insert_resource(WorldSpace::default());
-    crate::movement::install(world);
+    build_registry(&rules).initializers.into_iter().for_each(|initialize| initialize(world));
     Ok(())
+}
+
+/// Adds the simulation's systems. The rules must be those that are installed in the world.
+#[must_use]
+pub fn add_systems<G: Game>(schedule: Schedule, rules: &Rules<G>) -> Schedule {
+    // Systems that conflict run in the order of adding, and each reads what an earlier one writes.
+    let systems = build_registry(rules).systems.into_iter();
+    systems.fold(schedule, |schedule, (_, system)| schedule.add(system().in_set(SET)))
+}
+
+/// Adds the simulation's types, the game's actions and its migrations to an engine's schema.
+pub fn add_to_schema<G: Game>(schema: Schema, rules: &Rules<G>) -> Schema {
+    let mut schema = build_registry(rules).saved_types.iter().fold(schema, |it, add| add(it));
+    // The rules have this one only while a domain requests it, but it is not the game's to retire.
+    if rules.action_name(ActionKind::RESERVE).is_none() {
+        schema = ActionType::discard(schema, <Reserve as Action<G>>::NAME);
+    }
+    let changes = rules.schema_changes.iter().chain(&rules.format_1_changes);
+    changes.fold(format_1::add_to_schema::<G>(schema), |schema, change| change(schema))
+}
+
+/// Checks and completes the simulation in a world that `World::load` has filled.
+///
+/// # Errors
+/// Fails as [`Simulation::load`](crate::Simulation::load) does. The world must then not be ticked.
+pub fn after_load<G: Game>(
+    world: &mut World,
+    rules: impl Into<Arc<Rules<G>>>,
+) -> Result<(), LoadError> {
+    let rules = rules.into();
+    rules.install(world);
+    format_1::complete(world);
+    let loaded = build_registry(&rules).load_hooks.iter().try_for_each(|(_, hook)| hook(world));
+    match loaded {
+        Ok(()) => after_restore(world),
+        Err(_) => _ = world.remove_resource::<InstalledRules<G>>(),
+    }
+    loaded
 }
 
 /// Recomputes where agents are drawn. Call it after `World::restore`, and on a fork.
 pub fn after_restore(world: &mut World) {
-    crate::presentation::redraw_all(world);
+    redraw_all(world);
 }

@@ -54,56 +54,58 @@
 
 #![forbid(unsafe_code)]
 
+// The layers, from the bottom up. Each imports only from those before it.
+//
+// base, prelude    ids, the clock, errors, and the trait of plugins
+// map, sites       the grid, and what can be claimed on it
+// agents           who is where, and needs
+// movement         paths, flow fields and walking
+// presentation     where to draw
+// intents          requests in progress, and who gets an agent's body
+// event_log        what the game is told
+// actions          what an intent does
+// behaviour        the rules, sensing and planning
+// claims           who gets a site
+// saves            patches, migrations and format 1
+// pipeline         the list of plugins
+// embed            the simulation in any world
+// simulation       the facade
+
 mod actions;
-mod agent;
+mod agents;
+mod base;
 mod behaviour;
-mod changes;
-mod clock;
-mod counters;
+mod claims;
 pub mod embed;
-mod error;
-mod events;
-mod game;
+mod event_log;
 mod intents;
+mod map;
 mod movement;
-mod on_foot;
 mod pipeline;
+mod prelude;
 mod presentation;
-mod random;
-mod rules;
 mod saves;
-mod settings;
-mod sharing;
 mod simulation;
 mod sites;
-mod situation;
-mod space;
-mod terrain;
-mod unhashed;
 
 pub use actions::{
-    Action, ActionKind, Effects, GoTo, Idle, Progress, Reserve, Sit, Talk, UseObject,
+    Action, Destination, Effects, GoTo, Idle, Person, Progress, Request, Reserve, Sit, Situation,
+    Talk, UseObject,
 };
-pub use agent::{AgeGroup, AgentKind, AgentSpec, Gender, Need};
-pub use behaviour::{Domain, Operator};
-pub use counters::Counters;
-pub use error::Error;
-pub use events::{Event, EventKind};
-pub use game::{Data, Game};
-pub use intents::{
-    Destination, Failure, MAX_ORDERS, Outcome, Priority, Request, RequestId, Slots, Status,
+pub use base::{
+    ActionKind, AgeGroup, AgentKind, AgentSpec, Animation, Budget, Counters, Data, Error,
+    EventKind, Failure, Game, Gender, LoadError, MAX_ORDERS, Need, Outcome, Priority, Random,
+    RequestId, Settings, SiteId, Status,
 };
-pub use presentation::{Animation, Instance};
-pub use random::Random;
-pub use rules::Rules;
-pub use saves::{Format1Migration, LoadError, Migration};
-pub use settings::{Budget, Settings};
+pub use behaviour::{Domain, Operator, Rules};
+pub use event_log::Event;
+pub use intents::Slots;
+pub use presentation::{Instance, Space, UpAxis};
+pub use saves::{Format1Migration, Migration};
 pub use simulation::{
     Agent, Audit, IntentView, PlanView, Simulation, Snapshot, Standalone, SystemTime,
 };
-pub use sites::{Site, SiteChoice, SiteId, SiteKind};
-pub use situation::{Person, Situation};
-pub use space::{Space, UpAxis};
+pub use sites::{Site, SiteChoice, SiteKind};
 pub use throng::{FixedStep, LoadError as UnreadableSave, SaveError, SaveFile};
 pub use throng_htn as htn;
 pub use throng_nav as nav;

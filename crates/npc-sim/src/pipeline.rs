@@ -1,67 +1,51 @@
-//! The systems of a tick, in order.
+//! The plugins that make up the simulation.
 //!
-//! An intent is an entity, so it exists only after the sync point. A tick therefore begins with the
-//! intents of the tick before, and ends with new requests. All other links are events and enable
-//! bits, which act within a tick. An agent that arrives in one tick thus walks again in the next.
+//! To add a system or a kind of state, write a [`Plugin`] beside it, and give that a line below.
 
-use throng::SystemConfig;
-use throng::prelude::*;
+use std::marker::PhantomData;
 
-use crate::{Game, Rules, actions, agent, behaviour, changes, clock, events, intents, movement};
-use crate::{presentation, sharing};
+use crate::actions::ActionsPlugin;
+use crate::agents::AgentsPlugin;
+use crate::behaviour::{BehaviourPlugin, Rules, TaskState};
+use crate::claims::ClaimsPlugin;
+use crate::event_log::EventLogPlugin;
+use crate::intents::IntentsPlugin;
+use crate::map::MapPlugin;
+use crate::movement::MovementPlugin;
+use crate::prelude::*;
+use crate::presentation::PresentationPlugin;
+use crate::saves::PatchPlugin;
+use crate::sites::SitesPlugin;
 
-/// The set that all of the simulation's systems are in, to order an engine's own against.
-pub const SET: &str = "npc";
-
-/// Lists systems under their function's name, without the game's type. Saves hold a system's state
-/// under that name, so a new one needs a `rename` in the schema.
-macro_rules! stages {
-    ($($module:ident::$system:ident $(::<$game:ident>)?),* $(,)?) => {
-        [$($module::$system$(::<$game>)?.named(concat!("npc.", stringify!($system)))),*]
-    };
+/// Joins plugins into one.
+macro_rules! joined {
+    ($last:expr,) => { $last };
+    ($first:expr, $($rest:expr,)+) => { ($first, joined!($($rest,)+)) };
 }
 
-/// Adds the simulation's systems. The rules must be those that are installed in the world.
-#[must_use]
-pub fn add_systems<G: Game>(schedule: Schedule, rules: &Rules<G>) -> Schedule {
-    let before_actions = stages![
-        clock::advance_clock,
-        agent::forget_removed_agents,
-        sharing::follow_moved_sites,
-        movement::avoid_new_walls,
-        agent::update_social_zones,
-        behaviour::wake_resting_agents::<G>,
-        behaviour::sense::<G>,
-        changes::forget_changes,
-        intents::send_bids,
-        intents::receive_bids,
-        intents::arbitrate,
-        movement::pursue,
-        movement::find_paths,
-        movement::run_searches,
-        movement::grow_fields,
-        movement::walk,
-        intents::receive_notices::<G>,
-        actions::run_conversations::<G>,
-    ];
-    let after_actions = stages![
-        behaviour::sense_before_need_changes::<G>,
-        actions::apply_effects::<G>,
-        actions::answer_invitations::<G>,
-        intents::review_intents,
-        behaviour::conclude_requests::<G>,
-        behaviour::sense_after_need_changes::<G>,
-        sharing::settle_claims::<G>,
-        behaviour::plan::<G>,
-        behaviour::start_tasks::<G>,
-        behaviour::record_failures::<G>,
-        presentation::interpolate,
-        events::log_events::<G>,
-        agent::forget_nearby,
-    ];
-    // Systems that conflict run in the order of adding, and each reads what an earlier one writes.
-    let stops = rules.actions.iter().map(|action| (action.stop_system)());
-    let actions = stops.chain(rules.actions.iter().map(|action| (action.run_system)()));
-    let all = before_actions.into_iter().chain(actions).chain(after_actions);
-    all.fold(schedule, |schedule, system: SystemConfig| schedule.add(system.in_set(SET)))
+/// From the bottom up, which is also the order of their systems within a [`Stage`].
+pub(crate) fn plugins<G: Game>(rules: &Rules<G>) -> impl Plugin<G> {
+    joined![
+        BasePlugin,
+        MapPlugin,
+        SitesPlugin,
+        AgentsPlugin,
+        MovementPlugin,
+        PresentationPlugin,
+        IntentsPlugin::<TaskState>(PhantomData),
+        EventLogPlugin,
+        ActionsPlugin(&rules.actions.types),
+        BehaviourPlugin,
+        ClaimsPlugin,
+        PatchPlugin,
+    ]
+}
+
+/// All that they declare, with systems and load hooks in the order in which they run.
+pub(crate) fn build_registry<G: Game>(rules: &Rules<G>) -> Registry {
+    let mut registry = Registry::default();
+    plugins(rules).build(&mut registry);
+    registry.systems.sort_by_key(|&(stage, _)| stage);
+    registry.load_hooks.sort_by_key(|&(step, _)| step);
+    registry
 }

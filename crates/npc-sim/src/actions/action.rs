@@ -1,8 +1,9 @@
 //! The trait of actions.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Data, Effects, Failure, Game, Situation, Slots, Status};
+use super::effects::Effects;
+use super::situation::Situation;
+use crate::intents::Slots;
+use crate::prelude::*;
 
 /// Something that an agent does over time. The value is its payload: the data of one request.
 ///
@@ -78,39 +79,4 @@ pub enum Progress {
     Succeeded,
     /// It cannot be done.
     Failed(Failure),
-}
-
-/// Stands for an [`Action`]'s name. [`Rules::action_name`](crate::Rules::action_name) gives it back.
-///
-/// ```
-/// use npc_sim::ActionKind;
-///
-/// assert_eq!(ActionKind::named("sit"), ActionKind::SIT);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ActionKind(u32);
-
-impl ActionKind {
-    /// That of [`GoTo`](crate::GoTo).
-    pub const GO_TO: Self = Self::named("go to");
-    /// That of [`Idle`](crate::Idle).
-    pub const IDLE: Self = Self::named("idle");
-    /// That of [`Reserve`](crate::Reserve).
-    pub const RESERVE: Self = Self::named("reserve a site");
-    /// That of [`Sit`](crate::Sit).
-    pub const SIT: Self = Self::named("sit");
-    /// That of [`Talk`](crate::Talk).
-    pub const TALK: Self = Self::named("talk");
-    /// That of [`UseObject`](crate::UseObject).
-    pub const USE_OBJECT: Self = Self::named("use");
-
-    /// That of the action with this [name](Action::NAME).
-    pub const fn named(name: &str) -> Self {
-        // FNV-1a. Saves hold the result, so it must never change.
-        let (mut hash, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
-        while let [byte, later @ ..] = rest {
-            (hash, rest) = ((hash ^ *byte as u32).wrapping_mul(0x0100_0193), later);
-        }
-        Self(hash)
-    }
 }

@@ -1,36 +1,19 @@
-//! Going somewhere, and the actions that consist of staying there.
+//! The built-in actions but for talking: going somewhere, reserving a site, and staying put.
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Action, Animation, Destination, Effects, Game, Progress, Request, SiteChoice, Situation, Slots,
-};
-
-/// The action of [`Request::go_to`]. Any request can have a destination, so all that is left for it
-/// is to succeed on arrival.
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct GoTo;
+use super::action::{Action, Progress};
+use super::effects::Effects;
+use super::request::{Destination, Location, Request};
+use super::situation::Situation;
+use crate::intents::Slots;
+use crate::prelude::*;
+use crate::sites::SiteChoice;
 
 impl Request<GoTo> {
     /// Walks to a cell, a site or another agent, on a cheapest path.
     pub fn go_to(destination: impl Into<Destination>) -> Self {
         Self::new(GoTo).at(destination)
-    }
-}
-
-impl<G: Game> Action<G> for GoTo {
-    const NAME: &'static str = "go to";
-    const SLOTS: Slots = Slots::LEGS;
-
-    fn start(&mut self, _: &Situation<'_, G>, _: &G::Facts, _: &mut Effects<'_, G>) -> Progress {
-        Progress::Succeeded
-    }
-
-    fn tick(&mut self, _: &Situation<'_, G>, _: &G::Facts, _: &mut Effects<'_, G>) -> Progress {
-        Progress::Succeeded
     }
 }
 
@@ -55,6 +38,50 @@ impl Request<UseObject> {
     pub fn use_object(object: impl Into<SiteChoice>, time: Duration) -> Self {
         Self::new(UseObject(time)).claiming(object)
     }
+}
+
+impl Request<Reserve> {
+    /// Claims a site without going there, and keeps it until the plan ends. Any later request of the
+    /// agent that can use the site gets it, and so does a second `reserve`.
+    ///
+    /// It fails as a claim does, and can have [patience](Self::patience). Only a task can send it, as
+    /// an order has no plan.
+    pub fn reserve(site: impl Into<SiteChoice>) -> Self {
+        Self::new(Reserve).located(Location::Reservation(site.into()))
+    }
+}
+
+/// Declares an action that has nothing left to do once its request has arrived or has its site.
+macro_rules! instant_action {
+    ($(#[$doc:meta])* $action:ident, $name:literal, $slots:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub struct $action;
+
+        impl<G: Game> Action<G> for $action {
+            const NAME: &'static str = $name;
+            const SLOTS: Slots = $slots;
+
+            fn start(&mut self, _: &Situation<'_, G>, _: &G::Facts, _: &mut Effects<'_, G>) -> Progress {
+                Progress::Succeeded
+            }
+
+            fn tick(&mut self, _: &Situation<'_, G>, _: &G::Facts, _: &mut Effects<'_, G>) -> Progress {
+                Progress::Succeeded
+            }
+        }
+    };
+}
+
+instant_action! {
+    /// The action of [`Request::go_to`]. It holds the legs, and succeeds on arrival.
+    GoTo, "go to", Slots::LEGS
+}
+
+instant_action! {
+    /// The action of [`Request::reserve`]. It needs no body slot.
+    Reserve, "reserve a site", Slots::NONE
 }
 
 /// Declares an action that lasts for the time in its payload.

@@ -2,18 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
 use throng::Outbox;
-use throng::prelude::*;
-use throng_nav::Direction;
 
-use crate::agent::{Decay, NeedRates, Needs};
-use crate::clock::Clock;
-use crate::events::Report;
+use crate::agents::{Decay, NeedsData};
 use crate::intents::{Body, Interrupt, NeedsArbitration};
 use crate::movement::Stride;
-use crate::rules::InstalledRules;
-use crate::{Animation, EventKind, Game, Need};
+use crate::prelude::*;
 
 /// What an [`Action`](crate::Action) can do to its agent. It takes effect later in the same tick.
 pub struct Effects<'a, G: Game> {
@@ -74,15 +68,10 @@ pub(crate) enum Effect {
 #[event(name = "npc.NeedChanges")]
 pub(crate) struct NeedChanges;
 
-pub(crate) fn apply_effects<G: Game>(
+pub(crate) fn apply_effects(
     mut effects: EventReader<Effect>,
-    mut agents: Query<(
-        &mut Body,
-        &mut Stride,
-        Option<(&mut Needs, Option<&NeedRates>)>,
-        Toggle<NeedsArbitration>,
-    )>,
-    (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
+    mut agents: Query<(&mut Body, &mut Stride, NeedsData, Toggle<NeedsArbitration>)>,
+    (decay, clock): (Res<Decay>, Res<Clock>),
 ) {
     effects.par_deliver(&mut agents, |(body, stride, needs, mut needs_arbitration), effect| {
         match **effect {
@@ -95,7 +84,7 @@ pub(crate) fn apply_effects<G: Game>(
             }
             Effect::ChangeNeed(need, amount) => {
                 if let Some((needs, rates)) = needs {
-                    needs.change(need, amount, &rules.0.decay.at(rates), clock.now());
+                    needs.change(need, amount, &decay.at(rates), clock.now());
                 }
             }
         }

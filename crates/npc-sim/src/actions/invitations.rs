@@ -2,16 +2,12 @@
 
 use std::cmp::Reverse;
 
-use throng::prelude::*;
-
-use super::talk::{Link, Stage};
-use super::{Payload, Talk};
-use crate::agent::OnMap;
-use crate::clock::Clock;
-use crate::game::Facts;
-use crate::intents::{Awake, Body, Intent, NewIntent, Phase, Requester, Target};
-use crate::rules::InstalledRules;
-use crate::{Failure, Game, Outcome, Priority, RequestId, Slots, Status};
+use super::assembly::{IntentParts, Payload};
+use super::runner::ActionRules;
+use super::talk::{Link, Talk, TalkStage};
+use crate::agents::OnMap;
+use crate::intents::{Body, Intent, Phase, Requester, Slots, Target};
+use crate::prelude::*;
 
 const MILLISECONDS_TO_MEET: u64 = 30_000;
 
@@ -33,14 +29,14 @@ type Talks<'w, G> = Query<'w, (Entity, &'static mut Intent, &'static mut Payload
 pub(crate) fn answer_invitations<G: Game>(
     mut talks: Talks<G>,
     guests: Query<(&Body, &Facts<G>), With<OnMap>>,
-    (rules, clock): (Res<InstalledRules<G>>, Res<Clock>),
+    (rules, clock): (Res<ActionRules<G::Facts>>, Res<Clock>),
     mut invitations: Local<Invitations>,
     mut commands: Commands,
 ) {
     let invitations = &mut invitations.0;
     let inviting = talks.iter().filter(|(_, intent, talk)| is_inviting(intent, &talk.0));
     invitations.extend(inviting.map(|(entity, intent, _)| Invitation {
-        guest: partner_of(intent),
+        guest: intent.other_agent(),
         priority: Reverse(intent.priority),
         request: intent.request,
         intent: entity,
@@ -48,7 +44,7 @@ pub(crate) fn answer_invitations<G: Game>(
     invitations.sort_unstable();
 
     let until = clock.now() + MILLISECONDS_TO_MEET;
-    let meeting = move |other, is_host| Stage::Meeting(Link { other, until, is_host });
+    let meeting = move |other, is_host| TalkStage::Meeting(Link { other, until, is_host });
     let mut latest_guest = None;
     for Invitation { guest, intent: host, .. } in invitations.drain(..) {
         let Ok((_, &intent, &Payload(talk, _))) = talks.get(host) else { continue };
@@ -62,7 +58,7 @@ pub(crate) fn answer_invitations<G: Game>(
         };
         let asks_back = |&other: &Entity| {
             talks.get(other).is_ok_and(|(_, theirs, talk)| {
-                is_inviting(theirs, &talk.0) && partner_of(theirs) == Some(intent.agent)
+                is_inviting(theirs, &talk.0) && theirs.other_agent() == Some(intent.agent)
             })
         };
         // One that was just refused is free, or agents who ask in a ring would all refuse for ever.
@@ -75,15 +71,16 @@ pub(crate) fn answer_invitations<G: Game>(
         if let Some(theirs) = body.intents().find(asks_back) {
             set(&mut talks, host, Talk { stage: meeting(theirs, true), ..talk });
             set(&mut talks, theirs, Talk { stage: meeting(host, false), ..talk });
-        } else if is_busy || latest_guest == Some(guest) || !(rules.0.accepts_talk)(&facts.0) {
+        } else if is_busy || latest_guest == Some(guest) || !(rules.accepts_talk)(&facts.0) {
             fail(&mut talks, host, Failure::Refused);
         } else {
             latest_guest = Some(guest);
-            let payload = move |stage| Payload::<G, Talk>::new(Talk { stage, ..talk });
-            let tags = (NewIntent, Disabled(Awake));
-            let theirs =
-                commands.spawn((mirrored(intent, guest), payload(meeting(host, false)), tags));
-            commands.insert_with(host, move |ids| payload(meeting(ids.get(theirs), true)));
+            let action = Talk { stage: meeting(host, false), ..talk };
+            let parts = IntentParts { intent: mirrored(intent, guest), action, patience: None };
+            let theirs = parts.spawn::<G, Recorder>(&mut commands);
+            commands.insert_with(host, move |ids| {
+                Payload::<G, Talk>::new(Talk { stage: meeting(ids.get(theirs), true), ..talk })
+            });
             // Until then it must not count as asking back.
             set(&mut talks, host, Talk { stage: meeting(Entity::DANGLING, true), ..talk });
         }
@@ -91,11 +88,7 @@ pub(crate) fn answer_invitations<G: Game>(
 }
 
 fn is_inviting(intent: &Intent, talk: &Talk) -> bool {
-    talk.stage == Stage::Inviting && intent.is_in(Phase::Running)
-}
-
-fn partner_of(intent: &Intent) -> Option<Entity> {
-    if let Target::Partner(partner) = intent.target { Some(partner) } else { None }
+    talk.stage == TalkStage::Inviting && intent.is_in(Phase::Running)
 }
 
 fn fail<G: Game>(talks: &mut Talks<G>, intent: Entity, failure: Failure) {

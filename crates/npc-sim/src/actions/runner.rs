@@ -3,31 +3,34 @@
 
 use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
-use std::fmt;
-use std::hash::{Hash, Hasher};
-use std::marker::PhantomData;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
 use throng::{Schema, SystemConfig};
 
-use super::conversations::{EARSHOT, distance};
-use super::{Effect, Effects, NeedChanges};
-use crate::changes::Changes;
-use crate::events::Report;
-use crate::game::Facts;
+use super::action::{Action, Progress};
+use super::assembly::Payload;
+use super::conversations::TALK_RANGE;
+use super::effects::{Effect, Effects, NeedChanges};
+use super::situation::{Context, ContextParam, Purpose};
+use crate::agents::Decay;
 use crate::intents::{Awake, Intent, Phase, Requester, Target};
-use crate::movement::are_adjacent;
-use crate::rules::InstalledRules;
-use crate::situation::{Purpose, Surroundings, SurroundingsParam};
-use crate::{Action, ActionKind, Failure, Game, Outcome, Progress, Status};
+use crate::map::{are_adjacent, chebyshev_distance};
+use crate::prelude::*;
 
-/// An action's value, as a component of its intent.
-#[derive(Component, Serialize, Deserialize)]
-#[component(name = ActionType::component_name(A::NAME))]
-#[serde(bound = "")]
-pub(crate) struct Payload<G: Game, A: Action<G>>(pub(crate) A, pub(super) PhantomData<G>);
+/// The part of the rules that is about actions. `F` is the game's facts.
+#[derive(Resource, Clone)]
+#[resource(name = "npc.ActionRules", transient)]
+pub(crate) struct ActionRules<F: Data> {
+    /// By name, so that the order of adding has no effect.
+    pub(crate) types: Arc<Vec<ActionType>>,
+    pub(crate) accepts_talk: Arc<dyn Fn(&F) -> bool + Send + Sync>,
+}
+
+impl<F: Data> ActionRules<F> {
+    pub(crate) fn get(&self, kind: ActionKind) -> Option<&ActionType> {
+        self.types.iter().find(|action| action.kind == kind)
+    }
+}
 
 /// What the rules know of a type of action.
 #[derive(Clone, Copy)]
@@ -46,13 +49,13 @@ impl ActionType {
     /// Lets a save that holds the action of this name open without it.
     pub(crate) fn discard(schema: Schema, name: &'static str) -> Schema {
         let [stop, run] = Self::system_names(name);
-        schema.discard(&Self::component_name(name)).discard(stop).discard(run)
+        schema.discard(&ActionKind::component_name(name)).discard(stop).discard(run)
     }
 
     pub(crate) fn of<G: Game, A: Action<G>>() -> Self {
         Self {
             name: A::NAME,
-            kind: Self::kind_of::<G, A>(),
+            kind: ActionKind::named(A::NAME),
             type_id: TypeId::of::<A>(),
             rust_name: type_name::<A>(),
             stop_system: || stop_action::<G, A>.named(Self::system_names(A::NAME)[0]),
@@ -60,20 +63,6 @@ impl ActionType {
             add_to_schema: |schema| schema.component::<Payload<G, A>>(),
             is_payload_of: |world, intent| world.has::<Payload<G, A>>(intent),
         }
-    }
-
-    #[inline]
-    pub(crate) fn kind_of<G: Game, A: Action<G>>() -> ActionKind {
-        const { ActionKind::named(A::NAME) }
-    }
-
-    pub(crate) fn component_name(action: &str) -> String {
-        format!("npc.Action<{action}>")
-    }
-
-    /// Undoes `component_name`.
-    pub(crate) fn name_in(component: &str) -> Option<&str> {
-        component.strip_prefix("npc.Action<")?.strip_suffix('>')
     }
 
     /// The prefix keeps an action apart from our stages and from an engine's own systems.
@@ -88,7 +77,7 @@ impl ActionType {
 
 fn stop_action<G: Game, A: Action<G>>(
     mut intents: Query<(Entity, &mut Intent, &mut Payload<G, A>), With<Awake>>,
-    (rules, changes): (Res<InstalledRules<G>>, Res<Changes>),
+    (decay, changes): (Res<Decay>, Res<Changes>),
     (mut effects, mut reports): (EventWriter<Effect>, EventWriter<Report<G>>),
 ) {
     if !changes.has_interrupted_action {
@@ -97,7 +86,7 @@ fn stop_action<G: Game, A: Action<G>>(
     intents.par_for_each_with(
         (&mut effects, &mut reports),
         |(effects, reports), (entity, intent, Payload(action, _))| {
-            let (agent, decay, has_changed_need) = (intent.agent, &rules.0.decay, false);
+            let (agent, decay, has_changed_need) = (intent.agent, &*decay, false);
             let mut effects =
                 Effects { agent, intent: entity, decay, effects, reports, has_changed_need };
             stop_if_interrupted(intent, action, &mut effects);
@@ -107,16 +96,16 @@ fn stop_action<G: Game, A: Action<G>>(
 
 fn run_action<G: Game, A: Action<G>>(
     mut intents: Query<(Entity, &mut Intent, &mut Payload<G, A>), With<Awake>>,
-    (surroundings, facts): (SurroundingsParam<G>, Query<&Facts<G>>),
+    (parameters, facts): (ContextParam<G>, Query<&Facts<G>>),
     (mut effects, mut reports): (EventWriter<Effect>, EventWriter<Report<G>>),
     mut need_changes: EventWriter<NeedChanges>,
 ) {
-    let around = Surroundings::new(&surroundings);
+    let context = Context::new(&parameters);
     intents.par_for_each_with(
         (&mut effects, &mut reports, &mut need_changes),
         |(effects, reports, need_changes), (entity, intent, Payload(action, _))| {
-            let (agent, decay, has_changed_need) = (intent.agent, &around.rules.decay, false);
-            if intent.watches_other_agent() && has_lost_other_agent(intent, &around) {
+            let (agent, decay, has_changed_need) = (intent.agent, context.decay, false);
+            if intent.watches_other_agent() && has_lost_other_agent(intent, &context) {
                 effects.send_to(agent, Effect::Follow(entity));
             }
             let effects =
@@ -127,7 +116,7 @@ fn run_action<G: Game, A: Action<G>>(
                 return;
             }
             let Ok(Facts(facts)) = facts.get(agent) else { return };
-            let situation = around.of(agent, Purpose::Action(entity));
+            let situation = context.of(agent, Purpose::Action(entity));
             intent.needs_stop = true;
             let progress = if starts {
                 action.start(&situation, facts, effects)
@@ -151,21 +140,21 @@ fn run_action<G: Game, A: Action<G>>(
 
 /// Fails the intent if the agent that it is aimed at is gone. If that has only got out of reach, the
 /// intent goes back to approaching it, and this returns true.
-fn has_lost_other_agent<G: Game>(intent: &mut Intent, around: &Surroundings<'_, G>) -> bool {
-    let Some(other) = intent.other_agent().and_then(|other| around.on_map(other)) else {
+fn has_lost_other_agent<G: Game>(intent: &mut Intent, context: &Context<'_, G>) -> bool {
+    let Some(other) = intent.other_agent().and_then(|other| context.on_map(other)) else {
         intent.end(Outcome::Failed(Failure::PartnerGone));
         return false;
     };
     let (Target::Agent(_), Status::Active, Some(own)) =
-        (intent.target, intent.status, around.on_map(intent.agent))
+        (intent.target, intent.status, context.on_map(intent.agent))
     else {
         return false;
     };
     let is_in_reach = match intent.phase {
         // The two were next to each other before this tick's steps. Asking more would let one that
         // keeps walking never be reached.
-        Phase::Ready => distance(own.cell(), other.cell()) <= EARSHOT,
-        _ => are_adjacent(around.terrain.0.grid(), own.cell(), other.cell()),
+        Phase::Ready => chebyshev_distance(own.cell(), other.cell()) <= TALK_RANGE,
+        _ => are_adjacent(context.terrain.0.grid(), own.cell(), other.cell()),
     };
     if !is_in_reach {
         intent.phase = Phase::Approaching;
@@ -183,29 +172,5 @@ fn stop_if_interrupted<G: Game>(
         intent.needs_stop = false;
         // One that begins again in this tick is active already.
         action.stop(intent.outcome().map_or(Status::Suspended, Status::Ended), effects);
-    }
-}
-
-impl<G: Game, A: Action<G>> Payload<G, A> {
-    pub(crate) fn new(action: A) -> Self {
-        Self(action, PhantomData)
-    }
-}
-
-impl<G: Game, A: Action<G>> Clone for Payload<G, A> {
-    fn clone(&self) -> Self {
-        Self::new(self.0.clone())
-    }
-}
-
-impl<G: Game, A: Action<G>> Hash for Payload<G, A> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.hash(hasher);
-    }
-}
-
-impl<G: Game, A: Action<G>> fmt::Debug for Payload<G, A> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
     }
 }

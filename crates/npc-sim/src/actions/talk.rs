@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use throng::Entity;
-use uuid::Uuid;
-
-use crate::{Action, Effects, Failure, Game, Progress, Request, Situation, Slots};
+use super::action::{Action, Progress};
+use super::effects::Effects;
+use super::request::{Location, Request};
+use super::situation::Situation;
+use crate::intents::Slots;
+use crate::prelude::*;
 
 /// The action of [`Request::talk`]. It holds the head.
 #[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 pub struct Talk {
     pub(super) length: Duration,
-    pub(super) stage: Stage,
+    pub(super) stage: TalkStage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) enum Stage {
+pub(super) enum TalkStage {
     Inviting,
     /// They have agreed, and fail unless they are next to each other in time.
     Meeting(Link),
@@ -45,24 +46,26 @@ impl Request<Talk> {
     ///
     /// [`restoring`](Self::restoring) applies to both. It takes no destination and no claim.
     pub fn talk(partner: Uuid, time: Duration) -> Self {
-        let talk = Talk { length: time, stage: Stage::Inviting };
-        Self::new(talk).with_partner(partner).failing_if_preempted()
+        let talk = Talk { length: time, stage: TalkStage::Inviting };
+        Self::new(talk).located(Location::Partner(partner)).failing_if_preempted()
     }
 }
 
 impl Talk {
     pub(crate) fn stage_in_words(&self) -> &'static str {
         match self.stage {
-            Stage::Inviting => "waits for an answer",
-            Stage::Meeting(_) => "waits for the two to meet",
-            Stage::Talking(_) => "is under way",
-            Stage::Over(_) => "is ending",
+            TalkStage::Inviting => "waits for an answer",
+            TalkStage::Meeting(_) => "waits for the two to meet",
+            TalkStage::Talking(_) => "is under way",
+            TalkStage::Over(_) => "is ending",
         }
     }
 
     fn progress(&self) -> Progress {
         match self.stage {
-            Stage::Over(result) => result.map_or_else(Progress::Failed, |()| Progress::Succeeded),
+            TalkStage::Over(result) => {
+                result.map_or_else(Progress::Failed, |()| Progress::Succeeded)
+            }
             _ => Progress::Running,
         }
     }

@@ -3,15 +3,13 @@
 //! Invariant: an agent on the map needs a plan, rests, or has a task that is due or has started. It
 //! may need a plan while it has a task, and then looks for a better one.
 
-use throng::prelude::*;
 use throng_htn::Plan;
 
 use super::failures::Setback;
-use super::{Failures, Flag, LazyPlanner, TaskState};
-use crate::clock::Stamp;
-use crate::game::{Facts, game_wrapper};
+use super::operator::Domain;
+use super::task_state::{Flag, TaskState};
 use crate::intents::NeedsArbitration;
-use crate::{Animation, Domain, Failure, Game, Rules};
+use crate::prelude::*;
 
 /// An agent that has reason to expect another plan makes it at once, up to so many times in a row.
 const FREE_RETRIES: u8 = 3;
@@ -19,7 +17,7 @@ const FREE_RETRIES: u8 = 3;
 game_wrapper! {
     #[derive(Component)]
     #[component(name = format!("npc.CurrentPlan<{}>", G::NAME), version = G::VERSION)]
-    CurrentPlan(Plan<G::Argument>): Copy
+    CurrentPlan(Plan<G::Argument>)
 }
 
 #[derive(Component, Clone, Copy, Debug, Hash)]
@@ -56,10 +54,10 @@ pub(crate) struct Brain<'a, G: Game> {
 impl<'a, G: Game> Brain<'a, G> {
     #[inline]
     pub(crate) fn of(data: <BrainData<G> as throng::QueryData>::Item<'a>) -> Self {
-        let ((facts, agenda, task), (needs_plan, is_due, resting), needs_arbitration) = data;
+        let ((facts, plan, task), (needs_plan, is_due, resting), needs_arbitration) = data;
         Self {
             facts: &mut facts.0,
-            plan: &mut agenda.0,
+            plan: &mut plan.0,
             task,
             needs_plan,
             is_due,
@@ -85,7 +83,7 @@ impl<'a, G: Game> Brain<'a, G> {
         for flag in [Flag::HasStarted, Flag::IsIdle, Flag::HoldsSites, Flag::IsOutdated] {
             task.set(flag, false);
         }
-        task.set_own_news(false);
+        task.set_own_effects(false);
         self.resting.set_enabled(false);
         self.is_due.set_enabled(plan.current().is_some());
         *self.plan = plan;
@@ -101,12 +99,17 @@ impl<'a, G: Game> Brain<'a, G> {
         self.needs_plan.set_enabled(true);
     }
 
+    #[inline]
+    pub(super) fn has_own_effects(&self) -> bool {
+        self.task.has_own_effects() && !self.plan.is_finished()
+    }
+
     pub(crate) fn is_resting(&self) -> bool {
         self.resting.is_enabled()
     }
 
     /// Ends a rest early, if there is one.
-    pub(crate) fn rouse(&mut self) {
+    pub(crate) fn wake_if_resting(&mut self) {
         if self.resting.is_enabled() {
             self.wake();
         }
@@ -129,48 +132,6 @@ impl<'a, G: Game> Brain<'a, G> {
         self.needs_plan.set_enabled(false);
     }
 
-    #[inline]
-    pub(super) fn complete_task(
-        &mut self,
-        agent: Entity,
-        (rules, failures, now): (&Rules<G>, &Failures, Stamp),
-        planner: &mut LazyPlanner<G>,
-    ) {
-        let domain = rules.domain(self.task.kind);
-        let has_acted = self.task.awaited.take().is_some();
-        self.task.set(Flag::HasStarted, false);
-        let Some(step) = self.plan.current() else { return self.plan_afresh() };
-        if self.task.last_failure.is_some()
-            && !failures.of(agent).is_some_and(|it| it.has_learnt && it.task != domain.name(step))
-        {
-            self.task.last_failure = None;
-        }
-        let before = *self.facts;
-        domain.apply_effects(step, self.facts);
-        if before != *self.facts {
-            self.absorb_own_news(rules, &before, planner);
-        }
-        self.plan.advance();
-        if !self.task.has_failed_lately(now) {
-            self.task.forget_setbacks();
-        }
-        if self.plan.current().is_some() {
-            return self.is_due.set_enabled(true);
-        }
-        self.needs_plan.set_enabled(true);
-        let is_finished = self.plan.is_finished();
-        if !has_acted && self.plan.steps().all(|step| domain.action(step).action.is_none()) {
-            // Such plans may follow each other for ever, and are no proof that anything works.
-            self.task.pose = Animation::IDLE;
-        } else if is_finished {
-            self.note_success();
-        }
-        if is_finished {
-            self.task.last_failure = None;
-            self.task.set(Flag::HoldsSites, false);
-        }
-    }
-
     /// A plan that is carried through ends a run of failures, unless it was only the fallback.
     #[inline]
     pub(super) fn note_success(&mut self) {
@@ -185,8 +146,8 @@ impl<'a, G: Game> Brain<'a, G> {
         self.task.set(Flag::IsIdle, true);
         self.task.last_failure = None;
         self.task.forget_setbacks();
-        if self.has_own_news() {
-            self.task.set_own_news(false);
+        if self.has_own_effects() {
+            self.task.set_own_effects(false);
             self.wake();
         }
     }
@@ -227,7 +188,7 @@ impl<'a, G: Game> Brain<'a, G> {
     }
 
     /// Drops a plan that cannot go on, because a condition does not hold after all.
-    pub(super) fn stumble(&mut self, now: Stamp) -> Setback {
+    pub(super) fn fail_condition(&mut self, now: Stamp) -> Setback {
         self.give_up(None, true, true, now)
     }
 

@@ -3,15 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-
-use super::TaskState;
-use crate::agent::AgentId;
-use crate::clock::Clock;
+use super::rules::InstalledRules;
+use super::task_state::TaskState;
 use crate::intents::{Intent, Target};
-use crate::rules::InstalledRules;
-use crate::{Failure, Game, SiteChoice, SiteId};
+use crate::prelude::*;
+use crate::sites::SiteChoice;
 
 #[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 #[event(name = "npc.PlanGivenUp")]

@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use throng::Recorder;
-
-use crate::actions::{ActionType, Payload};
-use crate::intents::{Awake, NewIntent, Requester};
+use crate::actions::{Action, ActionType, Request, Situation};
+use crate::intents::Requester;
 use crate::movement::Gait;
-use crate::{Action, Error, Failure, Game, Request, RequestId, Situation};
+use crate::prelude::*;
 
 /// The behaviour of one kind of agent: a [planner's domain](throng_htn::Domain) over the game's facts.
 pub type Domain<G> = throng_htn::Domain<<G as Game>::Facts, Operator<G>, <G as Game>::Argument>;
@@ -46,21 +44,17 @@ impl<G: Game> Operator<G> {
                 let Some(request) = ask(situation, facts, argument) else {
                     return Started::Done(Err(Failure::Declined));
                 };
-                let (agent, around) = (situation.agent, situation.around);
-                let id = RequestId::of_task(agent, around.clock.tick);
-                let world = (around.sites, around.directory, around.clock.stamp());
+                let (agent, context) = (situation.agent, situation.context);
+                let id = RequestId::of_task(agent, context.clock.tick);
+                let world = (context.sites, context.directory, context.clock.stamp());
                 match request.resolve((agent, id, Requester::Task), world) {
-                    Ok((intent, action, patience)) => {
-                        if let Some((need, _)) = intent.restores {
-                            around.rules.decay.require(need);
+                    Ok(parts) => {
+                        if let Some((need, _)) = parts.intent.restores {
+                            context.decay.require(need);
                         }
-                        let tags = (NewIntent, throng::Disabled(Awake));
-                        let parts = (intent, Payload::<G, A>::new(action), tags);
-                        match patience {
-                            None => commands.spawn(parts),
-                            Some(patience) => commands.spawn((parts, patience)),
-                        };
-                        Started::Requested(id, intent.needs_legs().then_some(intent.gait))
+                        let gait = parts.intent.needs_legs().then_some(parts.intent.gait);
+                        parts.spawn::<G, _>(commands);
+                        Started::Requested(id, gait)
                     }
                     Err(Error::UnknownSite(_)) => Started::Done(Err(Failure::SiteGone)),
                     Err(_) => Started::Done(Err(Failure::PartnerGone)),

@@ -2,7 +2,8 @@
 
 use throng_htn::{Limits, Planner};
 
-use crate::{Game, Rules};
+use super::rules::Rules;
+use crate::prelude::*;
 
 pub(super) type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
 

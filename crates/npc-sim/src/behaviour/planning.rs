@@ -3,20 +3,17 @@
 //! A parallel pass is cut into lanes that do not depend on threads, and each has an equal share of
 //! the budget. Agents that a lane puts off go before all who ask later, so none starves.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
 use throng_htn::{Plan, PlanError};
 
-use super::failures::Setback;
+use super::brain::{Brain, BrainData, NeedsPlan, Resting};
+use super::failures::{PlanGivenUp, Setback};
+use super::operator::Domain;
 use super::planners::{GamePlanner, planner_for};
-use super::sensing::run_sensors;
-use super::{Brain, BrainData, Flag, NeedsPlan, PlanGivenUp, Resting};
-use crate::agent::OnMap;
-use crate::changes::Changes;
-use crate::clock::{Clock, Stamp};
-use crate::events::Report;
-use crate::situation::{Purpose, Surroundings, SurroundingsParam};
-use crate::{Counters, Domain, EventKind, Failure, Game};
+use super::rules::{InstalledRules, Rules};
+use super::task_state::Flag;
+use crate::actions::{Context, ContextParam, Purpose};
+use crate::agents::OnMap;
+use crate::prelude::*;
 
 /// Whether any agent may be overdue.
 #[derive(Resource, Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
@@ -24,7 +21,7 @@ use crate::{Counters, Domain, EventKind, Failure, Game};
 pub(crate) struct PlanningBacklog(bool);
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Totals {
     work: u64,
     plans: u64,
     replans: u64,
@@ -32,34 +29,34 @@ struct Tally {
 
 pub(crate) fn plan<G: Game>(
     mut agents: Query<(Entity, BrainData<G>), (With<NeedsPlan>, With<OnMap>)>,
-    surroundings: SurroundingsParam<G>,
+    (parameters, rules): (ContextParam<G>, Res<InstalledRules<G>>),
     planners: &mut Scratch<GamePlanner<G>>,
     (mut reports, mut given_up): (EventWriter<Report<G>>, EventWriter<PlanGivenUp>),
     (mut backlog, mut counters): (ResMut<PlanningBacklog>, ResMut<Counters>),
 ) {
-    let around = Surroundings::new(&surroundings);
-    let share = u64::from(around.settings.budget.plans) / throng::MAX_LANES as u64;
-    let mut tallies = Reduction::new(Tally::default());
+    let (context, rules) = (Context::new(&parameters), &*rules.0);
+    let share = u64::from(context.settings.budget.plans) / throng::MAX_LANES as u64;
+    let mut lanes = Reduction::new(Totals::default());
     // Returns whether any had to wait.
     let mut serve = |only_overdue: bool, marks_overdue: bool| {
         let mut any_waits = Reduction::new(false);
         agents.par_for_each_with(
             (
-                planners.or_else(|| planner_for(around.rules)),
+                planners.or_else(|| planner_for(rules)),
                 (&mut reports, &mut given_up),
-                &mut tallies,
+                &mut lanes,
                 &mut any_waits,
             ),
-            |(planner, (reports, given_up), tally, any_waits), (agent, brain)| {
+            |(planner, (reports, given_up), totals, any_waits), (agent, brain)| {
                 let mut brain = Brain::<G>::of(brain);
                 if only_overdue && !brain.task.is(Flag::IsOverdue) {
                     return;
                 }
-                let domain = around.rules.domain(brain.task.kind);
+                let domain = rules.domain(brain.task.kind);
                 // A paused plan takes two searches: for a better plan, and for its own next steps.
-                let most_work = 2 * u64::from(domain.max_work(around.rules.plan_limits));
+                let most_work = 2 * u64::from(domain.max_work(rules.plan_limits));
                 // The bound of a recursive domain is far above what its plans usually take.
-                if tally.work > 0 && tally.work + most_work.min(share / 2) > share {
+                if totals.work > 0 && totals.work + most_work.min(share / 2) > share {
                     brain
                         .task
                         .set(Flag::IsOverdue, marks_overdue || brain.task.is(Flag::IsOverdue));
@@ -69,8 +66,8 @@ pub(crate) fn plan<G: Game>(
                     let cause = describe_limit(&error);
                     reports.send(Report((agent, EventKind::PlanFailed { cause })));
                 };
-                let subject = (agent, domain, &around);
-                if let Some(setback) = think(&mut brain, subject, planner, tally, report) {
+                let subject = (agent, rules, domain, &context);
+                if let Some(setback) = think(&mut brain, subject, planner, totals, report) {
                     given_up.send(PlanGivenUp { agent, setback, intent: None, looked_for: None });
                 }
             },
@@ -80,7 +77,7 @@ pub(crate) fn plan<G: Game>(
     let overdue_remain = backlog.0 && serve(true, true);
     backlog.0 = serve(false, !overdue_remain);
 
-    let total = tallies.finish(|left, right| Tally {
+    let total = lanes.finish(|left, right| Totals {
         work: left.work + right.work,
         plans: left.plans + right.plans,
         replans: left.replans + right.replans,
@@ -94,45 +91,45 @@ pub(crate) fn plan<G: Game>(
 #[inline]
 fn think<G: Game>(
     brain: &mut Brain<'_, G>,
-    (agent, domain, around): (Entity, &Domain<G>, &Surroundings<'_, G>),
+    (agent, rules, domain, context): (Entity, &Rules<G>, &Domain<G>, &Context<'_, G>),
     planner: &mut GamePlanner<G>,
-    tally: &mut Tally,
+    totals: &mut Totals,
     report: impl FnOnce(PlanError),
 ) -> Option<Setback> {
     brain.needs_plan.set_enabled(false);
     brain.task.set(Flag::IsOverdue, false);
-    let (is_running, now) = (brain.plan.current().is_some(), around.clock.stamp());
+    let (is_running, now) = (brain.plan.current().is_some(), context.clock.stamp());
     if !is_running {
         let before = *brain.facts;
-        run_sensors(around, agent, brain.facts);
+        rules.sense(context, agent, brain.facts);
         if brain.plan.is_paused() && before != *brain.facts {
             if brain.is_outdated(domain, &before) {
-                tally.replans += 1;
+                totals.replans += 1;
                 brain.replace_plan(Plan::default());
-            } else if brain.has_own_news() {
-                brain.weigh_news(domain, &before, planner);
+            } else if brain.has_own_effects() {
+                brain.changes_best_plan(domain, &before, planner);
             }
         }
     }
-    let seed = around.random(agent, Purpose::Plan.key()).bits();
+    let seed = context.random(agent, Purpose::Plan.key()).bits();
 
     let is_resumed = !brain.plan.is_finished();
     let found = if is_resumed {
         let may_resume =
             !is_running && domain.unmet_method_condition(brain.plan, brain.facts).is_none();
         let mut rest = None;
-        if may_resume && brain.has_own_news() {
+        if may_resume && brain.has_own_effects() {
             rest = Some(planner.resume(domain, brain.facts, seed, brain.plan));
-            tally.work += u64::from(planner.work());
+            totals.work += u64::from(planner.work());
         }
         // What the plan has done itself counts only against one that may never end.
         if !matches!(&rest, Some(Ok(rest)) if !rest.is_open_ended()) {
             let better = planner.replan(domain, brain.facts, seed, brain.plan);
-            tally.work += u64::from(planner.work());
-            brain.task.set_own_news(false);
+            totals.work += u64::from(planner.work());
+            brain.task.set_own_effects(false);
             match better {
                 Ok(Some(better)) => {
-                    (tally.plans, tally.replans) = (tally.plans + 1, tally.replans + 1);
+                    (totals.plans, totals.replans) = (totals.plans + 1, totals.replans + 1);
                     // One that takes over the steps done so far takes over what they have reserved.
                     adopt(
                         brain,
@@ -148,28 +145,28 @@ fn think<G: Game>(
                     return None;
                 }
                 _ if is_running => return None,
-                _ if !may_resume => return Some(brain.stumble(now)),
+                _ if !may_resume => return Some(brain.fail_condition(now)),
                 _ => {}
             }
         }
         rest.unwrap_or_else(|| {
             let rest = planner.resume(domain, brain.facts, seed, brain.plan);
-            tally.work += u64::from(planner.work());
+            totals.work += u64::from(planner.work());
             rest
         })
     } else {
         let plan = planner.plan(domain, brain.facts, seed);
-        tally.work += u64::from(planner.work());
+        totals.work += u64::from(planner.work());
         plan
     };
-    tally.plans += u64::from(found.is_ok());
+    totals.plans += u64::from(found.is_ok());
     match found {
         Ok(rest) if is_resumed && rest.is_finished() && brain.plan.steps().len() > 0 => {
             brain.note_success();
             brain.plan_afresh();
         }
         Ok(plan) => adopt(brain, domain, plan, is_resumed, now),
-        Err(PlanError::NoPlan) if is_resumed => return Some(brain.stumble(now)),
+        Err(PlanError::NoPlan) if is_resumed => return Some(brain.fail_condition(now)),
         Err(error) => {
             if error != PlanError::NoPlan {
                 report(error);
@@ -198,11 +195,11 @@ fn adopt<G: Game>(
     now: Stamp,
 ) {
     let holds_sites = goes_on && brain.task.is(Flag::HoldsSites);
-    let (had_own_news, before) = (goes_on && brain.has_own_news(), *brain.facts);
+    let (had_own_effects, before) = (goes_on && brain.has_own_effects(), *brain.facts);
     domain.commit(&plan, brain.facts);
     brain.replace_plan(plan);
-    brain.task.set_own_news(
-        had_own_news
+    brain.task.set_own_effects(
+        had_own_effects
             || before != *brain.facts && domain.relevant_change(&before, brain.facts).is_some(),
     );
     brain.task.set(Flag::HoldsSites, holds_sites);

@@ -1,11 +1,7 @@
 //! How an agent's current task stands, and how its recent plans have fared.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-
-use crate::clock::{ShortStamp, Stamp};
-use crate::intents::ShortRequestId;
-use crate::{AgentKind, Animation, Failure, RequestId};
+use crate::intents::CurrentTask;
+use crate::prelude::*;
 
 /// The longest rest, in ticks.
 const LONG_REST: u32 = 1024;
@@ -47,7 +43,7 @@ pub(crate) enum Flag {
     HoldsSites = 8,
     /// A task has failed, and no plan has been carried through since.
     IsFailing = 16,
-    /// Only while it rests. While it has a plan, the bit is [`TaskState::has_own_news`].
+    /// Only while it rests. While it has a plan, the bit is [`TaskState::has_own_effects`].
     RestsBriefly = 32,
     /// A change in the world cut a rest short, to no avail so far.
     WokeEarly = 64,
@@ -80,12 +76,12 @@ impl TaskState {
 
     /// Whether the plan has changed the facts in a way that may favour another.
     #[inline]
-    pub(super) fn has_own_news(&self) -> bool {
+    pub(super) fn has_own_effects(&self) -> bool {
         self.is(Flag::RestsBriefly)
     }
 
     #[inline]
-    pub(super) fn set_own_news(&mut self, has_any: bool) {
+    pub(super) fn set_own_effects(&mut self, has_any: bool) {
         self.set(Flag::RestsBriefly, has_any);
     }
 
@@ -127,5 +123,17 @@ impl TaskState {
         self.setbacks = 0;
         self.set(Flag::IsFailing, false);
         self.set(Flag::WokeEarly, false);
+    }
+}
+
+impl CurrentTask for TaskState {
+    #[inline]
+    fn awaited(&self) -> Option<ShortRequestId> {
+        self.awaited
+    }
+
+    #[inline]
+    fn note_cancelled(&mut self, animation: Animation) {
+        self.pose = animation;
     }
 }

@@ -1,30 +1,27 @@
 //! Tasks start by sending a request, and end with its outcome.
 
-use throng::prelude::*;
-
+use super::brain::{Brain, BrainData, TaskIsDue};
+use super::failures::{Failures, PlanGivenUp};
 use super::operator::Started;
-use super::sensing::run_sensors;
-use super::{Brain, BrainData, Failures, Flag, LazyPlanner, PlanGivenUp, TaskIsDue};
-use crate::agent::{NeedRates, Needs};
-use crate::clock::Clock;
-use crate::counters::{Counters, sum};
+use super::planners::LazyPlanner;
+use super::rules::{InstalledRules, Rules};
+use super::task_state::Flag;
+use crate::actions::{Context, ContextParam, Purpose};
+use crate::agents::{NeedsData, Position};
 use crate::intents::{Body, ClaimChange, Ended, Requester};
-use crate::movement::Position;
-use crate::rules::InstalledRules;
-use crate::situation::{Purpose, Surroundings, SurroundingsParam};
-use crate::{Animation, Game, Outcome};
+use crate::prelude::*;
 
 pub(crate) fn start_tasks<G: Game>(
     // Most operators ask where the agent is, and a row that the query names is fetched ahead.
     mut agents: Query<(Entity, BrainData<G>, &Position), With<TaskIsDue>>,
-    surroundings: SurroundingsParam<G>,
+    (parameters, rules): (ContextParam<G>, Res<InstalledRules<G>>),
     (mut given_up, mut claims): (EventWriter<PlanGivenUp>, EventWriter<ClaimChange>),
     mut commands: Commands,
     (mut counters, failures): (ResMut<Counters>, Res<Failures>),
     planners: &mut Scratch<LazyPlanner<G>>,
 ) {
-    let around = Surroundings::new(&surroundings);
-    let (now, mut sent) = (around.clock.stamp(), Reduction::new(0));
+    let (context, rules) = (Context::new(&parameters), &*rules.0);
+    let (now, mut sent) = (context.clock.stamp(), Reduction::new(0));
     agents.par_for_each_with(
         (
             (&mut commands, &mut sent),
@@ -34,7 +31,7 @@ pub(crate) fn start_tasks<G: Game>(
         |((commands, sent), (given_up, claims), planner), (agent, brain, _)| {
             let mut brain = Brain::<G>::of(brain);
             brain.is_due.set_enabled(false);
-            let domain = around.rules.domain(brain.task.kind);
+            let domain = rules.domain(brain.task.kind);
             let Some(step) = brain.plan.current() else { return brain.plan_afresh() };
             let may_start = |brain: &Brain<'_, G>| {
                 domain.unmet_condition(step, brain.facts).is_none()
@@ -47,14 +44,14 @@ pub(crate) fn start_tasks<G: Game>(
             if !may_start(&brain) {
                 // What the step before was expected to bring about may just not have been sensed yet.
                 let before = *brain.facts;
-                run_sensors(&around, agent, brain.facts);
+                rules.sense(&context, agent, brain.facts);
                 if !may_start(&brain) {
-                    return report(brain.stumble(now), None);
-                } else if brain.absorb_news(around.rules, &before, planner) {
+                    return report(brain.fail_condition(now), None);
+                } else if brain.react_to_change(rules, &before, planner) {
                     return;
                 }
             }
-            let situation = around.of(agent, Purpose::Operator);
+            let situation = context.of(agent, Purpose::Operator);
             brain.task.set(Flag::HasStarted, true);
             match (domain.action(step).start)(&situation, brain.facts, step.argument, commands) {
                 Started::Requested(request, gait) => {
@@ -66,7 +63,7 @@ pub(crate) fn start_tasks<G: Game>(
                 }
                 Started::Waiting => brain.begin_waiting(),
                 Started::Done(Ok(())) => {
-                    brain.complete_task(agent, (around.rules, &failures, now), planner)
+                    brain.complete_task(agent, (rules, &failures, now), planner)
                 }
                 Started::Done(Err(failure)) => {
                     let full = situation.found_full();
@@ -88,7 +85,49 @@ pub(crate) fn start_tasks<G: Game>(
     counters.requests += sum(&mut sent);
 }
 
-type NeedsData = Option<(&'static mut Needs, Option<&'static NeedRates>)>;
+impl<G: Game> Brain<'_, G> {
+    #[inline]
+    fn complete_task(
+        &mut self,
+        agent: Entity,
+        (rules, failures, now): (&Rules<G>, &Failures, Stamp),
+        planner: &mut LazyPlanner<G>,
+    ) {
+        let domain = rules.domain(self.task.kind);
+        let has_acted = self.task.awaited.take().is_some();
+        self.task.set(Flag::HasStarted, false);
+        let Some(step) = self.plan.current() else { return self.plan_afresh() };
+        if self.task.last_failure.is_some()
+            && !failures.of(agent).is_some_and(|it| it.has_learnt && it.task != domain.name(step))
+        {
+            self.task.last_failure = None;
+        }
+        let before = *self.facts;
+        domain.apply_effects(step, self.facts);
+        if before != *self.facts {
+            self.note_own_effects(rules, &before, planner);
+        }
+        self.plan.advance();
+        if !self.task.has_failed_lately(now) {
+            self.task.forget_setbacks();
+        }
+        if self.plan.current().is_some() {
+            return self.is_due.set_enabled(true);
+        }
+        self.needs_plan.set_enabled(true);
+        let is_finished = self.plan.is_finished();
+        if !has_acted && self.plan.steps().all(|step| domain.action(step).action.is_none()) {
+            // Such plans may follow each other for ever, and are no proof that anything works.
+            self.task.pose = Animation::IDLE;
+        } else if is_finished {
+            self.note_success();
+        }
+        if is_finished {
+            self.task.last_failure = None;
+            self.task.set(Flag::HoldsSites, false);
+        }
+    }
+}
 
 /// Frees the slots of intents that have ended, and gives each task the outcome that it awaits.
 pub(crate) fn conclude_requests<G: Game>(
@@ -112,7 +151,7 @@ pub(crate) fn conclude_requests<G: Game>(
             }
             if ended.requester == Requester::Game {
                 // An order may have taken it to where its task can work.
-                brain.rouse();
+                brain.wake_if_resting();
             }
             if ended.requester != Requester::Task || !brain.task.awaits(ended.request) {
                 return;

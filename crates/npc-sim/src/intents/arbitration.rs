@@ -1,15 +1,11 @@
 //! New intents bid for their agent's slots, and agents whose intents have changed decide anew.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-
-use super::{Awake, Body, Entry, Intent, Interrupt, Notice, Phase, Requester};
-use crate::RequestId;
-use crate::agent::OnMap;
-use crate::behaviour::TaskState;
-use crate::clock::Clock;
-use crate::counters::{Counters, sum};
-use crate::movement::{Goal, Legs, LegsData, Position};
+use super::body::{Body, Entry, Interrupt};
+use super::intent::{Awake, Intent, Phase, Requester, Target};
+use crate::agents::{OnMap, Position};
+use crate::movement::{Goal, Walker, WalkerData};
+use crate::prelude::*;
+use crate::sites::SiteCell;
 
 /// The intent was spawned at the last sync point, and its agent has no entry for it yet.
 #[derive(Component, Clone, Copy, Debug, Hash)]
@@ -26,6 +22,15 @@ pub(crate) struct NeedsArbitration;
 #[event(name = "npc.Bid")]
 pub(crate) struct Bid(Entry, RequestId);
 
+/// The component in which a higher layer keeps an agent's task.
+pub(crate) trait CurrentTask: Component {
+    /// The request that the task waits for. Any other from the agent's tasks is cancelled.
+    fn awaited(&self) -> Option<ShortRequestId>;
+
+    /// An intent of a task is being cancelled while it shows `animation`.
+    fn note_cancelled(&mut self, animation: Animation);
+}
+
 pub(crate) fn send_bids(
     mut intents: Query<(Entity, &mut Intent, Toggle<NewIntent>, Toggle<Awake>), With<NewIntent>>,
     mut bids: EventWriter<Bid>,
@@ -41,9 +46,9 @@ pub(crate) fn send_bids(
     });
 }
 
-pub(crate) fn receive_bids(
+pub(crate) fn receive_bids<T: CurrentTask>(
     mut bids: EventReader<Bid>,
-    mut agents: Query<(&mut Body, &TaskState, Option<&OnMap>, Toggle<NeedsArbitration>)>,
+    mut agents: Query<(&mut Body, &T, Option<&OnMap>, Toggle<NeedsArbitration>)>,
 ) {
     bids.par_deliver(&mut agents, |(body, task, on_map, mut needs_arbitration), bid| {
         let Bid(entry, request) = **bid;
@@ -55,16 +60,16 @@ pub(crate) fn receive_bids(
         let is_new = |other: &Entry| other.intent == entry.intent;
         if on_map.is_none() {
             body.interrupt(Interrupt::Withdraw, is_new);
-        } else if is_of_task && !task.awaits(request) {
+        } else if is_of_task && task.awaited() != Some(request.shortened()) {
             body.interrupt(Interrupt::Cancel, is_new);
         }
         needs_arbitration.set_enabled(true);
     });
 }
 
-pub(crate) fn arbitrate(
+pub(crate) fn arbitrate<T: CurrentTask>(
     mut agents: Query<
-        (&mut Body, &mut TaskState, &Position, LegsData, Toggle<NeedsArbitration>),
+        (&mut Body, &mut T, &Position, WalkerData, Toggle<NeedsArbitration>),
         With<NeedsArbitration>,
     >,
     (intents, clock): (Query<&Intent>, Res<Clock>),
@@ -74,30 +79,49 @@ pub(crate) fn arbitrate(
     let mut preempted = Reduction::new(0);
     agents.par_for_each_with(
         (&mut notices, &mut preempted),
-        |(notices, preempted), (body, task, position, legs, mut needs_arbitration)| {
+        |(notices, preempted), (body, task, position, walker, mut needs_arbitration)| {
             needs_arbitration.set_enabled(false);
-            if task.awaited.is_none() {
-                let is_abandoned = |it: &Entry| it.requester == Requester::Task && !it.is_doomed();
+            if task.awaited().is_none() {
+                let is_abandoned = |it: &Entry| it.requester == Requester::Task && !it.is_ending();
                 body.interrupt(Interrupt::Cancel, is_abandoned);
             }
-            task.pose = body.abandoned_animation().unwrap_or(task.pose);
+            body.abandoned_animation().into_iter().for_each(|it| task.note_cancelled(it));
             let mut notify = |intent, notice| _ = notices.send_to(intent, notice);
-            let restarts = body.enforce(&mut notify);
-            *preempted += body.share_out(&mut notify);
+            let restarts = body.apply_interrupts(&mut notify);
+            *preempted += body.assign_slots(&mut notify);
 
-            let (mut legs, mover) = (Legs::of(legs), body.mover().map(|entry| entry.intent));
-            if restarts || mover != legs.journey.intent {
-                legs.release(position.0);
+            let (mut walker, mover) = (Walker::of(walker), body.mover().map(|entry| entry.intent));
+            if restarts || mover != walker.journey.intent {
+                walker.release(position.0);
                 if let Some((mover, intent)) =
                     mover.and_then(|it| Some((it, intents.get(it).ok()?)))
                 {
-                    legs.lend_to(mover, intent, position.0, &clock);
-                    if let Some(site_cell) = intent.site_cell.filter(|_| intent.claim().is_some()) {
-                        legs.set_out(position.0, Goal::Cell, site_cell.cell, &clock);
-                    }
+                    start_moving(&mut walker, (mover, intent), position.0, &clock);
                 }
             }
         },
     );
     counters.preemptions += sum(&mut preempted);
+}
+
+/// Gives the legs, which must be free, to an intent.
+#[inline]
+fn start_moving(
+    walker: &mut Walker<'_>,
+    (entity, intent): (Entity, &Intent),
+    here: Cell,
+    clock: &Clock,
+) {
+    walker.journey.intent = Some(entity);
+    (walker.journey.priority, walker.journey.gait) = (intent.priority, intent.gait);
+    match (intent.target, intent.site_cell) {
+        (Target::Cell(cell), _)
+        | (Target::Site | Target::Claim(_), Some(SiteCell { cell, .. })) => {
+            walker.set_goal(here, Goal::Cell, cell, clock);
+        }
+        (Target::Nearest(kind), _) => walker.set_goal(here, Goal::Nearest(kind), here, clock),
+        (Target::Agent(_) | Target::Partner(_), _) => walker.pursue(),
+        // A claim gets its goal once it is granted.
+        (Target::Here | Target::Site | Target::Claim(_), _) => {}
+    }
 }

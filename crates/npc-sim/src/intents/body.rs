@@ -5,15 +5,11 @@
 
 use std::cmp::Ordering;
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use throng::prelude::*;
 
-use super::{Intent, Notice, Requester, Target};
-use crate::{Animation, Failure, Outcome, Priority, Slots};
-
-/// How many orders an agent can have at once, counting those that wait for their turn.
-pub const MAX_ORDERS: usize = 4096;
+use super::intent::{Intent, Requester, Target};
+use super::slots::Slots;
+use crate::prelude::*;
 
 /// Most agents have one intent at a time. One that has had two keeps the room for them.
 #[derive(Component, Clone, Debug, Default, Hash, Serialize, Deserialize)]
@@ -71,7 +67,7 @@ impl Entry {
             (Traits::GOES_SOMEWHERE, intent.needs_legs()),
             (Traits::HAS_PARTNER, matches!(intent.target, Target::Partner(_))),
         ];
-        let is_presumed = intent.status == crate::Status::Active;
+        let is_presumed = intent.status == Status::Active;
         Self {
             intent: entity,
             slots: intent.slots,
@@ -88,12 +84,8 @@ impl Entry {
         self.grant == Grant::Active
     }
 
-    pub(crate) fn is_doomed(&self) -> bool {
+    pub(crate) fn is_ending(&self) -> bool {
         self.interrupt > Some(Interrupt::Restart)
-    }
-
-    pub(crate) fn goes_somewhere(&self) -> bool {
-        self.traits.has(Traits::GOES_SOMEWHERE)
     }
 
     pub(crate) fn has_partner(&self) -> bool {
@@ -128,15 +120,15 @@ impl Body {
     }
 
     pub(crate) fn add(&mut self, entry: Entry) {
-        let place = self.0.partition_point(|other| other.priority >= entry.priority);
-        self.0.insert(place, entry);
+        let index = self.0.partition_point(|other| other.priority >= entry.priority);
+        self.0.insert(index, entry);
     }
 
     /// Returns the animation that the intent showed.
     #[inline]
     pub(crate) fn remove(&mut self, intent: Entity) -> Option<Animation> {
-        let place = self.0.iter().position(|entry| entry.intent == intent)?;
-        self.0.remove(place).animation
+        let index = self.0.iter().position(|entry| entry.intent == intent)?;
+        self.0.remove(index).animation
     }
 
     /// The place of the order for which `compare` gives `Equal`. Within a priority, orders are in the
@@ -161,8 +153,8 @@ impl Body {
     }
 
     /// The caller must also mark the agent as `NeedsArbitration`.
-    pub(crate) fn cancel(&mut self, place: usize) {
-        self.0[place].interrupt = Some(Interrupt::Cancel);
+    pub(crate) fn cancel(&mut self, index: usize) {
+        self.0[index].interrupt = Some(Interrupt::Cancel);
     }
 
     /// The caller must also mark the agent as `NeedsArbitration`.
@@ -170,6 +162,12 @@ impl Body {
         for entry in self.0.iter_mut().filter(|entry| applies(entry)) {
             entry.interrupt = entry.interrupt.max(Some(interrupt));
         }
+    }
+
+    /// The agent was put on another cell, so those with a destination go there again. The caller must
+    /// also mark the agent as `NeedsArbitration`.
+    pub(crate) fn restart_walks(&mut self) {
+        self.interrupt(Interrupt::Restart, |entry| entry.traits.has(Traits::GOES_SOMEWHERE));
     }
 
     pub(crate) fn animate(&mut self, intent: Entity, animation: Animation) {
@@ -194,7 +192,7 @@ impl Body {
     /// The animation of a task's intent that is about to be cancelled.
     #[inline]
     pub(crate) fn abandoned_animation(&self) -> Option<Animation> {
-        let is_abandoned = |it: &&Entry| it.requester == Requester::Task && it.is_doomed();
+        let is_abandoned = |it: &&Entry| it.requester == Requester::Task && it.is_ending();
         self.0.iter().filter(is_abandoned).find_map(|entry| entry.animation)
     }
 
@@ -211,7 +209,7 @@ impl Body {
     }
 
     /// Carries out the interrupts, and returns whether any intent begins again.
-    pub(crate) fn enforce(&mut self, mut notify: impl FnMut(Entity, Notice)) -> bool {
+    pub(crate) fn apply_interrupts(&mut self, mut notify: impl FnMut(Entity, Notice)) -> bool {
         let mut restarts = false;
         self.0.retain(|entry| {
             let outcome = match entry.interrupt.take() {
@@ -234,7 +232,7 @@ impl Body {
     ///
     /// One that waits keeps later ones from starting on its slots, so that it cannot starve. It
     /// takes them from an active one only when it can use them.
-    pub(crate) fn share_out(&mut self, mut notify: impl FnMut(Entity, Notice)) -> u64 {
+    pub(crate) fn assign_slots(&mut self, mut notify: impl FnMut(Entity, Notice)) -> u64 {
         let (mut held, mut awaited, mut preempted) = (Slots::NONE, Slots::NONE, 0);
         self.0.retain(|entry| {
             let was_active = entry.is_active();

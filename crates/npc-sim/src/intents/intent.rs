@@ -4,17 +4,10 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::Cell;
-
-use crate::clock::Stamp;
+use super::slots::Slots;
 use crate::movement::Gait;
-use crate::sites::SiteCell;
-use crate::{
-    ActionKind, Need, Outcome, Priority, RequestId, Settings, SiteChoice, SiteId, SiteKind, Slots,
-    Status,
-};
+use crate::prelude::*;
+use crate::sites::{SiteCell, SiteChoice, SiteKind};
 
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 #[component(name = "npc.Intent")]

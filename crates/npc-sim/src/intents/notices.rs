@@ -1,29 +1,7 @@
-//! What an agent tells its intents.
+//! What intents do with the notices that they get.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::Cell;
-
-use super::{Awake, Intent, Phase};
-use crate::changes::Changes;
-use crate::clock::Clock;
-use crate::counters::{Counters, sum};
-use crate::events::Report;
-use crate::{EventKind, Game, Outcome, Settings, Status};
-
-/// Addressed to an intent.
-#[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-#[event(name = "npc.Notice")]
-pub(crate) enum Notice {
-    /// Its bid was refused for now.
-    Deferred,
-    Granted,
-    Suspended,
-    Arrived(Cell),
-    Ended(Outcome),
-    /// Its agent is on its way to the destination again.
-    Restarted,
-}
+use super::intent::{Awake, Intent, Phase};
+use crate::prelude::*;
 
 pub(crate) fn receive_notices<G: Game>(
     mut notices: EventReader<Notice>,

@@ -2,11 +2,9 @@
 //!
 //! This is the only place that answers a request and despawns its intent, so each has one outcome.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-
-use super::{Awake, Intent, Phase, Requester};
-use crate::{ActionKind, Need, Outcome, Priority, RequestId, SiteChoice, SiteId, Status};
+use super::intent::{Awake, Intent, Phase, Requester};
+use crate::prelude::*;
+use crate::sites::SiteChoice;
 
 /// Addressed to the intent's agent, which may be gone.
 #[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
-//! What intents compete for, and what decides between them.
+//! Body slots: what intents compete for.
 
 use std::fmt;
 use std::ops::{BitOr, BitOrAssign};
 
-use serde::{Deserialize, Serialize};
+use crate::prelude::*;
 
 /// A set of parts of the body. An intent acts only while it holds all that it needs.
 ///
@@ -78,17 +78,4 @@ impl fmt::Display for Slots {
             }
         }
     }
-}
-
-/// How much a request matters. A higher one takes slots from a lower; equals wait their turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Priority(pub u8);
-
-impl Priority {
-    /// 64, the default for a task's request.
-    pub const ROUTINE: Self = Self(64);
-    /// 128, the default for an order.
-    pub const ORDER: Self = Self(128);
-    /// 192, above both.
-    pub const EMERGENCY: Self = Self(192);
 }

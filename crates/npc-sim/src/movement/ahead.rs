@@ -2,11 +2,15 @@
 
 use std::iter;
 
-use throng::{Entity, World};
-use throng_nav::{Cell, Guidance};
+use throng_nav::Guidance;
 
-use super::{FlowFields, Journey, Path, PathSource, Position, Stride};
-use crate::terrain::Terrain;
+use super::fields::FlowFields;
+use super::journey::{Journey, PathSource};
+use super::path::Path;
+use super::stride::Stride;
+use crate::agents::Position;
+use crate::map::Terrain;
+use crate::prelude::*;
 
 /// The rest of its leg, and then its stored legs or what its field says now.
 pub(crate) fn cells_ahead(world: &World, agent: Entity) -> Option<impl Iterator<Item = Cell>> {

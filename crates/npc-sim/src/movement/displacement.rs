@@ -7,13 +7,13 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
-use throng_nav::{Cell, Direction, NavMap};
+use crate::prelude::*;
 
 const STRAIGHT: [Direction; 4] =
     [Direction::North, Direction::West, Direction::East, Direction::South];
 
 /// The ways out of one batch of new walls.
-pub(super) struct WaysOut<'a> {
+pub(super) struct Displacement<'a> {
     map: &'a NavMap,
     /// The cells that were open in the tick before and are closed now, in reading order.
     walls: &'a [Cell],
@@ -28,13 +28,13 @@ struct Exit {
     cell: Cell,
 }
 
-impl<'a> WaysOut<'a> {
+impl<'a> Displacement<'a> {
     pub(super) fn new(map: &'a NavMap, walls: &'a [Cell]) -> Self {
         Self { map, walls, exits: Default::default() }
     }
 
     /// The open cell for an agent that came onto `here` by the step `entered`.
-    pub(super) fn refuge(&self, here: Cell, entered: Option<Direction>) -> Cell {
+    pub(super) fn destination(&self, here: Cell, entered: Option<Direction>) -> Cell {
         entered
             .and_then(|step| self.step_back(here, step).or_else(|| self.exit(here, entered)))
             .or_else(|| self.exit(here, None))

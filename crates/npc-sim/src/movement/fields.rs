@@ -6,14 +6,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::{Cell, FlowField, Guidance, NavMap};
+use throng_nav::{FlowField, Guidance};
 
-use crate::clock::Clock;
-use crate::sites::Sites;
-use crate::terrain::Terrain;
-use crate::{Budget, Counters, Settings, SiteKind};
+use crate::map::Terrain;
+use crate::prelude::*;
+use crate::sites::{SiteKind, Sites};
 
 /// A field that nobody has asked or followed for this many ticks is idle.
 const IDLE_TICKS: u64 = 90;
@@ -70,25 +67,25 @@ impl FlowFields {
     /// `None` if there is no such field.
     #[inline]
     pub(crate) fn guide(&self, key: FieldKey, map: &NavMap, cell: Cell) -> Option<Guidance> {
-        self.place_of(key).map(|place| self.cached[place].field.guide(map, cell))
+        self.index_of(key).map(|index| self.cached[index].field.guide(map, cell))
     }
 
     /// The cost of the way from `cell`, if there is such a field and it has got that far.
-    pub(super) fn distance(&self, key: FieldKey, cell: Cell) -> Option<u64> {
-        self.cached[self.place_of(key)?].field.distance(cell)
+    pub(crate) fn distance(&self, key: FieldKey, cell: Cell) -> Option<u64> {
+        self.cached[self.index_of(key)?].field.distance(cell)
     }
 
     pub(super) fn covers(&self, goal: Cell) -> bool {
-        self.place_of(FieldKey::Cell(goal)).is_some()
+        self.index_of(FieldKey::Cell(goal)).is_some()
     }
 
     #[inline]
     pub(super) fn bit_of(&self, key: FieldKey) -> u64 {
-        self.place_of(key).map_or(0, |place| 1 << place)
+        self.index_of(key).map_or(0, |index| 1 << index)
     }
 
     pub(super) fn note_followed(&mut self, bits: u64, tick: u64) {
-        let followed = self.cached.iter_mut().zip(0..).filter(|(_, place)| bits >> place & 1 == 1);
+        let followed = self.cached.iter_mut().zip(0..).filter(|(_, index)| bits >> index & 1 == 1);
         followed.for_each(|(cached, _)| cached.last_used = tick);
     }
 
@@ -110,11 +107,11 @@ impl FlowFields {
     pub(crate) fn shrink_to(&mut self, budget: Budget, tick: u64) {
         self.cached.truncate(budget.field_count as usize);
         while self.bytes() > budget.field_bytes
-            && let Some((is_idle, _, place)) = (self.cached.iter().zip(0..))
-                .map(|(cached, place)| (cached.is_idle(tick), cached.field.bytes(), place))
+            && let Some((is_idle, _, index)) = (self.cached.iter().zip(0..))
+                .map(|(cached, index)| (cached.is_idle(tick), cached.field.bytes(), index))
                 .max()
         {
-            let key = self.cached.remove(place).key;
+            let key = self.cached.remove(index).key;
             self.too_large.extend((!is_idle).then_some((key, tick)));
         }
     }
@@ -124,16 +121,13 @@ impl FlowFields {
         self.cached.iter().map(|cached| cached.field.bytes() as u64).sum()
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.cached.len()
-    }
-
     pub(crate) fn fit(&self, map: &NavMap, limit: u32) -> bool {
-        self.len() <= limit as usize && self.cached.iter().all(|cached| cached.field.fits(map))
+        self.cached.len() <= limit as usize
+            && self.cached.iter().all(|cached| cached.field.fits(map))
     }
 
     #[inline]
-    fn place_of(&self, key: FieldKey) -> Option<usize> {
+    fn index_of(&self, key: FieldKey) -> Option<usize> {
         self.cached.iter().position(|cached| cached.key == key)
     }
 
@@ -161,7 +155,7 @@ impl FlowFields {
             let field = Arc::new(make());
             CachedField { key, field, last_used: tick, work: 0, ready_since: None }
         };
-        if self.len() < budget.field_count as usize {
+        if self.cached.len() < budget.field_count as usize {
             self.cached.push(new());
         } else if let Some(old) =
             self.cached.iter_mut().filter(may_go).min_by_key(|it| (it.last_used, it.ready_since))
@@ -174,12 +168,12 @@ impl FlowFields {
 /// Call it after a site of `kind` has come to `cell` or left it. The field is mended, not made anew,
 /// so those who follow it walk on.
 pub(crate) fn note_site_change(world: &mut World, kind: SiteKind, cell: Cell) {
-    let Some(place) = world.resource::<FlowFields>().place_of(FieldKey::Nearest(kind)) else {
+    let Some(index) = world.resource::<FlowFields>().index_of(FieldKey::Nearest(kind)) else {
         return;
     };
     let is_goal = world.resource::<Sites>().is_any_near(kind, cell, 0);
     let map = world.resource::<Terrain>().0.clone();
-    let field = Arc::make_mut(&mut world.resource_mut::<FlowFields>().cached[place].field);
+    let field = Arc::make_mut(&mut world.resource_mut::<FlowFields>().cached[index].field);
     if is_goal { field.add_goal(&map, cell) } else { field.remove_goal(&map, cell) }
 }
 
@@ -194,8 +188,8 @@ pub(crate) fn grow_fields(
     fields.too_large.retain(|&(_, since)| clock.tick.saturating_sub(since) < BAN_TICKS);
     let mut missing: Option<FieldRequest> = None;
     for want in wanted.read() {
-        if let Some(place) = fields.place_of(want.key) {
-            let cached = &mut fields.cached[place];
+        if let Some(index) = fields.index_of(want.key) {
+            let cached = &mut fields.cached[index];
             cached.last_used = clock.tick;
             Arc::make_mut(&mut cached.field).request(want.from);
         } else if missing.is_none_or(|other| want.urgency > other.urgency)
@@ -205,7 +199,7 @@ pub(crate) fn grow_fields(
         }
     }
 
-    let (count, mut left) = (fields.len(), budget.fields);
+    let (count, mut left) = (fields.cached.len(), budget.fields);
     for turn in 0..count {
         let cached = &mut fields.cached[((clock.tick + turn as u64) % count as u64) as usize];
         if !cached.field.is_settled() {

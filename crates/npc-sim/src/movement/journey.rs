@@ -1,12 +1,10 @@
 //! Where an agent is going, and how it learns the way.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::{Cell, Grid};
-
-use super::{FieldKey, Gait, Path, Speeds, Stride};
-use crate::clock::Stamp;
-use crate::{Priority, SiteKind};
+use super::fields::FieldKey;
+use super::path::Path;
+use super::stride::{Gait, Speeds, Stride};
+use crate::prelude::*;
+use crate::sites::SiteKind;
 
 /// An agent that stops on its way is still shown walking for this many ticks. A claim and a new
 /// field take no longer.
@@ -104,7 +102,7 @@ impl Journey {
 
     /// `None` if it has never walked.
     #[inline]
-    pub(super) fn ticks_stood(&self, now: Stamp) -> Option<u32> {
+    pub(crate) fn ticks_stood(&self, now: Stamp) -> Option<u32> {
         (self.stopped_at != Stamp::default()).then(|| now.ticks_since(self.stopped_at))
     }
 

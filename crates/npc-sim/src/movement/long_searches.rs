@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::{Cell, Grid, Leg, PathSearch};
+use throng_nav::{Leg, PathSearch};
 
-use super::{FieldKey, Path};
+use super::fields::FieldKey;
+use super::path::Path;
+use crate::prelude::*;
 
 /// It bounds their memory. There are several only if more urgent requests have overtaken one.
 pub(super) const MAX_SUSPENDED: usize = 4;
@@ -49,7 +49,7 @@ struct RestOfPath {
 impl LongSearches {
     /// The cost on plain ground of what is kept beyond the end of `path`, if anything is.
     #[inline]
-    pub(super) fn cost_beyond(&self, agent: Entity, path: &Path) -> Option<u64> {
+    pub(crate) fn cost_beyond(&self, agent: Entity, path: &Path) -> Option<u64> {
         self.paths.get(&agent).filter(|rest| rest.continues(path)).map(|rest| rest.cost)
     }
 
@@ -83,8 +83,8 @@ impl LongSearches {
         let mut path = Path::between(rest.start, rest.goal);
         let count = path.refill(legs);
         // What the agent gets is checked in any case, as a save may be faulty.
-        let doubtful = if rest.closures == closures { &legs[..count] } else { legs };
-        Path::end_of(grid, rest.start, doubtful.iter().copied())?;
+        let unchecked = if rest.closures == closures { &legs[..count] } else { legs };
+        Path::end_of(grid, rest.start, unchecked.iter().copied())?;
         if count < legs.len() {
             rest.cost = rest.cost.saturating_sub(cost_of(&legs[..count]));
             (rest.start, rest.taken, rest.closures) =

@@ -1,37 +1,59 @@
-//! Movement: the hot data of the intent that has an agent's legs, and the stages that act on it.
+//! Movement: finding paths and walking them.
+//!
+//! It knows no intents. A higher layer gives an agent's `Walker` a goal, and gets a `Notice` when the
+//! walk arrives or fails.
 
 mod ahead;
+mod checks;
 mod displacement;
 mod fields;
 mod journey;
-mod legs;
 mod long_searches;
 mod path;
-mod pursuit;
 mod requests;
 mod rows;
 mod searches;
 mod stride;
+mod walker;
 mod walking;
 mod walls;
 
-use throng::World;
-
 pub(crate) use self::ahead::cells_ahead;
-pub(crate) use self::fields::{FieldKey, FieldRequest, FlowFields, grow_fields, note_site_change};
+use self::checks::{check_fields, check_walks};
+use self::fields::{FieldRequest, grow_fields};
+pub(crate) use self::fields::{FlowFields, note_site_change};
 pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource};
-pub(crate) use self::legs::{Legs, LegsData, NeedsPath, Pursuing, Walking};
 pub(crate) use self::long_searches::LongSearches;
 pub(crate) use self::path::Path;
-pub(crate) use self::pursuit::{are_adjacent, pursue};
-pub(crate) use self::requests::{PathRequest, find_paths};
-pub(crate) use self::searches::run_searches;
-pub(crate) use self::stride::{Gait, Position, Speeds, Stride};
-pub(crate) use self::walking::walk;
-pub(crate) use self::walls::{MapEdits, avoid_new_walls, relocate};
+use self::requests::{PathRequest, find_paths};
+use self::searches::run_searches;
+pub(crate) use self::stride::{Gait, Speeds, Stride};
+pub(crate) use self::walker::{
+    NavContext, NeedsPath, PendingNotice, Pursuing, Walker, WalkerData, Walking,
+};
+use self::walking::walk;
+pub(crate) use self::walls::{MapEdits, NewWalls};
+use crate::prelude::*;
 
-pub(crate) fn install(world: &mut World) {
-    world.insert_resource(FlowFields::default());
-    world.insert_resource(LongSearches::default());
-    world.insert_resource(MapEdits::default());
+pub(crate) struct MovementPlugin;
+
+impl<G: Game> Plugin<G> for MovementPlugin {
+    fn build(&self, registry: &mut Registry) {
+        registry.agent_component::<Stride>().agent_component::<Path>().agent_component::<Journey>();
+        registry.agent_tag::<NeedsPath>().agent_tag::<Walking>().agent_tag::<Pursuing>();
+        registry.init_resource::<FlowFields>().init_resource::<LongSearches>();
+        registry.init_resource::<MapEdits>().event::<PathRequest>().event::<FieldRequest>();
+        registry
+            .on_load(LoadStep::Resources, check_fields)
+            .on_load(LoadStep::Entities, check_walks);
+        add_systems!(registry, Move: find_paths, run_searches, grow_fields, walk);
+    }
+
+    #[inline]
+    fn agent_bundle(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
+        let speeds = Speeds::new(spec.speeds.0, spec.speeds.1).expect("the speeds were checked");
+        let cell = spec.cell.unwrap_or_default();
+        let tags = (Disabled(NeedsPath), Disabled(Walking), Disabled(Pursuing));
+        (Stride::default(), Path::between(cell, cell), Journey::new(speeds), tags)
+    }
 }

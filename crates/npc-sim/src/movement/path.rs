@@ -5,9 +5,9 @@
 //!
 //! Invariant: the stored legs come first in `legs`, and the other places are zero.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::{Cell, Direction, Grid, Leg};
+use throng_nav::Leg;
+
+use crate::prelude::*;
 
 /// With the two cells, this makes a path half a cache line.
 const CAPACITY: usize = 12;
@@ -18,10 +18,10 @@ const MAX_STEPS: u16 = u16::MAX >> DIRECTION_BITS;
 #[component(name = "npc.Path")]
 pub(crate) struct Path {
     /// Each is a number of steps above a direction.
-    pub(crate) legs: [u16; CAPACITY],
+    legs: [u16; CAPACITY],
     /// Where the legs found so far lead.
-    pub(crate) end: Cell,
-    pub(crate) goal: Cell,
+    end: Cell,
+    goal: Cell,
 }
 
 impl Path {
@@ -86,7 +86,7 @@ impl Path {
 
     /// A lower bound on the cost from `start` to the goal, by `first` and then the stored legs. `beyond`
     /// is that from their end, if it is known.
-    pub(super) fn least_cost(self, start: Cell, first: Leg, beyond: Option<u64>) -> u64 {
+    pub(crate) fn least_cost(self, start: Cell, first: Leg, beyond: Option<u64>) -> u64 {
         let (mut from, mut cost) = (start, 0);
         for leg in self.legs_after(first) {
             let to = from.advance(leg.direction, leg.steps);

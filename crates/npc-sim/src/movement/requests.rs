@@ -1,21 +1,16 @@
 //! The first look at each agent that needs a path. A direct path or a field that is ready answers
 //! at once; anything dearer is put to the stages that have a budget.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::{Cell, Guidance, NavMap, PathFinder};
+use throng_nav::{Guidance, PathFinder};
 
-use super::journey::Attempt;
-use super::legs::Ways;
-use super::{
-    FieldKey, FieldRequest, FlowFields, Goal, Legs, LegsData, LongSearches, NeedsPath, PathSource,
-    Position,
-};
-use crate::clock::Clock;
-use crate::intents::Notice;
+use super::fields::{FieldKey, FieldRequest, FlowFields};
+use super::journey::{Attempt, Goal, PathSource};
+use super::long_searches::LongSearches;
+use super::walker::{NavContext, NeedsPath, Walker, WalkerData};
+use crate::agents::Position;
+use crate::map::Terrain;
+use crate::prelude::*;
 use crate::sites::Sites;
-use crate::terrain::Terrain;
-use crate::{Counters, Failure};
 
 /// At most about this many of those who wait for fields say so in one tick, in turns. A field grows in
 /// rings, so what reaches them reaches most others.
@@ -45,13 +40,13 @@ pub(crate) struct PathRequest {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Totals {
     paths: u64,
     longest_wait: u32,
 }
 
 pub(crate) fn find_paths(
-    mut agents: Query<(Entity, &Position, LegsData), With<NeedsPath>>,
+    mut agents: Query<(Entity, &Position, WalkerData), With<NeedsPath>>,
     (terrain, sites, clock): (Res<Terrain>, Res<Sites>, Res<Clock>),
     (fields, long_searches): (Res<FlowFields>, Res<LongSearches>),
     finders: &mut Scratch<PathFinder>,
@@ -59,54 +54,54 @@ pub(crate) fn find_paths(
     mut notices: EventWriter<Notice>,
     mut counters: ResMut<Counters>,
 ) {
-    let ways = Ways { map: &terrain.0, fields: &fields, now: clock.stamp() };
+    let nav = NavContext { map: &terrain.0, fields: &fields, now: clock.stamp() };
     // Powers of two, so that whoever's turn it is to tell also looks.
     let turns = (agents.count() / FIELD_SAMPLE + 1).next_power_of_two() as u32;
     let look_turns = (turns / 8).clamp(1, MOST_LOOK_TURNS);
     let turn = (clock.tick % u64::from(turns)) as u32;
-    let mut tallies = Reduction::new(Tally::default());
-    let finders = finders.or_else(|| PathFinder::new(ways.map));
+    let mut lanes = Reduction::new(Totals::default());
+    let finders = finders.or_else(|| PathFinder::new(nav.map));
     agents.par_for_each_with(
-        (finders, &mut searches, &mut growth, &mut notices, &mut tallies),
-        |(finder, searches, growth, notices, tally), (agent, &Position(here), legs)| {
-            let mut legs = Legs::of(legs);
-            let waited = ways.now.ticks_since(legs.journey.waiting_since);
-            tally.longest_wait = tally.longest_wait.max(waited);
-            tally.paths += u64::from(legs.journey.attempt == Attempt::New);
-            let is_first_look = legs.journey.attempt <= Attempt::Direct;
+        (finders, &mut searches, &mut growth, &mut notices, &mut lanes),
+        |(finder, searches, growth, notices, totals), (agent, &Position(here), walker)| {
+            let mut walker = Walker::of(walker);
+            let waited = nav.now.ticks_since(walker.journey.waiting_since);
+            totals.longest_wait = totals.longest_wait.max(waited);
+            totals.paths += u64::from(walker.journey.attempt == Attempt::New);
+            let is_first_look = walker.journey.attempt <= Attempt::Direct;
             // The first two looks tell of a goal out of reach: a new field is there for the second.
-            let awaits_field = legs.journey.source == PathSource::Field;
+            let awaits_field = walker.journey.source == PathSource::Field;
             let is_turn_to_look = agent.index() & (look_turns - 1) == turn & (look_turns - 1);
             if awaits_field && !is_first_look && waited > 1 && !is_turn_to_look {
                 return;
             }
-            legs.journey.attempt = legs.journey.attempt.max(Attempt::FirstSearch);
-            let (start, key) = (legs.path.end(), legs.field_key());
+            walker.journey.attempt = walker.journey.attempt.max(Attempt::FirstSearch);
+            let (start, key) = (walker.path.end(), walker.field_key());
 
-            let news = 'answer: {
+            let notice = 'answer: {
                 if let (true, false, FieldKey::Cell(goal)) = (is_first_look, awaits_field, key) {
-                    match finder.find_within(ways.map, start, goal, 0) {
+                    match finder.find_within(nav.map, start, goal, 0) {
                         Ok(Some(direct)) => {
-                            let mut path = *legs.path;
+                            let mut path = *walker.path;
                             path.refill(direct.legs());
-                            break 'answer legs.follow(path, here, ways);
+                            break 'answer walker.follow(path, here, nav);
                         }
                         Ok(None) => {}
-                        Err(cause) => break 'answer legs.fail(here, Failure::of_search(cause)),
+                        Err(cause) => break 'answer walker.fail(here, Failure::of_search(cause)),
                     }
                 }
-                let guidance = fields.guide(key, ways.map, start);
+                let guidance = fields.guide(key, nav.map, start);
                 let may_have_field = match guidance {
                     Some(Guidance::Step(_) | Guidance::Arrived) => {
-                        break 'answer legs.follow_field(here, ways);
+                        break 'answer walker.follow_field(here, nav);
                     }
                     Some(Guidance::Unreachable) => {
-                        break 'answer legs.fail(here, why_unreachable(key, ways.map, &sites));
+                        break 'answer walker.fail(here, why_unreachable(key, nav.map, &sites));
                     }
                     Some(Guidance::Pending) => true,
                     None => matches!(key, FieldKey::Nearest(_)),
                 };
-                let urgency = legs.journey.urgency(ways.now);
+                let urgency = walker.journey.urgency(nav.now);
                 if may_have_field && agent.index() % turns == turn {
                     growth.send(FieldRequest { key, from: start, urgency });
                 }
@@ -114,12 +109,13 @@ pub(crate) fn find_paths(
                     Some(_) => waited < FIELD_PATIENCE || turns > 1,
                     None => may_have_field && waited < turns.min(FIELD_PATIENCE) + 1,
                 };
-                if is_worth_waiting && long_searches.cost_beyond(agent, legs.path).is_none() {
-                    legs.journey.source = PathSource::Field;
+                if is_worth_waiting && long_searches.cost_beyond(agent, walker.path).is_none() {
+                    walker.journey.source = PathSource::Field;
                 } else {
-                    legs.journey.source = PathSource::Stored;
-                    let is_shareable = legs.journey.goal == Some(Goal::Cell) && guidance.is_none();
-                    let attempt = legs.journey.attempt;
+                    walker.journey.source = PathSource::Stored;
+                    let is_shareable =
+                        walker.journey.goal == Some(Goal::Cell) && guidance.is_none();
+                    let attempt = walker.journey.attempt;
                     searches.send(PathRequest {
                         urgency,
                         agent,
@@ -131,12 +127,12 @@ pub(crate) fn find_paths(
                 }
                 None
             };
-            if let Some((intent, notice)) = news {
+            if let Some((intent, notice)) = notice {
                 notices.send_to(intent, notice);
             }
         },
     );
-    let total = tallies.finish(|left, right| Tally {
+    let total = lanes.finish(|left, right| Totals {
         paths: left.paths + right.paths,
         longest_wait: left.longest_wait.max(right.longest_wait),
     });

@@ -12,21 +12,19 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use throng::par_jobs;
-use throng::prelude::*;
-use throng_nav::{Cell, NavMap, NoPath, PathFinder, PathSearch};
+use throng_nav::{NoPath, PathFinder, PathSearch};
 
+use super::fields::{FieldKey, FlowFields};
 use super::journey::Attempt;
-use super::legs::{News, Ways};
-use super::long_searches::{MAX_SUSPENDED, SuspendedSearch};
-use super::requests::why_unreachable;
-use super::{
-    FieldKey, FlowFields, Legs, LegsData, LongSearches, MapEdits, Path, PathRequest, Position,
-};
-use crate::clock::Clock;
-use crate::intents::Notice;
-use crate::sites::Sites;
-use crate::terrain::Terrain;
-use crate::{Budget, Counters, Settings, SiteKind};
+use super::long_searches::{LongSearches, MAX_SUSPENDED, SuspendedSearch};
+use super::path::Path;
+use super::requests::{PathRequest, why_unreachable};
+use super::walker::{NavContext, PendingNotice, Walker, WalkerData};
+use super::walls::MapEdits;
+use crate::agents::Position;
+use crate::map::Terrain;
+use crate::prelude::*;
+use crate::sites::{SiteKind, Sites};
 
 /// From this many who wait for one goal, they share a field if the cache has room.
 const CROWD: usize = 64;
@@ -47,7 +45,7 @@ pub(crate) struct SearchQueues {
     /// For each of [`SHORT_ATTEMPTS`].
     short: [BinaryHeap<PathRequest>; SHORT_ATTEMPTS.len()],
     long: BinaryHeap<PathRequest>,
-    askers: HashMap<Cell, usize>,
+    demand: HashMap<Cell, usize>,
     /// The cells of each kind of site that is searched for.
     sites: HashMap<SiteKind, Vec<Cell>>,
     batch: Vec<Job>,
@@ -73,7 +71,7 @@ enum Order {
 
 /// One tick's searching.
 struct Searcher<'a, 'q, 'e> {
-    agents: Query<'q, (&'static Position, LegsData)>,
+    agents: Query<'q, (&'static Position, WalkerData)>,
     notices: EventWriter<'e, Notice>,
     queues: &'a mut SearchQueues,
     long_searches: &'a mut LongSearches,
@@ -88,7 +86,7 @@ struct Searcher<'a, 'q, 'e> {
 
 pub(crate) fn run_searches(
     mut requests: EventReader<PathRequest>,
-    agents: Query<(&'static Position, LegsData)>,
+    agents: Query<(&'static Position, WalkerData)>,
     (terrain, sites, edits): (Res<Terrain>, Res<Sites>, Res<MapEdits>),
     (settings, clock): (Res<Settings>, Res<Clock>),
     (mut queues, finders): (Local<SearchQueues>, &mut Scratch<PathFinder>),
@@ -129,8 +127,8 @@ impl Searcher<'_, '_, '_> {
             .retain(|long| waiter(agents, long.agent, long.search.start(), long.goal).is_some());
         if self.clock.tick.is_multiple_of(CLEARING_PERIOD) {
             self.long_searches.drop_abandoned_paths(|agent| {
-                let legs = Legs::of(agents.get_mut(agent).ok()?.1);
-                legs.journey.goal.map(|_| *legs.path)
+                let walker = Walker::of(agents.get_mut(agent).ok()?.1);
+                walker.journey.goal.map(|_| *walker.path)
             });
         }
     }
@@ -142,9 +140,9 @@ impl Searcher<'_, '_, '_> {
             return;
         }
         if self.long_searches.keeps_paths()
-            && let Some((_, legs)) = waiter(&mut self.agents, agent, start, goal)
+            && let Some((_, walker)) = waiter(&mut self.agents, agent, start, goal)
             && let Some(path) =
-                self.long_searches.next_part(agent, legs.path, (self.map.grid(), self.closures))
+                self.long_searches.next_part(agent, walker.path, (self.map.grid(), self.closures))
         {
             return self.answer(agent, (start, goal), Ok(path));
         }
@@ -171,21 +169,21 @@ impl Searcher<'_, '_, '_> {
     }
 
     fn send_crowds_to_fields(&mut self) {
-        let SearchQueues { short, long, askers, .. } = self.queues;
+        let SearchQueues { short, long, demand, .. } = self.queues;
         if short.iter().chain([&*long]).map(BinaryHeap::len).sum::<usize>() < CROWD {
             return;
         }
         let mut has_new_field = false;
         // A heap's order of iteration follows from the order of sending.
         for goal in short.iter().chain([&*long]).flatten().filter_map(shareable_goal) {
-            let count = askers.entry(goal).or_default();
+            let count = demand.entry(goal).or_default();
             *count += 1;
             if *count == CROWD {
                 self.fields.offer_cell(goal, self.map, self.budget, self.clock.tick);
                 has_new_field |= self.fields.covers(goal);
             }
         }
-        askers.clear();
+        demand.clear();
         for queue in short.iter_mut().chain([long]).filter(|_| has_new_field) {
             queue.retain(|it| shareable_goal(it).is_none_or(|goal| !self.fields.covers(goal)));
         }
@@ -222,8 +220,8 @@ impl Searcher<'_, '_, '_> {
                     self.answer(agent, (start, goal), result);
                 } else {
                     let attempt = self.enqueue(request, level + 1);
-                    if let Some((_, legs)) = waiter(&mut self.agents, agent, start, goal) {
-                        legs.journey.attempt = attempt;
+                    if let Some((_, walker)) = waiter(&mut self.agents, agent, start, goal) {
+                        walker.journey.attempt = attempt;
                     }
                 }
             }
@@ -284,7 +282,7 @@ impl Searcher<'_, '_, '_> {
     fn most_urgent_suspended(&mut self) -> Option<(u32, usize)> {
         let urgency = |long: &SuspendedSearch| {
             let agent = waiter(&mut self.agents, long.agent, long.search.start(), long.goal);
-            agent.map_or(0, |(_, legs)| legs.journey.urgency(self.clock.stamp()))
+            agent.map_or(0, |(_, walker)| walker.journey.urgency(self.clock.stamp()))
         };
         self.long_searches.suspended.iter().map(urgency).zip(0..).max()
     }
@@ -324,31 +322,31 @@ impl Searcher<'_, '_, '_> {
         (start, goal): (Cell, FieldKey),
         result: Result<Path, NoPath>,
     ) {
-        let ways = Ways { map: self.map, fields: self.fields, now: self.clock.stamp() };
-        let news: News = waiter(&mut self.agents, agent, start, goal).and_then(
-            |(here, mut legs)| match result {
-                Ok(path) => legs.follow(path, here, ways),
-                Err(_) => legs.fail(here, why_unreachable(goal, self.map, self.sites)),
+        let nav = NavContext { map: self.map, fields: self.fields, now: self.clock.stamp() };
+        let notice: PendingNotice = waiter(&mut self.agents, agent, start, goal).and_then(
+            |(here, mut walker)| match result {
+                Ok(path) => walker.follow(path, here, nav),
+                Err(_) => walker.fail(here, why_unreachable(goal, self.map, self.sites)),
             },
         );
-        if let Some((intent, notice)) = news {
+        if let Some((intent, notice)) = notice {
             self.notices.send_to(intent, notice);
         }
     }
 }
 
-/// The cell and the legs of `agent`, if it still needs a path from `start` to `goal`.
+/// The cell and the walker of `agent`, if it still needs a path from `start` to `goal`.
 fn waiter<'a>(
-    agents: &'a mut Query<(&'static Position, LegsData)>,
+    agents: &'a mut Query<(&'static Position, WalkerData)>,
     agent: Entity,
     start: Cell,
     goal: FieldKey,
-) -> Option<(Cell, Legs<'a>)> {
-    let (&Position(here), legs) = agents.get_mut(agent).ok()?;
-    let legs = Legs::of(legs);
+) -> Option<(Cell, Walker<'a>)> {
+    let (&Position(here), walker) = agents.get_mut(agent).ok()?;
+    let walker = Walker::of(walker);
     let is_waiting =
-        legs.needs_path.is_enabled() && legs.path.end() == start && legs.field_key() == goal;
-    is_waiting.then_some((here, legs))
+        walker.needs_path.is_enabled() && walker.path.end() == start && walker.field_key() == goal;
+    is_waiting.then_some((here, walker))
 }
 
 fn shareable_goal(request: &PathRequest) -> Option<Cell> {

@@ -1,13 +1,11 @@
-//! Where an agent is, and the step that it is taking.
+//! The step that an agent is taking.
 //!
 //! Distance is path cost times a fixed scale, so costly ground takes longer to cross and all of it
 //! is whole numbers.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::{Cell, Direction, Grid, Leg, STRAIGHT_COST};
+use throng_nav::{Leg, STRAIGHT_COST};
 
-use crate::error::{Error, check_range};
+use crate::prelude::*;
 
 /// The usual tick rates divide it, so whole speeds lose nothing to rounding.
 const SCALE: u32 = 240;
@@ -15,15 +13,19 @@ const SCALE: u32 = 240;
 const SLOWEST: f32 = 0.01;
 const FASTEST: f32 = 1000.0;
 
-/// The cell that the agent reached last.
-#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-#[component(name = "npc.Position")]
-pub(crate) struct Position(pub(crate) Cell);
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Gait {
     Walk,
     Run,
+}
+
+impl From<Gait> for Animation {
+    fn from(gait: Gait) -> Self {
+        match gait {
+            Gait::Walk => Self::WALK,
+            Gait::Run => Self::RUN,
+        }
+    }
 }
 
 /// For each gait, thousandths of a cell a second.
@@ -41,7 +43,7 @@ impl Speeds {
         self.0.map(|speed| speed as f32 / 1000.0)
     }
 
-    pub(crate) fn are_sound(self) -> bool {
+    pub(crate) fn are_valid(self) -> bool {
         let [walk, run] = self.in_cells_per_second();
         Self::new(walk, run).is_ok()
     }
@@ -137,7 +139,7 @@ impl Stride {
         self.length = grid.step_cost(cell, self.direction) * SCALE;
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let most = Speeds([FASTEST as u32 * 1000; 2]).pace(Gait::Run, 1);
         self.progress < self.length && self.length <= most && self.pace <= most
     }

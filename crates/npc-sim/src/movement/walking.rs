@@ -3,26 +3,24 @@
 
 use std::hint::black_box;
 
-use throng::prelude::*;
-use throng_nav::{Cell, Grid};
-
-use super::legs::{News, Ways};
+use super::fields::FlowFields;
+use super::journey::PathSource;
 use super::rows::Rows;
-use super::{FlowFields, Legs, LegsData, PathSource, Position, Stride, Walking};
-use crate::Counters;
-use crate::clock::Clock;
-use crate::intents::Notice;
-use crate::terrain::Terrain;
+use super::stride::Stride;
+use super::walker::{NavContext, PendingNotice, Walker, WalkerData, Walking};
+use crate::agents::Position;
+use crate::map::Terrain;
+use crate::prelude::*;
 
 pub(crate) fn walk(
-    mut agents: Query<(&mut Position, LegsData), With<Walking>>,
+    mut agents: Query<(&mut Position, WalkerData), With<Walking>>,
     (terrain, clock): (Res<Terrain>, Res<Clock>),
     mut fields: ResMut<FlowFields>,
     mut notices: EventWriter<Notice>,
     mut counters: ResMut<Counters>,
 ) {
     counters.moving_agent_ticks += agents.count() as u64;
-    let ways = Ways { map: &terrain.0, fields: &fields, now: clock.stamp() };
+    let nav = NavContext { map: &terrain.0, fields: &fields, now: clock.stamp() };
     let mut followed = Reduction::new(0);
     agents.par_for_each_chunk_with(
         (&mut notices, &mut followed),
@@ -33,7 +31,7 @@ pub(crate) fn walk(
                 rows.push_if(stride.progress >= stride.length, row);
             }
             rows.retain(|row| {
-                !go_straight_on(&mut positions[row].0, &mut strides[row], ways.map.grid())
+                !go_straight_on(&mut positions[row].0, &mut strides[row], nav.map.grid())
             });
             // These loads overlap, where the loop below would wait for each in turn.
             rows.iter().for_each(|row| _ = black_box((paths[row].goal(), journeys[row].source)));
@@ -44,15 +42,15 @@ pub(crate) fn walk(
                 let tags = (tags.0.nth(skipped), tags.1.nth(skipped), tags.2.nth(skipped));
                 let (Some(walking), Some(needs_path), Some(pursuing)) = tags else { break };
                 let values = (&mut strides[row], &mut paths[row], &mut journeys[row]);
-                let mut legs = Legs::of((values, (walking, needs_path, pursuing)));
-                while legs.stride.progress >= legs.stride.length {
-                    let news = complete_step(&mut positions[row].0, &mut legs, ways, followed);
-                    if let Some((intent, notice)) = news {
+                let mut walker = Walker::of((values, (walking, needs_path, pursuing)));
+                while walker.stride.progress >= walker.stride.length {
+                    let notice = complete_step(&mut positions[row].0, &mut walker, nav, followed);
+                    if let Some((intent, notice)) = notice {
                         notices.send_to(intent, notice);
                     }
                 }
-                if !legs.stride.is_moving() {
-                    legs.journey.stopped_at = ways.now;
+                if !walker.stride.is_moving() {
+                    walker.journey.stopped_at = nav.now;
                 }
             }
         },
@@ -72,29 +70,34 @@ fn go_straight_on(here: &mut Cell, stride: &mut Stride, grid: &Grid) -> bool {
 }
 
 #[inline]
-fn complete_step(here: &mut Cell, legs: &mut Legs<'_>, ways: Ways<'_>, followed: &mut u64) -> News {
-    let grid = ways.map.grid();
-    legs.stride.end_step(here);
-    let needs_check = legs.stride.flags.needs_check();
-    legs.stride.flags.set_needs_check(false);
+fn complete_step(
+    here: &mut Cell,
+    walker: &mut Walker<'_>,
+    nav: NavContext<'_>,
+    followed: &mut u64,
+) -> PendingNotice {
+    let grid = nav.map.grid();
+    walker.stride.end_step(here);
+    let needs_check = walker.stride.flags.needs_check();
+    walker.stride.flags.set_needs_check(false);
     if needs_check
-        && !legs.journey.is_way_clear(
+        && !walker.journey.is_way_clear(
             grid,
             *here,
-            (legs.stride, legs.path),
-            legs.needs_path.is_enabled(),
+            (walker.stride, walker.path),
+            walker.needs_path.is_enabled(),
         )
     {
-        legs.stand();
-        legs.reroute(*here, ways.now);
+        walker.stand();
+        walker.repath(*here, nav.now);
         return None;
     }
-    if legs.stride.is_moving() {
-        legs.stride.measure_step(grid, *here);
+    if walker.stride.is_moving() {
+        walker.stride.measure_step(grid, *here);
         return None;
     }
-    if legs.journey.source == PathSource::Field {
-        *followed |= ways.fields.bit_of(legs.field_key());
+    if walker.journey.source == PathSource::Field {
+        *followed |= nav.fields.bit_of(walker.field_key());
     }
-    legs.take_next_leg(*here, ways)
+    walker.take_next_leg(*here, nav)
 }

@@ -3,17 +3,11 @@
 //! A pass after each batch of edits looks at the cell and the step of every agent. The rest of a
 //! path is checked when its agent next completes a step, and searched again only if it is cut.
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::{Cell, Direction, Grid};
-
-use super::displacement::WaysOut;
-use super::{Legs, LegsData, Position};
-use crate::agent::OnMap;
-use crate::changes::Changes;
-use crate::clock::Clock;
-use crate::intents::{Body, Entry, Interrupt, NeedsArbitration};
-use crate::terrain::Terrain;
+use super::displacement::Displacement;
+use super::walker::Walker;
+use crate::agents::Position;
+use crate::map::direction_to;
+use crate::prelude::*;
 
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.MapEdits")]
@@ -29,6 +23,10 @@ impl MapEdits {
     pub(crate) fn note(&mut self, cell: Cell, is_open: bool) {
         self.toggled.push(cell);
         self.closures = self.closures.wrapping_add((!is_open).into());
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.toggled.clear();
     }
 
     pub(super) fn closures(&self) -> u64 {
@@ -53,48 +51,46 @@ impl MapEdits {
     }
 }
 
-pub(crate) fn avoid_new_walls(
-    mut agents: Query<(&mut Position, LegsData, &mut Body, Toggle<NeedsArbitration>), With<OnMap>>,
-    (terrain, changes, clock): (Res<Terrain>, Res<Changes>, Res<Clock>),
-    mut edits: ResMut<MapEdits>,
-) {
-    if !changes.has_closed_cell() {
-        return edits.toggled.clear();
-    }
-    let (grid, now) = (terrain.0.grid(), clock.stamp());
-    let ways_out = WaysOut::new(&terrain.0, edits.new_walls(grid));
-    agents.par_for_each(|(position, legs, body, mut needs_arbitration)| {
-        let (mut legs, here) = (Legs::of(legs), position.0);
-        legs.stride.flags.set_needs_check(legs.stride.is_moving());
-        if legs.stride.steps > 1 && legs.needs_path.is_enabled() {
-            // Its search would start from the end of a leg that may be cut.
-            legs.reroute(here, now);
-        }
-        if !changes.may_have_closed_near(here) {
-            return;
-        }
-        if !grid.is_open(here) {
-            let refuge = ways_out.refuge(here, legs.stride.flags.last_step());
-            relocate(refuge, position, &mut legs, body);
-            // As if it had walked up to the wall, so that the next one pushes it further the same way.
-            let [dx, dy] = [(here.x, refuge.x), (here.y, refuge.y)]
-                .map(|(to, from)| i32::from(to) - i32::from(from));
-            legs.stride.flags.set_last_step(Some(Direction::towards(dx, dy)));
-            needs_arbitration.set_enabled(true);
-        } else if legs.stride.is_moving() && !grid.can_step(here, legs.stride.direction) {
-            legs.stand();
-            legs.reroute(here, now);
-        }
-    });
-    edits.toggled.clear();
+/// The cells that have closed since the tick before.
+pub(crate) struct NewWalls<'a> {
+    grid: &'a Grid,
+    changes: &'a Changes,
+    displacement: Displacement<'a>,
 }
 
-/// Puts an agent on another cell. Its intents that have a destination set out for it again, so the
-/// caller must also mark the agent as `NeedsArbitration`.
-pub(crate) fn relocate(cell: Cell, position: &mut Position, legs: &mut Legs<'_>, body: &mut Body) {
-    position.0 = cell;
-    legs.stride.flags.set_last_step(None);
-    legs.stand();
-    legs.release(cell);
-    body.interrupt(Interrupt::Restart, Entry::goes_somewhere);
+impl<'a> NewWalls<'a> {
+    pub(crate) fn new(map: &'a NavMap, changes: &'a Changes, edits: &'a mut MapEdits) -> Self {
+        let grid = map.grid();
+        Self { grid, changes, displacement: Displacement::new(map, edits.new_walls(grid)) }
+    }
+
+    /// Keeps an agent out of them. Returns whether it had to be put on another cell.
+    #[inline]
+    pub(crate) fn avoid(
+        &self,
+        position: &mut Position,
+        walker: &mut Walker<'_>,
+        now: Stamp,
+    ) -> bool {
+        let here = position.0;
+        walker.stride.flags.set_needs_check(walker.stride.is_moving());
+        if walker.stride.steps > 1 && walker.needs_path.is_enabled() {
+            // Its search would start from the end of a leg that may be cut.
+            walker.repath(here, now);
+        }
+        if !self.changes.may_have_closed_near(here) {
+            return false;
+        }
+        let is_walled_in = !self.grid.is_open(here);
+        if is_walled_in {
+            let open = self.displacement.destination(here, walker.stride.flags.last_step());
+            walker.relocate(position, open);
+            // As if it had walked up to the wall, so that the next one pushes it further the same way.
+            walker.stride.flags.set_last_step(Some(direction_to(open, here)));
+        } else if walker.stride.is_moving() && !self.grid.can_step(here, walker.stride.direction) {
+            walker.stand();
+            walker.repath(here, now);
+        }
+        is_walled_in
+    }
 }

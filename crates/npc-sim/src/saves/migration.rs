@@ -5,17 +5,13 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
-use throng::{Entity, Schema};
+use throng::Schema;
 use throng_htn::Plan;
 
 use super::format_1;
-use crate::behaviour::CurrentPlan;
-use crate::events::{BoundedLog, EventLog, Report};
-use crate::game::{Facts, Globals, Records};
-use crate::unhashed::Unhashed;
-use crate::{EventKind, Game};
-
-pub(crate) type SchemaChange = Box<dyn Fn(Schema) -> Schema + Send + Sync>;
+use crate::behaviour::{CurrentPlan, Rules, SchemaChange};
+use crate::event_log::{BoundedLog, EventLog};
+use crate::prelude::*;
 
 /// How the saves of one older [`Game::VERSION`] are read, for
 /// [`Rules::migration`](crate::Rules::migration).
@@ -29,7 +25,7 @@ pub(crate) type SchemaChange = Box<dyn Fn(Schema) -> Schema + Send + Sync>;
 pub struct Migration<G: Game> {
     version: u32,
     /// A later change replaces an earlier one for the same type.
-    pub(crate) changes: Vec<SchemaChange>,
+    changes: Vec<SchemaChange>,
     game: PhantomData<G>,
 }
 
@@ -100,6 +96,14 @@ impl<G: Game> Migration<G> {
 
     fn and(mut self, change: impl Fn(Schema) -> Schema + Send + Sync + 'static) -> Self {
         self.changes.push(Box::new(change));
+        self
+    }
+}
+
+impl<G: Game> Rules<G> {
+    /// Opens the saves of an older [`Game::VERSION`].
+    pub fn migration(mut self, migration: Migration<G>) -> Self {
+        self.schema_changes.extend(migration.changes);
         self
     }
 }

@@ -2,22 +2,25 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-
-use super::LoadError;
-use crate::agent::{AgentId, Decay, NeedRates, Needs, Profile};
-use crate::behaviour::{Brain, BrainData};
-use crate::clock::Clock;
+use crate::agents::{Decay, NeedRates, Needs};
+use crate::behaviour::{Brain, BrainData, InstalledRules, Rules};
 use crate::intents::{Awake, Intent};
-use crate::{AgentKind, Error, Game, Need, Outcome, Rules};
+use crate::prelude::*;
+
+pub(crate) struct PatchPlugin;
+
+impl<G: Game> Plugin<G> for PatchPlugin {
+    fn build(&self, registry: &mut Registry) {
+        registry.resource::<SavedRules>().on_load(LoadStep::Patch, adapt_to_rules::<G>);
+    }
+}
 
 /// What the state relies on in the rules that made it. Both lists are in the order of numbers.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.SavedRules")]
 pub(crate) struct SavedRules {
     kinds: Vec<SavedKind>,
-    pub(super) needs: Vec<SavedNeed>,
+    needs: Vec<SavedNeed>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,7 +33,7 @@ struct SavedKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct SavedNeed {
+struct SavedNeed {
     number: Need,
     /// Format 1 has neither.
     name: Option<String>,
@@ -96,53 +99,20 @@ impl Declared for SavedNeed {
     }
 }
 
-pub(super) type WithoutNeeds = (With<AgentId>, Without<Needs>);
+type WithoutNeeds = (With<AgentId>, Without<Needs>);
 
-/// Gives each agent the number that its kind has now, and drops the plans of a changed domain.
 /// Under the rules of the save, this touches nothing, so the state hash stays the same.
-pub(super) fn adapt_kinds<G: Game>(rules: &Rules<G>, world: &mut World) -> Result<(), LoadError> {
-    let (saved, now) = (&world.resource::<SavedRules>().kinds, SavedRules::of(rules).kinds);
-    if *saved == now {
-        return Ok(());
-    } else if !saved.is_sorted_by(|earlier, later| earlier.number < later.number) {
-        return Err(LoadError::Inconsistent("its list of kinds is out of order"));
-    }
-    let fates: Vec<_> = saved.iter().map(|old| (old.clone(), old.successor(saved, &now))).collect();
-    let successor = |kind| {
-        let index = fates.binary_search_by_key(&kind, |(old, _)| old.number);
-        match &fates[index.map_err(|_| Error::UnknownKind(kind))?] {
-            (old, Some(new)) => Ok((new.number, old.domain_fingerprint == new.domain_fingerprint)),
-            (SavedKind { name: Some(name), .. }, None) if rules.check_kind(kind).is_ok() => {
-                Err(LoadError::UnknownKind(name.clone()))
-            }
-            _ => Err(Error::UnknownKind(kind).into()),
-        }
-    };
-    let mut outcome = Ok(());
-    world.query_mut::<(&mut Profile, BrainData<G>)>().for_each(|(profile, brain)| {
-        let mut brain = Brain::<G>::of(brain);
-        match successor(profile.kind) {
-            // The check of the population refuses an agent of two kinds.
-            Ok(_) if brain.task.kind != profile.kind => {}
-            Ok((kind, is_domain_the_same)) => {
-                (profile.kind, brain.task.kind) = (kind, kind);
-                if !is_domain_the_same {
-                    brain.plan_afresh();
-                }
-            }
-            Err(error) => outcome = Err(error),
-        }
-    });
-    outcome
-}
-
-/// The rest, for a population that has been checked. It too touches only what has changed.
-pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) -> Result<(), LoadError> {
-    let now = SavedRules::of(rules);
+fn adapt_to_rules<G: Game>(world: &mut World) -> LoadResult {
+    let rules = world.resource::<InstalledRules<G>>().0.clone();
+    let now = SavedRules::of(&rules);
     let saved = world.insert_resource(now.clone()).expect("the resources were checked");
-    if saved.needs.len() > Need::COUNT {
-        return Err(LoadError::Inconsistent("it lists too many needs"));
-    } else if saved.needs != now.needs {
+    let all_have_needs = world.query_filtered::<Entity, WithoutNeeds>().is_empty();
+    require(saved.needs.is_empty() || all_have_needs, "an agent lacks a component")?;
+    require(saved.needs.len() <= Need::COUNT, "it lists too many needs")?;
+    if saved.kinds != now.kinds {
+        adapt_kinds(&saved.kinds, &now.kinds, &rules, world)?;
+    }
+    if saved.needs != now.needs {
         adapt_needs(&saved.needs, &now.needs, world);
     }
 
@@ -156,6 +126,45 @@ pub(super) fn adapt_to<G: Game>(rules: &Rules<G>, world: &mut World) -> Result<(
         });
     }
     Ok(())
+}
+
+/// Gives each agent the number that its kind has now, and drops the plans of a changed domain.
+fn adapt_kinds<G: Game>(
+    saved: &[SavedKind],
+    now: &[SavedKind],
+    rules: &Rules<G>,
+    world: &mut World,
+) -> LoadResult {
+    let is_sorted = saved.is_sorted_by(|earlier, later| earlier.number < later.number);
+    require(is_sorted, "its list of kinds is out of order")?;
+    let successors: Vec<_> =
+        saved.iter().map(|old| (old.clone(), old.successor(saved, now))).collect();
+    let successor = |kind| {
+        let index = successors.binary_search_by_key(&kind, |(old, _)| old.number);
+        match &successors[index.map_err(|_| Error::UnknownKind(kind))?] {
+            (old, Some(new)) => Ok((new.number, old.domain_fingerprint == new.domain_fingerprint)),
+            (SavedKind { name: Some(name), .. }, None) if rules.check_kind(kind).is_ok() => {
+                Err(LoadError::UnknownKind(name.clone()))
+            }
+            _ => Err(Error::UnknownKind(kind).into()),
+        }
+    };
+    let mut outcome = Ok(());
+    world.query_mut::<(&mut Profile, BrainData<G>)>().for_each(|(profile, brain)| {
+        let mut brain = Brain::<G>::of(brain);
+        match successor(profile.kind) {
+            // The check of tasks refuses an agent of two kinds.
+            Ok(_) if brain.task.kind != profile.kind => {}
+            Ok((kind, is_domain_the_same)) => {
+                (profile.kind, brain.task.kind) = (kind, kind);
+                if !is_domain_the_same {
+                    brain.plan_afresh();
+                }
+            }
+            Err(error) => outcome = Err(error),
+        }
+    });
+    outcome
 }
 
 /// Levels stay as they were when saved, and a new need is full.

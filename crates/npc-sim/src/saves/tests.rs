@@ -7,12 +7,11 @@ use throng::prelude::*;
 use throng_htn::{Planner, Primitive};
 use throng_nav::{Cell, Direction, Grid};
 
-use crate::agent::{AgentId, Profile};
+use crate::agents::Position;
+use crate::base::{AgentId, Clock, Globals, Notice, Profile};
 use crate::behaviour::{CurrentPlan, TaskState};
-use crate::clock::Clock;
-use crate::game::Globals;
-use crate::intents::{Body, ClaimChange, Ended, Intent, Notice, Requester, Target};
-use crate::movement::{Path, Position, Stride, Walking};
+use crate::intents::{Body, ClaimChange, Ended, Intent, Requester, Target};
+use crate::movement::{Path, Stride, Walking};
 use crate::sites::{Claims, Sites};
 use crate::*;
 

@@ -2,19 +2,15 @@
 
 use std::borrow::BorrowMut;
 
-use throng::QueryData;
-use throng::prelude::*;
-use throng_nav::Cell;
-use uuid::Uuid;
-
-use crate::agent::{Directory, Nearby, NeedRates, Needs, OnMap, SocialZones};
+use super::facade::Simulation;
+use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position, SocialZones};
 use crate::behaviour::{Brain, BrainData, LazyPlanner};
-use crate::error::check_range;
 use crate::intents::{Body, Interrupt};
-use crate::movement::{Legs, LegsData, Position, Speeds, relocate};
+use crate::map::Terrain;
+use crate::movement::{Speeds, Walker, WalkerData};
+use crate::pipeline::plugins;
+use crate::prelude::*;
 use crate::presentation::Drawn;
-use crate::terrain::Terrain;
-use crate::{AgentSpec, Counters, Error, Game, Need, Simulation};
 
 impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Creates an agent. One on the map senses and plans in the next tick.
@@ -38,13 +34,13 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let (mut ids, mut off_map, mut has_social_zone) = (Vec::new(), Vec::new(), false);
         let mut has_rates = false;
         for agent in agents.clone() {
-            agent.check(self.rules(), self.world().resource())?;
+            self.check_spec(&agent)?;
             if self.entity_of(agent.id).is_ok() {
                 return Err(Error::DuplicateAgent(agent.id));
             }
             off_map.extend(agent.cell.is_none().then_some(ids.len()));
             ids.push(agent.id);
-            has_rates |= agent.need_rates() != NeedRates::default();
+            has_rates |= NeedRates::of(&agent) != NeedRates::default();
             has_social_zone |= agent.profile.social_radius > 0;
         }
         if !ids.is_sorted_by(|earlier, later| earlier < later) {
@@ -55,15 +51,16 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             }
         }
 
-        let has_needs = !self.rules().needs.is_empty();
-        let (clock, world) = (self.clock(), self.world_mut());
+        let (rules, clock, world) = (self.rules().clone(), self.clock(), self.world_mut());
+        let (plugins, now) = (plugins(&rules), clock.now());
+        let bundle = |agent| plugins.agent_bundle(agent, clock);
         let entities = if has_rates {
-            let needs = |agent: &AgentSpec<_>| (agent.needs(&clock), agent.need_rates());
-            world.spawn_batch(agents.map(|agent| (needs(&agent), agent.bundle::<G>(&clock))))
-        } else if has_needs {
-            world.spawn_batch(agents.map(|agent| (agent.needs(&clock), agent.bundle::<G>(&clock))))
+            world
+                .spawn_batch(agents.map(|it| (Needs::of(&it, now), NeedRates::of(&it), bundle(it))))
+        } else if rules.decay.has_needs() {
+            world.spawn_batch(agents.map(|it| (Needs::of(&it, now), bundle(it))))
         } else {
-            world.spawn_batch(agents.map(|agent| agent.bundle::<G>(&clock)))
+            world.spawn_batch(agents.map(bundle))
         };
         for index in off_map {
             world.set_enabled::<OnMap>(entities[index], false).expect("it was just spawned");
@@ -122,13 +119,13 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent, and one that is off the map.
     pub fn withdraw(&mut self, id: Uuid) -> Result<(), Error> {
         let agent = self.entity_on_map(id)?;
-        self.change::<(Toggle<OnMap>, &Position, LegsData, &mut Body, BrainData<G>), _>(
+        self.change::<(Toggle<OnMap>, &Position, WalkerData, &mut Body, BrainData<G>), _>(
             agent,
-            |(mut on_map, position, legs, body, brain)| {
-                let (mut legs, mut brain) = (Legs::of(legs), Brain::<G>::of(brain));
+            |(mut on_map, position, walker, body, brain)| {
+                let (mut walker, mut brain) = (Walker::of(walker), Brain::<G>::of(brain));
                 on_map.set_enabled(false);
-                legs.stand();
-                legs.release(position.0);
+                walker.stand();
+                walker.release(position.0);
                 body.interrupt(Interrupt::Withdraw, |_| true);
                 brain.switch_off();
                 brain.needs_arbitration.set_enabled(true);
@@ -155,10 +152,10 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent, and a speed that is not from 0.01 to 1,000.
     pub fn set_speeds(&mut self, id: Uuid, walk: f32, run: f32) -> Result<(), Error> {
         let (agent, speeds, clock) = (self.entity_of(id)?, Speeds::new(walk, run)?, self.clock());
-        self.change::<LegsData, _>(agent, |legs| {
-            let mut legs = Legs::of(legs);
-            legs.journey.speeds = speeds;
-            legs.keep_pace(&clock);
+        self.change::<WalkerData, _>(agent, |walker| {
+            let mut walker = Walker::of(walker);
+            walker.journey.speeds = speeds;
+            walker.update_pace(&clock);
         });
         Ok(())
     }
@@ -170,7 +167,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     pub fn set_need(&mut self, id: Uuid, need: Need, level: u16) -> Result<(), Error> {
         let (agent, now) = (self.entity_of(id)?, self.clock().now());
         let decay = self.rules().decay.at(self.world().get(agent));
-        self.rules().check_need(need)?;
+        self.rules().decay.check(need)?;
         check_range("level of a need", level, 0, Need::FULL)?;
         self.change::<&mut Needs, _>(agent, |needs| {
             let amount = i32::from(level) - i32::from(needs.level(need, &decay, now));
@@ -185,7 +182,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent or need, and a rate that is not from 0 to 60.
     pub fn set_need_rate(&mut self, id: Uuid, need: Need, rate: f32) -> Result<(), Error> {
         let (agent, now) = (self.entity_of(id)?, self.clock().now());
-        self.rules().check_need(need)?;
+        self.rules().decay.check(need)?;
         NeedRates::check(rate)?;
         let mut rates: NeedRates = self.world().get(agent).copied().unwrap_or_default();
         let decay = self.rules().decay.at(Some(&rates));
@@ -204,33 +201,41 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let has_stopped = self.change::<BrainData<G>, _>(agent, |brain| {
             let mut brain = Brain::<G>::of(brain);
             let before = std::mem::replace(brain.facts, facts);
-            brain.absorb_news(&rules, &before, &mut LazyPlanner::new())
+            brain.react_to_change(&rules, &before, &mut LazyPlanner::new())
         });
         self.resource_mut::<Counters>().replans += u64::from(has_stopped);
         Ok(())
     }
 
+    /// Checks all but the id.
+    fn check_spec(&self, spec: &AgentSpec<G::Facts>) -> Result<(), Error> {
+        let rules = self.rules();
+        rules.check_kind(spec.profile.kind)?;
+        spec.cell.map_or(Ok(()), |cell| self.resource::<Terrain>().check_open(cell))?;
+        Speeds::new(spec.speeds.0, spec.speeds.1)?;
+        Need::all().into_iter().try_for_each(|need| {
+            let (level, rate) = (spec.needs[need.index()], spec.need_rates[need.index()]);
+            if level.is_some() || rate.is_some() {
+                rules.decay.check(need)?;
+            }
+            rate.map_or(Ok(()), NeedRates::check)?;
+            level.map_or(Ok(()), |level| check_range("level of a need", level, 0, Need::FULL))
+        })
+    }
+
     fn move_to(&mut self, agent: Entity, cell: Cell) -> Result<(), Error> {
-        self.world().resource::<Terrain>().check_open(cell)?;
-        self.change::<(&mut Position, LegsData, &mut Body, &mut Drawn, BrainData<G>), _>(
+        self.resource::<Terrain>().check_open(cell)?;
+        self.change::<(&mut Position, WalkerData, &mut Body, &mut Drawn, BrainData<G>), _>(
             agent,
-            |(position, legs, body, drawn, brain)| {
-                let (mut legs, mut brain) = (Legs::of(legs), Brain::<G>::of(brain));
-                relocate(cell, position, &mut legs, body);
-                *drawn = Drawn::at_rest(cell, legs.stride);
+            |(position, walker, body, drawn, brain)| {
+                let (mut walker, mut brain) = (Walker::of(walker), Brain::<G>::of(brain));
+                walker.relocate(position, cell);
+                body.restart_walks();
+                *drawn = Drawn::at_rest(cell, walker.stride);
                 brain.needs_arbitration.set_enabled(true);
-                brain.rouse();
+                brain.wake_if_resting();
             },
         );
         Ok(())
-    }
-
-    pub(super) fn change<D: QueryData + 'static, T>(
-        &mut self,
-        agent: Entity,
-        change: impl FnOnce(D::Item<'_>) -> T,
-    ) -> T {
-        let mut agents = self.world_mut().query_mut::<D>();
-        change(agents.get_mut(agent).expect("an agent has all of its components"))
     }
 }

@@ -3,18 +3,14 @@
 use std::borrow::Borrow;
 use std::time::Duration;
 
-use throng::prelude::*;
-use uuid::Uuid;
-
-use crate::agent::AgentId;
+use super::facade::Simulation;
 use crate::behaviour::{
     CurrentPlan, FAILURE_MEMORY, FailureRecord, Failures, Flag, Resting, SHORT_REST, TaskState,
 };
-use crate::intents::{Body, Intent, Phase, Requester};
+use crate::intents::{Body, Intent, Phase, Requester, Slots, count_holders};
 use crate::movement::{Journey, NeedsPath, Pursuing, Walking};
-use crate::sharing::count_holders;
+use crate::prelude::*;
 use crate::sites::{Claims, Queues, Sites, Ticket, TicketState};
-use crate::{Failure, Game, Simulation, Slots, Status};
 
 /// Fewer failures in a row are bad luck.
 const FAILURES_IN_A_LOOP: u32 = 3;

@@ -2,17 +2,15 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use throng::prelude::*;
-
+use super::facade::Simulation;
 use super::views::animation_of;
-use crate::agent::{AgentId, OnMap, Profile};
+use crate::agents::OnMap;
 use crate::behaviour::TaskState;
-use crate::events::EventLog;
+use crate::event_log::{Event, EventLog};
 use crate::intents::Body;
 use crate::movement::{Journey, Stride};
-use crate::presentation::Drawn;
-use crate::space::WorldSpace;
-use crate::{Event, Game, Instance, Simulation, Space};
+use crate::prelude::*;
+use crate::presentation::{Drawn, Instance, Space, WorldSpace};
 
 type Looks<'a> =
     (&'a AgentId, &'a Profile, &'a Drawn, (&'a Stride, &'a Journey), (&'a Body, &'a TaskState));
@@ -28,30 +26,30 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let (space, clock) = (self.space(), self.clock());
         let agents = self.world().query_filtered::<Looks, With<OnMap>>();
         instances.clear();
-        instances.extend(agents.iter().map(|(id, profile, drawn, legs, doing)| Instance {
+        instances.extend(agents.iter().map(|(id, profile, drawn, walker, doing)| Instance {
             id: id.0,
             position: space.to_world(drawn.position(fraction)).into(),
             rotation: space.rotation(drawn.angle(fraction)).into(),
             model: profile.model,
-            animation: animation_of(legs, doing, &clock),
+            animation: animation_of(walker, doing, &clock),
         }));
     }
 
     /// Where the grid lies in the game's world.
     pub fn space(&self) -> Space {
-        *self.world().resource::<WorldSpace>().0
+        *self.resource::<WorldSpace>().0
     }
 
     /// The events that wait to be [drained](Self::drain_events), oldest first. It leaves them there.
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event<G::Event>> + ExactSizeIterator {
-        self.world().resource::<EventLog<G>>().0.iter()
+        self.resource::<EventLog<G>>().0.iter()
     }
 
     /// How many events were dropped so far, because more than
     /// [`event_capacity`](crate::Settings::event_capacity) were waiting. Those of the latest tick are
     /// never dropped, and the end of an order only after it has waited for 1,024 ticks.
     pub fn dropped_events(&self) -> u64 {
-        self.world().resource::<EventLog<G>>().0.dropped
+        self.resource::<EventLog<G>>().0.dropped
     }
 }
 

@@ -2,15 +2,11 @@
 
 use std::borrow::BorrowMut;
 
-use throng::prelude::*;
-use uuid::Uuid;
-
-use crate::actions::{ActionType, Payload};
-use crate::intents::{
-    Awake, Body, Entry, Intent, Interrupt, NeedsArbitration, NewIntent, Requester,
-};
-use crate::terrain::Terrain;
-use crate::{Action, Counters, Error, Game, MAX_ORDERS, Request, RequestId, Simulation};
+use super::facade::Simulation;
+use crate::actions::{Action, ActionType, Request};
+use crate::intents::{Body, Entry, Intent, Interrupt, NeedsArbitration, Requester};
+use crate::map::Terrain;
+use crate::prelude::*;
 
 impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Gives an agent an order, which competes for its slots from the next tick on. By default it
@@ -33,27 +29,24 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             return Err(Error::OrderedReservation);
         }
         let entries = world.get::<Body>(agent).map_or(&[][..], Body::entries);
-        let orders = entries.iter().filter(|it| it.requester == Requester::Game && !it.is_doomed());
+        let orders = entries.iter().filter(|it| it.requester == Requester::Game && !it.is_ending());
         if entries.len() >= MAX_ORDERS && orders.count() >= MAX_ORDERS {
             return Err(Error::TooManyOrders(id));
         }
         let wanted = ActionType::of::<G, A>().type_id;
-        if !self.rules().actions.iter().any(|action| action.type_id == wanted) {
+        if !self.rules().actions.types.iter().any(|action| action.type_id == wanted) {
             return Err(Error::UnknownAction(A::NAME));
         }
         request.cell().map_or(Ok(()), |cell| world.resource::<Terrain>().check_open(cell))?;
         let request_id = RequestId::of_order(self.counters().orders + 1);
-        let (intent, action, patience) = request.resolve(
+        let parts = request.resolve(
             (agent, request_id, Requester::Game),
             (world.resource(), world.resource(), self.clock().stamp()),
         )?;
-        intent.restores.map_or(Ok(()), |(need, _)| self.rules().check_need(need))?;
+        let intent = parts.intent;
+        intent.restores.map_or(Ok(()), |(need, _)| self.rules().decay.check(need))?;
 
-        let parts = (intent, Payload::<G, A>::new(action), Disabled(NewIntent), Awake);
-        let entity = match patience {
-            None => self.world_mut().spawn(parts),
-            Some(patience) => self.world_mut().spawn((parts, patience)),
-        };
+        let entity = parts.spawn::<G, _>(self.world_mut());
         self.change_body(agent, |body| body.add(Entry::of(entity, &intent)));
         let counters = self.resource_mut::<Counters>();
         counters.orders += 1;
@@ -70,15 +63,15 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let agent = self.entity_of(id)?;
         let world = self.world();
         let request_of = |intent| world.get::<Intent>(intent).map(|intent| intent.request);
-        let place = world.get::<Body>(agent).and_then(|body| {
+        let index = world.get::<Body>(agent).and_then(|body| {
             let is_it = |it: &Entry| {
                 it.requester != Requester::Game && request_of(it.intent) == Some(request)
             };
             let order = body.find_order(|intent| request_of(intent).cmp(&Some(request)));
             order.or_else(|| body.entries().iter().position(is_it))
         });
-        let place = place.ok_or(Error::UnknownRequest(request))?;
-        self.change_body(agent, |body| body.cancel(place));
+        let index = index.ok_or(Error::UnknownRequest(request))?;
+        self.change_body(agent, |body| body.cancel(index));
         Ok(())
     }
 

@@ -3,8 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::facade::Simulation;
+use crate::behaviour::Rules;
+use crate::embed;
+use crate::prelude::*;
 use crate::saves::SavedRules;
-use crate::{Error, Game, Rules, Simulation, embed};
 
 /// A copy of a simulation's state. It shares the map, the sites and the flow fields for as long as
 /// they do not change.
@@ -64,7 +67,8 @@ fn copied<T>(outcome: Result<T, throng::SnapshotError>) -> T {
 
 /// Whether plans, needs and intents mean the same under both.
 fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
-    let [actions, others] = [one, other].map(|rules| rules.actions.iter().map(|it| it.type_id));
+    let [actions, others] =
+        [one, other].map(|rules| rules.actions.types.iter().map(|it| it.type_id));
     actions.eq(others)
         && one.plan_limits == other.plan_limits
         && SavedRules::of(one) == SavedRules::of(other)

@@ -1,23 +1,17 @@
 //! Looking at agents.
 
 use std::borrow::Borrow;
+use std::fmt;
 
-use throng::prelude::*;
 use throng_htn::Reason;
-use throng_nav::{Cell, Direction};
-use uuid::Uuid;
 
-use crate::agent::{AgentId, Directory, Nearby, NeedRates, Needs, OnMap, Profile};
+use super::facade::Simulation;
+use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position};
 use crate::behaviour::{CurrentPlan, TaskState};
-use crate::clock::Clock;
-use crate::game::Facts;
-use crate::intents::{Body, Intent, Requester};
-use crate::movement::{Goal, Journey, Path, Position, Stride, cells_ahead};
+use crate::intents::{Body, Intent, Requester, Slots};
+use crate::movement::{Goal, Journey, Path, Stride, cells_ahead};
+use crate::prelude::*;
 use crate::sites::{Reservations, Term};
-use crate::{
-    ActionKind, AgeGroup, AgentKind, Animation, Error, Game, Gender, Need, Priority, RequestId,
-    Simulation, SiteId, Slots, Status,
-};
 
 /// A copy of what is known of an agent between two ticks. `F` is the game's [`Game::Facts`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +100,7 @@ pub struct PlanView<'a> {
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// How many agents there are, on the map or off it.
     pub fn agent_count(&self) -> usize {
-        self.world().resource::<Directory>().len()
+        self.resource::<Directory>().len()
     }
 
     /// One agent.
@@ -124,7 +118,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     /// Up to `take` agents by ascending id, after the first `skip`.
     pub fn page(&self, skip: usize, take: usize) -> impl Iterator<Item = Agent<G::Facts>> {
-        let entities = self.world().resource::<Directory>().entities_after(skip);
+        let entities = self.resource::<Directory>().entities_after(skip);
         entities.take(take).filter_map(|entity| self.view(entity))
     }
 
@@ -180,7 +174,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// # Errors
     /// Refuses an unknown id.
     pub fn entity_of(&self, id: Uuid) -> Result<Entity, Error> {
-        let entity = self.world().resource::<Directory>().entity_of(id)?;
+        let entity = self.resource::<Directory>().entity_of(id)?;
         // The directory learns of an engine's despawn only in the next tick.
         self.world().contains(entity).then_some(entity).ok_or(Error::UnknownAgent(id))
     }
@@ -202,7 +196,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let (profile, needs): (&Profile, &Needs) =
             (world.get(entity)?, world.get(entity).unwrap_or(&Needs::MET));
         let (stride, journey): (&Stride, &Journey) = (world.get(entity)?, world.get(entity)?);
-        let (position, route): (&Position, &Path) = (world.get(entity)?, world.get(entity)?);
+        let (position, path): (&Position, &Path) = (world.get(entity)?, world.get(entity)?);
         let [walk_speed, run_speed] = journey.speeds.in_cells_per_second();
         let active =
             || self.intents_of(entity).map(|it| it.1).filter(|it| it.status == Status::Active);
@@ -225,7 +219,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             animation: animation_of((stride, journey), (world.get(entity)?, task), &clock),
             walk_speed,
             run_speed,
-            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(route.goal()),
+            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(path.goal()),
             awaits_path: journey.goal.is_some() && !stride.is_moving(),
             site: active()
                 .find_map(|intent| intent.site_cell)
@@ -233,9 +227,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 .or_else(posed_at),
             partner: partner.and_then(|partner| world.get::<AgentId>(partner)).map(|id| id.0),
             facts: world.get::<Facts<G>>(entity)?.0,
-            needs: std::array::from_fn(|index| {
-                needs.level(Need::new(index as u8), decay, clock.now())
-            }),
+            needs: Need::all().map(|need| needs.level(need, decay, clock.now())),
             need_rates: rates.copied().unwrap_or_default(),
         })
     }
@@ -250,4 +242,12 @@ pub(super) fn animation_of(
     let own = if stride.is_moving() { None } else { body.animation(task.shown_pose(clock.tick)) };
     let walk = || journey.shown_gait(stride, clock.stamp()).map(Animation::from);
     own.or_else(walk).unwrap_or(Animation::IDLE)
+}
+
+impl<G: Game, H: Borrow<World>> fmt::Debug for Simulation<G, H> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Simulation");
+        fields.field("game", &G::NAME).field("ticks", &self.ticks());
+        fields.field("agents", &self.agent_count()).finish_non_exhaustive()
+    }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BinaryHeap;
 
-use throng_nav::{Cell, NavMap};
-
+use super::claims::Claims;
 use super::index::{Area, Group, is_within};
-use super::{Claims, Queues, Reservations, SiteCell, SiteChoice, SiteId, Sites};
-use crate::Failure;
-use crate::on_foot::with_finder;
+use super::queues::Queues;
+use super::reservations::Reservations;
+use super::site::{SiteCell, SiteChoice};
+use super::table::Sites;
+use crate::map::with_finder;
+use crate::prelude::*;
 
 /// Paths are compared among so many of the sites that are nearest in a straight line. The longer list
 /// is made only if a site beyond the shorter could be nearer on foot.
@@ -18,7 +20,7 @@ const MAX_WORK: u32 = 1 << 17;
 
 /// The sites as an agent on `from` finds them.
 #[derive(Clone, Copy)]
-pub(crate) struct Chooser<'a> {
+pub(crate) struct SiteSelector<'a> {
     pub(crate) from: Cell,
     pub(crate) map: &'a NavMap,
     pub(crate) sites: &'a Sites,
@@ -30,13 +32,13 @@ pub(crate) struct Chooser<'a> {
 pub(crate) enum Refusal {
     /// All that the agent can reach are taken, of which this is the nearest.
     Full(SiteId),
-    Hopeless(Failure),
+    Failed(Failure),
 }
 
-impl Chooser<'_> {
+impl SiteSelector<'_> {
     /// The site with room that is nearest on foot. Adds what its searches took to `work`.
     pub(crate) fn choose(self, choice: SiteChoice, work: &mut u32) -> Result<SiteCell, Refusal> {
-        let gone = |_| Refusal::Hopeless(Failure::SiteGone);
+        let gone = |_| Refusal::Failed(Failure::SiteGone);
         let (group, radius) = match choice {
             SiteChoice::This(site) => {
                 let cell = self.sites.get(site).map_err(gone)?.cell;
@@ -46,9 +48,9 @@ impl Chooser<'_> {
                 } else if self.reaches(cell) {
                     Err(Refusal::Full(site))
                 } else if self.map.grid().is_open(cell) {
-                    Err(Refusal::Hopeless(Failure::Unreachable))
+                    Err(Refusal::Failed(Failure::Unreachable))
                 } else {
-                    Err(Refusal::Hopeless(Failure::Blocked))
+                    Err(Refusal::Failed(Failure::Blocked))
                 };
             }
             SiteChoice::AnyIn(kind, place) => {
@@ -63,9 +65,9 @@ impl Chooser<'_> {
             match all.nearest(area, |cell| self.reaches(cell)) {
                 Some((site, _)) => Refusal::Full(site),
                 None if all.nearest(area, |_| true).is_some() => {
-                    Refusal::Hopeless(Failure::Unreachable)
+                    Refusal::Failed(Failure::Unreachable)
                 }
-                None => Refusal::Hopeless(Failure::NoSite),
+                None => Refusal::Failed(Failure::NoSite),
             }
         })
     }
@@ -87,7 +89,7 @@ impl Chooser<'_> {
     /// A site that would do and is kept for this agent, by a reservation or as its turn in a queue.
     pub(crate) fn kept_for(
         self,
-        agent: throng::Entity,
+        agent: Entity,
         choice: SiteChoice,
         (reservations, queues): (&Reservations, &Queues),
     ) -> Option<SiteId> {

@@ -5,12 +5,10 @@
 
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-
 use super::index::SiteIndex;
-use super::{Site, SiteId, Sites};
-use crate::unhashed::Unhashed;
+use super::site::Site;
+use super::table::Sites;
+use crate::prelude::*;
 
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.Claims")]

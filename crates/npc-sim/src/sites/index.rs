@@ -5,9 +5,9 @@
 //! in the same order.
 
 use hashbrown::HashMap;
-use throng_nav::Cell;
 
-use super::{Site, SiteId, SiteKind};
+use super::site::{Site, SiteKind};
+use crate::prelude::*;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SiteIndex {
@@ -151,7 +151,7 @@ impl SiteIndex {
     /// Returns the node that takes the place of `at`, if any is left.
     fn detach(&mut self, at: u32, key: u64) -> Option<u32> {
         let node = self.nodes[at as usize];
-        let heir = match node.below {
+        let replacement = match node.below {
             Below::Site(_) if node.key != key => return Some(at),
             Below::Site(_) => None,
             Below::Children(mut children) => {
@@ -165,7 +165,7 @@ impl SiteIndex {
             }
         };
         self.unused.push(at);
-        heir
+        replacement
     }
 
     fn parent_of(&self, children: [u32; 2], low_bits: u32) -> Node {
@@ -200,9 +200,7 @@ fn groups_of(site: &Site) -> impl Iterator<Item = Group> + use<> {
 }
 
 fn key_of(id: SiteId, cell: Cell) -> u64 {
-    let spread =
-        |at: u16| (0..16).fold(0, |code, bit| code | u64::from(at >> bit & 1) << (2 * bit));
-    (spread(cell.x) | spread(cell.y) << 1) << 32 | u64::from(id.index)
+    u64::from(cell.morton_code()) << 32 | u64::from(id.index)
 }
 
 /// The highest of the low bits tells a node's children apart.
@@ -216,7 +214,6 @@ mod tests {
     use std::num::NonZeroU32;
 
     use super::*;
-    use crate::Random;
 
     #[test]
     fn an_edited_index_answers_as_a_scan_does_and_in_the_order_of_a_new_one() {

@@ -4,7 +4,9 @@ use std::num::NonZeroU32;
 
 use throng_nav::{Marker, MarkerClass, Quadtree};
 
-use super::{Site, SiteId, SiteKind, Sites};
+use super::site::{Site, SiteKind};
+use super::table::Sites;
+use crate::prelude::*;
 
 impl Sites {
     /// A site for each marker, at its index. A seat or an exit belongs to the smallest place around it.

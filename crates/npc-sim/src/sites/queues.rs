@@ -8,13 +8,10 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use hashbrown::HashMap;
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-use throng_nav::Cell;
 
 use super::index::is_within;
-use super::{Site, SiteChoice, SiteId, SiteKind};
-use crate::{Priority, RequestId};
+use super::site::{Site, SiteChoice, SiteKind};
+use crate::prelude::*;
 
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.Queues")]
@@ -108,7 +105,7 @@ enum Line {
 
 /// What [`Lines`] knows of a ticket.
 #[derive(Clone, Copy, PartialEq)]
-struct Filing {
+struct IndexEntry {
     line: Line,
     rank: Rank,
     counted_at: SiteId,
@@ -124,7 +121,7 @@ impl Ticket {
         (Reverse(self.priority), self.number)
     }
 
-    fn filing(&self) -> Option<Filing> {
+    fn entry(&self) -> Option<IndexEntry> {
         let (line, counted_at) = match self.choice {
             _ if self.state != TicketState::InLine => return None,
             SiteChoice::This(site) => (Line::Site(site), site),
@@ -136,7 +133,7 @@ impl Ticket {
         };
         let radius =
             if let SiteChoice::AnyNear(_, radius) = self.choice { radius } else { u32::MAX };
-        Some(Filing { line, rank: self.rank(), counted_at, circle: (self.from, radius) })
+        Some(IndexEntry { line, rank: self.rank(), counted_at, circle: (self.from, radius) })
     }
 }
 
@@ -152,22 +149,22 @@ impl Tickets {
 
     /// The holder must have no ticket.
     pub(crate) fn insert(&mut self, ticket: Ticket) {
-        self.lines.refile(ticket.holder, None, ticket.filing());
+        self.lines.reindex(ticket.holder, None, ticket.entry());
         self.by_holder.insert(ticket.holder, ticket);
     }
 
     pub(crate) fn remove(&mut self, holder: Holder) -> Option<Ticket> {
         let ticket = self.by_holder.remove(&holder)?;
-        self.lines.refile(holder, ticket.filing(), None);
+        self.lines.reindex(holder, ticket.entry(), None);
         Some(ticket)
     }
 
     /// In the order of holders, which `keeps` must not change.
     pub(crate) fn retain(&mut self, mut keeps: impl FnMut(&mut Ticket) -> bool) {
         self.by_holder.retain(|&holder, ticket| {
-            let before = ticket.filing();
+            let before = ticket.entry();
             let is_kept = keeps(ticket);
-            self.lines.refile(holder, before, ticket.filing().filter(|_| is_kept));
+            self.lines.reindex(holder, before, ticket.entry().filter(|_| is_kept));
             is_kept
         });
     }
@@ -247,23 +244,23 @@ impl Tickets {
 }
 
 impl Lines {
-    fn refile(&mut self, holder: Holder, before: Option<Filing>, after: Option<Filing>) {
+    fn reindex(&mut self, holder: Holder, before: Option<IndexEntry>, after: Option<IndexEntry>) {
         if before == after {
             return;
         }
-        if let Some(filing) = before {
-            self.order.remove(&(filing.line, filing.rank));
-            self.count(filing, -1);
+        if let Some(entry) = before {
+            self.order.remove(&(entry.line, entry.rank));
+            self.count(entry, -1);
         }
-        if let Some(filing) = after {
-            self.order.insert((filing.line, filing.rank), (holder, filing.circle));
-            self.count(filing, 1);
+        if let Some(entry) = after {
+            self.order.insert((entry.line, entry.rank), (holder, entry.circle));
+            self.count(entry, 1);
         }
     }
 
-    fn count(&mut self, filing: Filing, change: i32) {
-        let in_place = matches!(filing.line, Line::KindIn(..)).then_some(filing.line);
-        for line in in_place.into_iter().chain([Line::Site(filing.counted_at)]) {
+    fn count(&mut self, entry: IndexEntry, change: i32) {
+        let in_place = matches!(entry.line, Line::KindIn(..)).then_some(entry.line);
+        for line in in_place.into_iter().chain([Line::Site(entry.counted_at)]) {
             let length = self.lengths.remove(&line).unwrap_or(0).saturating_add_signed(change);
             self.lengths.extend((length > 0).then_some((line, length)));
         }

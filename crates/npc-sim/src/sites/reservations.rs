@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use throng::prelude::*;
-
-use super::SiteId;
+use crate::prelude::*;
 
 /// By agent. No list is empty between ticks.
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]

@@ -7,8 +7,9 @@ use uuid::Uuid;
 
 use super::intents::Failure;
 use super::nav::Cell;
+use crate::agents;
+use crate::base::{self, AgentId, Animation, Game};
 use crate::behaviour::{self, Flag};
-use crate::{Animation, Game, agent};
 
 frozen! {
     struct Profile {
@@ -44,15 +45,15 @@ frozen! {
 
 pub(super) fn add_to_schema(schema: Schema) -> Schema {
     read!(schema:
-        Profile => agent::Profile;
-        Needs => agent::Needs;
-        Cache => agent::Directory;
-        Cache => agent::Nearby;
-        Vec<(Entity, Uuid)> => agent::RemovedAgents;
-        Option<Vec<(Cell, Entity)>> => agent::SocialZones;
+        Profile => base::Profile;
+        Needs => agents::Needs;
+        Cache => agents::Directory;
+        Cache => agents::Nearby;
+        Vec<(Entity, Uuid)> => agents::RemovedAgents;
+        Option<Vec<(Cell, Entity)>> => agents::SocialZones;
         Task, TaskState::from => behaviour::TaskState;
         bool => behaviour::PlanningBacklog;
-        Uuid, agent::AgentId => agent::AgentId;
+        Uuid, AgentId => AgentId;
     )
     .rename("npc.Departed", "npc.RemovedAgents")
     .rename("npc.Task", "npc.TaskState")

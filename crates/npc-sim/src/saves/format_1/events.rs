@@ -7,7 +7,8 @@ use uuid::Uuid;
 
 use super::intents::Outcome;
 use super::nav::Cell;
-use crate::{Game, events};
+use crate::base::{Game, Report};
+use crate::event_log;
 
 frozen! {
     struct EventLog<E> { events: Vec<Event<E>>, dropped: u64 }
@@ -45,6 +46,6 @@ pub(in crate::saves) fn read_events<
     };
     let report = move |(agent, kind): (Entity, _)| (agent, converted(kind));
     schema
-        .migrate_format_1::<events::EventLog<G>, _, _>(version, log)
-        .migrate_format_1::<events::Report<G>, _, _>(version, report)
+        .migrate_format_1::<event_log::EventLog<G>, _, _>(version, log)
+        .migrate_format_1::<Report<G>, _, _>(version, report)
 }

@@ -8,7 +8,8 @@ use throng::{Entity, Schema};
 use super::nav::{Cell, Direction};
 use super::world::SiteId;
 use crate::actions::{self, Payload};
-use crate::{Game, intents};
+use crate::base::{self, Game};
+use crate::intents;
 
 frozen! {
     struct Intent {
@@ -24,10 +25,8 @@ frozen! {
         restores: Option<(u8, u16)>,
         status: Status,
         phase: Phase,
-        #[serde(rename = "needs_stop")]
-        owes_stop: bool,
-        #[serde(rename = "site_cell")]
-        spot: Option<Spot>,
+        needs_stop: bool,
+        site_cell: Option<SiteCell>,
         since: u32,
     }
     enum Requester { Task, Game, Partner }
@@ -61,7 +60,7 @@ frozen! {
         NoSite,
     }
     enum Phase { Claiming, Approaching, Ready, Running, Holding }
-    struct Spot { site: SiteId, cell: Cell }
+    struct SiteCell { site: SiteId, cell: Cell }
 
     struct Entry {
         intent: Entity,
@@ -69,15 +68,12 @@ frozen! {
         priority: u8,
         requester: Requester,
         animation: Option<u8>,
-        #[serde(rename = "traits")]
-        role: u8,
-        #[serde(rename = "grant")]
-        standing: Standing,
-        #[serde(rename = "interrupt")]
-        verdict: Option<Verdict>,
+        traits: u8,
+        grant: Grant,
+        interrupt: Option<Interrupt>,
     }
-    enum Standing { Presumed, Waiting, Active }
-    enum Verdict { Restart, Withdraw, Cancel }
+    enum Grant { Presumed, Waiting, Active }
+    enum Interrupt { Restart, Withdraw, Cancel }
 
     enum Notice { Deferred, Granted, Suspended, Arrived(Cell), Ended(Outcome), Restarted }
     struct Ended {
@@ -108,14 +104,14 @@ pub(super) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
         Intent => intents::Intent;
         Vec<Entry> => intents::Body;
         (Entry, u64) => intents::Bid;
-        Notice => intents::Notice;
+        Notice => base::Notice;
         Ended => intents::Ended;
         Effect => actions::Effect;
-        (), payload => Payload<G, crate::GoTo>;
-        Duration, payload => Payload<G, crate::Idle>;
-        Duration, payload => Payload<G, crate::Sit>;
-        Duration, payload => Payload<G, crate::UseObject>;
-        Talk, payload => Payload<G, crate::Talk>;
+        (), payload => Payload<G, actions::GoTo>;
+        Duration, payload => Payload<G, actions::Idle>;
+        Duration, payload => Payload<G, actions::Sit>;
+        Duration, payload => Payload<G, actions::UseObject>;
+        Talk, payload => Payload<G, actions::Talk>;
         ClaimChange => intents::ClaimChange;
     )
     .rename("npc.Contested", "npc.NeedsArbitration")

@@ -7,11 +7,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use throng::Schema;
 
-use super::{read_events, read_plans};
-use crate::actions::Payload;
-use crate::game::{Facts, Globals, Records};
-use crate::saves::SchemaChange;
-use crate::{Action, Game};
+use super::agents::read_plans;
+use super::events::read_events;
+use crate::actions::{Action, Payload};
+use crate::base::{Facts, Game, Globals, Records};
+use crate::behaviour::{Rules, SchemaChange};
 
 /// How a game's types are read from saves of format 1, for
 /// [`Rules::format_1_migration`](crate::Rules::format_1_migration).
@@ -25,7 +25,7 @@ use crate::{Action, Game};
 #[must_use]
 pub struct Format1Migration<G: Game> {
     version: u32,
-    pub(crate) changes: Vec<SchemaChange>,
+    changes: Vec<SchemaChange>,
     game: PhantomData<G>,
 }
 
@@ -94,6 +94,14 @@ impl<G: Game> Format1Migration<G> {
     fn with(mut self, change: impl Fn(Schema, u32) -> Schema + Send + Sync + 'static) -> Self {
         let version = self.version;
         self.changes.push(Box::new(move |schema| change(schema, version)));
+        self
+    }
+}
+
+impl<G: Game> Rules<G> {
+    /// Opens saves of format 1 after the game's types have been added to or reordered.
+    pub fn format_1_migration(mut self, migration: Format1Migration<G>) -> Self {
+        self.format_1_changes.extend(migration.changes);
         self
     }
 }

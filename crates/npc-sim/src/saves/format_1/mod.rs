@@ -2,9 +2,9 @@
 //!
 //! The types here are copies of the ones that it saved, and are read by position. Invariant: their
 //! fields and variants never change in order or in type. What is read then goes to today's types by
-//! name. So when one of those changes, its copy here gets a serde attribute that says what to write:
-//! `rename`, `serialize_with`, `skip_serializing` for a field that is gone, or `skip_deserializing`
-//! for a new one.
+//! name. So when one of those changes, its copy here gets the new name, or a serde attribute that says
+//! what to write: `serialize_with`, `skip_serializing` for a field that is gone, or
+//! `skip_deserializing` for a new one.
 
 /// Declares types that are read by position, and written by name.
 macro_rules! frozen {
@@ -35,14 +35,14 @@ use throng::{Schema, World};
 pub(super) use self::agents::read_plans;
 pub(super) use self::events::read_events;
 pub use self::migration::Format1Migration;
-use super::SavedRules;
-use crate::Game;
+use super::patch::SavedRules;
+use crate::base::Game;
 use crate::behaviour::Failures;
 use crate::movement::{LongSearches, MapEdits};
 use crate::sites::{Queues, Reservations};
 
 /// A game's own types are read as they are now, unless one of its migrations follows.
-pub(super) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
+pub(crate) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
     let schema = world::add_to_schema(agents::add_to_schema(schema));
     let schema = movement::add_to_schema(intents::add_to_schema::<G>(schema));
     let schema = read_plans::<G, G::Argument, _>(schema, G::VERSION, identity);
@@ -51,7 +51,7 @@ pub(super) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
 }
 
 /// Gives a world that was loaded from format 1 the resources that have been added since.
-pub(super) fn complete(world: &mut World) {
+pub(crate) fn complete(world: &mut World) {
     let Some(fingerprints) = world.remove_resource::<world::Fingerprints>() else { return };
     world.insert_resource(SavedRules::without_names(&fingerprints.domains, &fingerprints.needs));
     world.insert_resource(LongSearches::default());

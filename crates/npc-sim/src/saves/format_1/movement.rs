@@ -5,6 +5,7 @@ use throng::{Entity, Schema};
 
 use super::intents::Gait;
 use super::nav::{Cell, Direction, FlowField};
+use crate::agents::Position;
 use crate::movement::{self, Attempt, PathSource};
 
 frozen! {
@@ -14,31 +15,30 @@ frozen! {
         pace: u32,
         steps: u16,
         direction: Direction,
-        #[serde(rename = "flags", serialize_with = "flags")]
-        is_doubtful: bool,
+        #[serde(serialize_with = "flags")]
+        flags: bool,
     }
-    struct Route { legs: [u16; 12], end: Cell, goal: Cell }
+    struct Path { legs: [u16; 12], end: Cell, goal: Cell }
     struct Journey {
         intent: Option<Entity>,
         goal: Option<Goal>,
-        #[serde(rename = "source", serialize_with = "source")]
-        guide: Guide,
+        #[serde(serialize_with = "source")]
+        source: Guide,
         priority: u8,
         gait: Gait,
         speeds: [u32; 2],
         waiting_since: u32,
-        #[serde(rename = "attempt", serialize_with = "attempt")]
-        is_counted: bool,
+        #[serde(serialize_with = "attempt")]
+        attempt: bool,
         #[serde(skip_deserializing)]
         stopped_at: u32,
     }
     enum Goal {
         Cell,
         Nearest(u16),
-        #[serde(rename = "Moving")]
-        Agent,
+        Moving,
     }
-    enum Guide { Route { tries: u8 }, FieldIfAny, FieldOnly }
+    enum Guide { Stored { tries: u8 }, FieldIfAny, FieldOnly }
 
     struct Fields {
         cached: Vec<CachedField>,
@@ -59,9 +59,9 @@ frozen! {
 
 pub(super) fn add_to_schema(schema: Schema) -> Schema {
     read!(schema:
-        Cell => movement::Position;
+        Cell => Position;
         Stride => movement::Stride;
-        Route => movement::Path;
+        Path => movement::Path;
         Journey => movement::Journey;
         Fields => movement::FlowFields;
     )
@@ -72,13 +72,13 @@ pub(super) fn add_to_schema(schema: Schema) -> Schema {
     .discard("npc.FieldWanted")
 }
 
-fn flags<S: Serializer>(is_doubtful: &bool, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_u8(if *is_doubtful { 1 << 4 } else { 0 })
+fn flags<S: Serializer>(needs_check: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u8(if *needs_check { 1 << 4 } else { 0 })
 }
 
 fn source<S: Serializer>(guide: &Guide, serializer: S) -> Result<S::Ok, S::Error> {
     match guide {
-        Guide::Route { .. } => PathSource::Stored.serialize(serializer),
+        Guide::Stored { .. } => PathSource::Stored.serialize(serializer),
         Guide::FieldIfAny | Guide::FieldOnly => PathSource::Field.serialize(serializer),
     }
 }

@@ -10,14 +10,12 @@ frozen! {
         height: u16,
         goals: Goals,
         sweep: Sweep,
-        #[serde(rename = "local_repair")]
-        first_aid: FirstAid,
+        local_repair: LocalRepair,
         tiles: Vec<Tile>,
     }
     struct Goals {
         cells: Vec<Cell>,
-        #[serde(rename = "seeded")]
-        planted: u64,
+        seeded: u64,
         regions: Vec<u64>,
         fingerprint: u64,
     }
@@ -35,9 +33,8 @@ frozen! {
         spared: Vec<Cell>,
     }
     struct Queue { cursor: u64, near: [Vec<Cell>; 32], far: Heap, unsifted: Heap, sifted_count: u64 }
-    struct FirstAid {
-        #[serde(rename = "edits")]
-        sites: Vec<Cell>,
+    struct LocalRepair {
+        edits: Vec<Cell>,
         queue: Heap,
         work: u32,
         had_odd_unit: bool,

@@ -3,7 +3,7 @@
 use throng::{Resource, Schema};
 
 use super::nav::{Cell, Grid};
-use crate::{changes, clock, sites, space, terrain};
+use crate::{base, map, presentation, sites};
 
 frozen! {
     struct Settings {
@@ -58,8 +58,7 @@ frozen! {
     enum UpAxis { Y, Z }
 
     struct Sites {
-        #[serde(rename = "entries")]
-        slots: Vec<(u32, Option<Site>)>,
+        entries: Vec<(u32, Option<Site>)>,
         vacant: Vec<u32>,
     }
     struct Site { kind: u16, cell: Cell, capacity: u32, place: Option<SiteId> }
@@ -69,12 +68,12 @@ frozen! {
 
 pub(super) fn add_to_schema(schema: Schema) -> Schema {
     read!(schema:
-        Settings => crate::Settings;
-        Clock => clock::Clock;
-        Counters => crate::Counters;
-        Changes => changes::Changes;
-        Space => space::WorldSpace;
-        Grid => terrain::Terrain;
+        Settings => base::Settings;
+        Clock => base::Clock;
+        Counters => base::Counters;
+        Changes => base::Changes;
+        Space => presentation::WorldSpace;
+        Grid => map::Terrain;
         Sites => sites::Sites;
         Claims => sites::Claims;
     )
@@ -82,5 +81,5 @@ pub(super) fn add_to_schema(schema: Schema) -> Schema {
 }
 
 fn field_bytes() -> u64 {
-    crate::Budget::default().field_bytes
+    base::Budget::default().field_bytes
 }

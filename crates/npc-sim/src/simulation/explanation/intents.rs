@@ -2,26 +2,16 @@
 
 use std::borrow::Borrow;
 
-use throng::prelude::*;
-
-use super::abridged;
-use crate::actions::Payload;
-use crate::agent::AgentId;
+use crate::actions::{Payload, Talk};
 use crate::intents::{Intent, Phase, Requester, Target};
 use crate::movement::Journey;
-use crate::{Agent, Game, Simulation, SiteChoice, SiteId, Slots, Status, Talk};
+use crate::prelude::*;
+use crate::simulation::facade::Simulation;
+use crate::simulation::views::Agent;
+use crate::sites::SiteChoice;
 
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
-    pub(super) fn describe_intents(&self, entity: Entity, agent: &Agent<G::Facts>) -> Vec<String> {
-        let holds_slots = |it: &&Intent| it.status == Status::Active && it.slots != Slots::NONE;
-        let holders: Vec<_> = self.intents_of(entity).map(|it| it.1).filter(holds_slots).collect();
-        // Those that run matter most, and must not be among those left out.
-        let mut intents: Vec<_> = self.intents_of(entity).collect();
-        intents.sort_by_key(|it| it.1.status != Status::Active);
-        abridged(intents, "intents", |intent| self.describe_intent(intent, agent, &holders))
-    }
-
-    fn describe_intent(
+    pub(super) fn describe_intent(
         &self,
         (entity, intent): (Entity, &Intent),
         agent: &Agent<G::Facts>,

@@ -4,13 +4,16 @@ mod intents;
 
 use std::borrow::Borrow;
 
-use throng::prelude::*;
 use throng_htn::Planner;
-use uuid::Uuid;
 
+use super::facade::Simulation;
+use super::views::{Agent, PlanView};
 use crate::behaviour::{FailureRecord, Failures, Flag, NeedsPlan, Resting, TaskState};
-use crate::sites::{Chooser, Errand, Queues, Reservations, Term, Ticket, TicketState};
-use crate::{AgentKind, Error, Game, Need, PlanView, Simulation, SiteChoice};
+use crate::intents::{Intent, Slots};
+use crate::prelude::*;
+use crate::sites::{
+    Errand, Queues, Reservations, SiteChoice, SiteSelector, Term, Ticket, TicketState,
+};
 
 /// The most lines of one list.
 const LONGEST_LIST: usize = 32;
@@ -33,7 +36,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         lines.extend(self.describe_intents(entity, &agent));
         lines.extend(self.describe_plan(entity, &self.plan(id)?));
         lines.extend(self.describe_reservations(entity));
-        let tickets = self.world().resource::<Queues>().tickets.of(entity);
+        let tickets = self.resource::<Queues>().tickets.of(entity);
         let tickets = tickets.filter(|ticket| ticket.state != TicketState::Served);
         lines.extend(abridged(tickets, "places in queues", |it| {
             self.describe_ticket(it, agent.kind)
@@ -57,6 +60,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             attempts.into_iter().chain([explanation.to_string()]).map(|line| format!("  {line}")),
         );
         Ok(lines.join("\n"))
+    }
+
+    fn describe_intents(&self, entity: Entity, agent: &Agent<G::Facts>) -> Vec<String> {
+        let holds_slots = |it: &&Intent| it.status == Status::Active && it.slots != Slots::NONE;
+        let holders: Vec<_> = self.intents_of(entity).map(|it| it.1).filter(holds_slots).collect();
+        // Those that run matter most, and must not be among those left out.
+        let mut intents: Vec<_> = self.intents_of(entity).collect();
+        intents.sort_by_key(|it| it.1.status != Status::Active);
+        abridged(intents, "intents", |intent| self.describe_intent(intent, agent, &holders))
     }
 
     fn describe_plan(&self, agent: Entity, plan: &PlanView<'_>) -> Vec<String> {
@@ -117,7 +129,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     fn describe_reservations(&self, agent: Entity) -> impl Iterator<Item = String> {
-        self.world().resource::<Reservations>().of(agent).iter().filter_map(|reservation| {
+        self.resource::<Reservations>().of(agent).iter().filter_map(|reservation| {
             let term = match reservation.term {
                 Term::Plan | Term::UsedBy(_) => "until its plan ends",
                 Term::NextStep => "for its next task",
@@ -145,7 +157,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             (TicketState::InLine, Ok(found)) => {
                 let (map, sites, claims) = (self.map(), world.resource(), world.resource());
                 let can_use = |&Ticket { from, choice, .. }: &Ticket| {
-                    Chooser { from, map, sites, claims }.suits(choice, ticket.site)
+                    SiteSelector { from, map, sites, claims }.suits(choice, ticket.site)
                 };
                 let place =
                     1 + world.resource::<Queues>().tickets.count_ahead(ticket, found, can_use);

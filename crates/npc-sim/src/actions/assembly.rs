@@ -1,0 +1,85 @@
+//! The one way in which an intent is put together, whoever asks for it.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use super::action::Action;
+use crate::intents::{Awake, Intent, NewIntent, Patience};
+use crate::prelude::*;
+
+/// An intent that is yet to be spawned.
+pub(crate) struct IntentParts<A> {
+    pub(crate) intent: Intent,
+    pub(super) action: A,
+    pub(super) patience: Option<Patience>,
+}
+
+impl<A> IntentParts<A> {
+    #[inline]
+    pub(crate) fn spawn<G: Game, S: IntentSpawner>(self, spawner: &mut S) -> S::Id
+    where
+        A: Action<G>,
+    {
+        let parts = (self.intent, Payload::<G, A>::new(self.action));
+        match self.patience {
+            None => spawner.spawn_intent(parts),
+            Some(patience) => spawner.spawn_intent((parts, patience)),
+        }
+    }
+}
+
+pub(crate) trait IntentSpawner {
+    type Id;
+
+    fn spawn_intent(&mut self, parts: impl Bundle) -> Self::Id;
+}
+
+/// During a tick. The intent bids for its body slots in the next.
+impl IntentSpawner for Recorder {
+    type Id = Pending;
+
+    #[inline]
+    fn spawn_intent(&mut self, parts: impl Bundle) -> Pending {
+        self.spawn((parts, NewIntent, Disabled(Awake)))
+    }
+}
+
+/// Between ticks. The caller adds the entry to the agent's body, so the intent sends no bid.
+impl IntentSpawner for World {
+    type Id = Entity;
+
+    fn spawn_intent(&mut self, parts: impl Bundle) -> Entity {
+        self.spawn((parts, Disabled(NewIntent), Awake))
+    }
+}
+
+/// An action's value, as a component of its intent.
+#[derive(Component, Serialize, Deserialize)]
+#[component(name = ActionKind::component_name(A::NAME))]
+#[serde(bound = "")]
+pub(crate) struct Payload<G: Game, A: Action<G>>(pub(crate) A, pub(super) PhantomData<G>);
+
+impl<G: Game, A: Action<G>> Payload<G, A> {
+    pub(crate) fn new(action: A) -> Self {
+        Self(action, PhantomData)
+    }
+}
+
+impl<G: Game, A: Action<G>> Clone for Payload<G, A> {
+    fn clone(&self) -> Self {
+        Self::new(self.0.clone())
+    }
+}
+
+impl<G: Game, A: Action<G>> Hash for Payload<G, A> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+impl<G: Game, A: Action<G>> fmt::Debug for Payload<G, A> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}

@@ -1,0 +1,221 @@
+//! Requests: what a task or the game asks of an agent.
+
+use std::time::Duration;
+
+use super::action::Action;
+use super::assembly::IntentParts;
+use crate::agents::Directory;
+use crate::intents::{Intent, Patience, Phase, Requester, Slots, Target};
+use crate::movement::Gait;
+use crate::prelude::*;
+use crate::sites::{SiteCell, SiteChoice, SiteKind, Sites};
+
+/// An [`Action`], with where to do it and how much it matters.
+///
+/// ```
+/// use std::time::Duration;
+/// use npc_sim::{Destination, Need, Priority, Request, SiteChoice, SiteKind, Slots};
+///
+/// let flee = Request::go_to(Destination::Nearest(SiteKind::EXIT))
+///     .running()
+///     .taking(Slots::ALL)
+///     .priority(Priority::EMERGENCY);
+/// let rest = Request::sit(SiteChoice::AnyNear(SiteKind::SEAT, 20), Duration::from_secs(30))
+///     .restoring(Need::new(0), Need::FULL);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a request does nothing until it is ordered, or returned by an operator"]
+pub struct Request<A> {
+    action: A,
+    location: Location,
+    gait: Gait,
+    priority: Option<Priority>,
+    more_slots: Slots,
+    resumes: bool,
+    restores: Option<(Need, u16)>,
+    patience: Duration,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Location {
+    Here,
+    At(Destination),
+    Claim(SiteChoice),
+    Partner(Uuid),
+    Reservation(SiteChoice),
+}
+
+/// Where an agent goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Destination {
+    /// This cell.
+    Cell(Cell),
+    /// The cell of this site, even if it moves. It is not claimed.
+    Site(SiteId),
+    /// The site of this kind that is nearest by path. All who ask share one flow field.
+    Nearest(SiteKind),
+    /// A cell next to this agent, even if it moves.
+    Agent(Uuid),
+}
+
+impl From<Cell> for Destination {
+    fn from(cell: Cell) -> Self {
+        Self::Cell(cell)
+    }
+}
+
+impl From<SiteId> for Destination {
+    fn from(site: SiteId) -> Self {
+        Self::Site(site)
+    }
+}
+
+impl From<Uuid> for Destination {
+    fn from(agent: Uuid) -> Self {
+        Self::Agent(agent)
+    }
+}
+
+impl<A> Request<A> {
+    /// Asks for `action` where the agent is. If it is pre-empted, it resumes.
+    pub fn new(action: A) -> Self {
+        Self {
+            action,
+            location: Location::Here,
+            gait: Gait::Walk,
+            priority: None,
+            more_slots: Slots::NONE,
+            resumes: true,
+            restores: None,
+            patience: Duration::ZERO,
+        }
+    }
+
+    /// The agent goes there first, and holds its legs until the action ends. This replaces an earlier
+    /// destination or claim. Panics for a [talk](Self::talk) or a [reservation](Self::reserve).
+    ///
+    /// The action runs only while the agent is there. If a site or another agent moves away, the action
+    /// stops as if suspended, and the agent goes after it. If that is removed, the request fails.
+    #[track_caller]
+    pub fn at(self, destination: impl Into<Destination>) -> Self {
+        self.located(Location::At(destination.into()))
+    }
+
+    /// Like [`at`](Self::at), but the site is claimed first. The claim lasts while the intent is
+    /// active, so one that resumes claims anew. A task's claim passes to the next step of its plan if
+    /// that can use the site.
+    #[track_caller]
+    pub fn claiming(self, site: impl Into<SiteChoice>) -> Self {
+        self.located(Location::Claim(site.into()))
+    }
+
+    /// If no site that it claims or reserves has room, it waits in their queue for up to `time`, and
+    /// only then fails as [`Full`](crate::Failure::Full). The agent stays where it is, and the request
+    /// keeps its slots. `Duration::MAX` waits for ever.
+    pub fn patience(self, time: Duration) -> Self {
+        Self { patience: time, ..self }
+    }
+
+    /// The agent runs there.
+    pub fn running(self) -> Self {
+        Self { gait: Gait::Run, ..self }
+    }
+
+    /// Replaces the default: [`Priority::ROUTINE`] for a task, [`Priority::ORDER`] for an order.
+    pub fn priority(self, priority: Priority) -> Self {
+        Self { priority: Some(priority), ..self }
+    }
+
+    /// It needs these slots too.
+    pub fn taking(self, slots: Slots) -> Self {
+        Self { more_slots: self.more_slots | slots, ..self }
+    }
+
+    /// If it is pre-empted, it fails.
+    pub fn failing_if_preempted(self) -> Self {
+        Self { resumes: false, ..self }
+    }
+
+    /// If it succeeds, the need's level rises by `amount`. If the rules lack the need, an order is
+    /// refused and a task panics.
+    pub fn restoring(self, need: Need, amount: u16) -> Self {
+        Self { restores: Some((need, amount)), ..self }
+    }
+
+    #[track_caller]
+    pub(super) fn located(self, location: Location) -> Self {
+        assert!(
+            !matches!(self.location, Location::Partner(_)),
+            "a talk is where the partner is; to go somewhere first, send a request for that before it"
+        );
+        assert!(
+            !matches!(self.location, Location::Reservation(_)),
+            "a reservation is made from where the agent is; to go to the site, claim it in a later task"
+        );
+        Self { location, ..self }
+    }
+
+    pub(crate) fn cell(&self) -> Option<Cell> {
+        if let Location::At(Destination::Cell(cell)) = self.location { Some(cell) } else { None }
+    }
+
+    pub(crate) fn is_reservation(&self) -> bool {
+        matches!(self.location, Location::Reservation(_))
+    }
+
+    /// Fails if the request names a site or an agent that is not there.
+    #[inline]
+    pub(crate) fn resolve<G: Game>(
+        self,
+        (agent, request, requester): (Entity, RequestId, Requester),
+        (sites, directory, now): (&Sites, &Directory, Stamp),
+    ) -> Result<IntentParts<A>, Error>
+    where
+        A: Action<G>,
+    {
+        let other = |id| match directory.entity_of(id)? {
+            other if other == agent => Err(Error::OwnTarget(id)),
+            other => Ok(other),
+        };
+        let mut site_cell = None;
+        let target = match self.location {
+            Location::Here => Target::Here,
+            Location::At(Destination::Cell(cell)) => Target::Cell(cell),
+            Location::At(Destination::Site(site)) => {
+                site_cell = Some(SiteCell { site, cell: sites.get(site)?.cell });
+                Target::Site
+            }
+            Location::At(Destination::Nearest(kind)) => Target::Nearest(kind),
+            Location::At(Destination::Agent(id)) => Target::Agent(other(id)?),
+            Location::Partner(id) => Target::Partner(other(id)?),
+            Location::Claim(choice) | Location::Reservation(choice) => {
+                if let SiteChoice::This(site) | SiteChoice::AnyIn(_, site) = choice {
+                    sites.get(site)?;
+                }
+                Target::Claim(choice)
+            }
+        };
+        let usual = if requester == Requester::Game { Priority::ORDER } else { Priority::ROUTINE };
+        let mut intent = Intent {
+            agent,
+            request,
+            requester,
+            action: const { ActionKind::named(A::NAME) },
+            slots: A::SLOTS | self.more_slots,
+            priority: self.priority.unwrap_or(usual),
+            resumes: self.resumes,
+            target,
+            gait: self.gait,
+            restores: self.restores,
+            status: Status::Pending,
+            phase: Phase::Approaching,
+            needs_stop: false,
+            site_cell,
+            since: now,
+        };
+        intent.slots |= if intent.needs_legs() { Slots::LEGS } else { Slots::NONE };
+        let patience = (!self.patience.is_zero()).then_some(Patience(self.patience));
+        Ok(IntentParts { intent, action: self.action, patience })
+    }
+}

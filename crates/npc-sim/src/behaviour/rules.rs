@@ -1,0 +1,256 @@
+//! Authoring: everything about a game that is code rather than state.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use throng::Schema;
+use throng_htn::Limits;
+
+use super::operator::Domain;
+use crate::actions::{
+    Action, ActionRules, ActionType, Context, GoTo, Idle, Purpose, Sit, Situation, Talk, UseObject,
+};
+use crate::agents::Decay;
+use crate::prelude::*;
+
+pub(crate) type SchemaChange = Box<dyn Fn(Schema) -> Schema + Send + Sync>;
+type Sensor<G> = Box<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send + Sync>;
+
+/// A game's kinds of agent, sensors, needs, animation states and actions.
+///
+/// Rules are code, so a save does not hold them: build them again to load it. For results to be
+/// repeatable, a closure must depend only on its arguments and on constants.
+#[must_use]
+pub struct Rules<G: Game> {
+    /// By the index of the kind.
+    kinds: Vec<Option<(&'static str, Domain<G>)>>,
+    pub(crate) sensors: Vec<Sensor<G>>,
+    pub(crate) needs: Vec<(Need, &'static str)>,
+    pub(crate) decay: Decay,
+    animations: Vec<(Animation, &'static str)>,
+    pub(crate) actions: ActionRules<G::Facts>,
+    retired_actions: Vec<&'static str>,
+    pub(crate) plan_limits: Limits,
+    pub(crate) schema_changes: Vec<SchemaChange>,
+    /// They come after the others, and so take their place in saves of that format.
+    pub(crate) format_1_changes: Vec<SchemaChange>,
+}
+
+#[derive(Resource)]
+#[resource(name = "npc.Rules", transient)]
+pub(crate) struct InstalledRules<G: Game>(pub(crate) Arc<Rules<G>>);
+
+impl<G: Game> Clone for InstalledRules<G> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<G: Game> Rules<G> {
+    /// Rules with the built-in actions, and no kind of agent yet.
+    pub fn new() -> Self {
+        let rules = Self {
+            kinds: Vec::new(),
+            sensors: Vec::new(),
+            needs: Vec::new(),
+            decay: Decay::default(),
+            animations: Vec::new(),
+            actions: ActionRules { types: Arc::default(), accepts_talk: Arc::new(|_| true) },
+            retired_actions: Vec::new(),
+            plan_limits: Limits::default(),
+            schema_changes: Vec::new(),
+            format_1_changes: Vec::new(),
+        };
+        rules
+            .action::<GoTo>()
+            .action::<Idle>()
+            .action::<Sit>()
+            .action::<Talk>()
+            .action::<UseObject>()
+    }
+
+    /// Adds a kind of agent, and the actions that its domain requests. Panics if it is there already.
+    #[track_caller]
+    pub fn kind(mut self, kind: AgentKind, name: &'static str, domain: Domain<G>) -> Self {
+        for action in domain.actions().filter_map(|(_, operator)| operator.action) {
+            self.add_action(action);
+        }
+        self.kinds.resize_with(self.kinds.len().max(kind.index() + 1), || None);
+        if let Some((earlier, _)) = self.kinds[kind.index()].replace((name, domain)) {
+            panic!(
+                "the kinds `{earlier}` and `{name}` are both {kind:?}; give each its own number"
+            );
+        }
+        self
+    }
+
+    /// Adds a sensor, which updates an agent's facts from what it can see.
+    ///
+    /// Sensors run in the order of adding: once in each [sensing period](crate::Settings), in the
+    /// tick after the globals change, before the agent makes a new plan, and before it gives one up
+    /// because the next step's conditions fail. They also run just before and after the agent's own task
+    /// changes a need, to tell that from what the world does.
+    pub fn sensor(
+        mut self,
+        sense: impl Fn(&Situation<'_, G>, &mut G::Facts) + Send + Sync + 'static,
+    ) -> Self {
+        self.sensors.push(Box::new(sense));
+        self
+    }
+
+    /// Adds a need that falls from full to empty in `lasts`. Panics if it is there already.
+    #[track_caller]
+    pub fn need(mut self, need: Need, name: &'static str, lasts: Duration) -> Self {
+        if let Some((_, earlier)) = self.needs.iter().find(|known| known.0 == need) {
+            panic!(
+                "the needs `{earlier}` and `{name}` are both {need:?}; give each its own number"
+            );
+        }
+        self.needs.push((need, name));
+        self.decay.declare(need, lasts);
+        self
+    }
+
+    /// Names one of the game's animation states, or renames one of ours. Panics at a second name.
+    #[track_caller]
+    pub fn animation(mut self, animation: Animation, name: &'static str) -> Self {
+        if let Some((_, earlier)) = self.animations.iter().find(|known| known.0 == animation) {
+            panic!(
+                "the animations `{earlier}` and `{name}` are the same; give each its own number"
+            );
+        }
+        self.animations.push((animation, name));
+        self
+    }
+
+    /// Adds an action, so that it can be ordered. Panics if another type has its name.
+    #[track_caller]
+    pub fn action<A: Action<G>>(mut self) -> Self {
+        self.add_action(ActionType::of::<G, A>());
+        self
+    }
+
+    /// Decides from its facts whether an agent whose head is free agrees to talk. By default it does.
+    pub fn accepts_talk(
+        mut self,
+        agrees: impl Fn(&G::Facts) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.actions.accepts_talk = Arc::new(agrees);
+        self
+    }
+
+    /// Sets how deep and how long one search for a plan may be, for all kinds of agent.
+    pub fn plan_limits(mut self, limits: Limits) -> Self {
+        self.plan_limits = limits;
+        self
+    }
+
+    /// Opens saves that hold an action which the game no longer has. Its requests are cancelled.
+    ///
+    /// To change what an action's fields mean, give it a new name and retire the old one. Panics if
+    /// the rules have an action of this name, now or later.
+    #[track_caller]
+    pub fn retired_action(mut self, name: &'static str) -> Self {
+        self.retired_actions.push(name);
+        self.check_retired_actions();
+        self.schema_changes.push(Box::new(move |schema| ActionType::discard(schema, name)));
+        self
+    }
+
+    /// The name of a kind of agent.
+    pub fn kind_name(&self, kind: AgentKind) -> Option<&'static str> {
+        Some(self.kinds.get(kind.index())?.as_ref()?.0)
+    }
+
+    /// The name of an animation state. Ours are lower-case words: `idle`, `walk` and so on.
+    pub fn animation_name(&self, animation: Animation) -> Option<&'static str> {
+        self.animations().find(|known| known.0 == animation).map(|known| known.1)
+    }
+
+    /// Every animation state with its name: ours, and then the game's in the order of adding.
+    pub fn animations(&self) -> impl Iterator<Item = (Animation, &'static str)> {
+        let is_renamed = |built_in| self.animations.iter().any(|own| own.0 == built_in);
+        let built_in = Animation::BUILT_IN.into_iter().filter(move |known| !is_renamed(known.0));
+        built_in.chain(self.animations.iter().copied())
+    }
+
+    /// Every need with its name, in the order of adding.
+    pub fn needs(&self) -> impl Iterator<Item = (Need, &'static str)> {
+        self.needs.iter().copied()
+    }
+
+    /// The name of an action.
+    pub fn action_name(&self, action: ActionKind) -> Option<&'static str> {
+        self.actions.get(action).map(|known| known.name)
+    }
+
+    /// Puts the rules into a world, and apart from them the parts that lower layers read.
+    pub(crate) fn install(self: &Arc<Self>, world: &mut World) {
+        world.insert_resource(InstalledRules(self.clone()));
+        world.insert_resource(self.actions.clone());
+        world.insert_resource(self.decay);
+    }
+
+    #[inline]
+    pub(super) fn sense(&self, context: &Context<'_, G>, agent: Entity, facts: &mut G::Facts) {
+        for (index, sensor) in self.sensors.iter().enumerate() {
+            sensor(&context.of(agent, Purpose::Sensor(index)), facts);
+        }
+    }
+
+    /// The kind must have been checked.
+    #[inline]
+    pub(crate) fn domain(&self, kind: AgentKind) -> &Domain<G> {
+        &self.kinds[kind.index()].as_ref().expect("agents are of kinds that the rules have").1
+    }
+
+    /// By number.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (AgentKind, &'static str)> {
+        AgentKind::all().filter_map(|kind| Some((kind, self.kind_name(kind)?)))
+    }
+
+    pub(crate) fn check_kind(&self, kind: AgentKind) -> Result<(), Error> {
+        self.kind_name(kind).map(drop).ok_or(Error::UnknownKind(kind))
+    }
+
+    #[track_caller]
+    fn add_action(&mut self, action: ActionType) {
+        if let Some(known) = self.actions.get(action.kind) {
+            assert!(
+                known.type_id == action.type_id,
+                "the actions `{}` and `{}` cannot be told apart by name; change the `NAME` of one",
+                known.rust_name,
+                action.rust_name,
+            );
+            return;
+        }
+        let types = Arc::make_mut(&mut self.actions.types);
+        types.insert(types.partition_point(|known| known.name < action.name), action);
+        self.check_retired_actions();
+    }
+
+    /// A load would discard the payloads of an action that is both in use and retired.
+    #[track_caller]
+    fn check_retired_actions(&self) {
+        let is_retired = |action: &&ActionType| self.retired_actions.contains(&action.name);
+        if let Some(ActionType { name, rust_name, .. }) = self.actions.types.iter().find(is_retired)
+        {
+            panic!(
+                "the action `{name}` is retired, but `{rust_name}` has that name; change its `NAME`"
+            );
+        }
+    }
+}
+
+impl<G: Game> Default for Rules<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G: Game> fmt::Debug for Rules<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Rules").field("game", &G::NAME).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,73 @@
+//! Settling claims: who gets a site, who keeps it and who waits, by agents' intents and plans.
+//!
+//! Contests need one order over the whole crowd, so this stage is serial. It looks over every
+//! reservation and ticket in each tick, so none outlives its cause, however that went away.
+//!
+//! Invariant: after the stage, no site has room while someone who could use it is in its queue.
+
+mod allocator;
+mod granting;
+mod keeping;
+mod waiting;
+
+use std::cmp::Reverse;
+
+use self::allocator::{Agents, Allocator, Intents};
+use crate::intents::ClaimChange;
+use crate::map::Terrain;
+use crate::prelude::*;
+use crate::sites::{Claims, Queues, Reservations, Sites};
+
+pub(crate) struct ClaimsPlugin;
+
+impl<G: Game> Plugin<G> for ClaimsPlugin {
+    fn build(&self, registry: &mut Registry) {
+        add_systems!(registry, Conclude: settle_claims::<G>);
+    }
+}
+
+/// All of a tick's releases come before its claims.
+fn settle_claims<G: Game>(
+    mut changes: EventReader<ClaimChange>,
+    (intents, agents): (Intents<'_>, Agents<'_, G>),
+    (sites, terrain): (Res<Sites>, Res<Terrain>),
+    (clock, settings): (Res<Clock>, Res<Settings>),
+    (mut claims, mut queues): (ResMut<Claims>, ResMut<Queues>),
+    mut reservations: ResMut<Reservations>,
+) {
+    let mut allocator = Allocator::<G> {
+        intents,
+        agents,
+        sites: &sites,
+        map: &terrain.0,
+        clock: &clock,
+        claims: &mut claims,
+        queues: &mut queues,
+        reservations: &mut reservations,
+    };
+    let displaced = allocator.displaced();
+    allocator.end_reservations();
+    let mut asking = Vec::new();
+    for change in changes.read() {
+        match **change {
+            ClaimChange::Release { site, intent } => allocator.end_claim(site, intent),
+            ClaimChange::Want { priority, request, intent } => {
+                asking.push((Reverse(priority), request, intent));
+            }
+            ClaimChange::Watch { agent, task, choice, site } => {
+                allocator.watch(agent, task, choice, site);
+            }
+        }
+    }
+    asking.sort_unstable();
+    for (Reverse(priority), _, intent) in asking {
+        if !allocator.grant_kept_site(intent) {
+            allocator.queues.unanswered.push((priority, intent));
+        }
+    }
+    allocator.end_hand_overs();
+    let impatient = allocator.review_tickets();
+    allocator.answer(settings.budget.searches);
+    impatient.into_iter().for_each(|holder| allocator.give_up(holder));
+    allocator.settle_poses(&displaced);
+}

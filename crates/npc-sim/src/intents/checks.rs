@@ -1,0 +1,69 @@
+//! Checks that the agents, intents and claims of a loaded world name each other. With a broken link a
+//! request would never end, and would keep its body slots and its seat for good.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::arbitration::NewIntent;
+use super::body::Body;
+use super::intent::{Awake, Intent, Phase};
+use crate::prelude::*;
+use crate::sites::{Claims, Queues, Reservations, Sites};
+
+pub(super) fn check_intents(world: &mut World) -> LoadResult {
+    let mut removals = world.event_cursor::<Removed<AgentId>>();
+    let removed: HashSet<_> = removals.reader(world).read().map(|it| it.entity).collect();
+    // In an engine that skips the simulation in some ticks, older removals may be waiting too.
+    let sees_all_removals = world.current_tick() == world.resource::<Clock>().tick;
+
+    let intents = world.query::<(Entity, &Intent, AnyState<NewIntent>, AnyState<Awake>)>();
+    require(intents.count() == world.query::<&Intent>().count(), "an intent lacks a component")?;
+    for (entity, intent, (_, is_new), _) in intents.iter() {
+        if let Some(body) = world.get::<Body>(intent.agent) {
+            let entries = body.intents().filter(|&it| it == entity).count();
+            require(entries == usize::from(!is_new), "an intent and its agent disagree")?;
+        } else if sees_all_removals {
+            require(removed.contains(&intent.agent), "an intent has no agent")?;
+        }
+    }
+    check_claims(world)?;
+    world.query::<(Entity, &AgentId, &Body)>().iter().try_for_each(|(agent, id, body)| {
+        let is_own = |intent| world.get::<Intent>(intent).is_some_and(|it| it.agent == agent);
+        require_of(id, body.intents().all(is_own), "lists an intent that is gone, or another's")
+    })
+}
+
+fn check_claims(world: &World) -> LoadResult {
+    let (sites, claims): (&Sites, &Claims) = (world.resource(), world.resource());
+    let holders = count_holders(world, |_| true);
+    let held = |id| holders.get(&id).copied().unwrap_or(0);
+    let agree =
+        sites.iter().all(|(id, site)| claims.on(id) == held(id) && claims.on(id) <= site.capacity);
+    require(agree, "its claims are not those of its intents")?;
+
+    let queues = world.resource::<Queues>();
+    let tickets = queues.tickets.iter().filter_map(|ticket| Some(ticket.intent?.0));
+    let ticketed: HashSet<_> = tickets.collect();
+    let intents = world.query::<(Entity, &Intent)>();
+    let is_lost =
+        |(entity, it): (_, &Intent)| it.is_in(Phase::Queueing) && !ticketed.contains(&entity);
+    require(!intents.iter().any(is_lost), "an intent waits in no queue")
+}
+
+/// For each site, how many intents, reservations and offers hold it, among the agents that `count`.
+pub(crate) fn count_holders(
+    world: &World,
+    counts: impl Fn(Entity) -> bool,
+) -> HashMap<SiteId, u32> {
+    let intents = world.query::<&Intent>();
+    let claimed = intents.iter().filter_map(|intent| Some((intent.agent, intent.claim()?)));
+    let reserved = world.resource::<Reservations>().iter().filter(|(_, it)| it.takes_room());
+    let tickets = world.resource::<Queues>().tickets.iter();
+    let offered = tickets.filter_map(|ticket| Some((ticket.holder.agent, ticket.offer()?)));
+
+    let mut holders = HashMap::new();
+    for (agent, site) in claimed.chain(reserved.map(|(agent, it)| (agent, it.site))).chain(offered)
+    {
+        *holders.entry(site).or_default() += u32::from(counts(agent));
+    }
+    holders
+}

@@ -1,0 +1,231 @@
+//! The moves between the states of an agent's journey.
+//!
+//! Invariants: `Walking` is on exactly while the stride has a step, and that step is legal. The
+//! path goes on from where the stride's leg ends. An agent with a goal walks or needs a path, unless
+//! it has caught up with what it pursues.
+
+use throng_nav::{Guidance, Leg};
+
+use super::fields::{FieldKey, FlowFields};
+use super::journey::{Attempt, Goal, Journey, PathSource};
+use super::path::Path;
+use super::stride::Stride;
+use crate::agents::Position;
+use crate::prelude::*;
+
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.Walking", enableable)]
+pub(crate) struct Walking;
+
+/// The way on from the path's end is not known yet. The agent may still be on its last leg.
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.NeedsPath", enableable)]
+pub(crate) struct NeedsPath;
+
+/// The intent that has the legs goes after an agent or a site that may not stay where its path leads.
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.Pursuing", enableable)]
+pub(crate) struct Pursuing;
+
+pub(crate) type WalkerData = (
+    (&'static mut Stride, &'static mut Path, &'static mut Journey),
+    (Toggle<'static, Walking>, Toggle<'static, NeedsPath>, Toggle<'static, Pursuing>),
+);
+
+/// One agent's [`WalkerData`], through which higher layers steer it.
+pub(crate) struct Walker<'a> {
+    pub(crate) stride: &'a mut Stride,
+    pub(crate) path: &'a mut Path,
+    pub(crate) journey: &'a mut Journey,
+    walking: Toggle<'a, Walking>,
+    pub(crate) needs_path: Toggle<'a, NeedsPath>,
+    pursuing: Toggle<'a, Pursuing>,
+}
+
+/// What an agent consults to go on.
+#[derive(Clone, Copy)]
+pub(crate) struct NavContext<'a> {
+    pub(crate) map: &'a NavMap,
+    pub(crate) fields: &'a FlowFields,
+    pub(crate) now: Stamp,
+}
+
+/// A notice for the intent that had the legs.
+pub(crate) type PendingNotice = Option<(Entity, Notice)>;
+
+impl<'a> Walker<'a> {
+    #[inline(always)]
+    pub(crate) fn of(data: <WalkerData as throng::QueryData>::Item<'a>) -> Self {
+        let ((stride, path, journey), (walking, needs_path, pursuing)) = data;
+        Self { stride, path, journey, walking, needs_path, pursuing }
+    }
+
+    #[inline]
+    pub(crate) fn release(&mut self, here: Cell) {
+        self.journey.intent = None;
+        self.pursuing.set_enabled(false);
+        self.halt(here);
+    }
+
+    /// Gives up the goal. A step that is under way is finished, unless it has barely begun.
+    #[inline]
+    pub(crate) fn halt(&mut self, here: Cell) {
+        self.journey.goal = None;
+        self.needs_path.set_enabled(false);
+        if self.stride.is_moving() {
+            if self.stride.has_barely_begun() {
+                self.stand();
+            }
+            self.cut_short(here, here);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_goal(&mut self, here: Cell, goal: Goal, cell: Cell, clock: &Clock) {
+        self.cut_short(here, cell);
+        self.journey.goal = Some(goal);
+        self.journey.source = PathSource::Stored;
+        self.update_pace(clock);
+        self.ask_for_path(clock.stamp());
+    }
+
+    /// Leaves it to the pursuit of the intent to set its goal.
+    pub(crate) fn pursue(&mut self) {
+        self.pursuing.set_enabled(true);
+    }
+
+    /// The site that it is on its way to has moved. From now on it follows the site's cell, and keeps
+    /// its path and its search for as long as they lead near enough.
+    pub(crate) fn pursue_site(&mut self) {
+        self.journey.goal = self.journey.goal.map(|_| Goal::Moving);
+        self.pursuing.set_enabled(true);
+    }
+
+    #[inline]
+    pub(crate) fn update_pace(&mut self, clock: &Clock) {
+        self.stride.pace = self.journey.speeds.pace(self.journey.gait, clock.ticks_per_second);
+    }
+
+    /// Drops all of the way but the step that is under way, and asks for a new one.
+    pub(crate) fn repath(&mut self, here: Cell, now: Stamp) {
+        self.cut_short(here, self.path.goal());
+        if self.journey.goal.is_some() {
+            self.ask_for_path(now);
+        }
+    }
+
+    /// Puts the agent on another cell, where it stands and serves no intent.
+    pub(crate) fn relocate(&mut self, position: &mut Position, cell: Cell) {
+        position.0 = cell;
+        self.stride.flags.set_last_step(None);
+        self.stand();
+        self.release(cell);
+    }
+
+    /// Stops on the last cell.
+    #[inline]
+    pub(crate) fn stand(&mut self) {
+        (self.stride.progress, self.stride.steps) = (0, 0);
+        self.stride.flags.set_needs_check(false);
+        self.walking.set_enabled(false);
+    }
+
+    /// Takes a path from the path's end, and sets off if the agent stands.
+    #[inline]
+    pub(crate) fn follow(&mut self, path: Path, here: Cell, nav: NavContext<'_>) -> PendingNotice {
+        *self.path = path;
+        self.resume(PathSource::Stored, here, nav)
+    }
+
+    /// Its field knows the way on.
+    #[inline]
+    pub(crate) fn follow_field(&mut self, here: Cell, nav: NavContext<'_>) -> PendingNotice {
+        self.resume(PathSource::Field, here, nav)
+    }
+
+    #[inline]
+    fn resume(&mut self, source: PathSource, here: Cell, nav: NavContext<'_>) -> PendingNotice {
+        self.journey.source = source;
+        if let Some(Goal::Nearest(_)) = self.journey.goal {
+            // A field hears of every change to the sites, and a stored path of none.
+            self.pursuing.set_enabled(source == PathSource::Stored);
+        }
+        self.needs_path.set_enabled(false);
+        if self.stride.is_moving() { None } else { self.take_next_leg(here, nav) }
+    }
+
+    /// Goes on from `here`, where a leg has ended or the agent stands, or else stands there.
+    #[inline]
+    pub(crate) fn take_next_leg(&mut self, here: Cell, nav: NavContext<'_>) -> PendingNotice {
+        let Some(goal) = self.journey.goal.filter(|_| !self.needs_path.is_enabled()) else {
+            self.stand();
+            return None;
+        };
+        let guidance = if self.journey.source == PathSource::Stored {
+            if let Some(leg) = self.path.take_leg() {
+                if self.path.needs_refill() {
+                    self.ask_for_path(nav.now);
+                }
+                return self.begin(leg, here, nav.map.grid());
+            }
+            // Whether a site is still at the end is for the pursuit to say.
+            let is_there = here == self.path.goal() && !matches!(goal, Goal::Nearest(_));
+            if is_there { Guidance::Arrived } else { Guidance::Pending }
+        } else {
+            nav.fields.guide(self.field_key(), nav.map, here).unwrap_or(Guidance::Pending)
+        };
+        if let Guidance::Step(direction) = guidance {
+            return self.begin(Leg { direction, steps: 1 }, here, nav.map.grid());
+        }
+        self.stand();
+        match guidance {
+            Guidance::Arrived if goal == Goal::Moving => self.halt(here),
+            Guidance::Arrived => return self.finish(here, Notice::Arrived(here)),
+            // The search says whether the goal is blocked or out of reach.
+            _ => self.repath(here, nav.now),
+        }
+        None
+    }
+
+    pub(crate) fn fail(&mut self, here: Cell, failure: Failure) -> PendingNotice {
+        self.finish(here, Notice::Ended(Outcome::Failed(failure)))
+    }
+
+    /// Ends the journey. The intent keeps the legs.
+    #[inline]
+    pub(crate) fn finish(&mut self, here: Cell, notice: Notice) -> PendingNotice {
+        self.halt(here);
+        self.pursuing.set_enabled(false);
+        self.journey.intent.map(|intent| (intent, notice))
+    }
+
+    #[inline]
+    pub(crate) fn field_key(&self) -> FieldKey {
+        self.journey.field_key(self.path)
+    }
+
+    #[inline]
+    fn begin(&mut self, leg: Leg, here: Cell, grid: &Grid) -> PendingNotice {
+        (self.stride.direction, self.stride.steps) = (leg.direction, leg.steps);
+        self.stride.measure_step(grid, here);
+        self.walking.set_enabled(true);
+        None
+    }
+
+    #[inline]
+    fn cut_short(&mut self, here: Cell, goal: Cell) {
+        self.stride.steps = self.stride.steps.min(1);
+        *self.path = Path::between(here.advance(self.stride.direction, self.stride.steps), goal);
+    }
+
+    /// One that is waiting already keeps its place in the queue.
+    #[inline]
+    fn ask_for_path(&mut self, now: Stamp) {
+        if self.needs_path.is_enabled() {
+            self.journey.attempt = self.journey.attempt.min(Attempt::Direct);
+        } else {
+            (self.journey.waiting_since, self.journey.attempt) = (now, Attempt::New);
+            self.needs_path.set_enabled(true);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The vocabulary of every layer above the base.
+
+pub(crate) use serde::{Deserialize, Serialize};
+pub(crate) use throng::prelude::*;
+pub(crate) use throng_nav::{Cell, Direction, Grid, NavMap};
+pub(crate) use uuid::Uuid;
+
+pub(crate) use crate::base::*;

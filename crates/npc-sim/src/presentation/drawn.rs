@@ -1,0 +1,87 @@
+//! Where to draw each agent between two ticks.
+
+use std::f32::consts::FRAC_PI_4;
+
+use glam::{Affine3A, Mat4, Quat, Vec2};
+
+use super::space::centre_of;
+use crate::agents::Position;
+use crate::movement::Stride;
+use crate::prelude::*;
+
+/// One agent in one frame, in plain arrays that any maths library can take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Instance {
+    /// The agent.
+    pub id: Uuid,
+    /// Its position in the game's [`Space`](crate::Space).
+    pub position: [f32; 3],
+    /// A quaternion (x, y, z, w) about the up axis, which turns +X to where the agent faces.
+    pub rotation: [f32; 4],
+    /// Its [model](crate::AgentSpec::model).
+    pub model: u32,
+    /// What it is seen to do.
+    pub animation: Animation,
+}
+
+impl Instance {
+    /// The transform from model to world, column by column.
+    pub fn matrix(&self) -> [f32; 16] {
+        let rotation = Quat::from_array(self.rotation);
+        Mat4::from(Affine3A::from_rotation_translation(rotation, self.position.into()))
+            .to_cols_array()
+    }
+}
+
+/// Where the agent was after the tick before the latest, and after the latest, in cells. Every tick
+/// rewrites it, so it has no padding.
+#[derive(Component, Clone, Copy, Debug)]
+#[component(name = "npc.Drawn", transient)]
+#[repr(Rust, packed(2))]
+pub(crate) struct Drawn {
+    positions: [Vec2; 2],
+    facings: [Direction; 2],
+}
+
+impl Drawn {
+    pub(crate) fn at_rest(cell: Cell, stride: &Stride) -> Self {
+        Self { positions: [along_step(cell, stride); 2], facings: [stride.direction; 2] }
+    }
+
+    pub(crate) fn position(&self, fraction: f32) -> Vec2 {
+        self.positions[0].lerp(self.positions[1], fraction)
+    }
+
+    /// From east towards south, turning the short way round.
+    pub(crate) fn angle(&self, fraction: f32) -> f32 {
+        let [from, to] = self.facings.map(|facing| facing as i8);
+        let eighths = (to - from + 4).rem_euclid(8) - 4;
+        (f32::from(from) + f32::from(eighths) * fraction) * FRAC_PI_4
+    }
+}
+
+impl Default for Drawn {
+    fn default() -> Self {
+        Self::at_rest(Cell::default(), &Stride::default())
+    }
+}
+
+pub(crate) fn interpolate(mut agents: Query<(&mut Drawn, &Position, &Stride)>) {
+    agents.par_for_each(|(drawn, position, stride)| {
+        drawn.positions = [drawn.positions[1], along_step(position.0, stride)];
+        drawn.facings = [drawn.facings[1], stride.direction];
+    });
+}
+
+/// Snapshots and saves leave drawn positions out, so a restore or a load ends with this.
+pub(crate) fn redraw_all(world: &mut World) {
+    let mut agents = world.query_mut::<(&mut Drawn, &Position, &Stride)>();
+    agents.par_for_each(|(drawn, position, stride)| *drawn = Drawn::at_rest(position.0, stride));
+}
+
+#[inline]
+fn along_step(cell: Cell, stride: &Stride) -> Vec2 {
+    let (dx, dy) = stride.direction.offset();
+    centre_of(cell) + Vec2::new(dx.into(), dy.into()) * stride.share_of_step()
+}

@@ -1,0 +1,26 @@
+//! Presentation: where and how to draw each agent. Nothing here affects the simulation.
+
+mod drawn;
+mod space;
+
+pub use self::drawn::Instance;
+use self::drawn::interpolate;
+pub(crate) use self::drawn::{Drawn, redraw_all};
+pub(crate) use self::space::WorldSpace;
+pub use self::space::{Space, UpAxis};
+use crate::movement::Stride;
+use crate::prelude::*;
+
+pub(crate) struct PresentationPlugin;
+
+impl<G: Game> Plugin<G> for PresentationPlugin {
+    fn build(&self, registry: &mut Registry) {
+        registry.agent_component::<Drawn>().init_resource::<WorldSpace>();
+        add_systems!(registry, Present: interpolate);
+    }
+
+    #[inline]
+    fn agent_bundle(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
+        Drawn::at_rest(spec.cell.unwrap_or_default(), &Stride::default())
+    }
+}
