@@ -1,49 +1,41 @@
-//! The `throng` binary: headless crowd runs and path queries.
+//! The `throng` binary: runs crowds without a window, reads saves and answers path queries.
+//!
+//! From the bottom up: `error`, `output`, `commands`.
 
 #![forbid(unsafe_code)]
 
-mod arguments;
-mod crowd;
-mod diff;
-mod dump;
+mod commands;
 mod error;
-mod inspect;
-mod length;
-mod map;
 mod output;
-mod overlap;
-mod paths;
-mod picture;
-mod profile;
-mod run;
-mod saves;
-mod summary;
-mod tick_times;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::arguments::Command;
-use crate::error::Error;
+use clap::Parser;
+
+use crate::commands::Command;
+
+/// Runs crowds and answers path queries. With no command, it runs a day of `school`.
+#[derive(Parser)]
+#[command(name = "throng", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
 
 fn main() -> ExitCode {
-    let command = Command::from_command_line();
-    let done = |()| ExitCode::SUCCESS;
-    let result = match &command {
-        Command::Run(arguments) => run::run(arguments).map(done),
-        Command::Paths(arguments) => paths::answer_queries(arguments).map(done),
-        Command::Map(arguments) => map::describe(arguments).map(done),
-        Command::Inspect(arguments) => inspect::inspect(arguments).map(done),
-        Command::Diff(arguments) => diff::diff(arguments).map(|differ| u8::from(differ).into()),
-    };
-    match result {
+    let command = CommandLine::parse()
+        .command
+        .or_else(|| CommandLine::parse_from(["throng", "run", "school"]).command)
+        .expect("the default command line names a command");
+    match command.execute() {
         Ok(status) => status,
         Err(error) if error.is_closed_stdout() => ExitCode::SUCCESS,
         Err(error) => {
             // Unlike `eprintln!`, this does not panic if stderr is closed too.
             let _ = writeln!(io::stderr(), "error: {error}");
             // To `diff`, status 1 means that the files differ.
-            let is_two = matches!(error, Error::Usage(_)) || matches!(command, Command::Diff(_));
+            let is_two = error.is_usage() || matches!(command, Command::Diff(_));
             if is_two { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }

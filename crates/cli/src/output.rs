@@ -5,18 +5,14 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use npc_sim::{Game, Simulation};
 use same_file::Handle;
 use serde::Serialize;
 
 use crate::error::Error;
 
-/// Prints a line. Unlike `println!`, it does not panic if the reader has gone.
-pub(crate) fn print(text: impl Display) -> Result<(), Error> {
-    let mut stdout = io::stdout();
-    writeln!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(Error::Stdout)
-}
-
-/// Prints each item on a line, as text or as JSON.
+/// Prints each item on a line, as text or as JSON. Unlike `println!`, it does not panic if the
+/// reader has gone.
 pub(crate) fn print_all(
     items: impl IntoIterator<Item: Display + Serialize>,
     as_json: bool,
@@ -46,4 +42,9 @@ pub(crate) fn is_stdout(file: &File) -> bool {
 /// Empties a regular file. A pipe or a device has nothing to lose.
 pub(crate) fn empty(file: &File) -> io::Result<()> {
     if file.metadata().is_ok_and(|metadata| metadata.is_file()) { file.set_len(0) } else { Ok(()) }
+}
+
+/// A string, because many JSON readers round 64-bit numbers.
+pub(crate) fn hash_in_hex<G: Game>(simulation: &Simulation<G>) -> String {
+    format!("{:016x}", simulation.state_hash())
 }

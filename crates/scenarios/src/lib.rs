@@ -10,26 +10,24 @@
 //! assert!(crowd.counters().arrivals >= 50);
 //! # Ok::<(), throng_scenarios::SetupError>(())
 //! ```
+//!
+//! From the bottom up: `common` to all scenarios; the scenarios `wander`, `evacuate` and `school`;
+//! and `launch`, which chooses one at run time.
 
 #![forbid(unsafe_code)]
 
-mod crowd;
+mod common;
 mod evacuate;
-mod name;
-mod scatter;
-mod scenario;
+mod launch;
 mod school;
-mod setup;
-mod town;
 mod wander;
 
-pub use crowd::{Crowd, Visitor};
+pub use common::{MAX_AGENTS, Room, Scenario, Setup, SetupError, agent_id, agent_number, town};
 pub use evacuate::{Evacuate, EvacuationReport};
-pub use name::{ScenarioName, UnknownScenario};
-pub use scenario::{Room, Scenario, agent_id, agent_number};
+pub use launch::{Crowd, ScenarioName, UnknownScenario, Visitor};
+#[cfg(feature = "command-line")]
+pub use launch::{CrowdOptions, InputError, LayerOptions};
 pub use school::{Deed, School, SchoolFigures, SchoolReport};
-pub use setup::{MAX_AGENTS, Setup, SetupError};
-pub use town::town;
 pub use wander::{Wander, WanderReport};
 
 /// Runs the Rust in the manual as tests.

@@ -3,11 +3,10 @@
 use std::fmt;
 
 use npc_sim::htn::{Compound, Method, Primitive};
-use npc_sim::{Domain, Game, Operator, Request, Rules, Settings, Simulation, Situation};
+use npc_sim::{Domain, Game, Operator, Request, Rules, Simulation, Situation};
 use serde::Serialize;
 
-use crate::scatter::{WALKER, scatter};
-use crate::{Scenario, Setup, SetupError, town};
+use crate::common::{Scenario, Sealed, Setup, SetupError, WALKER, scatter, town};
 
 /// Every agent walks to a random cell nearby, again and again.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +30,8 @@ impl Game for Wander {
     type Event = ();
 }
 
+impl Sealed for Wander {}
+
 impl Scenario for Wander {
     type Report = WanderReport;
 
@@ -53,12 +54,10 @@ impl Scenario for Wander {
     }
 
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {
-        setup.check_agents()?;
+        let mut settings = setup.settings()?;
         if setup.radius == 0 {
             return Err(SetupError::ZeroRadius);
         }
-        let mut settings = Settings::default();
-        (settings.seed, settings.reports_tasks) = (setup.seed, false);
         // A large crowd then sets out over two seconds. Queues keep the room of their busiest tick, and
         // a request from everyone at once would take more memory than the agents do.
         settings.budget.plans = if setup.agents > 1 << 17 { setup.agents / 20 } else { 1 << 18 };

@@ -12,7 +12,7 @@ use crate::controls::{Action, Controls};
 use crate::drawing::Screen;
 use crate::error::Error;
 use crate::frame::Frame;
-use crate::session::Worker;
+use crate::worker::Worker;
 
 /// Without vertical sync, drawing would take all the time that the crowd needs.
 const SHORTEST_FRAME: Duration = Duration::from_millis(8);
@@ -62,7 +62,7 @@ async fn run(worker: &Worker, frame: Frame, mut screen: Screen) -> Result<(), Er
         repeat_all_miniquad_input(&mut Input(&mut controls), input);
         controls.take_commands().into_iter().for_each(|command| worker.command(command));
         controls.update(worker.poll()?, window_size(), elapsed);
-        controls.surface = screen.draw(&controls, meter.rate);
+        controls.hit_areas = screen.draw(&controls, meter.rate);
         next_frame().await;
     }
     let (tick, hash) = worker.state_hash()?;

@@ -29,8 +29,8 @@ fn check(cases: &[(&str, i32, &str)]) {
 #[test]
 fn a_wrong_command_line_is_refused() {
     check(&[
-        ("picnic", 2, "choose one of school, wander, evacuate"),
-        ("--agents 10000001", 2, "more than the limit"),
+        ("picnic", 2, "possible values: school, wander, evacuate"),
+        ("--agents 10000001", 2, "0..=10000000"),
         ("--threads 0", 2, "--threads"),
         ("--radius 3", 2, "an option of `wander`, not of `school`"),
         ("--agents 5 --explain 5", 2, "none of the 5 agents"),
@@ -45,7 +45,7 @@ fn a_file_that_does_not_suit_is_refused() {
         ("--map rock.txt", 1, "no open cell"),
         ("--map yard.txt --collision-layer walls", 1, "leave --collision-layer out"),
         ("school --map yard.txt", 1, "no seats"),
-        ("--load lost.save", 1, "lost.save: cannot open"),
+        ("--load lost.save", 1, "lost.save: cannot load"),
         ("--load yard.txt", 1, "yard.txt: cannot load"),
         ("school --load town.save", 1, "a save of `wander`"),
     ]);

@@ -1,13 +1,10 @@
 //! The cells that close in front of the crowd, and open again.
 
-use std::collections::VecDeque;
-
 use npc_sim::nav::{Cell, Direction};
 use npc_sim::{Counters, Random, Simulation};
-use serde::{Deserialize, Serialize};
 
-use super::{Evacuate, exits};
-use crate::agent_id;
+use super::game::Evacuate;
+use crate::common::{agent_id, exits};
 
 /// Ten edits a second.
 const TICKS_PER_EDIT: u64 = 3;
@@ -26,31 +23,6 @@ const AGENTS_TO_ASK: u32 = 256;
 
 /// How many cells are tried before one is closed that cuts the map in two.
 const CELLS_TO_TRY: usize = 4;
-
-/// The cells that the scenario has closed, in the order in which they open.
-#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
-pub struct Barriers {
-    closed: VecDeque<Cell>,
-    /// The first of them cuts a part of the map off, so it opens next.
-    has_cut: bool,
-    edits: u64,
-    /// The counter of moving agents at the edit before.
-    moving_agent_ticks: u64,
-    /// The counter of arrivals.
-    arrivals: u64,
-    /// The tick since which that has stood still.
-    last_arrival_at: u64,
-}
-
-impl Barriers {
-    pub(super) fn edits(&self) -> u64 {
-        self.edits
-    }
-
-    pub(super) fn are_all_open(&self) -> bool {
-        self.closed.is_empty()
-    }
-}
 
 pub(super) fn shift(simulation: &mut Simulation<Evacuate>) {
     if !simulation.ticks().is_multiple_of(TICKS_PER_EDIT) {

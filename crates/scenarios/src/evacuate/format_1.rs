@@ -4,7 +4,7 @@
 use npc_sim::Format1Migration;
 use serde::{Deserialize, Serialize};
 
-use super::Evacuate;
+use super::game::Evacuate;
 
 pub(super) fn migration() -> Format1Migration<Evacuate> {
     Format1Migration::from_version(1).records(|old: Barriers| old)

@@ -2,29 +2,26 @@
 
 mod barriers;
 mod format_1;
+mod game;
 
 use std::collections::HashSet;
 use std::fmt;
 
 use npc_sim::htn::{Compound, Method, Primitive};
-use npc_sim::nav::{Cell, RegionId};
+use npc_sim::nav::RegionId;
 use npc_sim::{
-    Agent, Destination, Domain, Game, Operator, Priority, Random, Request, Rules, Settings,
-    Simulation, Site, SiteKind,
+    Agent, Destination, Domain, Operator, Priority, Random, Request, Rules, Simulation, Site,
+    SiteKind,
 };
 use serde::Serialize;
 
-use self::barriers::Barriers;
-use crate::scatter::{WALKER, any_open_cell, scatter};
-use crate::{Scenario, Setup, SetupError, town};
+pub use self::game::Evacuate;
+use crate::common::{
+    Scenario, Sealed, Setup, SetupError, WALKER, any_open_cell, exits, scatter, town,
+};
 
 /// How many exits a map gets that marks none.
 const EXITS: u64 = 8;
-
-/// In the first tick every agent heads for the nearest exit, while cells on their routes close and
-/// open. One that has arrived stays on its exit.
-#[derive(Clone, Copy, Debug)]
-pub struct Evacuate;
 
 /// What [`Evacuate`] adds to a summary. The three counts add up to the crowd.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -42,15 +39,7 @@ pub struct EvacuationReport {
     pub edits: u64,
 }
 
-impl Game for Evacuate {
-    const NAME: &'static str = "evacuate";
-    /// Whether the agent has reached an exit.
-    type Facts = bool;
-    type Globals = ();
-    type Records = Barriers;
-    type Argument = ();
-    type Event = ();
-}
+impl Sealed for Evacuate {}
 
 impl Scenario for Evacuate {
     type Report = EvacuationReport;
@@ -80,9 +69,7 @@ impl Scenario for Evacuate {
     }
 
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {
-        setup.check_agents()?;
-        let mut settings = Settings::default();
-        (settings.seed, settings.reports_tasks) = (setup.seed, false);
+        let mut settings = setup.settings()?;
         // The whole crowd is to set out in one tick.
         settings.budget.plans = u32::MAX;
         // A field grows on one thread. This much takes about as long as the crowd's walking does, so
@@ -109,7 +96,7 @@ impl Scenario for Evacuate {
 
     fn is_over(simulation: &Simulation<Self>) -> bool {
         let ways_out = ways_out(simulation);
-        simulation.records().are_all_open()
+        simulation.records().closed.is_empty()
             && simulation
                 .agents()
                 .all(|agent| agent.facts || is_trapped(&agent, simulation, &ways_out))
@@ -118,7 +105,7 @@ impl Scenario for Evacuate {
     fn report(simulation: &Simulation<Self>) -> EvacuationReport {
         let mut report = EvacuationReport {
             longest_path_wait_ticks: simulation.counters().longest_path_wait_ticks,
-            edits: simulation.records().edits(),
+            edits: simulation.records().edits,
             ..EvacuationReport::default()
         };
         let ways_out = ways_out(simulation);
@@ -133,10 +120,6 @@ impl Scenario for Evacuate {
         }
         report
     }
-}
-
-fn exits(simulation: &Simulation<Evacuate>) -> impl Iterator<Item = Cell> {
-    simulation.sites().filter(|(_, site)| site.kind == SiteKind::EXIT).map(|(_, site)| site.cell)
 }
 
 /// The regions that have an exit.

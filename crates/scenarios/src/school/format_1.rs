@@ -6,7 +6,8 @@ use std::time::Duration;
 use npc_sim::Format1Migration;
 use serde::{Deserialize, Serialize};
 
-use super::{School, actions};
+use super::behaviour::actions;
+use super::state::School;
 
 pub(super) fn migration() -> Format1Migration<School> {
     Format1Migration::from_version(1)

@@ -6,8 +6,8 @@ use std::fmt;
 use npc_sim::{AgentKind, Simulation};
 use serde::Serialize;
 
-use super::School;
-use super::records::Faults;
+use super::counting::faults_so_far;
+use super::state::{Faults, School};
 
 /// What [`School`] adds to a summary.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -90,7 +90,7 @@ impl SchoolReport {
         let attendance: Vec<_> = present.map(|&present| share(present, students)).collect();
         let everyone = students + teachers + janitors;
         let Faults { stuck, starved, looping, seats_overbooked, claims_leaked } =
-            Faults::so_far(simulation);
+            faults_so_far(simulation);
         let school = SchoolFigures {
             buildings: buildings.len(),
             classrooms: buildings.iter().map(|building| building.classrooms.len()).sum(),

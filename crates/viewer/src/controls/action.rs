@@ -3,7 +3,8 @@
 use macroquad::input::KeyCode;
 use macroquad::math::{Vec2, vec2};
 
-use crate::session::{Command, Edit};
+use crate::frame::Edit;
+use crate::session::Command;
 
 /// Ten simulated seconds.
 pub(crate) const REWIND: Command = Command::Skip(-300);

@@ -1,12 +1,14 @@
 //! What the mouse does.
 
+use line_drawing::WalkGrid;
 use macroquad::input::MouseButton;
-use macroquad::math::{Rect, Vec2};
+use macroquad::math::{Vec2, ivec2};
 use throng_nav::Cell;
 
-use super::{Action, Controls, Tool};
-use crate::frame::Figure;
-use crate::session::{Command, Edit};
+use super::action::{Action, Tool};
+use super::state::{Controls, Drag};
+use crate::frame::{Edit, Sprite};
+use crate::session::Command;
 
 /// A press that moves further than this is a drag, and no click.
 const CLICK_PIXELS: f32 = 4.0;
@@ -17,23 +19,10 @@ const PICK_CELLS: f32 = 0.6;
 const STACK_CELLS: f32 = 0.2;
 const SCROLL_PIXELS_PER_NOTCH: f32 = 48.0;
 
-/// What a button that is held down is doing.
-#[derive(Clone, Copy)]
-pub(super) enum Drag {
-    /// It went down at this point, and has hardly moved.
-    Click(Vec2),
-    Pan,
-    Stroke {
-        is_open: bool,
-    },
-    /// Along this track.
-    Scrub(Rect),
-}
-
 impl Controls {
     pub(crate) fn press(&mut self, button: MouseButton) {
         let point = self.pointer;
-        let hit = self.surface.buttons.iter().rfind(|(area, _)| area.contains(point)).copied();
+        let hit = self.hit_areas.buttons.iter().rfind(|(area, _)| area.contains(point)).copied();
         self.drag = match (button, hit) {
             (MouseButton::Left, Some((track, Action::Scrub))) => Some(Drag::Scrub(track)),
             (MouseButton::Left, Some((_, action))) => return self.act(action),
@@ -61,7 +50,7 @@ impl Controls {
 
     pub(crate) fn release(&mut self) {
         if let Some(Drag::Click(_)) = self.drag.take() {
-            self.select(self.hovered_figure().map(|figure| figure.number));
+            self.select(self.hovered_sprite().map(|sprite| sprite.number));
         }
     }
 
@@ -78,7 +67,7 @@ impl Controls {
     pub(crate) fn scrubbed_tick(&self) -> Option<u64> {
         let Some(Drag::Scrub(track)) = self.drag else { return None };
         let share = f64::from((self.pointer.x - track.x) / track.w).clamp(0.0, 1.0);
-        let (first, last) = self.frame.playback.reach.clone().into_inner();
+        let (first, last) = self.frame.playback.history.clone().into_inner();
         Some(first + ((last - first) as f64 * share).round() as u64)
     }
 
@@ -87,19 +76,19 @@ impl Controls {
     }
 
     /// The agent that a click would select. Those that hide each other take turns.
-    pub(crate) fn hovered_figure(&self) -> Option<&Figure> {
+    pub(crate) fn hovered_sprite(&self) -> Option<&Sprite> {
         let position = self.hovered_position().filter(|_| self.tool == Tool::Select)?;
         let (reach, fraction) =
             (PICK_CELLS.max(PICK_PIXELS / self.camera.scale()), self.fraction());
-        let distance = |figure: &Figure, from: Vec2| figure.position(fraction).distance(from);
-        let figures = self.frame.figures.all.iter();
-        let near: Vec<_> = figures.filter(|figure| distance(figure, position) <= reach).collect();
+        let distance = |sprite: &Sprite, from: Vec2| sprite.position(fraction).distance(from);
+        let sprites = self.frame.sprites.all.iter();
+        let near: Vec<_> = sprites.filter(|sprite| distance(sprite, position) <= reach).collect();
         let nearest =
             near.iter().min_by(|a, b| distance(a, position).total_cmp(&distance(b, position)))?;
         let spot = nearest.position(fraction);
         let selected = self.frame.selected.as_ref().map(|details| details.number);
-        let stack = near.into_iter().filter(|figure| distance(figure, spot) <= STACK_CELLS);
-        stack.min_by_key(|figure| (Some(figure.number) <= selected, figure.number))
+        let stack = near.into_iter().filter(|sprite| distance(sprite, spot) <= STACK_CELLS);
+        stack.min_by_key(|sprite| (Some(sprite.number) <= selected, sprite.number))
     }
 
     fn hovered_position(&self) -> Option<Vec2> {
@@ -113,21 +102,11 @@ impl Controls {
     fn stroke(&mut self, from: Vec2, to: Vec2, is_open: bool) {
         let [start, end] =
             [from, to].map(|point| self.camera.position_at(point).floor().as_ivec2());
-        let (span, direction) = ((end - start).abs().as_i64vec2(), (end - start).signum());
-        let (visible, mut here) = (self.camera.visible(0.5), start);
-        loop {
-            let centre = here.as_vec2() + 0.5;
+        let visible = self.camera.visible(0.5);
+        for (x, y) in WalkGrid::new(start.into(), end.into()) {
+            let centre = ivec2(x, y).as_vec2() + 0.5;
             let cell = self.frame.scenery.cell_at(centre).filter(|_| visible.contains(centre));
             self.outbox.extend(cell.map(|cell| Command::Edit(Edit::Cell { cell, is_open })));
-            if here == end {
-                return;
-            }
-            let done = (here - start).abs().as_i64vec2();
-            if (2 * done.x + 1) * span.y < (2 * done.y + 1) * span.x {
-                here.x += direction.x;
-            } else {
-                here.y += direction.y;
-            }
         }
     }
 }

@@ -1,13 +1,15 @@
+use std::time::Duration;
+
 use macroquad::input::MouseButton;
-use macroquad::math::vec2;
+use macroquad::math::{Rect, Vec2, vec2};
 use npc_sim::Simulation;
 use throng_nav::Cell;
 use throng_scenarios::{Wander, agent_id};
 
 use super::*;
 use crate::frame::centre_of;
-use crate::session::Session;
 use crate::session::tests::yard;
+use crate::session::{Command, Session};
 
 const WINDOW: Vec2 = vec2(1400.0, 900.0);
 
@@ -121,7 +123,7 @@ fn a_stroke_edits_nothing_under_a_panel() {
 fn dragging_the_playhead_seeks_within_what_has_been_run() {
     let mut bench = agents_on(&[(1, 1)]);
     bench.send(Command::Seek(80));
-    bench.controls.surface.buttons.push((Rect::new(100.0, 860.0, 400.0, 20.0), Action::Scrub));
+    bench.controls.hit_areas.buttons.push((Rect::new(100.0, 860.0, 400.0, 20.0), Action::Scrub));
     for (x, tick) in [(200.0, 20), (-50.0, 0), (900.0, 80)] {
         bench.drag(vec2(300.0, 870.0), vec2(x, 500.0));
         assert_eq!(bench.controls.frame.playback.tick, tick);

@@ -1,45 +1,37 @@
 //! Puts the controls and their frame on the screen. It changes neither.
 
-mod backdrop;
-mod column;
-mod inspector;
 mod map;
-mod painter;
-mod raster;
-mod statistics;
-mod text;
-mod theme;
-mod toolbar;
-mod transport;
-mod widgets;
+mod panels;
+mod toolkit;
 
 use macroquad::math::vec2;
 
-use self::backdrop::Backdrop;
-use self::column::Column;
-use self::painter::Painter;
-use self::widgets::Ui;
-use crate::controls::{Controls, Surface};
+use self::map::MapTexture;
+use self::panels::{inspector, statistics, toolbar, transport};
+use self::toolkit::column::Column;
+use self::toolkit::painter::Painter;
+use self::toolkit::widgets::Ui;
+use crate::controls::{Controls, HitAreas};
 
 /// What lasts from one drawing to the next. It needs an open window.
 pub(crate) struct Screen {
     painter: Painter,
-    backdrop: Backdrop,
+    map_texture: MapTexture,
 }
 
 impl Screen {
     pub(crate) fn new() -> Self {
-        Self { painter: Painter::new(), backdrop: Backdrop::default() }
+        Self { painter: Painter::new(), map_texture: MapTexture::default() }
     }
 
     /// Nothing is clipped: the panels cover what spills from the map, and the bars what spills from
     /// the panels.
-    pub(crate) fn draw(&mut self, controls: &Controls, frames_per_second: f32) -> Surface {
+    pub(crate) fn draw(&mut self, controls: &Controls, frames_per_second: f32) -> HitAreas {
         let Controls { layout, scroll, pointer, .. } = *controls;
         let painter = &mut self.painter;
-        let mut ui = Ui { painter, pointer, surface: Surface::default(), tooltip: None };
-        map::draw(&mut ui, &mut self.backdrop, controls);
-        ui.surface.overflow = [
+        let mut ui = Ui { painter, pointer, hit_areas: HitAreas::default(), tooltip: None };
+        map::draw(&mut ui, &mut self.map_texture, controls);
+        ui.hit_areas.overflow = [
             Column::draw(&mut ui, layout.statistics, scroll[0], |it| {
                 statistics::fill(it, controls)
             }),
@@ -50,6 +42,6 @@ impl Screen {
         ui.painter.end_layer();
         ui.draw_tooltip(vec2(layout.transport.right(), layout.transport.bottom()));
         ui.painter.end_layer();
-        ui.surface
+        ui.hit_areas
     }
 }

@@ -2,21 +2,23 @@
 
 mod archetype;
 mod details;
-mod figures;
 mod scenery;
+mod sprites;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
 use npc_sim::Simulation;
+use throng_nav::Cell;
 use throng_scenarios::Scenario;
 
 pub(crate) use self::archetype::Archetype;
 pub(crate) use self::details::{Details, Intent};
-pub(crate) use self::figures::{Figure, Figures};
-pub(crate) use self::scenery::{Room, Scenery, centre_of, corner_of};
-use crate::session::Edit;
+#[cfg(test)]
+pub(crate) use self::scenery::Room;
+pub(crate) use self::scenery::{Scenery, centre_of, corner_of};
+pub(crate) use self::sprites::{Sprite, Sprites};
 
 /// A session between two ticks.
 pub(crate) struct Frame {
@@ -27,13 +29,13 @@ pub(crate) struct Frame {
     pub(crate) playback: Playback,
     /// The same allocation for as long as no wall changes.
     pub(crate) scenery: Arc<Scenery>,
-    pub(crate) figures: Figures,
+    pub(crate) sprites: Sprites,
     pub(crate) selected: Option<Details>,
     /// Slowest first.
     pub(crate) system_times: Vec<(&'static str, Duration)>,
     pub(crate) archetypes: Vec<Archetype>,
     /// Why an edit since the last frame was refused.
-    pub(crate) refusal: Option<String>,
+    pub(crate) edit_error: Option<String>,
 }
 
 /// Where a session is in time, and how it moves.
@@ -41,12 +43,19 @@ pub(crate) struct Playback {
     pub(crate) tick: u64,
     pub(crate) ticks_per_second: u32,
     /// The ticks that can be gone back to.
-    pub(crate) reach: RangeInclusive<u64>,
+    pub(crate) history: RangeInclusive<u64>,
     /// The tick that a seek is on its way to.
     pub(crate) target: Option<u64>,
     pub(crate) is_paused: bool,
     pub(crate) speed: f64,
     pub(crate) edits: Vec<(u64, Edit)>,
+}
+
+/// A change that the user makes between two ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    Cell { cell: Cell, is_open: bool },
+    Alarm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

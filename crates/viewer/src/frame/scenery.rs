@@ -2,7 +2,7 @@
 
 use macroquad::math::{Vec2, vec2};
 use npc_sim::{Simulation, SiteKind};
-use throng_nav::{Cell, Grid};
+use throng_nav::{Cell, Grid, Marker};
 use throng_scenarios::Scenario;
 
 #[derive(Clone)]
@@ -22,17 +22,18 @@ pub(crate) struct Room {
 
 impl Scenery {
     /// `places` are those that the map file marks. They show if the scenario has no rooms.
-    pub(crate) fn of<S: Scenario>(simulation: &Simulation<S>, places: Vec<Room>) -> Self {
+    pub(crate) fn of<S: Scenario>(simulation: &Simulation<S>, places: &[Marker]) -> Self {
         let rooms = S::rooms(simulation).into_iter();
         let rooms: Vec<_> =
             rooms.map(|it| Room { name: it.name.into(), corners: it.corners }).collect();
+        let places = places.iter().map(|it| Room { name: it.name.clone(), corners: it.corners });
         let cells_of = |kind| {
             let sites = simulation.sites().filter(|(_, site)| site.kind == kind);
             sites.map(|(_, site)| site.cell).collect()
         };
         Self {
             grid: simulation.map().grid().clone(),
-            rooms: if rooms.is_empty() { places } else { rooms },
+            rooms: if rooms.is_empty() { places.collect() } else { rooms },
             seats: cells_of(SiteKind::SEAT),
             exits: cells_of(SiteKind::EXIT),
         }

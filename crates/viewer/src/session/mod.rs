@@ -1,25 +1,23 @@
-//! A running crowd, and all that can be done to it. Nothing here but the worker reads a clock.
+//! A running crowd, and all that can be done to it. Nothing here reads a clock.
 
 mod checkpoints;
-mod pace;
 mod profile;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timeline;
-mod worker;
+mod timer;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use npc_sim::{Instance, Simulation};
+use throng_nav::Marker;
 use throng_scenarios::Scenario;
 
-use self::pace::Pace;
 use self::profile::Profile;
-pub(crate) use self::timeline::Edit;
 use self::timeline::Timeline;
-pub(crate) use self::worker::Worker;
-use crate::frame::{Alarm, Archetype, Details, Figures, Frame, Playback, Room, Scenery};
+use self::timer::TickTimer;
+use crate::frame::{Alarm, Archetype, Details, Edit, Frame, Playback, Scenery, Sprites};
 
 /// What the user asks of a session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,28 +38,28 @@ pub(crate) enum Command {
 
 pub(crate) struct Session<S: Scenario> {
     timeline: Timeline<S>,
-    pace: Pace,
+    timer: TickTimer,
     /// The tick that a seek is on its way to.
     target: Option<u64>,
     selected: Option<u32>,
     profile: Profile,
     scenery: Arc<Scenery>,
     /// Why the latest edit was refused, until a frame has told of it.
-    refusal: Option<String>,
+    edit_error: Option<String>,
     instances: Vec<Instance>,
 }
 
 impl<S: Scenario> Session<S> {
-    pub(crate) fn new(mut simulation: Simulation<S>, places: Vec<Room>) -> Self {
+    pub(crate) fn new(mut simulation: Simulation<S>, places: &[Marker]) -> Self {
         simulation.enable_timing();
         Self {
-            pace: Pace::new(simulation.settings().ticks_per_second),
+            timer: TickTimer::new(simulation.settings().ticks_per_second),
             scenery: Arc::new(Scenery::of(&simulation, places)),
             timeline: Timeline::new(simulation),
             target: None,
             selected: None,
             profile: Profile::default(),
-            refusal: None,
+            edit_error: None,
             instances: Vec::new(),
         }
     }
@@ -70,13 +68,13 @@ impl<S: Scenario> Session<S> {
         self.timeline.simulation()
     }
 
-    pub(crate) fn obey(&mut self, command: Command) {
+    pub(crate) fn execute(&mut self, command: Command) {
         match command {
             // A long seek must be possible to stop.
             Command::TogglePause if self.is_seeking() => self.target = None,
-            Command::TogglePause => self.pace.set_paused(!self.pace.is_paused()),
-            Command::Faster => self.pace.speed_up(),
-            Command::Slower => self.pace.slow_down(),
+            Command::TogglePause => self.timer.set_paused(!self.timer.is_paused()),
+            Command::Faster => self.timer.speed_up(),
+            Command::Slower => self.timer.slow_down(),
             Command::Skip(ticks) => {
                 let from = self.target.unwrap_or(self.timeline.now());
                 self.seek(from.saturating_add_signed(ticks));
@@ -85,7 +83,7 @@ impl<S: Scenario> Session<S> {
             Command::Edit(edit) => {
                 self.target = None;
                 if let Err(error) = self.timeline.edit(edit) {
-                    self.refusal = Some(error.to_string());
+                    self.edit_error = Some(error.to_string());
                 }
             }
             Command::ForgetFuture => {
@@ -102,7 +100,7 @@ impl<S: Scenario> Session<S> {
 
     /// How long there is nothing to do; `None` until the next command.
     pub(crate) fn idle_time(&self) -> Option<Duration> {
-        if self.is_seeking() { Some(Duration::ZERO) } else { self.pace.until_next_tick() }
+        if self.is_seeking() { Some(Duration::ZERO) } else { self.timer.until_next_tick() }
     }
 
     /// Lets time pass, and says whether the state changed. It runs one tick at most, so that commands
@@ -115,7 +113,7 @@ impl<S: Scenario> Session<S> {
             self.target = Some(target).filter(|&target| target != self.timeline.now());
             return true;
         }
-        let is_due = self.pace.take_tick(elapsed);
+        let is_due = self.timer.take_tick(elapsed);
         if is_due {
             self.tick();
         }
@@ -136,24 +134,24 @@ impl<S: Scenario> Session<S> {
             playback: Playback {
                 tick: self.timeline.now(),
                 ticks_per_second: simulation.settings().ticks_per_second,
-                reach: self.timeline.reach(),
+                history: self.timeline.history(),
                 target: self.target,
-                is_paused: self.pace.is_paused(),
-                speed: self.pace.speed(),
-                edits: self.timeline.landmarks(),
+                is_paused: self.timer.is_paused(),
+                speed: self.timer.speed(),
+                edits: self.timeline.edited_ticks(),
             },
             scenery: self.scenery.clone(),
-            figures: Figures::of(simulation, &mut self.instances),
+            sprites: Sprites::of(simulation, &mut self.instances),
             selected: self.selected.and_then(|number| Details::of(simulation, number)),
             system_times: self.profile.means(),
             archetypes: Archetype::all_of(simulation),
-            refusal: self.refusal.take(),
+            edit_error: self.edit_error.take(),
         }
     }
 
     fn seek(&mut self, tick: u64) {
-        self.pace.set_paused(true);
-        let tick = tick.max(*self.timeline.reach().start());
+        self.timer.set_paused(true);
+        let tick = tick.max(*self.timeline.history().start());
         self.target = Some(tick).filter(|&tick| tick != self.timeline.now());
     }
 

@@ -22,13 +22,13 @@ fn wall(cell: Cell) -> Command {
 
 impl<S: Scenario> Session<S> {
     pub(crate) fn of(simulation: Simulation<S>) -> Self {
-        Self::new(simulation, Vec::new())
+        Self::new(simulation, &[])
     }
 
-    /// Obeys, and finishes any seek.
+    /// Executes the commands, and finishes any seek.
     pub(crate) fn run(&mut self, commands: impl IntoIterator<Item = Command>) {
         for command in commands {
-            self.obey(command);
+            self.execute(command);
             while self.is_seeking() {
                 self.advance(Duration::ZERO);
             }
@@ -53,7 +53,7 @@ fn check_replay<S: Scenario>(set_up: fn() -> Simulation<S>, edits: &[(u64, Edit)
     for tick in 0..=100 {
         session.run([Command::Seek(tick)]);
         for &(_, edit) in edits.iter().filter(|entry| entry.0 == tick) {
-            session.obey(Command::Edit(edit));
+            session.execute(Command::Edit(edit));
             match edit {
                 Edit::Cell { cell, is_open } => plain.set_open(cell, is_open).unwrap(),
                 Edit::Alarm => S::ring_alarm(&mut plain),
@@ -93,7 +93,7 @@ fn an_edit_in_the_past_replaces_the_future() {
     let mut session = Session::of(school());
     session.run([Command::Seek(50), Command::Edit(Edit::Alarm), Command::Seek(100)]);
     session.run([Command::Seek(20), wall(CORRIDOR)]);
-    assert_eq!(session.frame().playback.reach, 0..=20);
+    assert_eq!(session.frame().playback.history, 0..=20);
 
     let mut direct = Session::of(school());
     direct.run([Command::Seek(20), wall(CORRIDOR)]);
@@ -106,8 +106,8 @@ fn an_edit_that_changes_nothing_keeps_the_future() {
     let mut session = Session::of(yard(3));
     session.run([Command::Seek(40), Command::Seek(10), Command::Edit(Edit::Alarm)]);
     session.run([Command::Edit(Edit::Cell { cell: Cell::new(1, 1), is_open: true })]);
-    let Playback { reach, edits, .. } = session.frame().playback;
-    assert_eq!((reach, edits), (0..=40, vec![]));
+    let Playback { history, edits, .. } = session.frame().playback;
+    assert_eq!((history, edits), (0..=40, vec![]));
 }
 
 #[test]
@@ -123,8 +123,8 @@ fn forgetting_the_future_undoes_later_edits() {
 fn a_refused_edit_is_reported_once() {
     let mut session = Session::of(Wander::set_up(Setup::new(1).level(yard_of(1))).unwrap());
     session.run([wall(Cell::new(0, 0))]);
-    assert!(session.frame().refusal.unwrap().contains("last open"));
-    assert_eq!(session.frame().refusal, None);
+    assert!(session.frame().edit_error.unwrap().contains("last open"));
+    assert_eq!(session.frame().edit_error, None);
 }
 
 #[test]
@@ -158,9 +158,9 @@ fn a_long_stall_is_not_made_up_for() {
 #[test]
 fn a_seek_can_be_stopped() {
     let mut session = Session::of(yard(0));
-    session.obey(Command::Skip(i64::MAX));
+    session.execute(Command::Skip(i64::MAX));
     assert_eq!(session.ticks_in(5), 5);
-    session.obey(Command::TogglePause);
+    session.execute(Command::TogglePause);
     assert_eq!(session.ticks_in(100), 0);
 }
 
@@ -177,18 +177,18 @@ fn the_scenery_follows_edits_and_rewinds() {
 }
 
 #[test]
-fn figures_glide_the_way_that_they_face() {
+fn sprites_move_the_way_that_they_face() {
     let mut session = Session::of(yard(40));
     session.run([Command::Seek(5)]);
-    let figures = session.frame().figures;
-    let walkers: Vec<_> = figures.all.iter().filter(|it| it.action == Animation::WALK).collect();
+    let sprites = session.frame().sprites;
+    let walkers: Vec<_> = sprites.all.iter().filter(|it| it.action == Animation::WALK).collect();
     assert!(walkers.len() > 30);
-    assert!(figures.legend.contains(&(Animation::WALK, "walk", walkers.len())));
-    for figure in walkers {
-        let (dx, dy) = session.simulation().agent(agent_id(figure.number)).unwrap().facing.offset();
+    assert!(sprites.legend.contains(&(Animation::WALK, "walk", walkers.len())));
+    for sprite in walkers {
+        let (dx, dy) = session.simulation().agent(agent_id(sprite.number)).unwrap().facing.offset();
         let facing = vec2(dx.into(), dy.into()).normalize();
-        let heading = (figure.position(0.5) - figure.position(0.0)).normalize();
-        assert!(heading.abs_diff_eq(facing, 0.01) && figure.facing.abs_diff_eq(facing, 0.01));
+        let heading = (sprite.position(0.5) - sprite.position(0.0)).normalize();
+        assert!(heading.abs_diff_eq(facing, 0.01) && sprite.facing.abs_diff_eq(facing, 0.01));
     }
 }
 

@@ -7,17 +7,10 @@
 use std::ops::RangeInclusive;
 
 use npc_sim::{Error, Simulation};
-use throng_nav::Cell;
 use throng_scenarios::Scenario;
 
 use super::checkpoints::Checkpoints;
-
-/// A change that the user makes between two ticks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Edit {
-    Cell { cell: Cell, is_open: bool },
-    Alarm,
-}
+use crate::frame::Edit;
 
 pub(super) struct Timeline<S: Scenario> {
     simulation: Simulation<S>,
@@ -43,15 +36,15 @@ impl<S: Scenario> Timeline<S> {
     }
 
     /// The ticks that have been run, and can be gone back to.
-    pub(super) fn reach(&self) -> RangeInclusive<u64> {
+    pub(super) fn history(&self) -> RangeInclusive<u64> {
         self.checkpoints.earliest()..=self.end
     }
 
     /// The ticks with edits, each with the first of a run of like ones.
-    pub(super) fn landmarks(&self) -> Vec<(u64, Edit)> {
-        let mut landmarks = self.journal.clone();
-        landmarks.dedup_by_key(|(tick, edit)| (*tick, *edit == Edit::Alarm));
-        landmarks
+    pub(super) fn edited_ticks(&self) -> Vec<(u64, Edit)> {
+        let mut edited_ticks = self.journal.clone();
+        edited_ticks.dedup_by_key(|(tick, edit)| (*tick, *edit == Edit::Alarm));
+        edited_ticks
     }
 
     /// Runs one tick, and repeats the edits that followed it before.

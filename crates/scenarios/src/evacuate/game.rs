@@ -1,0 +1,37 @@
+//! The scenario's types.
+
+use std::collections::VecDeque;
+
+use npc_sim::Game;
+use npc_sim::nav::Cell;
+use serde::{Deserialize, Serialize};
+
+/// In the first tick every agent heads for the nearest exit, while cells on their routes close and
+/// open. One that has arrived stays on its exit.
+#[derive(Clone, Copy, Debug)]
+pub struct Evacuate;
+
+impl Game for Evacuate {
+    const NAME: &'static str = "evacuate";
+    /// Whether the agent has reached an exit.
+    type Facts = bool;
+    type Globals = ();
+    type Records = Barriers;
+    type Argument = ();
+    type Event = ();
+}
+
+/// The cells that the scenario has closed, in the order in which they open.
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+pub struct Barriers {
+    pub(super) closed: VecDeque<Cell>,
+    /// The first of them cuts a part of the map off, so it opens next.
+    pub(super) has_cut: bool,
+    pub(super) edits: u64,
+    /// The counter of moving agents at the edit before.
+    pub(super) moving_agent_ticks: u64,
+    /// The counter of arrivals.
+    pub(super) arrivals: u64,
+    /// The tick since which that has stood still.
+    pub(super) last_arrival_at: u64,
+}
