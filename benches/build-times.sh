@@ -28,7 +28,7 @@ bevy=$(sed -n 's/^bevy_ecs = { version = \("[^"]*"\).*/\1/p' "$workspace/benches
 
 awk 'BEGIN {
     split("throng;bevy_ecs with threads only;bevy_ecs with its defaults", names, ";")
-    print "| Crate | Seconds | Processor seconds | Ratio to throng (target: 2) |\n|---|---|---|---|"
+    print "| Crate | Seconds | Processor seconds | Ratio to throng |\n|---|---|---|---|"
 }
 NR == 1 { ours = $1 }
 { printf "| %s | %.1f | %.1f | %.2f |\n", names[NR], $1, $2 + $3, $1 / ours }' "$scratch/times"

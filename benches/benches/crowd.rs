@@ -1,8 +1,8 @@
-//! Prints the figures of the large crowds, each beside its aim, as a Markdown table.
+//! Prints the figures of the large crowds as a Markdown table.
 
 use std::process::ExitCode;
 
-use throng_benches::{Aim, Figure, crowd_figures};
+use throng_benches::{Figure, crowd_figures};
 
 fn main() -> ExitCode {
     // `cargo test --benches` leaves this flag out, and wants no timing.
@@ -11,8 +11,8 @@ fn main() -> ExitCode {
     }
     match crowd_figures() {
         Ok(figures) => {
-            print_line("Figure", "Value", "Aim");
-            print_line("---", "---", "---");
+            print_line("Figure", "Value");
+            print_line("---", "---");
             figures.iter().for_each(print_figure);
             ExitCode::SUCCESS
         }
@@ -23,20 +23,13 @@ fn main() -> ExitCode {
     }
 }
 
-fn print_figure(&Figure { name, value, aim }: &Figure) {
-    let (aim, allowed) = match aim {
-        Some(Aim::AtLeast(least)) => (format!("at least {least:.1}"), least..=f64::MAX),
-        Some(Aim::AtMost(most)) => (format!("at most {most:.1}"), 0.0..=most),
-        Some(Aim::Between(least, most)) => (format!("{least} to {most}"), least..=most),
-        None => (String::new(), 0.0..=f64::MAX),
-    };
-    let miss = if value.is_some_and(|it| !allowed.contains(&it)) { " **missed**" } else { "" };
+fn print_figure(&Figure { name, value }: &Figure) {
     let value = value.map_or("unknown".into(), |value| {
         format!("{value:.*}", [100.0, 10.0, 1.0].iter().filter(|&&limit| value < limit).count())
     });
-    print_line(name, &value, &(aim + miss));
+    print_line(name, &value);
 }
 
-fn print_line(name: &str, value: &str, aim: &str) {
-    println!("| {name:44} | {value:7} | {aim:24} |");
+fn print_line(name: &str, value: &str) {
+    println!("| {name:44} | {value:7} |");
 }

@@ -1,4 +1,4 @@
-//! A row of the table: a workload, its sides, and what Throng has to reach.
+//! A row of the table: a workload, its sides and its baseline.
 
 use std::error::Error;
 
@@ -14,9 +14,9 @@ pub struct Row {
     pub operations: usize,
     /// Whose time is divided by ours.
     pub baseline: Baseline,
-    /// The ratio to reach.
-    pub target: Target,
-    /// A second baseline, which gets a line of this name and has no target.
+    /// The name of a line with the geometric mean of all rows that give this name.
+    pub mean: Option<&'static str>,
+    /// A second baseline, which gets a line of this name.
     pub aside: Option<(String, Baseline)>,
     build: Box<dyn Fn() -> CheckedSides>,
 }
@@ -41,15 +41,6 @@ impl Baseline {
             Self::Engines(engines) => engines.contains(&engine),
         }
     }
-}
-
-/// The least ratio that is good enough.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Target {
-    /// For this row.
-    Ratio(f64),
-    /// For the geometric mean of all rows that have this name in their target.
-    Mean(&'static str, f64),
 }
 
 /// How large the workloads are.
@@ -105,26 +96,28 @@ impl Row {
     pub(crate) fn new(
         name: impl Into<String>,
         step: (usize, &'static str),
-        target: Target,
         build: impl Fn() -> Result<Contest, Box<dyn Error>> + 'static,
     ) -> Self {
         let name = name.into();
-        Self::with_own_check(name.clone(), step, target, move || Ok(build()?.check(&name)))
+        Self::with_own_check(name.clone(), step, move || Ok(build()?.check(&name)))
     }
 
     /// The same for results that agree only within a tolerance, which `build` has to check.
     pub(crate) fn with_own_check(
         name: String,
         (operations, unit): (usize, &'static str),
-        target: Target,
         build: impl Fn() -> CheckedSides + 'static,
     ) -> Self {
         let baseline = Baseline::ArchetypePeers;
-        Self { name, unit, operations, baseline, target, aside: None, build: Box::new(build) }
+        Self { name, unit, operations, baseline, mean: None, aside: None, build: Box::new(build) }
     }
 
     pub(crate) fn against(self, engines: &'static [Engine]) -> Self {
         Self { baseline: Baseline::Engines(engines), ..self }
+    }
+
+    pub(crate) fn in_mean(self, line: &'static str) -> Self {
+        Self { mean: Some(line), ..self }
     }
 
     pub(crate) fn also_against(self, line: String, engines: &'static [Engine]) -> Self {
@@ -155,7 +148,7 @@ mod tests {
     }
 
     fn check(ways: fn() -> Ways<u64>) {
-        let row = Row::new("Count", (1, "step"), Target::Ratio(1.0), move || {
+        let row = Row::new("Count", (1, "step"), move || {
             let there_and_back = Ways::new().round_trip("right", add_one, subtract_one);
             Ok(Contest { reference: counter(there_and_back), sides: vec![counter(ways())] })
         });

@@ -5,18 +5,18 @@ use std::error::Error;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::line::{Line, Verdict, figure};
+use crate::line::{Line, figure};
 
 const WIDTH: u32 = 1040;
 const BAR_PITCH: u32 = 22;
 const TITLES: u32 = 56;
 const AXIS: u32 = 28;
+const GREEN: RGBColor = RGBColor(86, 180, 140);
+const RED: RGBColor = RGBColor(213, 80, 60);
 
 pub fn svg(build: &str, lines: &[Line]) -> Result<String, Box<dyn Error>> {
     let bars: Vec<_> = lines.iter().filter_map(|line| Some((line, line.score?))).collect();
-    let ends = bars.iter().flat_map(|(line, score)| {
-        [score.ratio.low, score.ratio.high].into_iter().chain(line.own_target())
-    });
+    let ends = bars.iter().flat_map(|(_, score)| [score.ratio.low, score.ratio.high]);
     let (least, most) = ends.fold((1.0, 1.0), |(least, most), it| (it.min(least), it.max(most)));
     let (left, right) = (least / 1.5, most * 1.5);
 
@@ -26,7 +26,7 @@ pub fn svg(build: &str, lines: &[Line]) -> Result<String, Box<dyn Error>> {
     page.fill(&WHITE)?;
     let title = format!("The baseline's time divided by Throng's ({build})");
     page.draw_text(&title, &text(20, HPos::Left), (12, 16))?;
-    let key = "Green meets the target (dot), amber misses it, red also loses. Lines are quartiles.";
+    let key = "Throng is faster where a bar points right. Lines are quartiles.";
     page.draw_text(key, &text(15, HPos::Left), (12, 38))?;
 
     let mut chart = ChartBuilder::on(&page)
@@ -47,11 +47,8 @@ pub fn svg(build: &str, lines: &[Line]) -> Result<String, Box<dyn Error>> {
     for (index, (line, score)) in bars.iter().enumerate() {
         let (y, ratio) = (index as f64 + 0.5, score.ratio);
         let bar = [(1.0, y - 0.35), (ratio.median, y + 0.35)];
-        plot.draw(&Rectangle::new(bar, color(line.verdict()).filled()))?;
+        plot.draw(&Rectangle::new(bar, if ratio.median < 1.0 { RED } else { GREEN }.filled()))?;
         plot.draw(&PathElement::new([(ratio.low, y), (ratio.high, y)], BLACK))?;
-        if let Some(target) = line.own_target() {
-            plot.draw(&Circle::new((target, y), 3, BLACK.filled()))?;
-        }
         let [(left, y), (right, _)] = [left, right].map(|x| plot.map_coordinate(&(x, y)));
         page.draw_text(&line.name, &text(15, HPos::Right), (left - 8, y))?;
         page.draw_text(
@@ -68,13 +65,4 @@ pub fn svg(build: &str, lines: &[Line]) -> Result<String, Box<dyn Error>> {
 
 fn text(size: u32, alignment: HPos) -> TextStyle<'static> {
     TextStyle::from(("sans-serif", size)).pos(Pos::new(alignment, VPos::Center))
-}
-
-fn color(verdict: Option<Verdict>) -> RGBColor {
-    match verdict {
-        Some(Verdict::Met) => RGBColor(86, 180, 140),
-        Some(Verdict::Missed) => RGBColor(240, 180, 60),
-        Some(Verdict::Lost) => RGBColor(213, 80, 60),
-        None => RGBColor(180, 188, 196),
-    }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use throng_benches::{Spread, THREADS, Timing};
 
-use crate::line::{Line, Verdict};
+use crate::line::Line;
 
 pub fn report(build: &str, lines: &[Line]) -> String {
     let rows: Vec<_> = lines.iter().map(row).collect();
@@ -16,8 +16,6 @@ fn row(line: &Line) -> Value {
         "unit": line.unit,
         "against": line.score.map(|score| score.rival.name()),
         "ratio": line.score.map(|score| spread(score.ratio)),
-        "target": line.own_target(),
-        "verdict": line.verdict().map(Verdict::name),
         "ways": line.timings.iter().map(way).collect::<Value>(),
     })
 }

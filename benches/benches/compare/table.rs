@@ -2,11 +2,11 @@
 
 use throng_benches::{Engine, Timing};
 
-use crate::line::{Line, Verdict, figure};
+use crate::line::{Line, figure};
 
 pub fn markdown(lines: &[Line]) -> String {
     let engines = Engine::ECS.map(Engine::name);
-    let header = [&["Workload", "Per"][..], &engines, &["Against", "Ratio", "Target"]].concat();
+    let header = [&["Workload", "Per"][..], &engines, &["Against", "Ratio"]].concat();
     let mut rows = vec![header.into_iter().map(String::from).collect()];
     rows.extend(lines.iter().map(cells));
 
@@ -35,15 +35,10 @@ fn cells(line: &Line) -> Vec<String> {
             [score.ratio.low, score.ratio.median, score.ratio.high].map(figure);
         format!("{median} ({low}–{high})")
     });
-    let miss = match line.verdict() {
-        None | Some(Verdict::Met) => None,
-        Some(verdict) => Some(format!("**{}**", verdict.name())),
-    };
-    let target = Vec::from_iter(line.own_target().map(figure).into_iter().chain(miss)).join(" ");
 
     let figures = Engine::ECS.map(time).into_iter().chain([against, ratio]);
     let figures = figures.map(|cell| cell.unwrap_or("–".into()));
-    [line.name.clone(), line.unit.into()].into_iter().chain(figures).chain([target]).collect()
+    [line.name.clone(), line.unit.into()].into_iter().chain(figures).collect()
 }
 
 /// Nanoseconds go without a unit.

@@ -1,5 +1,7 @@
 //! `position += velocity` over the same bodies, from scattered objects to chunks.
 
+use thousands::Separable;
+
 use super::Times;
 use crate::checksum::{self, Sum};
 use crate::components::{Body, Velocity, body};
@@ -8,7 +10,7 @@ use crate::kernels::{Integrate, Kernel};
 use crate::random::shuffled;
 use crate::row::Contest;
 use crate::side::Ways;
-use crate::workloads::{vecs, with_commas};
+use crate::workloads::vecs;
 use crate::{Engine, Side, take_turns};
 
 const SIZES: [usize; 3] = [10, 10_000, 1_000_000];
@@ -17,7 +19,7 @@ pub(super) fn times() -> Times {
     let mut times = Times { headings: vec!["Layout".into()], lines: Vec::new() };
     for rows in SIZES {
         let timings = take_turns(&mut checked_sides(rows), rows);
-        times.headings.push(with_commas(rows));
+        times.headings.push(rows.separate_with_commas());
         times.lines.resize(timings.len(), Default::default());
         for ((name, line), timing) in times.lines.iter_mut().zip(timings) {
             *name = timing.engine.name();

@@ -1,4 +1,4 @@
-//! Where the time goes, for the architecture reference. These figures have no peer and no target.
+//! Where the time goes, for the architecture reference. These figures have no peer.
 
 mod layouts;
 mod life;

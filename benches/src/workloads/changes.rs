@@ -2,7 +2,6 @@
 
 use super::script::{self, Script};
 use super::worlds::fragmented;
-use crate::Target::Ratio;
 use crate::checksum::{self, Sum};
 use crate::components::{A, Body, Columns, Position, body};
 use crate::engines::{Ecs, on_every_engine, throng_toggle_in_pass};
@@ -45,32 +44,32 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let scattered = move || shuffled(rows, 0).into_iter().take(tenth);
     let mix_commands = script::mix_commands(mix_each * 16);
     vec![
-        Row::new("Batch spawn 10,000", (few, "entity"), Ratio(2.0), move || {
+        Row::new("Batch spawn 10,000", (few, "entity"), move || {
             Ok(on_every_engine!(W => spawn_batch::<W>(few)))
         }),
-        Row::new("Immediate add, remove", (2 * rows, "change"), Ratio(1.2), move || {
+        Row::new("Immediate add, remove", (2 * rows, "change"), move || {
             Ok(on_every_engine!(W => add_remove(rows, all(), W::add_remove_now())))
         }),
-        Row::new("Deferred add, remove: all", (2 * rows, "command"), Ratio(6.0), move || {
+        Row::new("Deferred add, remove: all", (2 * rows, "command"), move || {
             Ok(on_every_engine!(W => add_remove(rows, all(), W::add_remove_deferred())))
         }),
-        Row::new("Deferred add, remove: 10%", (2 * tenth, "command"), Ratio(4.0), move || {
+        Row::new("Deferred add, remove: 10%", (2 * tenth, "command"), move || {
             Ok(on_every_engine!(W => add_remove(rows, scattered(), W::add_remove_deferred())))
         }),
-        Row::new("Deferred despawn, spawn: 10%", (2 * tenth, "command"), Ratio(3.0), move || {
+        Row::new("Deferred despawn, spawn: 10%", (2 * tenth, "command"), move || {
             Ok(on_every_engine!(W => scripted(W::of_bodies(rows).0, script::write_turnover)))
         }),
-        Row::new("Deferred mix", (mix_commands, "command"), Ratio(3.0), move || {
+        Row::new("Deferred mix", (mix_commands, "command"), move || {
             Ok(on_every_engine!(W => scripted(fragmented::<W>(16, mix_each), script::write_mix)))
         }),
-        Row::new("Query-wide tag on 1,000,000", (2 * many, "change"), Ratio(100.0), move || {
+        Row::new("Query-wide tag on 1,000,000", (2 * many, "change"), move || {
             Ok(on_every_engine!(W => tag_all::<W>(many)))
         }),
-        Row::new("Toggle by handle", (2 * rows, "toggle"), Ratio(4.0), move || {
+        Row::new("Toggle by handle", (2 * rows, "toggle"), move || {
             Ok(on_every_engine!(W => toggle(rows, W::toggle)))
         })
         .against(&[Engine::Shipyard]),
-        Row::new("Toggle in a pass", (2 * rows, "toggle"), Ratio(4.0), move || {
+        Row::new("Toggle in a pass", (2 * rows, "toggle"), move || {
             Ok(on_every_engine!(
                 W => toggle(rows, W::toggle),
                 throng => toggle(rows, throng_toggle_in_pass)

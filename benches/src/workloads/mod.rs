@@ -13,7 +13,7 @@ mod snapshots;
 mod worlds;
 
 pub(crate) use self::changes::{Batch, Changes, Marks};
-pub use self::crowd::{Aim, Figure, crowd_figures};
+pub use self::crowd::{Figure, crowd_figures};
 pub(crate) use self::passes::{Lookups, Passes, RunCount, vecs};
 use crate::{Row, Scale};
 
@@ -23,14 +23,6 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         .into_iter()
         .flat_map(|rows| rows(scale))
         .collect()
-}
-
-/// `1000` as `1,000`.
-pub(crate) fn with_commas(count: usize) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", with_commas(count / 1000), count % 1000),
-    }
 }
 
 #[cfg(test)]

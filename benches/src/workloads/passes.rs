@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::with_commas;
+use thousands::Separable;
+
 use super::worlds::{churned, fragmented};
-use crate::Target::Ratio;
 use crate::components::{Columns, Position, Velocity, boid};
 use crate::engines::{Ecs, on_every_engine, throng_for_loop, throng_serial_tick};
 use crate::kernels::{Integrate, Invert, Kernel};
@@ -61,21 +61,19 @@ impl Total {
 
 pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let mut table = Vec::new();
-    for (count, target) in [(10_000, 2.5), (1_000_000, 1.5)] {
-        let (name, rows) = (format!("Iterate {}", with_commas(count)), scale.of(count));
+    for count in [10_000, 1_000_000] {
+        let (name, rows) = (format!("Iterate {}", count.separate_with_commas()), scale.of(count));
         let contest =
             move || Ok(on_every_engine!(W => pass(bodies::<W>(rows), W::iterate)).and(vecs(rows)));
-        table.push(match is_native_build() {
-            false => Row::new(name, (rows, "row"), Ratio(target), contest),
-            true => Row::new(name, (rows, "row"), Ratio(0.95), contest).against(&[VECS]),
-        });
+        let row = Row::new(name, (rows, "row"), contest);
+        table.push(if is_native_build() { row.against(&[VECS]) } else { row });
     }
 
     let rows = scale.of(10_000);
-    table.push(Row::new("Steering closure", (rows, "row"), Ratio(1.0), move || {
+    table.push(Row::new("Steering closure", (rows, "row"), move || {
         Ok(on_every_engine!(W => pass(boids::<W>(rows), W::steer)))
     }));
-    table.push(Row::new("Plain for loop", (rows, "row"), Ratio(1.0), move || {
+    table.push(Row::new("Plain for loop", (rows, "row"), move || {
         Ok(on_every_engine!(
             W => pass(bodies::<W>(rows), W::iterate),
             throng => pass(bodies(rows), throng_for_loop)
@@ -83,42 +81,42 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
     }));
 
     let rows = scale.of(1_000_000);
-    table.push(Row::new("Iterate 1,000,000 after churn", (rows, "row"), Ratio(1.2), move || {
+    table.push(Row::new("Iterate 1,000,000 after churn", (rows, "row"), move || {
         Ok(on_every_engine!(W => pass(churned::<W>(rows), W::iterate)))
     }));
     for count in [26, 1000] {
-        let name = format!("Iterate {} archetypes of 20", with_commas(count));
+        let name = format!("Iterate {} archetypes of 20", count.separate_with_commas());
         let archetypes = scale.of(count);
-        table.push(Row::new(name, (archetypes * 20, "row"), Ratio(1.0), move || {
+        table.push(Row::new(name, (archetypes * 20, "row"), move || {
             Ok(on_every_engine!(W => pass(fragmented::<W>(archetypes, 20), W::iterate)))
         }));
     }
 
     let parallel = |rows| on_every_engine!(W => pass(bodies::<W>(rows), W::parallel::<Integrate>));
-    table.push(Row::new("Parallel iterate 1,000,000", (rows, "row"), Ratio(1.3), move || {
-        Ok(parallel(rows))
-    }));
+    table.push(Row::new("Parallel iterate 1,000,000", (rows, "row"), move || Ok(parallel(rows))));
     for count in [1000, 10_000] {
-        let (name, rows) = (format!("Parallel iterate {}", with_commas(count)), scale.of(count));
+        let (name, rows) =
+            (format!("Parallel iterate {}", count.separate_with_commas()), scale.of(count));
         let contest = move || Ok(parallel(rows).and(serial_tick(rows)));
-        table.push(Row::new(name, (rows, "row"), Ratio(1.0 / 1.2), contest).against(&[SERIAL]));
+        table.push(Row::new(name, (rows, "row"), contest).against(&[SERIAL]));
     }
 
     let rows = scale.of(1000);
-    table.push(Row::new("Heavy compute", (rows, "row"), Ratio(1.0), move || {
+    table.push(Row::new("Heavy compute", (rows, "row"), move || {
         Ok(on_every_engine!(W => pass(bodies::<W>(rows), W::parallel::<Invert>)))
     }));
     let rows = scale.of(40_000);
-    table.push(Row::new("Three systems on 40,000", (rows, "row"), Ratio(1.0), move || {
+    table.push(Row::new("Three systems on 40,000", (rows, "row"), move || {
         Ok(on_every_engine!(W => three_systems::<W>(rows)))
     }));
-    table.push(Row::new("100 empty systems", (100, "system"), Ratio(1.0), move || {
+    table.push(Row::new("100 empty systems", (100, "system"), move || {
         Ok(on_every_engine!(W => empty_systems::<W>(100)))
     }));
 
     for count in [10_000, 1_000_000] {
-        let (name, rows) = (format!("Random get {}", with_commas(count)), scale.of(count));
-        table.push(Row::new(name, (rows, "get"), Ratio(1.0), move || {
+        let (name, rows) =
+            (format!("Random get {}", count.separate_with_commas()), scale.of(count));
+        table.push(Row::new(name, (rows, "get"), move || {
             Ok(on_every_engine!(W => random_get::<W>(rows)))
         }));
     }

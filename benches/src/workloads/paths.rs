@@ -5,7 +5,7 @@ use throng_nav::{Grid, NavMap, PathFinder, ScenarioRow, parse_grid, parse_scenar
 use super::data;
 use crate::row::Contest;
 use crate::side::Ways;
-use crate::{Engine, Row, Scale, Side, Target, checksum};
+use crate::{Engine, Row, Scale, Side, checksum};
 
 const PATHFINDING: Engine = Engine::Other("pathfinding");
 const MAPS: [&str; 6] =
@@ -45,8 +45,7 @@ impl Queries {
 pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let maps: &[_] = if scale == Scale::Full { &MAPS } else { &["yard"] };
     let row = |&map: &&'static str| {
-        let target = Target::Mean("Path queries: geometric mean", 100.0);
-        Row::new(format!("Path queries: {map}"), (SAMPLE, "query"), target, move || {
+        Row::new(format!("Path queries: {map}"), (SAMPLE, "query"), move || {
             let (grid, scenario) = match scale {
                 Scale::Full => (data::map(map)?, data::scenario(map)?),
                 Scale::Small => (parse_grid(YARD, map)?, parse_scenario(YARD_QUERIES, map)?),
@@ -54,6 +53,7 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
             Ok(contest(grid, &sample(scenario).ok_or(format!("{map} has no queries"))?))
         })
         .against(&[PATHFINDING])
+        .in_mean("Path queries: geometric mean")
     };
     maps.iter().map(row).collect()
 }

@@ -2,7 +2,6 @@
 
 use throng::{Snapshot, World};
 
-use crate::Target::Ratio;
 use crate::components::{Columns, Position, Rotation, Transform, Velocity};
 use crate::engines::Ecs;
 use crate::kernels::{Integrate, Kernel, Shift, Spin};
@@ -17,7 +16,7 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let row = |name, ours: fn(usize) -> Side, plain: fn(usize) -> Side| {
         let contest =
             move || Ok(Contest { reference: plain(rows), sides: vec![ours(rows), plain(rows)] });
-        Row::new(name, (rows, "entity"), Ratio(1.0 / 1.5), contest).against(&[MEMCPY])
+        Row::new(name, (rows, "entity"), contest).against(&[MEMCPY])
     };
     vec![row("Snapshot 100,000", snapshot, copy_out), row("Restore 100,000", restore, copy_back)]
 }

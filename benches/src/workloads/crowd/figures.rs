@@ -1,4 +1,4 @@
-//! What a crowd of a million has to achieve besides its speed.
+//! The figures of the large crowds: speed, steadiness, scaling and memory.
 
 use std::error::Error;
 use std::fs;
@@ -9,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng_nav::Grid;
 use throng_scenarios::{Evacuate, Scenario, ScenarioName, School, Wander};
 
-use super::trial::{Crowd, LEAST_MOVING_SHARE, Rates, Trial};
+use super::trial::{Crowd, Rates, Trial};
 use super::{MAP, TICKS_PER_STEP, USUAL_RADIUS, set_up};
 use crate::workloads::data;
 use crate::{Scale, THREADS};
@@ -23,17 +23,6 @@ pub struct Figure {
     pub name: &'static str,
     /// `None` where the platform cannot tell.
     pub value: Option<f64>,
-    /// What it should be, unless it is only there to explain the others.
-    pub aim: Option<Aim>,
-}
-
-/// What a [`Figure`] should be.
-#[derive(Clone, Copy)]
-#[expect(missing_docs, reason = "the names say it")]
-pub enum Aim {
-    AtLeast(f64),
-    AtMost(f64),
-    Between(f64, f64),
 }
 
 /// Runs the crowds in turns, for a few minutes. Call it first: it reads the process's peak memory.
@@ -62,28 +51,22 @@ pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
 
     let (tick, tenth_tick) = (mean(&million.times), mean(&tenth.times));
     let [median, p99] = [50, 99].map(|rank| percentile(&mut million.times, rank));
-    let figure = |name, value, aim| Figure { name, value: Some(value), aim: Some(aim) };
-    let aside = |name, value| Figure { name, value: Some(value), aim: None };
+    let figure = |name, value| Figure { name, value: Some(value) };
     Ok(vec![
-        figure("wander, 1,000,000: mean tick, ms", tick, Aim::AtMost(1000.0 / 30.0)),
-        figure("moving_share", rates.moving_share, Aim::AtLeast(LEAST_MOVING_SHARE)),
-        figure(
-            "arrivals per agent ÷ those of 1,000 agents",
-            rates.arrivals / few.arrivals,
-            Aim::Between(0.95, 1.05),
-        ),
-        figure("p99 tick ÷ median", p99 / median, Aim::AtMost(2.0)),
-        figure("tick on one thread ÷ on two", mean(&on_one_thread) / tick, Aim::AtLeast(1.6)),
+        figure("wander, 1,000,000: mean tick, ms", tick),
+        figure("moving_share", rates.moving_share),
+        figure("arrivals per agent ÷ those of 1,000 agents", rates.arrivals / few.arrivals),
+        figure("p99 tick ÷ median", p99 / median),
+        figure("tick on one thread ÷ on two", mean(&on_one_thread) / tick),
         Figure {
             name: "peak bytes per agent",
             value: peak_bytes.map(|bytes| bytes / f64::from(MILLION)),
-            aim: Some(Aim::AtMost(400.0)),
         },
-        aside("wander, 100,000: mean tick, ms", tenth_tick),
-        figure("cost per agent, 1,000,000 ÷ 100,000", tick / 10.0 / tenth_tick, Aim::AtMost(1.5)),
-        figure("evacuate ÷ wander, 1,000,000", mean(&evacuation.times) / tick, Aim::AtMost(1.5)),
-        aside("evacuate: moving_share", leaving.moving_share),
-        figure("school ÷ wander, 100,000", school_ratio(&mut tenth.crowd, &two)?, Aim::AtMost(4.0)),
+        figure("wander, 100,000: mean tick, ms", tenth_tick),
+        figure("cost per agent, 1,000,000 ÷ 100,000", tick / 10.0 / tenth_tick),
+        figure("evacuate ÷ wander, 1,000,000", mean(&evacuation.times) / tick),
+        figure("evacuate: moving_share", leaving.moving_share),
+        figure("school ÷ wander, 100,000", school_ratio(&mut tenth.crowd, &two)?),
     ])
 }
 

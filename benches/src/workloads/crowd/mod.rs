@@ -9,14 +9,15 @@ mod trial;
 use std::error::Error;
 
 use npc_sim::Simulation;
+use thousands::Separable;
 use throng_nav::Grid;
 use throng_scenarios::{Scenario, Setup, Wander, town};
 
-pub use self::figures::{Aim, Figure, crowd_figures};
+pub use self::figures::{Figure, crowd_figures};
 use self::trial::{Crowd, Totals, Trial};
-use super::{data, with_commas};
+use super::data;
 use crate::side::Ways;
-use crate::{Engine, Row, Scale, Side, Target};
+use crate::{Engine, Row, Scale, Side};
 
 const BEVY_WITH_PATHFINDING: Engine = Engine::Other("bevy_ecs + pathfinding");
 const MAP: &str = "Paris_0_1024";
@@ -32,25 +33,25 @@ type Way<C> = (&'static str, fn(&mut C));
 pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let table: &[_] = match scale {
         Scale::Full => &[
-            (64, USUAL_RADIUS, 2.0),
-            (1000, USUAL_RADIUS, 2.0),
-            (5000, USUAL_RADIUS, 2.0),
-            (100_000, USUAL_RADIUS, 4.0),
-            (1_000_000, USUAL_RADIUS, 4.0),
-            (100_000, 100, 10.0),
+            (64, USUAL_RADIUS),
+            (1000, USUAL_RADIUS),
+            (5000, USUAL_RADIUS),
+            (100_000, USUAL_RADIUS),
+            (1_000_000, USUAL_RADIUS),
+            (100_000, 100),
         ],
-        Scale::Small => &[(300, USUAL_RADIUS, 2.0)],
+        Scale::Small => &[(300, USUAL_RADIUS)],
     };
-    let row = |&(agents, radius, target): &(u32, u32, f64)| {
+    let row = |&(agents, radius): &(u32, u32)| {
         let trial = Trial::new(agents, radius, scale);
         let name = match radius {
-            USUAL_RADIUS => format!("Wander: {} agents", with_commas(agents as usize)),
-            _ => format!("Wander, radius {radius}: {}", with_commas(agents as usize)),
+            USUAL_RADIUS => format!("Wander: {} agents", agents.separate_with_commas()),
+            _ => format!("Wander, radius {radius}: {}", agents.separate_with_commas()),
         };
         let step = (agents as usize * TICKS_PER_STEP, "agent, tick");
         let build =
             move || sides(trial, if scale == Scale::Full { data::map(MAP)? } else { town() });
-        Row::with_own_check(name.clone(), step, Target::Ratio(target), build)
+        Row::with_own_check(name.clone(), step, build)
             .against(&[BEVY_WITH_PATHFINDING])
             .also_against(format!("{name}, same search"), &[Engine::Bevy])
     };

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::Scale;
 
-pub(super) const LEAST_MOVING_SHARE: f64 = 0.9;
+const LEAST_MOVING_SHARE: f64 = 0.9;
 /// How far a rate of arrivals may be from the one expected. Chance accounts for about 0.01.
 const TOLERANCE: f64 = 0.04;
 /// About how many ticks a walk takes for each cell of the radius.

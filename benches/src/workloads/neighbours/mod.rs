@@ -8,7 +8,7 @@ use throng_nav::{Cell, Direction, Quadtree};
 use crate::random::scramble;
 use crate::row::Contest;
 use crate::side::Ways;
-use crate::{Engine, Row, Scale, Side, Target, checksum};
+use crate::{Engine, Row, Scale, Side, checksum};
 
 const FLAT_SPATIAL: Engine = Engine::Other("flat_spatial");
 const RSTAR: Engine = Engine::Other("rstar");
@@ -75,7 +75,7 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
             ],
         })
     };
-    let row = Row::new("Quadtree: 100,000 points", (count, "point"), Target::Ratio(2.0), contest);
+    let row = Row::new("Quadtree: 100,000 points", (count, "point"), contest);
     vec![row.against(&[FLAT_SPATIAL, RSTAR])]
 }
 
