@@ -1,6 +1,9 @@
 //! A macroquad game on `throng` alone: hold off a swarm, and turn back time when it gets you.
 //!
 //! `cargo run --release -p throng-hosts --features macroquad --example swarm`
+//!
+//! WASD or the arrows move, the left mouse button fires, Enter restarts, and holding R turns back up
+//! to five seconds.
 
 mod draw;
 mod game;

@@ -1,4 +1,6 @@
 //! All that joins a simulation to Bevy. It fits any `Game`.
+//!
+//! The default `Space` has Y up, as Bevy has. Each agent costs a hash look-up and a Bevy entity.
 
 use std::collections::HashMap;
 
