@@ -4,8 +4,8 @@ use std::any::{TypeId, type_name};
 
 use throng_storage::__private::Seal;
 
-use crate::system::System;
-use crate::thread_bound::ThreadBound;
+use crate::system::function::System;
+use crate::system::thread_bound::ThreadBound;
 use crate::{Local, SystemFunction};
 
 /// A system with its constraints, ready for [`Schedule::add`](crate::Schedule::add).

@@ -5,16 +5,17 @@
 #![allow(unsafe_code)]
 
 use std::any::Any;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use throng_command_buffer::__private::set_author;
-use throng_storage::__private::{Claim, DelayedPanic, Versions, WORTH_SHARING, reserve_versions};
+use throng_storage::__private::{DelayedPanic, SystemWorld, WORTH_SHARING, WorldInternals};
 use throng_storage::World;
 
 use crate::node::{Node, NodeCell};
-use crate::param::Context;
-use crate::plan::{Plan, Stage};
+use crate::plan::stages::{Plan, Stage};
+use crate::system::fetch::Context;
 
 impl Node {
     /// # Safety
@@ -24,13 +25,17 @@ impl Node {
         let system = self.system.name;
         #[cfg(feature = "profiling")]
         profiling::scope!("system", system);
-        let versions = Versions { last_run: self.last_run.load(Relaxed), now };
-        let is_shared = self.claim.as_ref().is_some_and(Claim::is_shared);
-        set_author(&mut self.commands, system, versions.last_run, is_shared);
+        let last_run = self.last_run.load(Relaxed);
+        // A system of another live schedule may have the same key, and so the same last run.
+        let is_shared =
+            self.registration.as_ref().is_some_and(|it| Arc::strong_count(&it.live) > 1);
+        set_author(&mut self.commands, system, last_run, is_shared);
+        // SAFETY: The parameters take only what they declare, `System::new` has checked that against
+        // itself, and our caller rules out the rest. In its schedule a `Local`'s key is one
+        // parameter's alone, no other schedule runs meanwhile, and no system can copy the world.
+        let world = unsafe { SystemWorld::new(world, last_run, now) };
         let commands = Some(&mut self.commands);
-        // SAFETY: The caller's duty.
-        self.verdict =
-            unsafe { self.system.run(Context { system, world, versions, commands, host }) };
+        self.verdict = self.system.body.run(Context { system, world, commands, host });
         self.last_run.store(now, Relaxed);
     }
 }
@@ -43,7 +48,7 @@ pub(crate) fn run_inline(
     world: &mut World,
     mut host: Option<&mut dyn Any>,
 ) {
-    let first_version = reserve_versions(world, plan.steps.len());
+    let first_version = WorldInternals(world).reserve_versions(plan.steps.len());
     for stage in &plan.stages {
         let mut panic = DelayedPanic::default();
         for &position in stage.on_pool.iter().chain(&stage.on_caller) {
@@ -70,7 +75,7 @@ pub(crate) fn run(
         node.time = None;
         cost += node.cost;
     }
-    let first_version = reserve_versions(world, plan.steps.len());
+    let first_version = WorldInternals(world).reserve_versions(plan.steps.len());
     let tick = Tick { plan, nodes, world, first_version };
     let is_thread_bound = plan.stages.iter().any(|stage| stage.on_caller.is_some());
     if cost >= WORTH_SHARING && !is_thread_bound {

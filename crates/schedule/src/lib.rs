@@ -1,28 +1,27 @@
 //! Systems and the tick of the Throng ECS.
 //!
 //! Depend on `throng`: only what that re-exports stays compatible.
+//!
+//! Its modules are a stack, and each imports only from those before it: `system`, `config`, `plan`,
+//! `state`, `node`, `registry`, `executor`, `report`, `schedule`. `fixed_step` stands alone.
 
-mod access;
 mod config;
 mod executor;
 mod fixed_step;
-mod graph;
-mod keys;
-mod member;
 mod node;
-mod order;
-mod param;
-mod params;
 mod plan;
+mod registry;
 mod report;
 mod schedule;
+mod state;
 mod system;
-mod thread_bound;
 
 pub use config::{IntoLabel, IntoSystem, Set, SystemConfig, every, non_send};
 pub use fixed_step::FixedStep;
-pub use param::SystemParam;
-pub use params::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, ResMut};
 pub use report::{SystemTime, TickReport};
 pub use schedule::Schedule;
-pub use system::SystemFunction;
+pub use system::fetch::SystemParam;
+pub use system::function::SystemFunction;
+pub use system::params::{
+    Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, ResMut,
+};

@@ -6,18 +6,19 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError, Weak};
 use std::time::Duration;
 
 use throng_command_buffer::{CommandBuffer, CommandReport};
-use throng_storage::__private::{Claim, Shrink, SystemKey, WORTH_SHARING, timeline};
+use throng_storage::__private::{SystemKey, WORTH_SHARING, WorldInternals};
 use throng_storage::World;
 
-use crate::param::Arrival;
-use crate::system::System;
+use crate::state::owner::Registration;
+use crate::system::fetch::ScheduleSetup;
+use crate::system::function::System;
 
 /// A system or a run condition in a schedule.
 pub(crate) struct Node {
     pub(crate) system: System,
     pub(crate) commands: CommandBuffer,
     /// `None` unless it has state that is the world's.
-    pub(crate) claim: Option<Claim>,
+    pub(crate) registration: Option<Registration>,
     /// The world's timeline when it was last prepared.
     timeline: Option<u64>,
     pub(crate) last_run: Arc<AtomicU64>,
@@ -35,16 +36,17 @@ impl Node {
         &mut self,
         world: &mut World,
         key: Option<&SystemKey>,
-        arrival: &mut Arrival,
+        schedule: &mut ScheduleSetup,
     ) {
+        let timeline = Some(WorldInternals(world).timeline());
         match key.filter(|_| self.system.access().needs_last_run()) {
-            Some(key) => self.last_run = key.last_run(world),
-            // An onlooker starts from zero after a restore, and so sees everything as changed.
-            None if self.timeline != Some(timeline(world)) => self.last_run.store(0, Relaxed),
+            Some(key) => self.last_run = WorldInternals(world).last_run(key),
+            // A read-only schedule starts from zero after a restore, and so sees all as changed.
+            None if self.timeline != timeline => self.last_run.store(0, Relaxed),
             None => {}
         }
-        self.system.prepare(world, key, arrival);
-        self.timeline = Some(timeline(world));
+        self.system.prepare(world, key, schedule);
+        self.timeline = timeline;
     }
 }
 
@@ -63,10 +65,10 @@ impl NodeCell {
 
 /// A schedule's nodes, which its world can reach to shrink their buffers.
 #[derive(Default)]
-pub(crate) struct Nodes(Arc<Shared>);
+pub(crate) struct Nodes(Arc<SharedNodes>);
 
 #[derive(Default)]
-struct Shared {
+pub(crate) struct SharedNodes {
     contents: Mutex<Contents>,
     /// Whether the world was shrunk while the contents were in use.
     is_shrink_due: AtomicBool,
@@ -86,7 +88,7 @@ impl Nodes {
         cells.push(NodeCell(Mutex::new(Node {
             system,
             commands: CommandBuffer::new(),
-            claim: None,
+            registration: None,
             timeline: None,
             last_run: Arc::default(),
             time: None,
@@ -101,8 +103,8 @@ impl Nodes {
         self.0.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn downgrade(&self) -> Weak<dyn Shrink> {
-        Arc::<Shared>::downgrade(&self.0)
+    pub(crate) fn downgrade(&self) -> Weak<SharedNodes> {
+        Arc::downgrade(&self.0)
     }
 
     /// Sees to a shrinking that was asked for during a tick.
@@ -122,8 +124,8 @@ impl Drop for Nodes {
     }
 }
 
-impl Shrink for Shared {
-    fn shrink_to_fit(&self) {
+impl SharedNodes {
+    pub(crate) fn shrink_to_fit(&self) {
         let mut contents = match self.contents.try_lock() {
             Ok(contents) => contents,
             Err(TryLockError::Poisoned(contents)) => contents.into_inner(),
@@ -135,7 +137,7 @@ impl Shrink for Shared {
         // Between ticks all buffers are empty.
         for node in contents.cells.iter_mut().map(NodeCell::get_mut) {
             node.commands = CommandBuffer::new();
-            node.system.shrink_to_fit();
+            node.system.body.shrink_to_fit();
         }
     }
 }

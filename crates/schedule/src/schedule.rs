@@ -1,24 +1,27 @@
 //! The schedule and its tick.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::time::Instant;
 
 use throng_command_buffer::__private::{play, take_spare};
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
-    Claim, Claimant, DelayedPanic, Keys, Phase, Refusal, Systems, WORTH_SHARING, WorldId,
-    add_schedule, claim_component_names, discard_state_of, set_phase, stalled_readers, state_epoch,
-    world_id,
+    DelayedPanic, Schedules, Systems, WORTH_SHARING, WorldId, WorldInternals,
 };
 use throng_storage::{EventOverflow, World};
 
 use crate::config::Constraints;
-use crate::member::Members;
 use crate::node::{Contents, NodeCell, Nodes};
-use crate::param::Arrival;
-use crate::plan::Plan;
-use crate::system::System;
-use crate::{IntoSystem, Set, SystemTime, TickReport, executor, keys};
+use crate::plan::member::Members;
+use crate::plan::stages::Plan;
+use crate::registry::Registry;
+use crate::state::error::StateError;
+use crate::state::owner::Owner;
+use crate::state::{claim, keys};
+use crate::system::fetch::ScheduleSetup;
+use crate::system::function::System;
+use crate::{IntoSystem, Set, SystemTime, TickReport, executor};
 
 /// Systems in an order, and the one sync point that ends each tick.
 ///
@@ -60,7 +63,7 @@ use crate::{IntoSystem, Set, SystemTime, TickReport, executor, keys};
 pub struct Schedule {
     members: Members,
     nodes: Nodes,
-    /// `None` until it is needed, and after each change. With it, the nodes hold their claims.
+    /// `None` until it is needed, and after each change. With it, the nodes are registered.
     plan: Option<Plan>,
     world: Option<WorldId>,
     /// The world's state epoch when all systems were last prepared.
@@ -168,8 +171,9 @@ impl Schedule {
     #[track_caller]
     #[inline]
     pub fn prepare(&mut self, world: &mut World) {
-        let is_ready = self.plan.is_some() && self.prepared == Some(state_epoch(world));
-        if !is_ready || self.world.as_ref() != Some(world_id(world)) {
+        let internals = WorldInternals(world);
+        let is_ready = self.plan.is_some() && self.prepared == Some(internals.state_epoch());
+        if !is_ready || self.world.as_ref() != Some(internals.id()) {
             self.prepare_anew(world);
         }
     }
@@ -187,7 +191,7 @@ impl Schedule {
     /// assert_eq!(world.len(), 2);
     /// ```
     pub fn discard_state(&self, world: &mut World) {
-        discard_state_of(world, self.claimants());
+        claim::discard(WorldInternals(world), &self.owners());
     }
 
     /// Runs the systems, and then their commands.
@@ -213,14 +217,7 @@ impl Schedule {
         if self.is_read_only {
             self.run_prepared(world, host);
         } else {
-            let outer = set_phase(world, Phase::Running);
-            let mut panic = DelayedPanic::default();
-            let phase = panic
-                .catch(|| self.run_prepared(world, host))
-                .map_or(Phase::CutShort, |()| Phase::Between);
-            // A queued closure may have ticked this schedule inside another's tick.
-            set_phase(world, if outer == Phase::Running { outer } else { phase });
-            panic.resume();
+            WorldInternals(world).run_tick(|world| self.run_prepared(world, host));
             self.nodes.shrink_if_due();
         }
         &self.report
@@ -235,8 +232,9 @@ impl Schedule {
         if overflows.len() + self.late.len() + report.overflows.len() > 0 {
             report.overflows = [&std::mem::take(&mut self.late), overflows].concat();
         }
-        if !*is_read_only && stalled_readers(world).len() + report.stalled.len() > 0 {
-            report.stalled = stalled_readers(world).to_vec();
+        let stalled = WorldInternals(world).stalled_readers();
+        if !*is_read_only && stalled.len() + report.stalled.len() > 0 {
+            report.stalled = stalled.to_vec();
         }
         report.tick = world.current_tick();
 
@@ -249,7 +247,7 @@ impl Schedule {
         if has_panicked {
             for node in nodes.iter_mut().map(NodeCell::get_mut) {
                 panic.catch(|| node.commands.clear());
-                panic.catch(|| node.system.discard());
+                panic.catch(|| node.system.body.discard());
             }
         } else if !*is_read_only {
             #[cfg(feature = "profiling")]
@@ -274,50 +272,57 @@ impl Schedule {
 
     #[track_caller]
     fn prepare_anew(&mut self, world: &mut World) {
+        let mut internals = WorldInternals(world);
         if self.world.is_none() {
-            self.world = Some(world_id(world).clone());
-            add_schedule(world, self.nodes.downgrade());
+            self.world = Some(internals.id().clone());
+            Registry::of(internals.schedules()).add_schedule(self.nodes.downgrade());
         }
         assert!(
-            self.world.as_ref() == Some(world_id(world)),
+            self.world.as_ref() == Some(internals.id()),
             "this schedule was first used on another world; make one for each world"
         );
         self.prepared = None;
         let cells = &mut self.nodes.lock().cells;
         let mut nodes: Vec<_> = cells.iter_mut().map(NodeCell::get_mut).collect();
         if self.plan.is_none() {
-            nodes.iter_mut().for_each(|node| node.claim = None);
+            nodes.iter_mut().for_each(|node| node.registration = None);
             let systems: Vec<_> = nodes.iter().map(|node| &node.system).collect();
             let plan = Plan::new(&self.members, &systems);
             let queries = systems.iter().flat_map(|system| &system.access().queries);
-            queries.for_each(|query| claim_component_names(world, query));
-            let (claiming, claimants): (Vec<_>, _) =
-                self.claimants_of(&systems).into_iter().unzip();
-            for (node, claim) in claiming.into_iter().zip(granted(Claim::all(world, claimants))) {
-                nodes[node].claim = Some(claim);
+            queries.for_each(|query| internals.register_components(query));
+            let (stateful, owners) = self.owners_among(&systems);
+            let table = internals.keys().clone();
+            let registrations =
+                or_panic(Registry::of(internals.schedules()).register(owners, &table));
+            for (node, registration) in stateful.into_iter().zip(registrations) {
+                nodes[node].registration = Some(registration);
             }
             self.plan = Some(plan);
         }
 
-        let claims = nodes.iter().filter_map(|node| node.claim.as_ref());
-        let Keys { keys, is_known } = granted(Keys::find(world, claims));
-        let mut arrival = Arrival { schedule: self.name, is_known, late: Vec::new() };
-        let mut keys = keys.into_iter();
+        let owners: Vec<_> =
+            nodes.iter().flat_map(|it| &it.registration).map(|it| &it.owner).collect();
+        let had_state = or_panic(claim::claim(internals.store(), &owners));
+        let mut setup = ScheduleSetup { name: self.name, had_state, late: Vec::new() };
         for node in nodes {
-            let key = node.claim.as_ref().and_then(|_| keys.next());
-            node.prepare(world, key.as_ref(), &mut arrival);
+            let key =
+                node.registration.as_ref().map(|it| it.owner.key_in(WorldInternals(world).keys()));
+            node.prepare(world, key.as_ref(), &mut setup);
         }
-        self.late.append(&mut arrival.late);
-        self.prepared = Some(state_epoch(world));
+        self.late.append(&mut setup.late);
+        self.prepared = Some(WorldInternals(world).state_epoch());
     }
 
-    /// Each with its node. `systems` is by node.
-    fn claimants_of(&self, systems: &[&System]) -> Vec<(usize, Claimant)> {
-        if self.is_read_only {
-            Vec::new()
-        } else {
-            keys::claimants(self.name, &self.members, systems)
-        }
+    /// The nodes that keep state in the world, and each as an owner. `systems` is by node.
+    fn owners_among(&self, systems: &[&System]) -> (Vec<usize>, Vec<Arc<Owner>>) {
+        let owners = (!self.is_read_only).then(|| keys::owners(self.name, &self.members, systems));
+        owners.into_iter().flatten().map(|(node, owner)| (node, Arc::new(owner))).unzip()
+    }
+
+    fn owners(&self) -> Vec<Arc<Owner>> {
+        let cells = &mut self.nodes.lock().cells;
+        let systems: Vec<_> = cells.iter_mut().map(|node| &node.get_mut().system).collect();
+        self.owners_among(&systems).1
     }
 
     fn constrain(&mut self, member: usize, Constraints { order, conditions }: Constraints) {
@@ -330,18 +335,16 @@ impl Schedule {
 }
 
 impl Systems for Schedule {
-    fn claimants(&self) -> Vec<Claimant> {
-        let cells = &mut self.nodes.lock().cells;
-        let systems: Vec<_> = cells.iter_mut().map(|node| &node.get_mut().system).collect();
-        self.claimants_of(&systems).into_iter().map(|it| it.1).collect()
+    fn list_in(&self, schema: &mut Option<Box<dyn Schedules>>) {
+        Registry::of(schema).listed.extend(self.owners());
     }
 }
 
 #[track_caller]
-fn granted<T>(outcome: Result<T, Refusal>) -> T {
+fn or_panic<T>(outcome: Result<T, StateError>) -> T {
     match outcome {
-        Ok(granted) => granted,
-        Err(refusal) => panic!("{refusal}"),
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
     }
 }
 

@@ -9,7 +9,6 @@
 mod base;
 #[cfg(feature = "serde")]
 mod encoding;
-mod for_schedule;
 mod layout;
 mod moves;
 mod parallel;
@@ -61,9 +60,9 @@ pub use types::info::AnyComponent;
 pub use types::links::MapEntities;
 pub use types::log::{Added, Removed, Vanished};
 pub use types::resource::Resource;
-pub use world::borrows::QueryState;
 pub use world::definition::World;
 pub use world::events::EventCursor;
+pub use world::query_state::QueryState;
 pub use world::selection::Selection;
 pub use world::snapshot::Snapshot;
 
@@ -83,12 +82,20 @@ pub mod __derive {
 pub mod __private {
     pub use crate::base::panics::DelayedPanic;
     pub use crate::base::seal::Seal;
-    pub use crate::for_schedule::*;
+    pub use crate::layout::storage::WorldId;
     pub use crate::parallel::lane_list::{Blank, LaneList};
+    pub use crate::parallel::pace::WORTH_SHARING;
     pub use crate::parallel::sink::Padded;
+    pub use crate::parts::events::position::SystemId;
+    pub use crate::parts::resources::ResourceIndex;
+    pub use crate::parts::schedules::{Schedules, SystemStore, Systems};
+    pub use crate::parts::systems::key::SystemKey;
+    pub use crate::parts::systems::table::{KeyOwner, KeyTable};
+    pub use crate::query::access::{Borrow, QueryAccess};
     pub use crate::types::info::BundleType;
     pub use crate::types::names::without_paths;
     pub use crate::types::payload::Payload;
     pub use crate::world::batch::open::Batch;
-    pub use crate::world::tick::count_sync_point;
+    pub use crate::world::borrows::{LocalCell, SystemWorld};
+    pub use crate::world::internals::WorldInternals;
 }

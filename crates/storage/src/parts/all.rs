@@ -96,7 +96,7 @@ macro_rules! parts {
 parts! {
     resources: super::resources::Resources,
     events: super::events::queues::Events,
-    slots: super::systems::slots::Slots;
+    systems: super::systems::states::SystemStates;
 }
 
 /// Parses a value off the front of `bytes`.

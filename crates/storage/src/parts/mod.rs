@@ -1,7 +1,6 @@
 //! What a world keeps beside its rows. None of it knows the world.
 
 pub(crate) mod all;
-pub(crate) mod claims;
 pub(crate) mod events;
 #[cfg(feature = "serde")]
 pub(crate) mod global;
@@ -9,4 +8,5 @@ pub(crate) mod hierarchy;
 pub(crate) mod journal;
 pub(crate) mod part;
 pub(crate) mod resources;
+pub(crate) mod schedules;
 pub(crate) mod systems;

@@ -33,7 +33,7 @@ pub struct QueryAccess {
     /// not conflict with the same query's writes.
     filters: Vec<Borrow>,
     /// All that it names, whether or not it borrows them.
-    components: Vec<&'static ComponentInfo>,
+    pub(crate) components: Vec<&'static ComponentInfo>,
     pub(crate) archetypes: ArchetypeFilter,
     /// Whether what it selects depends on when it last ran.
     pub reads_versions: bool,
@@ -57,10 +57,6 @@ impl QueryAccess {
 
     pub(crate) fn inspect_enable_bits(&mut self, info: &'static ComponentInfo) {
         if info.enableable { self.inspect(info) } else { self.components.push(info) }
-    }
-
-    pub(crate) fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
-        self.components.iter().copied()
     }
 
     /// The borrows of the data and of the filters.

@@ -5,7 +5,6 @@
 //! rules. Their fields are private to this file, so all that is built on them is safe code.
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::cache::{Cache, MaybeOwned};
@@ -51,7 +50,6 @@ pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     versions: Versions,
     /// Where the cache lists this query's chunks. Only a narrowed query starts past zero.
     listed: Range<usize>,
-    terms: PhantomData<fn() -> (D, F)>,
 }
 
 type UniqueCache<'a, D, F> = MaybeOwned<&'a mut Cache<Columns<D, F>>, Cache<Columns<D, F>>>;
@@ -94,7 +92,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ) -> Self {
         cache.update::<(D, F)>(storage);
         let listed = 0..cache.matches.len;
-        Self { storage, cache, versions, listed, terms: PhantomData }
+        Self { storage, cache, versions, listed }
     }
 
     /// One entity's item, read-only. Column addresses are cached, so nothing is searched.
@@ -163,7 +161,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         chunks[listed.end..].sort_unstable_by_key(|&chunk| storage.chunks[chunk].rank);
         let listed = listed.end..chunks.len();
         let cache = MaybeOwned::Borrowed(&mut *self.cache);
-        Query { storage, cache, versions: self.versions, listed, terms: PhantomData }
+        Query { storage, cache, versions: self.versions, listed }
     }
 
     #[inline(always)]
@@ -180,7 +178,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ) {
         let (storage, versions) = (self.storage, self.versions);
         let cache = &mut *self.cache;
-        let pass = Pass::new(storage, &cache.columns, versions);
+        let pass = Pass { storage, columns: &cache.columns, versions };
         let chunks = &cache.matches.chunks[self.listed.clone()];
         let lanes = lane_count(chunks.len());
         Pace::run(&mut cache.pace, sink, lanes, |index, lane| {
@@ -225,7 +223,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     pub(super) fn pass<Data: QueryData<Columns = D::Columns>>(&self) -> Pass<'_, '_, Data, F> {
-        Pass::new(self.storage, &self.cache.columns, self.versions)
+        Pass { storage: self.storage, columns: &self.cache.columns, versions: self.versions }
     }
 
     #[inline(always)]
@@ -361,7 +359,8 @@ impl<'a, D: QueryData, F: QueryFilter> QueryIter<'a, D, F> {
     fn begin_run(&mut self) -> Option<()> {
         // Otherwise the loop would have to keep the lengths of its slices up to date.
         self.cursor = None;
-        let pass = Pass::<D, F>::new(self.storage, &self.cache.columns, self.versions);
+        let (storage, columns, versions) = (self.storage, &self.cache.columns, self.versions);
+        let pass = Pass::<D, F> { storage, columns, versions };
         let chunks = &self.cache.matches.chunks[self.chunks.clone()];
         let (next, runs, chunks_left) = pass.advance(self.runs, chunks);
         (self.runs, self.chunks.start) = (runs, self.chunks.end - chunks_left);

@@ -22,6 +22,7 @@ pub(crate) struct Cache<Columns> {
 }
 
 /// The part of a cache that is the same for all query types.
+#[derive(Default)]
 pub(crate) struct Matches {
     filter: ArchetypeFilter,
     world: Option<WorldId>,
@@ -41,18 +42,21 @@ pub(crate) struct Matches {
     pub(crate) is_in_id_order: bool,
 }
 
-pub(crate) fn access_of<T: Term>() -> QueryAccess {
-    let mut access = QueryAccess::default();
-    access.reads_versions = T::READS_VERSIONS;
-    access.archetypes = T::declare(&mut access);
-    access
+impl QueryAccess {
+    /// That of a query's terms.
+    pub fn of<T: Term>() -> Self {
+        let mut access = Self::default();
+        access.reads_versions = T::READS_VERSIONS;
+        access.archetypes = T::declare(&mut access);
+        access
+    }
 }
 
 impl<Columns: Copy + Default> Cache<Columns> {
     /// Panics if the query would borrow one component mutably and once more.
     #[track_caller]
     pub(crate) fn new<T: Term<Columns = Columns>>() -> Self {
-        let matches = Matches::new(access_of::<T>(), std::any::type_name::<T>());
+        let matches = Matches::new(QueryAccess::of::<T>(), std::any::type_name::<T>());
         Self { matches, columns: IdVec::default(), pace: Pace::default(), deliveries: Vec::new() }
     }
 
@@ -87,20 +91,7 @@ impl Matches {
                  keep only the mutable borrow"
             );
         }
-        Self {
-            filter: access.archetypes,
-            world: None,
-            archetypes: Vec::new(),
-            archetypes_seen: 0,
-            compactions: 0,
-            layout_version: 0,
-            relocations: None,
-            timeline: 0,
-            windows: IdVec::default(),
-            chunks: Vec::new(),
-            len: 0,
-            is_in_id_order: true,
-        }
+        Self { filter: access.archetypes, ..Self::default() }
     }
 
     /// Panics at another world. Returns true, and forgets all it knew, if the world has been restored.

@@ -1,7 +1,5 @@
 //! Finding the selected rows of a query's chunks, run by run. It borrows none of their values.
 
-use std::marker::PhantomData;
-
 use super::data::RowRun;
 use super::term::{ChunkView, Term, Versions};
 use crate::base::ids::IdVec;
@@ -26,8 +24,7 @@ pub(crate) struct Pass<'a, 'c, D: Term, F: Term> {
     pub(super) storage: &'a Storage,
     /// Current for `storage`.
     pub(super) columns: &'c IdVec<PageId, Columns<D, F>>,
-    versions: Versions,
-    terms: PhantomData<fn() -> (D, F)>,
+    pub(super) versions: Versions,
 }
 
 impl<D: Term, F: Term> Clone for Pass<'_, '_, D, F> {
@@ -52,17 +49,8 @@ impl ChunkRuns {
     pub(super) const NONE: Self = Self { chunk: ChunkId::new(0), ends: [RowMask::NONE; 2], len: 0 };
 }
 
-impl<'a, 'c, D: QueryData, F: QueryFilter> Pass<'a, 'c, D, F> {
+impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     pub(super) const MASKED: bool = D::MASKED || F::MASKED;
-
-    #[inline(always)]
-    pub(super) fn new(
-        storage: &'a Storage,
-        columns: &'c IdVec<PageId, Columns<D, F>>,
-        versions: Versions,
-    ) -> Self {
-        Self { storage, columns, versions, terms: PhantomData }
-    }
 
     #[inline(always)]
     pub(super) fn view(self, chunk: ChunkId) -> ChunkView<'a> {

@@ -52,7 +52,7 @@ pub trait Event: Sized + Send + Sync + 'static {
 
     /// True for an event that the simulation must not read.
     #[doc(hidden)]
-    const IS_FOR_ONLOOKERS: bool = false;
+    const IS_EXTERNAL: bool = false;
 
     /// Stops the build, at the component's derive, unless the event is ever sent.
     #[doc(hidden)]

@@ -153,7 +153,7 @@ pub struct Vanished {
 impl Event for Vanished {
     const DESCRIPTOR: DescriptorOf<Self> =
         &Descriptor::new(|| "throng::Vanished".to_owned(), true, 1, Traits::NONE);
-    const IS_FOR_ONLOOKERS: bool = true;
+    const IS_EXTERNAL: bool = true;
 }
 
 pub(crate) fn log_added<T: Component>(events: &mut dyn EventList, entity: Entity) {

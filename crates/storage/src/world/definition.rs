@@ -1,16 +1,12 @@
-//! The world itself, and what a schedule keeps in it.
+//! The world itself.
 
-use std::sync::Weak;
-
-use crate::layout::storage::{Storage, WorldId};
+use crate::layout::storage::Storage;
 use crate::moves::edits::BatchBuffers;
 use crate::parts::all::StateParts;
-use crate::parts::claims::Claims;
-use crate::parts::events::report::Lag;
+use crate::parts::events::report::{EventOverflow, Lag};
 use crate::parts::hierarchy::Hierarchy;
 use crate::parts::journal::Journal;
-use crate::parts::part::StatePart;
-use crate::query::access::QueryAccess;
+use crate::parts::schedules::Schedules;
 use crate::query::cache::CachedQueries;
 
 /// Entities with their components, and resources and events. Changes made here take effect at once.
@@ -40,8 +36,9 @@ pub struct World {
     // The rest is not state.
     pub(crate) buffers: BatchBuffers,
     pub(crate) phase: Phase,
-    pub(crate) claims: Claims,
-    schedules: Vec<Weak<dyn Shrink>>,
+    pub(crate) schedules: Option<Box<dyn Schedules>>,
+    /// Counts the calls that ended state, after which systems have to claim theirs again.
+    pub(crate) discards: u64,
     pub(crate) queries: CachedQueries,
     pub(crate) journal: Journal,
     pub(crate) lag: Lag,
@@ -50,7 +47,7 @@ pub struct World {
 
 /// Where a world is in its tick.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
+pub(crate) enum Phase {
     /// The last tick is whole.
     Between,
     /// Systems or their commands are running.
@@ -69,13 +66,27 @@ impl World {
             tick: 0,
             buffers: BatchBuffers::default(),
             phase: Phase::Between,
-            claims: Claims::default(),
-            schedules: Vec::new(),
+            schedules: None,
+            discards: 0,
             queries: CachedQueries::default(),
             journal: Journal::default(),
             lag: Lag::default(),
             sync_points: 0,
         }
+    }
+
+    /// The number of ticks that have begun.
+    #[must_use = "it only reads the count; `Schedule::tick` runs a tick"]
+    pub fn current_tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Counts a tick and drops expired events; returns what lagging systems lost by that.
+    /// A schedule does this itself. Call it once a frame if you use events without one.
+    pub fn begin_tick(&mut self) -> &[EventOverflow] {
+        self.tick += 1;
+        self.parts.events.expire(&self.parts.systems.keys, &mut self.lag);
+        &self.lag.overflows
     }
 
     /// Gives back the memory of empty pages, and of buffers and caches, also those of its
@@ -86,7 +97,7 @@ impl World {
         self.parts.shrink_to_fit();
         self.buffers = BatchBuffers::default();
         self.queries = CachedQueries::default();
-        self.schedules.iter().filter_map(Weak::upgrade).for_each(|it| it.shrink_to_fit());
+        self.schedules.iter().for_each(|it| it.shrink_to_fit());
     }
 
     /// Panics if the world's bookkeeping is inconsistent. For tests: it reads everything.
@@ -108,41 +119,4 @@ impl std::fmt::Debug for World {
         let mut fields = f.debug_struct("World");
         fields.field("entities", &self.len()).field("tick", &self.tick).finish_non_exhaustive()
     }
-}
-
-/// What tells this world from all others.
-pub fn world_id(world: &World) -> &WorldId {
-    &world.storage.identity
-}
-
-/// Changes with each restore and load, after which onlookers see everything as changed.
-pub fn timeline(world: &World) -> u64 {
-    world.storage.timeline
-}
-
-/// Changes whenever systems have to claim their state again.
-pub fn state_epoch(world: &World) -> u64 {
-    world.storage.timeline + world.claims.discards
-}
-
-/// Panics now, and not at their first use, if a query's components have the names of other types.
-pub fn claim_component_names(world: &mut World, query: &QueryAccess) {
-    query
-        .components()
-        .for_each(|it| _ = world.storage.registry.add_component(it, &mut world.parts.events));
-}
-
-/// Memory that a schedule keeps for a world from tick to tick.
-pub trait Shrink: Send + Sync {
-    /// Gives it back.
-    fn shrink_to_fit(&self);
-}
-
-/// Lets [`World::shrink_to_fit`] reach a schedule for as long as that lives.
-pub fn add_schedule(world: &mut World, schedule: Weak<dyn Shrink>) {
-    // Sweeping only when the list is about to grow keeps the cost of each addition constant.
-    if world.schedules.len() == world.schedules.capacity() {
-        world.schedules.retain(|it| it.strong_count() > 0);
-    }
-    world.schedules.push(schedule);
 }

@@ -1,15 +1,13 @@
 //! Sending and reading events through a world.
 
-use std::any::type_name;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::layout::storage::WorldId;
-use crate::parts::events::position::{ReadPosition, ReadingSystem};
-use crate::parts::systems::key::SlotKey;
+use crate::parts::events::position::ReadPosition;
 use crate::types::event::WorldOutbox;
 use crate::types::event_list::EventInfo;
-use crate::{Event, EventOverflow, EventReader, World};
+use crate::{Event, EventReader, World};
 
 impl World {
     /// Where the world's owner sends events of one type. The next tick's readers get them.
@@ -20,44 +18,16 @@ impl World {
     /// A place from which the world's owner reads events of one type, starting with those that have
     /// not expired. Events are kept for it until it is dropped; it does not affect the simulation.
     pub fn event_cursor<E: Event>(&mut self) -> EventCursor<E> {
-        let ledger = self.parts.events.ledger_mut::<E>();
-        EventCursor::at(ledger.onlookers.add(None, ledger.fresh_from).0, self)
+        let offsets = self.parts.events.offsets_mut::<E>();
+        EventCursor::at(offsets.external.add(None, offsets.fresh_from).0, self)
     }
 
     /// Sets how many expired events of one type are kept for a reader that lags: 1,048,576 by
     /// default. Beyond that the reader loses the oldest, which
     /// [`EventReader::missed`](crate::EventReader::missed) and the tick's report show.
     pub fn set_event_backlog<E: Event>(&mut self, cap: usize) {
-        self.parts.events.ledger_mut::<E>().backlog = cap as u64;
+        self.parts.events.offsets_mut::<E>().backlog = cap as u64;
     }
-}
-
-/// A system's reader, with the events that it has just come too late for.
-///
-/// One with a key is the simulation's: it is state, and resumes where that key left off. `is_known`
-/// says whether the world had state for any system of its schedule.
-#[track_caller]
-pub fn add_reader<E: Event>(
-    world: &mut World,
-    system: ReadingSystem,
-    key: Option<SlotKey>,
-    is_known: bool,
-) -> (EventCursor<E>, Option<EventOverflow>) {
-    let reader = system.name;
-    assert!(
-        key.is_none() || !E::IS_FOR_ONLOOKERS,
-        "system `{reader}` reads `{}`, which would make the simulation depend on rollbacks; \
-         move it to a `Schedule::read_only`",
-        type_name::<E>()
-    );
-    let ledger = world.parts.events.ledger_mut::<E>();
-    let (position, missed) = match key {
-        Some(key) => ledger.add_reader(key, &world.parts.slots.roster, is_known),
-        None => ledger.onlookers.add(Some(system), ledger.fresh_from),
-    };
-    position.system.get_or_init(|| system);
-    let late = (missed > 0).then(|| EventOverflow { event: type_name::<E>(), reader, missed });
-    (EventCursor::at(position, world), late)
 }
 
 /// A reader's place among the events of one type; see [`World::event_cursor`].
@@ -70,7 +40,7 @@ pub struct EventCursor<E> {
 }
 
 impl<E: Event> EventCursor<E> {
-    fn at(position: Arc<ReadPosition>, world: &mut World) -> Self {
+    pub(super) fn at(position: Arc<ReadPosition>, world: &mut World) -> Self {
         E::require_sent();
         Self {
             position,
@@ -97,7 +67,7 @@ impl<E: Event> EventCursor<E> {
         let queue = world.parts.events.queue(self.queue);
         EventReader {
             events: queue.events.cell().get(),
-            first: queue.ledger.first,
+            first: queue.offsets.first,
             position: &self.position,
             broadcasts: &mut self.broadcasts,
             allowance: usize::MAX,

@@ -19,7 +19,7 @@ impl World {
     /// yet to see as changed. It is the same in every run and build.
     ///
     /// Values are hashed through `Hash` or else `Serialize`, so never by padding or address, and
-    /// types go by stable name. Transient values and all that onlookers hold are left out. Fails
+    /// types go by stable name. Transient values and all that external readers hold are left out. Fails
     /// if the world has a value of non-zero size that is neither hashable nor transient.
     ///
     /// ```
@@ -103,16 +103,16 @@ impl World {
         }
     }
 
-    /// A version's number depends on onlookers and rollbacks; how many systems have seen it does not.
+    /// A version's number depends on external readers and rollbacks; how many systems have seen it does not.
     fn hash_versions(&self, hasher: &mut StateHasher) {
         let storage = &self.storage;
         let mut last_runs: Vec<_> =
-            self.parts.slots.last_runs.iter().map(|(_, it)| it.load(Relaxed)).collect();
+            self.parts.systems.last_runs.0.values().map(|it| it.load(Relaxed)).collect();
         last_runs.sort_unstable();
         let seen_by =
             |version: u64| last_runs.len() - last_runs.partition_point(|&it| it < version);
         for (key, last_run) in
-            self.parts.slots.last_runs.iter().filter(|(_, it)| it.load(Relaxed) > 0)
+            self.parts.systems.last_runs.labelled().filter(|(_, it)| it.load(Relaxed) > 0)
         {
             (key, seen_by(last_run.load(Relaxed))).hash(hasher);
         }

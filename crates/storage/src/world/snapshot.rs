@@ -13,6 +13,7 @@ use crate::layout::storage::{Storage, WorldId};
 use crate::moves::mirror::{Copies, Purpose};
 use crate::parts::all::PartStates;
 use crate::parts::events::queues::Events;
+use crate::parts::schedules::SystemStore;
 use crate::{Entity, SnapshotError, Vanished, World};
 
 /// A copy of a world's state, to go back to with [`World::restore`].
@@ -129,12 +130,11 @@ impl World {
         purpose: Purpose,
     ) -> Result<(), SnapshotError> {
         let mut state = source.parts.copy_state()?;
-        // Under one roster the live systems have been checked against the state already.
-        if !Arc::ptr_eq(&self.parts.slots.roster, &state.slots.roster) {
-            // A snapshot from just after a load is from before `prepare` took integers over.
-            let is_as_loaded = state.slots.roster.has_waiting();
-            let fit = self.claims.fit(&mut state.slots, &mut state.events, &[], is_as_loaded);
-            fit.map_err(|refusal| SnapshotError::SystemState(refusal.system))?;
+        // Under one table of keys the live systems have been checked against the state already.
+        if let Some(schedules) = &self.schedules
+            && !Arc::ptr_eq(&self.parts.systems.keys, &state.systems.keys)
+        {
+            schedules.check_restore(SystemStore::of(&mut state))?;
         }
         self.parts.claim_names(&state);
         let mut unrelated = (self.storage.lineage != source.storage.lineage).then(Storage::new);

@@ -14,24 +14,40 @@ use crate::modules::Modules;
 const TANGLED: &[&str] = &["htn", "nav", "npc-sim", "scenarios", "viewer"];
 
 /// The crates whose top modules have a fixed order, from the bottom up.
-const STACKS: &[(&str, &[&str])] = &[(
-    "storage",
-    &[
-        "base",
-        "parallel",
-        "encoding",
-        "types",
-        "layout",
-        "moves",
-        "query",
-        "parts",
-        "world",
-        "tools",
-        "for_schedule",
-        "__derive",
-        "__private",
-    ],
-)];
+const STACKS: &[(&str, &[&str])] = &[
+    (
+        "schedule",
+        &[
+            "fixed_step",
+            "system",
+            "config",
+            "plan",
+            "state",
+            "node",
+            "registry",
+            "executor",
+            "report",
+            "schedule",
+        ],
+    ),
+    (
+        "storage",
+        &[
+            "base",
+            "parallel",
+            "encoding",
+            "types",
+            "layout",
+            "moves",
+            "query",
+            "parts",
+            "world",
+            "tools",
+            "__derive",
+            "__private",
+        ],
+    ),
+];
 
 /// Each fault of each crate, with the module in which it lies.
 fn all_faults() -> Vec<(String, String)> {

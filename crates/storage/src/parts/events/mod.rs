@@ -1,7 +1,7 @@
 //! Event queues. They are part of the world, so that its state covers unread events.
 
-pub(crate) mod ledger;
-mod onlookers;
+mod external;
+pub(crate) mod offsets;
 pub(crate) mod position;
 pub(crate) mod queue;
 pub(crate) mod queues;

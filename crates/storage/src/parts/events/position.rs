@@ -10,7 +10,7 @@ pub(crate) struct ReadPosition {
     pub(crate) next: AtomicU64,
     pub(crate) missed: AtomicU64,
     // The rest is not state.
-    pub(crate) system: OnceLock<ReadingSystem>,
+    pub(crate) system: OnceLock<SystemId>,
     /// Where it last held expired events back, and for how many ticks it has done so.
     waits_at: AtomicU64,
     waited: AtomicU64,
@@ -50,7 +50,7 @@ impl ReadPosition {
 
 /// The system that a reader belongs to, within one run of a program.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ReadingSystem {
+pub struct SystemId {
     /// The name of its schedule.
     pub schedule: Option<&'static str>,
     /// The Rust name, or the one that it was given.

@@ -1,16 +1,16 @@
-//! The events of one type, with their ledger.
+//! The events of one type, with the offsets of their readers.
 //!
-//! Its state is what the simulation can still read. Onlookers, and the events that are kept only
+//! Its state is what the simulation can still read. ExternalReaders, and the events that are kept only
 //! for them, are left out.
 
 use std::hash::Hash;
 
-use super::ledger::Ledger;
+use super::offsets::Offsets;
 use super::report::Lag;
 use crate::base::erased::{AnySlice, PendingDrops};
 use crate::base::hasher::StateHasher;
 use crate::base::panics::DelayedPanic;
-use crate::parts::systems::roster::Roster;
+use crate::parts::systems::table::KeyTable;
 use crate::types::event::Header;
 use crate::types::event_list::{EventInfo, EventList};
 use crate::{SnapshotError, Unhashable};
@@ -20,7 +20,7 @@ use crate::{Vanished, types::input::SavedType};
 pub(crate) struct Queue {
     pub(crate) of_type: QueueType,
     pub(crate) events: Box<dyn EventList>,
-    pub(crate) ledger: Ledger,
+    pub(crate) offsets: Offsets,
 }
 
 #[derive(Clone)]
@@ -33,14 +33,14 @@ pub(crate) enum QueueType {
 }
 
 impl Queue {
-    pub(super) fn empty(info: &'static EventInfo, ledger: Ledger) -> Self {
-        Self { of_type: QueueType::Known(info), events: (info.new_list)(Vec::new(), None), ledger }
+    pub(super) fn empty(info: &'static EventInfo, offsets: Offsets) -> Self {
+        Self { of_type: QueueType::Known(info), events: (info.new_list)(Vec::new(), None), offsets }
     }
 
     /// Its list stays empty, so any type of event will do for that.
     #[cfg(feature = "serde")]
-    pub(crate) fn dormant(of_type: SavedType, ledger: Ledger) -> Self {
-        let empty = Self::empty(EventInfo::of::<Vanished>(), ledger);
+    pub(crate) fn dormant(of_type: SavedType, offsets: Offsets) -> Self {
+        let empty = Self::empty(EventInfo::of::<Vanished>(), offsets);
         Self { of_type: QueueType::Dormant(of_type), ..empty }
     }
 
@@ -61,40 +61,40 @@ impl Queue {
     }
 
     fn sent(&self) -> u64 {
-        self.ledger.first + self.events.len() as u64
+        self.offsets.first + self.events.len() as u64
     }
 
     /// Where the first event that the simulation can still read is in the list.
     fn start(&self) -> usize {
-        (self.ledger.first_readable() - self.ledger.first) as usize
+        (self.offsets.first_readable() - self.offsets.first) as usize
     }
 
     pub(super) fn expire(
         &mut self,
         name: &str,
-        roster: &Roster,
+        keys: &KeyTable,
         lag: &mut Lag,
         panic: &mut DelayedPanic,
     ) {
         let len = self.events.len();
-        let sent = self.ledger.first + len as u64;
-        let Some(info) = self.info().filter(|_| len > 0 || self.ledger.fresh_from != sent) else {
+        let sent = self.offsets.first + len as u64;
+        let Some(info) = self.info().filter(|_| len > 0 || self.offsets.fresh_from != sent) else {
             return;
         };
-        let keep_from = self.ledger.expire(sent, ((info.rust_name)(), name), roster, lag);
-        let expired = (keep_from.saturating_sub(self.ledger.first) as usize).min(len);
-        self.ledger.first += expired as u64;
+        let keep_from = self.offsets.expire(sent, ((info.rust_name)(), name), keys, lag);
+        let expired = (keep_from.saturating_sub(self.offsets.first) as usize).min(len);
+        self.offsets.first += expired as u64;
         self.events.drop_first(expired, panic);
     }
 
     /// False if it is transient, or as good as new.
     pub(super) fn is_state(&self) -> bool {
-        (self.sent() > 0 || self.ledger.is_used())
+        (self.sent() > 0 || self.offsets.is_used())
             && !self.info().is_some_and(|it| it.descriptor.transient)
     }
 
     pub(super) fn hash_state(&self, hasher: &mut StateHasher) -> Result<(), Unhashable> {
-        self.ledger.hash_state(self.sent(), hasher);
+        self.offsets.hash_state(self.sent(), hasher);
         self.readable().try_for_each(|(info, header, event)| {
             header.hash(hasher);
             info.descriptor.hash_state(event, hasher)
@@ -109,7 +109,7 @@ impl Queue {
 
     pub(super) fn duplicate(&self) -> Result<Self, SnapshotError> {
         let events = self.events.duplicate(self.start())?;
-        Ok(Self { of_type: self.of_type.clone(), events, ledger: self.ledger.duplicate() })
+        Ok(Self { of_type: self.of_type.clone(), events, offsets: self.offsets.duplicate() })
     }
 
     /// Takes on the state of a queue of the same name, or of a new one, unless it is transient.
@@ -119,10 +119,10 @@ impl Queue {
         };
         let mut new = match new {
             Some(new) if new.info().is_some() => new,
-            other => Self::empty(info, other.map(|it| it.ledger).unwrap_or_default()),
+            other => Self::empty(info, other.map(|it| it.offsets).unwrap_or_default()),
         };
-        new.ledger.onlookers = std::mem::take(&mut self.ledger.onlookers);
-        new.ledger.onlookers.rewind(new.ledger.first, new.sent());
+        new.offsets.external = std::mem::take(&mut self.offsets.external);
+        new.offsets.external.rewind(new.offsets.first, new.sent());
         drops.push(std::mem::replace(self, new));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
 
-use super::ledger::Ledger;
+use super::offsets::Offsets;
 use super::queue::{Queue, QueueType};
 use super::report::Lag;
 #[cfg(feature = "serde")]
@@ -14,7 +14,7 @@ use crate::base::erased::PendingDrops;
 use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
 use crate::parts::part::{Hashes, StatePart};
-use crate::parts::systems::roster::Roster;
+use crate::parts::systems::table::KeyTable;
 use crate::types::event_list::{EventInfo, EventList};
 use crate::types::names::Names;
 use crate::types::reactions::Logs;
@@ -48,8 +48,8 @@ impl Events {
         let (name, index) = ((info.descriptor.name)(), self.queues.len());
         self.names.claim("event", &name, (info.rust_name)());
         let dormant = self.dormant.remove(&name).filter(|_| !info.descriptor.transient);
-        let ledger = dormant.map(|it| it.ledger).unwrap_or_default();
-        self.queues.push((name, Queue::empty(info, ledger)));
+        let offsets = dormant.map(|it| it.offsets).unwrap_or_default();
+        self.queues.push((name, Queue::empty(info, offsets)));
         self.indices.insert(info.descriptor.type_id, index);
         index
     }
@@ -70,9 +70,9 @@ impl Events {
         &mut *self.queues[index].1.events
     }
 
-    pub(crate) fn ledger_mut<E: Event>(&mut self) -> &mut Ledger {
+    pub(crate) fn offsets_mut<E: Event>(&mut self) -> &mut Offsets {
         let index = self.index_of(EventInfo::of::<E>());
-        &mut self.queues[index].1.ledger
+        &mut self.queues[index].1.offsets
     }
 
     pub(crate) fn outbox<E: Event>(&mut self) -> &mut Outbox<E> {
@@ -84,14 +84,14 @@ impl Events {
         self.indices.contains_key(&TypeId::of::<E>()).then(|| self.outbox())
     }
 
-    pub(crate) fn expire(&mut self, roster: &Roster, lag: &mut Lag) {
+    pub(crate) fn expire(&mut self, keys: &KeyTable, lag: &mut Lag) {
         lag.overflows.clear();
         lag.stalled.clear();
         let mut panic = DelayedPanic::default();
         for (name, queue) in &mut self.queues {
-            queue.expire(name, roster, lag, &mut panic);
+            queue.expire(name, keys, lag, &mut panic);
         }
-        // The order of the queues depends on who used a type first, which may be an onlooker.
+        // The order of the queues depends on who used a type first, which may be an external reader.
         if lag.overflows.len() + lag.stalled.len() > 1 {
             lag.overflows.sort_by_key(|overflow| overflow.event);
             lag.stalled.sort_by(|one, other| one.event.cmp(&other.event));
@@ -148,7 +148,7 @@ impl StatePart for Events {
         state.iter().for_each(|queue| _ = self.place_of(queue));
     }
 
-    /// The queues keep their onlookers.
+    /// The queues keep their external readers.
     fn replace_state(&mut self, state: Vec<Queue>, drops: &mut PendingDrops) {
         self.dormant.clear();
         let mut new = HashMap::new();

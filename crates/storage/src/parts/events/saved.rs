@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Ledger;
+use super::offsets::Offsets;
 use super::position::ReadPosition;
 use super::queue::{Queue, QueueType};
 use crate::encoding::dynamic::DynamicValue;
@@ -13,7 +13,7 @@ use crate::encoding::save_error::corrupt;
 use crate::encoding::values::{Run, ValueWriter};
 use crate::parts::global::{Global, GlobalKind};
 use crate::parts::systems::by_key::ByKey;
-use crate::parts::systems::key::{Part, SlotKey};
+use crate::parts::systems::key::{Part, StateKey};
 use crate::types::catalog::{Catalog, Loader};
 use crate::types::event::Header;
 use crate::types::input::{MAX_COUNT, SavedType};
@@ -37,15 +37,15 @@ impl SavedQueue {
         let headers = queue.readable().map(|(info, header, event)| {
             info.descriptor.save(event, writer).map(|()| header.clone())
         });
-        let (headers, ledger) = (headers.collect::<Result<_, _>>()?, &queue.ledger);
-        let readers = (ledger.readers.entries())
+        let (headers, offsets) = (headers.collect::<Result<_, _>>()?, &queue.offsets);
+        let readers = (offsets.readers.0.iter())
             .map(|(key, it)| (key.to_string(), it.next.load(Relaxed), it.missed.load(Relaxed)));
         Ok(Self {
             of_type: queue.saved_type(),
-            first: ledger.first_readable(),
-            fresh_from: ledger.fresh_from,
-            sent_before_tick: ledger.sent_before_tick,
-            backlog: ledger.backlog,
+            first: offsets.first_readable(),
+            fresh_from: offsets.fresh_from,
+            sent_before_tick: offsets.sent_before_tick,
+            backlog: offsets.backlog,
             readers: readers.collect(),
             headers,
             bytes: writer.end_run(),
@@ -56,26 +56,26 @@ impl SavedQueue {
     pub(super) fn load(self, loader: &Loader<'_>) -> Result<Option<Queue>, LoadError> {
         let catalog = loader.catalog;
         let Some(name) = catalog.current_name(&self.of_type.name) else { return Ok(None) };
-        let (mut ledger, count) = (self.ledger(name, catalog)?, self.headers.len());
+        let (mut offsets, count) = (self.offsets(name, catalog)?, self.headers.len());
         match catalog.find(&catalog.events, &self.of_type).map(Option::flatten) {
             Ok(Some(info)) => {
                 let events =
                     loader.values(info.descriptor, &self.of_type, &self.bytes, count, false)?;
                 let events = (info.new_list)(self.headers, Some(events));
-                Ok(Some(Queue { of_type: QueueType::Known(info), events, ledger }))
+                Ok(Some(Queue { of_type: QueueType::Known(info), events, offsets }))
             }
             Ok(None) => Ok(None),
             // Any events that it holds were kept for a reader that has been discarded.
-            Err(_) if ledger.first_readable() == self.first + count as u64 => {
-                ledger.first = ledger.first_readable();
+            Err(_) if offsets.first_readable() == self.first + count as u64 => {
+                offsets.first = offsets.first_readable();
                 let (name, version) = (name.to_owned(), self.of_type.version);
-                Ok(Some(Queue::dormant(SavedType { name, version }, ledger)))
+                Ok(Some(Queue::dormant(SavedType { name, version }, offsets)))
             }
             Err(unknown) => Err(unknown),
         }
     }
 
-    fn ledger(&self, name: &str, catalog: &Catalog) -> Result<Ledger, LoadError> {
+    fn offsets(&self, name: &str, catalog: &Catalog) -> Result<Offsets, LoadError> {
         let Self { first, fresh_from, sent_before_tick, backlog, .. } = *self;
         let sent = first.saturating_add(self.headers.len() as u64);
         let is_sound = [first, fresh_from, sent_before_tick, sent, MAX_COUNT].is_sorted()
@@ -85,19 +85,19 @@ impl SavedQueue {
         }
         let mut readers = ByKey::default();
         for (key, next, missed) in &self.readers {
-            if let Some(key) = SlotKey::load(key, Some(name), catalog)? {
+            if let Some(key) = StateKey::load(key, Some(name), catalog)? {
                 readers.load(key, ReadPosition::new(*next, *missed))?;
             }
         }
         // Format 1 counted a system's readers across all types of event.
         let (mut previous, mut number) = (None, 0);
-        let readers = readers.shared().map(|(key, position)| {
+        let readers = readers.0.iter().map(|(key, position)| {
             number =
                 if previous.replace(&key.system) == Some(&key.system) { number + 1 } else { 1 };
-            (key.system.slot(Part::Reader(number)), position.clone())
+            (key.system.with(Part::Reader(number)), position.clone())
         });
         let readers = readers.collect();
-        Ok(Ledger { first, fresh_from, sent_before_tick, backlog, readers, ..Ledger::default() })
+        Ok(Offsets { first, fresh_from, sent_before_tick, backlog, readers, ..Offsets::default() })
     }
 
     pub(super) fn global(&self) -> Global<'_> {

@@ -71,9 +71,9 @@ impl SaveContents {
     /// For each system and each column, how many systems have run since. The change versions
     /// themselves depend on rollbacks.
     fn changes(&self) -> impl Iterator<Item = (String, usize)> {
-        let mut runs: Vec<_> = self.parts.slots.0.iter().map(|&(_, version)| version).collect();
+        let mut runs: Vec<_> = self.parts.systems.0.iter().map(|&(_, version)| version).collect();
         runs.sort_unstable();
-        let systems = self.parts.slots.0.iter().filter(|it| it.1 > 0).cloned();
+        let systems = self.parts.systems.0.iter().filter(|it| it.1 > 0).cloned();
         let columns = self.ranked_chunks().into_iter().flat_map(move |chunk| {
             chunk.columns.iter().map(move |it| {
                 let name = format!("{} beside {}", self.type_of(it).name, chunk.entities[0]);

@@ -71,7 +71,7 @@ impl From<Body> for (format::Body, SavedParts) {
         };
         let mut parts = SavedParts::default();
         (parts.resources.0, parts.events) = (old.resources, old.queues);
-        parts.slots = (old.last_runs, old.locals);
+        parts.systems = (old.last_runs, old.locals);
         (body, parts)
     }
 }

@@ -40,7 +40,7 @@ impl World {
         }
         let hierarchy = load_hierarchy(&storage, &body)?;
         let mut state = self.parts.load(parts, loader)?;
-        self.fit_systems(&mut state, schema)?;
+        self.check_systems(&mut state, schema)?;
         self.parts.claim_names(&state);
 
         let at_risk = self.entities_at_risk(&storage);

@@ -1,12 +1,12 @@
 //! What a program tells the loader about its types, and how they have changed.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::encoding::values::{ValueWriter, decode};
-use crate::parts::systems::claimant::Claimant;
+use crate::parts::schedules::Schedules;
 use crate::types::catalog::Catalog;
 use crate::types::event_list::EventInfo;
 use crate::types::info::Erase;
@@ -53,14 +53,14 @@ use crate::{
 pub struct Schema {
     pub(super) catalog: Catalog,
     /// What it has been told about the program's systems.
-    pub(super) systems: Vec<Arc<Claimant>>,
+    pub(super) schedules: Option<Box<dyn Schedules>>,
     pub(super) memory_limit: Option<u64>,
 }
 
 impl Schema {
     /// A schema that knows [`ChildOf`], and the integers and `bool` as resources.
     pub fn new() -> Self {
-        let schema = Self { catalog: Catalog::new(), systems: Vec::new(), memory_limit: None };
+        let schema = Self { catalog: Catalog::new(), schedules: None, memory_limit: None };
         let schema = schema
             .component::<ChildOf>()
             .resource::<bool>()

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::parts::all::PartStates;
-use crate::parts::systems::claimant::Systems;
-use crate::parts::systems::roster::Roster;
+use crate::parts::schedules::{SystemStore, Systems};
 use crate::world::definition::Phase;
 use crate::{LoadError, SaveError, Schema, World};
 
@@ -27,7 +26,7 @@ impl Schema {
     /// # Ok::<(), throng::SaveError>(())
     /// ```
     pub fn schedule(mut self, schedule: &impl Systems) -> Self {
-        self.systems.extend(schedule.claimants().into_iter().map(Arc::new));
+        schedule.list_in(&mut self.schedules);
         self
     }
 }
@@ -37,12 +36,11 @@ impl World {
         match self.phase {
             Phase::Running => Err(SaveError::MidTick),
             Phase::CutShort => Err(SaveError::AfterPanic),
-            Phase::Between => self
-                .parts
-                .slots
-                .roster
-                .ambiguous()
-                .map_or(Ok(()), |it| Err(SaveError::AmbiguousSystem(it))),
+            Phase::Between => {
+                let keys = &self.parts.systems.keys;
+                let ambiguous = keys.owners.values().find_map(|it| it.ambiguous(keys));
+                ambiguous.map_or(Ok(()), |it| Err(SaveError::AmbiguousSystem(it)))
+            }
         }
     }
 
@@ -51,17 +49,18 @@ impl World {
     }
 
     /// The last step of a load that can fail: matches the loaded state with the known systems.
-    pub(super) fn fit_systems(
+    pub(super) fn check_systems(
         &self,
         state: &mut PartStates,
         schema: &Schema,
     ) -> Result<(), LoadError> {
-        let PartStates { slots, events: queues, .. } = state;
-        let readers = queues.iter().flat_map(|it| it.ledger.readers.keys());
-        let keys = slots.last_runs.keys().chain(slots.locals.keys()).chain(readers);
-        slots.roster = Arc::new(Roster::of_loaded(keys.map(|it| &it.system)));
-        self.claims.fit(slots, queues, &schema.systems, false).map_err(|refusal| {
-            LoadError::SystemState { system: refusal.key.short(), cause: refusal.explanation() }
-        })
+        let PartStates { systems, events, .. } = state;
+        let readers = events.iter().flat_map(|it| it.offsets.readers.0.keys());
+        let keys = systems.last_runs.0.keys().chain(systems.locals.0.keys()).chain(readers);
+        Arc::make_mut(&mut systems.keys).unclaimed.extend(keys.map(|it| it.system.clone()));
+        let listed = schema.schedules.as_deref();
+        let Some(schedules) = self.schedules.as_deref().or(listed) else { return Ok(()) };
+        (schedules.check_load(SystemStore::of(state), listed))
+            .map_err(|(key, cause)| LoadError::SystemState { system: key.short(), cause })
     }
 }

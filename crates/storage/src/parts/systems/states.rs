@@ -2,16 +2,14 @@
 //!
 //! A value stays under its key until it is discarded, whatever becomes of its system's schedule.
 
-use std::any::TypeId;
-use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::by_key::ByKey;
 #[cfg(feature = "serde")]
-use super::key::SlotKey;
-use super::roster::Roster;
+use super::key::StateKey;
+use super::table::KeyTable;
 use crate::base::erased::PendingDrops;
 #[cfg(feature = "serde")]
 use crate::encoding::{save_error::corrupt, values::ValueWriter};
@@ -23,22 +21,22 @@ use crate::types::value::Value;
 use crate::types::{catalog::Loader, input::SavedValue};
 #[cfg(feature = "serde")]
 use crate::{LoadError, SaveError};
-use crate::{Resource, SnapshotError, Unhashable};
+use crate::{SnapshotError, Unhashable};
 
 #[derive(Default)]
-pub(crate) struct Slots {
+pub(crate) struct SystemStates {
     /// The change version at which each system last ran.
     pub(crate) last_runs: ByKey<AtomicU64>,
     pub(crate) locals: ByKey<Value>,
-    pub(crate) roster: Arc<Roster>,
+    pub(crate) keys: Arc<KeyTable>,
 }
 
-impl StatePart for Slots {
+impl StatePart for SystemStates {
     type State = Self;
 
     /// Last runs mean something only beside the chunks' versions, and are hashed with those.
     fn hash_state(&self, hashes: &mut Hashes) -> Result<(), Unhashable> {
-        self.locals.iter().try_for_each(|(key, local)| {
+        self.locals.labelled().try_for_each(|(key, local)| {
             hashes.add(format!("system state `{key}`"), |hasher| local.hash_state(hasher))
         })
     }
@@ -50,14 +48,15 @@ impl StatePart for Slots {
     fn copy_state(&self) -> Result<Self, SnapshotError> {
         let last_runs = self
             .last_runs
-            .entries()
+            .0
+            .iter()
             .map(|(key, it)| (key.clone(), Arc::new(it.load(Relaxed).into())));
         let locals =
-            self.locals.entries().map(|(key, it)| Ok((key.clone(), it.duplicate()?.into())));
+            self.locals.0.iter().map(|(key, it)| Ok((key.clone(), it.duplicate()?.into())));
         Ok(Self {
             last_runs: last_runs.collect(),
             locals: locals.collect::<Result<_, _>>()?,
-            roster: self.roster.clone(),
+            keys: self.keys.clone(),
         })
     }
 
@@ -68,9 +67,8 @@ impl StatePart for Slots {
     #[cfg(feature = "serde")]
     fn save(&self, writer: &mut ValueWriter) -> Result<Self::Saved, SaveError> {
         let last_runs =
-            self.last_runs.entries().map(|(key, it)| (key.to_string(), it.load(Relaxed)));
-        let locals =
-            self.locals.entries().map(|(key, it)| Ok((key.to_string(), it.saved(writer)?)));
+            self.last_runs.0.iter().map(|(key, it)| (key.to_string(), it.load(Relaxed)));
+        let locals = self.locals.0.iter().map(|(key, it)| Ok((key.to_string(), it.saved(writer)?)));
         Ok((last_runs.collect(), locals.collect::<Result<_, SaveError>>()?))
     }
 
@@ -80,52 +78,27 @@ impl StatePart for Slots {
         (last_runs, locals): Self::Saved,
         loader: &Loader<'_>,
     ) -> Result<Self, LoadError> {
-        let mut slots = Self::default();
+        let mut states = Self::default();
         for (key, saved) in &locals {
-            if let Some(key) = SlotKey::load(key, None, loader.catalog)?
+            if let Some(key) = StateKey::load(key, None, loader.catalog)?
                 && let Some(value) = loader.value(saved)?
             {
-                slots.locals.load(key, value.into())?;
+                states.locals.load(key, value.into())?;
             }
         }
         for (key, version) in last_runs {
             if version >= loader.change_version {
                 return Err(corrupt("a system last ran in the future"));
             }
-            if let Some(key) = SlotKey::load(&key, None, loader.catalog)? {
-                slots.last_runs.load(key, Arc::new(version.into()))?;
+            if let Some(key) = StateKey::load(&key, None, loader.catalog)? {
+                states.last_runs.load(key, Arc::new(version.into()))?;
             }
         }
-        Ok(slots)
+        Ok(states)
     }
 
     #[cfg(feature = "serde")]
     fn list<'a>((_, locals): &'a Self::Saved, globals: &mut Vec<Global<'a>>) {
         globals.extend(locals.iter().map(|(key, it)| Global::of(GlobalKind::Local, key, it)));
     }
-}
-
-/// The value behind a system's `Local`.
-pub struct LocalSlot<T>(pub(crate) Arc<Value>, pub(crate) PhantomData<T>);
-
-impl<T: Resource + Default> LocalSlot<T> {
-    /// A value that is no part of any world.
-    pub fn detached() -> Self {
-        Self(Arc::new(Value::new(T::default())), PhantomData)
-    }
-}
-
-/// An integer as the integer type whose cell is `cell`, if it fits that.
-pub(crate) fn converted_number(value: &Value, cell: TypeId) -> Option<Arc<Value>> {
-    macro_rules! convert {
-        ($($type:ty),*) => {{
-            let number = None
-                $(.or_else(|| Some(*value.cell::<$type>()?.get() as i128)))*?;
-            $(if cell == TypeId::of::<$type>() {
-                return Some(Arc::new(Value::new(<$type>::try_from(number).ok()?)));
-            })*
-            None
-        }};
-    }
-    convert!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize)
 }

@@ -2,7 +2,7 @@
 
 use std::any::{TypeId, type_name};
 
-use throng_storage::__private::{Borrow, Keeps, LocalType, QueryAccess};
+use throng_storage::__private::{Borrow, QueryAccess};
 use throng_storage::{Event, Resource};
 
 #[derive(Default)]
@@ -18,6 +18,25 @@ pub struct Access {
     pub(crate) is_thread_bound: bool,
 }
 
+/// How much a system keeps in the world, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Keeps {
+    /// Only its last run, in case a query-wide command filters by `Changed`. Systems may share it.
+    LastRunForCommands,
+    /// Places among transient events, which no save holds.
+    Transient,
+    /// `Local`s, places among events, or changes yet to be seen.
+    State,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LocalType {
+    /// Among its system's `Local`s, from 1.
+    pub(crate) number: u32,
+    pub(crate) type_id: TypeId,
+    pub(crate) name: &'static str,
+}
+
 impl Access {
     pub(crate) fn add_resource<R: Resource>(&mut self, writes: bool) {
         self.resources.push(borrow::<R>(writes, R::DESCRIPTOR.transient));
@@ -30,7 +49,8 @@ impl Access {
 
     pub(crate) fn add_local<T: Resource>(&mut self) {
         let number = self.locals.len() as u32 + 1;
-        self.locals.push((!T::DESCRIPTOR.transient).then(|| LocalType::of::<T>(number)));
+        let local = LocalType { number, type_id: TypeId::of::<T>(), name: type_name::<T>() };
+        self.locals.push((!T::DESCRIPTOR.transient).then_some(local));
     }
 
     /// Panics if the system's parameters cannot all be held at once. Soundness rests on this.
@@ -87,7 +107,7 @@ impl Access {
     }
 
     /// Whether it looks at events, or at what has changed since it last ran.
-    pub(crate) fn reads_news(&self) -> bool {
+    pub(crate) fn reads_updates(&self) -> bool {
         self.reads_versions() || self.events.iter().any(|it| !it.writes)
     }
 

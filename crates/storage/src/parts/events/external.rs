@@ -8,20 +8,20 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 
-use super::position::{ReadPosition, ReadingSystem};
+use super::position::{ReadPosition, SystemId};
 
 #[derive(Default)]
-pub(crate) struct Onlookers {
+pub(crate) struct ExternalReaders {
     present: Vec<Arc<ReadPosition>>,
     /// Where the systems of dropped schedules had got to, so that rebuilt ones get no event again.
-    gone: HashMap<ReadingSystem, VecDeque<Arc<ReadPosition>>>,
+    gone: HashMap<SystemId, VecDeque<Arc<ReadPosition>>>,
 }
 
-impl Onlookers {
+impl ExternalReaders {
     /// Adds one that can read from `fresh_from` on. Returns it with how many events it has just missed.
     pub(crate) fn add(
         &mut self,
-        system: Option<ReadingSystem>,
+        system: Option<SystemId>,
         fresh_from: u64,
     ) -> (Arc<ReadPosition>, u64) {
         // One sweep serves a whole run of copies of a system.

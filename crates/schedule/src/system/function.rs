@@ -1,16 +1,15 @@
 //! Turning a function into a system whose type is erased.
-#![allow(unsafe_code)]
 
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 use std::ops::DerefMut;
 
-use throng_storage::__private::{ReadingSystem, Seal, SystemKey};
+use throng_storage::__private::{Seal, SystemId, SystemKey};
 use throng_storage::World;
 
+use super::access::Access;
+use super::fetch::{Context, Fetch, ScheduleSetup, Setup};
 use crate::SystemParam;
-use crate::access::Access;
-use crate::param::{Arrival, Context, Fetch, Owner};
 
 /// A function or closure of up to 12 [`SystemParam`]s. `Marker` is inferred. The trait is sealed.
 #[diagnostic::on_unimplemented(
@@ -62,7 +61,7 @@ pub(crate) struct System {
     /// Whether the function holds data, so that two of its type may act differently.
     pub(crate) has_captures: bool,
     access: Access,
-    body: Box<dyn Body>,
+    pub(crate) body: Box<dyn Body>,
 }
 
 impl System {
@@ -95,37 +94,24 @@ impl System {
         &self.access
     }
 
-    /// Makes the parameters' state, or claims again the part of it that is the world's.
+    /// Makes the parameters' state, or takes up again the part of it that is the world's.
     pub(crate) fn prepare(
         &mut self,
         world: &mut World,
         key: Option<&SystemKey>,
-        arrival: &mut Arrival,
+        schedule: &mut ScheduleSetup,
     ) {
         let function = (!self.is_named).then_some(self.function_type);
-        let system = ReadingSystem { schedule: arrival.schedule, name: self.name, function };
-        self.body.prepare(world, &mut Owner::new(system, key, arrival));
-    }
-
-    /// # Safety
-    /// During the call, nobody uses the context's world in a way that conflicts with `access()`.
-    pub(crate) unsafe fn run(&mut self, context: Context<'_>) -> bool {
-        // SAFETY: The caller's duty; `new` has checked the parameters against each other.
-        unsafe { self.body.run(context) }
-    }
-
-    pub(crate) fn discard(&mut self) {
-        self.body.discard();
-    }
-
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.body.shrink_to_fit();
+        let id = SystemId { schedule: schedule.name, name: self.name, function };
+        self.body.prepare(world, &mut Setup::new(id, key, schedule));
     }
 }
 
-trait Body: Send {
-    fn prepare(&mut self, world: &mut World, owner: &mut Owner<'_>);
-    unsafe fn run(&mut self, context: Context<'_>) -> bool;
+/// A function with the state of its parameters; see [`Fetch`] for the methods.
+pub(crate) trait Body: Send {
+    fn prepare(&mut self, world: &mut World, setup: &mut Setup<'_>);
+    /// Returns whether what the function guards may run.
+    fn run(&mut self, context: Context<'_>) -> bool;
     fn discard(&mut self);
     fn shrink_to_fit(&mut self);
 }
@@ -140,30 +126,24 @@ struct Function<Holder, F: SystemFunction<Marker>, Marker> {
 impl<Holder: DerefMut<Target = F> + Send, F: SystemFunction<Marker>, Marker> Body
     for Function<Holder, F, Marker>
 {
-    fn prepare(&mut self, world: &mut World, owner: &mut Owner<'_>) {
+    fn prepare(&mut self, world: &mut World, setup: &mut Setup<'_>) {
         match &mut self.state {
-            Some(state) => F::Param::reclaim(state, world, owner),
-            None => self.state = Some(F::Param::prepare(world, owner)),
+            Some(state) => F::Param::reclaim(state, world, setup),
+            None => self.state = Some(F::Param::prepare(world, setup)),
         }
     }
 
-    unsafe fn run(&mut self, context: Context<'_>) -> bool {
+    fn run(&mut self, context: Context<'_>) -> bool {
         let state = self.state.as_mut().expect("the schedule prepares its systems");
         let (world, mut context) = (context.world, context);
-        // SAFETY: The caller's duty. The function takes any lifetime, so it keeps no parameter.
-        let output = F::call(&mut self.holder, unsafe { F::Param::fetch(state, &mut context) });
-        // SAFETY: The caller's duty, and the parameters ended with the call.
-        unsafe { F::Param::finish(state, world) };
-        if TypeId::of::<F::Output>() == TypeId::of::<bool>() {
-            F::Param::skip_events(state, world);
-        }
+        // The function takes any lifetime, so it keeps no parameter.
+        let output = F::call(&mut self.holder, F::Param::fetch(state, &mut context));
+        F::Param::finish(state, world, TypeId::of::<F::Output>() == TypeId::of::<bool>());
         (self.verdict)(output)
     }
 
     fn discard(&mut self) {
-        if let Some(state) = &mut self.state {
-            F::Param::discard(state);
-        }
+        self.state.iter_mut().for_each(F::Param::discard);
     }
 
     fn shrink_to_fit(&mut self) {

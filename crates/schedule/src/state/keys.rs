@@ -6,21 +6,23 @@
 use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
 
-use throng_storage::__private::{COMMANDS, CONDITION, Claimant, Keeps, without_paths};
+use throng_storage::__private::{SystemKey, without_paths};
 
-use crate::member::{Member, Members};
-use crate::system::System;
+use super::owner::{Identity, Owner};
+use crate::plan::member::{Member, Members};
+use crate::system::access::Keeps;
+use crate::system::function::System;
 
-/// The nodes that keep something in the world, each with what it claims. `systems` is by node.
-pub(crate) fn claimants(
+/// The nodes that keep something in the world, each as an owner. `systems` is by node.
+pub(crate) fn owners(
     schedule: Option<&str>,
     members: &Members,
     systems: &[&System],
-) -> Vec<(usize, Claimant)> {
+) -> Vec<(usize, Owner)> {
     let prefix = schedule.map(|name| format!("{name}.")).unwrap_or_default();
     let (mut old_counts, mut counts) = (HashMap::new(), HashMap::new());
-    let mut rivals = HashMap::<_, Vec<_>>::new();
-    let mut claimants = Vec::new();
+    let mut namesakes = HashMap::<_, Vec<_>>::new();
+    let mut owners = Vec::new();
     for member in &members.all {
         let guarded = member.node.map(|node| systems[node]);
         // The function plays no part for a set, or for a system that was given a name.
@@ -28,7 +30,7 @@ pub(crate) fn claimants(
         let name = function.map_or(member.name.to_owned(), |it| short_name(it.name));
         for &node in member.node.iter().chain(&member.conditions) {
             let (system, is_condition) = (systems[node], member.node != Some(node));
-            let kind = if is_condition { CONDITION } else { "" };
+            let kind = if is_condition { SystemKey::CONDITION } else { "" };
             let old_name = format!("{prefix}{}{kind}", short_name(member.name));
             let old_key = match next(&mut old_counts, old_name.clone()) {
                 1 => old_name,
@@ -37,24 +39,31 @@ pub(crate) fn claimants(
             let Some(keeps) = system.access().keeps() else { continue };
 
             let is_shared = keeps == Keeps::LastRunForCommands;
-            let name = format!("{prefix}{name}{}", if is_shared { COMMANDS } else { kind });
+            let kind = if is_shared { SystemKey::COMMANDS } else { kind };
+            let name = format!("{prefix}{name}{kind}");
             let place = place(function, is_condition.then_some(system));
             let function = function.filter(|_| !is_shared).map(|it| it.function_type);
             let copy = next(&mut counts, (name.clone(), place.clone(), function));
-            let mut claimant =
-                Claimant::new(member.name, (&name, &place, function), copy, &old_key, keeps);
-            claimant.locals.extend(system.access().locals.iter().flatten());
-            rivals
+            let key = SystemKey { name: name.as_str().into(), place: place.as_str().into(), copy };
+            namesakes
                 .entry((name, place))
                 .or_default()
-                .push((claimants.len(), likeness(member, guarded)));
-            claimants.push((node, claimant));
+                .push((owners.len(), likeness(member, guarded)));
+            let owner = Owner {
+                identity: Identity { key, function },
+                old_key: SystemKey::parse(&old_key),
+                name: member.name,
+                keeps,
+                goes_by_order: false,
+                locals: system.access().locals.iter().flatten().copied().collect(),
+            };
+            owners.push((node, owner));
         }
     }
-    for group in rivals.values().filter(|group| group.iter().any(|it| it.1 != group[0].1)) {
-        group.iter().for_each(|it| claimants[it.0].1.goes_by_order = true);
+    for group in namesakes.values().filter(|group| group.iter().any(|it| it.1 != group[0].1)) {
+        group.iter().for_each(|it| owners[it.0].1.goes_by_order = true);
     }
-    claimants
+    owners
 }
 
 /// Equal for members that can swap their state and leave the future as it was.

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::graph::{Graph, Link};
+use super::graph::{Graph, Link};
 
 /// The vertices in order, up to the start of the last system. Panics on a cycle.
 #[track_caller]

@@ -7,10 +7,10 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 
-use crate::graph::{Graph, end, start};
-use crate::member::Members;
-use crate::order::sorted;
-use crate::system::System;
+use super::graph::{Graph, end, start};
+use super::member::Members;
+use super::order::sorted;
+use crate::system::function::System;
 
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -89,7 +89,7 @@ impl Planner<'_> {
     /// `outer` to them.
     ///
     /// A condition uses up the events and changes that it sees. So one that looks at any comes last,
-    /// and is held back by the others as a system is: its news waits until it can have an effect.
+    /// and is held back by the others as a system is: they wait until it can have an effect.
     fn place_conditions(
         &mut self,
         nodes: &[usize],
@@ -97,11 +97,12 @@ impl Planner<'_> {
         earliest: usize,
     ) -> Vec<usize> {
         let systems = self.systems;
-        for reads_news in [false, true] {
-            for &node in nodes.iter().filter(|&&it| systems[it].access().reads_news() == reads_news)
+        for reads_updates in [false, true] {
+            for &node in
+                nodes.iter().filter(|&&it| systems[it].access().reads_updates() == reads_updates)
             {
                 if self.stages[node].is_none() {
-                    let conditions = if reads_news { outer.clone() } else { Vec::new() };
+                    let conditions = if reads_updates { outer.clone() } else { Vec::new() };
                     self.place(Step { node, is_condition: true, conditions }, earliest);
                 }
                 outer.push(node);

@@ -1,6 +1,6 @@
 //! The constraints of a schedule as a graph.
 
-use crate::member::Members;
+use super::member::Members;
 
 /// Each member has two vertices, its start and its end, so that an empty set still links others.
 pub(crate) struct Graph<'a> {

@@ -75,33 +75,31 @@ impl<R: Resource> Deref for Res<'_, R> {
 }
 
 macro_rules! deref_mut {
-    ($(impl$(<$parameter:ident $(: $bound:ident $(+ $more:ident)?)?>)? for $type:ty => $target:ty: |$this:ident| $shared:expr, $unique:expr;)*) => {$(
-        impl$(<$parameter $(: $bound $(+ $more)?)?>)? Deref for $type {
+    ($([$($parameters:tt)*] $type:ty => $target:ty $(, by $get:ident and $get_mut:ident)?;)*) => {$(
+        impl<$($parameters)*> Deref for $type {
             type Target = $target;
 
             #[inline(always)]
             fn deref(&self) -> &$target {
-                let $this = self;
-                $shared
+                self.0$(.$get())?
             }
         }
 
-        impl$(<$parameter $(: $bound $(+ $more)?)?>)? DerefMut for $type {
+        impl<$($parameters)*> DerefMut for $type {
             #[inline(always)]
             fn deref_mut(&mut self) -> &mut $target {
-                let $this = self;
-                $unique
+                self.0$(.$get_mut())?
             }
         }
     )*};
 }
 
 deref_mut! {
-    impl<R: Resource> for ResMut<'_, R> => R: |it| it.0, it.0;
-    impl<T: Resource + Default> for Local<'_, T> => T: |it| it.0, it.0;
-    impl<T> for NonSend<'_, T> => T: |it| it.0, it.0;
-    impl for Commands<'_> => Recorder: |it| it.0, it.0;
-    impl<E: Event> for EventWriter<'_, E> => Outbox<E>: |it| it.0.last(), it.0.last_mut();
+    [R: Resource] ResMut<'_, R> => R;
+    [T: Resource + Default] Local<'_, T> => T;
+    [T] NonSend<'_, T> => T;
+    [] Commands<'_> => Recorder;
+    [E: Event] EventWriter<'_, E> => Outbox<E>, by last and last_mut;
 }
 
 throng_storage::debug_by_value! {

@@ -7,22 +7,22 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::onlookers::{Onlookers, is_held};
+use super::external::{ExternalReaders, is_held};
 use super::position::ReadPosition;
 use super::report::{EventOverflow, Lag, StalledReader};
 use crate::base::hasher::StateHasher;
 use crate::parts::systems::by_key::ByKey;
-use crate::parts::systems::key::SlotKey;
-use crate::parts::systems::roster::Roster;
+use crate::parts::systems::key::StateKey;
+use crate::parts::systems::table::KeyTable;
 
 /// How many expired events are kept for a lagging reader, unless the world says otherwise.
 const DEFAULT_BACKLOG: u64 = 1 << 20;
 /// For how many ticks a reader may hold expired events and take none before it counts as stalled.
-const PATIENCE: u64 = 256;
+const STALLED_AFTER: u64 = 256;
 /// The same for a reader that no schedule has.
-const PATIENCE_WITH_THE_ABSENT: u64 = 16;
+const STALLED_AFTER_IF_DROPPED: u64 = 16;
 
-pub(crate) struct Ledger {
+pub(crate) struct Offsets {
     /// The number of the first event in the queue.
     pub(crate) first: u64,
     /// Events below this number have expired: they are kept only for readers that lag.
@@ -31,10 +31,10 @@ pub(crate) struct Ledger {
     pub(crate) sent_before_tick: u64,
     pub(crate) backlog: u64,
     pub(crate) readers: ByKey<ReadPosition>,
-    pub(crate) onlookers: Onlookers,
+    pub(crate) external: ExternalReaders,
 }
 
-impl Default for Ledger {
+impl Default for Offsets {
     fn default() -> Self {
         Self {
             first: 0,
@@ -42,26 +42,26 @@ impl Default for Ledger {
             sent_before_tick: 0,
             backlog: DEFAULT_BACKLOG,
             readers: ByKey::default(),
-            onlookers: Onlookers::default(),
+            external: ExternalReaders::default(),
         }
     }
 }
 
-impl Ledger {
+impl Offsets {
     /// The position of a reader of the simulation, and how many events it misses by coming only now.
     pub(crate) fn add_reader(
         &mut self,
-        key: SlotKey,
-        roster: &Roster,
-        is_known: bool,
+        key: StateKey,
+        keys: &KeyTable,
+        had_state: bool,
     ) -> (Arc<ReadPosition>, u64) {
-        if let Some(position) = self.readers.share(&key) {
-            return (position, 0);
+        if let Some(position) = self.readers.0.get(&key) {
+            return (position.clone(), 0);
         }
-        let newcomer = || (ReadPosition::new(self.fresh_from, self.fresh_from), self.fresh_from);
-        let successor = roster.has_waiting().then(|| self.successor(&key, roster, is_known));
-        let (position, missed) = successor.flatten().unwrap_or_else(newcomer);
-        self.readers.insert(key, position.clone());
+        let fresh = || (ReadPosition::new(self.fresh_from, self.fresh_from), self.fresh_from);
+        let successor = (!keys.unclaimed.is_empty()).then(|| self.successor(&key, keys, had_state));
+        let (position, missed) = successor.flatten().unwrap_or_else(fresh);
+        self.readers.0.insert(key, position.clone());
         (position, missed)
     }
 
@@ -70,12 +70,13 @@ impl Ledger {
     /// save had that schedule, it may as well be really new, and is told what it passes over.
     fn successor(
         &self,
-        key: &SlotKey,
-        roster: &Roster,
-        is_known: bool,
+        key: &StateKey,
+        keys: &KeyTable,
+        had_state: bool,
     ) -> Option<(Arc<ReadPosition>, u64)> {
-        let unclaimed = self.readers.entries().filter(|(other, _)| {
-            roster.is_waiting(&other.system) && other.system.schedule() == key.system.schedule()
+        let unclaimed = self.readers.0.iter().filter(|(other, _)| {
+            keys.unclaimed.contains(&other.system)
+                && other.system.schedule() == key.system.schedule()
         });
         let ahead: Vec<_> = unclaimed
             .map(|(_, it)| (it.next.load(Relaxed), it.missed.load(Relaxed)))
@@ -83,7 +84,7 @@ impl Ledger {
             .collect();
         let (&(least, missed), &(most, _)) = (ahead.iter().min()?, ahead.iter().max()?);
         let position =
-            if is_known { ReadPosition::new(least, missed) } else { ReadPosition::new(0, 0) };
+            if had_state { ReadPosition::new(least, missed) } else { ReadPosition::new(0, 0) };
         let missed = position.skip_to(most);
         Some((position, missed))
     }
@@ -94,15 +95,15 @@ impl Ledger {
         &mut self,
         sent: u64,
         event: (&'static str, &str),
-        roster: &Roster,
+        keys: &KeyTable,
         lag: &mut Lag,
     ) -> u64 {
         self.fresh_from = std::mem::replace(&mut self.sent_before_tick, sent);
         let oldest_allowed = self.fresh_from.saturating_sub(self.backlog);
         let mut keep_from = self.fresh_from;
-        self.onlookers.sweep();
-        let readers = self.readers.shared().map(|(key, position)| (Some(key), position));
-        let all = readers.chain(self.onlookers.iter().map(|it| (None, it)));
+        self.external.sweep();
+        let readers = self.readers.0.iter().map(|(key, position)| (Some(key), position));
+        let all = readers.chain(self.external.iter().map(|it| (None, it)));
         all.filter(|it| it.1.next.load(Relaxed) < self.fresh_from).for_each(|(key, position)| {
             let (missed, system) =
                 (position.skip_to(oldest_allowed), position.system.get().map(|it| it.name));
@@ -111,10 +112,10 @@ impl Ledger {
             }
             let next = position.next.load(Relaxed);
             keep_from = keep_from.min(next);
-            let patience = if is_held(position) { PATIENCE } else { PATIENCE_WITH_THE_ABSENT };
+            let limit = if is_held(position) { STALLED_AFTER } else { STALLED_AFTER_IF_DROPPED };
             let waiting = self.fresh_from - next;
-            if position.wait() >= patience || waiting > self.backlog / 16 || missed > 0 {
-                let reader = key.map(|it| roster.label(&it.system)).or(system.map(Into::into));
+            if position.wait() >= limit || waiting > self.backlog / 16 || missed > 0 {
+                let reader = key.map(|it| keys.label(&it.system)).or(system.map(Into::into));
                 let stalled = |reader| StalledReader { reader, event: event.1.into(), waiting };
                 lag.stalled.extend(reader.map(stalled));
             }
@@ -124,33 +125,27 @@ impl Ledger {
 
     /// The number of the first event that the simulation can still read.
     pub(crate) fn first_readable(&self) -> u64 {
-        self.readers.entries().map(|(_, it)| it.next.load(Relaxed)).fold(self.fresh_from, u64::min)
+        self.readers.0.values().map(|it| it.next.load(Relaxed)).fold(self.fresh_from, u64::min)
     }
 
     /// Whether it differs from a new one, apart from any events of this tick.
     pub(super) fn is_used(&self) -> bool {
-        self.sent_before_tick > 0
-            || self.backlog != DEFAULT_BACKLOG
-            || self.readers.entries().next().is_some()
+        self.sent_before_tick > 0 || self.backlog != DEFAULT_BACKLOG || !self.readers.0.is_empty()
     }
 
     pub(super) fn hash_state(&self, sent: u64, hasher: &mut StateHasher) {
         (sent, self.fresh_from, self.sent_before_tick, self.backlog).hash(hasher);
-        for (key, position) in self.readers.iter() {
+        for (key, position) in self.readers.labelled() {
             (key, position.next.load(Relaxed), position.missed.load(Relaxed)).hash(hasher);
         }
     }
 
-    /// The part that is state: onlookers, and the events that are kept only for them, are left out.
+    /// The part that is state: external readers, and the events that are kept only for them, are left out.
     pub(super) fn duplicate(&self) -> Self {
         Self {
             first: self.first_readable(),
-            readers: self
-                .readers
-                .entries()
-                .map(|(key, it)| (key.clone(), it.duplicate()))
-                .collect(),
-            onlookers: Onlookers::default(),
+            readers: self.readers.0.iter().map(|(key, it)| (key.clone(), it.duplicate())).collect(),
+            external: ExternalReaders::default(),
             ..*self
         }
     }
