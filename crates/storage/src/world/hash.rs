@@ -19,7 +19,7 @@ impl World {
     /// yet to see as changed. It is the same in every run and build.
     ///
     /// Values are hashed through `Hash` or else `Serialize`, so never by padding or address, and
-    /// types go by stable name. Transient values and all that external readers hold are left out. Fails
+    /// types go by stable name. Transient values and what read-only schedules hold are left out. Fails
     /// if the world has a value of non-zero size that is neither hashable nor transient.
     ///
     /// ```
@@ -103,7 +103,8 @@ impl World {
         }
     }
 
-    /// A version's number depends on external readers and rollbacks; how many systems have seen it does not.
+    /// A version's number depends on rollbacks and on readers outside the simulation. How many
+    /// systems have seen it does not.
     fn hash_versions(&self, hasher: &mut StateHasher) {
         let storage = &self.storage;
         let mut last_runs: Vec<_> =

@@ -140,7 +140,7 @@ impl Offsets {
         }
     }
 
-    /// The part that is state: external readers, and the events that are kept only for them, are left out.
+    /// The part that is state, without external readers and the events that are kept only for them.
     pub(super) fn duplicate(&self) -> Self {
         Self {
             first: self.first_readable(),

@@ -91,7 +91,7 @@ impl Events {
         for (name, queue) in &mut self.queues {
             queue.expire(name, keys, lag, &mut panic);
         }
-        // The order of the queues depends on who used a type first, which may be an external reader.
+        // The queues are in the order of first use, which may have been by an external reader.
         if lag.overflows.len() + lag.stalled.len() > 1 {
             lag.overflows.sort_by_key(|overflow| overflow.event);
             lag.stalled.sort_by(|one, other| one.event.cmp(&other.event));
