@@ -3,8 +3,7 @@
 use throng_benches::{Times, anatomy, on_bench_threads};
 
 fn main() {
-    // `cargo test --benches` leaves this flag out, and wants no timing.
-    if !std::env::args().any(|flag| flag == "--bench") {
+    if !throng_benches::is_timed_run() {
         return;
     }
     for Times { headings, lines } in on_bench_threads(anatomy) {

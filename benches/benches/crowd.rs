@@ -5,8 +5,7 @@ use std::process::ExitCode;
 use throng_benches::{Figure, crowd_figures};
 
 fn main() -> ExitCode {
-    // `cargo test --benches` leaves this flag out, and wants no timing.
-    if !std::env::args().any(|flag| flag == "--bench") {
+    if !throng_benches::is_timed_run() {
         return ExitCode::SUCCESS;
     }
     match crowd_figures() {

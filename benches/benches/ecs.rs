@@ -6,9 +6,9 @@ use criterion::{Criterion, Throughput};
 use throng_benches::{Scale, on_bench_threads, rows};
 
 fn main() {
-    // `cargo test --benches` leaves this flag out, and wants a quick run.
-    let is_timed = std::env::args().any(|argument| argument == "--bench");
-    on_bench_threads(|| run(if is_timed { Scale::Full } else { Scale::Small }));
+    on_bench_threads(|| {
+        run(if throng_benches::is_timed_run() { Scale::Full } else { Scale::Small })
+    });
 }
 
 fn run(scale: Scale) {

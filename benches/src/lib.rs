@@ -84,6 +84,11 @@ pub use crate::side::Side;
 pub use crate::turns::take_turns;
 pub use crate::workloads::{Figure, crowd_figures, rows};
 
+/// Whether `cargo bench` started the program. `cargo test --benches` wants no timing.
+pub fn is_timed_run() -> bool {
+    std::env::args().any(|argument| argument == "--bench")
+}
+
 /// Whether this build is for the processor that it runs on.
 pub fn is_native_build() -> bool {
     option_env!("RUSTFLAGS").is_some_and(|flags| flags.contains("target-cpu=native"))

@@ -18,8 +18,7 @@ use throng_benches::{Row, Scale, is_native_build, on_bench_threads, rows, take_t
 use crate::line::Line;
 
 fn main() -> ExitCode {
-    // `cargo test --benches` leaves this flag out, and wants no timing.
-    if !env::args().any(|flag| flag == "--bench") {
+    if !throng_benches::is_timed_run() {
         return ExitCode::SUCCESS;
     }
     on_bench_threads(|| match compare(&env::var("THRONG_ROWS").unwrap_or_default()) {

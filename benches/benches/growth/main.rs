@@ -10,8 +10,7 @@ mod storage;
 use case::Case;
 
 fn main() {
-    // `cargo test --benches` leaves this flag out, and wants no timing.
-    if !std::env::args().any(|flag| flag == "--bench") {
+    if !throng_benches::is_timed_run() {
         return;
     }
     let wanted = std::env::var("THRONG_ROWS").unwrap_or_default().to_lowercase();
