@@ -8,6 +8,10 @@ use serde::{Deserialize, Serialize};
 
 /// In the first tick every agent heads for the nearest exit, while cells on their routes close and
 /// open. One that has arrived stays on its exit.
+///
+/// Ten times a second, a cell closes a few steps ahead of some walker, or an earlier one opens. After
+/// ten seconds with no arrival, cells close behind walkers until someone arrives. The run is over when
+/// all who can reach an exit have, and every cell is open again.
 #[derive(Clone, Copy, Debug)]
 pub struct Evacuate;
 
