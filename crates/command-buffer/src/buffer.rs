@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use throng_storage::__private::{DelayedPanic, LaneList, Padded, Seal};
+use throng_storage::__private::{DelayedPanic, LaneList, Padded, Seal, WorldInternals};
 use throng_storage::{Sink, World};
 
 use crate::playback::{Author, play_lanes};
@@ -114,14 +114,81 @@ impl std::fmt::Debug for CommandBuffer {
 
 /// Plays the buffers as one sync point. They are empty afterwards, even after a panic.
 pub fn play(world: &mut World, buffers: &mut [CommandBuffer], report: &mut CommandReport) {
+    WorldInternals(world).count_sync_point();
+    let was_reported = std::mem::replace(&mut world.hook_recording().is_reported, true);
+    let outer = HookCommands::take_outcome(world);
     let mut panic = DelayedPanic::default();
+    play_batches(world, buffers, report, &mut panic);
+    if let Some(outcome) = HookCommands::take_outcome(world) {
+        report.add(&outcome);
+        HookCommands::of(world).outcome = outer.unwrap_or_default();
+    }
+    world.hook_recording().is_reported = was_reported;
+    panic.resume();
+}
+
+#[inline(always)]
+fn play_batches(
+    world: &mut World,
+    buffers: &mut [CommandBuffer],
+    report: &mut CommandReport,
+    panic: &mut DelayedPanic,
+) {
     let lanes = buffers.iter_mut().flat_map(|buffer| {
         let author = buffer.author;
         buffer.recorders.iter_mut().map(move |recorder| (author, recorder))
     });
-    play_lanes(world, lanes, report, &mut panic);
-    buffers.iter_mut().for_each(|buffer| buffer.restart(&mut panic));
-    panic.resume();
+    play_lanes(world, lanes, report, panic);
+    buffers.iter_mut().for_each(|buffer| buffer.restart(panic));
+}
+
+/// The buffers of a world's hooks.
+#[derive(Default)]
+pub(crate) struct HookCommands {
+    recording: CommandBuffer,
+    /// One for each depth that has been reached.
+    spare: Vec<CommandBuffer>,
+    /// Of all that they have had played in the present playback.
+    outcome: CommandReport,
+}
+
+impl HookCommands {
+    /// The buffer to record into, which the world will then have played.
+    #[inline]
+    pub(crate) fn open(world: &mut World) -> &mut CommandBuffer {
+        world.hook_recording().play = Some(Self::play);
+        &mut Self::of(world).recording
+    }
+
+    #[inline]
+    fn of(world: &mut World) -> &mut Self {
+        let commands =
+            world.hook_recording().commands.get_or_insert_with(|| Box::new(Self::default()));
+        commands.downcast_mut().expect("nothing else is kept there")
+    }
+
+    #[inline]
+    fn take_outcome(world: &mut World) -> Option<CommandReport> {
+        world.hook_recording().commands.as_ref()?;
+        Some(std::mem::take(&mut Self::of(world).outcome))
+    }
+
+    fn play(world: &mut World, is_wanted: bool) {
+        let this = Self::of(world);
+        if !is_wanted {
+            return this.recording.clear();
+        }
+        let mut buffer =
+            std::mem::replace(&mut this.recording, this.spare.pop().unwrap_or_default());
+        let (mut report, mut panic) = (std::mem::take(&mut buffer.report), DelayedPanic::default());
+        play_batches(world, std::slice::from_mut(&mut buffer), &mut report, &mut panic);
+        if world.hook_recording().is_reported {
+            Self::of(world).outcome.add(&report);
+        }
+        buffer.report = report;
+        Self::of(world).spare.push(buffer);
+        panic.resume();
+    }
 }
 
 /// Names the system for reports, and gives `Changed` in its query-wide commands a meaning.

@@ -4,6 +4,7 @@
 
 mod buffer;
 mod command;
+mod hooks;
 mod list;
 mod pending;
 mod playback;
@@ -13,6 +14,7 @@ mod report;
 mod selection;
 
 pub use buffer::CommandBuffer;
+pub use hooks::DeferredWorld;
 pub use pending::{Ids, Pending, Target};
 pub use recorder::Recorder;
 pub use report::{CommandKind, CommandReport, SkipReason, Skipped};

@@ -3,7 +3,7 @@
 //! The order is buffer by buffer, lane by lane, and then as recorded.
 
 use bumpalo::boxed::Box;
-use throng_storage::__private::{Batch, DelayedPanic, Payload, WorldInternals};
+use throng_storage::__private::{Batch, DelayedPanic, Payload};
 use throng_storage::{Entity, Origin, World};
 
 use crate::command::{Barrier, BarrierContext, Builder, Command};
@@ -31,7 +31,6 @@ pub(crate) fn play_lanes<'a>(
     report: &'a mut CommandReport,
     panic: &mut DelayedPanic,
 ) {
-    WorldInternals(world).count_sync_point();
     report.clear();
     let mut player = Player { lanes, lane: None, report };
     panic.catch(|| player.play_all(world));

@@ -23,7 +23,7 @@ impl CommandReport {
     }
 
     /// The commands that did not, in playback order. A query-wide command is listed for each entity
-    /// that refused it, by ascending index.
+    /// that refused it, by ascending index. Those that hooks recorded come last.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
     }
@@ -37,6 +37,12 @@ impl CommandReport {
     /// spawn was skipped, or belongs to another playback.
     pub fn entity(&self, pending: Pending) -> Option<Entity> {
         self.spawns.get(pending)
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.applied += other.applied;
+        self.batches += other.batches;
+        self.skipped.extend(&other.skipped);
     }
 
     pub(crate) fn clear(&mut self) {

@@ -6,12 +6,14 @@ use syn::{Data, DeriveInput, Expr, ExprLit, GenericParam, Lit, parse_quote};
 
 use crate::derived::Derived;
 use crate::options::Options;
-use crate::{bounds, links};
+use crate::{bounds, life_cycle, links};
 
 pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<TokenStream> {
     let options = Options::parse(&input.attrs, derived)?;
     let Options { transient, enableable, track_added, track_removed, .. } = options;
     let name = stable_name(&input, &options);
+    let (hooks, requirements) =
+        (life_cycle::hooks(&options), life_cycle::requirements(&input.attrs)?);
     let version = options.version.unwrap_or_else(|| parse_quote!(1));
     let unit = match &input.data {
         Data::Struct(it) if it.fields.is_empty() => {
@@ -30,6 +32,8 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
         let no_added = untracked("Added", "gains", "track_added");
         let no_removed = untracked("Removed", "losses", "track_removed");
         quote! {
+            #hooks
+            #requirements
             const ENABLEABLE: bool = #enableable;
             const TRACK_ADDED: bool = #track_added;
             const TRACK_REMOVED: bool = #track_removed;

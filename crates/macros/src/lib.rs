@@ -4,6 +4,7 @@
 mod bounds;
 mod derived;
 mod expand;
+mod life_cycle;
 mod links;
 mod options;
 mod tokens;
@@ -13,7 +14,7 @@ use proc_macro::TokenStream;
 use crate::derived::Derived;
 
 /// Implements `Component`; the trait lists the `#[component(...)]` options.
-#[proc_macro_derive(Component, attributes(component, entities))]
+#[proc_macro_derive(Component, attributes(component, entities, require))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     derive(input, Derived::Component)
 }

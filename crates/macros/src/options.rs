@@ -12,6 +12,9 @@ pub(crate) struct Options {
     pub(crate) enableable: bool,
     pub(crate) track_added: bool,
     pub(crate) track_removed: bool,
+    pub(crate) on_add: Option<Expr>,
+    pub(crate) on_replace: Option<Expr>,
+    pub(crate) on_remove: Option<Expr>,
 }
 
 impl Options {
@@ -33,9 +36,12 @@ impl Options {
                     "enableable" if is_component => options.enableable = true,
                     "track_added" if is_component => options.track_added = true,
                     "track_removed" if is_component => options.track_removed = true,
+                    "on_add" if is_component => options.on_add = Some(meta.value()?.parse()?),
+                    "on_replace" if is_component => options.on_replace = Some(meta.value()?.parse()?),
+                    "on_remove" if is_component => options.on_remove = Some(meta.value()?.parse()?),
                     _ if is_component => {
                         return Err(meta.error(
-                            "expected `name = \"...\"`, `version = N`, `transient`, `enableable`, `track_added` or `track_removed`",
+                            "expected `name = \"...\"`, `version = N`, `transient`, `enableable`, `track_added`, `track_removed`, `on_add = f`, `on_replace = f` or `on_remove = f`",
                         ));
                     }
                     _ => return Err(meta.error("expected `name = \"...\"`, `version = N` or `transient`")),

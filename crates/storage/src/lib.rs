@@ -62,6 +62,7 @@ pub use types::log::{Added, Removed, Vanished};
 pub use types::resource::Resource;
 pub use world::definition::World;
 pub use world::events::EventCursor;
+pub use world::hooks::MAX_HOOK_DEPTH;
 pub use world::query_state::QueryState;
 pub use world::selection::Selection;
 pub use world::snapshot::Snapshot;
@@ -71,7 +72,9 @@ pub use world::snapshot::Snapshot;
 pub mod __derive {
     pub use crate::base::bounds::{Comparison, EveryBound, Fallback, Implements};
     pub use crate::describe;
+    pub use crate::types::component::Require;
     pub use crate::types::descriptor::{Descriptor, DescriptorOf, Traits};
+    pub use crate::types::hooks::Hooks;
     pub use crate::types::links::{Links, NoLinks};
     pub use crate::types::names::short_name;
     pub use crate::types::probe::{NotImplemented, Probe};

@@ -39,8 +39,8 @@ mod compile_fail;
 mod manual;
 
 pub use throng_command_buffer::{
-    CommandBuffer, CommandKind, CommandReport, DeferredSelection, Ids, Pending, Recorder,
-    SkipReason, Skipped, Target,
+    CommandBuffer, CommandKind, CommandReport, DeferredSelection, DeferredWorld, Ids, Pending,
+    Recorder, SkipReason, Skipped, Target,
 };
 pub use throng_macros::{ChunkComponent, Component, Event, Resource, SharedComponent};
 pub use throng_schedule::{
@@ -52,9 +52,9 @@ pub use throng_storage::{
     Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, ChildOf, ChunkComponent,
     Component, Difference, Disabled, Enableable, Entity, EntityError, Envelope, Event, EventCursor,
     EventOverflow, EventReader, InspectedComponent, Inspection, JournalEntry, Lane, MAX_CHUNK_ROWS,
-    MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab, PrefabError,
-    Query, QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Removed,
-    Resource, Scratch, ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot,
+    MAX_HOOK_DEPTH, MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab,
+    PrefabError, Query, QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction,
+    Removed, Resource, Scratch, ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot,
     SnapshotError, StalledReader, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished,
     With, Without, World, WorldOutbox, par_jobs,
 };
@@ -69,10 +69,10 @@ pub use throng_storage::{
 pub mod prelude {
     pub use crate::{
         Added, AnyState, Bundle, Changed, ChildOf, ChunkComponent, CommandBuffer, Commands,
-        Component, CurrentTick, Disabled, Entity, EntityError, Event, EventReader, EventWriter,
-        FixedStep, Hierarchy, IntoSystem, Local, Mut, NonSend, Or, Pending, PerChunk, Prefab,
-        Query, QueryState, Recorder, Reduction, Removed, Res, ResMut, Resource, Schedule, Scratch,
-        Set, Shared, SharedComponent, Toggle, With, Without, World, every, non_send,
+        Component, CurrentTick, DeferredWorld, Disabled, Entity, EntityError, Event, EventReader,
+        EventWriter, FixedStep, Hierarchy, IntoSystem, Local, Mut, NonSend, Or, Pending, PerChunk,
+        Prefab, Query, QueryState, Recorder, Reduction, Removed, Res, ResMut, Resource, Schedule,
+        Scratch, Set, Shared, SharedComponent, Toggle, With, Without, World, every, non_send,
     };
 }
 

@@ -25,6 +25,10 @@ impl DelayedPanic {
         }
     }
 
+    pub(crate) fn has_caught(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Continues the first panic.
     #[inline]
     pub fn resume(self) {

@@ -205,7 +205,10 @@ impl<'scope> Batch<'scope, '_> {
         let mut staged = staged.into_iter();
         for member in components {
             let entity = self.spawn(self.stage(()))?;
-            staged.by_ref().take(member.len()).try_for_each(|value| self.insert(entity, value))?;
+            staged
+                .by_ref()
+                .take(member.len())
+                .try_for_each(|value| self.insert_alone(entity, value))?;
         }
         self.insert(root, overrides)?;
         Ok(root)

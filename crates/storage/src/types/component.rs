@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::descriptor::DescriptorOf;
+use super::hooks::Hooks;
 
 /// Data of which each entity has its own value. Derive it for any `Send + Sync + 'static` type.
 ///
@@ -14,8 +15,14 @@ use super::descriptor::DescriptorOf;
 /// | `enableable` | A bit per entity turns it on and off; see [`Enableable`]. |
 /// | `track_added` | Each gain is an [`Added`](crate::Added) event. |
 /// | `track_removed` | Each loss is a [`Removed`](crate::Removed) event. |
+/// | `on_add = f`, `on_replace = f`, `on_remove = f` | Hooks; see `DeferredWorld`. |
 /// | `transient` | The value is no part of the state: not hashed, [restored](crate::World::restore) or saved. |
 /// | `version = N` | The version of its saved form, 1 by default; raise it when the fields change. |
+///
+/// `#[require(A, B = expression)]` names components that are inserted with this one, in the same
+/// move, unless the entity or the bundle has them. One with no expression gets its `Default`. What
+/// those require comes too, and the nearest requirement wins. They can be removed afterwards, and a
+/// prefab, a restore and a load bring back just what the entity had.
 ///
 /// A generic type gets its arguments added to the name: `Timer<Spell>`. To keep Rust names out of
 /// it, give an expression for the whole name, such as `name = format!("Timer<{}>", T::NAME)`. The
@@ -89,6 +96,13 @@ pub trait Component: Sized + Send + Sync + 'static {
     /// False where the engine has to see every change.
     #[doc(hidden)]
     const MUTABLE: bool = true;
+    #[doc(hidden)]
+    const HOOKS: Hooks<Self> = Hooks::NONE;
+    #[doc(hidden)]
+    const HAS_REQUIREMENTS: bool = false;
+
+    #[doc(hidden)]
+    fn requirements(_list: &mut impl Require) {}
 
     /// Stops the build unless gains, or else losses, are tracked. The derive names the type.
     #[doc(hidden)]
@@ -98,6 +112,12 @@ pub trait Component: Sized + Send + Sync + 'static {
             assert!(is_tracked, "the gains and losses of this component are not tracked");
         }
     }
+}
+
+/// Takes the components that another one requires, each with the function that makes it.
+#[doc(hidden)]
+pub trait Require {
+    fn require<T: Component>(&mut self, make: impl FnOnce() -> T);
 }
 
 /// Stops the build if `T` may only be changed by inserting it.

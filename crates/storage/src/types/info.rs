@@ -5,12 +5,14 @@ use std::any::{TypeId, type_name};
 use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
+use bumpalo::Bump;
 use hashbrown::DefaultHashBuilder;
 
 use super::chunk_values::ChunkValues;
+use super::component::Require;
 use super::descriptor::Descriptor;
 use super::reactions::Reactions;
-use crate::base::erased::AnySlice;
+use crate::base::erased::{AnySlice, Owned};
 use crate::base::memory::{DropFn, drop_fn};
 use crate::{ChunkComponent, Component, PerChunk, Shared, SharedComponent};
 
@@ -42,6 +44,7 @@ pub struct ComponentInfo {
     pub(crate) enableable: bool,
     pub(crate) transient: bool,
     pub(crate) reactions: Reactions,
+    pub(crate) requirements: Option<fn(&mut Requirements<'_, '_>)>,
     /// The bundles of just this component: switched off, and on.
     pub(crate) alone: [BundleType; 2],
 }
@@ -60,6 +63,25 @@ pub(crate) enum Kind {
 pub(crate) struct Interning {
     pub(crate) hash: fn(AnySlice<'_>, &DefaultHashBuilder) -> u64,
     pub(crate) equals: fn(AnySlice<'_>, AnySlice<'_>) -> bool,
+}
+
+/// Makes the values of required components, for an entity that lacks them.
+pub(crate) struct Requirements<'a, 'arena> {
+    pub(crate) arena: &'arena Bump,
+    pub(crate) has: &'a dyn Fn(TypeId) -> bool,
+    /// Those that the entity is getting.
+    pub(crate) components: Vec<&'static ComponentInfo>,
+    pub(crate) take: &'a mut dyn FnMut(Owned<'arena>, &'static ComponentInfo),
+}
+
+impl Require for Requirements<'_, '_> {
+    fn require<T: Component>(&mut self, make: impl FnOnce() -> T) {
+        let type_id = TypeId::of::<T>();
+        if !(self.has)(type_id) && self.components.iter().all(|it| it.type_id != type_id) {
+            self.components.push(T::INFO);
+            (self.take)(Owned::in_arena(self.arena, make()), T::INFO);
+        }
+    }
 }
 
 /// One component of a bundle.
@@ -105,6 +127,7 @@ impl ComponentInfo {
             enableable: false,
             transient: descriptor.transient,
             reactions: Reactions::untracked::<T>(matches!(kind, Kind::Shared(_))),
+            requirements: None,
             alone: [
                 BundleType::alone::<T, SwitchedOff<T>, false>(),
                 BundleType::alone::<T, T, true>(),
@@ -130,6 +153,7 @@ impl<T: Component> Erase for T {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         enableable: T::ENABLEABLE,
         reactions: Reactions::of::<T>(),
+        requirements: if T::HAS_REQUIREMENTS { Some(|list| T::requirements(list)) } else { None },
         ..ComponentInfo::new::<T>(Kind::Row, T::DESCRIPTOR)
     };
 }

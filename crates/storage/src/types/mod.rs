@@ -9,6 +9,7 @@ pub(crate) mod component;
 pub(crate) mod descriptor;
 pub(crate) mod event;
 pub(crate) mod event_list;
+pub(crate) mod hooks;
 pub(crate) mod info;
 #[cfg(feature = "serde")]
 pub(crate) mod input;

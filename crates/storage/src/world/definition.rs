@@ -5,6 +5,7 @@ use crate::moves::edits::BatchBuffers;
 use crate::parts::all::StateParts;
 use crate::parts::events::report::{EventOverflow, Lag};
 use crate::parts::hierarchy::Hierarchy;
+use crate::parts::hook_calls::HookCalls;
 use crate::parts::journal::Journal;
 use crate::parts::schedules::Schedules;
 use crate::query::cache::CachedQueries;
@@ -40,6 +41,7 @@ pub struct World {
     /// Counts the calls that ended state, after which systems have to claim theirs again.
     pub(crate) discards: u64,
     pub(crate) queries: CachedQueries,
+    pub(crate) hooks: HookCalls<Self>,
     pub(crate) journal: Journal,
     pub(crate) lag: Lag,
     pub(crate) sync_points: u64,
@@ -69,6 +71,7 @@ impl World {
             schedules: None,
             discards: 0,
             queries: CachedQueries::default(),
+            hooks: HookCalls::new(),
             journal: Journal::default(),
             lag: Lag::default(),
             sync_points: 0,
@@ -97,6 +100,7 @@ impl World {
         self.parts.shrink_to_fit();
         self.buffers = BatchBuffers::default();
         self.queries = CachedQueries::default();
+        self.hooks.shrink_to_fit();
         self.schedules.iter().for_each(|it| it.shrink_to_fit());
     }
 

@@ -104,7 +104,9 @@ impl World {
     #[track_caller]
     pub fn take<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         const { assert!(!T::TRACK_REMOVED, "a `track_removed` component cannot be taken; use `remove`") }
-        Batch::run(self, |batch| batch.take(entity))
+        let value = Batch::run(self, |batch| batch.take(entity))?;
+        self.run_removal_hook(entity, &value);
+        Ok(value)
     }
 
     /// The entity's component, enabled or not; `None` if it has none or is dead.

@@ -7,6 +7,7 @@ mod entities;
 pub(crate) mod events;
 pub(crate) mod hash;
 mod hierarchy;
+pub(crate) mod hooks;
 pub(crate) mod internals;
 mod journal;
 mod queries;

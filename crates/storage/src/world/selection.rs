@@ -1,5 +1,6 @@
 //! Changing every entity that a filter selects.
 
+use std::cell::Cell;
 use std::panic::Location;
 
 use super::batch::open::Batch;
@@ -91,11 +92,16 @@ impl<'w> Selection<'w> {
 
     /// Despawns each with its descendants, and returns how many entities went.
     pub fn despawn(self) -> usize {
-        let Self { world, chunks, origin } = self;
-        let before = world.len();
+        let count = Cell::new(0);
         // An entity that went with its ancestor is refused, and that is as it should be.
-        Selection { world, chunks, origin }.change(|_, _| false, |batch, it| batch.despawn(it));
-        before - world.len()
+        self.change(
+            |_, _| false,
+            |batch, entity| {
+                let before = batch.world.len();
+                batch.despawn(entity).map(|()| count.set(count.get() + before - batch.world.len()))
+            },
+        );
+        count.get()
     }
 
     /// Switches the component on or off in each that has it.

@@ -32,7 +32,8 @@ impl<'scope> Batch<'scope, '_> {
 }
 
 impl<'env> Batch<'_, 'env> {
-    /// Opens a batch for `edit` and commits it, even if `edit` panics. Then drops what was removed.
+    /// Opens a batch for `edit` and commits it, even if `edit` panics. Then drops what was removed,
+    /// and runs the hooks.
     #[inline]
     #[track_caller]
     pub fn run<R>(
@@ -50,6 +51,9 @@ impl<'env> Batch<'_, 'env> {
         arena.reset();
         *world.buffers.arena_mut() = arena;
         world.storage.drops.drop_all(&mut panic);
+        if !world.hooks.due.is_empty() {
+            world.run_hooks(&mut panic);
+        }
         panic.resume();
         result.expect("a batch panicked while the thread was already unwinding")
     }

@@ -19,9 +19,18 @@ impl<'scope> Batch<'scope, '_> {
     #[inline]
     pub fn spawn(&mut self, payload: Payload<'scope>) -> Result<Entity, EntityError> {
         let transition = self.insertion_transition(Storage::EMPTY_GROUP, &payload);
-        if transition.has_effects {
-            self.check_parent(None, &payload)?;
+        if !transition.has_effects {
+            return Ok(self.spawn_along(transition, payload));
         }
+        self.check_parent(None, &payload)?;
+        let required = self.required(None, transition.bundle, transition.to)?;
+        let entity = self.spawn_along(transition, payload);
+        required.into_iter().try_for_each(|it| self.insert_alone(entity, it))?;
+        Ok(entity)
+    }
+
+    #[inline(always)]
+    fn spawn_along(&mut self, transition: Transition, payload: Payload<'scope>) -> Entity {
         let edits = &mut self.world.buffers.edits;
         let edit = edits.len();
         let entity = self.world.storage.entities.allocate(Place::Edit(edit));
@@ -29,20 +38,59 @@ impl<'scope> Batch<'scope, '_> {
         edits.push(Edit { entity, row, group, last_write: NO_WRITE });
         self.note(entity, StructuralChange::Spawn, Some(payload.bundle_type()));
         self.take_over(edit, transition, payload);
-        Ok(entity)
+        entity
     }
 
-    /// Adds the bundle's components, or overwrites those that the entity has.
+    /// Adds the bundle's components and those that they require, or overwrites what the entity has.
     #[inline(always)]
     pub fn insert(&mut self, entity: Entity, payload: Payload<'scope>) -> Result<(), EntityError> {
         let (edit, from) = self.edit(entity)?;
         let transition = self.insertion_transition(from, &payload);
         if transition.has_effects {
+            return self.insert_with_effects(entity, edit, transition, payload);
+        }
+        self.insert_along(entity, edit, transition, payload);
+        Ok(())
+    }
+
+    fn insert_with_effects(
+        &mut self,
+        entity: Entity,
+        edit: usize,
+        transition: Transition,
+        payload: Payload<'scope>,
+    ) -> Result<(), EntityError> {
+        self.check_parent(Some(entity), &payload)?;
+        let required = self.required(Some(entity), transition.bundle, transition.to)?;
+        self.insert_along(entity, edit, transition, payload);
+        required.into_iter().try_for_each(|it| self.insert_alone(entity, it))
+    }
+
+    /// [`insert`](Self::insert) without the required components.
+    pub(crate) fn insert_alone(
+        &mut self,
+        entity: Entity,
+        payload: Payload<'scope>,
+    ) -> Result<(), EntityError> {
+        let (edit, from) = self.edit(entity)?;
+        let transition = self.insertion_transition(from, &payload);
+        if transition.has_effects {
             self.check_parent(Some(entity), &payload)?;
         }
+        self.insert_along(entity, edit, transition, payload);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn insert_along(
+        &mut self,
+        entity: Entity,
+        edit: usize,
+        transition: Transition,
+        payload: Payload<'scope>,
+    ) {
         self.note(entity, StructuralChange::Insert, Some(payload.bundle_type()));
         self.take_over(edit, transition, payload);
-        Ok(())
     }
 
     /// Removes those of the bundle's components that the entity has.

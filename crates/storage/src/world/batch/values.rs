@@ -10,6 +10,7 @@ use crate::base::erased::{AnySlice, Owned};
 use crate::base::memory::Address;
 use crate::layout::transition::Transition;
 use crate::moves::edits::NO_WRITE;
+use crate::parts::hook_calls::HookCall;
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::types::reactions::Occasion;
@@ -44,7 +45,17 @@ impl<'scope> Batch<'scope, '_> {
             // SAFETY: The part lies inside the bundle.
             let new = unsafe { payload.add(part.offset) };
             let is_present = self.has(edit, part.component);
-            if let Some(drop) = part.info.reactions.drop
+            let call =
+                |hook| HookCall { hook, component: part.component, entity, is_despawn: false };
+            if !is_present && let Some(hook) = &part.info.reactions.on_add {
+                self.world.hooks.push(call(hook), None, self.origin);
+            }
+            if is_present && let Some(hook) = &part.info.reactions.on_replace {
+                let old = self.owned(edit, part.component);
+                // SAFETY: We own the value, and the caller is about to record the write that replaces it.
+                let old = unsafe { Owned::new(part.info.descriptor.type_id, old) };
+                self.world.hooks.push(call(hook), Some(old), self.origin);
+            } else if let Some(drop) = part.info.reactions.drop
                 && (is_present || part.info.is_shared())
             {
                 // A shared value has been interned by cloning, so the bundle's own is surplus.
@@ -87,14 +98,18 @@ impl<'scope> Batch<'scope, '_> {
         let value = self.owned(edit, component);
         let world = &mut *self.world;
         let entity = world.buffers.edits[edit].entity;
-        let info = &world.storage.registry[component];
+        let info = world.storage.registry.info(component);
         if info.reactions.sets_parent() {
             world.hierarchy.detach(entity);
         }
-        if let Some((event, log)) = info.reactions.removed {
-            // SAFETY: The entity owns this value, and our callers take the component from it.
-            let value = unsafe { Owned::new(info.descriptor.type_id, value) };
-            log(world.parts.events.list_mut(event), entity, value, despawned);
+        // SAFETY: The entity owns this value, our callers take the component from it, and only one
+        // branch below uses it.
+        let owned = unsafe { Owned::new(info.descriptor.type_id, value) };
+        if let Some(hook) = &info.reactions.on_remove {
+            let call = HookCall { hook, component, entity, is_despawn: despawned };
+            world.hooks.push(call, Some(owned), self.origin);
+        } else if let Some((event, log)) = info.reactions.removed {
+            log(world.parts.events.list_mut(event), entity, owned, despawned);
         } else if let Some(drop) = info.reactions.drop {
             // SAFETY: As above.
             unsafe { world.storage.drops.push_erased(value, info.layout, drop) };

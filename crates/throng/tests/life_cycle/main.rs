@@ -1,0 +1,4 @@
+//! Hooks and required components.
+
+mod hooks;
+mod requirements;
