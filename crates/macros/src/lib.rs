@@ -6,7 +6,12 @@ mod derived;
 mod expand;
 mod life_cycle;
 mod links;
+mod map_entities;
 mod options;
+mod query_data;
+mod relation;
+mod states;
+mod system_param;
 mod tokens;
 
 use proc_macro::TokenStream;
@@ -43,7 +48,43 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
     derive(input, Derived::Event)
 }
 
+/// Implements `Relation`.
+#[proc_macro_derive(Relation, attributes(relation, entities))]
+pub fn derive_relation(input: TokenStream) -> TokenStream {
+    run(input, relation::expand)
+}
+
+/// Implements `States`.
+#[proc_macro_derive(States, attributes(resource))]
+pub fn derive_states(input: TokenStream) -> TokenStream {
+    run(input, states::expand)
+}
+
+/// Implements `SystemParam`.
+#[proc_macro_derive(SystemParam)]
+pub fn derive_system_param(input: TokenStream) -> TokenStream {
+    run(input, system_param::expand)
+}
+
+/// Implements `QueryData`.
+#[proc_macro_derive(QueryData)]
+pub fn derive_query_data(input: TokenStream) -> TokenStream {
+    run(input, query_data::expand)
+}
+
+/// Implements `MapEntities`.
+#[proc_macro_derive(MapEntities, attributes(entities))]
+pub fn derive_map_entities(input: TokenStream) -> TokenStream {
+    run(input, map_entities::expand)
+}
+
 fn derive(input: TokenStream, derived: Derived) -> TokenStream {
-    let expanded = syn::parse(input).and_then(|input| expand::expand(input, derived));
-    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+    run(input, |input| expand::expand(input, derived))
+}
+
+fn run(
+    input: TokenStream,
+    expand: impl FnOnce(syn::DeriveInput) -> syn::Result<proc_macro2::TokenStream>,
+) -> TokenStream {
+    syn::parse(input).and_then(expand).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -25,3 +25,7 @@ pub use system::function::SystemFunction;
 pub use system::params::{
     Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, ResMut,
 };
+
+#[doc(hidden)]
+pub mod api;
+pub use api::*;

@@ -102,3 +102,7 @@ pub mod __private {
     pub use crate::world::borrows::{LocalCell, SystemWorld};
     pub use crate::world::internals::WorldInternals;
 }
+
+#[doc(hidden)]
+pub mod api;
+pub use api::*;

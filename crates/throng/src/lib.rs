@@ -78,3 +78,7 @@ pub mod prelude {
 
 #[doc(hidden)]
 pub use throng_storage::__derive;
+
+pub use throng_macros::{MapEntities, QueryData, Relation, States, SystemParam};
+#[allow(unused_imports)]
+pub use {throng_schedule::api::*, throng_storage::api::*};

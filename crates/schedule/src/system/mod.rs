@@ -4,4 +4,5 @@ pub(crate) mod access;
 pub(crate) mod fetch;
 pub(crate) mod function;
 pub(crate) mod params;
+pub(crate) mod relations;
 pub(crate) mod thread_bound;

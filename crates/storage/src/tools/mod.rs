@@ -5,4 +5,9 @@ pub(crate) mod diff;
 pub(crate) mod inspect;
 pub(crate) mod prefab;
 #[cfg(feature = "serde")]
+pub(crate) mod reflect;
+#[cfg(feature = "serde")]
 pub(crate) mod save;
+#[cfg(feature = "serde")]
+pub(crate) mod scene;
+pub(crate) mod tracker;

@@ -20,5 +20,6 @@ pub(crate) mod payload;
 pub(crate) mod probe;
 pub(crate) mod reactions;
 pub(crate) mod registry;
+pub(crate) mod relation;
 pub(crate) mod resource;
 pub(crate) mod value;

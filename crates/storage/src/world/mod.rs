@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 pub(crate) mod borrows;
+pub(crate) mod cosmetic;
 pub(crate) mod definition;
 mod entities;
 pub(crate) mod events;

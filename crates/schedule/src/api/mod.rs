@@ -1,0 +1,7 @@
+#![allow(unused_imports)]
+mod app;
+pub use app::*;
+mod params;
+pub use params::*;
+mod relations;
+pub use relations::*;
