@@ -1,1 +1,2 @@
-//! Exports.
+#[cfg(feature = "serde")]
+pub use crate::encoding::error::ValueError;

@@ -5,7 +5,7 @@
 //! when empty. So it is read once more, given twice: a derive objects only to a field that it knows.
 
 use super::cursor::Cursor;
-use super::decoder::{Decoder, Purpose, unknown_field};
+use super::decoder::{Decoder, Purpose};
 use super::dynamic::DynamicValue;
 use super::error::{ValueError, met_a_duplicate_field};
 
@@ -18,16 +18,17 @@ pub(super) fn refuse_dropped_fields<'a>(
     written: &DynamicValue,
     read_again: &dyn Fn(Decoder<'a>),
 ) -> Result<(), ValueError> {
+    let purpose = if decoder.purpose == Purpose::Edit { Purpose::Edit } else { Purpose::Load };
     let kept = written.names();
     for (node, name) in std::mem::take(&mut decoder.buffered) {
         let is_known = || {
-            let mut again = Decoder::new(start, Purpose::Load);
+            let mut again = Decoder::new(start, purpose);
             again.repeated = Some(name);
             met_a_duplicate_field(|| read_again(again))
         };
         let is_new = start.shapes.note_checked(node, name);
         if is_new && !kept.contains(name) && !is_known() && !decoder.allows_loosely(node) {
-            return Err(unknown_field(name));
+            return Err(decoder.unknown_field(name));
         }
     }
     Ok(())

@@ -19,6 +19,8 @@ pub(crate) enum Purpose {
     Migrate,
     /// The type that wrote it reads it back. Whatever it does is right, and is noted for later.
     Check,
+    /// A person or a script gave it, so floats are rounded, and a list may stand for a struct.
+    Edit,
 }
 
 pub(super) struct Decoder<'a> {
@@ -115,16 +117,32 @@ impl<'a> Decoder<'a> {
     #[cold]
     pub(super) fn converted<T>(&mut self, convert: fn(Number) -> Option<T>) -> Read<T> {
         let form = self.form()?;
-        let number = self.cursor.number(form)?.ok_or_else(|| mismatch(form, &type_name::<T>()))?;
-        convert(number).ok_or_else(|| {
+        let number = self.number(form)?.ok_or_else(|| self.mismatch(form, &type_name::<T>()))?;
+        let rounded = || {
+            let takes_fractions = convert(Number::Single(0.5)).is_some();
+            (self.purpose == Purpose::Edit && takes_fractions).then_some(())?;
+            convert(Number::Double(number.rounded()))
+                .or_else(|| convert(number.rounded_to_single()?))
+        };
+        convert(number).or_else(rounded).ok_or_else(|| {
             ValueError::new(format_args!("{number} does not fit in `{}`", type_name::<T>()))
         })
+    }
+
+    /// JSON can only give a map's key, or a float that is not finite, as text.
+    fn number(&mut self, form: &'a Form) -> Read<Option<Number>> {
+        if self.purpose != Purpose::Edit || form.kind != Kind::Text {
+            return self.cursor.number(form);
+        }
+        let text = self.cursor.bytes.text()?;
+        let is_allowed = self.allows_loosely(self.node) || matches!(text, "NaN" | "inf" | "-inf");
+        Ok(Number::parse(text).filter(|_| is_allowed))
     }
 
     #[cold]
     pub(super) fn expect(&mut self, kind: Kind, expected: &dyn Expected) -> Read<()> {
         let form = self.form()?;
-        if form.kind == kind { Ok(()) } else { Err(mismatch(form, expected)) }
+        if form.kind == kind { Ok(()) } else { Err(self.mismatch(form, expected)) }
     }
 
     /// The parts of a value of this form, or an error if the type does not want that form.
@@ -136,7 +154,7 @@ impl<'a> Decoder<'a> {
         expected: &dyn Expected,
     ) -> Read<Parts> {
         let parts = if is_wanted { self.cursor.parts(form)? } else { None };
-        parts.ok_or_else(|| mismatch(form, expected))
+        parts.ok_or_else(|| self.mismatch(form, expected))
     }
 
     #[inline]
@@ -151,8 +169,8 @@ impl<'a> Decoder<'a> {
     pub(super) fn refuse_more(&mut self, mut parts: Parts) -> Read<()> {
         match self.cursor.next_part(&mut parts)? {
             None => Ok(()),
-            Some(Part { name: Some(name), .. }) => Err(unknown_field(name)),
-            Some(_) => Err(ValueError::new("more items were saved than the type takes")),
+            Some(Part { name: Some(name), .. }) => Err(self.unknown_field(name)),
+            Some(_) => Err(self.miscount("more items were", " than the type takes")),
         }
     }
 
@@ -166,21 +184,36 @@ impl<'a> Decoder<'a> {
         // In JSON a variant with content is a map of one entry.
         let is_map = form.kind == Kind::Map && self.cursor.bytes.count()? == 1;
         let name = if is_map { self.cursor.form(form.inner)? } else { form };
-        let name = self.cursor.text(name)?.ok_or_else(|| mismatch(form, expected))?;
+        let name = self.cursor.text(name)?.ok_or_else(|| self.mismatch(form, expected))?;
         Ok((name, is_map.then_some(form.next)))
     }
-}
 
-#[cold]
-pub(super) fn mismatch(form: &Form, expected: &dyn Expected) -> ValueError {
-    let saved = match form.kind {
-        Kind::Variant | Kind::UnitVariant => format!("the variant `{}`", form.name),
-        kind => format!("a saved {}", format!("{kind:?}").to_lowercase()),
-    };
-    ValueError::invalid_type(Unexpected::Other(&saved), expected)
-}
+    #[cold]
+    pub(super) fn mismatch(&self, form: &Form, expected: &dyn Expected) -> ValueError {
+        let found = match (form.kind, self.purpose) {
+            (Kind::Variant | Kind::UnitVariant, _) => format!("the variant `{}`", form.name),
+            (Kind::U128 | Kind::I128 | Kind::F32 | Kind::F64, Purpose::Edit) => "a number".into(),
+            (Kind::Unit | Kind::None, Purpose::Edit) => "null".into(),
+            (Kind::Text, Purpose::Edit) => "text".into(),
+            (Kind::Bytes, Purpose::Edit) => "bytes".into(),
+            (kind, _) => format!("a {}{}", self.saved(), format!("{kind:?}").to_lowercase()),
+        };
+        ValueError::invalid_type(Unexpected::Other(&found), expected)
+    }
 
-#[cold]
-pub(super) fn unknown_field(name: &str) -> ValueError {
-    ValueError::new(format_args!("the saved field `{name}` is not in the type"))
+    #[cold]
+    pub(super) fn unknown_field(&self, name: &str) -> ValueError {
+        ValueError::new(format_args!("the {}field `{name}` is not in the type", self.saved()))
+    }
+
+    /// The error that says how much was saved, or given.
+    #[cold]
+    pub(super) fn miscount(&self, what: &str, rest: &str) -> ValueError {
+        let verb = if self.purpose == Purpose::Edit { "given" } else { "saved" };
+        ValueError::new(format_args!("{what} {verb}{rest}"))
+    }
+
+    fn saved(&self) -> &'static str {
+        if self.purpose == Purpose::Edit { "" } else { "saved " }
+    }
 }

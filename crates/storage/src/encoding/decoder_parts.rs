@@ -6,7 +6,7 @@ use serde::de::{
 };
 
 use super::cursor::{Cursor, Part, Parts, misshapen};
-use super::decoder::{Decoder, Read, unknown_field};
+use super::decoder::{Decoder, Purpose, Read};
 use super::error::ValueError;
 use super::shape::{Form, NodeId};
 
@@ -17,7 +17,8 @@ impl<'a> Decoder<'a> {
         mut parts: Parts,
         visitor: V,
     ) -> Read<V::Value> {
-        let value = visitor.visit_seq(Items { decoder: self, parts: &mut parts });
+        let value =
+            visitor.visit_seq(Items { decoder: self, count: parts.left, parts: &mut parts });
         self.closed(value, parts)
     }
 
@@ -54,6 +55,17 @@ impl<'a> Decoder<'a> {
 struct Items<'d, 'a> {
     decoder: &'d mut Decoder<'a>,
     parts: &'d mut Parts,
+    /// How many there were at first.
+    count: usize,
+}
+
+#[cold]
+fn locate_item(error: ValueError, name: Option<&str>, purpose: Purpose, read: usize) -> ValueError {
+    match name {
+        Some(name) => error.within(name),
+        None if purpose == Purpose::Edit => error.at(read - 1),
+        None => error,
+    }
 }
 
 impl<'de> SeqAccess<'de> for Items<'_, '_> {
@@ -63,7 +75,9 @@ impl<'de> SeqAccess<'de> for Items<'_, '_> {
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
         let Some(item) = self.decoder.cursor.next_part(self.parts)? else { return Ok(None) };
         let value = self.decoder.read_at(item.node, |decoder| seed.deserialize(decoder));
-        value.map(Some).map_err(|error| item.name.into_iter().fold(error, ValueError::within))
+        value.map(Some).map_err(|error| {
+            locate_item(error, item.name, self.decoder.purpose, self.count - self.parts.left)
+        })
     }
 
     #[inline]
@@ -124,7 +138,7 @@ impl<'d, 'a> Entries<'d, 'a> {
             (Some(name), Some(fields))
                 if !fields.contains(&name) && !self.decoder.allows_loosely(node) =>
             {
-                Err(unknown_field(name))
+                Err(self.decoder.unknown_field(name))
             }
             _ => Ok(()),
         }
@@ -189,7 +203,7 @@ struct Variant<'d, 'a> {
 impl<'a> Variant<'_, 'a> {
     #[inline]
     fn read<T>(self, read: impl FnOnce(&mut Decoder<'a>) -> Read<T>) -> Read<T> {
-        let content = self.content.ok_or_else(|| ValueError::new("no content was saved"));
+        let content = self.content.ok_or_else(|| self.decoder.miscount("no content was", ""));
         let value = content.and_then(|content| self.decoder.read_at(content, read));
         self.decoder.ended(value.map_err(|error| error.within(self.name)))
     }

@@ -8,7 +8,7 @@ use std::any::type_name;
 use serde::de::{Deserializer, IgnoredAny, Visitor};
 
 use super::cursor::{Parts, misshapen};
-use super::decoder::{Decoder, Purpose, Read, mismatch};
+use super::decoder::{Decoder, Purpose, Read};
 use super::error::ValueError;
 use super::numbers::Number;
 use super::shape::{Form, Kind};
@@ -85,14 +85,14 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
 
     fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         let form = self.form()?;
-        let text = self.cursor.text(form)?.ok_or_else(|| mismatch(form, &visitor))?;
+        let text = self.cursor.text(form)?.ok_or_else(|| self.mismatch(form, &visitor))?;
         self.ended(visitor.visit_char(text.parse().map_err(ValueError::new)?))
     }
 
     #[inline]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         let form = self.form()?;
-        let text = self.cursor.text(form)?.ok_or_else(|| mismatch(form, &visitor))?;
+        let text = self.cursor.text(form)?.ok_or_else(|| self.mismatch(form, &visitor))?;
         self.ended(visitor.visit_str(text))
     }
 
@@ -153,7 +153,8 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         let form = self.form()?;
         if form.kind != Kind::None {
-            let is_wanted = matches!(form.kind, Kind::Unit | Kind::Struct | Kind::Tuple);
+            let is_wanted = matches!(form.kind, Kind::Unit | Kind::Struct | Kind::Tuple)
+                || self.purpose == Purpose::Edit;
             let parts = self.parts(form, is_wanted, &visitor)?;
             self.refuse_more(parts)?;
         }
@@ -228,7 +229,8 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
             return self.visit_entries(parts, Some(fields), visitor);
         }
         let is_wanted = matches!(form.kind, Kind::Tuple | Kind::List)
-            && (self.purpose == Purpose::Migrate || self.allows_loosely(self.node));
+            && (matches!(self.purpose, Purpose::Migrate | Purpose::Edit)
+                || self.allows_loosely(self.node));
         let parts = self.parts(form, is_wanted, &visitor)?;
         self.visit_items(parts, visitor)
     }

@@ -17,10 +17,10 @@ use super::wire::Unread;
 ///
 /// Where JSON has no form for it, a map is a list of pairs, and a float is a string such as `NaN`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct DynamicValue(Data);
+pub struct DynamicValue(pub(crate) Data);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Data {
+pub(crate) enum Data {
     Unit,
     Bool(bool),
     Negative(i128),
@@ -88,11 +88,10 @@ impl DynamicValue {
 
     /// For the format's own types.
     pub(crate) fn of(value: &impl Serialize) -> Self {
-        let written = Self::written(&|encoder, shape| encoder.write_at(shape, value));
-        written.expect("the format's own types can be written")
+        Self::new(value).expect("the format's own types can be written")
     }
 
-    pub(super) fn written(
+    pub(crate) fn written(
         write: &dyn Fn(&mut Encoder, NodeId) -> Result<(), ValueError>,
     ) -> Result<Self, ValueError> {
         let mut encoder = Encoder::default();
@@ -138,14 +137,14 @@ impl DynamicValue {
         Self(Data::Variant(word.to_string(), None))
     }
 
-    pub(crate) fn list(items: impl IntoIterator<Item = Self>) -> Self {
-        Self(Data::List(items.into_iter().collect()))
+    /// A list, which also serves for a tuple, an array or a set.
+    pub fn list(items: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Self(Data::List(items.into_iter().map(Into::into).collect()))
     }
 
-    pub(crate) fn fields<Name: Into<String>>(
-        fields: impl IntoIterator<Item = (Name, Self)>,
-    ) -> Self {
-        Self(Data::Struct(fields.into_iter().map(|(name, value)| (name.into(), value)).collect()))
+    /// A struct with these fields, which also serves for a map.
+    pub fn fields(fields: impl IntoIterator<Item = (impl Into<String>, impl Into<Self>)>) -> Self {
+        Self(Data::Struct(fields.into_iter().map(|it| (it.0.into(), it.1.into())).collect()))
     }
 
     /// Reports each innermost place in which two values differ. Fields go by name.

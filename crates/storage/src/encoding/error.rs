@@ -10,14 +10,15 @@ pub(crate) const MAX_DEPTH: u32 = 512;
 /// A path of more names than this is shown by its two ends.
 const SHOWN_NAMES: usize = 8;
 
-/// It is boxed, so that a `Result` of a small value stays in registers.
-#[derive(Debug)]
+/// Why a value does not suit a type, and in which of its fields.
+// It is boxed, so that a `Result` of a small value stays in registers.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueError(Box<Fault>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Fault {
     cause: String,
-    /// Names of fields and variants, the innermost first.
+    /// Names of fields and variants, and indices in brackets, the innermost first.
     path: Vec<String>,
 }
 
@@ -38,19 +39,46 @@ impl ValueError {
         self.0.path.push(name.to_owned());
         self
     }
+
+    /// Notes that the fault lies inside this item of a list.
+    #[cold]
+    pub(crate) fn at(self, index: usize) -> Self {
+        self.within(&format!("[{index}]"))
+    }
+
+    /// The names, and the indices in brackets, that lead to the fault from the outside.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &str> {
+        self.0.path.iter().rev().map(String::as_str)
+    }
+
+    /// Where the fault lies, such as `bag[2].count`. It is empty for the value as a whole.
+    pub fn path(&self) -> String {
+        joined(self.steps())
+    }
+
+    /// What is wrong there.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+}
+
+fn joined<'a>(steps: impl IntoIterator<Item = &'a str>) -> String {
+    steps.into_iter().fold(String::new(), |path, step| {
+        let dot = if path.is_empty() || step.starts_with('[') { "" } else { "." };
+        path + dot + step
+    })
 }
 
 impl Display for ValueError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Fault { cause, path } = &*self.0;
-        let mut names: Vec<_> = path.iter().rev().map(String::as_str).collect();
+        let mut names: Vec<_> = self.steps().collect();
         if names.len() > SHOWN_NAMES {
             names.splice(SHOWN_NAMES / 2..names.len() - SHOWN_NAMES / 2, ["…"]);
         }
         if !names.is_empty() {
-            write!(f, "in `{}`, ", names.join("."))?;
+            write!(f, "in `{}`, ", joined(names))?;
         }
-        f.write_str(cause)
+        f.write_str(self.cause())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod buffered;
 mod compounds;
+mod conversions;
 mod cursor;
 mod decoder;
 mod decoder_parts;
@@ -9,6 +10,7 @@ mod deserializer;
 pub(crate) mod dynamic;
 mod encoder;
 pub(crate) mod error;
+mod given;
 pub(crate) mod hashing;
 mod numbers;
 mod positional;

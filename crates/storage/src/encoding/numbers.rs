@@ -43,6 +43,26 @@ impl Number {
         }
     }
 
+    pub(super) fn rounded(self) -> f64 {
+        match self {
+            Self::Natural(number) => number as f64,
+            Self::Negative(number) => number as f64,
+            Self::Single(number) => number.into(),
+            Self::Double(number) => number,
+        }
+    }
+
+    /// The nearest `f32`, unless the number is too large for one.
+    pub(super) fn rounded_to_single(self) -> Option<Self> {
+        Some(self.rounded() as f32).filter(|it| it.is_finite()).map(Self::Single)
+    }
+
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let whole =
+            text.parse().map(Self::Natural).or_else(|_| text.parse::<i128>().map(Self::from));
+        whole.ok().or_else(|| text.parse().ok().map(Self::Double))
+    }
+
     pub(super) fn to_f32(self) -> Option<f32> {
         // A cast would not keep the bits of a NaN.
         if let Self::Single(number) = self {

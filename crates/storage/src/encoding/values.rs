@@ -17,6 +17,7 @@ use super::decoder::{Decoder, Purpose};
 use super::dynamic::DynamicValue;
 use super::encoder::Encoder;
 use super::error::ValueError;
+use super::given::Given;
 use super::positional::{MAX_EMPTY_ITEMS, Positional};
 use super::save_error::SaveError;
 use super::shape::{NodeId, SavedShapes, Shapes};
@@ -41,6 +42,19 @@ pub(crate) fn decode<T: DeserializeOwned>(reader: &mut ValueReader<'_>) -> Resul
     }
     let (decoder, shape) = reader.next_named()?;
     decoder.read_at(shape, |decoder| T::deserialize(decoder))
+}
+
+/// Makes a `T` of a value that a person or a script gave. With `encode`, it also notices a field
+/// that serde's buffering would drop.
+pub(crate) fn read_given<T>(
+    value: &DynamicValue,
+    encode: Option<Encode<T>>,
+    decode: Decode<T>,
+) -> Result<T, ValueError> {
+    let Given { bytes, shapes, root } = &Given::new(value)?;
+    let decoder = Decoder::new(Cursor { bytes: Unread(bytes), shapes }, Purpose::Edit);
+    let shapes = [*root].into_iter().collect();
+    ValueReader(Source::Named { decoder, shapes, next: 0 }).whole(encode, decode)
 }
 
 /// The bytes of a run.

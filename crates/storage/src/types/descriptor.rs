@@ -14,7 +14,9 @@ use super::input::{Input, SavedType};
 use crate::base::erased::{AnyBox, AnySlice, Owned};
 use crate::base::hasher::StateHasher;
 #[cfg(feature = "serde")]
-use crate::encoding::values::{Decode, Encode, ValueWriter, decode, encode};
+use crate::encoding::values::{Decode, Encode, ValueWriter, decode, encode, read_given};
+#[cfg(feature = "serde")]
+use crate::encoding::{dynamic::DynamicValue, error::ValueError};
 use crate::{Entity, SnapshotError, Unhashable};
 #[cfg(feature = "serde")]
 use crate::{LoadError, SaveError};
@@ -187,6 +189,12 @@ pub trait ErasedTraits: Sync {
         count: usize,
         repeats: bool,
     ) -> Result<AnyBox, LoadError>;
+    /// A box of the one value that `given` describes.
+    #[cfg(feature = "serde")]
+    fn build(&self, given: &DynamicValue) -> Result<AnyBox, ValueError>;
+    /// The first of `values`, without its type.
+    #[cfg(feature = "serde")]
+    fn reflect(&self, values: AnySlice<'_>) -> Result<DynamicValue, ValueError>;
 }
 
 const OWN_TYPE: &str = "values are used with their own descriptor";
@@ -270,4 +278,29 @@ impl<T: Send + Sync + 'static> ErasedTraits for Traits<T> {
         }
         Ok(AnyBox::new(values))
     }
+
+    #[cfg(feature = "serde")]
+    fn build(&self, given: &DynamicValue) -> Result<AnyBox, ValueError> {
+        let value = match (self.unit, self.decode) {
+            (Some(unit), _) => given.to().map(|()| unit())?,
+            (_, Some(decode)) => read_given(given, self.encode, decode)?,
+            _ => return Err(lacks(type_name::<T>(), "Deserialize")),
+        };
+        Ok(AnyBox::new(vec![value]))
+    }
+
+    #[cfg(feature = "serde")]
+    fn reflect(&self, values: AnySlice<'_>) -> Result<DynamicValue, ValueError> {
+        let value = &values.downcast::<T>().expect(OWN_TYPE)[0];
+        match (self.unit, self.encode) {
+            (Some(_), _) => Ok(().into()),
+            (_, Some(encode)) => DynamicValue::written(&|to, shape| encode(value, to, shape)),
+            _ => Err(lacks(type_name::<T>(), "Serialize")),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+fn lacks(rust_name: &str, a_trait: &str) -> ValueError {
+    ValueError::new(format_args!("its type is not `{a_trait}`; derive that for `{rust_name}`"))
 }
