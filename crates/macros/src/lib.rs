@@ -67,7 +67,7 @@ pub fn derive_system_param(input: TokenStream) -> TokenStream {
 }
 
 /// Implements `QueryData`.
-#[proc_macro_derive(QueryData)]
+#[proc_macro_derive(QueryData, attributes(query_data))]
 pub fn derive_query_data(input: TokenStream) -> TokenStream {
     run(input, query_data::expand)
 }

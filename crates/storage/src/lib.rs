@@ -9,6 +9,7 @@
 mod base;
 #[cfg(feature = "serde")]
 mod encoding;
+#[doc(hidden)]
 mod layout;
 mod moves;
 mod parallel;
@@ -37,7 +38,7 @@ pub use parts::events::report::{EventOverflow, StalledReader};
 pub use parts::global::GlobalKind;
 pub use parts::journal::{JournalEntry, Origin, StructuralChange};
 pub use query::borrow::{Query, QueryIter};
-pub use query::data::{QueryData, ReadOnlyData};
+pub use query::data::{Has, QueryData, ReadOnlyData};
 pub use query::filter::{Changed, Or, QueryFilter, With, Without};
 pub use query::handles::{AnyState, Mut, Toggle, Toggles};
 pub use tools::diff::Difference;
@@ -71,13 +72,17 @@ pub use world::snapshot::Snapshot;
 #[doc(hidden)]
 pub mod __derive {
     pub use crate::base::bounds::{Comparison, EveryBound, Fallback, Implements};
-    pub use crate::describe;
+    pub use crate::layout::mask::RowMask;
+    pub use crate::query::access::{ArchetypeFilter, QueryAccess};
+    pub use crate::query::data::{Declared, RowRun};
+    pub use crate::query::term::{ChunkView, PageView, Term};
     pub use crate::types::component::Require;
     pub use crate::types::descriptor::{Descriptor, DescriptorOf, Traits};
     pub use crate::types::hooks::Hooks;
     pub use crate::types::links::{Links, NoLinks};
     pub use crate::types::names::short_name;
     pub use crate::types::probe::{NotImplemented, Probe};
+    pub use crate::{delegate_query_data, describe};
 }
 
 /// What the sibling crates need. It can change in any release.

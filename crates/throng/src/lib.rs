@@ -51,12 +51,12 @@ pub use throng_schedule::{
 pub use throng_storage::{
     Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, ChildOf, ChunkComponent,
     Component, Difference, Disabled, Enableable, Entity, EntityError, Envelope, Event, EventCursor,
-    EventOverflow, EventReader, InspectedComponent, Inspection, JournalEntry, Lane, MAX_CHUNK_ROWS,
-    MAX_HOOK_DEPTH, MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab,
-    PrefabError, Query, QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction,
-    Removed, Resource, Scratch, ScratchLanes, Selection, Shared, SharedComponent, Sink, Snapshot,
-    SnapshotError, StalledReader, Stats, StructuralChange, Toggle, Toggles, Unhashable, Vanished,
-    With, Without, World, WorldOutbox, par_jobs,
+    EventOverflow, EventReader, Has, InspectedComponent, Inspection, JournalEntry, Lane,
+    MAX_CHUNK_ROWS, MAX_HOOK_DEPTH, MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox,
+    PerChunk, Prefab, PrefabError, Query, QueryData, QueryFilter, QueryIter, QueryState,
+    ReadOnlyData, Reduction, Removed, Resource, Scratch, ScratchLanes, Selection, Shared,
+    SharedComponent, Sink, Snapshot, SnapshotError, StalledReader, Stats, StructuralChange, Toggle,
+    Toggles, Unhashable, Vanished, With, Without, World, WorldOutbox, par_jobs,
 };
 
 #[cfg(feature = "serde")]
@@ -70,9 +70,10 @@ pub mod prelude {
     pub use crate::{
         Added, AnyState, Bundle, Changed, ChildOf, ChunkComponent, CommandBuffer, Commands,
         Component, CurrentTick, DeferredWorld, Disabled, Entity, EntityError, Event, EventReader,
-        EventWriter, FixedStep, Hierarchy, IntoSystem, Local, Mut, NonSend, Or, Pending, PerChunk,
-        Prefab, Query, QueryState, Recorder, Reduction, Removed, Res, ResMut, Resource, Schedule,
-        Scratch, Set, Shared, SharedComponent, Toggle, With, Without, World, every, non_send,
+        EventWriter, FixedStep, Has, Hierarchy, IntoSystem, Local, MapEntities, Mut, NonSend, Or,
+        Pending, PerChunk, Prefab, Query, QueryData, QueryState, Recorder, Reduction, Removed, Res,
+        ResMut, Resource, Schedule, Scratch, Set, Shared, SharedComponent, Toggle, With, Without,
+        World, every, non_send,
     };
 }
 

@@ -116,6 +116,16 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         &mut self,
         entities: [Entity; N],
     ) -> Result<[D::Item<'_>; N], EntityError> {
+        let (cache, listed) = (MaybeOwned::Borrowed(&mut *self.cache), self.listed.clone());
+        Query::<D, F> { storage: self.storage, cache, versions: self.versions, listed }
+            .into_many(entities)
+    }
+
+    #[inline]
+    pub(crate) fn into_many<const N: usize>(
+        self,
+        entities: [Entity; N],
+    ) -> Result<[D::Item<'w>; N], EntityError> {
         let mut locations = [Location::default(); N];
         for (index, &entity) in entities.iter().enumerate() {
             if entities[..index].contains(&entity) {
@@ -123,8 +133,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             }
             locations[index] = self.location(entity)?;
         }
-        let pass = self.pass::<D>();
-        // SAFETY: As in `get_mut`, and distinct entities have distinct rows.
+        let pass = Pass::<D, F> {
+            storage: self.storage,
+            columns: &self.cache.columns,
+            versions: self.versions,
+        };
+        // SAFETY: The rows are selected and distinct, and the query gives its borrow up for them.
         Ok(locations.map(|location| unsafe { item(pass, location) }))
     }
 

@@ -9,13 +9,14 @@ use super::term::{ChunkView, ColumnRef, Term};
 use crate::base::kernel::{Spread, prefetch_value, spread1};
 use crate::base::memory::AccessCell;
 use crate::layout::ids::CHUNK_ROWS;
+use crate::layout::storage::Storage;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::{
-    AnyState, ChunkComponent, Component, Enableable, Entity, Mut, PerChunk, Shared,
-    SharedComponent, Toggle, Toggles,
+    AnyComponent, AnyState, ChunkComponent, Component, Enableable, Entity, Mut, PerChunk, Shared,
+    SharedComponent, Toggle, Toggles, With,
 };
 
-/// What a query fetches. The trait is sealed.
+/// What a query fetches.
 ///
 /// | Term | For an entity | For a chunk |
 /// |---|---|---|
@@ -27,12 +28,37 @@ use crate::{
 /// | `&`[`Shared<T>`] | `&T` | `&T` |
 /// | `&`[`PerChunk<T>`] | `Option<&T>` | `Option<&T>` |
 /// | `&mut PerChunk<T>` | `Option<&T>` | `&mut Option<T>` |
+/// | [`Has<T>`] | `bool` | `bool` |
 /// | `Option<D>`, tuples of up to 12 | the same of their parts | the same of their parts |
+///
+/// Derive it for a struct of such terms, to give them names. For a struct `Mover`, an entity then
+/// yields a `MoverItem` and a chunk `MoverSlices`. If a field writes, add `#[query_data(mutable)]`;
+/// the read-only form is then `MoverReadOnly`.
+///
+/// ```
+/// # use throng::prelude::*;
+/// #[derive(Component)]
+/// struct Position(f32);
+/// #[derive(Component)]
+/// struct Frozen;
+///
+/// #[derive(QueryData)]
+/// #[query_data(mutable)]
+/// struct Mover {
+///     position: &'static mut Position,
+///     is_frozen: Has<Frozen>,
+/// }
+///
+/// let mut world = World::new();
+/// let ball = world.spawn(Position(0.0));
+/// world.query_mut::<Mover>().for_each(|it| it.position.0 += if it.is_frozen { 0.0 } else { 2.0 });
+/// assert_eq!(world.get::<Position>(ball).unwrap().0, 2.0);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a query cannot fetch `{Self}`",
     note = "borrow a component as `&T` or `&mut T`; filters go in the second parameter"
 )]
-pub trait QueryData: Term {
+pub trait QueryData: Declared {
     /// What one entity yields.
     type Item<'a>;
     /// What a run of entities in one chunk yields.
@@ -98,6 +124,42 @@ pub trait QueryData: Term {
     ) {
         spread1(cursor, len, body);
     }
+}
+
+/// The promise behind [`QueryData`].
+///
+/// # Safety
+/// `declare` names all that the term borrows, and all that its read-only form does. A term that is
+/// its own read-only form writes nothing.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(message = "a query cannot fetch `{Self}`")]
+pub unsafe trait Declared: Term {
+    /// What it fetches, if it only repacks other terms; else itself.
+    type Parts;
+}
+
+macro_rules! declared {
+    ($([$($generics:tt)*] $term:ty;)*) => {$(
+        // SAFETY: Its `Term` declares the borrows that its `QueryData` in this file takes.
+        unsafe impl<$($generics)*> Declared for $term {
+            type Parts = Self;
+        }
+    )*};
+}
+
+declared! {
+    [] Entity;
+    [] StorageView<'_>;
+    [T: Component] &T;
+    [T: Component] &mut T;
+    [T: Component] Mut<'_, T>;
+    [T: Enableable] Toggle<'_, T>;
+    [T: Enableable] AnyState<T>;
+    [T: SharedComponent] &Shared<T>;
+    [T: ChunkComponent] &PerChunk<T>;
+    [T: ChunkComponent] &mut PerChunk<T>;
+    [T: AnyComponent] Has<T>;
+    [D: QueryData] Option<D>;
 }
 
 /// [`QueryData`] that writes nothing.
@@ -355,6 +417,8 @@ impl<D: QueryData> QueryData for Option<D> {
 
 macro_rules! tuple_data {
     ($($name:ident $value:ident $index:tt),*) => {
+        declared!([$($name: QueryData),*] ($($name,)*););
+
         impl<$($name: ReadOnlyData),*> ReadOnlyData for ($($name,)*) {}
 
         #[allow(clippy::unused_unit)]
@@ -422,3 +486,157 @@ macro_rules! tuple_data {
 }
 
 crate::for_each_tuple!(tuple_data);
+
+/// Query data that yields whether the entity has `T` (enabled, if it is enableable).
+pub struct Has<T>(PhantomData<fn() -> T>);
+
+impl<T: AnyComponent> Term for Has<T> {
+    crate::delegate_term!(Option<With<T>>);
+}
+
+impl<T: AnyComponent> ReadOnlyData for Has<T> {}
+impl<T: AnyComponent> QueryData for Has<T> {
+    type Item<'a> = bool;
+    type Slices<'a> = bool;
+    type ReadOnly = Self;
+    fetch!(|column, run| holds::<With<T>>(column, run), |has| Some(*has));
+}
+
+/// For terms that read what lies beside the rows. As a term it yields a view of the storage.
+#[derive(Clone, Copy)]
+pub struct StorageView<'a>(pub(crate) &'a Storage);
+
+impl Term for StorageView<'_> {
+    crate::delegate_term!(());
+}
+
+impl ReadOnlyData for StorageView<'_> {}
+impl QueryData for StorageView<'_> {
+    type Item<'a> = StorageView<'a>;
+    type Slices<'a> = StorageView<'a>;
+    type ReadOnly = Self;
+    const SPANS_CHUNKS: bool = true;
+    fetch!(|(), run| StorageView(run.view.storage), |view| Some(*view));
+}
+
+/// The items of a [`Term`] that selects and borrows what another does.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! delegate_term {
+    ($parts:ty) => {
+        type Columns = <$parts as $crate::__derive::Term>::Columns;
+        const MASKED: bool = <$parts as $crate::__derive::Term>::MASKED;
+        const READS_VERSIONS: bool = <$parts as $crate::__derive::Term>::READS_VERSIONS;
+
+        fn declare(
+            access: &mut $crate::__derive::QueryAccess,
+        ) -> $crate::__derive::ArchetypeFilter {
+            <$parts as $crate::__derive::Term>::declare(access)
+        }
+
+        fn locate(page: $crate::__derive::PageView<'_>) -> Self::Columns {
+            <$parts as $crate::__derive::Term>::locate(page)
+        }
+
+        #[inline(always)]
+        fn rows(
+            columns: Self::Columns,
+            chunk: $crate::__derive::ChunkView<'_>,
+        ) -> $crate::__derive::RowMask {
+            <$parts as $crate::__derive::Term>::rows(columns, chunk)
+        }
+
+        #[inline(always)]
+        fn breaks(
+            columns: Self::Columns,
+            chunk: $crate::__derive::ChunkView<'_>,
+        ) -> $crate::__derive::RowMask {
+            <$parts as $crate::__derive::Term>::breaks(columns, chunk)
+        }
+    };
+}
+
+/// Makes a type query data that fetches `parts`, and repacks what those yield. `read_only` is such
+/// a type too, with the read-only form of those parts, or the type itself.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! delegate_query_data {
+    (
+        $(#[$attribute:meta])*
+        impl[$($generics:tt)*] $type:ty where [$($bounds:tt)*] {
+            parts: $parts:ty,
+            read_only: $read_only:ty,
+            item<$a:lifetime>: $item:ty = $make_item:expr,
+            slices<$b:lifetime>: $slices:ty = $make_slices:expr $(,)?
+        }
+    ) => {
+        $(#[$attribute])*
+        const _: () = {
+            use ::core::marker::PhantomData as __Phantom;
+            use $crate::__derive::{ChunkView as __Chunk, Declared as __Declared, RowRun as __Run};
+            use $crate::QueryData as __Data;
+
+            impl<$($generics)*> $crate::__derive::Term for $type where $($bounds)* {
+                $crate::delegate_term!($parts);
+            }
+
+            // SAFETY: It declares and fetches the same parts, and `read_only` is checked below.
+            unsafe impl<$($generics)*> __Declared for $type where $($bounds)* {
+                type Parts = $parts;
+            }
+
+            fn _read_only_has_the_same_parts<$($generics)*>(
+                parts: __Phantom<<$parts as __Data>::ReadOnly>,
+            ) -> __Phantom<<$read_only as __Declared>::Parts> where $($bounds)* {
+                parts
+            }
+
+            impl<$($generics)*> __Data for $type where $($bounds)* {
+                type Item<$a> = $item;
+                type Slices<$b> = $slices;
+                type ReadOnly = $read_only;
+                type Cursor<'__c> = <$parts as __Data>::Cursor<'__c>;
+                const SPANS_CHUNKS: bool = <$parts as __Data>::SPANS_CHUNKS;
+
+                #[inline(always)]
+                unsafe fn slices<$b>(columns: Self::Columns, run: __Run<$b>) -> Self::Slices<$b> {
+                    let make: fn(<$parts as __Data>::Slices<$b>) -> $slices = $make_slices;
+                    // SAFETY: The caller's promise covers the parts.
+                    make(unsafe { <$parts as __Data>::slices(columns, run) })
+                }
+
+                #[inline(always)]
+                unsafe fn cursor<'__c>(columns: Self::Columns, run: __Run<'__c>) -> Self::Cursor<'__c> {
+                    // SAFETY: As in `slices`.
+                    unsafe { <$parts as __Data>::cursor(columns, run) }
+                }
+
+                #[inline(always)]
+                unsafe fn pop<$a>(cursor: &mut Self::Cursor<$a>) -> Self::Item<$a> {
+                    let make: fn(<$parts as __Data>::Item<$a>) -> $item = $make_item;
+                    // SAFETY: The cursor is that of the parts.
+                    make(unsafe { <$parts as __Data>::pop(cursor) })
+                }
+
+                #[inline(always)]
+                fn mark_changed(columns: Self::Columns, chunk: __Chunk<'_>) {
+                    <$parts as __Data>::mark_changed(columns, chunk);
+                }
+
+                #[inline(always)]
+                fn prefetch(columns: Self::Columns, chunk: __Chunk<'_>, row: usize) {
+                    <$parts as __Data>::prefetch(columns, chunk, row);
+                }
+
+                #[inline(always)]
+                fn spread_cursor<'__c>(
+                    cursor: Self::Cursor<'__c>,
+                    len: usize,
+                    body: &mut impl FnMut(Self::Cursor<'__c>, usize),
+                ) {
+                    <$parts as __Data>::spread_cursor(cursor, len, body);
+                }
+            }
+        };
+    };
+}

@@ -6,6 +6,7 @@
 pub(crate) mod access;
 pub(crate) mod borrow;
 pub(crate) mod cache;
+mod combinations;
 pub(crate) mod data;
 mod delivery;
 pub(crate) mod dynamic;
@@ -13,5 +14,6 @@ pub(crate) mod filter;
 pub(crate) mod handles;
 pub(crate) mod pass;
 pub(crate) mod relations;
+#[doc(hidden)]
 pub(crate) mod term;
 mod visit;

@@ -44,6 +44,7 @@ debug_by_name! {
     [T] AnyState<T>;
     [T] Toggles<'_, T>;
     [T] Changed<T>;
+    [T] crate::Has<T>;
     [T] Or<T>;
     [T] With<T>;
     [T] Without<T>;

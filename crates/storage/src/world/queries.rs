@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::query::cache::{Cache, MaybeOwned};
 use crate::query::term::Versions;
-use crate::{Query, QueryData, QueryFilter, ReadOnlyData, World};
+use crate::{Entity, EntityError, Query, QueryData, QueryFilter, ReadOnlyData, World};
 
 impl World {
     /// A query that only reads. It finds its chunks anew on each call, which allocates;
@@ -35,6 +35,29 @@ impl World {
         &mut self,
     ) -> Query<'_, D, F> {
         self.query_since(0)
+    }
+
+    /// Borrows components of several entities at once, or several of one. An entity that is named
+    /// twice, is dead or lacks what `D` needs is an error.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component)]
+    /// struct Gold(u32);
+    ///
+    /// let mut world = World::new();
+    /// let [buyer, seller] = [Gold(9), Gold(0)].map(|gold| world.spawn(gold));
+    /// let [from, to] = world.get_many_mut::<&mut Gold, _>([buyer, seller])?;
+    /// (from.0, to.0) = (from.0 - 4, to.0 + 4);
+    /// assert_eq!(world.get::<Gold>(seller).unwrap().0, 4);
+    /// # Ok::<(), EntityError>(())
+    /// ```
+    #[track_caller]
+    pub fn get_many_mut<D: QueryData + 'static, const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[D::Item<'_>; N], EntityError> {
+        self.query_mut::<D>().into_many(entities)
     }
 
     #[inline]
