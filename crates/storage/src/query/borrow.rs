@@ -15,7 +15,7 @@ use super::term::Versions;
 use crate::base::kernel::Loop;
 use crate::layout::ids::{ChunkId, Location};
 use crate::layout::storage::Storage;
-use crate::parallel::pace::{Pace, lane_count, lane_range};
+use crate::parallel::pace::{lane_count, lane_range};
 use crate::parallel::sink::Lanes;
 use crate::{
     Entity, EntityError, Lane, QueryData, QueryFilter, ReadOnlyData, SharedComponent, Sink,
@@ -181,7 +181,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let pass = Pass { storage, columns: &cache.columns, versions };
         let chunks = &cache.matches.chunks[self.listed.clone()];
         let lanes = lane_count(chunks.len());
-        Pace::run(&mut cache.pace, sink, lanes, |index, lane| {
+        cache.cost.run(sink, lanes, |index, lane| {
             // Each lane runs once, and the ranges of two lanes do not overlap.
             let chunks = &chunks[lane_range(index, lanes, chunks.len())];
             job(Chunks { pass, chunks }, &cache.deliveries, lane);

@@ -16,7 +16,7 @@ pub(crate) struct Cache<Columns> {
     pub(crate) matches: Matches,
     /// For each page with a matching chunk; stale or default for the others.
     pub(crate) columns: IdVec<PageId, Columns>,
-    pub(crate) pace: Pace,
+    pub(crate) cost: Pace,
     /// The sort buffer for delivering events.
     pub(crate) deliveries: Vec<Delivery>,
 }
@@ -57,7 +57,7 @@ impl<Columns: Copy + Default> Cache<Columns> {
     #[track_caller]
     pub(crate) fn new<T: Term<Columns = Columns>>() -> Self {
         let matches = Matches::new(QueryAccess::of::<T>(), std::any::type_name::<T>());
-        Self { matches, columns: IdVec::default(), pace: Pace::default(), deliveries: Vec::new() }
+        Self { matches, columns: IdVec::default(), cost: Pace::default(), deliveries: Vec::new() }
     }
 
     /// Only the check is inlined, so that a loop over the query can keep its fields in registers.

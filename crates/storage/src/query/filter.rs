@@ -62,7 +62,10 @@ impl<T> sealed::Filter for Changed<T> {}
 impl<T: sealed::Filter> sealed::Filter for Or<T> {}
 
 component_terms! {
-    [AnyComponent] With<T> => inspect_enable_bits T, any_state: false;
+    [AnyComponent] With<T> => inspect_enable_bits T, T::INFO.enableable, ChunkView::enabled_rows::<T>;
+    [AnyComponent] Changed<T> => inspect T, true, ChunkView::changed_rows {
+        const READS_VERSIONS: bool = true;
+    };
 }
 
 impl<T: AnyComponent> Term for Without<T> {
@@ -82,26 +85,6 @@ impl<T: AnyComponent> Term for Without<T> {
     #[inline(always)]
     fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
         !chunk.enabled_rows::<T>(column)
-    }
-}
-
-impl<T: AnyComponent> Term for Changed<T> {
-    type Columns = ColumnRef;
-    const MASKED: bool = true;
-    const READS_VERSIONS: bool = true;
-
-    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
-        access.inspect(T::INFO);
-        ArchetypeFilter::has(T::INFO, true)
-    }
-
-    fn locate(page: PageView<'_>) -> ColumnRef {
-        page.column(T::INFO)
-    }
-
-    #[inline(always)]
-    fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
-        RowMask::all_if(chunk.has_changed(column))
     }
 }
 

@@ -109,20 +109,24 @@ impl<'a> ChunkView<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn has_changed(self, column: ColumnRef) -> bool {
+    pub(crate) fn changed_rows(self, column: ColumnRef) -> RowMask {
         let column = self.column(column);
         let written = column.version(self.chunk).load(Relaxed);
         let moved = self.storage.chunks[self.chunk].rows_version;
-        column.is_in(self.chunk) && written.max(moved) > self.versions.last_run
+        RowMask::all_if(column.is_in(self.chunk) && written.max(moved) > self.versions.last_run)
     }
 }
 
-/// Terms that need one component, enabled unless `$any_state` is true.
+/// Terms that need one component. A line gives how the term borrows that, its `MASKED`, the method
+/// of [`ChunkView`] that finds its rows, and any further items.
 macro_rules! component_terms {
-    ($([$bound:ident] $term:ty => $borrow:ident $component:ty, any_state: $any_state:literal;)*) => {$(
+    ($(
+        [$bound:ident] $term:ty => $borrow:ident $component:ty, $masked:expr, $rows:path
+        $({ $($more:item)* })?;
+    )*) => {$(
         impl<T: $bound> Term for $term {
             type Columns = ColumnRef;
-            const MASKED: bool = !$any_state && <$component>::INFO.enableable;
+            const MASKED: bool = $masked;
 
             fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
                 access.$borrow(<$component>::INFO);
@@ -135,25 +139,29 @@ macro_rules! component_terms {
 
             #[inline(always)]
             fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
-                if $any_state {
-                    chunk.present_rows(column)
-                } else {
-                    chunk.enabled_rows::<$component>(column)
-                }
+                $rows(chunk, column)
             }
+
+            $($($more)*)?
         }
     )*};
 }
 pub(super) use component_terms;
 
 component_terms! {
-    [Component] &T => read T, any_state: false;
-    [Component] &mut T => write T, any_state: false;
-    [Component] Mut<'_, T> => write T, any_state: false;
-    [Enableable] Toggle<'_, T> => write T, any_state: true;
-    [SharedComponent] &Shared<T> => read Shared<T>, any_state: true;
-    [ChunkComponent] &PerChunk<T> => read PerChunk<T>, any_state: true;
-    [ChunkComponent] &mut PerChunk<T> => write PerChunk<T>, any_state: true;
+    [Component] &T => read T, T::INFO.enableable, ChunkView::enabled_rows::<T>;
+    [Component] &mut T => write T, T::INFO.enableable, ChunkView::enabled_rows::<T>;
+    [Component] Mut<'_, T> => write T, T::INFO.enableable, ChunkView::enabled_rows::<T>;
+    [Enableable] Toggle<'_, T> => write T, false, ChunkView::present_rows;
+    [SharedComponent] &Shared<T> => read Shared<T>, false, ChunkView::present_rows;
+    [ChunkComponent] &PerChunk<T> => read PerChunk<T>, false, ChunkView::present_rows;
+    [ChunkComponent] &mut PerChunk<T> => write PerChunk<T>, false, ChunkView::present_rows;
+    [Enableable] AnyState<T> => read T, true, ChunkView::present_rows {
+        #[inline(always)]
+        fn breaks(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
+            chunk.enabled_rows::<T>(column).edges()
+        }
+    };
 }
 
 impl Term for Entity {
@@ -169,29 +177,6 @@ impl Term for Entity {
     #[inline(always)]
     fn rows((): (), _chunk: ChunkView<'_>) -> RowMask {
         RowMask::ALL
-    }
-}
-
-impl<T: Enableable> Term for AnyState<T> {
-    type Columns = ColumnRef;
-    const MASKED: bool = true;
-
-    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
-        <&T>::declare(access)
-    }
-
-    fn locate(page: PageView<'_>) -> ColumnRef {
-        page.column(T::INFO)
-    }
-
-    #[inline(always)]
-    fn rows(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
-        chunk.present_rows(column)
-    }
-
-    #[inline(always)]
-    fn breaks(column: ColumnRef, chunk: ChunkView<'_>) -> RowMask {
-        chunk.enabled_rows::<T>(column).edges()
     }
 }
 

@@ -268,6 +268,19 @@ fn a_number_is_not_taken_over_by_a_local_that_was_put_before_it() {
 }
 
 #[test]
+fn a_rollback_to_just_after_a_load_is_refused_if_its_number_cannot_be_taken_over() {
+    let save = save_after(Schedule::new().add((|mut runs: Local<u32>| *runs += 1).named("count")));
+    let mut new = Schedule::new().add((|_: Local<u8>, _: Local<u32>| {}).named("count"));
+    let mut world = loaded(&save, schema());
+    let snapshot = world.snapshot().unwrap();
+    world.discard_system_state("count");
+    new.tick(&mut world);
+    let hash = world.state_hash();
+    assert_eq!(world.restore(&snapshot), Err(throng::SnapshotError::SystemState("count")));
+    assert_eq!(world.state_hash(), hash);
+}
+
+#[test]
 fn a_rollback_to_just_after_a_load_takes_a_widened_number_over_again() {
     let save = save_after(Schedule::new().add((|mut runs: Local<u8>| *runs += 1).named("count")));
     let count = |mut runs: Local<u32>, mut shown: ResMut<Shown>| {
