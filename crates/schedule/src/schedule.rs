@@ -33,6 +33,10 @@ use crate::{IntoSystem, Set, SystemTime, TickReport, executor};
 /// What its systems keep, such as [`Local`](crate::Local)s and places among events, is the world's.
 /// So dropping a schedule changes nothing, and one that is built anew carries on where it stopped.
 ///
+/// That state goes by the schedule's [name](Self::named) and the system's. The module counts only
+/// where two functions have one name. A closure goes by the function that it is written in. A save
+/// and a rebuilt schedule refuse state that only the order of adding tells apart.
+///
 /// ```
 /// # use throng::prelude::*;
 /// #[derive(Component)]
@@ -181,6 +185,10 @@ impl Schedule {
     /// Ends all that its systems keep in the world, so that they start as new ones do. Call it when
     /// a schedule's part of the game is over: events wait for its readers until then.
     ///
+    /// Afterwards its readers are new ones, and get the events that have not expired. Like a
+    /// schedule's first `prepare` or tick, this is an input to the simulation, which a restore
+    /// undoes.
+    ///
     /// ```
     /// # use throng::prelude::*;
     /// let wave = |mut commands: Commands| _ = commands.spawn(());
@@ -206,6 +214,9 @@ impl Schedule {
     }
 
     /// [`tick`](Self::tick), lending `host` to the systems that take a [`NonSend`](crate::NonSend).
+    ///
+    /// Data that is not `Send` cannot enter `ThreadPool::install`, so such a tick uses the pool of
+    /// the calling thread.
     #[track_caller]
     pub fn tick_with<T: 'static>(&mut self, world: &mut World, host: &mut T) -> &TickReport {
         self.run(world, Some(host))

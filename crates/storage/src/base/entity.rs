@@ -6,6 +6,8 @@ use std::num::NonZeroU32;
 /// A handle to an entity: an index, which is reused, and a generation, which tells its users apart.
 ///
 /// A handle to a despawned entity never becomes valid again. `Option<Entity>` is 8 bytes.
+///
+/// An index is retired after 2³² − 1 entities have used it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Entity {

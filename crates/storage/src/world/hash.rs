@@ -22,6 +22,12 @@ impl World {
     /// types go by stable name. Transient values and what read-only schedules hold are left out. Fails
     /// if the world has a value of non-zero size that is neither hashable nor transient.
     ///
+    /// Through `Serialize`, the names of fields count, and the order of a map or a set does not. A
+    /// field that serde skips is not hashed.
+    ///
+    /// The hash does not depend on the word size. To allow that, a 64-bit number from -2³¹ to -1 in
+    /// a slice that goes through `Hash` hashes like the number 2³² above it.
+    ///
     /// ```
     /// # use throng::prelude::*;
     /// #[derive(Component, Hash)]

@@ -88,6 +88,9 @@ impl World {
     ///
     /// It is refused in a queued closure, as the rest of the tick would land in the restored state.
     /// An error or a panicking `Clone` changes nothing.
+    ///
+    /// It refuses a snapshot that was never filled, and one whose `Local` has another type than a
+    /// live system's. Read-only schedules and event cursors get replayed events again.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         if self.phase == Phase::Running {
             return Err(SnapshotError::MidTick);
@@ -102,6 +105,8 @@ impl World {
     /// on from the state of those with the same names.
     ///
     /// Transient components get their defaults. Transient resources are cloned if they can be.
+    ///
+    /// Transient events and `Local`s start anew.
     pub fn fork(&self) -> Result<World, SnapshotError> {
         self.check_is_whole()?;
         let mut fork = World::new();

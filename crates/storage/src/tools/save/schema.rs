@@ -49,6 +49,45 @@ use crate::{
 /// assert_eq!(world.get::<Health>(knight).unwrap().now, 7);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # When a type changes
+///
+/// | Change | What to do |
+/// |---|---|
+/// | Fields or variants are reordered, or a variant is added | Nothing. |
+/// | A field is added | Give it `#[serde(default)]`, or make it an `Option`. |
+/// | A field or a variant is renamed | Give it `#[serde(alias = "old")]`. |
+/// | A number gets another type, or a field is wrapped in an `Option` or a newtype | Nothing. Each number has to fit exactly. |
+/// | A field is removed, or its meaning changes | Raise the derive's `version`, and [`migrate`](Self::migrate). |
+/// | A type moves to another module, becomes transient, or gains or loses `enableable` | Nothing. |
+/// | A type is renamed or removed | [`rename`](Self::rename) or [`discard`](Self::discard) it. |
+/// | A shared component becomes an ordinary one | Nothing. The reverse is refused. |
+///
+/// Any other change is an error that names the type and the field, with two exceptions. A tuple's
+/// fields have no names, so reordering them needs a version. Under `flatten`, `tag` and `untagged`,
+/// serde converts numbers itself, and rounds one that becomes a narrower float.
+///
+/// Renames and migrations do not chain, so lead each old name and version straight to the present
+/// one. A name in `rename` or `discard` applies to both types and systems, in saves of any age. Do
+/// not reuse it. `Added<T>` and `Removed<T>` follow `T`.
+///
+/// # When a system changes
+///
+/// A system's state is saved as `SYSTEM`, or as `SCHEDULE.SYSTEM` in a named schedule. `SYSTEM` is
+/// the function's name, or the one given with `named`. A closure is `FUNCTION closure`, after the
+/// function that it is written in. A run condition is `SYSTEM condition`, and follows its system.
+///
+/// | Change | What to do |
+/// |---|---|
+/// | Systems are added or reordered, or a function moves to another module | Nothing. |
+/// | A system is renamed | `.rename("old", "new")`. Otherwise it starts anew, but gets no event that it had read. |
+/// | A schedule is renamed or removed | `.rename("old.", "new.")` or `.discard("old.")`. An unnamed schedule is `"."`. |
+/// | A system moves to another schedule | `.rename("old.system", "new.system")` |
+/// | One of two functions with one name moves | `.rename("update@weather", "update@climate")`, with the module's path in its crate |
+/// | A system is removed | `.discard("old")`. Until then events wait for it, and the tick's report names it. |
+/// | A system no longer reads an event | `.discard("system/Event")` |
+/// | A `Local` gets another type | Rename and migrate the type, or `.discard("system/local 1")`. `Local`s count from 1. |
+/// | A system gains a `Local` | Put it after the others. |
 #[must_use]
 pub struct Schema {
     pub(super) catalog: Catalog,
@@ -97,6 +136,8 @@ impl Schema {
     }
 
     /// Adds an event.
+    ///
+    /// An event type with nothing left to read in the save may be left out.
     #[track_caller]
     pub fn event<E: Event>(mut self) -> Self {
         // As constants, they compile no queue for the many components that are not tracked.
@@ -166,6 +207,10 @@ impl Schema {
     /// By default a save may be 16 GiB long, and its rows may take 256 MiB plus 1,024 times its
     /// length. That bounds what a damaged or hostile file can cost. [`save`](crate::World::save)
     /// pads a file that would be too short for its rows.
+    ///
+    /// Lower the limit for files from strangers. Other memory grows only with the bytes that really
+    /// arrive, but no limit covers what a type's own `Deserialize` allocates. The checksums find
+    /// accidents, not forgery.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = Some(bytes);
         self

@@ -12,6 +12,10 @@ impl Schema {
     /// names the system, if what was saved for one does not suit it, such as a `Local` of another
     /// type. A world knows the schedules that have been prepared or ticked on it without this.
     ///
+    /// A listed system that has moved with no `rename` fails the load too. An unlisted system takes
+    /// over a saved integer that fits its `Local`. Any other mismatch panics when its schedule is
+    /// prepared, before any system runs.
+    ///
     /// ```
     /// # use throng::prelude::*;
     /// let mut world = World::new();
