@@ -41,8 +41,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::sync::Arc;
-
 use throng::Schema;
 use throng_nav::Level;
 
@@ -52,9 +50,8 @@ use crate::behaviour::{InstalledRules, Rules};
 use crate::map::Terrain;
 use crate::pipeline::build_registry;
 use crate::prelude::*;
-use crate::presentation::redraw_all;
-use crate::saves::SavedRules;
-use crate::saves::format_1;
+pub use crate::presentation::after_restore;
+use crate::saves::{SavedRules, format_1};
 use crate::sites::Sites;
 
 /// The set that all of the simulation's systems are in, to order an engine's own against.
@@ -126,9 +123,4 @@ pub fn after_load<G: Game>(
         Err(_) => _ = world.remove_resource::<InstalledRules<G>>(),
     }
     loaded
-}
-
-/// Recomputes where agents are drawn. Call it after `World::restore`, and on a fork.
-pub fn after_restore(world: &mut World) {
-    redraw_all(world);
 }

@@ -11,7 +11,7 @@ pub(crate) struct EventLogPlugin;
 impl<G: Game> Plugin<G> for EventLogPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.init_resource::<EventLog<G>>();
-        add_systems!(registry, Present: log_events::<G>);
+        add_systems!(registry, Present: self::log_events::<G>);
     }
 }
 
@@ -31,7 +31,7 @@ game_wrapper! {
     /// When the game drains it makes no difference to the state hash.
     #[derive(Resource)]
     #[resource(name = format!("npc.EventLog<{}>", G::NAME), version = G::VERSION)]
-    EventLog(Unhashed<BoundedLog<G::Event>>)
+    EventLog<G>(Unhashed<BoundedLog<G::Event>>)
 }
 
 /// An order's end is dropped only after it has waited so many ticks to be drained.

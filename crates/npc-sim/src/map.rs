@@ -1,7 +1,6 @@
 //! The map as a part of the state, and distances on it.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use serde::{Deserializer, Serializer};
 use throng_nav::PathFinder;

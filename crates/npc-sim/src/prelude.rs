@@ -1,5 +1,8 @@
 //! The vocabulary of every layer above the base.
 
+pub(crate) use std::sync::Arc;
+pub(crate) use std::time::Duration;
+
 pub(crate) use serde::{Deserialize, Serialize};
 pub(crate) use throng::prelude::*;
 pub(crate) use throng_nav::{Cell, Direction, Grid, NavMap};

@@ -1,7 +1,5 @@
 //! The one way in which an intent is put together, whoever asks for it.
 
-use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use super::action::Action;
@@ -54,32 +52,15 @@ impl IntentSpawner for World {
     }
 }
 
-/// An action's value, as a component of its intent.
-#[derive(Component, Serialize, Deserialize)]
-#[component(name = ActionKind::component_name(A::NAME))]
-#[serde(bound = "")]
-pub(crate) struct Payload<G: Game, A: Action<G>>(pub(crate) A, pub(super) PhantomData<G>);
+game_wrapper! {
+    /// An action's value, as a component of its intent.
+    #[derive(Component)]
+    #[component(name = ActionKind::component_name(A::NAME))]
+    Payload<G, A: Action<G>>(A, PhantomData<G>)
+}
 
 impl<G: Game, A: Action<G>> Payload<G, A> {
     pub(crate) fn new(action: A) -> Self {
         Self(action, PhantomData)
-    }
-}
-
-impl<G: Game, A: Action<G>> Clone for Payload<G, A> {
-    fn clone(&self) -> Self {
-        Self::new(self.0.clone())
-    }
-}
-
-impl<G: Game, A: Action<G>> Hash for Payload<G, A> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.hash(hasher);
-    }
-}
-
-impl<G: Game, A: Action<G>> fmt::Debug for Payload<G, A> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
     }
 }

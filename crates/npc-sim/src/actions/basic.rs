@@ -1,7 +1,5 @@
 //! The built-in actions but for talking: going somewhere, reserving a site, and staying put.
 
-use std::time::Duration;
-
 use super::action::{Action, Progress};
 use super::effects::Effects;
 use super::request::{Destination, Location, Request};

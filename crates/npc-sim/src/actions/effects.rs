@@ -1,7 +1,5 @@
 //! How an action changes its agent. Two actions of one agent may run at once, so they send events.
 
-use std::fmt;
-
 use throng::Outbox;
 
 use crate::agents::{Decay, NeedsData};
@@ -46,11 +44,7 @@ impl<G: Game> Effects<'_, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Effects<'_, G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Effects").finish_non_exhaustive()
-    }
-}
+debug_fields!(Effects<'_>);
 
 /// Addressed to an agent.
 #[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]

@@ -1,7 +1,5 @@
 //! Requests: what a task or the game asks of an agent.
 
-use std::time::Duration;
-
 use super::action::Action;
 use super::assembly::IntentParts;
 use crate::agents::Directory;

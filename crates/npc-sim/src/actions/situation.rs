@@ -1,10 +1,8 @@
 //! What a game's sensors, operators and actions can see.
 
-use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use crate::agents::{Decay, Directory, NeedRates, Needs, OnMap, Position, SocialZones};
 use crate::intents::Body;
@@ -135,12 +133,7 @@ impl<'a, G: Game> Situation<'a, G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Situation<'_, G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Situation");
-        fields.field("agent", &self.me().id()).field("tick", &self.tick()).finish_non_exhaustive()
-    }
-}
+debug_fields!(Situation<'_>, agent: |it: &Self| it.me().id(), tick: Self::tick);
 
 /// What can be seen of an agent from a [`Situation`].
 #[derive(Clone, Copy, Debug)]
@@ -246,12 +239,8 @@ pub(crate) struct Context<'a, G: Game> {
 
 impl<'a, G: Game> Context<'a, G> {
     pub(crate) fn new(parameters: &'a ContextParam<'_, G>) -> Self {
-        let (
-            people,
-            (decay, globals, settings, clock),
-            (terrain, sites, claims, queues, reservations),
-            (directory, zones),
-        ) = parameters;
+        let (people, (decay, globals, settings, clock), map, (directory, zones)) = parameters;
+        let (terrain, sites, claims, queues, reservations) = map;
         Self {
             people,
             decay,

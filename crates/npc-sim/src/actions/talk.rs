@@ -1,7 +1,5 @@
 //! Talking. Each side has an intent; the stages in `invitations` and `conversations` move both on.
 
-use std::time::Duration;
-
 use super::action::{Action, Progress};
 use super::effects::Effects;
 use super::request::{Location, Request};

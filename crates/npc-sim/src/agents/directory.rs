@@ -1,7 +1,5 @@
 //! Finding agents by id, also those that were just removed.
 
-use std::sync::Arc;
-
 use super::id_list::IdList;
 use crate::prelude::*;
 
@@ -10,21 +8,12 @@ use crate::prelude::*;
 #[resource(name = "npc.Directory")]
 pub(crate) struct Directory {
     #[serde(skip)]
-    entities: Unhashed<Arc<IdList>>,
+    pub(crate) entities: Unhashed<Arc<IdList>>,
 }
 
 impl Directory {
     pub(crate) fn entity_of(&self, id: Uuid) -> Result<Entity, Error> {
         self.entities.get(id).ok_or(Error::UnknownAgent(id))
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.entities.len()
-    }
-
-    /// By ascending id, after the first `skip`.
-    pub(crate) fn entities_after(&self, skip: usize) -> impl Iterator<Item = Entity> {
-        self.entities.entries_after(skip).map(|(_, entity)| entity)
     }
 
     pub(crate) fn add(&mut self, agents: impl ExactSizeIterator<Item = (Uuid, Entity)>) {
@@ -70,5 +59,5 @@ pub(super) fn rebuild_directory(world: &mut World) -> LoadResult {
     let (count, directory) = (agents.len(), world.resource_mut::<Directory>());
     *directory = Directory::default();
     directory.add(agents.into_iter());
-    require(directory.len() == count, "two agents have one id")
+    require(directory.entities.len() == count, "two agents have one id")
 }

@@ -8,14 +8,14 @@ use crate::prelude::*;
 const BLOCK: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct IdList {
+pub(crate) struct IdList {
     blocks: Vec<Vec<(Uuid, Entity)>>,
     /// For each block, the number of entries up to its end.
     ends: Vec<u32>,
 }
 
 impl IdList {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ends.last().map_or(0, |&end| end as usize)
     }
 
@@ -25,7 +25,7 @@ impl IdList {
     }
 
     /// It does not visit those that it skips.
-    pub(super) fn entries_after(&self, skip: usize) -> impl Iterator<Item = (Uuid, Entity)> {
+    pub(crate) fn entries_after(&self, skip: usize) -> impl Iterator<Item = (Uuid, Entity)> {
         let first = self.ends.partition_point(|&end| end as usize <= skip);
         let before = self.ends[..first].last().map_or(0, |&end| end as usize);
         let mut blocks = self.blocks[first..].iter();

@@ -7,18 +7,13 @@
 mod directory;
 mod id_list;
 mod location;
-mod nearby;
 mod needs;
 mod social;
 
-use self::directory::rebuild_directory;
 pub(crate) use self::directory::{Directory, RemovedAgents};
-pub(crate) use self::location::{OnMap, Position};
-pub(crate) use self::nearby::Nearby;
-use self::nearby::forget_nearby;
+pub(crate) use self::location::{Nearby, OnMap, Position};
 pub(crate) use self::needs::{Decay, NeedRates, Needs, NeedsData};
 pub(crate) use self::social::SocialZones;
-use self::social::update_social_zones;
 use crate::prelude::*;
 
 pub(crate) struct AgentsPlugin;
@@ -30,9 +25,9 @@ impl<G: Game> Plugin<G> for AgentsPlugin {
         registry.component::<Needs>().component::<NeedRates>();
         registry.optional_resource::<Directory>().init_resource::<RemovedAgents>();
         registry.init_resource::<Nearby>().init_resource::<SocialZones>();
-        registry.on_load(LoadStep::Entities, rebuild_directory);
-        add_systems!(registry, Sense: update_social_zones);
-        add_systems!(registry, Last: forget_nearby);
+        registry.on_load(LoadStep::Entities, directory::rebuild_directory);
+        add_systems!(registry, Sense: social::update_social_zones);
+        add_systems!(registry, Last: location::forget_nearby);
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! Needs. A level is computed from the time when it is read, so decay costs nothing per tick.
 
 use std::num::NonZeroU64;
-use std::time::Duration;
 
 use crate::prelude::*;
 

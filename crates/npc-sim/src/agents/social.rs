@@ -1,7 +1,6 @@
 //! Social zones: who was near whom at the latest update.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
 use serde::{Deserializer, Serializer};
 use throng_nav::Quadtree;

@@ -66,7 +66,7 @@ game_wrapper! {
     /// An event on its way to the log, with its agent.
     #[derive(throng::Event)]
     #[event(name = format!("npc.Report<{}>", G::NAME), version = G::VERSION)]
-    Report((Entity, EventKind<G::Event>))
+    Report<G>((Entity, EventKind<G::Event>))
 }
 
 /// Addressed to an intent, by arbitration or by movement.

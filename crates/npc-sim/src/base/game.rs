@@ -54,31 +54,31 @@ impl<T> Data for T where
 /// Declares a component, resource or event that wraps one of a game's types. A derive would ask
 /// its traits of the game, and not of the wrapped type.
 macro_rules! game_wrapper {
-    ($(#[$attribute:meta])* $name:ident($inner:ty)) => {
+    ($(#[$attribute:meta])* $name:ident<G $(, $other:ident: $bound:path)?>($inner:ty $(, $marker:ty)?)) => {
         $(#[$attribute])*
         #[derive(serde::Serialize, serde::Deserialize)]
         #[serde(bound = "")]
-        pub(crate) struct $name<G: Game>(pub(crate) $inner);
+        pub(crate) struct $name<G: Game $(, $other: $bound)?>(pub(crate) $inner $(, pub(crate) $marker)?);
 
-        impl<G: Game> Clone for $name<G> {
+        impl<G: Game $(, $other: $bound)?> Clone for $name<G $(, $other)?> {
             fn clone(&self) -> Self {
-                Self(Clone::clone(&self.0))
+                Self(Clone::clone(&self.0) $(, <$marker>::default())?)
             }
         }
 
-        impl<G: Game> Default for $name<G> where $inner: Default {
+        impl<G: Game $(, $other: $bound)?> Default for $name<G $(, $other)?> where $inner: Default {
             fn default() -> Self {
-                Self(Default::default())
+                Self(Default::default() $(, <$marker>::default())?)
             }
         }
 
-        impl<G: Game> std::hash::Hash for $name<G> {
+        impl<G: Game $(, $other: $bound)?> std::hash::Hash for $name<G $(, $other)?> {
             fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
                 self.0.hash(hasher);
             }
         }
 
-        impl<G: Game> std::fmt::Debug for $name<G> {
+        impl<G: Game $(, $other: $bound)?> std::fmt::Debug for $name<G $(, $other)?> {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 self.0.fmt(formatter)
             }
@@ -86,22 +86,35 @@ macro_rules! game_wrapper {
     };
 }
 
-pub(crate) use game_wrapper;
+/// Implements `Debug` for a type that is generic over the game, with only these fields.
+macro_rules! debug_fields {
+    ($name:ident$(<$lifetime:lifetime>)? $(, $field:ident: $get:expr)*) => {
+        impl<G: Game> std::fmt::Debug for $name<$($lifetime,)? G> {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.debug_struct(stringify!($name))
+                    $(.field(stringify!($field), &$get(self)))*
+                    .finish_non_exhaustive()
+            }
+        }
+    };
+}
+
+pub(crate) use {debug_fields, game_wrapper};
 
 game_wrapper! {
     #[derive(throng::Component)]
     #[component(name = format!("npc.Facts<{}>", G::NAME), version = G::VERSION)]
-    Facts(G::Facts)
+    Facts<G>(G::Facts)
 }
 
 game_wrapper! {
     #[derive(throng::Resource)]
     #[resource(name = format!("npc.Globals<{}>", G::NAME), version = G::VERSION)]
-    Globals(G::Globals)
+    Globals<G>(G::Globals)
 }
 
 game_wrapper! {
     #[derive(throng::Resource)]
     #[resource(name = format!("npc.Records<{}>", G::NAME), version = G::VERSION)]
-    Records(G::Records)
+    Records<G>(G::Records)
 }

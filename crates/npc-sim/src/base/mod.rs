@@ -10,7 +10,6 @@ mod ids;
 mod kinds;
 mod load_error;
 mod plugin;
-mod profile;
 mod random;
 mod settings;
 mod spec;
@@ -20,8 +19,6 @@ mod unhashed;
 use throng::prelude::*;
 
 pub(crate) use self::changes::Changes;
-use self::changes::forget_changes;
-use self::clock::advance_clock;
 pub(crate) use self::clock::{Clock, ShortStamp, Stamp};
 pub use self::counters::Counters;
 pub(crate) use self::counters::sum;
@@ -30,18 +27,17 @@ pub use self::error::{Error, MAX_ORDERS};
 pub use self::events::EventKind;
 pub(crate) use self::events::{Notice, Report};
 pub use self::game::{Data, Game};
-pub(crate) use self::game::{Facts, Globals, Records, game_wrapper};
+pub(crate) use self::game::{Facts, Globals, Records, debug_fields, game_wrapper};
 pub(crate) use self::ids::ShortRequestId;
 pub use self::ids::{AgentId, RequestId, SiteId};
 pub use self::kinds::{ActionKind, AgentKind, Animation, Need};
 pub use self::load_error::LoadError;
 pub(crate) use self::load_error::{LoadResult, require, require_of};
 pub(crate) use self::plugin::{LoadStep, Plugin, Registry, Stage, add_systems};
-pub(crate) use self::profile::Profile;
-pub use self::profile::{AgeGroup, Gender};
 pub use self::random::Random;
 pub use self::settings::{Budget, Settings};
-pub use self::spec::AgentSpec;
+pub(crate) use self::spec::Profile;
+pub use self::spec::{AgeGroup, AgentSpec, Gender};
 pub use self::status::{Failure, Outcome, Priority, Status};
 pub(crate) use self::unhashed::Unhashed;
 
@@ -53,8 +49,8 @@ impl<G: Game> Plugin<G> for BasePlugin {
         registry.init_resource::<Changes>().event::<Notice>().event::<Report<G>>();
         registry.init_resource::<Globals<G>>().init_resource::<Records<G>>();
         registry.on_load(LoadStep::Resources, check_resources);
-        add_systems!(registry, First: advance_clock);
-        add_systems!(registry, Arbitrate: forget_changes);
+        add_systems!(registry, First: clock::advance_clock);
+        add_systems!(registry, Arbitrate: changes::forget_changes);
     }
 }
 

@@ -145,9 +145,9 @@ fn require_of_all_agents<D: ReadOnlyData>(world: &mut World) -> LoadResult {
 /// Adds systems to a [`Stage`], each as `npc.` and the name of its function. Saves hold a system's
 /// state under that name.
 macro_rules! add_systems {
-    ($registry:ident, $stage:ident: $($system:ident $(::<$($type:ty),*>)?),*) => {$(
+    ($registry:ident, $stage:ident: $($module:ident::$system:ident $(::<$type:ty>)?),*) => {$(
         $registry.systems.push((Stage::$stage, || {
-            $system$(::<$($type),*>)?.named(concat!("npc.", stringify!($system)))
+            $module::$system$(::<$type>)?.named(concat!("npc.", stringify!($system)))
         }));
     )*};
 }

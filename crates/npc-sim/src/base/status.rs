@@ -3,7 +3,6 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use throng_nav::NoPath;
 
 /// How much a request matters. A higher one takes slots from a lower; equals wait their turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -123,10 +122,6 @@ impl Failure {
     pub(crate) fn may_pass(self) -> bool {
         use Failure::{Full, PartnerGone, PartnerLeft, Preempted, Refused, TimedOut};
         matches!(self, Full | Preempted | PartnerGone | Refused | PartnerLeft | TimedOut)
-    }
-
-    pub(crate) fn of_search(cause: NoPath) -> Self {
-        if cause == NoPath::Blocked { Self::Blocked } else { Self::Unreachable }
     }
 }
 

@@ -17,7 +17,7 @@ const FREE_RETRIES: u8 = 3;
 game_wrapper! {
     #[derive(Component)]
     #[component(name = format!("npc.CurrentPlan<{}>", G::NAME), version = G::VERSION)]
-    CurrentPlan(Plan<G::Argument>)
+    CurrentPlan<G>(Plan<G::Argument>)
 }
 
 #[derive(Component, Clone, Copy, Debug, Hash)]
@@ -54,16 +54,9 @@ pub(crate) struct Brain<'a, G: Game> {
 impl<'a, G: Game> Brain<'a, G> {
     #[inline]
     pub(crate) fn of(data: <BrainData<G> as throng::QueryData>::Item<'a>) -> Self {
-        let ((facts, plan, task), (needs_plan, is_due, resting), needs_arbitration) = data;
-        Self {
-            facts: &mut facts.0,
-            plan: &mut plan.0,
-            task,
-            needs_plan,
-            is_due,
-            resting,
-            needs_arbitration,
-        }
+        let ((Facts(facts), CurrentPlan(plan), task), tags, needs_arbitration) = data;
+        let (needs_plan, is_due, resting) = tags;
+        Self { facts, plan, task, needs_plan, is_due, resting, needs_arbitration }
     }
 
     /// Takes `plan` in place of the present one, whose request is cancelled and whose reservations end.
@@ -83,7 +76,7 @@ impl<'a, G: Game> Brain<'a, G> {
         for flag in [Flag::HasStarted, Flag::IsIdle, Flag::HoldsSites, Flag::IsOutdated] {
             task.set(flag, false);
         }
-        task.set_own_effects(false);
+        task.set(Flag::HAS_OWN_EFFECTS, false);
         self.resting.set_enabled(false);
         self.is_due.set_enabled(plan.current().is_some());
         *self.plan = plan;
@@ -101,7 +94,7 @@ impl<'a, G: Game> Brain<'a, G> {
 
     #[inline]
     pub(super) fn has_own_effects(&self) -> bool {
-        self.task.has_own_effects() && !self.plan.is_finished()
+        self.task.is(Flag::HAS_OWN_EFFECTS) && !self.plan.is_finished()
     }
 
     pub(crate) fn is_resting(&self) -> bool {
@@ -147,7 +140,7 @@ impl<'a, G: Game> Brain<'a, G> {
         self.task.last_failure = None;
         self.task.forget_setbacks();
         if self.has_own_effects() {
-            self.task.set_own_effects(false);
+            self.task.set(Flag::HAS_OWN_EFFECTS, false);
             self.wake();
         }
     }

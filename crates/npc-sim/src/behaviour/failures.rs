@@ -1,7 +1,6 @@
 //! A record of each agent's latest failure, for those who look on, and to tell a fallback from a retry.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::rules::InstalledRules;
 use super::task_state::TaskState;

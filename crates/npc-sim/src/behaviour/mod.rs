@@ -3,7 +3,6 @@
 mod brain;
 mod failures;
 mod operator;
-mod planners;
 mod planning;
 mod replanning;
 mod rules;
@@ -15,17 +14,13 @@ use hashbrown::HashSet;
 
 use self::brain::TaskIsDue;
 pub(crate) use self::brain::{Brain, BrainData, CurrentPlan, NeedsPlan, Resting};
+use self::failures::PlanGivenUp;
 pub(crate) use self::failures::{FailureRecord, Failures};
-use self::failures::{PlanGivenUp, record_failures};
 pub use self::operator::{Domain, Operator};
-pub(crate) use self::planners::LazyPlanner;
 pub(crate) use self::planning::PlanningBacklog;
-use self::planning::{plan, wake_resting_agents};
 pub use self::rules::Rules;
-pub(crate) use self::rules::{InstalledRules, SchemaChange};
-use self::sensing::{sense, sense_after_need_changes, sense_before_need_changes};
+pub(crate) use self::rules::{InstalledRules, LazyPlanner, SchemaChange};
 pub(crate) use self::task_state::{FAILURE_MEMORY, Flag, SHORT_REST, TaskState};
-use self::tasks::{conclude_requests, start_tasks};
 use crate::intents::{Intent, Requester};
 use crate::prelude::*;
 
@@ -38,10 +33,12 @@ impl<G: Game> Plugin<G> for BehaviourPlugin {
         registry.agent_tag::<TaskIsDue>().agent_tag::<Resting>().event::<PlanGivenUp>();
         registry.init_resource::<PlanningBacklog>().init_resource::<Failures>();
         registry.on_load(LoadStep::Entities, check_tasks::<G>);
-        add_systems!(registry, Sense: wake_resting_agents::<G>, sense::<G>);
-        add_systems!(registry, Act: sense_before_need_changes::<G>);
-        add_systems!(registry, Conclude: conclude_requests::<G>, sense_after_need_changes::<G>);
-        add_systems!(registry, Plan: plan::<G>, start_tasks::<G>, record_failures::<G>);
+        add_systems!(registry, Sense: planning::wake_resting_agents::<G>, sensing::sense::<G>);
+        add_systems!(registry, Act: sensing::sense_before_need_changes::<G>);
+        add_systems!(registry, Conclude: tasks::conclude_requests::<G>);
+        add_systems!(registry, Conclude: sensing::sense_after_need_changes::<G>);
+        add_systems!(registry, Plan: planning::plan::<G>, tasks::start_tasks::<G>);
+        add_systems!(registry, Plan: failures::record_failures::<G>);
     }
 
     #[inline]

@@ -8,8 +8,7 @@ use throng_htn::{Plan, PlanError};
 use super::brain::{Brain, BrainData, NeedsPlan, Resting};
 use super::failures::{PlanGivenUp, Setback};
 use super::operator::Domain;
-use super::planners::{GamePlanner, planner_for};
-use super::rules::{InstalledRules, Rules};
+use super::rules::{GamePlanner, InstalledRules, Rules};
 use super::task_state::Flag;
 use crate::actions::{Context, ContextParam, Purpose};
 use crate::agents::OnMap;
@@ -40,13 +39,9 @@ pub(crate) fn plan<G: Game>(
     // Returns whether any had to wait.
     let mut serve = |only_overdue: bool, marks_overdue: bool| {
         let mut any_waits = Reduction::new(false);
+        let planners = planners.or_else(|| rules.planner());
         agents.par_for_each_with(
-            (
-                planners.or_else(|| planner_for(rules)),
-                (&mut reports, &mut given_up),
-                &mut lanes,
-                &mut any_waits,
-            ),
+            (planners, (&mut reports, &mut given_up), &mut lanes, &mut any_waits),
             |(planner, (reports, given_up), totals, any_waits), (agent, brain)| {
                 let mut brain = Brain::<G>::of(brain);
                 if only_overdue && !brain.task.is(Flag::IsOverdue) {
@@ -57,9 +52,8 @@ pub(crate) fn plan<G: Game>(
                 let most_work = 2 * u64::from(domain.max_work(rules.plan_limits));
                 // The bound of a recursive domain is far above what its plans usually take.
                 if totals.work > 0 && totals.work + most_work.min(share / 2) > share {
-                    brain
-                        .task
-                        .set(Flag::IsOverdue, marks_overdue || brain.task.is(Flag::IsOverdue));
+                    let is_overdue = marks_overdue || brain.task.is(Flag::IsOverdue);
+                    brain.task.set(Flag::IsOverdue, is_overdue);
                     return *any_waits = true;
                 }
                 let report = |error| {
@@ -126,18 +120,13 @@ fn think<G: Game>(
         if !matches!(&rest, Some(Ok(rest)) if !rest.is_open_ended()) {
             let better = planner.replan(domain, brain.facts, seed, brain.plan);
             totals.work += u64::from(planner.work());
-            brain.task.set_own_effects(false);
+            brain.task.set(Flag::HAS_OWN_EFFECTS, false);
             match better {
                 Ok(Some(better)) => {
                     (totals.plans, totals.replans) = (totals.plans + 1, totals.replans + 1);
                     // One that takes over the steps done so far takes over what they have reserved.
-                    adopt(
-                        brain,
-                        domain,
-                        better,
-                        better.remaining().len() < better.steps().len(),
-                        now,
-                    );
+                    let goes_on = better.remaining().len() < better.steps().len();
+                    adopt(brain, domain, better, goes_on, now);
                     return None;
                 }
                 Err(error) if is_running => {
@@ -198,10 +187,9 @@ fn adopt<G: Game>(
     let (had_own_effects, before) = (goes_on && brain.has_own_effects(), *brain.facts);
     domain.commit(&plan, brain.facts);
     brain.replace_plan(plan);
-    brain.task.set_own_effects(
-        had_own_effects
-            || before != *brain.facts && domain.relevant_change(&before, brain.facts).is_some(),
-    );
+    let commits_effects =
+        || before != *brain.facts && domain.relevant_change(&before, brain.facts).is_some();
+    brain.task.set(Flag::HAS_OWN_EFFECTS, had_own_effects || commits_effects());
     brain.task.set(Flag::HoldsSites, holds_sites);
     if plan.is_paused() {
         brain.wake();

@@ -8,8 +8,7 @@
 
 use super::brain::Brain;
 use super::operator::Domain;
-use super::planners::{GamePlanner, LazyPlanner};
-use super::rules::Rules;
+use super::rules::{GamePlanner, LazyPlanner, Rules};
 use super::task_state::Flag;
 use crate::prelude::*;
 
@@ -78,7 +77,7 @@ impl<G: Game> Brain<'_, G> {
         {
             return false;
         }
-        self.task.set_own_effects(false);
+        self.task.set(Flag::HAS_OWN_EFFECTS, false);
         !matches!(best, Ok(None))
     }
 
@@ -103,6 +102,6 @@ impl<G: Game> Brain<'_, G> {
                 self.task.set(Flag::IsOverdue, false);
             }
         }
-        self.task.set_own_effects(true);
+        self.task.set(Flag::HAS_OWN_EFFECTS, true);
     }
 }

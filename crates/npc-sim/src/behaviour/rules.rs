@@ -1,11 +1,7 @@
 //! Authoring: everything about a game that is code rather than state.
 
-use std::fmt;
-use std::sync::Arc;
-use std::time::Duration;
-
 use throng::Schema;
-use throng_htn::Limits;
+use throng_htn::{Limits, Planner};
 
 use super::operator::Domain;
 use crate::actions::{
@@ -205,6 +201,13 @@ impl<G: Game> Rules<G> {
         &self.kinds[kind.index()].as_ref().expect("agents are of kinds that the rules have").1
     }
 
+    /// A planner reserves memory for each step that it may take, and most domains need few.
+    pub(super) fn planner(&self) -> GamePlanner<G> {
+        let limits = self.plan_limits;
+        let most = self.kinds().map(|(kind, _)| self.domain(kind).max_work(limits)).max();
+        Planner::with_limits(Limits::new(limits.depth, most.unwrap_or(0) as u16))
+    }
+
     /// By number.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (AgentKind, &'static str)> {
         AgentKind::all().filter_map(|kind| Some((kind, self.kind_name(kind)?)))
@@ -249,8 +252,19 @@ impl<G: Game> Default for Rules<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Rules<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Rules").field("game", &G::NAME).finish_non_exhaustive()
+debug_fields!(Rules, game: |_| G::NAME);
+
+pub(super) type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
+
+/// A planner that is made when it is first needed, which in many games is never.
+pub(crate) struct LazyPlanner<G: Game>(Option<GamePlanner<G>>);
+
+impl<G: Game> LazyPlanner<G> {
+    pub(crate) fn new() -> Self {
+        Self(None)
+    }
+
+    pub(super) fn get(&mut self, rules: &Rules<G>) -> &mut GamePlanner<G> {
+        self.0.get_or_insert_with(|| rules.planner())
     }
 }

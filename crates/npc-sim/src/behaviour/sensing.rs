@@ -1,8 +1,7 @@
 //! Sensing: the game's sensors update each agent's facts, a share of the crowd in each tick.
 
 use super::brain::{Brain, BrainData};
-use super::planners::LazyPlanner;
-use super::rules::InstalledRules;
+use super::rules::{InstalledRules, LazyPlanner};
 use super::task_state::Flag;
 use crate::actions::{Context, ContextParam, NeedChanges};
 use crate::agents::OnMap;

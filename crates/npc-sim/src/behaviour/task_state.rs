@@ -43,12 +43,17 @@ pub(crate) enum Flag {
     HoldsSites = 8,
     /// A task has failed, and no plan has been carried through since.
     IsFailing = 16,
-    /// Only while it rests. While it has a plan, the bit is [`TaskState::has_own_effects`].
+    /// Only while it rests. While it has a plan, the bit is [`Flag::HAS_OWN_EFFECTS`].
     RestsBriefly = 32,
     /// A change in the world cut a rest short, to no avail so far.
     WokeEarly = 64,
     /// The plan is to be dropped, once its task's outcome in this tick has been taken.
     IsOutdated = 128,
+}
+
+impl Flag {
+    /// The plan has changed the facts in a way that may favour another.
+    pub(super) const HAS_OWN_EFFECTS: Self = Self::RestsBriefly;
 }
 
 impl TaskState {
@@ -72,17 +77,6 @@ impl TaskState {
     #[inline]
     pub(crate) fn set(&mut self, flag: Flag, is_set: bool) {
         self.flags = self.flags & !(flag as u8) | (flag as u8 * u8::from(is_set));
-    }
-
-    /// Whether the plan has changed the facts in a way that may favour another.
-    #[inline]
-    pub(super) fn has_own_effects(&self) -> bool {
-        self.is(Flag::RestsBriefly)
-    }
-
-    #[inline]
-    pub(super) fn set_own_effects(&mut self, has_any: bool) {
-        self.set(Flag::RestsBriefly, has_any);
     }
 
     #[inline]

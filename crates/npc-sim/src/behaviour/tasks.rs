@@ -3,8 +3,7 @@
 use super::brain::{Brain, BrainData, TaskIsDue};
 use super::failures::{Failures, PlanGivenUp};
 use super::operator::Started;
-use super::planners::LazyPlanner;
-use super::rules::{InstalledRules, Rules};
+use super::rules::{InstalledRules, LazyPlanner, Rules};
 use super::task_state::Flag;
 use crate::actions::{Context, ContextParam, Purpose};
 use crate::agents::{NeedsData, Position};
@@ -22,12 +21,9 @@ pub(crate) fn start_tasks<G: Game>(
 ) {
     let (context, rules) = (Context::new(&parameters), &*rules.0);
     let (now, mut sent) = (context.clock.stamp(), Reduction::new(0));
+    let planners = planners.or_else(LazyPlanner::new);
     agents.par_for_each_with(
-        (
-            (&mut commands, &mut sent),
-            (&mut given_up, &mut claims),
-            planners.or_else(LazyPlanner::new),
-        ),
+        ((&mut commands, &mut sent), (&mut given_up, &mut claims), planners),
         |((commands, sent), (given_up, claims), planner), (agent, brain, _)| {
             let mut brain = Brain::<G>::of(brain);
             brain.is_due.set_enabled(false);
@@ -68,12 +64,8 @@ pub(crate) fn start_tasks<G: Game>(
                 Started::Done(Err(failure)) => {
                     let full = situation.found_full();
                     if let Some((choice, site)) = full {
-                        claims.send(ClaimChange::Watch {
-                            agent,
-                            task: step.task_index(),
-                            choice,
-                            site,
-                        });
+                        let task = step.task_index();
+                        claims.send(ClaimChange::Watch { agent, task, choice, site });
                     }
                     let setback =
                         brain.fail_task(domain, (failure, situation.has_seen_change()), now);

@@ -146,12 +146,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
             Requester::Task => return None,
             Requester::Game | Requester::Partner => Errand::Order(intent.request),
         };
-        Some(Claimant {
-            entity,
-            holder: Holder { agent, errand },
-            priority,
-            choice: intent.choice()?,
-            from,
-        })
+        let holder = Holder { agent, errand };
+        Some(Claimant { entity, holder, priority, choice: intent.choice()?, from })
     }
 }

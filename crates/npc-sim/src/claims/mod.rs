@@ -22,7 +22,7 @@ pub(crate) struct ClaimsPlugin;
 
 impl<G: Game> Plugin<G> for ClaimsPlugin {
     fn build(&self, registry: &mut Registry) {
-        add_systems!(registry, Conclude: settle_claims::<G>);
+        add_systems!(registry, Conclude: self::settle_claims::<G>);
     }
 }
 
@@ -35,16 +35,10 @@ fn settle_claims<G: Game>(
     (mut claims, mut queues): (ResMut<Claims>, ResMut<Queues>),
     mut reservations: ResMut<Reservations>,
 ) {
-    let mut allocator = Allocator::<G> {
-        intents,
-        agents,
-        sites: &sites,
-        map: &terrain.0,
-        clock: &clock,
-        claims: &mut claims,
-        queues: &mut queues,
-        reservations: &mut reservations,
-    };
+    let (claims, queues, reservations) = (&mut *claims, &mut *queues, &mut *reservations);
+    let (sites, map, clock) = (&*sites, &*terrain.0, &*clock);
+    let mut allocator =
+        Allocator::<G> { intents, agents, sites, map, clock, claims, queues, reservations };
     let displaced = allocator.displaced();
     allocator.end_reservations();
     let mut asking = Vec::new();

@@ -3,8 +3,6 @@
 //! A request with patience waits in the queue itself. A task whose request has failed leaves its
 //! ticket there. When its turn comes, the site is kept for it and it is woken to ask again.
 
-use std::time::Duration;
-
 use super::allocator::{Allocator, Claimant};
 use crate::behaviour::SHORT_REST;
 use crate::intents::{Phase, Requester};
@@ -43,11 +41,8 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
     pub(super) fn watch(&mut self, agent: Entity, task: u16, choice: SiteChoice, site: SiteId) {
         let Some((from, ..)) = self.agent(agent) else { return };
         let (holder, priority) = (Holder { agent, errand: Errand::Task(task) }, Priority::ROUTINE);
-        self.take_ticket(
-            Claimant { entity: Entity::DANGLING, holder, priority, choice, from },
-            site,
-            None,
-        );
+        let claimant = Claimant { entity: Entity::DANGLING, holder, priority, choice, from };
+        self.take_ticket(claimant, site, None);
     }
 
     pub(super) fn mark_served(&mut self, holder: Holder, intent: Entity) {

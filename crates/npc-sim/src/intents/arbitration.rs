@@ -120,7 +120,7 @@ fn start_moving(
             walker.set_goal(here, Goal::Cell, cell, clock);
         }
         (Target::Nearest(kind), _) => walker.set_goal(here, Goal::Nearest(kind), here, clock),
-        (Target::Agent(_) | Target::Partner(_), _) => walker.pursue(),
+        (Target::Agent(_) | Target::Partner(_), _) => walker.pursuing.set_enabled(true),
         // A claim gets its goal once it is granted.
         (Target::Here | Target::Site | Target::Claim(_), _) => {}
     }

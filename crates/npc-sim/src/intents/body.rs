@@ -23,24 +23,15 @@ pub(crate) struct Entry {
     pub(crate) priority: Priority,
     pub(crate) requester: Requester,
     pub(crate) animation: Option<Animation>,
-    traits: Traits,
+    /// Which of the three flags below hold for the intent.
+    traits: u8,
     grant: Grant,
     interrupt: Option<Interrupt>,
 }
 
-/// What the rule needs to know of the intent's target, and of what it does when it is pre-empted.
-#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize)]
-struct Traits(u8);
-
-impl Traits {
-    const RESUMES: u8 = 1;
-    const GOES_SOMEWHERE: u8 = 2;
-    const HAS_PARTNER: u8 = 4;
-
-    fn has(self, flag: u8) -> bool {
-        self.0 & flag != 0
-    }
-}
+const RESUMES: u8 = 1;
+const GOES_SOMEWHERE: u8 = 2;
+const HAS_PARTNER: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Grant {
@@ -62,11 +53,9 @@ pub(crate) enum Interrupt {
 
 impl Entry {
     pub(crate) fn of(entity: Entity, intent: &Intent) -> Self {
-        let flags = [
-            (Traits::RESUMES, intent.resumes),
-            (Traits::GOES_SOMEWHERE, intent.needs_legs()),
-            (Traits::HAS_PARTNER, matches!(intent.target, Target::Partner(_))),
-        ];
+        let traits = (RESUMES * u8::from(intent.resumes))
+            | (GOES_SOMEWHERE * u8::from(intent.needs_legs()))
+            | (HAS_PARTNER * u8::from(matches!(intent.target, Target::Partner(_))));
         let is_presumed = intent.status == Status::Active;
         Self {
             intent: entity,
@@ -74,7 +63,7 @@ impl Entry {
             priority: intent.priority,
             requester: intent.requester,
             animation: None,
-            traits: Traits(flags.into_iter().map(|(flag, is_set)| flag * u8::from(is_set)).sum()),
+            traits,
             grant: if is_presumed { Grant::Presumed } else { Grant::Waiting },
             interrupt: None,
         }
@@ -89,7 +78,7 @@ impl Entry {
     }
 
     pub(crate) fn has_partner(&self) -> bool {
-        self.traits.has(Traits::HAS_PARTNER)
+        self.traits & HAS_PARTNER != 0
     }
 
     /// Gives or refuses the slots, and returns what the intent has to be told.
@@ -104,7 +93,7 @@ impl Entry {
                 failed(Failure::Preempted)
             }
             (Grant::Presumed, false) => Some(Notice::Deferred),
-            (Grant::Active, false) if self.traits.has(Traits::RESUMES) => Some(Notice::Suspended),
+            (Grant::Active, false) if self.traits & RESUMES != 0 => Some(Notice::Suspended),
             (Grant::Active, false) => failed(Failure::Preempted),
         }
     }
@@ -167,7 +156,7 @@ impl Body {
     /// The agent was put on another cell, so those with a destination go there again. The caller must
     /// also mark the agent as `NeedsArbitration`.
     pub(crate) fn restart_walks(&mut self) {
-        self.interrupt(Interrupt::Restart, |entry| entry.traits.has(Traits::GOES_SOMEWHERE));
+        self.interrupt(Interrupt::Restart, |entry| entry.traits & GOES_SOMEWHERE != 0);
     }
 
     pub(crate) fn animate(&mut self, intent: Entity, animation: Animation) {

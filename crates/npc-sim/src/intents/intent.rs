@@ -2,8 +2,6 @@
 //!
 //! Invariant: the status never leaves `Ended`, so the first outcome is the only one.
 
-use std::time::Duration;
-
 use super::slots::Slots;
 use crate::movement::Gait;
 use crate::prelude::*;

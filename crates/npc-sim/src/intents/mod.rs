@@ -9,24 +9,17 @@ mod body;
 mod checks;
 mod edits;
 mod intent;
-mod notices;
+mod life_cycle;
 mod pursuit;
-mod retirement;
 mod slots;
 
 use std::marker::PhantomData;
 
 pub(crate) use self::arbitration::{Bid, CurrentTask, NeedsArbitration, NewIntent};
-use self::arbitration::{arbitrate, receive_bids, send_bids};
 pub(crate) use self::body::{Body, Entry, Interrupt};
-use self::checks::check_intents;
 pub(crate) use self::checks::count_holders;
-use self::edits::{avoid_new_walls, follow_moved_sites, forget_removed_agents};
 pub(crate) use self::intent::{Awake, Intent, Patience, Phase, Requester, Target};
-use self::notices::receive_notices;
-use self::pursuit::pursue;
-use self::retirement::review_intents;
-pub(crate) use self::retirement::{ClaimChange, Ended};
+pub(crate) use self::life_cycle::{ClaimChange, Ended};
 pub use self::slots::Slots;
 use crate::prelude::*;
 
@@ -38,11 +31,13 @@ impl<G: Game, T: CurrentTask> Plugin<G> for IntentsPlugin<T> {
         registry.component::<Intent>().component::<Patience>();
         registry.component::<NewIntent>().component::<Awake>();
         registry.event::<Bid>().event::<Ended>().event::<ClaimChange>();
-        registry.on_load(LoadStep::Entities, check_intents);
-        add_systems!(registry, First: forget_removed_agents, follow_moved_sites, avoid_new_walls);
-        add_systems!(registry, Arbitrate: send_bids, receive_bids::<T>, arbitrate::<T>, pursue);
-        add_systems!(registry, Move: receive_notices::<G>);
-        add_systems!(registry, Conclude: review_intents);
+        registry.on_load(LoadStep::Entities, checks::check_intents);
+        add_systems!(registry, First: edits::forget_removed_agents, edits::follow_moved_sites);
+        add_systems!(registry, First: edits::avoid_new_walls);
+        add_systems!(registry, Arbitrate: arbitration::send_bids, arbitration::receive_bids::<T>);
+        add_systems!(registry, Arbitrate: arbitration::arbitrate::<T>, pursuit::pursue);
+        add_systems!(registry, Move: life_cycle::receive_notices::<G>);
+        add_systems!(registry, Conclude: life_cycle::review_intents);
     }
 
     #[inline]

@@ -104,7 +104,7 @@ fn needs_new_path_to_nearest(
         return false;
     }
     let radius = way_left(walker) / TOLERANCE / u64::from(STRAIGHT_COST);
-    !sites.is_any_near(kind, walker.path.goal(), radius.min(u16::MAX.into()) as u32)
+    !sites.is_any_near(kind, walker.path.goal, radius.min(u16::MAX.into()) as u32)
         || matches!(nav.fields.guide(walker.field_key(), nav.map, here), Some(Guidance::Step(_)))
 }
 
@@ -114,7 +114,7 @@ fn needs_new_path(
     map: &NavMap,
     way_left: impl Fn(&Walker<'_>) -> u64,
 ) -> bool {
-    let goal = walker.path.goal();
+    let goal = walker.path.goal;
     if walker.journey.goal.is_none() || goal != there && !map.are_connected(goal, there) {
         return true;
     }

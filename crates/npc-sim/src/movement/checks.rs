@@ -36,7 +36,7 @@ pub(super) fn check_walks(world: &mut World) -> LoadResult {
         }
         let is_checked_in_time = is_walking
             && (stride.flags.needs_check() || changes.has_closed_cell())
-            && (!needs_path || path.end() == here.advance(stride.direction, stride.steps));
+            && (!needs_path || path.end == here.advance(stride.direction, stride.steps));
         require(
             is_checked_in_time || journey.is_way_clear(grid, here, (stride, path), needs_path),
             "is on a path that does not lead over open cells",

@@ -4,8 +4,6 @@
 //! nearest of many sites, where searching is dearest, also takes the place of one for a cell, or of one
 //! that has had its turn. Agents that get no field search.
 
-use std::sync::Arc;
-
 use throng_nav::{FlowField, Guidance};
 
 use crate::map::Terrain;

@@ -1,8 +1,14 @@
 //! Where an agent is going, and how it learns the way.
 
-use super::fields::FieldKey;
+use std::iter;
+
+use throng_nav::Guidance;
+
+use super::fields::{FieldKey, FlowFields};
 use super::path::Path;
 use super::stride::{Gait, Speeds, Stride};
+use crate::agents::Position;
+use crate::map::Terrain;
 use crate::prelude::*;
 use crate::sites::SiteKind;
 
@@ -110,7 +116,7 @@ impl Journey {
     pub(super) fn field_key(&self, path: &Path) -> FieldKey {
         match self.goal {
             Some(Goal::Nearest(kind)) => FieldKey::Nearest(kind),
-            _ => FieldKey::Cell(path.goal()),
+            _ => FieldKey::Cell(path.goal),
         }
     }
 
@@ -122,3 +128,29 @@ impl Journey {
 }
 
 const _: () = assert!(size_of::<Journey>() <= 32, "every agent has one");
+
+/// The cells that an agent is going to enter: the rest of its leg, and then its stored legs or what
+/// its field says now.
+pub(crate) fn cells_ahead(world: &World, agent: Entity) -> Option<impl Iterator<Item = Cell>> {
+    let (&Position(mut cell), stride): (_, &Stride) = (world.get(agent)?, world.get(agent)?);
+    let (journey, mut path): (&Journey, Path) = (world.get(agent)?, *world.get(agent)?);
+    let (map, fields) = (&*world.resource::<Terrain>().0, world.resource::<FlowFields>());
+    let mut leg = stride.leg();
+    let cells = iter::from_fn(move || {
+        if leg.steps == 0 {
+            journey.goal?;
+            if journey.source == PathSource::Stored {
+                leg = path.take_leg()?;
+            } else if let Guidance::Step(direction) =
+                fields.guide(journey.field_key(&path), map, cell)?
+            {
+                (leg.direction, leg.steps) = (direction, 1);
+            }
+        }
+        leg.steps = leg.steps.checked_sub(1)?;
+        cell = cell.step(leg.direction);
+        Some(cell)
+    });
+    // A field that is being repaired may lead in a circle for a moment.
+    Some(cells.take(map.grid().width() as usize * map.grid().height() as usize))
+}

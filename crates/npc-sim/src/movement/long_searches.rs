@@ -4,7 +4,6 @@
 //! of its length, so the rest of such a path is kept here.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use throng_nav::{Leg, PathSearch};
 
@@ -64,7 +63,7 @@ impl LongSearches {
         let mut path = Path::between(start, goal);
         let legs = &legs[path.refill(legs)..];
         if !legs.is_empty() {
-            let (start, cost) = (path.end(), cost_of(legs));
+            let (start, cost) = (path.end, cost_of(legs));
             let rest = RestOfPath { start, goal, legs: legs.into(), taken: 0, cost, closures };
             self.paths.insert(agent, rest);
         }
@@ -88,7 +87,7 @@ impl LongSearches {
         if count < legs.len() {
             rest.cost = rest.cost.saturating_sub(cost_of(&legs[..count]));
             (rest.start, rest.taken, rest.closures) =
-                (path.end(), rest.taken + count as u32, closures);
+                (path.end, rest.taken + count as u32, closures);
             self.paths.insert(agent, rest);
         }
         Some(path)
@@ -106,7 +105,7 @@ impl LongSearches {
 
 impl RestOfPath {
     fn continues(&self, path: &Path) -> bool {
-        (self.start, self.goal) == (path.end(), path.goal())
+        (self.start, self.goal) == (path.end, path.goal)
     }
 }
 

@@ -3,7 +3,6 @@
 //! It knows no intents. A higher layer gives an agent's `Walker` a goal, and gets a `Notice` when the
 //! walk arrives or fails.
 
-mod ahead;
 mod checks;
 mod displacement;
 mod fields;
@@ -18,20 +17,16 @@ mod walker;
 mod walking;
 mod walls;
 
-pub(crate) use self::ahead::cells_ahead;
-use self::checks::{check_fields, check_walks};
-use self::fields::{FieldRequest, grow_fields};
+use self::fields::FieldRequest;
 pub(crate) use self::fields::{FlowFields, note_site_change};
-pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource};
+pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource, cells_ahead};
 pub(crate) use self::long_searches::LongSearches;
 pub(crate) use self::path::Path;
-use self::requests::{PathRequest, find_paths};
-use self::searches::run_searches;
+use self::requests::PathRequest;
 pub(crate) use self::stride::{Gait, Speeds, Stride};
 pub(crate) use self::walker::{
     NavContext, NeedsPath, PendingNotice, Pursuing, Walker, WalkerData, Walking,
 };
-use self::walking::walk;
 pub(crate) use self::walls::{MapEdits, NewWalls};
 use crate::prelude::*;
 
@@ -43,10 +38,10 @@ impl<G: Game> Plugin<G> for MovementPlugin {
         registry.agent_tag::<NeedsPath>().agent_tag::<Walking>().agent_tag::<Pursuing>();
         registry.init_resource::<FlowFields>().init_resource::<LongSearches>();
         registry.init_resource::<MapEdits>().event::<PathRequest>().event::<FieldRequest>();
-        registry
-            .on_load(LoadStep::Resources, check_fields)
-            .on_load(LoadStep::Entities, check_walks);
-        add_systems!(registry, Move: find_paths, run_searches, grow_fields, walk);
+        registry.on_load(LoadStep::Resources, checks::check_fields);
+        registry.on_load(LoadStep::Entities, checks::check_walks);
+        add_systems!(registry, Move: requests::find_paths, searches::run_searches);
+        add_systems!(registry, Move: fields::grow_fields, walking::walk);
     }
 
     #[inline]

@@ -20,8 +20,8 @@ pub(crate) struct Path {
     /// Each is a number of steps above a direction.
     legs: [u16; CAPACITY],
     /// Where the legs found so far lead.
-    end: Cell,
-    goal: Cell,
+    pub(super) end: Cell,
+    pub(crate) goal: Cell,
 }
 
 impl Path {
@@ -30,20 +30,12 @@ impl Path {
         Self { legs: [0; CAPACITY], end: start, goal }
     }
 
-    pub(crate) fn end(&self) -> Cell {
-        self.end
-    }
-
-    pub(crate) fn goal(&self) -> Cell {
-        self.goal
-    }
-
     /// Whether the stored legs are used up short of the goal.
     pub(crate) fn needs_refill(&self) -> bool {
         self.legs[0] == 0 && self.end != self.goal
     }
 
-    /// Stores as many legs as fit of a path from [`end`](Self::end), and returns their number. No leg
+    /// Stores as many legs as fit of a path from `end`, and returns their number. No leg
     /// may be left from before.
     pub(crate) fn refill(&mut self, legs: &[Leg]) -> usize {
         let mut places = self.legs.iter_mut();
@@ -122,7 +114,7 @@ mod tests {
             legs,
             [8191, 8191, 1].map(|steps| Leg { direction: Direction::SouthWest, steps })
         );
-        assert_eq!((path.end(), path.needs_refill()), (goal, false));
+        assert_eq!((path.end, path.needs_refill()), (goal, false));
     }
 
     #[test]
@@ -133,6 +125,6 @@ mod tests {
         path.refill(&stair.repeat(10));
         assert!(!path.needs_refill());
         assert_eq!(std::iter::from_fn(|| path.take_leg()).count(), CAPACITY);
-        assert_eq!((path.end(), path.needs_refill()), (Cell::new(12, 12), true));
+        assert_eq!((path.end, path.needs_refill()), (Cell::new(12, 12), true));
     }
 }

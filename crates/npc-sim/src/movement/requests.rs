@@ -1,7 +1,7 @@
 //! The first look at each agent that needs a path. A direct path or a field that is ready answers
 //! at once; anything dearer is put to the stages that have a budget.
 
-use throng_nav::{Guidance, PathFinder};
+use throng_nav::{Guidance, NoPath, PathFinder};
 
 use super::fields::{FieldKey, FieldRequest, FlowFields};
 use super::journey::{Attempt, Goal, PathSource};
@@ -76,7 +76,7 @@ pub(crate) fn find_paths(
                 return;
             }
             walker.journey.attempt = walker.journey.attempt.max(Attempt::FirstSearch);
-            let (start, key) = (walker.path.end(), walker.field_key());
+            let (start, key) = (walker.path.end, walker.field_key());
 
             let notice = 'answer: {
                 if let (true, false, FieldKey::Cell(goal)) = (is_first_look, awaits_field, key) {
@@ -87,13 +87,14 @@ pub(crate) fn find_paths(
                             break 'answer walker.follow(path, here, nav);
                         }
                         Ok(None) => {}
-                        Err(cause) => break 'answer walker.fail(here, Failure::of_search(cause)),
+                        Err(NoPath::Blocked) => break 'answer walker.fail(here, Failure::Blocked),
+                        Err(_) => break 'answer walker.fail(here, Failure::Unreachable),
                     }
                 }
                 let guidance = fields.guide(key, nav.map, start);
                 let may_have_field = match guidance {
                     Some(Guidance::Step(_) | Guidance::Arrived) => {
-                        break 'answer walker.follow_field(here, nav);
+                        break 'answer walker.resume(PathSource::Field, here, nav);
                     }
                     Some(Guidance::Unreachable) => {
                         break 'answer walker.fail(here, why_unreachable(key, nav.map, &sites));
@@ -115,15 +116,10 @@ pub(crate) fn find_paths(
                     walker.journey.source = PathSource::Stored;
                     let is_shareable =
                         walker.journey.goal == Some(Goal::Cell) && guidance.is_none();
-                    let attempt = walker.journey.attempt;
-                    searches.send(PathRequest {
-                        urgency,
-                        agent,
-                        start,
-                        goal: key,
-                        attempt,
-                        is_shareable,
-                    });
+                    let (goal, attempt) = (key, walker.journey.attempt);
+                    let request =
+                        PathRequest { urgency, agent, start, goal, attempt, is_shareable };
+                    searches.send(request);
                 }
                 None
             };

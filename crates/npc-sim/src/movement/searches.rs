@@ -8,7 +8,6 @@
 //! behind long ones. The rest goes to the most urgent requests of any size, so that none starves.
 
 use std::collections::BinaryHeap;
-use std::sync::Arc;
 
 use hashbrown::HashMap;
 use throng::par_jobs;
@@ -19,7 +18,7 @@ use super::journey::Attempt;
 use super::long_searches::{LongSearches, MAX_SUSPENDED, SuspendedSearch};
 use super::path::Path;
 use super::requests::{PathRequest, why_unreachable};
-use super::walker::{NavContext, PendingNotice, Walker, WalkerData};
+use super::walker::{NavContext, Walker, WalkerData};
 use super::walls::MapEdits;
 use crate::agents::Position;
 use crate::map::Terrain;
@@ -103,7 +102,7 @@ pub(crate) fn run_searches(
         map: &terrain.0,
         sites: &sites,
         clock: *clock,
-        closures: edits.closures(),
+        closures: edits.closures,
         budget,
         left: budget.searches,
     };
@@ -323,12 +322,11 @@ impl Searcher<'_, '_, '_> {
         result: Result<Path, NoPath>,
     ) {
         let nav = NavContext { map: self.map, fields: self.fields, now: self.clock.stamp() };
-        let notice: PendingNotice = waiter(&mut self.agents, agent, start, goal).and_then(
-            |(here, mut walker)| match result {
-                Ok(path) => walker.follow(path, here, nav),
-                Err(_) => walker.fail(here, why_unreachable(goal, self.map, self.sites)),
-            },
-        );
+        let Some((here, mut walker)) = waiter(&mut self.agents, agent, start, goal) else { return };
+        let notice = match result {
+            Ok(path) => walker.follow(path, here, nav),
+            Err(_) => walker.fail(here, why_unreachable(goal, self.map, self.sites)),
+        };
         if let Some((intent, notice)) = notice {
             self.notices.send_to(intent, notice);
         }
@@ -345,7 +343,7 @@ fn waiter<'a>(
     let (&Position(here), walker) = agents.get_mut(agent).ok()?;
     let walker = Walker::of(walker);
     let is_waiting =
-        walker.needs_path.is_enabled() && walker.path.end() == start && walker.field_key() == goal;
+        walker.needs_path.is_enabled() && walker.path.end == start && walker.field_key() == goal;
     is_waiting.then_some((here, walker))
 }
 

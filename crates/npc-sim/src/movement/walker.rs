@@ -39,7 +39,7 @@ pub(crate) struct Walker<'a> {
     pub(crate) journey: &'a mut Journey,
     walking: Toggle<'a, Walking>,
     pub(crate) needs_path: Toggle<'a, NeedsPath>,
-    pursuing: Toggle<'a, Pursuing>,
+    pub(crate) pursuing: Toggle<'a, Pursuing>,
 }
 
 /// What an agent consults to go on.
@@ -89,11 +89,6 @@ impl<'a> Walker<'a> {
         self.ask_for_path(clock.stamp());
     }
 
-    /// Leaves it to the pursuit of the intent to set its goal.
-    pub(crate) fn pursue(&mut self) {
-        self.pursuing.set_enabled(true);
-    }
-
     /// The site that it is on its way to has moved. From now on it follows the site's cell, and keeps
     /// its path and its search for as long as they lead near enough.
     pub(crate) fn pursue_site(&mut self) {
@@ -108,7 +103,7 @@ impl<'a> Walker<'a> {
 
     /// Drops all of the way but the step that is under way, and asks for a new one.
     pub(crate) fn repath(&mut self, here: Cell, now: Stamp) {
-        self.cut_short(here, self.path.goal());
+        self.cut_short(here, self.path.goal);
         if self.journey.goal.is_some() {
             self.ask_for_path(now);
         }
@@ -137,14 +132,14 @@ impl<'a> Walker<'a> {
         self.resume(PathSource::Stored, here, nav)
     }
 
-    /// Its field knows the way on.
+    /// The way on is known, and comes from `source`.
     #[inline]
-    pub(crate) fn follow_field(&mut self, here: Cell, nav: NavContext<'_>) -> PendingNotice {
-        self.resume(PathSource::Field, here, nav)
-    }
-
-    #[inline]
-    fn resume(&mut self, source: PathSource, here: Cell, nav: NavContext<'_>) -> PendingNotice {
+    pub(super) fn resume(
+        &mut self,
+        source: PathSource,
+        here: Cell,
+        nav: NavContext<'_>,
+    ) -> PendingNotice {
         self.journey.source = source;
         if let Some(Goal::Nearest(_)) = self.journey.goal {
             // A field hears of every change to the sites, and a stored path of none.
@@ -169,7 +164,7 @@ impl<'a> Walker<'a> {
                 return self.begin(leg, here, nav.map.grid());
             }
             // Whether a site is still at the end is for the pursuit to say.
-            let is_there = here == self.path.goal() && !matches!(goal, Goal::Nearest(_));
+            let is_there = here == self.path.goal && !matches!(goal, Goal::Nearest(_));
             if is_there { Guidance::Arrived } else { Guidance::Pending }
         } else {
             nav.fields.guide(self.field_key(), nav.map, here).unwrap_or(Guidance::Pending)

@@ -34,7 +34,7 @@ pub(crate) fn walk(
                 !go_straight_on(&mut positions[row].0, &mut strides[row], nav.map.grid())
             });
             // These loads overlap, where the loop below would wait for each in turn.
-            rows.iter().for_each(|row| _ = black_box((paths[row].goal(), journeys[row].source)));
+            rows.iter().for_each(|row| _ = black_box((paths[row].goal, journeys[row].source)));
 
             let mut next = 0;
             for row in rows.iter() {
@@ -80,14 +80,8 @@ fn complete_step(
     walker.stride.end_step(here);
     let needs_check = walker.stride.flags.needs_check();
     walker.stride.flags.set_needs_check(false);
-    if needs_check
-        && !walker.journey.is_way_clear(
-            grid,
-            *here,
-            (walker.stride, walker.path),
-            walker.needs_path.is_enabled(),
-        )
-    {
+    let (way, needs_path) = ((&*walker.stride, &*walker.path), &walker.needs_path);
+    if needs_check && !walker.journey.is_way_clear(grid, *here, way, needs_path.is_enabled()) {
         walker.stand();
         walker.repath(*here, nav.now);
         return None;

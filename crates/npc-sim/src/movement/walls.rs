@@ -15,7 +15,7 @@ pub(crate) struct MapEdits {
     /// Each cell once for every time that it opened or closed since the last tick.
     toggled: Vec<Cell>,
     /// How often any cell has closed. It wraps.
-    closures: u64,
+    pub(super) closures: u64,
 }
 
 impl MapEdits {
@@ -27,10 +27,6 @@ impl MapEdits {
 
     pub(crate) fn clear(&mut self) {
         self.toggled.clear();
-    }
-
-    pub(super) fn closures(&self) -> u64 {
-        self.closures
     }
 
     /// The cells that were open in the tick before and are closed now, in reading order.

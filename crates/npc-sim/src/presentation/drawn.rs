@@ -74,8 +74,9 @@ pub(crate) fn interpolate(mut agents: Query<(&mut Drawn, &Position, &Stride)>) {
     });
 }
 
-/// Snapshots and saves leave drawn positions out, so a restore or a load ends with this.
-pub(crate) fn redraw_all(world: &mut World) {
+/// Recomputes where agents are drawn, which snapshots and saves leave out. Call it after
+/// `World::restore`, and on a fork. Until the next tick, every fraction of a frame shows the latest.
+pub fn after_restore(world: &mut World) {
     let mut agents = world.query_mut::<(&mut Drawn, &Position, &Stride)>();
     agents.par_for_each(|(drawn, position, stride)| *drawn = Drawn::at_rest(position.0, stride));
 }

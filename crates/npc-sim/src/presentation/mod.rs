@@ -3,9 +3,8 @@
 mod drawn;
 mod space;
 
-pub use self::drawn::Instance;
-use self::drawn::interpolate;
-pub(crate) use self::drawn::{Drawn, redraw_all};
+pub(crate) use self::drawn::Drawn;
+pub use self::drawn::{Instance, after_restore};
 pub(crate) use self::space::WorldSpace;
 pub use self::space::{Space, UpAxis};
 use crate::movement::Stride;
@@ -16,7 +15,7 @@ pub(crate) struct PresentationPlugin;
 impl<G: Game> Plugin<G> for PresentationPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.agent_component::<Drawn>().init_resource::<WorldSpace>();
-        add_systems!(registry, Present: interpolate);
+        add_systems!(registry, Present: drawn::interpolate);
     }
 
     #[inline]

@@ -1,7 +1,6 @@
 //! Converting a game's own types in the saves of its earlier versions.
 
 use std::convert::identity;
-use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
@@ -108,8 +107,4 @@ impl<G: Game> Rules<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Migration<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Migration").field("version", &self.version).finish_non_exhaustive()
-    }
-}
+debug_fields!(Migration, version: |it: &Self| it.version);

@@ -1,7 +1,5 @@
 //! Carrying a save over to rules that a patch has changed.
 
-use std::time::Duration;
-
 use crate::agents::{Decay, NeedRates, Needs};
 use crate::behaviour::{Brain, BrainData, InstalledRules, Rules};
 use crate::intents::{Awake, Intent};
@@ -68,35 +66,19 @@ impl SavedRules {
     }
 }
 
-/// A kind or a need, as its number and its name.
-trait Declared {
-    fn key(&self) -> (usize, &Option<String>);
-
-    /// What this one of `saved` has become: the one with its name, or else the one that has its
-    /// number under a new name.
-    fn successor<'a>(&self, saved: &[Self], now: &'a [Self]) -> Option<&'a Self>
-    where
-        Self: Sized,
-    {
-        let (number, name) = self.key();
-        let is_new = |it: &Self| saved.iter().all(|old| old.key().1 != it.key().1);
-        let is_vacant = |it: &Self| saved.iter().all(|old| old.key() != it.key());
-        (now.iter().find(|it| it.key() == self.key()))
-            .or_else(|| now.iter().find(|it| it.key().1 == name && is_vacant(it)))
-            .or_else(|| now.iter().find(|it| it.key().0 == number && is_new(it)))
-    }
-}
-
-impl Declared for SavedKind {
-    fn key(&self) -> (usize, &Option<String>) {
-        (self.number.index(), &self.name)
-    }
-}
-
-impl Declared for SavedNeed {
-    fn key(&self) -> (usize, &Option<String>) {
-        (self.number.index(), &self.name)
-    }
+/// What a saved kind or need has become: the one with its name, or else the one that has its number
+/// under a new name. `key` gives the number and the name.
+fn successor<'a, T, N: PartialEq>(
+    old: &T,
+    saved: &[T],
+    now: &'a [T],
+    key: fn(&T) -> (N, &Option<String>),
+) -> Option<&'a T> {
+    let is_new = |it| saved.iter().all(|old| key(old).1 != key(it).1);
+    let is_vacant = |it| saved.iter().all(|old| key(old) != key(it));
+    (now.iter().find(|it| key(it) == key(old)))
+        .or_else(|| now.iter().find(|&it| key(it).1 == key(old).1 && is_vacant(it)))
+        .or_else(|| now.iter().find(|&it| key(it).0 == key(old).0 && is_new(it)))
 }
 
 type WithoutNeeds = (With<AgentId>, Without<Needs>);
@@ -137,11 +119,11 @@ fn adapt_kinds<G: Game>(
 ) -> LoadResult {
     let is_sorted = saved.is_sorted_by(|earlier, later| earlier.number < later.number);
     require(is_sorted, "its list of kinds is out of order")?;
-    let successors: Vec<_> =
-        saved.iter().map(|old| (old.clone(), old.successor(saved, now))).collect();
-    let successor = |kind| {
-        let index = successors.binary_search_by_key(&kind, |(old, _)| old.number);
-        match &successors[index.map_err(|_| Error::UnknownKind(kind))?] {
+    let successor_of = |old| successor(old, saved, now, |it| (it.number, &it.name));
+    let successors: Vec<_> = saved.iter().map(|old| (old, successor_of(old))).collect();
+    let new_kind = |kind| {
+        let index = saved.binary_search_by_key(&kind, |old| old.number);
+        match successors[index.map_err(|_| Error::UnknownKind(kind))?] {
             (old, Some(new)) => Ok((new.number, old.domain_fingerprint == new.domain_fingerprint)),
             (SavedKind { name: Some(name), .. }, None) if rules.check_kind(kind).is_ok() => {
                 Err(LoadError::UnknownKind(name.clone()))
@@ -152,7 +134,7 @@ fn adapt_kinds<G: Game>(
     let mut outcome = Ok(());
     world.query_mut::<(&mut Profile, BrainData<G>)>().for_each(|(profile, brain)| {
         let mut brain = Brain::<G>::of(brain);
-        match successor(profile.kind) {
+        match new_kind(profile.kind) {
             // The check of tasks refuses an agent of two kinds.
             Ok(_) if brain.task.kind != profile.kind => {}
             Ok((kind, is_domain_the_same)) => {
@@ -171,7 +153,7 @@ fn adapt_kinds<G: Game>(
 fn adapt_needs(saved: &[SavedNeed], now: &[SavedNeed], world: &mut World) {
     let (mut decay, mut moves) = (Decay::default(), Vec::new());
     for old in saved {
-        let Some(new) = old.successor(saved, now) else { continue };
+        let Some(new) = successor(old, saved, now, |it| (it.number, &it.name)) else { continue };
         decay.declare(old.number, old.lasts.or(new.lasts).unwrap_or(Duration::MAX));
         moves.push((old.number, new.number));
     }

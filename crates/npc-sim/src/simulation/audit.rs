@@ -1,7 +1,6 @@
 //! Counting, from the state, what should never happen.
 
 use std::borrow::Borrow;
-use std::time::Duration;
 
 use super::facade::Simulation;
 use crate::behaviour::{

@@ -2,7 +2,6 @@
 
 use std::borrow::{Borrow, BorrowMut};
 use std::num::NonZeroU8;
-use std::sync::Arc;
 
 use throng_nav::Edit;
 

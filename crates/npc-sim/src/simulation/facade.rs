@@ -2,8 +2,6 @@
 
 use std::borrow::{Borrow, BorrowMut};
 use std::marker::PhantomData;
-use std::sync::Arc;
-use std::time::Duration;
 
 use throng_nav::Level;
 

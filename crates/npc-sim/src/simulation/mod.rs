@@ -8,10 +8,9 @@ mod facade;
 mod frame;
 mod orders;
 mod saves;
-mod snapshot;
 mod views;
 
 pub use self::audit::Audit;
 pub use self::facade::{Simulation, Standalone, SystemTime};
-pub use self::snapshot::Snapshot;
+pub use self::saves::Snapshot;
 pub use self::views::{Agent, IntentView, PlanView};

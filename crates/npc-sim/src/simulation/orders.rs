@@ -86,12 +86,10 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     }
 
     fn change_body(&mut self, agent: Entity, change: impl FnOnce(&mut Body)) {
-        self.change::<(&mut Body, Toggle<NeedsArbitration>), _>(
-            agent,
-            |(body, mut needs_arbitration)| {
-                change(body);
-                needs_arbitration.set_enabled(true);
-            },
-        );
+        type Parts = (&'static mut Body, Toggle<'static, NeedsArbitration>);
+        self.change::<Parts, _>(agent, |(body, mut needs_arbitration)| {
+            change(body);
+            needs_arbitration.set_enabled(true);
+        });
     }
 }

@@ -1,7 +1,6 @@
-//! Save files.
+//! Going back to an earlier state: save files, and snapshots in memory.
 
 use std::io::{Read, Write};
-use std::sync::Arc;
 
 use throng::{SaveError, SaveFile, Schema};
 
@@ -9,6 +8,24 @@ use super::facade::Simulation;
 use crate::behaviour::Rules;
 use crate::embed;
 use crate::prelude::*;
+use crate::saves::SavedRules;
+
+/// A copy of a simulation's state. It shares the map, the sites and the flow fields for as long as
+/// they do not change.
+///
+/// For rollback, fill a ring with [`Simulation::snapshot`], and refill it with
+/// [`snapshot_into`](Simulation::snapshot_into).
+pub struct Snapshot<G: Game> {
+    world: throng::Snapshot,
+    rules: Arc<Rules<G>>,
+}
+
+impl<G: Game> Snapshot<G> {
+    /// The number of ticks that had run when it was taken.
+    pub fn ticks(&self) -> u64 {
+        self.world.tick()
+    }
+}
 
 impl<G: Game> Simulation<G> {
     /// Writes the state, with the map, the settings and the game's own data, but not the rules.
@@ -41,4 +58,52 @@ impl<G: Game> Simulation<G> {
         embed::after_load(&mut world, rules)?;
         Ok(Self::owning(world))
     }
+
+    /// Copies the state, with the orders and edits that wait for the next tick.
+    ///
+    /// # Panics
+    /// If a panic in the game's code cut the last tick short.
+    pub fn snapshot(&self) -> Snapshot<G> {
+        Snapshot { world: copied(self.world().snapshot()), rules: self.rules().clone() }
+    }
+
+    /// Copies the state over an earlier snapshot, reusing its pages. Panics as `snapshot` does.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<G>) {
+        copied(self.world().snapshot_into(&mut snapshot.world));
+        snapshot.rules.clone_from(self.rules());
+    }
+
+    /// Takes on the state of a snapshot. Given the same calls, the future is then exactly that of the
+    /// original.
+    ///
+    /// # Errors
+    /// Refuses a snapshot of a simulation whose rules have other kinds, domains, needs, rates of
+    /// needs, actions or limits on planning.
+    pub fn restore(&mut self, snapshot: &Snapshot<G>) -> Result<(), Error> {
+        if !Arc::ptr_eq(self.rules(), &snapshot.rules) && !are_alike(self.rules(), &snapshot.rules)
+        {
+            return Err(Error::OtherRules);
+        }
+        let world = self.world_mut();
+        copied(world.restore(&snapshot.world));
+        embed::after_restore(world);
+        Ok(())
+    }
 }
+
+/// All of the simulation's state can be copied, so only a tick that a panic cut short is refused.
+#[track_caller]
+fn copied<T>(outcome: Result<T, throng::SnapshotError>) -> T {
+    outcome.unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Whether plans, needs and intents mean the same under both.
+fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
+    let [actions, others] =
+        [one, other].map(|rules| rules.actions.types.iter().map(|it| it.type_id));
+    actions.eq(others)
+        && one.plan_limits == other.plan_limits
+        && SavedRules::of(one) == SavedRules::of(other)
+}
+
+debug_fields!(Snapshot, ticks: Self::ticks);

@@ -100,7 +100,7 @@ pub struct PlanView<'a> {
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// How many agents there are, on the map or off it.
     pub fn agent_count(&self) -> usize {
-        self.resource::<Directory>().len()
+        self.resource::<Directory>().entities.len()
     }
 
     /// One agent.
@@ -118,8 +118,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     /// Up to `take` agents by ascending id, after the first `skip`.
     pub fn page(&self, skip: usize, take: usize) -> impl Iterator<Item = Agent<G::Facts>> {
-        let entities = self.resource::<Directory>().entities_after(skip);
-        entities.take(take).filter_map(|entity| self.view(entity))
+        let entries = self.resource::<Directory>().entities.entries_after(skip);
+        entries.take(take).filter_map(|(_, entity)| self.view(entity))
     }
 
     /// The agents whose cell is within `radius` cells of `centre`, through walls too, in a fixed order.
@@ -219,7 +219,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             animation: animation_of((stride, journey), (world.get(entity)?, task), &clock),
             walk_speed,
             run_speed,
-            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(path.goal()),
+            goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(path.goal),
             awaits_path: journey.goal.is_some() && !stride.is_moving(),
             site: active()
                 .find_map(|intent| intent.site_cell)

@@ -3,7 +3,7 @@
 //! Invariant: `vacant` lists entries that hold no site, each once.
 
 use std::num::NonZeroU32;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::index::{Area, Group, SiteIndex};
 use super::site::{Site, SiteKind};

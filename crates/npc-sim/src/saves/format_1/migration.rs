@@ -1,6 +1,5 @@
 //! Giving names to a game's own values.
 
-use std::fmt;
 use std::marker::PhantomData;
 
 use serde::Serialize;
@@ -10,7 +9,7 @@ use throng::Schema;
 use super::agents::read_plans;
 use super::events::read_events;
 use crate::actions::{Action, Payload};
-use crate::base::{Facts, Game, Globals, Records};
+use crate::base::{Facts, Game, Globals, Records, debug_fields};
 use crate::behaviour::{Rules, SchemaChange};
 
 /// How a game's types are read from saves of format 1, for
@@ -106,9 +105,4 @@ impl<G: Game> Rules<G> {
     }
 }
 
-impl<G: Game> fmt::Debug for Format1Migration<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Format1Migration");
-        fields.field("version", &self.version).finish_non_exhaustive()
-    }
-}
+debug_fields!(Format1Migration, version: |it: &Self| it.version);
