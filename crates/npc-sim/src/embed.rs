@@ -3,7 +3,9 @@
 //! Agents are entities with an [`AgentId`]. The engine may add components to them and despawn them.
 //! For all else, [`Simulation::within`](crate::Simulation::within) gives the whole facade.
 //! Its systems may read [`Settings`] and [`Counters`] as resources, but must not write them.
-//! Both preludes have an `Event`, so import the one that a file needs by name.
+//! Random draws and turns go by entity and row, so an engine that spawns entities or extends agents
+//! gets other results than a standalone simulation, and just as repeatable ones.
+//! This crate and the ECS each have an `Event`, so import the one that a file needs by name.
 //!
 //! ```
 //! use std::sync::Arc;

@@ -39,7 +39,7 @@ pub trait Action<G: Game>: Data {
     /// Its stable name, under which saves hold it.
     const NAME: &'static str;
 
-    /// The slots that it needs. A request with a destination adds the legs.
+    /// The body slots that it needs. A request with a destination adds the legs.
     const SLOTS: Slots;
 
     /// Begins the action, or begins it again after a suspension. The payload is as it was left.

@@ -25,7 +25,7 @@ use crate::sites::{SiteCell, SiteChoice, SiteKind, Sites};
 #[must_use = "a request does nothing until it is ordered, or returned by an operator"]
 pub struct Request<A> {
     action: A,
-    location: Location,
+    pub(crate) location: Location,
     gait: Gait,
     priority: Option<Priority>,
     more_slots: Slots,
@@ -35,7 +35,7 @@ pub struct Request<A> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Location {
+pub(crate) enum Location {
     Here,
     At(Destination),
     Claim(SiteChoice),
@@ -53,7 +53,7 @@ pub enum Destination {
     Site(SiteId),
     /// The site of this kind that is nearest by path. All who ask share one flow field.
     Nearest(SiteKind),
-    /// A cell next to this agent, even if it moves.
+    /// A cell next to this agent, even if it moves. If two go after each other, one stands and waits.
     Agent(Uuid),
 }
 
@@ -101,16 +101,22 @@ impl<A> Request<A> {
     }
 
     /// Like [`at`](Self::at), but the site is claimed first. The claim lasts while the intent is
-    /// active, so one that resumes claims anew. A task's claim passes to the next step of its plan if
-    /// that can use the site.
+    /// active, so one that resumes claims anew. A task's claim passes to the next step of its plan
+    /// if that can use the site, over one pause at most, and is otherwise free a tick later.
     #[track_caller]
     pub fn claiming(self, site: impl Into<SiteChoice>) -> Self {
         self.located(Location::Claim(site.into()))
     }
 
-    /// If no site that it claims or reserves has room, it waits in their queue for up to `time`, and
-    /// only then fails as [`Full`](crate::Failure::Full). The agent stays where it is, and the request
-    /// keeps its slots. `Duration::MAX` waits for ever.
+    /// If no site that it claims or reserves has room, it waits in the queue of each for up to
+    /// `time`, and only then fails as [`Full`](Failure::Full). The agent stays where it is, and the
+    /// request keeps its body slots. `Duration::MAX` waits for ever. Room goes by priority, then by
+    /// arrival; within a tick, tasks go before orders, and older requests first.
+    ///
+    /// With no patience it fails at once, but a task keeps its place for a minute after each try.
+    /// So does one that loses its site on the way. When its turn comes, the agent wakes, and the
+    /// site is kept for up to 10 seconds while its plan leads to the task. For one that has come
+    /// back before, it is kept until twice the time between its last two tries has gone by.
     pub fn patience(self, time: Duration) -> Self {
         Self { patience: time, ..self }
     }
@@ -152,14 +158,6 @@ impl<A> Request<A> {
             "a reservation is made from where the agent is; to go to the site, claim it in a later task"
         );
         Self { location, ..self }
-    }
-
-    pub(crate) fn cell(&self) -> Option<Cell> {
-        if let Location::At(Destination::Cell(cell)) = self.location { Some(cell) } else { None }
-    }
-
-    pub(crate) fn is_reservation(&self) -> bool {
-        matches!(self.location, Location::Reservation(_))
     }
 
     /// Fails if the request names a site or an agent that is not there.

@@ -43,6 +43,6 @@ impl Changes {
     }
 }
 
-pub(crate) fn forget_changes(mut changes: ResMut<Changes>) {
+pub(super) fn forget_changes(mut changes: ResMut<Changes>) {
     *changes = Changes::default();
 }

@@ -84,6 +84,6 @@ impl ShortStamp {
     }
 }
 
-pub(crate) fn advance_clock(mut clock: ResMut<Clock>) {
+pub(super) fn advance_clock(mut clock: ResMut<Clock>) {
     clock.tick += 1;
 }

@@ -50,7 +50,8 @@ impl Counters {
     /// How many requests failed for each reason, by [name](Failure::name). Reasons that never
     /// occurred are left out.
     pub fn failures(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
-        Failure::NAMES.into_iter().zip(self.failures).filter(|&(_, count)| count > 0)
+        let names = Failure::WORDS.into_iter().map(|(name, _)| name);
+        names.zip(self.failures).filter(|&(_, count)| count > 0)
     }
 
     pub(crate) fn count_failure(&mut self, failure: Failure) {

@@ -22,7 +22,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// removed or changed in meaning, and give the [`Rules`](crate::Rules) a [`Migration`](crate::Migration) from each older version.
     const VERSION: u32 = 1;
 
-    /// What one agent knows: the state that its domain plans over.
+    /// What one agent knows: the state that its domain plans over. Only sensors and tasks write it.
     type Facts: Data + Copy + Default + PartialEq;
 
     /// What every agent can sense, such as a bell.

@@ -18,28 +18,21 @@ mod unhashed;
 
 use throng::prelude::*;
 
-pub(crate) use self::changes::Changes;
-pub(crate) use self::clock::{Clock, ShortStamp, Stamp};
-pub use self::counters::Counters;
-pub(crate) use self::counters::sum;
-pub(crate) use self::error::check_range;
-pub use self::error::{Error, MAX_ORDERS};
-pub use self::events::EventKind;
-pub(crate) use self::events::{Notice, Report};
-pub use self::game::{Data, Game};
-pub(crate) use self::game::{Facts, Globals, Records, debug_fields, game_wrapper};
-pub(crate) use self::ids::ShortRequestId;
-pub use self::ids::{AgentId, RequestId, SiteId};
-pub use self::kinds::{ActionKind, AgentKind, Animation, Need};
-pub use self::load_error::LoadError;
-pub(crate) use self::load_error::{LoadResult, require, require_of};
-pub(crate) use self::plugin::{LoadStep, Plugin, Registry, Stage, add_systems};
-pub use self::random::Random;
-pub use self::settings::{Budget, Settings};
-pub(crate) use self::spec::Profile;
-pub use self::spec::{AgeGroup, AgentSpec, Gender};
-pub use self::status::{Failure, Outcome, Priority, Status};
-pub(crate) use self::unhashed::Unhashed;
+pub(crate) use self::changes::*;
+pub(crate) use self::clock::*;
+pub use self::counters::*;
+pub use self::error::*;
+pub use self::events::*;
+pub use self::game::*;
+pub use self::ids::*;
+pub use self::kinds::*;
+pub use self::load_error::*;
+pub(crate) use self::plugin::*;
+pub use self::random::*;
+pub use self::settings::*;
+pub use self::spec::*;
+pub use self::status::*;
+pub(crate) use self::unhashed::*;
 
 pub(crate) struct BasePlugin;
 

@@ -30,7 +30,7 @@ pub struct Settings {
     /// zones to the next. At least 1; 15 by default.
     pub sensing_period: u32,
     /// How many events are kept until they are drained; beyond that the oldest are dropped. 65,536
-    /// by default.
+    /// by default, and 0 keeps none.
     pub event_capacity: u32,
     /// Whether the requests of agents' own tasks give events, as orders do. True by default.
     pub reports_tasks: bool,
@@ -42,12 +42,17 @@ pub struct Settings {
 #[non_exhaustive]
 pub struct Budget {
     /// Work on searches for one agent's path, at least 64. A unit is about one cell visited, and a
-    /// path of one diagonal and one straight leg is free. 262,144 by default.
+    /// path of one diagonal and one straight leg is free. 262,144 by default. A search that needs
+    /// over a quarter of it runs on one thread and spans ticks. Up to four such are under way at
+    /// once, each with about 80 bytes for a corner that it has reached, or 8 for a cell on weighted
+    /// ground.
     pub searches: u32,
     /// Work on growing and repairing shared flow fields, in the same unit and at least 64. 24,576 by
     /// default.
     pub fields: u32,
-    /// How many flow fields are kept, from 1 to 64. 8 by default.
+    /// How many flow fields are kept, from 1 to 64. 8 by default. A new one replaces one that was
+    /// unused for 90 ticks. One for the nearest site also replaces one for a cell, or one that has
+    /// served for 300.
     pub field_count: u32,
     /// The memory that all flow fields may hold after a tick, counted alike on every platform. A field
     /// takes 9 bytes for each cell that it covers. Agents whose field does not fit search. 256 MiB by

@@ -77,26 +77,27 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub(crate) const NAMES: [&str; 14] = [
-        "blocked",
-        "unreachable",
-        "preempted",
-        "full",
-        "site_gone",
-        "removed",
-        "withdrawn",
-        "partner_gone",
-        "refused",
-        "partner_left",
-        "timed_out",
-        "declined",
-        "custom",
-        "no_site",
+    /// The name and the description of each, by index.
+    pub(crate) const WORDS: [(&str, &str); 14] = [
+        ("blocked", "the destination is blocked"),
+        ("unreachable", "no path leads to the destination"),
+        ("preempted", "something more important came up"),
+        ("full", "there is no room"),
+        ("site_gone", "the site is gone"),
+        ("removed", "the agent was removed"),
+        ("withdrawn", "the agent was taken off the map"),
+        ("partner_gone", "the other agent is gone"),
+        ("refused", "the other agent refused"),
+        ("partner_left", "the other agent left"),
+        ("timed_out", "the two did not meet in time"),
+        ("declined", "there was nothing to request"),
+        ("custom", "the action gave reason"),
+        ("no_site", "there is no site of that kind where it looked"),
     ];
 
     /// The variant's name in snake case.
     pub fn name(self) -> &'static str {
-        Self::NAMES[self.index()]
+        Self::WORDS[self.index()].0
     }
 
     pub(crate) fn index(self) -> usize {
@@ -127,21 +128,7 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Blocked => "the destination is blocked",
-            Self::Unreachable => "no path leads to the destination",
-            Self::Preempted => "something more important came up",
-            Self::Full => "there is no room",
-            Self::SiteGone => "the site is gone",
-            Self::Removed => "the agent was removed",
-            Self::Withdrawn => "the agent was taken off the map",
-            Self::PartnerGone => "the other agent is gone",
-            Self::Refused => "the other agent refused",
-            Self::PartnerLeft => "the other agent left",
-            Self::TimedOut => "the two did not meet in time",
-            Self::Declined => "there was nothing to request",
-            Self::NoSite => "there is no site of that kind where it looked",
-            Self::Custom(code) => return write!(formatter, "the action gave reason {code}"),
-        })
+        formatter.write_str(Self::WORDS[self.index()].1)?;
+        if let Self::Custom(code) = self { write!(formatter, " {code}") } else { Ok(()) }
     }
 }

@@ -47,7 +47,7 @@ pub(crate) struct Brain<'a, G: Game> {
     pub(crate) task: &'a mut TaskState,
     pub(crate) needs_plan: Toggle<'a, NeedsPlan>,
     pub(crate) is_due: Toggle<'a, TaskIsDue>,
-    resting: Toggle<'a, Resting>,
+    pub(crate) resting: Toggle<'a, Resting>,
     pub(crate) needs_arbitration: Toggle<'a, NeedsArbitration>,
 }
 
@@ -95,10 +95,6 @@ impl<'a, G: Game> Brain<'a, G> {
     #[inline]
     pub(super) fn has_own_effects(&self) -> bool {
         self.task.is(Flag::HAS_OWN_EFFECTS) && !self.plan.is_finished()
-    }
-
-    pub(crate) fn is_resting(&self) -> bool {
-        self.resting.is_enabled()
     }
 
     /// Ends a rest early, if there is one.

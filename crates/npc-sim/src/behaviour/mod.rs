@@ -19,7 +19,7 @@ pub(crate) use self::failures::{FailureRecord, Failures};
 pub use self::operator::{Domain, Operator};
 pub(crate) use self::planning::PlanningBacklog;
 pub use self::rules::Rules;
-pub(crate) use self::rules::{InstalledRules, LazyPlanner, SchemaChange};
+pub(crate) use self::rules::{InstalledRules, SchemaChange};
 pub(crate) use self::task_state::{FAILURE_MEMORY, Flag, SHORT_REST, TaskState};
 use crate::intents::{Intent, Requester};
 use crate::prelude::*;

@@ -7,7 +7,18 @@ use crate::intents::Requester;
 use crate::movement::Gait;
 use crate::prelude::*;
 
-/// The behaviour of one kind of agent: a [planner's domain](throng_htn::Domain) over the game's facts.
+/// The behaviour of one kind of agent: a [planner's domain](throng_htn::Domain) over the game's
+/// facts.
+///
+/// When the world changes a fact, a plan of higher priority replaces the running one. A plan ends
+/// when the world breaks a condition of a method around its current step, or an executing condition
+/// fails.
+///
+/// What a plan's own tasks do to facts and needs causes neither, so `hungry` can guard `[eat, wash
+/// up]`. After that, the world pre-empts the plan only by altering which plan is best. Own effects
+/// do count at a [`wait`](Operator::wait), and at a `pause` with another ahead, as such a plan may
+/// never end. Give any other endless task an `executing_condition`. For anything else that a step
+/// brings about, give it an `expected_effect`, or make the condition a `start_condition`.
 pub type Domain<G> = throng_htn::Domain<<G as Game>::Facts, Operator<G>, <G as Game>::Argument>;
 
 type Start<G> = dyn Fn(&Situation<'_, G>, &<G as Game>::Facts, <G as Game>::Argument, &mut Recorder) -> Started
@@ -74,8 +85,21 @@ impl<G: Game> Operator<G> {
         Self { start: Box::new(|_, _, _, _| Started::Done(Ok(()))), ..Self::wait() }
     }
 
-    /// Lets the agent learn from a failure of the task, before it plans again. An agent whose facts
-    /// stay the same would only make the same plan, so it backs off first.
+    /// Lets the agent learn from a failure of the task, before it plans again.
+    ///
+    /// After plans that fail in a row, or finding none, an agent rests for 1, 2, 4 and up to 1,024
+    /// ticks. If `learn` changed the facts, or a step's condition did not hold, the first three
+    /// tries follow at once. A plan that is carried through, is interrupted or reaches a `wait`
+    /// ends the row, but a fallback does not.
+    ///
+    /// The longest rest is 32 ticks if the failure changed the facts, was caused by another agent
+    /// or request, or came from an operator that looked at agents, needs, claims or the time. It is
+    /// also 32 once a change has woken the agent in vain, and another comes.
+    ///
+    /// A rest ends early when a watched fact changes, the agent is teleported, one of its orders
+    /// ends or its turn in a queue comes. A failure about a site or a path, and `Declined`, also
+    /// wait for sites to change. So does `Blocked` for any cell to open, `Unreachable` for two
+    /// regions to join, and `Declined` for that or for the globals to change.
     pub fn on_failure(
         self,
         learn: impl Fn(&mut G::Facts, Failure) + Send + Sync + 'static,

@@ -55,9 +55,10 @@ impl<G: Game> Brain<'_, G> {
         planner: &mut LazyPlanner<G>,
     ) {
         let domain = rules.domain(self.task.kind);
+        let new_planner = || rules.planner();
         if domain.relevant_change(before, self.facts).is_some()
             && (!self.has_own_effects()
-                || self.changes_best_plan(domain, before, planner.get(rules)))
+                || self.changes_best_plan(domain, before, planner.get_or_insert_with(new_planner)))
         {
             self.wake();
         }
@@ -94,7 +95,8 @@ impl<G: Game> Brain<'_, G> {
         }
         if self.needs_plan.is_enabled() {
             // The replan that the world has asked for would come too late to tell the two apart.
-            if !matches!(planner.get(rules).replan(domain, before, SEED, self.plan), Ok(None)) {
+            let planner = planner.get_or_insert_with(|| rules.planner());
+            if !matches!(planner.replan(domain, before, SEED, self.plan), Ok(None)) {
                 return;
             }
             if self.plan.current().is_some() {

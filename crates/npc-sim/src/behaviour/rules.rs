@@ -254,17 +254,7 @@ impl<G: Game> Default for Rules<G> {
 
 debug_fields!(Rules, game: |_| G::NAME);
 
-pub(super) type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
+pub(crate) type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
 
 /// A planner that is made when it is first needed, which in many games is never.
-pub(crate) struct LazyPlanner<G: Game>(Option<GamePlanner<G>>);
-
-impl<G: Game> LazyPlanner<G> {
-    pub(crate) fn new() -> Self {
-        Self(None)
-    }
-
-    pub(super) fn get(&mut self, rules: &Rules<G>) -> &mut GamePlanner<G> {
-        self.0.get_or_insert_with(|| rules.planner())
-    }
-}
+pub(crate) type LazyPlanner<G> = Option<GamePlanner<G>>;

@@ -21,7 +21,7 @@ pub(crate) fn sense<G: Game>(
     let period = if changes.has_changed_globals { 1 } else { context.settings.sensing_period };
     let turn = (context.clock.tick % u64::from(period)) as u32;
     let mut stopped = Reduction::new(0);
-    let lanes = (&mut stopped, planners.or_else(LazyPlanner::new));
+    let lanes = (&mut stopped, planners.or_else(|| None));
     agents.par_for_each_with(lanes, |(stopped, planner), (agent, brain)| {
         if agent.index() % period == turn {
             let mut brain = Brain::<G>::of(brain);
@@ -44,7 +44,7 @@ pub(crate) fn sense_before_need_changes<G: Game>(
     let (context, rules) = (Context::new(&parameters), &*rules.0);
     changes.par_deliver_with(
         &mut agents,
-        planners.or_else(LazyPlanner::new),
+        planners.or_else(|| None),
         |planner, (agent, brain), _| {
             let mut brain = Brain::<G>::of(brain);
             let (domain, before) = (rules.domain(brain.task.kind), *brain.facts);
@@ -68,7 +68,7 @@ pub(crate) fn sense_after_need_changes<G: Game>(
 ) {
     let (context, rules) = (Context::new(&parameters), &*rules.0);
     let mut stopped = Reduction::new(0);
-    let lanes = (&mut stopped, planners.or_else(LazyPlanner::new));
+    let lanes = (&mut stopped, planners.or_else(|| None));
     changes.par_deliver_with(&mut agents, lanes, |(stopped, planner), (agent, brain), _| {
         let mut brain = Brain::<G>::of(brain);
         if brain.plan.is_finished() {

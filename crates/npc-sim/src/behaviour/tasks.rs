@@ -21,7 +21,7 @@ pub(crate) fn start_tasks<G: Game>(
 ) {
     let (context, rules) = (Context::new(&parameters), &*rules.0);
     let (now, mut sent) = (context.clock.stamp(), Reduction::new(0));
-    let planners = planners.or_else(LazyPlanner::new);
+    let planners = planners.or_else(|| None);
     agents.par_for_each_with(
         ((&mut commands, &mut sent), (&mut given_up, &mut claims), planners),
         |((commands, sent), (given_up, claims), planner), (agent, brain, _)| {
@@ -131,7 +131,7 @@ pub(crate) fn conclude_requests<G: Game>(
 ) {
     ended.par_deliver_with(
         &mut agents,
-        (&mut given_up, planners.or_else(LazyPlanner::new)),
+        (&mut given_up, planners.or_else(|| None)),
         |(given_up, planner), (agent, body, needs, brain), ended| {
             let mut brain = Brain::<G>::of(brain);
             let animation = body.remove(ended.intent);

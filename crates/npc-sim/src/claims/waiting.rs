@@ -181,7 +181,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
             body.holder_of_legs().is_some_and(|it| it.requester == Requester::Game);
         let is_ahead = match brain.plan.current() {
             Some(_) => brain.plan.remaining().any(|step| step.task_index() == task),
-            None => may_rest || !brain.is_resting(),
+            None => may_rest || !brain.resting.is_enabled(),
         };
         Some(is_ahead && !is_called_away)
     }

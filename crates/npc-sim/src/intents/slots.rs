@@ -5,7 +5,7 @@ use std::ops::{BitOr, BitOrAssign};
 
 use crate::prelude::*;
 
-/// A set of parts of the body. An intent acts only while it holds all that it needs.
+/// A set of body slots. An intent acts only while it holds all that it needs.
 ///
 /// ```
 /// use npc_sim::Slots;

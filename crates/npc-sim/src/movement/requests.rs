@@ -39,12 +39,6 @@ pub(crate) struct PathRequest {
     pub(crate) is_shareable: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Totals {
-    paths: u64,
-    longest_wait: u32,
-}
-
 pub(crate) fn find_paths(
     mut agents: Query<(Entity, &Position, WalkerData), With<NeedsPath>>,
     (terrain, sites, clock): (Res<Terrain>, Res<Sites>, Res<Clock>),
@@ -59,15 +53,16 @@ pub(crate) fn find_paths(
     let turns = (agents.count() / FIELD_SAMPLE + 1).next_power_of_two() as u32;
     let look_turns = (turns / 8).clamp(1, MOST_LOOK_TURNS);
     let turn = (clock.tick % u64::from(turns)) as u32;
-    let mut lanes = Reduction::new(Totals::default());
+    let (mut paths, mut waits) = (Reduction::new(0), Reduction::new(0));
     let finders = finders.or_else(|| PathFinder::new(nav.map));
     agents.par_for_each_with(
-        (finders, &mut searches, &mut growth, &mut notices, &mut lanes),
-        |(finder, searches, growth, notices, totals), (agent, &Position(here), walker)| {
+        (finders, &mut searches, &mut growth, &mut notices, (&mut paths, &mut waits)),
+        |(finder, searches, growth, notices, (paths, longest)),
+         (agent, &Position(here), walker)| {
             let mut walker = Walker::of(walker);
             let waited = nav.now.ticks_since(walker.journey.waiting_since);
-            totals.longest_wait = totals.longest_wait.max(waited);
-            totals.paths += u64::from(walker.journey.attempt == Attempt::New);
+            *longest = waited.max(*longest);
+            *paths += u64::from(walker.journey.attempt == Attempt::New);
             let is_first_look = walker.journey.attempt <= Attempt::Direct;
             // The first two looks tell of a goal out of reach: a new field is there for the second.
             let awaits_field = walker.journey.source == PathSource::Field;
@@ -128,13 +123,9 @@ pub(crate) fn find_paths(
             }
         },
     );
-    let total = lanes.finish(|left, right| Totals {
-        paths: left.paths + right.paths,
-        longest_wait: left.longest_wait.max(right.longest_wait),
-    });
-    counters.paths += total.paths;
-    counters.longest_path_wait_ticks =
-        counters.longest_path_wait_ticks.max(total.longest_wait.into());
+    counters.paths += sum(&mut paths);
+    let longest = waits.finish(u32::max).into();
+    counters.longest_path_wait_ticks = counters.longest_path_wait_ticks.max(longest);
 }
 
 #[cold]

@@ -4,7 +4,7 @@ use std::borrow::BorrowMut;
 
 use super::facade::Simulation;
 use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position, SocialZones};
-use crate::behaviour::{Brain, BrainData, LazyPlanner};
+use crate::behaviour::{Brain, BrainData};
 use crate::intents::{Body, Interrupt};
 use crate::map::Terrain;
 use crate::movement::{Speeds, Walker, WalkerData};
@@ -201,7 +201,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let has_stopped = self.change::<BrainData<G>, _>(agent, |brain| {
             let mut brain = Brain::<G>::of(brain);
             let before = std::mem::replace(brain.facts, facts);
-            brain.react_to_change(&rules, &before, &mut LazyPlanner::new())
+            brain.react_to_change(&rules, &before, &mut None)
         });
         self.resource_mut::<Counters>().replans += u64::from(has_stopped);
         Ok(())

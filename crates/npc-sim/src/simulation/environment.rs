@@ -71,10 +71,13 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Opens or closes a cell.
     ///
-    /// Nobody steps into a closed cell or cuts its corner: an agent that was about to goes back to the
-    /// cell that it left, and those whose path is cut find another. An agent that stands on the cell
-    /// is moved, when the next tick begins, to an open one that it could have walked to, on the side
-    /// that it came from. A path that is still open is kept, even if a shorter one has appeared.
+    /// Nobody steps into a closed cell or cuts its corner: an agent that was about to goes back to
+    /// the cell that it left, and those whose path is cut find another. A path that is still open
+    /// is kept.
+    ///
+    /// An agent on the cell moves when the next tick begins: back to where it came from, or else to
+    /// the nearest open cell over the cells that have just closed, backwards or sideways if it can.
+    /// It passes an older wall only if its whole region has closed.
     ///
     /// # Errors
     /// Refuses a cell outside the map, and to close the last open one.

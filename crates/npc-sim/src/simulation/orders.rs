@@ -3,7 +3,7 @@
 use std::borrow::BorrowMut;
 
 use super::facade::Simulation;
-use crate::actions::{Action, ActionType, Request};
+use crate::actions::{Action, ActionType, Destination, Location, Request};
 use crate::intents::{Body, Entry, Intent, Interrupt, NeedsArbitration, Requester};
 use crate::map::Terrain;
 use crate::prelude::*;
@@ -25,7 +25,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         request: Request<A>,
     ) -> Result<RequestId, Error> {
         let (agent, world) = (self.entity_on_map(id)?, self.world());
-        if request.is_reservation() {
+        if let Location::Reservation(_) = request.location {
             return Err(Error::OrderedReservation);
         }
         let entries = world.get::<Body>(agent).map_or(&[][..], Body::entries);
@@ -37,7 +37,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         if !self.rules().actions.types.iter().any(|action| action.type_id == wanted) {
             return Err(Error::UnknownAction(A::NAME));
         }
-        request.cell().map_or(Ok(()), |cell| world.resource::<Terrain>().check_open(cell))?;
+        if let Location::At(Destination::Cell(cell)) = request.location {
+            self.resource::<Terrain>().check_open(cell)?;
+        }
         let request_id = RequestId::of_order(self.counters().orders + 1);
         let parts = request.resolve(
             (agent, request_id, Requester::Game),

@@ -44,14 +44,20 @@ impl<G: Game> Simulation<G> {
         file.write(self.world())
     }
 
-    /// Reads a [save](Self::save). Under the same rules, it continues exactly as the original would.
+    /// Reads a [save](Self::save). Under the same rules, it continues exactly as the original
+    /// would.
     ///
-    /// Kinds, needs, tasks and actions go by name, and so do the fields of the game's types. Agents
-    /// whose domain has changed cancel their task, which ends its claim, and plan again.
+    /// Tasks, actions and the fields of the game's types go by name. A kind or a need goes by its
+    /// name, or by its number if the name is new. Animations, body slots and kinds of site go by
+    /// number, and so does a `Need` or an `AgentKind` inside the game's types. Needs keep their
+    /// levels, and a new one starts full. Agents whose domain has changed cancel their task, lose
+    /// its claim and their reservations, may lose their tasks' places in queues, and plan again.
+    /// Orders go on.
     ///
     /// # Errors
-    /// Nothing in the save is trusted. It is refused if it is damaged, is of another game, or holds a
-    /// state that the simulation cannot go on from.
+    /// Refuses a save that is damaged, is of another game, or holds a state that the simulation
+    /// cannot go on from. A forged one that passes may behave oddly. The game's own values are not
+    /// checked.
     pub fn load(rules: impl Into<Arc<Rules<G>>>, reader: impl Read) -> Result<Self, LoadError> {
         let (rules, mut world) = (rules.into(), World::new());
         world.load(reader, &embed::add_to_schema(Schema::new(), &rules))?;

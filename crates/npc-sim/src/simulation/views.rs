@@ -75,7 +75,7 @@ pub struct IntentView {
     pub is_order: bool,
     /// What it asks for.
     pub action: ActionKind,
-    /// The slots that it needs.
+    /// The body slots that it needs.
     pub slots: Slots,
     /// How much it matters.
     pub priority: Priority,

@@ -85,7 +85,9 @@ pub(crate) struct SiteCell {
 }
 
 /// Which site a request claims. Of several with room that the agent can reach, it gets the nearest
-/// on foot.
+/// on foot, among the 1,024 nearest in a straight line. If that search takes over 131,072 units of
+/// work, the straight line decides. Claims beyond a further [`Budget::searches`] wait for the next
+/// tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SiteChoice {

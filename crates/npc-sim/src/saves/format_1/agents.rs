@@ -87,11 +87,7 @@ impl From<Task> for TaskState {
     }
 }
 
-pub(in crate::saves) fn read_plans<
-    G: Game,
-    Old: DeserializeOwned + 'static,
-    Named: Serialize + 'static,
->(
+pub(crate) fn read_plans<G: Game, Old: DeserializeOwned + 'static, Named: Serialize + 'static>(
     schema: Schema,
     version: u32,
     convert: fn(Old) -> Named,

@@ -22,11 +22,7 @@ frozen! {
     }
 }
 
-pub(in crate::saves) fn read_events<
-    G: Game,
-    Old: DeserializeOwned + 'static,
-    Named: Serialize + 'static,
->(
+pub(crate) fn read_events<G: Game, Old: DeserializeOwned + 'static, Named: Serialize + 'static>(
     schema: Schema,
     version: u32,
     convert: fn(Old) -> Named,
