@@ -28,6 +28,23 @@ fn timing_is_off_at_first_outlasts_a_restore_and_changes_no_result() {
 }
 
 #[test]
+fn the_systems_of_all_plugins_run_in_the_order_that_they_rely_on() {
+    let expected = "advance_clock forget_removed_agents follow_moved_sites avoid_new_walls \
+        update_social_zones wake_resting_agents sense forget_changes send_bids receive_bids \
+        arbitrate pursue find_paths run_searches grow_fields walk receive_notices \
+        run_conversations stop.idle stop.sit action.idle action.sit sense_before_need_changes \
+        apply_effects answer_invitations review_intents conclude_requests \
+        sense_after_need_changes settle_claims plan start_tasks record_failures interpolate \
+        log_events forget_nearby";
+    let expected: Vec<_> = expected.split(' ').collect();
+    let mut sim = village(1);
+    sim.enable_timing();
+    sim.tick();
+    let names = sim.system_times().iter().filter_map(|system| system.name.strip_prefix("npc."));
+    assert_eq!(names.filter(|name| expected.contains(name)).collect::<Vec<_>>(), expected);
+}
+
+#[test]
 fn a_plan_shows_its_steps_how_far_it_has_come_and_its_methods() {
     let live = Compound::new("live").method(Method::new("as usual").subtasks(["nod", "wait"]));
     let domain = domain().compound(live).primitive(Primitive::new("nod", Operator::succeed()));
