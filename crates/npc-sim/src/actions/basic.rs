@@ -2,7 +2,7 @@
 
 use super::action::{Action, Progress};
 use super::effects::Effects;
-use super::request::{Destination, Location, Request};
+use super::request::{Destination, Request, RequestTarget};
 use super::situation::Situation;
 use crate::intents::Slots;
 use crate::prelude::*;
@@ -45,7 +45,7 @@ impl Request<Reserve> {
     /// It fails as a claim does, and can have [patience](Self::patience). Only a task can send it, as
     /// an order has no plan.
     pub fn reserve(site: impl Into<SiteChoice>) -> Self {
-        Self::new(Reserve).located(Location::Reservation(site.into()))
+        Self::new(Reserve).with_target(RequestTarget::Reservation(site.into()))
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) use self::assembly::Payload;
 pub use self::basic::{GoTo, Idle, Reserve, Sit, UseObject};
 pub use self::effects::Effects;
 pub(crate) use self::effects::{Effect, NeedChanges};
-pub(crate) use self::request::Location;
+pub(crate) use self::request::RequestTarget;
 pub use self::request::{Destination, Request};
 pub(crate) use self::runner::{ActionRules, ActionType};
 pub(crate) use self::situation::{Context, ContextParam, Purpose};

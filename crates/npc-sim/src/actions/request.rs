@@ -25,7 +25,7 @@ use crate::sites::{SiteCell, SiteChoice, SiteKind, Sites};
 #[must_use = "a request does nothing until it is ordered, or returned by an operator"]
 pub struct Request<A> {
     action: A,
-    pub(crate) location: Location,
+    pub(crate) target: RequestTarget,
     gait: Gait,
     priority: Option<Priority>,
     more_slots: Slots,
@@ -35,7 +35,7 @@ pub struct Request<A> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Location {
+pub(crate) enum RequestTarget {
     Here,
     At(Destination),
     Claim(SiteChoice),
@@ -80,7 +80,7 @@ impl<A> Request<A> {
     pub fn new(action: A) -> Self {
         Self {
             action,
-            location: Location::Here,
+            target: RequestTarget::Here,
             gait: Gait::Walk,
             priority: None,
             more_slots: Slots::NONE,
@@ -97,7 +97,7 @@ impl<A> Request<A> {
     /// stops as if suspended, and the agent goes after it. If that is removed, the request fails.
     #[track_caller]
     pub fn at(self, destination: impl Into<Destination>) -> Self {
-        self.located(Location::At(destination.into()))
+        self.with_target(RequestTarget::At(destination.into()))
     }
 
     /// Like [`at`](Self::at), but the site is claimed first. The claim lasts while the intent is
@@ -105,7 +105,7 @@ impl<A> Request<A> {
     /// if that can use the site, over one pause at most, and is otherwise free a tick later.
     #[track_caller]
     pub fn claiming(self, site: impl Into<SiteChoice>) -> Self {
-        self.located(Location::Claim(site.into()))
+        self.with_target(RequestTarget::Claim(site.into()))
     }
 
     /// If no site that it claims or reserves has room, it waits in the queue of each for up to
@@ -148,16 +148,16 @@ impl<A> Request<A> {
     }
 
     #[track_caller]
-    pub(super) fn located(self, location: Location) -> Self {
+    pub(super) fn with_target(self, target: RequestTarget) -> Self {
         assert!(
-            !matches!(self.location, Location::Partner(_)),
+            !matches!(self.target, RequestTarget::Partner(_)),
             "a talk is where the partner is; to go somewhere first, send a request for that before it"
         );
         assert!(
-            !matches!(self.location, Location::Reservation(_)),
+            !matches!(self.target, RequestTarget::Reservation(_)),
             "a reservation is made from where the agent is; to go to the site, claim it in a later task"
         );
-        Self { location, ..self }
+        Self { target, ..self }
     }
 
     /// Fails if the request names a site or an agent that is not there.
@@ -175,17 +175,17 @@ impl<A> Request<A> {
             other => Ok(other),
         };
         let mut site_cell = None;
-        let target = match self.location {
-            Location::Here => Target::Here,
-            Location::At(Destination::Cell(cell)) => Target::Cell(cell),
-            Location::At(Destination::Site(site)) => {
+        let target = match self.target {
+            RequestTarget::Here => Target::Here,
+            RequestTarget::At(Destination::Cell(cell)) => Target::Cell(cell),
+            RequestTarget::At(Destination::Site(site)) => {
                 site_cell = Some(SiteCell { site, cell: sites.get(site)?.cell });
                 Target::Site
             }
-            Location::At(Destination::Nearest(kind)) => Target::Nearest(kind),
-            Location::At(Destination::Agent(id)) => Target::Agent(other(id)?),
-            Location::Partner(id) => Target::Partner(other(id)?),
-            Location::Claim(choice) | Location::Reservation(choice) => {
+            RequestTarget::At(Destination::Nearest(kind)) => Target::Nearest(kind),
+            RequestTarget::At(Destination::Agent(id)) => Target::Agent(other(id)?),
+            RequestTarget::Partner(id) => Target::Partner(other(id)?),
+            RequestTarget::Claim(choice) | RequestTarget::Reservation(choice) => {
                 if let SiteChoice::This(site) | SiteChoice::AnyIn(_, site) = choice {
                     sites.get(site)?;
                 }

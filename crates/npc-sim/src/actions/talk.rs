@@ -2,7 +2,7 @@
 
 use super::action::{Action, Progress};
 use super::effects::Effects;
-use super::request::{Location, Request};
+use super::request::{Request, RequestTarget};
 use super::situation::Situation;
 use crate::intents::Slots;
 use crate::prelude::*;
@@ -45,7 +45,7 @@ impl Request<Talk> {
     /// [`restoring`](Self::restoring) applies to both. It takes no destination and no claim.
     pub fn talk(partner: Uuid, time: Duration) -> Self {
         let talk = Talk { length: time, stage: TalkStage::Inviting };
-        Self::new(talk).located(Location::Partner(partner)).failing_if_preempted()
+        Self::new(talk).with_target(RequestTarget::Partner(partner)).failing_if_preempted()
     }
 }
 

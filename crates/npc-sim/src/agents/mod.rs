@@ -6,13 +6,13 @@
 
 mod directory;
 mod id_list;
-mod location;
 mod needs;
+mod position;
 mod social;
 
 pub(crate) use self::directory::{Directory, RemovedAgents};
-pub(crate) use self::location::{Nearby, OnMap, Position};
 pub(crate) use self::needs::{Decay, NeedRates, Needs, NeedsData};
+pub(crate) use self::position::{Nearby, OnMap, Position};
 pub(crate) use self::social::SocialZones;
 use crate::prelude::*;
 
@@ -27,7 +27,7 @@ impl<G: Game> Plugin<G> for AgentsPlugin {
         registry.init_resource::<Nearby>().init_resource::<SocialZones>();
         registry.on_load(LoadStep::Entities, directory::rebuild_directory);
         add_systems!(registry, Sense: social::update_social_zones);
-        add_systems!(registry, Last: location::forget_nearby);
+        add_systems!(registry, Last: position::forget_nearby);
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use serde::{Deserializer, Serializer};
 use throng_nav::Quadtree;
 
-use super::location::{OnMap, Position};
+use super::position::{OnMap, Position};
 use crate::prelude::*;
 
 /// It shows an earlier tick, so it is state. `None` until an agent has a social zone.

@@ -19,8 +19,8 @@ impl AgentId {
     }
 }
 
-/// Names a [`Site`] of one simulation, its snapshots and its saves. There, the id of a removed site
-/// never names another.
+/// Names a [`Site`](crate::Site) of one simulation, its snapshots and its saves. There, the id of a
+/// removed site never names another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SiteId {
     pub(crate) index: u32,

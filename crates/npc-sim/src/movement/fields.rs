@@ -51,7 +51,7 @@ pub(crate) struct CachedField {
     pub(crate) field: Arc<FlowField>,
     pub(crate) last_used: u64,
     pub(crate) work: u64,
-    /// The tick at which it had first caught up with its askers.
+    /// The tick at which it had first caught up with those who asked for it.
     pub(crate) ready_since: Option<u64>,
 }
 

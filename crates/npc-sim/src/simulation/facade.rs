@@ -37,7 +37,7 @@ pub struct SystemTime {
 }
 
 impl<G: Game> Simulation<G> {
-    /// A simulation with no agents yet, on a [`Level`] or a [`Grid`](throng_nav::Grid). Each of a
+    /// A simulation with no agents yet, on a [`Level`] or a [`Grid`]. Each of a
     /// level's markers becomes a [`Site`](crate::Site) with its index, and a seat or an exit belongs to
     /// the smallest place around it.
     ///

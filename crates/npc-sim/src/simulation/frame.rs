@@ -19,7 +19,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// Replaces the contents of `instances` with the agents on the map.
     ///
     /// `fraction` is how far the frame lies between the last two ticks: 0 shows the earlier and 1 the
-    /// later, as does NaN. [`FixedStep`](crate::FixedStep) computes it. The order changes when agents
+    /// later, as does NaN. [`FixedStep`] computes it. The order changes when agents
     /// are removed.
     pub fn fill_instances(&self, fraction: f32, instances: &mut Vec<Instance>) {
         let fraction = if fraction.is_nan() { 1.0 } else { fraction.clamp(0.0, 1.0) };

@@ -3,7 +3,7 @@
 use std::borrow::BorrowMut;
 
 use super::facade::Simulation;
-use crate::actions::{Action, ActionType, Destination, Location, Request};
+use crate::actions::{Action, ActionType, Destination, Request, RequestTarget};
 use crate::intents::{Body, Entry, Intent, Interrupt, NeedsArbitration, Requester};
 use crate::map::Terrain;
 use crate::prelude::*;
@@ -12,7 +12,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Gives an agent an order, which competes for its slots from the next tick on. By default it
     /// pre-empts the agent's own task, and waits for earlier orders.
     ///
-    /// An accepted order gets exactly one [`EventKind::Ended`](crate::EventKind::Ended). That is also
+    /// An accepted order gets exactly one [`EventKind::Ended`]. That is also
     /// how the game learns that a destination is out of reach, or a seat taken.
     ///
     /// # Errors
@@ -25,7 +25,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         request: Request<A>,
     ) -> Result<RequestId, Error> {
         let (agent, world) = (self.entity_on_map(id)?, self.world());
-        if let Location::Reservation(_) = request.location {
+        if let RequestTarget::Reservation(_) = request.target {
             return Err(Error::OrderedReservation);
         }
         let entries = world.get::<Body>(agent).map_or(&[][..], Body::entries);
@@ -37,7 +37,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         if !self.rules().actions.types.iter().any(|action| action.type_id == wanted) {
             return Err(Error::UnknownAction(A::NAME));
         }
-        if let Location::At(Destination::Cell(cell)) = request.location {
+        if let RequestTarget::At(Destination::Cell(cell)) = request.target {
             self.resource::<Terrain>().check_open(cell)?;
         }
         let request_id = RequestId::of_order(self.counters().orders + 1);
