@@ -12,7 +12,8 @@
 //! use npc_sim::htn::Primitive;
 //! use npc_sim::nav::{Cell, Grid};
 //! use npc_sim::*;
-//! //!
+//! use throng::prelude::*;
+//!
 //! struct Keep;
 //!
 //! impl Game for Keep {
