@@ -12,6 +12,7 @@ pub(crate) mod error;
 pub(crate) mod hashing;
 mod numbers;
 mod positional;
+mod read_back;
 pub(crate) mod save_error;
 pub(crate) mod shape;
 pub(crate) mod values;

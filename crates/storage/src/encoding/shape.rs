@@ -89,6 +89,7 @@ impl Form {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Node {
     /// The one form, or `Tagged` if values begin with the number of theirs. It is a copy, as a
     /// walk down a chain waits for each load in turn.
@@ -126,6 +127,7 @@ impl Node {
 }
 
 /// The shapes of all types in a save.
+#[derive(Clone)]
 pub(crate) struct Shapes {
     pub(super) nodes: Vec<Node>,
     /// By node, the buffered fields that are known not to be dropped.

@@ -3,9 +3,10 @@
 //! In format 2 a run begins with a list of shapes, which its values take in turn. There are several
 //! only where an event has parts of several types.
 
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
 use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use serde::de::{DeserializeOwned, Visitor};
@@ -18,6 +19,7 @@ use super::dynamic::DynamicValue;
 use super::encoder::Encoder;
 use super::error::ValueError;
 use super::positional::{MAX_EMPTY_ITEMS, Positional};
+use super::read_back::read_back;
 use super::save_error::SaveError;
 use super::shape::{NodeId, SavedShapes, Shapes};
 use super::wire::{Unread, put_varint};
@@ -44,8 +46,8 @@ pub(crate) fn decode<T: DeserializeOwned>(reader: &mut ValueReader<'_>) -> Resul
 }
 
 /// The bytes of a run.
-#[derive(Default, PartialEq, Eq)]
-pub(crate) struct Run(pub(crate) Vec<u8>);
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct Run(pub(crate) Arc<Vec<u8>>);
 
 // A derive would copy it byte by byte.
 impl Serialize for Run {
@@ -65,7 +67,7 @@ impl<'de> Deserialize<'de> for Run {
             }
 
             fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Run, E> {
-                Ok(Run(bytes.to_vec()))
+                Ok(Run(bytes.to_vec().into()))
             }
         }
         deserializer.deserialize_bytes(Bytes)
@@ -79,40 +81,27 @@ pub struct ValueWriter {
     shapes: HashMap<TypeId, NodeId>,
     /// Those of the run that is being written.
     in_run: Vec<(TypeId, NodeId)>,
-    /// Where those of the latest values begin that differ from the one before.
-    distinct: Vec<usize>,
+    /// The runs so far, and for each of their shapes how a value is read back, under its type's name.
+    runs: Vec<Run>,
+    checks: HashMap<NodeId, (&'static str, Check)>,
 }
 
+type Check = Box<dyn Fn(&mut ValueReader<'_>) -> Result<(), ValueError> + Send + Sync>;
+
 impl ValueWriter {
-    /// Adds values to the run, and reads them back: one that could not be loaded must not be saved.
+    /// Adds values to the run.
     pub(crate) fn write<T: 'static>(
         &mut self,
         values: &[T],
         encode: Encode<T>,
         decode: Decode<T>,
-    ) -> Result<(), ValueError> {
+    ) -> Result<(), SaveError> {
         let shape = self.shape_of(TypeId::of::<T>());
-        let mut last = 0..0;
-        self.distinct.clear();
-        for value in values {
-            let start = self.encoder.bytes.len();
-            encode(value, &mut self.encoder, shape)?;
-            // Neighbours are often equal, and then one check does for all.
-            let bytes = &self.encoder.bytes;
-            if bytes[last] != bytes[start..] {
-                self.distinct.push(start);
-            }
-            last = start..bytes.len();
-        }
-        if self.encoder.is_stale {
-            return Ok(());
-        }
-        let mut reader = self.reader(shape, Purpose::Check);
-        self.distinct.iter().try_for_each(|&start| {
-            reader.seek(&self.encoder.bytes[start..]);
-            let refusal = |cause| ValueError::new(format_args!("it would not load again: {cause}"));
-            reader.whole(Some(encode), decode).map(drop).map_err(refusal)
-        })
+        let check =
+            move |reader: &mut ValueReader<'_>| reader.whole(Some(encode), decode).map(drop);
+        self.checks.entry(shape).or_insert_with(|| (type_name::<T>(), Box::new(check)));
+        let written = values.iter().try_for_each(|value| encode(value, &mut self.encoder, shape));
+        written.map_err(|cause| SaveError::Value(type_name::<T>(), cause.to_string()))
     }
 
     /// Writes a value, and reads it as another type would from a save. It leaves no run.
@@ -146,14 +135,12 @@ impl ValueWriter {
         std::mem::take(&mut self.encoder.is_stale)
     }
 
-    /// Adds a value of a type that is known to read what it writes.
-    pub(crate) fn write_plain<T: Serialize + 'static>(
+    /// Adds a value of one of the format's own types.
+    pub(crate) fn write_plain<T: Serialize + DeserializeOwned + 'static>(
         &mut self,
         value: &T,
     ) -> Result<(), SaveError> {
-        let shape = self.shape_of(TypeId::of::<T>());
-        encode(value, &mut self.encoder, shape).expect("the format's own types can be written");
-        Ok(())
+        self.write(std::slice::from_ref(value), encode, decode)
     }
 
     #[inline]
@@ -176,13 +163,41 @@ impl ValueWriter {
         put_varint(&mut run, self.in_run.len() as u64);
         self.in_run.drain(..).for_each(|(_, shape)| put_varint(&mut run, shape.into()));
         run.append(&mut self.encoder.bytes);
-        Run(run)
+        self.runs.push_mut(Run(run.into())).clone()
     }
 
-    /// The shapes of the runs so far; `None` if those have to be written once more, because some
-    /// values came in a form that the earlier ones left no room for.
-    pub(crate) fn shapes(&mut self) -> Option<SavedShapes> {
-        (!self.take_staleness()).then(|| (&self.encoder.shapes).into())
+    /// Reads every run back, as one that could not be loaded must not be saved, and returns their
+    /// shapes. `None` if they have to be written once more, because some values came in a form that
+    /// the earlier ones left no room for.
+    pub(crate) fn finish(&mut self) -> Result<Option<SavedShapes>, SaveError> {
+        let runs = std::mem::take(&mut self.runs);
+        if self.take_staleness() {
+            return Ok(None);
+        }
+        let (checks, runs) = (&self.checks, Vec::from_iter(runs.iter().map(|run| &run.0[..])));
+        read_back(&self.encoder.shapes, &runs, |shapes, run| {
+            let mut reader =
+                ValueReader::named(shapes, run, Purpose::Check).expect("we wrote its shapes");
+            let Source::Named { shapes, .. } = &reader.0 else { unreachable!("it is named") };
+            let checks: Vec<_> = shapes.iter().map(|shape| &checks[shape]).collect();
+            for (name, check) in checks.iter().cycle() {
+                let start = run.len() - reader.unread();
+                if start == run.len() {
+                    break;
+                }
+                check(&mut reader).map_err(|cause| {
+                    SaveError::Value(name, format!("it would not load again: {cause}"))
+                })?;
+                // Neighbours are often equal, and then one check does for all.
+                let (value, mut rest) = run[start..].split_at(run.len() - start - reader.unread());
+                while let Some(later) = rest.strip_prefix(value).filter(|_| checks.len() == 1) {
+                    rest = later;
+                }
+                reader.skip_to(rest.len());
+            }
+            Ok::<_, SaveError>(())
+        })?;
+        Ok(Some((&self.encoder.shapes).into()))
     }
 }
 
@@ -198,24 +213,13 @@ impl Encoding {
     }
 
     pub(crate) fn open<'a>(&'a self, run: &'a Run) -> Result<ValueReader<'a>, ValueError> {
-        let mut bytes = Unread(&run.0);
-        Ok(ValueReader(match self {
+        match self {
             Self::Positional { empty_items_left } => {
-                Source::Positional(Positional { bytes, empty_items_left, depth: 0 })
+                let reader = Positional { bytes: Unread(&run.0), empty_items_left, depth: 0 };
+                Ok(ValueReader(Source::Positional(reader)))
             }
-            Self::Named(all) => {
-                let mut shapes = RunShapes::new();
-                for _ in 0..bytes.count()? {
-                    let shape = bytes.varint()?;
-                    if shape >= all.nodes.len() as u64 || shapes.try_push(shape as NodeId).is_err()
-                    {
-                        return Err(misshapen());
-                    }
-                }
-                let decoder = Decoder::new(Cursor { bytes, shapes: all }, Purpose::Load);
-                Source::Named { decoder, shapes, next: 0 }
-            }
-        }))
+            Self::Named(all) => ValueReader::named(all, &run.0, Purpose::Load),
+        }
     }
 }
 
@@ -230,6 +234,18 @@ enum Source<'a> {
 }
 
 impl<'a> ValueReader<'a> {
+    fn named(all: &'a Shapes, run: &'a [u8], purpose: Purpose) -> Result<Self, ValueError> {
+        let (mut bytes, mut shapes) = (Unread(run), RunShapes::new());
+        for _ in 0..bytes.count()? {
+            let shape = bytes.varint()?;
+            if shape >= all.nodes.len() as u64 || shapes.try_push(shape as NodeId).is_err() {
+                return Err(misshapen());
+            }
+        }
+        let decoder = Decoder::new(Cursor { bytes, shapes: all }, purpose);
+        Ok(Self(Source::Named { decoder, shapes, next: 0 }))
+    }
+
     pub(crate) fn is_positional(&self) -> bool {
         matches!(self.0, Source::Positional(_))
     }
@@ -294,13 +310,6 @@ impl<'a> ValueReader<'a> {
         match &self.0 {
             Source::Positional(reader) => reader.bytes.0.len(),
             Source::Named { decoder, .. } => decoder.cursor.bytes.0.len(),
-        }
-    }
-
-    #[inline]
-    fn seek(&mut self, bytes: &'a [u8]) {
-        if let Source::Named { decoder, .. } = &mut self.0 {
-            decoder.cursor.bytes = Unread(bytes);
         }
     }
 

@@ -108,7 +108,7 @@ impl Descriptor {
         self.traits.defaults(count).ok_or_else(|| SnapshotError::NotDefault((self.rust_name)()))
     }
 
-    /// Adds the values to the writer's run. Refuses one that could be written but not read back.
+    /// Adds the values to the writer's run.
     #[cfg(feature = "serde")]
     pub(crate) fn save(
         &self,
@@ -243,12 +243,11 @@ impl<T: Send + Sync + 'static> ErasedTraits for Traits<T> {
     fn save(&self, values: AnySlice<'_>, writer: &mut ValueWriter) -> Result<(), SaveError> {
         let values = values.downcast::<T>().expect(OWN_TYPE);
         match (self.in_parts, self.unit, self.encode.zip(self.decode)) {
-            (Some((save, _)), ..) => return values.iter().try_for_each(|it| save(it, writer)),
+            (Some((save, _)), ..) => values.iter().try_for_each(|it| save(it, writer)),
             (_, Some(_), _) => writer.write(&vec![(); values.len()], encode, decode),
             (.., Some((encode, decode))) => writer.write(values, encode, decode),
-            _ => return Err(SaveError::NotSerializable(type_name::<T>())),
+            _ => Err(SaveError::NotSerializable(type_name::<T>())),
         }
-        .map_err(|cause| SaveError::Value(type_name::<T>(), cause.to_string()))
     }
 
     #[cfg(feature = "serde")]

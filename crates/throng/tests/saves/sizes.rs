@@ -79,3 +79,34 @@ fn a_claim_of_billions_of_free_ids_is_refused() {
     let forged = [&body[..at], b"\xFF\xFF\xFF\xFF\x0F", &body[at + 1..]].concat();
     check_refused(&framed(2, &forged)[..], &schema(), "more than the limit");
 }
+
+#[test]
+fn a_large_save_is_read_back_whole_and_is_the_same_on_any_number_of_threads() {
+    thread_local!(static FORBIDDEN: std::cell::Cell<Option<u32>> = const { std::cell::Cell::new(None) });
+
+    /// It can be read only on a thread that has been told which number to refuse.
+    #[derive(Component, serde::Serialize, serde::Deserialize, Clone)]
+    #[serde(try_from = "(u32, String)")]
+    struct Page(u32, String);
+
+    impl TryFrom<(u32, String)> for Page {
+        type Error = &'static str;
+
+        fn try_from((number, text): (u32, String)) -> Result<Self, Self::Error> {
+            let is_allowed = FORBIDDEN.get().is_some_and(|it| it != number);
+            is_allowed.then_some(Self(number, text)).ok_or("it is forbidden")
+        }
+    }
+
+    let mut world = World::new();
+    world.spawn_batch((0..4000).map(|number| Page(number, "x".repeat(1000))));
+    let save = |threads, forbidden| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            FORBIDDEN.set(Some(forbidden));
+            let mut bytes = Vec::new();
+            world.save(&mut bytes).map(|()| bytes).map_err(|error| error.to_string())
+        })
+    };
+    assert!(save(1, u32::MAX).unwrap() == save(3, u32::MAX).unwrap());
+    assert!(save(3, 3999).unwrap_err().contains("it is forbidden"));
+}

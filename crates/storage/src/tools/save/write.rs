@@ -41,11 +41,11 @@ impl World {
         // whole shape in the first pass and are written in the second.
         for _ in 0..2 {
             let (body, mut parts) = (self.body(values)?, self.parts.save(values)?);
-            let Some(shapes) = values.shapes() else { continue };
+            let Some(shapes) = values.finish()? else { continue };
             let unpadded = length_of(&(&shapes, &body, &parts));
             // That counts the one byte that says that there is no padding.
             let padding = least_length(&self.storage).saturating_sub(unpadded - 1);
-            parts.padding.0 = vec![0; padding as usize];
+            parts.padding.0 = vec![0; padding as usize].into();
             let length = unpadded - 1 + length_of(&parts.padding);
             if length > MAX_LENGTH {
                 return Err(SaveError::TooLarge(MAX_LENGTH));
