@@ -3,14 +3,17 @@
 //! Agents are entities with an [`AgentId`]. The engine may add components to them and despawn them.
 //! For all else, [`Simulation::within`](crate::Simulation::within) gives the whole facade.
 //! Its systems may read [`Settings`] and [`Counters`] as resources, but must not write them.
-//! Both preludes have an `Event`, so import the one that a file needs by name.
+//! Random draws and turns go by entity and row, so an engine that spawns entities or extends agents
+//! gets other results than a standalone simulation, and just as repeatable ones.
+//! This crate and the ECS each have an `Event`, so import the one that a file needs by name.
 //!
 //! ```
 //! use std::sync::Arc;
 //! use npc_sim::htn::Primitive;
 //! use npc_sim::nav::{Cell, Grid};
 //! use npc_sim::*;
-//! //!
+//! use throng::prelude::*;
+//!
 //! struct Keep;
 //!
 //! impl Game for Keep {
@@ -41,8 +44,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::sync::Arc;
-
 use throng::Schema;
 use throng_nav::Level;
 
@@ -52,9 +53,8 @@ use crate::behaviour::{InstalledRules, Rules};
 use crate::map::Terrain;
 use crate::pipeline::build_registry;
 use crate::prelude::*;
-use crate::presentation::redraw_all;
-use crate::saves::SavedRules;
-use crate::saves::format_1;
+pub use crate::presentation::after_restore;
+use crate::saves::{SavedRules, format_1};
 use crate::sites::Sites;
 
 /// The set that all of the simulation's systems are in, to order an engine's own against.
@@ -126,9 +126,4 @@ pub fn after_load<G: Game>(
         Err(_) => _ = world.remove_resource::<InstalledRules<G>>(),
     }
     loaded
-}
-
-/// Recomputes where agents are drawn. Call it after `World::restore`, and on a fork.
-pub fn after_restore(world: &mut World) {
-    redraw_all(world);
 }

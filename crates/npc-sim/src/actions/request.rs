@@ -1,7 +1,5 @@
 //! Requests: what a task or the game asks of an agent.
 
-use std::time::Duration;
-
 use super::action::Action;
 use super::assembly::IntentParts;
 use crate::agents::Directory;
@@ -27,7 +25,7 @@ use crate::sites::{SiteCell, SiteChoice, SiteKind, Sites};
 #[must_use = "a request does nothing until it is ordered, or returned by an operator"]
 pub struct Request<A> {
     action: A,
-    location: Location,
+    pub(crate) target: RequestTarget,
     gait: Gait,
     priority: Option<Priority>,
     more_slots: Slots,
@@ -37,7 +35,7 @@ pub struct Request<A> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Location {
+pub(crate) enum RequestTarget {
     Here,
     At(Destination),
     Claim(SiteChoice),
@@ -55,7 +53,7 @@ pub enum Destination {
     Site(SiteId),
     /// The site of this kind that is nearest by path. All who ask share one flow field.
     Nearest(SiteKind),
-    /// A cell next to this agent, even if it moves.
+    /// A cell next to this agent, even if it moves. If two go after each other, one stands and waits.
     Agent(Uuid),
 }
 
@@ -82,7 +80,7 @@ impl<A> Request<A> {
     pub fn new(action: A) -> Self {
         Self {
             action,
-            location: Location::Here,
+            target: RequestTarget::Here,
             gait: Gait::Walk,
             priority: None,
             more_slots: Slots::NONE,
@@ -99,20 +97,26 @@ impl<A> Request<A> {
     /// stops as if suspended, and the agent goes after it. If that is removed, the request fails.
     #[track_caller]
     pub fn at(self, destination: impl Into<Destination>) -> Self {
-        self.located(Location::At(destination.into()))
+        self.with_target(RequestTarget::At(destination.into()))
     }
 
     /// Like [`at`](Self::at), but the site is claimed first. The claim lasts while the intent is
-    /// active, so one that resumes claims anew. A task's claim passes to the next step of its plan if
-    /// that can use the site.
+    /// active, so one that resumes claims anew. A task's claim passes to the next step of its plan
+    /// if that can use the site, over one pause at most, and is otherwise free a tick later.
     #[track_caller]
     pub fn claiming(self, site: impl Into<SiteChoice>) -> Self {
-        self.located(Location::Claim(site.into()))
+        self.with_target(RequestTarget::Claim(site.into()))
     }
 
-    /// If no site that it claims or reserves has room, it waits in their queue for up to `time`, and
-    /// only then fails as [`Full`](crate::Failure::Full). The agent stays where it is, and the request
-    /// keeps its slots. `Duration::MAX` waits for ever.
+    /// If no site that it claims or reserves has room, it waits in the queue of each for up to
+    /// `time`, and only then fails as [`Full`](Failure::Full). The agent stays where it is, and the
+    /// request keeps its body slots. `Duration::MAX` waits for ever. Room goes by priority, then by
+    /// arrival; within a tick, tasks go before orders, and older requests first.
+    ///
+    /// With no patience it fails at once, but a task keeps its place for a minute after each try.
+    /// So does one that loses its site on the way. When its turn comes, the agent wakes, and the
+    /// site is kept for up to 10 seconds while its plan leads to the task. For one that has come
+    /// back before, it is kept until twice the time between its last two tries has gone by.
     pub fn patience(self, time: Duration) -> Self {
         Self { patience: time, ..self }
     }
@@ -144,24 +148,16 @@ impl<A> Request<A> {
     }
 
     #[track_caller]
-    pub(super) fn located(self, location: Location) -> Self {
+    pub(super) fn with_target(self, target: RequestTarget) -> Self {
         assert!(
-            !matches!(self.location, Location::Partner(_)),
+            !matches!(self.target, RequestTarget::Partner(_)),
             "a talk is where the partner is; to go somewhere first, send a request for that before it"
         );
         assert!(
-            !matches!(self.location, Location::Reservation(_)),
+            !matches!(self.target, RequestTarget::Reservation(_)),
             "a reservation is made from where the agent is; to go to the site, claim it in a later task"
         );
-        Self { location, ..self }
-    }
-
-    pub(crate) fn cell(&self) -> Option<Cell> {
-        if let Location::At(Destination::Cell(cell)) = self.location { Some(cell) } else { None }
-    }
-
-    pub(crate) fn is_reservation(&self) -> bool {
-        matches!(self.location, Location::Reservation(_))
+        Self { target, ..self }
     }
 
     /// Fails if the request names a site or an agent that is not there.
@@ -179,17 +175,17 @@ impl<A> Request<A> {
             other => Ok(other),
         };
         let mut site_cell = None;
-        let target = match self.location {
-            Location::Here => Target::Here,
-            Location::At(Destination::Cell(cell)) => Target::Cell(cell),
-            Location::At(Destination::Site(site)) => {
+        let target = match self.target {
+            RequestTarget::Here => Target::Here,
+            RequestTarget::At(Destination::Cell(cell)) => Target::Cell(cell),
+            RequestTarget::At(Destination::Site(site)) => {
                 site_cell = Some(SiteCell { site, cell: sites.get(site)?.cell });
                 Target::Site
             }
-            Location::At(Destination::Nearest(kind)) => Target::Nearest(kind),
-            Location::At(Destination::Agent(id)) => Target::Agent(other(id)?),
-            Location::Partner(id) => Target::Partner(other(id)?),
-            Location::Claim(choice) | Location::Reservation(choice) => {
+            RequestTarget::At(Destination::Nearest(kind)) => Target::Nearest(kind),
+            RequestTarget::At(Destination::Agent(id)) => Target::Agent(other(id)?),
+            RequestTarget::Partner(id) => Target::Partner(other(id)?),
+            RequestTarget::Claim(choice) | RequestTarget::Reservation(choice) => {
                 if let SiteChoice::This(site) | SiteChoice::AnyIn(_, site) = choice {
                     sites.get(site)?;
                 }

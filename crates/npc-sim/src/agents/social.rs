@@ -1,12 +1,11 @@
 //! Social zones: who was near whom at the latest update.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
 use serde::{Deserializer, Serializer};
 use throng_nav::Quadtree;
 
-use super::location::{OnMap, Position};
+use super::position::{OnMap, Position};
 use crate::prelude::*;
 
 /// It shows an earlier tick, so it is state. `None` until an agent has a social zone.

@@ -4,8 +4,6 @@
 //! nearest of many sites, where searching is dearest, also takes the place of one for a cell, or of one
 //! that has had its turn. Agents that get no field search.
 
-use std::sync::Arc;
-
 use throng_nav::{FlowField, Guidance};
 
 use crate::map::Terrain;
@@ -53,7 +51,7 @@ pub(crate) struct CachedField {
     pub(crate) field: Arc<FlowField>,
     pub(crate) last_used: u64,
     pub(crate) work: u64,
-    /// The tick at which it had first caught up with its askers.
+    /// The tick at which it had first caught up with those who asked for it.
     pub(crate) ready_since: Option<u64>,
 }
 

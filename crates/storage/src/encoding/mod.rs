@@ -14,6 +14,7 @@ mod given;
 pub(crate) mod hashing;
 mod numbers;
 mod positional;
+mod read_back;
 pub(crate) mod save_error;
 pub(crate) mod shape;
 pub(crate) mod values;

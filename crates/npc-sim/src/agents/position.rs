@@ -1,4 +1,4 @@
-//! The index behind the game's searches for agents near a cell.
+//! Where agents are, and the index behind the game's searches for those near a cell.
 
 use std::iter;
 use std::sync::OnceLock;
@@ -6,8 +6,17 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 use throng_nav::Quadtree;
 
-use super::location::{OnMap, Position};
 use crate::prelude::*;
+
+/// The cell that the agent reached last.
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Position")]
+pub(crate) struct Position(pub(crate) Cell);
+
+/// The agent stands on a cell. One that does not senses nothing, plans nothing and does nothing.
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.OnMap", enableable)]
+pub(crate) struct OnMap;
 
 /// Built at the first search after a tick. A copy starts empty, which also empties it on a restore.
 #[derive(Resource, Debug, Default, Hash, Serialize, Deserialize)]
