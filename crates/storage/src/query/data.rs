@@ -547,6 +547,15 @@ macro_rules! delegate_term {
         }
 
         #[inline(always)]
+        fn holds(
+            columns: Self::Columns,
+            chunk: $crate::__derive::ChunkView<'_>,
+            row: usize,
+        ) -> bool {
+            <$parts as $crate::__derive::Term>::holds(columns, chunk, row)
+        }
+
+        #[inline(always)]
         fn breaks(
             columns: Self::Columns,
             chunk: $crate::__derive::ChunkView<'_>,

@@ -109,6 +109,11 @@ macro_rules! tuple_filter {
             fn rows(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
                 RowMask::NONE $(| $name::rows(_columns.$index, _chunk))*
             }
+
+            #[inline(always)]
+            fn holds(_columns: Self::Columns, _chunk: ChunkView<'_>, _row: usize) -> bool {
+                false $(|| $name::holds(_columns.$index, _chunk, _row))*
+            }
         }
     };
 }

@@ -74,7 +74,8 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
     /// Whether the query selects a row that is in use in a matching chunk.
     #[inline(always)]
     pub(crate) fn selects(self, location: Location) -> bool {
-        !Self::MASKED || self.mask(location.chunk()).contains(location.row())
+        let view = self.view(location.chunk());
+        !Self::MASKED || <(D, F)>::holds(self.columns[location.page()], view, location.row())
     }
 
     #[inline(always)]

@@ -35,6 +35,12 @@ pub trait Term {
     /// The rows for which the term holds, in a chunk of any archetype.
     fn rows(columns: Self::Columns, chunk: ChunkView<'_>) -> RowMask;
 
+    /// Whether `rows` has this row. A term overrides it where one row is cheaper than all.
+    #[inline(always)]
+    fn holds(columns: Self::Columns, chunk: ChunkView<'_>, row: usize) -> bool {
+        Self::rows(columns, chunk).contains(row)
+    }
+
     /// The rows at which a run has to end, because an optional term comes or goes there.
     #[inline(always)]
     fn breaks(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
@@ -223,6 +229,11 @@ macro_rules! tuple_term {
             #[inline(always)]
             fn rows(_columns: Self::Columns, _chunk: ChunkView<'_>) -> RowMask {
                 RowMask::ALL $(& $name::rows(_columns.$index, _chunk))*
+            }
+
+            #[inline(always)]
+            fn holds(_columns: Self::Columns, _chunk: ChunkView<'_>, _row: usize) -> bool {
+                true $(&& $name::holds(_columns.$index, _chunk, _row))*
             }
 
             #[inline(always)]
