@@ -1,5 +1,45 @@
-//! To come.
+//! `derive(States)`: the descriptors of the engine's types that hold a state.
 
-pub(crate) fn expand(_input: syn::DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
-    unimplemented!()
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, LitStr};
+
+pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
+    if !input.generics.params.is_empty() {
+        return Err(syn::Error::new_spanned(input.generics, "a type of states cannot be generic"));
+    }
+    let (ident, mut name) = (&input.ident, input.ident.to_string());
+    for attribute in input.attrs.iter().filter(|it| it.path().is_ident("resource")) {
+        attribute.parse_nested_meta(|meta| {
+            if !meta.path.is_ident("name") {
+                return Err(meta.error("a type of states takes only `name = \"...\"`"));
+            }
+            name = meta.value()?.parse::<LitStr>()?.value();
+            Ok(())
+        })?;
+    }
+    // `describe!` looks at `Self`, and only a trait of this crate's can be implemented for these.
+    let holders = [quote!(State), quote!(NextState), quote!(DespawnOnExit)].map(|holder| {
+        let name = format!("{holder}<{name}>");
+        quote! {
+            impl __Described for ::throng::#holder<#ident> {
+                const IT: ::throng::__derive::DescriptorOf<Self> = ::throng::__derive::describe!(
+                    || ::std::string::String::from(#name), false, 1, ::core::option::Option::None, |_, _| {}
+                );
+            }
+        }
+    });
+    Ok(quote! {
+        const _: () = {
+            trait __Described: ::core::marker::Sized + 'static {
+                const IT: ::throng::__derive::DescriptorOf<Self>;
+            }
+            #(#holders)*
+            impl ::throng::States for #ident {
+                const CURRENT: ::throng::__derive::DescriptorOf<::throng::State<Self>> = __Described::IT;
+                const NEXT: ::throng::__derive::DescriptorOf<::throng::NextState<Self>> = __Described::IT;
+                const DESPAWN_ON_EXIT: ::throng::__derive::DescriptorOf<::throng::DespawnOnExit<Self>> = __Described::IT;
+            }
+        };
+    })
 }

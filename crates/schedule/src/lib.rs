@@ -3,8 +3,9 @@
 //! Depend on `throng`: only what that re-exports stays compatible.
 //!
 //! Its modules are a stack, and each imports only from those before it: `system`, `config`, `plan`,
-//! `state`, `node`, `registry`, `executor`, `report`, `schedule`. `fixed_step` stands alone.
+//! `state`, `node`, `registry`, `executor`, `report`, `schedule`, `app`. `fixed_step` stands alone.
 
+mod app;
 mod config;
 mod executor;
 mod fixed_step;
@@ -16,7 +17,9 @@ mod schedule;
 mod state;
 mod system;
 
-pub use config::{IntoLabel, IntoSystem, Set, SystemConfig, every, non_send};
+pub use config::label::IntoLabel;
+pub use config::set::Set;
+pub use config::system::{IntoSystem, SystemConfig, every, non_send};
 pub use fixed_step::FixedStep;
 pub use report::{SystemTime, TickReport};
 pub use schedule::Schedule;

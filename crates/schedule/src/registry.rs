@@ -19,7 +19,9 @@ pub(crate) struct Registry {
     known: BTreeMap<Identity, (Arc<Owner>, Weak<()>)>,
     schedules: Vec<Weak<SharedNodes>>,
     /// Only in a schema's registry: the systems that will run on the loaded world.
-    pub(crate) listed: Vec<Arc<Owner>>,
+    listed: Vec<Arc<Owner>>,
+    /// Only in the registry of an app's world: the app's schema.
+    pub(crate) schema: Option<Weak<dyn Any + Send + Sync>>,
 }
 
 impl Registry {
@@ -27,6 +29,14 @@ impl Registry {
     pub(crate) fn of(schedules: &mut Option<Box<dyn Schedules>>) -> &mut Self {
         let any: &mut dyn Any = &mut **schedules.get_or_insert_with(|| Box::new(Self::default()));
         any.downcast_mut().expect("only this crate has schedules")
+    }
+
+    /// Adds to the systems of a schema. One that is listed again takes its own place.
+    #[cfg(feature = "serde")]
+    pub(crate) fn list(&mut self, owners: Vec<Arc<Owner>>) {
+        let new: HashSet<_> = owners.iter().map(|it| &it.identity).collect();
+        self.listed.retain(|it| !new.contains(&it.identity));
+        self.listed.extend(owners);
     }
 
     /// Lets `World::shrink_to_fit` reach a schedule for as long as that lives.
@@ -129,6 +139,10 @@ impl Schedules for Registry {
         self.reserve(&mut store, &[])
             .and_then(|matches| matches.iter().try_for_each(|it| check(it, &store)))
             .map_err(|error| SnapshotError::SystemState(error.system))
+    }
+
+    fn schema(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+        self.schema.as_ref()?.upgrade()
     }
 
     fn shrink_to_fit(&self) {

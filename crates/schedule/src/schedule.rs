@@ -6,14 +6,17 @@ use std::time::Instant;
 
 use throng_command_buffer::__private::{play, take_spare};
 use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{
-    DelayedPanic, Schedules, Systems, WORTH_SHARING, WorldId, WorldInternals,
+use throng_storage::__private::{DelayedPanic, WORTH_SHARING, WorldId, WorldInternals};
+#[cfg(feature = "serde")]
+use throng_storage::{
+    __private::{Schedules, Systems},
+    Schema,
 };
 use throng_storage::{EventOverflow, World};
 
-use crate::config::Constraints;
+use crate::config::tree::Config;
 use crate::node::{Contents, NodeCell, Nodes};
-use crate::plan::member::Members;
+use crate::plan::member::{Members, Scope};
 use crate::plan::stages::Plan;
 use crate::registry::Registry;
 use crate::state::error::StateError;
@@ -21,7 +24,7 @@ use crate::state::owner::Owner;
 use crate::state::{claim, keys};
 use crate::system::fetch::ScheduleSetup;
 use crate::system::function::System;
-use crate::{IntoSystem, Set, SystemTime, TickReport, executor};
+use crate::{IntoSet, IntoSystem, SystemTime, TickReport, executor};
 
 /// Systems in an order, and the one sync point that ends each tick.
 ///
@@ -138,33 +141,61 @@ impl Schedule {
         self
     }
 
-    /// Adds a system. Panics if its parameters conflict with each other.
+    /// Adds a system, or a tuple of them. Panics if one's parameters conflict with each other.
     #[must_use]
     #[track_caller]
     #[expect(clippy::should_implement_trait, reason = "it adds a system, not a number")]
-    pub fn add<Marker>(mut self, system: impl IntoSystem<Marker>) -> Self {
-        let config = system.into_config();
-        let (name, function_type) = (config.system.name, config.system.function_type);
-        if let Some(written) = config.system.access().state_written().filter(|_| self.is_read_only)
-        {
+    pub fn add<Marker>(mut self, systems: impl IntoSystem<Marker>) -> Self {
+        self.add_systems(systems);
+        self
+    }
+
+    /// Adds constraints for the members of sets, before or after they are added.
+    #[must_use]
+    pub fn add_set(mut self, sets: impl IntoSet) -> Self {
+        self.configure_sets(sets);
+        self
+    }
+
+    /// [`add`](Self::add) for a borrowed schedule, also one that has ticked.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// fn add_spawners(schedule: &mut Schedule) {
+    ///     schedule.add_systems(|mut commands: Commands| _ = commands.spawn(()));
+    /// }
+    ///
+    /// let (mut world, mut schedule) = (World::new(), Schedule::new());
+    /// add_spawners(&mut schedule);
+    /// schedule.tick(&mut world);
+    /// assert_eq!(world.len(), 1);
+    /// ```
+    #[track_caller]
+    pub fn add_systems<Marker>(&mut self, systems: impl IntoSystem<Marker>) -> &mut Self {
+        self.add_config(systems.into_config().0, &Scope::default());
+        self
+    }
+
+    /// [`add_set`](Self::add_set) for a borrowed schedule.
+    pub fn configure_sets(&mut self, sets: impl IntoSet) -> &mut Self {
+        self.add_config(sets.into_set().0, &Scope::default());
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn add_config(&mut self, config: Config, scope: &Scope) {
+        let mut writer = None;
+        config.for_each_system(&mut |system| {
+            writer = writer.or(system.access().state_written().map(|it| (system.name, it)));
+        });
+        if let Some((name, written)) = writer.filter(|_| self.is_read_only) {
             panic!(
                 "system `{name}` changes the world through `{written}`, but its schedule is \
                  read-only; move it to another schedule, or write only transient data"
             );
         }
-        let node = self.nodes.add(config.system);
-        let member = self.members.add_system(name, function_type, node, &config.sets);
-        self.constrain(member, config.constraints);
-        self
-    }
-
-    /// Adds constraints for the members of a set, before or after they are added.
-    #[must_use]
-    pub fn add_set(mut self, set: Set) -> Self {
-        let member = self.members.set(set.name);
-        self.members.all[member].may_be_empty |= set.may_be_empty;
-        self.constrain(member, set.constraints);
-        self
+        self.plan = None;
+        self.members.add(config, scope, &mut |system| self.nodes.add(system));
     }
 
     /// Orders the systems and hands them their state, as the first tick would. From then on events
@@ -335,19 +366,17 @@ impl Schedule {
         let systems: Vec<_> = cells.iter_mut().map(|node| &node.get_mut().system).collect();
         self.owners_among(&systems).1
     }
-
-    fn constrain(&mut self, member: usize, Constraints { order, conditions }: Constraints) {
-        self.plan = None;
-        let member = &mut self.members.all[member];
-        member.order.after.extend(order.after);
-        member.order.before.extend(order.before);
-        member.conditions.extend(conditions.into_iter().map(|it| self.nodes.add(it)));
-    }
 }
 
+#[cfg(feature = "serde")]
 impl Systems for Schedule {
     fn list_in(&self, schema: &mut Option<Box<dyn Schedules>>) {
-        Registry::of(schema).listed.extend(self.owners());
+        Registry::of(schema).list(self.owners());
+    }
+
+    fn add_types(&self, schema: Schema) -> Schema {
+        let cells = &mut self.nodes.lock().cells;
+        cells.iter_mut().fold(schema, |schema, it| it.get_mut().system.access().add_types(schema))
     }
 }
 
@@ -369,7 +398,7 @@ fn swap_commands(plan: &Plan, nodes: &mut [NodeCell], lined_up: &mut Vec<Command
 
 impl std::fmt::Debug for Schedule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let systems = self.members.all.iter().filter(|member| member.node.is_some());
+        let systems = self.members.all.iter().filter(|member| member.node().is_some());
         f.debug_list().entries(systems.map(|member| member.name)).finish()
     }
 }

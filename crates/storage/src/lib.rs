@@ -96,10 +96,12 @@ pub mod __private {
     pub use crate::parallel::sink::Padded;
     pub use crate::parts::events::position::SystemId;
     pub use crate::parts::resources::ResourceIndex;
-    pub use crate::parts::schedules::{Schedules, SystemStore, Systems};
+    pub use crate::parts::schedules::{Schedules, SystemStore};
     pub use crate::parts::systems::key::SystemKey;
     pub use crate::parts::systems::table::{KeyOwner, KeyTable};
     pub use crate::query::access::{Borrow, QueryAccess};
+    #[cfg(feature = "serde")]
+    pub use crate::tools::save::systems::Systems;
     pub use crate::types::info::BundleType;
     pub use crate::types::names::without_paths;
     pub use crate::types::payload::Payload;

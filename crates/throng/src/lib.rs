@@ -75,6 +75,10 @@ pub mod prelude {
         ResMut, Resource, Schedule, Scratch, Set, Shared, SharedComponent, Toggle, With, Without,
         World, every, non_send,
     };
+    pub use crate::{
+        App, DespawnOnExit, Frame, IntoSet, NextState, OnEnter, OnExit, Plugin, State, States,
+        Tick, in_state,
+    };
 }
 
 #[doc(hidden)]

@@ -39,6 +39,8 @@ impl<'a> Graph<'a> {
                 predecessors[start(index)].push((start(set), Link::Structure));
                 predecessors[end(set)].push((end(index), Link::Structure));
             }
+            predecessors[start(index)]
+                .extend(member.follows.iter().map(|&it| (end(it), Link::After)));
             for label in &member.order.after {
                 let earlier = members.resolve(member, label).into_iter();
                 predecessors[start(index)].extend(earlier.map(|it| (end(it), Link::After)));
@@ -49,12 +51,19 @@ impl<'a> Graph<'a> {
                 }
             }
         }
+        let mut earlier = Vec::from_iter((0..members.all.len()).filter(|&it| {
+            members.all[it].node().is_some() && members.all[it].scope.phase.is_none()
+        }));
+        for &phase in members.phases.values() {
+            predecessors[start(phase)].extend(earlier.iter().map(|&it| (end(it), Link::After)));
+            earlier = vec![phase];
+        }
         members.refuse_empty_sets();
         Self { members, predecessors }
     }
 
     pub(crate) fn starts_system(&self, vertex: usize) -> bool {
-        vertex == start(vertex / 2) && self.members.all[vertex / 2].node.is_some()
+        vertex == start(vertex / 2) && self.members.all[vertex / 2].node().is_some()
     }
 
     /// Panics over the cycle that keeps `stuck` waiting. `is_stuck` holds for all that wait on one.
@@ -74,10 +83,10 @@ impl<'a> Graph<'a> {
         if members.len() == 1 || members.first() != members.last() {
             members.push(members[0]);
         }
-        let names: Vec<_> =
-            members.iter().map(|&it| format!("`{}`", self.members.all[it].name)).collect();
+        let names: Vec<_> = members.iter().map(|&it| self.members.all[it].to_string()).collect();
         panic!(
-            "the ordering constraints form a cycle: {}; remove one of its `before` or `after` constraints",
+            "the ordering constraints form a cycle: {}; remove one of its `before` or `after` \
+             constraints, or a `chain` or an `in_set`",
             names.join(" -> ")
         );
     }

@@ -47,6 +47,17 @@ struct Planner<'a> {
     /// One system of each access, with the last stage that has such a one. Many copies of a function
     /// thus cost no more than one.
     latest: HashMap<(TypeId, bool), (&'a System, usize)>,
+    members: &'a Members,
+    /// By member, once its conditions are placed.
+    guards: Vec<Option<Guards>>,
+}
+
+/// The nodes of the conditions of a member, and of all the sets that it is in.
+#[derive(Clone, Default)]
+struct Guards {
+    all: Vec<usize>,
+    /// Of a state's transition. No other condition is evaluated outside that.
+    transition: Option<usize>,
 }
 
 impl Plan {
@@ -55,8 +66,9 @@ impl Plan {
     pub(crate) fn new(members: &Members, systems: &[&System]) -> Self {
         let graph = Graph::new(members);
         let stages = vec![None; systems.len()];
+        let (latest, guards) = (HashMap::new(), vec![None; members.all.len()]);
         let mut planner =
-            Planner { plan: Self::default(), systems, stages, latest: HashMap::new() };
+            Planner { plan: Self::default(), systems, stages, latest, members, guards };
         // For each vertex, the first stage that is open to what follows it.
         let mut earliest = vec![0; graph.predecessors.len()];
         for vertex in sorted(&graph) {
@@ -64,18 +76,8 @@ impl Plan {
                 graph.predecessors[vertex].iter().map(|it| earliest[it.0]).max();
             earliest[vertex] = earliest[vertex].max(after_predecessors.unwrap_or(0));
             let (index, member) = (vertex / 2, &members.all[vertex / 2]);
-            if let Some(node) = member.node.filter(|_| vertex == start(index)) {
-                let mut conditions = Vec::new();
-                for &set in &member.sets {
-                    let of_set = &members.all[set].conditions;
-                    conditions.extend(planner.place_conditions(
-                        of_set,
-                        Vec::new(),
-                        earliest[vertex],
-                    ));
-                }
-                let conditions =
-                    planner.place_conditions(&member.conditions, conditions, earliest[vertex]);
+            if let Some(node) = member.node().filter(|_| vertex == start(index)) {
+                let conditions = planner.place_conditions(index, earliest[vertex]).all;
                 let step = Step { node, is_condition: false, conditions };
                 earliest[end(index)] = planner.place(step, earliest[vertex]) + 1;
             }
@@ -85,30 +87,39 @@ impl Plan {
 }
 
 impl Planner<'_> {
-    /// Places those of `nodes` that have no stage yet, and appends all to the conditions that are
-    /// `outer` to them.
+    /// Places those conditions of a member and of its sets that have no stage yet, outermost first.
     ///
     /// A condition uses up the events and changes that it sees. So one that looks at any comes last,
     /// and is held back by the others as a system is: they wait until it can have an effect.
-    fn place_conditions(
-        &mut self,
-        nodes: &[usize],
-        mut outer: Vec<usize>,
-        earliest: usize,
-    ) -> Vec<usize> {
-        let systems = self.systems;
+    fn place_conditions(&mut self, index: usize, earliest: usize) -> Guards {
+        if let Some(guards) = &self.guards[index] {
+            return guards.clone();
+        }
+        let (systems, members) = (self.systems, self.members);
+        let (member, mut guards) = (&members.all[index], Guards::default());
+        for &set in &member.sets {
+            let mut outer = self.place_conditions(set, earliest);
+            outer.all.retain(|it| !guards.all.contains(it));
+            guards.all.append(&mut outer.all);
+            guards.transition = guards.transition.or(outer.transition);
+        }
         for reads_updates in [false, true] {
-            for &node in
-                nodes.iter().filter(|&&it| systems[it].access().reads_updates() == reads_updates)
-            {
-                if self.stages[node].is_none() {
-                    let conditions = if reads_updates { outer.clone() } else { Vec::new() };
-                    self.place(Step { node, is_condition: true, conditions }, earliest);
-                }
-                outer.push(node);
+            let own = member.conditions.iter().copied();
+            for node in own.filter(|&it| systems[it].access().reads_updates() == reads_updates) {
+                let conditions = if reads_updates {
+                    guards.all.clone()
+                } else {
+                    Vec::from_iter(guards.transition)
+                };
+                self.place(Step { node, is_condition: true, conditions }, earliest);
+                guards.all.push(node);
             }
         }
-        outer
+        // The outermost member of a transition has just the condition that selects it.
+        if member.scope.transition.is_some() {
+            guards.transition = guards.transition.or(member.conditions.first().copied());
+        }
+        self.guards[index].insert(guards).clone()
     }
 
     /// Adds the step to the first stage, from `earliest` on, that follows its conditions and all

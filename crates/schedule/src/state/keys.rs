@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use throng_storage::__private::{SystemKey, without_paths};
 
 use super::owner::{Identity, Owner};
-use crate::plan::member::{Member, Members};
+use crate::plan::member::{Kind, Member, Members};
 use crate::system::access::Keeps;
 use crate::system::function::System;
 
@@ -23,13 +23,14 @@ pub(crate) fn owners(
     let (mut old_counts, mut counts) = (HashMap::new(), HashMap::new());
     let mut namesakes = HashMap::<_, Vec<_>>::new();
     let mut owners = Vec::new();
-    for member in &members.all {
-        let guarded = member.node.map(|node| systems[node]);
+    for (index, member) in members.all.iter().enumerate() {
+        let guarded = member.node().map(|node| systems[node]);
         // The function plays no part for a set, or for a system that was given a name.
-        let function = guarded.filter(|it| !it.is_named);
+        let function = members.all[members.namesake(index)].node().map(|node| systems[node]);
+        let function = function.filter(|it| !it.is_named);
         let name = function.map_or(member.name.to_owned(), |it| short_name(it.name));
-        for &node in member.node.iter().chain(&member.conditions) {
-            let (system, is_condition) = (systems[node], member.node != Some(node));
+        for &node in member.node().iter().chain(&member.conditions) {
+            let (system, is_condition) = (systems[node], member.node() != Some(node));
             let kind = if is_condition { SystemKey::CONDITION } else { "" };
             let old_name = format!("{prefix}{}{kind}", short_name(member.name));
             let old_key = match next(&mut old_counts, old_name.clone()) {
@@ -41,14 +42,14 @@ pub(crate) fn owners(
             let is_shared = keeps == Keeps::LastRunForCommands;
             let kind = if is_shared { SystemKey::COMMANDS } else { kind };
             let name = format!("{prefix}{name}{kind}");
-            let place = place(function, is_condition.then_some(system));
+            let place = place(member, function, is_condition.then_some(system));
             let function = function.filter(|_| !is_shared).map(|it| it.function_type);
             let copy = next(&mut counts, (name.clone(), place.clone(), function));
             let key = SystemKey { name: name.as_str().into(), place: place.as_str().into(), copy };
             namesakes
                 .entry((name, place))
                 .or_default()
-                .push((owners.len(), likeness(member, guarded)));
+                .push((owners.len(), likeness(members, member, guarded)));
             let owner = Owner {
                 identity: Identity { key, function },
                 old_key: SystemKey::parse(&old_key),
@@ -73,12 +74,18 @@ enum Likeness {
     Unique(*const Member),
 }
 
-fn likeness(member: &Member, system: Option<&System>) -> Likeness {
-    let is_plain = member.conditions.is_empty() && member.sets.is_empty();
-    match system.filter(|it| is_plain && !it.has_captures) {
+fn likeness(members: &Members, member: &Member, system: Option<&System>) -> Likeness {
+    match system.filter(|it| is_plain(members, member) && !it.has_captures) {
         Some(system) => Likeness::CopyOf(system.function_type),
         None => Likeness::Unique(member),
     }
+}
+
+/// Whether it runs in every tick, and is in no named set.
+fn is_plain(members: &Members, member: &Member) -> bool {
+    let mut sets = member.sets.iter().map(|&it| &members.all[it]);
+    member.conditions.is_empty()
+        && sets.all(|set| matches!(set.kind, Kind::Tuple { .. }) && is_plain(members, set))
 }
 
 /// Counts one more of `key`, from 1.
@@ -91,10 +98,17 @@ fn short_name(rust_name: &str) -> String {
     without_paths(&rust_name.replace("::{{closure}}", " closure"))
 }
 
-/// Tells functions of one name apart by their module, closures also by the types that they use, and
-/// the conditions of one system by their own names.
-fn place(function: Option<&System>, condition: Option<&System>) -> String {
-    let mut place = function.map_or("named", |it| module(it.name)).to_owned();
+/// Tells functions of one name apart by their plugin, their module and their transition, closures
+/// also by the types that they use, and the conditions of one system by their own names.
+fn place(member: &Member, function: Option<&System>, condition: Option<&System>) -> String {
+    let plugin = member.scope.plugin.as_ref().map(|it| format!("{}::", it.replace(' ', "_")));
+    let mut place = plugin.unwrap_or_default() + function.map_or("named", |it| module(it.name));
+    if let Some(transition) = &member.scope.transition {
+        place += &format!(" on {transition}");
+    }
+    if let Kind::Tuple { goes_by: Some(_) } = member.kind {
+        place += " tuple";
+    }
     if let Some(closure) = function.filter(|it| it.name.ends_with("{{closure}}")) {
         let marked =
             |(name, writes)| format!("{}{}", if writes { "mut " } else { "" }, without_paths(name));

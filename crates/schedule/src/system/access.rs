@@ -5,11 +5,14 @@ use std::any::{TypeId, type_name};
 use throng_storage::__private::{Borrow, QueryAccess};
 use throng_storage::{Event, Resource};
 
+use super::named::NamedTypes;
+
 #[derive(Default)]
 pub struct Access {
     pub(crate) queries: Vec<QueryAccess>,
     resources: Vec<Borrow>,
     events: Vec<Borrow>,
+    pub(crate) named: NamedTypes,
     pub(crate) commands: usize,
     pub(crate) hosts: usize,
     /// Its `Local`s; `None` for a transient one.
@@ -39,18 +42,28 @@ pub(crate) struct LocalType {
 
 impl Access {
     pub(crate) fn add_resource<R: Resource>(&mut self, writes: bool) {
+        self.named.resource::<R>();
         self.resources.push(borrow::<R>(writes, R::DESCRIPTOR.transient));
     }
 
     pub(crate) fn add_event<E: Event>(&mut self, writes: bool) {
+        self.named.event::<E>();
         // To send even a transient event is to reach the simulation's systems.
         self.events.push(borrow::<E>(writes, !writes && E::DESCRIPTOR.transient));
     }
 
     pub(crate) fn add_local<T: Resource>(&mut self) {
+        self.named.resource::<T>();
         let number = self.locals.len() as u32 + 1;
         let local = LocalType { number, type_id: TypeId::of::<T>(), name: type_name::<T>() };
         self.locals.push((!T::DESCRIPTOR.transient).then_some(local));
+    }
+
+    /// Adds all that its parameters name to a schema.
+    #[cfg(feature = "serde")]
+    pub(crate) fn add_types(&self, schema: throng_storage::Schema) -> throng_storage::Schema {
+        let schema = self.queries.iter().fold(schema, throng_storage::Schema::query);
+        self.named.0.iter().fold(schema, |schema, add| add(schema))
     }
 
     /// Panics if the system's parameters cannot all be held at once. Soundness rests on this.

@@ -3,6 +3,7 @@
 pub(crate) mod access;
 pub(crate) mod fetch;
 pub(crate) mod function;
+pub(crate) mod named;
 pub(crate) mod params;
 pub(crate) mod relations;
 pub(crate) mod thread_bound;

@@ -26,14 +26,11 @@ pub trait Schedules: Any + Send + Sync {
     /// The same for the state of a snapshot.
     fn check_restore(&self, store: SystemStore<'_>) -> Result<(), SnapshotError>;
 
+    /// The `Schema` of the app that the world belongs to, if any.
+    fn schema(&self) -> Option<Arc<dyn Any + Send + Sync>>;
+
     /// Gives back the memory that their systems keep from tick to tick.
     fn shrink_to_fit(&self);
-}
-
-/// Something that can list its systems for a [`Schema`](crate::Schema): a schedule.
-pub trait Systems {
-    /// Adds those that keep something in the world.
-    fn list_in(&self, schema: &mut Option<Box<dyn Schedules>>);
 }
 
 /// All that systems keep in one state: a world's, or one that is about to replace it.

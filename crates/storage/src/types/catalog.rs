@@ -72,11 +72,22 @@ impl Catalog {
 impl<T> ByName<T> {
     #[track_caller]
     pub(crate) fn add<Type: 'static>(&mut self, name: String, entry: T) {
-        let (type_id, rust_name) = (TypeId::of::<Type>(), std::any::type_name::<Type>());
+        self.insert(name, TypeId::of::<Type>(), std::any::type_name::<Type>(), entry);
+    }
+
+    /// Returns whether the type is new.
+    #[track_caller]
+    pub(crate) fn insert(
+        &mut self,
+        name: String,
+        type_id: TypeId,
+        rust_name: &'static str,
+        entry: T,
+    ) -> bool {
         if let Some((_, other, _)) = self.1.get(&name).filter(|it| it.0 != type_id) {
             refuse_shared_name(self.0, &name, other, rust_name);
         }
-        self.1.insert(name, (type_id, rust_name, entry));
+        self.1.insert(name, (type_id, rust_name, entry)).is_none()
     }
 }
 

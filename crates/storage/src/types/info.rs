@@ -45,6 +45,9 @@ pub struct ComponentInfo {
     pub(crate) transient: bool,
     pub(crate) reactions: Reactions,
     pub(crate) requirements: Option<fn(&mut Requirements<'_, '_>)>,
+    /// Lists the components that it requires directly, and makes no value.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    pub(crate) required: fn(&mut Vec<&'static ComponentInfo>),
     /// The bundles of just this component: switched off, and on.
     pub(crate) alone: [BundleType; 2],
 }
@@ -81,6 +84,12 @@ impl Require for Requirements<'_, '_> {
             self.components.push(T::INFO);
             (self.take)(Owned::in_arena(self.arena, make()), T::INFO);
         }
+    }
+}
+
+impl Require for Vec<&'static ComponentInfo> {
+    fn require<T: Component>(&mut self, _make: impl FnOnce() -> T) {
+        self.push(T::INFO);
     }
 }
 
@@ -128,6 +137,7 @@ impl ComponentInfo {
             transient: descriptor.transient,
             reactions: Reactions::untracked::<T>(matches!(kind, Kind::Shared(_))),
             requirements: None,
+            required: |_| {},
             alone: [
                 BundleType::alone::<T, SwitchedOff<T>, false>(),
                 BundleType::alone::<T, T, true>(),
@@ -154,6 +164,7 @@ impl<T: Component> Erase for T {
         enableable: T::ENABLEABLE,
         reactions: Reactions::of::<T>(),
         requirements: if T::HAS_REQUIREMENTS { Some(|list| T::requirements(list)) } else { None },
+        required: if T::HAS_REQUIREMENTS { |list| T::requirements(list) } else { |_| {} },
         ..ComponentInfo::new::<T>(Kind::Row, T::DESCRIPTOR)
     };
 }

@@ -102,7 +102,7 @@ impl Queue {
     }
 
     /// The events that the simulation can still read.
-    pub(super) fn readable(&self) -> impl Iterator<Item = (&EventInfo, &Header, AnySlice<'_>)> {
+    pub(crate) fn readable(&self) -> impl Iterator<Item = (&EventInfo, &Header, AnySlice<'_>)> {
         let events = (self.start()..self.events.len()).map(|index| self.events.get(index));
         events.filter_map(|(header, event)| Some((self.info()?, header, event)))
     }

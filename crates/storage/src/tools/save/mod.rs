@@ -2,6 +2,7 @@
 
 pub(crate) mod compare;
 pub(crate) mod contents;
+mod coverage;
 pub(crate) mod file;
 mod footprint;
 mod format;
@@ -11,6 +12,6 @@ mod parse;
 mod read;
 mod rows;
 pub(crate) mod schema;
-mod systems;
+pub(crate) mod systems;
 mod write;
 mod write_rows;

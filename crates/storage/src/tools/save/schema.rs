@@ -7,14 +7,18 @@ use serde::de::DeserializeOwned;
 
 use crate::encoding::values::{ValueWriter, decode};
 use crate::parts::schedules::Schedules;
+use crate::query::access::QueryAccess;
 use crate::types::catalog::Catalog;
 use crate::types::event_list::EventInfo;
-use crate::types::info::Erase;
+use crate::types::info::ComponentInfo;
 use crate::types::input::Migration;
 use crate::{
-    Added, ChildOf, ChunkComponent, Component, Event, PerChunk, Removed, Resource, Shared,
+    AnyComponent, ChildOf, ChunkComponent, Component, Event, PerChunk, Resource, Shared,
     SharedComponent,
 };
+
+/// How the names begin of a type, and of the engine's types that are named after it.
+const HOLDERS: [&str; 6] = ["", "Added<", "Removed<", "State<", "NextState<", "DespawnOnExit<"];
 
 /// The types that a save may hold, for [`World::load`](crate::World::load), in any order. It also
 /// says what has become of the types and systems of older saves.
@@ -90,10 +94,10 @@ use crate::{
 /// | A system gains a `Local` | Put it after the others. |
 #[must_use]
 pub struct Schema {
-    pub(super) catalog: Catalog,
+    pub(crate) catalog: Catalog,
     /// What it has been told about the program's systems.
     pub(super) schedules: Option<Box<dyn Schedules>>,
-    pub(super) memory_limit: Option<u64>,
+    pub(crate) memory_limit: Option<u64>,
 }
 
 impl Schema {
@@ -109,23 +113,23 @@ impl Schema {
         schema.resource::<i8>().resource::<i16>().resource::<i32>().resource::<i64>()
     }
 
-    /// Adds a component, with its [`Added`] and [`Removed`] events. A transient one is needed too,
-    /// as the save says who has it.
+    /// Adds a component, with its `Added` and `Removed` events and the components that it requires.
+    /// A transient one is needed too, as the save says who has it.
     #[track_caller]
     pub fn component<T: Component>(self) -> Self {
-        self.add_component::<T>().event::<Added<T>>().event::<Removed<T>>()
+        self.any_component::<T>()
     }
 
     /// Adds a shared component.
     #[track_caller]
     pub fn shared<T: SharedComponent>(self) -> Self {
-        self.add_component::<Shared<T>>()
+        self.any_component::<Shared<T>>()
     }
 
     /// Adds a chunk component.
     #[track_caller]
     pub fn chunk<T: ChunkComponent>(self) -> Self {
-        self.add_component::<PerChunk<T>>()
+        self.any_component::<PerChunk<T>>()
     }
 
     /// Adds a resource, or the type of a system's `Local`.
@@ -140,12 +144,9 @@ impl Schema {
     /// An event type with nothing left to read in the save may be left out.
     #[track_caller]
     pub fn event<E: Event>(mut self) -> Self {
-        // As constants, they compile no queue for the many components that are not tracked.
-        let (name, info) = const {
-            let is_saved = E::IS_SENT && !E::DESCRIPTOR.transient;
-            (E::DESCRIPTOR.name, if is_saved { Some(EventInfo::of::<E>()) } else { None })
-        };
-        self.catalog.events.add::<E>(name(), info);
+        // As a constant, it compiles no queue for an event that is never sent.
+        let info = const { if E::IS_SENT { Some(EventInfo::of::<E>()) } else { None } };
+        self.add_event((E::DESCRIPTOR.name)(), info);
         self
     }
 
@@ -216,14 +217,50 @@ impl Schema {
         self
     }
 
+    /// Adds a component of any kind.
+    #[doc(hidden)]
     #[track_caller]
-    fn add_component<T: Erase>(mut self) -> Self {
-        self.catalog.components.add::<T>((T::INFO.descriptor.name)(), T::INFO);
+    pub fn any_component<T: AnyComponent>(mut self) -> Self {
+        self.add_components(vec![T::INFO]);
         self
     }
 
+    /// Adds all that a query names.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn query(mut self, query: &QueryAccess) -> Self {
+        self.add_components(query.components.clone());
+        self
+    }
+
+    #[track_caller]
+    fn add_components(&mut self, mut infos: Vec<&'static ComponentInfo>) {
+        while let Some(info) = infos.pop() {
+            let (name, reactions) = ((info.descriptor.name)(), &info.reactions);
+            let is_new = self.catalog.components.insert(
+                name.clone(),
+                info.type_id,
+                (info.rust_name)(),
+                info,
+            );
+            if is_new && info.is_row() {
+                self.add_event(format!("Added<{name}>"), reactions.added.map(|it| it.0));
+                self.add_event(format!("Removed<{name}>"), reactions.removed.map(|it| it.0));
+                (info.required)(&mut infos);
+            }
+        }
+    }
+
+    /// `info` is `None` for an event that is never sent.
+    #[track_caller]
+    fn add_event(&mut self, name: String, info: Option<&'static EventInfo>) {
+        let Some(info) = info else { return self.catalog.events.add::<()>(name, None) };
+        let saved = (!info.descriptor.transient).then_some(info);
+        self.catalog.events.insert(name, info.descriptor.type_id, (info.rust_name)(), saved);
+    }
+
     fn set_new_name(mut self, old: &str, new: Option<&str>) -> Self {
-        for (open, close) in [("", ""), ("Added<", ">"), ("Removed<", ">")] {
+        for (open, close) in HOLDERS.map(|it| (it, if it.is_empty() { "" } else { ">" })) {
             self.catalog.renames.insert(
                 format!("{open}{old}{close}"),
                 new.map(|new| format!("{open}{new}{close}")),

@@ -3,14 +3,25 @@
 use std::sync::Arc;
 
 use crate::parts::all::PartStates;
-use crate::parts::schedules::{SystemStore, Systems};
+use crate::parts::schedules::{Schedules, SystemStore};
 use crate::world::definition::Phase;
 use crate::{LoadError, SaveError, Schema, World};
 
+/// Something that can list its systems for a [`Schema`]: a schedule.
+pub trait Systems {
+    /// Adds those that keep something in the world.
+    fn list_in(&self, schema: &mut Option<Box<dyn Schedules>>);
+
+    /// Adds the types that their parameters name.
+    fn add_types(&self, schema: Schema) -> Schema;
+}
+
 impl Schema {
-    /// Lists the systems of a schedule that will run on the loaded world. A load then fails, and
-    /// names the system, if what was saved for one does not suit it, such as a `Local` of another
-    /// type. A world knows the schedules that have been prepared or ticked on it without this.
+    /// Adds every type that the parameters of a schedule's systems name.
+    ///
+    /// It also lists those systems as the ones that will run on the loaded world. A load then fails,
+    /// and names the system, if what was saved for one does not suit it, such as a `Local` of
+    /// another type. A world checks the schedules that have been prepared on it without this.
     ///
     /// A listed system that has moved with no `rename` fails the load too. An unlisted system takes
     /// over a saved integer that fits its `Local`. Any other mismatch panics when its schedule is
@@ -31,7 +42,7 @@ impl Schema {
     /// ```
     pub fn schedule(mut self, schedule: &impl Systems) -> Self {
         schedule.list_in(&mut self.schedules);
-        self
+        schedule.add_types(self)
     }
 }
 
@@ -43,7 +54,11 @@ impl World {
             Phase::Between => {
                 let keys = &self.parts.systems.keys;
                 let ambiguous = keys.owners.values().find_map(|it| it.ambiguous(keys));
-                ambiguous.map_or(Ok(()), |it| Err(SaveError::AmbiguousSystem(it)))
+                ambiguous.map_or(Ok(()), |it| Err(SaveError::AmbiguousSystem(it)))?;
+                let schema = self.schedules.as_ref().and_then(|it| it.schema());
+                schema
+                    .and_then(|it| it.downcast::<Schema>().ok())
+                    .map_or(Ok(()), |it| it.check(self))
             }
         }
     }

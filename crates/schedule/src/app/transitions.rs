@@ -1,0 +1,86 @@
+//! The systems that take a state machine through a transition, one for each of its own phases.
+//!
+//! They are ordinary systems over ordinary resources, so a snapshot or a save needs nothing more.
+
+use std::any::Any;
+
+use throng_command_buffer::CommandBuffer;
+use throng_storage::{Entity, World};
+
+use super::states::{DespawnOnExit, NextState, Progress, State, States};
+use crate::config::tree::Config;
+use crate::plan::member::Phase;
+use crate::{Commands, IntoSystem, ResMut};
+
+/// The initial state of a machine whose type is erased.
+pub(super) trait InitialState: Any + Send {
+    /// Puts the machine at its start.
+    fn insert_into(&self, world: &mut World);
+
+    /// Where the world keeps the current state. That changes when the resource is replaced.
+    fn address(&self, world: &World) -> Option<*const ()>;
+}
+
+impl<S: States> InitialState for S {
+    fn insert_into(&self, world: &mut World) {
+        world.insert_resource(State { current: self.clone(), progress: Progress::Initial });
+        world.insert_resource(NextState::<S>::NONE);
+    }
+
+    fn address(&self, world: &World) -> Option<*const ()> {
+        world.get_resource::<State<S>>().map(|it| std::ptr::from_ref(it).cast())
+    }
+}
+
+pub(super) fn systems<S: States>() -> [(Phase, Config); 3] {
+    [
+        (Phase::Begin, begin_transition::<S>.into_config().0),
+        (Phase::Switch, switch_state::<S>.into_config().0),
+        (Phase::End, end_transition::<S>.into_config().0),
+    ]
+}
+
+fn begin_transition<S: States>(mut state: ResMut<State<S>>, mut next: ResMut<NextState<S>>) {
+    match state.progress {
+        // A request waits, so that the initial state is entered whatever is asked for meanwhile.
+        Progress::Initial => state.progress = Progress::Entering { from: None },
+        Progress::Entered if next.pending.is_some() => {
+            let NextState { pending, enters_again } =
+                std::mem::replace(&mut *next, NextState::NONE);
+            if let Some(to) = pending.filter(|it| enters_again || *it != state.current) {
+                state.progress = Progress::Exiting { to };
+            }
+        }
+        _ => {}
+    }
+}
+
+fn switch_state<S: States>(mut state: ResMut<State<S>>, mut commands: Commands) {
+    if let Progress::Exiting { to } = &state.progress {
+        let (to, from) = (to.clone(), Some(state.current.clone()));
+        *state = State { current: to, progress: Progress::Entering { from } };
+    }
+    if let Progress::Entering { from: Some(left) } = &state.progress {
+        let left = left.clone();
+        // Only at playback do the entities exist that this tick has spawned.
+        commands.queue(move |world| despawn_all_of(world, &left));
+    }
+}
+
+fn end_transition<S: States>(mut state: ResMut<State<S>>) {
+    if matches!(state.progress, Progress::Entering { .. }) {
+        state.progress = Progress::Entered;
+    }
+}
+
+/// In one batch, so that no hook sees the state half gone.
+fn despawn_all_of<S: States>(world: &mut World, state: &S) {
+    let mut commands = CommandBuffer::new();
+    for (entity, owner) in world.query::<(Entity, &DespawnOnExit<S>)>().iter() {
+        if owner.0 == *state {
+            commands.despawn(entity);
+        }
+    }
+    // One that went with its ancestor is skipped, and that is as it should be.
+    commands.apply(world);
+}
