@@ -1,1 +1,3 @@
 //! Exports.
+
+pub use crate::tools::tracker::{Changes, Tracker};

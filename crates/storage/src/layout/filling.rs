@@ -28,7 +28,7 @@ impl Storage {
         if self.pages.pages[chunk.page()].rows() < first.row_in_page() + len {
             self.grow(chunk.page(), first.row_in_page() + len);
         }
-        self.mark_rows_changed(chunk);
+        self.note_rows(chunk, |storage| storage.mark_entered(first, len));
         (first, len)
     }
 
@@ -45,10 +45,21 @@ impl Storage {
 
     #[inline]
     pub(crate) fn mark_rows_changed(&mut self, chunk: ChunkId) {
-        let header = &mut self.chunks[chunk];
-        header.rows_version = *self.version.get_mut();
-        if header.has_chunk_values {
-            self.clear_chunk_values(chunk, false);
+        self.note_rows(chunk, |_| {});
+    }
+
+    /// Notes that rows have come to the chunk or gone. `mark` is called if there are row marks.
+    #[inline(always)]
+    pub(crate) fn note_rows(&mut self, chunk: ChunkId, mark: impl FnOnce(&Self)) {
+        self.chunks[chunk].rows_version = *self.version.get_mut();
+        if *self.follows_rows.get_mut() {
+            std::hint::cold_path();
+            if self.chunks[chunk].has_chunk_values {
+                self.clear_chunk_values(chunk, false);
+            }
+            if self.is_watched() {
+                mark(self);
+            }
         }
     }
 
@@ -99,6 +110,9 @@ impl Storage {
         if had_chunk_values {
             self.clear_chunk_values(chunk, true);
         }
+        if self.is_watched() {
+            self.mark_entered(chunk.location(0), CHUNK_ROWS);
+        }
         // The chunk that was last may be partly filled, so it has to stay last.
         let chunks = &mut self.groups.list[group].chunks;
         if let [.., before, last] = &mut chunks[..] {
@@ -122,6 +136,7 @@ impl Storage {
             column.present |= 1 << chunk.window();
             header.has_chunk_values |= column.chunk_values.is_some();
         }
+        *self.follows_rows.get_mut() |= header.has_chunk_values;
         self.layout_version += 1;
         archetype.layout_version = self.layout_version;
     }

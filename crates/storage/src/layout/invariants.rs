@@ -34,6 +34,7 @@ impl Storage {
         assert!(self.shared.iter().all(|value| !value.groups.is_empty()), "a shared value leaked");
         self.check_pages();
         self.check_ranks();
+        self.check_marks();
     }
 
     fn check_pages(&self) {

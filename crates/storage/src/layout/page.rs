@@ -4,11 +4,14 @@
 //! column points at an array of `Page::rows` values.
 
 use std::alloc::Layout;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::ids::{ChunkId, ColumnId, Location, PageId, TableId, WINDOWS};
+use super::marks::{BY_ROW, RowMarks};
 use super::mask::{EnableBits, RowMask};
+use super::watches::Watches;
 use crate::Entity;
 use crate::base::erased::PendingDrops;
 use crate::base::ids::IdVec;
@@ -23,6 +26,7 @@ pub(crate) struct Pages {
     pub(crate) columns: IdVec<ColumnId, Column>,
     /// Counts the times that columns have moved, for those who cache their addresses.
     pub(crate) relocations: u64,
+    pub(crate) watches: Watches,
     free_columns: Vec<ColumnId>,
 }
 
@@ -52,15 +56,18 @@ pub(crate) struct Column {
     pub(crate) chunk_values: Option<Box<ChunkValues>>,
     pub(crate) component: ComponentId,
     pub(super) layout: Layout,
-    /// When each chunk was last written.
-    pub(crate) versions: [AtomicU64; WINDOWS],
+    /// When each chunk was last written, perhaps with the flag `BY_ROW`.
+    versions: [AtomicU64; WINDOWS],
+    /// Only a watched component has them.
+    pub(crate) marks: OnceLock<Box<[RowMarks; WINDOWS]>>,
 }
 
 impl Default for Pages {
     fn default() -> Self {
         let mut columns = IdVec::default();
         columns.add(Column::empty(ComponentId::default(), Layout::new::<()>()));
-        Self { pages: IdVec::default(), columns, relocations: 0, free_columns: Vec::new() }
+        let (watches, free_columns) = Default::default();
+        Self { pages: IdVec::default(), columns, relocations: 0, watches, free_columns }
     }
 }
 
@@ -92,7 +99,8 @@ impl Pages {
         let mut old = std::mem::take(self);
         old.pages.truncate(count);
         old.pages.shrink_to_fit();
-        (self.pages, self.relocations) = (old.pages, old.relocations + 1);
+        (self.pages, self.relocations, self.watches) =
+            (old.pages, old.relocations + 1, old.watches);
         self.columns.reserve_exact(self.pages.iter().map(|page| page.columns.len()).sum());
         for Page { columns, column_ids, .. } in self.pages.iter_mut() {
             for (component, id) in columns {
@@ -101,6 +109,12 @@ impl Pages {
                 column_ids[component.index()] = *id;
             }
         }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let marks = self.columns.iter().filter_map(|column| column.marks.get());
+        let marks = marks.flat_map(|it| it.iter()).map(RowMarks::bytes);
+        self.pages.iter().map(Page::bytes).chain(marks).sum()
     }
 
     #[inline]
@@ -135,7 +149,12 @@ impl Pages {
         component: ComponentId,
         info: &ComponentInfo,
     ) -> ColumnId {
-        let id = self.columns.add_at(self.free_columns.pop(), Column::new(component, info));
+        let (mut column, watched) = (Column::new(component, info), self.watches.get_mut());
+        let can_be_marked = !watched.is_empty() && column.chunk_values.is_none();
+        if can_be_marked && watched.contains_key(&(info.descriptor.name)()) {
+            column.marks = Box::new(std::array::from_fn(|_| RowMarks::default())).into();
+        }
+        let id = self.columns.add_at(self.free_columns.pop(), column);
         let Page { columns, column_ids, .. } = &mut self.pages[page];
         columns.insert(columns.partition_point(|entry| entry.0 < component), (component, id));
         column_ids.resize(column_ids.len().max(component.index() + 1), ColumnId::default());
@@ -160,7 +179,7 @@ impl Page {
         own.filter(|&&component| registry[component].stride() > 0).eq(components)
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         let columns = self.block.as_ref().map_or(0, Block::bytes);
         columns + self.rows() * size_of::<Entity>() + self.columns.len() * size_of::<Column>()
     }
@@ -185,6 +204,7 @@ impl Column {
             component,
             layout,
             versions: [const { AtomicU64::new(0) }; WINDOWS],
+            marks: OnceLock::new(),
         }
     }
 
@@ -221,9 +241,52 @@ impl Column {
         &self.versions[chunk.window()]
     }
 
+    /// When any row of the chunk was last written.
+    #[inline(always)]
+    pub(crate) fn written(&self, chunk: ChunkId) -> u64 {
+        self.version(chunk).load(Relaxed) & !BY_ROW
+    }
+
+    #[inline(always)]
+    pub(crate) fn row_marks(&self, chunk: ChunkId) -> Option<&RowMarks> {
+        self.marks.get().map(|marks| &marks[chunk.window()])
+    }
+
+    /// Marks the whole chunk. With `BY_ROW`, it is for a caller who has seen to the row marks.
     #[inline(always)]
     pub(crate) fn mark_changed(&self, chunk: ChunkId, version: u64) {
         self.version(chunk).store(version, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark_row(&self, location: Location, version: u64) {
+        self.mark_rows(location, 1, version);
+    }
+
+    /// The `len` rows lie in one chunk.
+    #[inline(always)]
+    pub(crate) fn mark_rows(&self, first: Location, len: usize, version: u64) {
+        let chunk = first.chunk();
+        match self.row_marks(chunk) {
+            Some(marks) => marks.mark(self.version(chunk), first.row()..first.row() + len, version),
+            None => self.mark_changed(chunk, version),
+        }
+    }
+
+    /// `rows` is not empty.
+    #[inline]
+    pub(crate) fn mark_each(&self, chunk: ChunkId, rows: RowMask, version: u64) {
+        if self.marks.get().is_none() || rows == RowMask::ALL {
+            return self.mark_changed(chunk, version);
+        }
+        rows.rows().for_each(|row| self.mark_row(chunk.location(row), version));
+    }
+
+    /// Gives a row a version that it had elsewhere, if the component is watched.
+    pub(crate) fn set_row_version(&self, location: Location, version: u64) {
+        if let Some(marks) = self.row_marks(location.chunk()) {
+            marks.carry(self.version(location.chunk()), location.row(), version);
+        }
     }
 
     /// Panics unless this is the column of the chunk component `T`.

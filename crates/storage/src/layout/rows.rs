@@ -37,7 +37,7 @@ impl Storage {
     pub(crate) fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
         let version = *self.version.get_mut();
         let (column, location) = self.find(entity, TypeId::of::<T>())?;
-        column.mark_changed(location.chunk(), version);
+        column.mark_row(location, version);
         // SAFETY: As in `get`, and `&mut self` rules out every other borrow.
         Some(unsafe { &mut *column.address(location).cast::<T>() })
     }

@@ -1,7 +1,7 @@
 //! The storage: all entities and components of one world.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::anchors::Anchors;
 use super::archetype::{Archetype, Archetypes};
@@ -39,6 +39,9 @@ pub(crate) struct Storage {
     /// The change version that a write gets now. Only the order of versions means anything. It is
     /// never rewound, so within a lineage a chunk's version also identifies its contents.
     pub(crate) version: AtomicU64,
+    /// False while there have been neither chunk values nor row marks, which both have to be told
+    /// when rows come and go. One flag serves both, so a world with neither asks only once.
+    pub(crate) follows_rows: AtomicBool,
     pub(crate) identity: WorldId,
     /// The same in a world and its snapshots, which then agree on component ids and on versions.
     pub(crate) lineage: WorldId,
@@ -89,6 +92,7 @@ impl Storage {
             layout_version: 0,
             compactions: 0,
             version: AtomicU64::new(1),
+            follows_rows: AtomicBool::new(false),
             identity: WorldId::default(),
             lineage: WorldId::default(),
             timeline: 0,

@@ -15,6 +15,9 @@ pub(crate) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
     place_new_entities(storage, buffers, first_spawn);
     apply_writes(storage, buffers);
     buffers.holes.close(storage, &mut buffers.moves);
+    if storage.is_watched() {
+        buffers.moves.0.iter().for_each(|it| storage.carry_marks(it.from, it.to, it.len as usize));
+    }
     copy_moves(storage, &mut buffers.moves);
 
     buffers.edits.clear();

@@ -16,6 +16,7 @@ use crate::base::memory::{Address, copy_bytes, with_known_size};
 use crate::base::panics::DelayedPanic;
 use crate::layout::entities::Place;
 use crate::layout::ids::{GroupId, Location};
+use crate::layout::marks::BY_ROW;
 use crate::layout::page::{Column, Pages};
 use crate::layout::storage::Storage;
 use crate::layout::transition::Transition;
@@ -140,7 +141,7 @@ pub(super) fn vacate(storage: &mut Storage, hole: Location) {
         storage.entities.set_place(entity, Place::Row(hole));
         // SAFETY: Both rows are in use, and they differ.
         unsafe { copy_row(&storage.pages, last, hole) };
-        storage.mark_rows_changed(hole.chunk());
+        storage.note_rows(hole.chunk(), |storage| storage.carry_marks(last, hole, 1));
     }
     storage.pop_row(chunk);
 }
@@ -165,11 +166,25 @@ unsafe fn copy_row(pages: &Pages, from: Location, to: Location) {
     }
 }
 
+/// Sets the row marks for a bundle that is about to be written.
+#[cold]
+pub(super) fn mark_bundle(storage: &mut Storage, bundle: BundleId, location: Location) {
+    let version = *storage.version.get_mut();
+    for part in storage.registry.parts(bundle) {
+        storage.pages.column(location.page(), part.component).mark_row(location, version);
+    }
+}
+
 /// Copies the writes into the entities' new rows, in order, so that the latest value wins.
 pub(super) fn apply_writes(storage: &mut Storage, buffers: &mut BatchBuffers) {
     let version = *storage.version.get_mut();
     let BatchBuffers { edits, writes, .. } = buffers;
     let row = |write: &Write| edits[write.edit as usize].row;
+    if storage.is_watched() {
+        for write in writes.iter().filter(|&write| row(write) != Edit::NO_ROW) {
+            mark_bundle(storage, write.bundle, row(write));
+        }
+    }
     let mut rest = &writes[..];
     while let Some(first) = rest.first() {
         let is_alike =
@@ -206,8 +221,8 @@ fn prefetch_rows(
     }
 }
 
-/// Copies bundles into rows, sets their enable bits and marks them as changed. A bundle with no
-/// address only sets the bits.
+/// Copies bundles into rows, and sets their enable bits and their chunks' versions. A bundle with no
+/// address copies nothing. The caller has seen to the row marks.
 ///
 /// # Safety
 /// The rows are in use and in one page, and nobody else uses them. Each address is that of a bundle
@@ -220,6 +235,7 @@ unsafe fn write_bundles(
     version: u64,
 ) {
     let Some((_, first)) = bundles.clone().next() else { return };
+    let version = version | BY_ROW;
     for part in storage.registry.parts(bundle) {
         // A component that was removed again has no column here, so nothing is copied.
         let column = storage.pages.column(first.page(), part.component);

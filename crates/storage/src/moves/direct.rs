@@ -5,11 +5,12 @@
 
 use std::num::NonZeroUsize;
 
-use super::copy::{relocate, vacate, write, write_typed};
+use super::copy::{mark_bundle, relocate, vacate, write, write_typed};
 use super::edits::BatchBuffers;
 use crate::base::panics::{AbortOnUnwind, DelayedPanic};
 use crate::layout::entities::Place;
 use crate::layout::ids::Location;
+use crate::layout::marks::BY_ROW;
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
 use crate::layout::transition::Transition;
@@ -35,6 +36,10 @@ pub(crate) fn insert(
     payload: Payload<'_>,
 ) {
     change_rows(storage, |storage| {
+        // A row that moves is marked as it enters its chunk.
+        if storage.chunks[location.chunk()].group == transition.to && storage.is_watched() {
+            mark_bundle(storage, transition.bundle, location);
+        }
         let location = relocate(storage, entity, location, transition.to);
         write(storage, transition, payload, location);
     });
@@ -110,7 +115,7 @@ fn adopt_rows(
     let version = *storage.version.get_mut();
     for part in storage.registry.parts(transition.bundle) {
         let column = storage.pages.column(first.page(), part.component);
-        column.mark_changed(first.chunk(), version);
+        column.mark_changed(first.chunk(), version | BY_ROW);
         if let Some(bits) = column.enable_bits.get(first.chunk().window()) {
             bits.set_rows(!RowMask::first(first.row()), part.enabled);
         }

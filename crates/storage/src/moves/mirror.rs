@@ -12,9 +12,11 @@ use crate::base::erased::{AnyBox, PendingDrops};
 use crate::base::memory::copy_bytes;
 use crate::base::panics::AbortOnUnwind;
 use crate::layout::ids::{ChunkId, PageId, WINDOWS};
+use crate::layout::marks::RowMarks;
 use crate::layout::mask::{RowMask, set_bits};
 use crate::layout::page::{Column, Page};
 use crate::layout::storage::Storage;
+use crate::layout::watches::{Watched, Watcher};
 use crate::types::chunk_values::ChunkValues;
 use crate::types::info::{ComponentInfo, Kind};
 use crate::types::reactions::Logs;
@@ -137,6 +139,9 @@ impl Storage {
     ) {
         let guard = AbortOnUnwind;
         self.give_up_rows(source, drops);
+        if source.follows_rows.load(Relaxed) || self.is_watched() {
+            self.mirror_watches(source, purpose);
+        }
         self.archetypes.copy_from(&source.archetypes, &self.registry);
         match purpose {
             Purpose::Snapshot => self.entities.outline_from(&source.entities),
@@ -178,6 +183,25 @@ impl Storage {
         let version = self.version.get_mut();
         *version = source.version.load(Relaxed).max(*version) + 1;
         std::mem::forget(guard);
+    }
+
+    /// A snapshot keeps all row marks, so that a tracker can tell what a restore changes. A world
+    /// takes on the simulation's watches, and keeps its own readers.
+    fn mirror_watches(&mut self, source: &Self, purpose: Purpose) {
+        *self.follows_rows.get_mut() = true;
+        let (theirs, ours) = (source.pages.watches.lock(), self.pages.watches.get_mut());
+        if *theirs != *ours {
+            let kept = ours.keys().filter(|_| purpose == Purpose::World);
+            let taken = theirs.iter();
+            let taken =
+                taken.filter(|it| purpose == Purpose::Snapshot || *it.1 == Watcher::Simulation);
+            let all = kept.map(|name| (name, &Watcher::Outside)).chain(taken);
+            let mut watched = Watched::new();
+            watched.extend(all.map(|(name, &watcher)| (name.clone(), watcher)));
+            if watched != *ours {
+                self.set_watched(watched);
+            }
+        }
     }
 
     /// Gives up every row value that has a `Drop`, except transient ones that stay where they are.
@@ -255,6 +279,9 @@ impl Storage {
                 // What this replaces holds no value any more, so no `Drop` runs.
                 to.chunk_values = copies.chunk_values.pop_front();
             }
+            if to.marks.get_mut().is_some() {
+                mirror_marks(source, page, same_rows, from, to);
+            }
             for chunk in set_bits(from.present).map(|window| page.chunk(window)) {
                 let has_same_rows = same_rows >> chunk.window() & 1 == 1;
                 let version = from.version(chunk).load(Relaxed);
@@ -279,6 +306,20 @@ impl Storage {
                 // a drop. The values are clones that we own, or their bytes are copies.
                 unsafe { copy_bytes(source_rows, to.address(chunk.location(0)), len * to.stride) };
             }
+        }
+    }
+}
+
+/// Copies a column's row marks. `to` still has its old versions.
+#[cold]
+fn mirror_marks(source: &Storage, page: PageId, same_rows: u64, from: &Column, to: &mut Column) {
+    for chunk in set_bits(from.present).map(|window| page.chunk(window)) {
+        let is_unchanged =
+            same_rows >> chunk.window() & 1 == 1 && to.written(chunk) == from.written(chunk);
+        let Some(marks) = to.marks.get_mut().map(|it| &mut it[chunk.window()]) else { return };
+        match from.row_marks(chunk) {
+            Some(original) => marks.copy_from(original, is_unchanged),
+            None => *marks = RowMarks::all_at(source.chunk_version(from, chunk)),
         }
     }
 }

@@ -18,6 +18,7 @@ macro_rules! parts {
             $(pub(crate) $first: <$first_part as StatePart>::Saved,)*
             /// Zeros that make the file long enough for the memory that its rows take.
             pub(crate) padding: Run,
+            pub(crate) row_marks: Vec<crate::layout::watches::SavedMarks>,
             $(pub(crate) $later: <$later_part as StatePart>::Saved,)*
         }
 
@@ -28,6 +29,7 @@ macro_rules! parts {
                 Ok(Self {
                     $($first: take(bytes)?,)*
                     padding: take(bytes)?,
+                    row_marks: if bytes.is_empty() { Vec::new() } else { take(bytes)? },
                     $($later: if bytes.is_empty() { Default::default() } else { take(bytes)? },)*
                 })
             }
@@ -72,7 +74,7 @@ macro_rules! parts {
         #[cfg(feature = "serde")]
         impl StateParts {
             pub(crate) fn save(&self, writer: &mut ValueWriter) -> Result<SavedParts, SaveError> {
-                Ok(SavedParts { $($name: self.$name.save(writer)?,)* padding: Run::default() })
+                Ok(SavedParts { $($name: self.$name.save(writer)?,)* ..Default::default() })
             }
 
             pub(crate) fn load(

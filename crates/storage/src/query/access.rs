@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use crate::types::info::ComponentInfo;
+use crate::types::info::{ComponentInfo, Kind};
 
 /// A type that is borrowed, as the schedule compares and names it.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,8 @@ pub struct QueryAccess {
     filters: Vec<Borrow>,
     /// All that it names, whether or not it borrows them.
     pub(crate) components: Vec<&'static ComponentInfo>,
+    /// Those that a `Changed` names.
+    watched: Vec<&'static ComponentInfo>,
     pub(crate) archetypes: ArchetypeFilter,
     /// Whether what it selects depends on when it last ran.
     pub reads_versions: bool,
@@ -53,6 +55,21 @@ impl QueryAccess {
     pub(crate) fn inspect(&mut self, info: &'static ComponentInfo) {
         self.components.push(info);
         self.filters.push(borrow(info, false));
+    }
+
+    pub(crate) fn watch(&mut self, info: &'static ComponentInfo) {
+        self.inspect(info);
+        self.watched.push(info);
+    }
+
+    /// The stable names of the components whose row marks it reads.
+    pub(crate) fn watched(&self) -> impl Iterator<Item = String> {
+        self.watched.iter().map(|info| (info.descriptor.name)())
+    }
+
+    pub(crate) fn writes_chunk_values(&self) -> bool {
+        let mut of_chunks = self.components.iter().filter(|it| matches!(it.kind, Kind::Chunk(..)));
+        of_chunks.any(|info| self.data.iter().any(|it| it.writes && it.type_id == info.type_id))
     }
 
     pub(crate) fn inspect_enable_bits(&mut self, info: &'static ComponentInfo) {

@@ -276,7 +276,12 @@ unsafe fn item<'a, D: QueryData, F: QueryFilter>(
     pass: Pass<'a, '_, D, F>,
     location: Location,
 ) -> D::Item<'a> {
-    let run = RowRun { view: pass.view(location.chunk()), start: location.row(), len: 1 };
+    let run = RowRun {
+        view: pass.view(location.chunk()),
+        start: location.row(),
+        len: 1,
+        marks_rows: true,
+    };
     // SAFETY: The columns are current, and so cover the page of every matching chunk. A run of one
     // row has no break, and it has a row to pop.
     unsafe { D::pop(&mut D::cursor(pass.columns.get_unchecked(location.page().index()).0, run)) }
@@ -379,6 +384,8 @@ impl<'a, D: QueryData, F: QueryFilter> QueryIter<'a, D, F> {
         let (next, runs, chunks_left) = pass.advance(self.runs, chunks);
         (self.runs, self.chunks.start) = (runs, self.chunks.end - chunks_left);
         let (columns, run) = next?;
+        // It is set already, but only here does the compiler see that it is a constant.
+        let run = RowRun { marks_rows: F::READS_VERSIONS, ..run };
         // SAFETY: The iterator holds the query's borrow, and visits each run once.
         self.cursor = Some(unsafe { D::cursor(columns, run) });
         self.rows_left = run.len;

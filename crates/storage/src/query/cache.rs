@@ -25,6 +25,7 @@ pub(crate) struct Cache<Columns> {
 #[derive(Default)]
 pub(crate) struct Matches {
     filter: ArchetypeFilter,
+    writes_chunk_values: bool,
     world: Option<WorldId>,
     archetypes: Vec<ArchetypeId>,
     archetypes_seen: usize,
@@ -76,7 +77,8 @@ impl<Columns: Copy + Default> Cache<Columns> {
         if self.matches.catch_up(storage) {
             self.columns.resize(self.matches.windows.len(), Columns::default());
             for (page, _) in self.matches.windows.entries().filter(|(_, windows)| **windows != 0) {
-                self.columns[page] = T::locate(PageView { storage, page });
+                let is_by_chunk = self.matches.writes_chunk_values;
+                self.columns[page] = T::locate(PageView { storage, page, is_by_chunk });
             }
         }
     }
@@ -91,7 +93,13 @@ impl Matches {
                  keep only the mutable borrow"
             );
         }
-        Self { filter: access.archetypes, ..Self::default() }
+        let writes_chunk_values = access.writes_chunk_values();
+        Self { filter: access.archetypes, writes_chunk_values, ..Self::default() }
+    }
+
+    /// Whether it is new, or was first used on this world.
+    pub(crate) fn is_for(&self, storage: &Storage) -> bool {
+        self.world.as_ref().is_none_or(|world| *world == storage.identity)
     }
 
     /// Panics at another world. Returns true, and forgets all it knew, if the world has been restored.

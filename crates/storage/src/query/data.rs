@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 use std::slice;
 
-use super::handles::Bit;
+use super::handles::{Bits, Marker};
 use super::term::{ChunkView, ColumnRef, Term};
 use crate::base::kernel::{Spread, prefetch_value, spread1};
 use crate::base::memory::AccessCell;
@@ -175,6 +175,8 @@ pub struct RowRun<'a> {
     pub(crate) view: ChunkView<'a>,
     pub(crate) start: usize,
     pub(crate) len: usize,
+    /// Whether `&mut T` marks only these rows, which then lie in one chunk, or their whole chunks.
+    pub(crate) marks_rows: bool,
 }
 
 impl<'a> RowRun<'a> {
@@ -271,8 +273,10 @@ impl<T: Component> QueryData for Mut<'_, T> {
             require_mutable::<T>();
             // SAFETY: The rows are initialized, and the caller rules out every other borrow.
             let value = unsafe { slice::from_raw_parts_mut(run.first(column), run.len) };
-            let version = run.view.column(column).version(run.view.chunk);
-            Mut { value, version, now: run.view.versions.now }
+            let (stored, chunk) = (run.view.column(column), run.view.chunk);
+            let (version, marks) = (stored.version(chunk), stored.row_marks(chunk));
+            let marker = Marker { version, marks, now: run.view.versions.now, row: run.start };
+            Mut { value, marker, unmarked: run.len }
         },
         |rest| rest.split_off_first()
     );
@@ -287,12 +291,17 @@ impl<T: Component> QueryData for &mut T {
     fetch!(
         |column, run| {
             let (stored, first) = (run.view.column(column), run.view.chunk);
-            stored.mark_changed(first, run.view.versions.now);
-            for later in 1..run.len.div_ceil(CHUNK_ROWS) {
-                stored.mark_changed(first.offset(later), run.view.versions.now);
+            if run.marks_rows {
+                stored.mark_rows(first.location(run.start), run.len, run.view.versions.now);
+            } else {
+                stored.mark_changed(first, run.view.versions.now);
+                for later in 1..run.len.div_ceil(CHUNK_ROWS) {
+                    stored.mark_changed(first.offset(later), run.view.versions.now);
+                }
             }
-            // SAFETY: `Mut<T>` declares the same borrow, so the caller's promise covers it.
-            unsafe { Mut::<T>::slices(column, run) }.value
+            require_mutable::<T>();
+            // SAFETY: The rows are initialized, and the caller rules out every other borrow.
+            unsafe { slice::from_raw_parts_mut(run.first(column), run.len) }
         },
         |rest| rest.split_off_first_mut()
     );
@@ -311,10 +320,12 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
     fetch!(
         |column, run| {
             require_enable_bits::<T>();
-            let bits = &run.view.column(column).enable_bits[run.view.chunk.window()];
+            let all_bits = &run.view.column(column).enable_bits;
+            // SAFETY: The chunk has `T`, which is enableable, so its column has bits for each window.
+            let of_chunk = unsafe { all_bits.get_unchecked(run.view.chunk.window()) };
             // SAFETY: `Mut<T>` declares the same borrow, and a disabled value is still initialized.
             let values = unsafe { Mut::<T>::slices(column, run) };
-            Toggles { values, next: Bit { bits, row: run.start, not_send: PhantomData } }
+            Toggles { values, bits: Bits { of_chunk, not_send: PhantomData } }
         },
         |rest| rest.next()
     );

@@ -29,27 +29,31 @@ pub struct With<T>(PhantomData<fn() -> T>);
 /// Selects entities that lack `T`, or have it disabled.
 pub struct Without<T>(PhantomData<fn() -> T>);
 
-/// Selects the chunks in which `T` may have changed since the system, or the
-/// [`QueryState`](crate::QueryState), last ran. To a one-off query everything has changed.
+/// Selects the entities whose `T` has changed since the system, or the
+/// [`QueryState`](crate::QueryState), last ran. To a first run or a one-off query, all have.
 ///
-/// It never misses a change, and reports whole chunks. A chunk counts as changed when `T` was
-/// borrowed as `&mut T`, written through [`Mut`](crate::Mut), inserted or toggled, and when rows
-/// entered or left it. The filter does not look at `T`'s enable bits. A system's own
-/// writes are no news to it, and are not reported back.
+/// It never misses a change. `T` counts as changed when it was looked up as `&mut T`, written
+/// through [`Mut`](crate::Mut), inserted or toggled, and when the entity gained or lost a component
+/// or got another shared value. A pass over `&mut T` changes every chunk that it visits or, if it
+/// has a `Changed` filter itself, the entities that it yields. The filter does not look at `T`'s
+/// enable bits. A system's own writes are no news to it, and are not reported back.
+///
+/// In a query that writes a [`PerChunk`](crate::PerChunk) value, it selects whole chunks: those
+/// with a change, and those that a row has entered or left.
 ///
 /// ```
 /// # use throng::prelude::*;
-/// #[derive(Component)]
+/// #[derive(Component, Clone, Copy)]
 /// struct Health(u8);
 ///
 /// let mut world = World::new();
-/// let knight = world.spawn(Health(9));
-/// let mut changed = QueryState::<&Health, Changed<Health>>::new();
-/// assert_eq!(changed.query(&world).count(), 1);
+/// let knights = world.spawn_batch([Health(9); 100]);
+/// let mut changed = QueryState::<Entity, Changed<Health>>::new();
+/// assert_eq!(changed.query(&world).count(), 100);
 /// assert_eq!(changed.query(&world).count(), 0);
 ///
-/// world.get_mut::<Health>(knight).unwrap().0 -= 1;
-/// assert_eq!(changed.query(&world).count(), 1);
+/// world.get_mut::<Health>(knights[7]).unwrap().0 -= 1;
+/// assert_eq!(changed.query(&world).single(), Ok(knights[7]));
 /// ```
 pub struct Changed<T>(PhantomData<fn() -> T>);
 
@@ -63,9 +67,39 @@ impl<T: sealed::Filter> sealed::Filter for Or<T> {}
 
 component_terms! {
     [AnyComponent] With<T> => inspect_enable_bits T, T::INFO.enableable, ChunkView::enabled_rows::<T>;
-    [AnyComponent] Changed<T> => inspect T, true, ChunkView::changed_rows {
-        const READS_VERSIONS: bool = true;
-    };
+}
+
+impl<T: AnyComponent> Term for Changed<T> {
+    /// With whether it selects whole chunks.
+    type Columns = (ColumnRef, bool);
+    const MASKED: bool = true;
+    const READS_VERSIONS: bool = true;
+
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+        access.watch(T::INFO);
+        ArchetypeFilter::has(T::INFO, true)
+    }
+
+    fn locate(page: PageView<'_>) -> Self::Columns {
+        (page.column(T::INFO), page.is_by_chunk)
+    }
+
+    #[inline(always)]
+    fn rows(columns @ (column, is_by_chunk): Self::Columns, view: ChunkView<'_>) -> RowMask {
+        if is_by_chunk {
+            return RowMask::all_if(Self::holds(columns, view, 0));
+        }
+        view.storage.changed_rows(view.column(column), view.chunk, view.versions.last_run)
+    }
+
+    #[inline(always)]
+    fn holds((column, is_by_chunk): Self::Columns, view: ChunkView<'_>, row: usize) -> bool {
+        let (storage, chunk, column) = (view.storage, view.chunk, view.column(column));
+        let is_new = |version| version > view.versions.last_run;
+        column.is_in(chunk)
+            && is_new(storage.chunk_version(column, chunk))
+            && (is_by_chunk || is_new(storage.row_version(column, chunk.location(row))))
+    }
 }
 
 impl<T: AnyComponent> Term for Without<T> {

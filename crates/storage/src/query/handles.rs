@@ -1,13 +1,15 @@
-//! Query items that mark their chunk as changed only when they really write.
+//! Query items that mark their rows as changed only when they really write.
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+use std::slice::SliceIndex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::layout::marks::RowMarks;
 use crate::layout::mask::EnableBits;
 
-/// A query term like `&mut T` that leaves the chunk unchanged until it is dereferenced mutably.
+/// A query term like `&mut T` that leaves the entity unchanged until it is dereferenced mutably.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -26,16 +28,40 @@ use crate::layout::mask::EnableBits;
 /// });
 /// assert_eq!(changed.query(&world).count(), 0);
 /// ```
+///
+/// A chunk pass gets a `Mut<[T]>`. Indexing it marks the rows that the index names, and any other
+/// mutable use marks them all.
 pub struct Mut<'a, T: ?Sized> {
     pub(super) value: &'a mut T,
+    pub(super) marker: Marker<'a>,
+    /// The number of its rows, or zero once they have all been marked.
+    pub(super) unmarked: usize,
+}
+
+/// Marks writes to the rows of a chunk, which it counts from `row`.
+#[derive(Clone, Copy)]
+pub(super) struct Marker<'a> {
     pub(super) version: &'a AtomicU64,
+    pub(super) marks: Option<&'a RowMarks>,
     pub(super) now: u64,
+    pub(super) row: usize,
+}
+
+impl Marker<'_> {
+    #[inline(always)]
+    fn mark(self, first: usize, len: usize) {
+        let first = self.row + first;
+        match self.marks {
+            Some(marks) => marks.mark(self.version, first..first + len, self.now),
+            None => self.version.store(self.now, Relaxed),
+        }
+    }
 }
 
 impl<T: ?Sized> Mut<'_, T> {
     #[inline(always)]
-    fn mark_changed(&self) {
-        self.version.store(self.now, Relaxed);
+    fn mark_changed(&mut self) {
+        self.marker.mark(0, std::mem::take(&mut self.unmarked));
     }
 }
 
@@ -43,7 +69,33 @@ impl<'a, T> Mut<'a, [T]> {
     #[inline(always)]
     pub(super) fn split_off_first(&mut self) -> Option<Mut<'a, T>> {
         let value = self.value.split_off_first_mut()?;
-        Some(Mut { value, version: self.version, now: self.now })
+        let first = Mut { value, marker: self.marker, unmarked: 1 };
+        self.marker.row += 1;
+        Some(first)
+    }
+}
+
+impl<T, I: SliceIndex<[T]>> Index<I> for Mut<'_, [T]> {
+    type Output = I::Output;
+
+    #[inline(always)]
+    fn index(&self, index: I) -> &I::Output {
+        &self.value[index]
+    }
+}
+
+impl<T, I: SliceIndex<[T]>> IndexMut<I> for Mut<'_, [T]> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: I) -> &mut I::Output {
+        // Values of no size have no address that would tell which of them are meant.
+        if size_of::<T>() == 0 {
+            return &mut (**self)[index];
+        }
+        let start = self.value.as_ptr().addr();
+        let part = &mut self.value[index];
+        let offset = std::ptr::from_ref(part).cast::<u8>().addr() - start;
+        self.marker.mark(offset / size_of::<T>(), size_of_val(part) / size_of::<T>());
+        part
     }
 }
 
@@ -71,19 +123,18 @@ impl<T: ?Sized> DerefMut for Mut<'_, T> {
 /// picks a chunk's rows before it visits them, so switching never changes what it visits.
 pub struct Toggle<'a, T> {
     value: Mut<'a, T>,
-    bit: Bit<'a>,
+    bits: Bits<'a>,
 }
 
 /// The [`Toggle`]s of a run of rows, as a chunk pass gets them.
 pub struct Toggles<'a, T> {
     pub(super) values: Mut<'a, [T]>,
-    pub(super) next: Bit<'a>,
+    pub(super) bits: Bits<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Bit<'a> {
-    pub(super) bits: &'a EnableBits,
-    pub(super) row: usize,
+pub(super) struct Bits<'a> {
+    pub(super) of_chunk: &'a EnableBits,
     /// Rows share words, which are written without a lock, so they stay on one thread.
     pub(super) not_send: PhantomData<*const ()>,
 }
@@ -92,14 +143,14 @@ impl<T> Toggle<'_, T> {
     /// Whether the component is switched on.
     #[inline]
     pub fn is_enabled(&self) -> bool {
-        self.bit.bits.get(self.bit.row)
+        self.bits.of_chunk.get(self.value.marker.row)
     }
 
     /// Switches the component on or off.
     #[inline]
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled != self.is_enabled() {
-            self.bit.bits.flip(self.bit.row);
+            self.bits.of_chunk.flip(self.value.marker.row);
             self.value.mark_changed();
         }
     }
@@ -126,16 +177,14 @@ impl<'a, T> Iterator for Toggles<'a, T> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let toggle = Toggle { value: self.values.split_off_first()?, bit: self.next };
-        self.next.row += 1;
-        Some(toggle)
+        Some(Toggle { value: self.values.split_off_first()?, bits: self.bits })
     }
 
     #[inline(always)]
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
         let skipped = skipped.min(self.values.len());
         _ = self.values.value.split_off_mut(..skipped);
-        self.next.row += skipped;
+        self.values.marker.row += skipped;
         self.next()
     }
 

@@ -83,8 +83,14 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         if !Self::MASKED {
             return ChunkRuns { chunk, len: self.storage.chunks[chunk].len(), ..ChunkRuns::NONE };
         }
+        self.masked_runs(chunk, self.mask(chunk))
+    }
+
+    #[inline(always)]
+    fn masked_runs(self, chunk: ChunkId, mask: RowMask) -> ChunkRuns {
+        let rows = RowMask::first(self.storage.chunks[chunk].len()) & mask;
         let breaks = D::breaks(self.columns[chunk.page()].0, self.view(chunk));
-        ChunkRuns { chunk, ends: self.rows(chunk).run_ends(breaks), len: 0 }
+        ChunkRuns { chunk, ends: rows.run_ends(breaks), len: 0 }
     }
 
     /// Takes the first of `chunks`, for a cursor. Where the terms allow, it takes the whole span of
@@ -155,7 +161,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         };
         Some((
             self.columns[runs.chunk.page()].0,
-            RowRun { view: self.view(runs.chunk), start, len },
+            RowRun { view: self.view(runs.chunk), start, len, marks_rows: F::READS_VERSIONS },
         ))
     }
 
@@ -174,9 +180,10 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
 
     #[inline(never)]
     fn fetch_next_chunk(self, ahead: &mut &[ChunkId]) -> Option<ChunkRuns> {
-        let mut chunks = std::iter::from_fn(|| ahead.split_off_first());
-        let chunk = *chunks.find(|&&chunk| self.mask(chunk) != RowMask::NONE)?;
-        let (runs, columns) = (self.runs(chunk), self.columns[chunk.page()].0);
+        let chunks = std::iter::from_fn(|| ahead.split_off_first());
+        let (chunk, mask) =
+            chunks.map(|&it| (it, self.mask(it))).find(|it| it.1 != RowMask::NONE)?;
+        let (runs, columns) = (self.masked_runs(chunk, mask), self.columns[chunk.page()].0);
         let mut starts = runs.ends[0];
         for row in std::iter::from_fn(|| starts.pop_first()).take(RUNS_AHEAD) {
             D::prefetch(columns, self.view(chunk), row);

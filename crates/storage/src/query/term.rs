@@ -1,7 +1,5 @@
 //! What the parts of a query have in common: each one selects rows.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::access::{ArchetypeFilter, QueryAccess};
 use crate::base::memory::Address;
 use crate::layout::ids::{ChunkId, ColumnId, PageId};
@@ -61,6 +59,8 @@ pub struct Versions {
 pub struct PageView<'a> {
     pub(crate) storage: &'a Storage,
     pub(crate) page: PageId,
+    /// Whether the query writes chunk values, so that `Changed` has to select whole chunks.
+    pub(crate) is_by_chunk: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -112,14 +112,6 @@ impl<'a> ChunkView<'a> {
         } else {
             self.present_rows(column)
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn changed_rows(self, column: ColumnRef) -> RowMask {
-        let column = self.column(column);
-        let written = column.version(self.chunk).load(Relaxed);
-        let moved = self.storage.chunks[self.chunk].rows_version;
-        RowMask::all_if(column.is_in(self.chunk) && written.max(moved) > self.versions.last_run)
     }
 }
 

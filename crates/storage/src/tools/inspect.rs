@@ -172,7 +172,7 @@ impl World {
             }
         }
         archetypes.sort();
-        let pages: usize = storage.pages.pages.iter().map(|page| page.bytes()).sum();
+        let pages = storage.pages.bytes();
         Stats {
             entities: self.len(),
             entity_slots: storage.entities.indices(),

@@ -115,7 +115,7 @@ impl World {
         self.storage.get(entity)
     }
 
-    /// Like [`get`](Self::get), and marks the chunk as changed.
+    /// Like [`get`](Self::get), and marks the component as changed.
     #[inline]
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
         require_mutable::<T>();
@@ -155,7 +155,7 @@ impl World {
         match self.storage.find(entity, TypeId::of::<T>()) {
             Some((column, location)) => {
                 column.set_enabled(location, enabled);
-                column.mark_changed(location.chunk(), version);
+                column.mark_row(location, version);
                 Ok(())
             }
             None if self.contains(entity) => {

@@ -123,13 +123,19 @@ impl World {
         {
             (key, seen_by(last_run.load(Relaxed))).hash(hasher);
         }
+        let watched = storage.pages.watches.of_simulation();
         for (chunk, header) in storage.ranked_chunks() {
             let components =
                 storage.registry.by_name(&storage.archetype_of(header.group).components);
             for component in components.into_iter().filter(|&it| !storage.registry[it].transient) {
-                let written =
-                    storage.pages.column(chunk.page(), component).version(chunk).load(Relaxed);
-                hasher.write_usize(seen_by(written.max(header.rows_version)));
+                let column = storage.pages.column(chunk.page(), component);
+                let of_chunk = seen_by(storage.chunk_version(column, chunk));
+                hasher.write_usize(of_chunk);
+                if watched.iter().any(|name| name == storage.registry.name(component)) {
+                    let of_row = |row| seen_by(storage.row_version(column, chunk.location(row)));
+                    let rows = (0..header.len()).map(|row| (row, of_row(row)));
+                    rows.filter(|it| it.1 != of_chunk).for_each(|it| it.hash(hasher));
+                }
             }
         }
     }

@@ -17,3 +17,4 @@ mod resources;
 pub(crate) mod selection;
 pub(crate) mod snapshot;
 mod systems;
+mod watching;

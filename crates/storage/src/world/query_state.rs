@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::layout::storage::Storage;
+use crate::query::access::QueryAccess;
 use crate::query::cache::{Cache, MaybeOwned};
 use crate::query::pass::Columns;
 use crate::query::term::Versions;
@@ -49,6 +50,9 @@ impl<D: QueryData, F: QueryFilter> QueryState<D, F> {
     fn advance(&mut self, storage: &Storage) -> Versions {
         if self.cache.matches.enter(storage) {
             self.last_run = 0;
+        }
+        if F::READS_VERSIONS && self.last_run == 0 {
+            QueryAccess::of::<F>().watched().for_each(|name| storage.watch(name));
         }
         let version = &storage.version;
         let now =

@@ -53,6 +53,9 @@ impl<'w> Selection<'w> {
         last_run: u64,
         origin: Origin,
     ) -> Self {
+        if F::READS_VERSIONS {
+            world.watch_for_simulation(&crate::query::access::QueryAccess::of::<F>());
+        }
         let query = world.query_since::<(), F>(last_run);
         let chunks = query.selected_rows().filter(|(_, rows)| *rows != RowMask::NONE).collect();
         Self { world, chunks, origin }
@@ -116,7 +119,7 @@ impl<'w> Selection<'w> {
             let column = storage.pages.column(chunk.page(), component);
             if column.is_in(chunk) {
                 column.enable_bits[chunk.window()].set_rows(rows, enabled);
-                column.mark_changed(chunk, version);
+                column.mark_each(chunk, rows, version);
             }
         }
     }

@@ -5,7 +5,9 @@ use std::fmt;
 
 use super::contents::{SaveContents, SavedComponent, SavedEntity};
 use super::format::SavedChunk;
+use super::marks::row_versions;
 use crate::encoding::dynamic::{DynamicValue, paired};
+use crate::layout::watches::SavedMarks;
 use crate::{Entity, GlobalKind, LoadError};
 
 /// One place in which two saves differ; see [`SaveContents::differences`].
@@ -81,7 +83,24 @@ impl SaveContents {
             })
         });
         let runs_since = move |version| runs.len() - runs.partition_point(|&it| it < version);
-        systems.chain(columns).map(move |(name, version)| (name, runs_since(version)))
+        let rows = self.row_marks(runs_since.clone());
+        systems.chain(columns).map(move |(name, version)| (name, runs_since(version))).chain(rows)
+    }
+
+    /// The rows that more systems have seen than have seen their chunk, with how many.
+    fn row_marks(&self, runs_since: impl Fn(u64) -> usize) -> Vec<(String, usize)> {
+        let mut rows = Vec::new();
+        for SavedMarks { component, chunks } in &self.parts.row_marks {
+            for (position, runs) in chunks {
+                let Some(chunk) = self.body.chunks.get(*position as usize) else { continue };
+                let columns = chunk.columns.iter().filter(|it| self.type_of(it).name == *component);
+                let latest = columns.map(|it| it.change_version).fold(chunk.rows_version, u64::max);
+                let each = chunk.entities.iter().zip(row_versions(runs).map(&runs_since));
+                let older = each.filter(|it| it.1 != runs_since(latest));
+                rows.extend(older.map(|(entity, runs)| (format!("{component} of {entity}"), runs)));
+            }
+        }
+        rows
     }
 }
 

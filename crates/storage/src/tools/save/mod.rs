@@ -8,6 +8,7 @@ mod footprint;
 mod format;
 mod format_1;
 mod frame;
+mod marks;
 mod parse;
 mod read;
 mod rows;

@@ -5,6 +5,7 @@ use std::io::Read;
 use super::footprint::default_budget;
 use super::format::Body;
 use super::frame::MAX_LENGTH;
+use super::marks::load_marks;
 use super::parse::Parsed;
 use super::rows::RowLoader;
 use crate::encoding::save_error::corrupt;
@@ -34,7 +35,8 @@ impl World {
             return Err(corrupt("its tick or change version is absurd"));
         }
         let budget = schema.memory_limit.unwrap_or(default_budget(length));
-        let storage = RowLoader::load(&body, loader, budget, &mut self.parts.events)?;
+        let mut storage = RowLoader::load(&body, loader, budget, &mut self.parts.events)?;
+        load_marks(&mut storage, &body, &parts.row_marks, &schema.catalog)?;
         if schema.catalog.current_name(&(ChildOf::DESCRIPTOR.name)()).is_none() {
             body.children.clear();
         }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::footprint::least_length;
 use super::format::Body;
 use super::frame::{MAX_LENGTH, write_frame};
+use super::marks::saved_marks;
 use super::write_rows::{saved_chunks, saved_ids};
 use crate::encoding::values::ValueWriter;
 use crate::{SaveError, World};
@@ -42,6 +43,7 @@ impl World {
         for _ in 0..2 {
             let (body, mut parts) = (self.body(values)?, self.parts.save(values)?);
             let Some(shapes) = values.finish()? else { continue };
+            parts.row_marks = saved_marks(&self.storage, &body);
             let unpadded = length_of(&(&shapes, &body, &parts));
             // That counts the one byte that says that there is no padding.
             let padding = least_length(&self.storage).saturating_sub(unpadded - 1);

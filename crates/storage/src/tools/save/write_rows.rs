@@ -1,7 +1,5 @@
 //! Turning a storage into the rows of a save.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::format::{SavedChunk, SavedColumn, SavedIds, SavedValues};
 use crate::SaveError;
 use crate::encoding::values::ValueWriter;
@@ -76,7 +74,7 @@ fn save_chunk(
         };
         columns.push(SavedColumn {
             component: types.position(component),
-            change_version: column.version(chunk).load(Relaxed),
+            change_version: column.written(chunk),
             disabled: (RowMask::first(header.len()) & !column.enabled_rows(chunk)).0,
             values,
         });
