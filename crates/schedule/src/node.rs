@@ -46,6 +46,7 @@ impl Node {
             None => {}
         }
         self.system.prepare(world, key, schedule);
+        WorldInternals(world).watch_changes(&self.system.access().queries, key.is_some());
         self.timeline = timeline;
     }
 }

@@ -51,9 +51,9 @@ pub trait Fetch {
 
 /// The system that a parameter is prepared for.
 pub struct Setup<'a> {
-    system: SystemId,
+    pub(super) system: SystemId,
     /// `None` if the system has no state that is the world's.
-    key: Option<&'a SystemKey>,
+    pub(super) key: Option<&'a SystemKey>,
     schedule: &'a mut ScheduleSetup,
     locals: u32,
     /// The event type of each reader so far.

@@ -1,6 +1,7 @@
 //! A system: a function, its parameters, and what they borrow. None of it knows the schedule.
 
 pub(crate) mod access;
+mod changes;
 pub(crate) mod fetch;
 pub(crate) mod function;
 pub(crate) mod named;

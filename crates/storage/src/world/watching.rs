@@ -16,13 +16,15 @@ impl World {
 }
 
 impl WorldInternals<'_> {
-    /// Call it before a system's query first runs, and again after a restore. For the simulation
-    /// it changes the state, so the moment must follow from the ticks alone.
-    pub fn watch_changes(&mut self, query: &QueryAccess, is_read_only: bool) {
-        if is_read_only {
-            query.watched().for_each(|name| self.0.storage.watch(name));
-        } else {
-            self.0.watch_for_simulation(query);
+    /// Call it before a system first runs, and again after a restore. If the system is the
+    /// simulation's, the marks become state.
+    pub fn watch_changes(self, queries: &[QueryAccess], is_state: bool) {
+        for query in queries {
+            if is_state {
+                self.0.watch_for_simulation(query);
+            } else {
+                query.watched().for_each(|name| self.0.storage.watch(name));
+            }
         }
     }
 }
