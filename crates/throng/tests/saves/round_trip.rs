@@ -94,7 +94,7 @@ fn a_system_sees_just_the_changes_that_it_had_yet_to_see() {
 
     let mut world = loaded(&saved(&world), &schema());
     let mut schedule = Schedule::new().add(count);
-    for expected in [300 - 256, 0] {
+    for expected in [1, 0] {
         schedule.tick(&mut world);
         assert_eq!(*world.resource::<usize>(), expected);
     }

@@ -126,14 +126,14 @@ fn a_delivery_visits_only_the_recipients_and_replies_come_in_query_order() {
 }
 
 #[test]
-fn a_delivery_leaves_the_chunks_without_a_recipient_unchanged() {
+fn a_delivery_changes_only_its_recipient() {
     let mut world = World::new();
     let entities = world.spawn_batch((0..1024).map(|_| Inbox::default()));
     let mut changed = QueryState::<Entity, Changed<Inbox>>::new();
     assert_eq!(changed.query(&world).count(), 1024);
     world.outbox().send_to(entities[300], Ping(0));
     Schedule::new().add(receive).tick(&mut world);
-    assert_eq!(Vec::from_iter(&changed.query(&world)), entities[256..512]);
+    assert_eq!(Vec::from_iter(&changed.query(&world)), [entities[300]]);
 }
 
 #[test]

@@ -4,9 +4,9 @@ use throng::prelude::*;
 
 use crate::support::*;
 
-/// Of three chunks of `(Number, Switch)`, which does `Changed<T>` report after `act`?
+/// Of three chunks of `(Number, Switch)`, which rows does `Changed<T>` report after `act`?
 #[track_caller]
-fn check<T: Component>(expected: &[u32], act: impl FnOnce(&mut World, &[Entity])) {
+fn check<T: Component>(expected: &[usize], act: impl FnOnce(&mut World, &[Entity])) {
     let mut world = World::new();
     let entities = world.spawn_batch((0..3 * CHUNK).map(|it| (Number(it), Switch(it))));
     let mut changed = QueryState::<Entity, Changed<T>>::new();
@@ -14,10 +14,9 @@ fn check<T: Component>(expected: &[u32], act: impl FnOnce(&mut World, &[Entity])
 
     act(&mut world, &entities);
     let query = changed.query(&world);
-    // The second row of each chunk stays where it is in every test.
-    let reported: Vec<_> =
-        (0..3).filter(|chunk| query.contains(entities[(chunk * CHUNK + 1) as usize])).collect();
+    let reported: Vec<_> = (0..entities.len()).filter(|&it| query.contains(entities[it])).collect();
     assert_eq!(reported, expected);
+    assert!(query.iter().eq(expected.iter().map(|&it| entities[it])));
     assert!(changed.query(&world).is_empty());
 }
 
@@ -35,7 +34,7 @@ fn deferred(
 
 #[test]
 fn every_pass_that_writes_is_seen() {
-    let all = [0, 1, 2];
+    let all = Vec::from_iter(0..3 * CHUNK as usize);
     check::<Number>(&all, |world, _| world.query_mut::<&mut Number>().for_each(|it| it.0 += 1));
     check::<Number>(&all, |world, _| world.query_mut::<&mut Number>().par_for_each(|it| it.0 += 1));
     check::<Number>(&all, |world, _| {
@@ -53,16 +52,18 @@ fn every_pass_that_writes_is_seen() {
 }
 
 #[test]
-fn a_write_to_one_entity_marks_only_its_chunk() {
-    check::<Number>(&[1], |world, all| world.get_mut::<Number>(all[MIDDLE]).unwrap().0 += 1);
-    check::<Number>(&[1], |world, all| {
+fn a_write_to_one_entity_marks_only_that_entity() {
+    check::<Number>(&[MIDDLE], |world, all| world.get_mut::<Number>(all[MIDDLE]).unwrap().0 += 1);
+    check::<Number>(&[MIDDLE], |world, all| {
         world.query_mut::<&mut Number>().get_mut(all[MIDDLE]).unwrap().0 += 1
     });
-    check::<Number>(&[1], |world, all| world.insert(all[MIDDLE], Number(0)).unwrap());
-    check::<Number>(&[1], deferred(|commands, all| commands.insert(all[MIDDLE], Number(0))));
-    check::<Switch>(&[1], |world, all| world.set_enabled::<Switch>(all[MIDDLE], false).unwrap());
+    check::<Number>(&[MIDDLE], |world, all| world.insert(all[MIDDLE], Number(0)).unwrap());
+    check::<Number>(&[MIDDLE], deferred(|commands, all| commands.insert(all[MIDDLE], Number(0))));
+    check::<Switch>(&[MIDDLE], |world, all| {
+        world.set_enabled::<Switch>(all[MIDDLE], false).unwrap()
+    });
     check::<Switch>(
-        &[1],
+        &[MIDDLE],
         deferred(|commands, all| commands.set_enabled::<Switch>(all[MIDDLE], false)),
     );
 }
@@ -70,21 +71,21 @@ fn a_write_to_one_entity_marks_only_its_chunk() {
 #[test]
 fn the_lazy_terms_mark_only_what_they_really_write() {
     let is_middle = |number: u32| number as usize == MIDDLE;
-    check::<Number>(&[1], |world, _| {
+    check::<Number>(&[MIDDLE], |world, _| {
         world
             .query_mut::<Mut<Number>>()
             .into_iter()
             .filter(|it| is_middle(it.0))
             .for_each(|mut it| it.0 = 0);
     });
-    check::<Number>(&[2], |world, _| {
+    check::<Number>(&[2 * CHUNK as usize], |world, _| {
         world.query_mut::<Mut<Number>>().par_for_each_chunk(|mut all| {
             if all[0].0 == 2 * CHUNK {
                 all[0].0 = 0;
             }
         });
     });
-    check::<Switch>(&[1], |world, _| {
+    check::<Switch>(&[MIDDLE], |world, _| {
         world.query_mut::<Toggle<Switch>>().par_for_each(|mut it| it.set_enabled(!is_middle(it.0)));
     });
 }
