@@ -2,7 +2,7 @@
 
 use bumpalo::boxed::Box;
 use throng_storage::__private::{Batch, BundleType, Payload};
-use throng_storage::{EntityError, Origin, Prefab, World};
+use throng_storage::{Entity, EntityError, Origin, Prefab, World};
 
 use crate::{CommandKind, Ids, Pending, Target};
 
@@ -15,6 +15,7 @@ pub(crate) enum Command<'a> {
     Remove(Pending, &'static BundleType),
     SetEnabled(Target, &'static BundleType),
     Despawn(Pending),
+    EditPair(CommandKind, Box<'a, dyn PairEdit>),
     Barrier(CommandKind, Box<'a, dyn Barrier>),
 }
 
@@ -27,7 +28,7 @@ impl Command<'_> {
             Self::Remove(..) => CommandKind::Remove,
             Self::SetEnabled(..) => CommandKind::SetEnabled,
             Self::Despawn(_) => CommandKind::Despawn,
-            Self::Barrier(kind, _) => *kind,
+            Self::EditPair(kind, _) | Self::Barrier(kind, _) => *kind,
         }
     }
 }
@@ -40,6 +41,27 @@ pub(crate) trait Builder: Send {
 impl<B: throng_storage::Bundle, F: FnOnce(&Ids<'_>) -> B + Send> Builder for Option<F> {
     fn build<'s>(&mut self, ids: &Ids<'_>, batch: &Batch<'s, '_>) -> Payload<'s> {
         batch.stage(self.take().expect("a command is played once")(ids))
+    }
+}
+
+/// Changes a pair at playback.
+pub(crate) trait PairEdit: Send {
+    /// The source and the target.
+    fn ends(&self) -> [Target; 2];
+    /// Called once.
+    fn play(&mut self, batch: &mut Batch<'_, '_>, ends: [Entity; 2]) -> Result<(), EntityError>;
+}
+
+impl<F> PairEdit for ([Target; 2], Option<F>)
+where
+    F: FnOnce(&mut Batch<'_, '_>, Entity, Entity) -> Result<(), EntityError> + Send,
+{
+    fn ends(&self) -> [Target; 2] {
+        self.0
+    }
+
+    fn play(&mut self, batch: &mut Batch<'_, '_>, ends: [Entity; 2]) -> Result<(), EntityError> {
+        self.1.take().expect("a command is played once")(batch, ends[0], ends[1])
     }
 }
 

@@ -3,7 +3,9 @@
 use std::any::Any;
 use std::ops::Deref;
 
-use throng_storage::{Component, Entity, Event, Resource, World, WorldOutbox};
+use throng_storage::{
+    Component, Entity, Event, Relation, RelationsMut, Resource, World, WorldOutbox,
+};
 
 use crate::Recorder;
 use crate::buffer::HookCommands;
@@ -79,6 +81,12 @@ impl<'w> DeferredWorld<'w> {
     #[track_caller]
     pub fn resource_mut<R: Resource>(&mut self) -> &mut R {
         self.0.resource_mut()
+    }
+
+    /// As [`World::relations_mut`].
+    #[inline]
+    pub fn relations_mut<R: Relation>(&mut self) -> RelationsMut<'_, R> {
+        self.0.relations_mut()
     }
 
     /// As [`World::outbox`].

@@ -10,6 +10,7 @@ mod pending;
 mod playback;
 mod recorder;
 mod records;
+mod relations;
 mod report;
 mod selection;
 

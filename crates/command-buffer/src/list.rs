@@ -8,7 +8,7 @@ use bumpalo::Bump;
 use bumpalo::boxed::Box;
 use throng_storage::__private::DelayedPanic;
 
-use crate::command::{Barrier, Builder};
+use crate::command::{Barrier, Builder, PairEdit};
 use crate::records::{Records, Unplayed};
 
 #[derive(Default)]
@@ -57,6 +57,12 @@ impl Drop for CommandList {
 pub(crate) fn builder_in(arena: &Bump, builder: impl Builder + 'static) -> Box<'_, dyn Builder> {
     // SAFETY: The value was just put in the arena, and nothing else points to it.
     unsafe { Box::from_raw(arena.alloc(builder) as *mut dyn Builder) }
+}
+
+#[inline]
+pub(crate) fn pair_edit_in(arena: &Bump, edit: impl PairEdit + 'static) -> Box<'_, dyn PairEdit> {
+    // SAFETY: As in `builder_in`.
+    unsafe { Box::from_raw(arena.alloc(edit) as *mut dyn PairEdit) }
 }
 
 pub(crate) fn barrier_in(arena: &Bump, barrier: impl Barrier + 'static) -> Box<'_, dyn Barrier> {

@@ -185,6 +185,10 @@ fn play_one<'s>(
             return Ok(batch.set_enabled(resolve(target, spawns)?, switch)?);
         }
         Command::Despawn(pending) => return Ok(batch.despawn(spawned(pending, spawns)?)?),
+        Command::EditPair(_, mut edit) => {
+            let [source, target] = edit.ends();
+            return Ok(edit.play(batch, [resolve(source, spawns)?, resolve(target, spawns)?])?);
+        }
         Command::Barrier(..) => unreachable!("barriers run between batches"),
         Command::SpawnWith(builder) => {
             build(builder, batch, spawns).and_then(|it| Ok(batch.spawn(it)?))

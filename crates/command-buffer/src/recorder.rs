@@ -182,7 +182,7 @@ impl Recorder {
 
     #[inline(always)]
     #[track_caller]
-    fn push(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>) {
+    pub(crate) fn push(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>) {
         let location = Location::caller();
         self.list.record(|records, arena| records.other(make(arena), location));
     }

@@ -101,6 +101,12 @@ pub enum CommandKind {
     Despawn,
     /// Run a closure.
     Closure,
+    /// Make a pair.
+    Relate,
+    /// Remove pairs.
+    Unrelate,
+    /// Move a source or a target to a position.
+    Reorder,
 }
 
 /// Why a command was skipped.

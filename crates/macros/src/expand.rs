@@ -11,16 +11,8 @@ use crate::{bounds, life_cycle, links};
 pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<TokenStream> {
     let options = Options::parse(&input.attrs, derived)?;
     let Options { transient, enableable, track_added, track_removed, .. } = options;
-    let name = stable_name(&input, &options);
     let (hooks, requirements) =
         (life_cycle::hooks(&options), life_cycle::requirements(&input.attrs)?);
-    let version = options.version.unwrap_or_else(|| parse_quote!(1));
-    let unit = match &input.data {
-        Data::Struct(it) if it.fields.is_empty() => {
-            quote!(::core::option::Option::Some(|| Self {}))
-        }
-        _ => quote!(::core::option::Option::None),
-    };
     let component_items = (derived == Derived::Component).then(|| {
         let ident = &input.ident;
         let untracked = |event, changes, option| {
@@ -51,6 +43,7 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
         Derived::Component | Derived::SharedComponent => links::visitor(&input),
         _ => quote!(|_, _| {}),
     };
+    let descriptor = descriptor(&input, &options, links);
     // A transient value is never copied, hashed or saved, and a shared one is `Clone` and `Hash`.
     let bounds_check =
         (!transient && derived != Derived::SharedComponent).then(|| bounds::check(&input));
@@ -70,13 +63,32 @@ pub(crate) fn expand(mut input: DeriveInput, derived: Derived) -> syn::Result<To
         .then(|| quote!(impl #parameters ::throng::Enableable for #ident #arguments #bounds {}));
     Ok(quote! {
         impl #parameters #path for #ident #arguments #bounds {
-            const DESCRIPTOR: ::throng::__derive::DescriptorOf<Self> =
-                ::throng::__derive::describe!(|| #name, #transient, #version, #unit, #links);
+            #descriptor
             #component_items
         }
         #marker
         #bounds_check
     })
+}
+
+/// The item `DESCRIPTOR`.
+pub(crate) fn descriptor(
+    input: &DeriveInput,
+    options: &Options,
+    links: TokenStream,
+) -> TokenStream {
+    let (name, transient) = (stable_name(input, options), options.transient);
+    let version = options.version.clone().unwrap_or_else(|| parse_quote!(1));
+    let unit = match &input.data {
+        Data::Struct(it) if it.fields.is_empty() => {
+            quote!(::core::option::Option::Some(|| Self {}))
+        }
+        _ => quote!(::core::option::Option::None),
+    };
+    quote! {
+        const DESCRIPTOR: ::throng::__derive::DescriptorOf<Self> =
+            ::throng::__derive::describe!(|| #name, #transient, #version, #unit, #links);
+    }
 }
 
 /// An expression for the name. Each instance of a generic type needs its own: `Timer<Spell>`.

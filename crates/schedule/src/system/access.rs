@@ -76,6 +76,14 @@ impl Access {
                      keep only the mutable borrow"
                 );
             }
+            if let Some(relation) =
+                self.queries[..index].iter().find_map(|it| it.relation_conflict_with(query))
+            {
+                panic!(
+                    "system `{system}` writes the relation `{relation}` and uses it once more; \
+                     keep only the `RelationsMut`, which lists targets and sources too"
+                );
+            }
             if let Some(component) =
                 self.queries[..index].iter().find_map(|it| it.conflict_with(query))
             {

@@ -26,6 +26,20 @@ pub enum EntityError {
         /// The child itself, or one of its descendants.
         parent: Entity,
     },
+    /// The pair would close a cycle in an `acyclic` relation.
+    RelationCycle {
+        /// The entity that was to get a target.
+        source: Entity,
+        /// The source itself, or an entity that leads to it.
+        target: Entity,
+    },
+    /// There is no such pair to move.
+    NotRelated {
+        /// The entity that lacks the target.
+        source: Entity,
+        /// The entity that lacks the source.
+        target: Entity,
+    },
 }
 
 impl fmt::Display for EntityError {
@@ -38,6 +52,15 @@ impl fmt::Display for EntityError {
             Self::ParentNotAlive(parent) => write!(f, "the parent, {parent}, is not alive"),
             Self::Cycle { child, parent } => {
                 write!(f, "as a child of {parent}, entity {child} would be its own ancestor")
+            }
+            Self::RelationCycle { source, target } => {
+                write!(
+                    f,
+                    "a pair from {source} to {target} would close a cycle in an acyclic relation"
+                )
+            }
+            Self::NotRelated { source, target } => {
+                write!(f, "entity {source} does not have {target} as a target of the relation")
             }
         }
     }

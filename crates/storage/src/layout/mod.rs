@@ -20,6 +20,7 @@ pub(crate) mod marks;
 pub(crate) mod mask;
 pub(crate) mod page;
 pub(crate) mod ranks;
+pub(crate) mod relations;
 mod rows;
 pub(crate) mod shared;
 pub(crate) mod storage;

@@ -12,6 +12,7 @@ use super::ids::{ChunkId, GroupId};
 use super::mask::set_bits;
 use super::page::Pages;
 use super::ranks::Sections;
+use super::relations::all::RelationStores;
 use super::shared::SharedValues;
 use crate::Entity;
 use crate::base::erased::PendingDrops;
@@ -22,6 +23,7 @@ use crate::types::registry::Registry;
 pub(crate) struct Storage {
     pub(crate) registry: Registry,
     pub(crate) entities: Entities,
+    pub(crate) relations: RelationStores,
     pub(crate) anchors: Anchors,
     pub(crate) archetypes: Archetypes,
     pub(crate) groups: Groups,
@@ -80,6 +82,7 @@ impl Storage {
         let mut storage = Self {
             registry: Registry::default(),
             entities: Entities::default(),
+            relations: RelationStores::default(),
             anchors: Anchors::default(),
             archetypes: Archetypes::default(),
             groups: Groups::default(),

@@ -7,6 +7,8 @@ use crate::base::erased::PendingDrops;
 #[cfg(feature = "serde")]
 use crate::encoding::values::{Run, ValueWriter};
 #[cfg(feature = "serde")]
+use crate::layout::relations::saved::SavedPairs;
+#[cfg(feature = "serde")]
 use crate::{LoadError, SaveError, types::catalog::Loader};
 use crate::{SnapshotError, Unhashable};
 
@@ -19,6 +21,7 @@ macro_rules! parts {
             /// Zeros that make the file long enough for the memory that its rows take.
             pub(crate) padding: Run,
             pub(crate) row_marks: Vec<crate::layout::watches::SavedMarks>,
+            pub(crate) relations: Vec<SavedPairs>,
             $(pub(crate) $later: <$later_part as StatePart>::Saved,)*
         }
 
@@ -30,6 +33,7 @@ macro_rules! parts {
                     $($first: take(bytes)?,)*
                     padding: take(bytes)?,
                     row_marks: if bytes.is_empty() { Vec::new() } else { take(bytes)? },
+                    relations: if bytes.is_empty() { Vec::new() } else { take(bytes)? },
                     $($later: if bytes.is_empty() { Default::default() } else { take(bytes)? },)*
                 })
             }

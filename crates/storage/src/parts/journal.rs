@@ -5,7 +5,6 @@ use std::fmt;
 use std::panic::Location;
 
 use crate::Entity;
-use crate::types::info::BundleType;
 
 #[derive(Default)]
 pub(crate) struct Journal {
@@ -52,7 +51,7 @@ pub struct JournalEntry {
     pub entity: Entity,
     /// What happened to it.
     pub change: StructuralChange,
-    /// The Rust name of the bundle; `None` for a despawn.
+    /// The Rust name of the bundle or the relation; `None` for a despawn.
     pub bundle: Option<&'static str>,
     /// Who asked for it.
     pub origin: Origin,
@@ -68,8 +67,12 @@ pub enum StructuralChange {
     Insert,
     /// Components were removed.
     Remove,
-    /// The entity was destroyed, itself or with an ancestor.
+    /// The entity was destroyed, itself or with an ancestor or a target.
     Despawn,
+    /// The entity got a target, or new data for one.
+    Relate,
+    /// A target was taken from it, other than by a despawn or by its replacement.
+    Unrelate,
 }
 
 impl fmt::Display for JournalEntry {
@@ -99,13 +102,13 @@ impl Journal {
         tick: u64,
         entity: Entity,
         change: StructuralChange,
-        bundle: Option<&BundleType>,
+        rust_name: Option<fn() -> &'static str>,
         origin: Origin,
     ) {
         if self.entries.len() == self.capacity {
             self.entries.pop_front();
         }
-        let bundle = bundle.map(|bundle| (bundle.rust_name)());
+        let bundle = rust_name.map(|name| name());
         self.entries.push_back(JournalEntry { tick, entity, change, bundle, origin });
     }
 }

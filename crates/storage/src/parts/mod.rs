@@ -4,7 +4,6 @@ pub(crate) mod all;
 pub(crate) mod events;
 #[cfg(feature = "serde")]
 pub(crate) mod global;
-pub(crate) mod hierarchy;
 pub(crate) mod hook_calls;
 pub(crate) mod journal;
 pub(crate) mod part;

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 
 use crate::types::info::{ComponentInfo, Kind};
+use crate::types::relation::Relation;
 
 /// A type that is borrowed, as the schedule compares and names it.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,8 @@ pub struct QueryAccess {
     /// Enable bits and versions that are read before any row of the chunk is handed out, and so do
     /// not conflict with the same query's writes.
     filters: Vec<Borrow>,
+    /// The data of relations. Whoever writes that matches every archetype.
+    relations: Vec<Borrow>,
     /// All that it names, whether or not it borrows them.
     pub(crate) components: Vec<&'static ComponentInfo>,
     /// Those that a `Changed` names.
@@ -76,9 +79,22 @@ impl QueryAccess {
         if info.enableable { self.inspect(info) } else { self.components.push(info) }
     }
 
+    /// Borrows the data of a relation's pairs.
+    pub fn borrow_relation<R: Relation>(&mut self, writes: bool) {
+        // A type may be a component too, and its pairs are something else.
+        let (type_id, name) = (TypeId::of::<[R]>(), std::any::type_name::<R>());
+        self.relations.push(Borrow { type_id, name, writes, transient: false });
+    }
+
+    /// A relation whose data one of the two writes and the other uses.
+    pub fn relation_conflict_with(&self, other: &Self) -> Option<&'static str> {
+        let mut ours = self.relations.iter();
+        ours.find(|it| other.relations.iter().any(|b| b.conflicts_with(it))).map(|it| it.name)
+    }
+
     /// The borrows of the data and of the filters.
     pub fn borrows(&self) -> impl Iterator<Item = &Borrow> {
-        self.data.iter().chain(&self.filters)
+        self.data.iter().chain(&self.filters).chain(&self.relations)
     }
 
     /// A component that the query would hand out mutably and once more.

@@ -17,6 +17,7 @@ use crate::layout::ids::{ChunkId, Location};
 use crate::layout::storage::Storage;
 use crate::parallel::pace::{lane_count, lane_range};
 use crate::parallel::sink::Lanes;
+use crate::types::relation::Relation;
 use crate::{
     Entity, EntityError, Lane, QueryData, QueryFilter, ReadOnlyData, SharedComponent, Sink,
 };
@@ -199,6 +200,51 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             // Each lane runs once, and the ranges of two lanes do not overlap.
             let chunks = &chunks[lane_range(index, lanes, chunks.len())];
             job(Chunks { pass, chunks }, &cache.deliveries, lane);
+        });
+    }
+
+    /// Calls `visit` for each entity, after its parent: its target in `R`, which has to be
+    /// `exclusive` and `acyclic`. It gets that parent's finished item too, or `None` if the entity
+    /// has no parent that the query selects.
+    ///
+    /// The entities of one depth are visited on the current rayon pool. The order is cached, and is
+    /// made anew in linear time when pairs or selected rows have changed.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component)]
+    /// struct Depth(u32);
+    ///
+    /// let mut world = World::new();
+    /// let [leaf, branch, root] = [0; 3].map(|it| world.spawn(Depth(it)));
+    /// world.insert(leaf, ChildOf(branch))?;
+    /// world.insert(branch, ChildOf(root))?;
+    /// world.query_mut::<&mut Depth>().par_for_each_top_down::<ChildOf>(|depth, parent| {
+    ///     depth.0 = parent.map_or(0, |it| it.0 + 1);
+    /// });
+    /// assert_eq!(world.get::<Depth>(leaf).unwrap().0, 2);
+    /// # Ok::<(), EntityError>(())
+    /// ```
+    pub fn par_for_each_top_down<R: Relation>(
+        &mut self,
+        visit: impl Fn(D::Item<'_>, Option<<D::ReadOnly as QueryData>::Item<'_>>) + Sync,
+    ) {
+        const {
+            assert!(
+                R::EXCLUSIVE && R::ACYCLIC,
+                "a top-down pass needs `#[relation(exclusive, acyclic)]`"
+            );
+        }
+        let (storage, versions) = (self.storage, self.versions);
+        let Cache { columns, matches, top_down, .. } = &mut *self.cache;
+        let pass = Pass::<D, F> { storage, columns, versions };
+        let read_only = Pass::<D::ReadOnly, F> { storage, columns, versions };
+        let (chunks, graph) =
+            (&matches.chunks[self.listed.clone()], storage.relations.graph::<R>());
+        top_down.get_or_insert_default().run(pass, chunks, graph, |row, parent| {
+            // SAFETY: Both rows were selected when the pass began. This one is visited once, and the
+            // parent's visit is over. `visit` takes any lifetime, so it has kept no item.
+            unsafe { visit(item(pass, row), parent.map(|it| item(read_only, it))) }
         });
     }
 

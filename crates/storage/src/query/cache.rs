@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use super::access::{ArchetypeFilter, QueryAccess};
 use super::delivery::Delivery;
 use super::term::{PageView, Term};
+use super::top_down::TopDown;
 use crate::base::ids::IdVec;
 use crate::layout::ids::{ArchetypeId, ChunkId, PageId};
 use crate::layout::mask::set_bits;
@@ -19,6 +20,7 @@ pub(crate) struct Cache<Columns> {
     pub(crate) cost: Pace,
     /// The sort buffer for delivering events.
     pub(crate) deliveries: Vec<Delivery>,
+    pub(crate) top_down: Option<Box<TopDown>>,
 }
 
 /// The part of a cache that is the same for all query types.
@@ -58,7 +60,13 @@ impl<Columns: Copy + Default> Cache<Columns> {
     #[track_caller]
     pub(crate) fn new<T: Term<Columns = Columns>>() -> Self {
         let matches = Matches::new(QueryAccess::of::<T>(), std::any::type_name::<T>());
-        Self { matches, columns: IdVec::default(), cost: Pace::default(), deliveries: Vec::new() }
+        Self {
+            matches,
+            columns: IdVec::default(),
+            cost: Pace::default(),
+            deliveries: Vec::new(),
+            top_down: None,
+        }
     }
 
     /// Only the check is inlined, so that a loop over the query can keep its fields in registers.

@@ -4,13 +4,16 @@
 use std::marker::PhantomData;
 use std::slice;
 
+use super::access::{ArchetypeFilter, QueryAccess};
 use super::handles::{Bits, Marker};
-use super::term::{ChunkView, ColumnRef, Term};
+use super::term::{ChunkView, ColumnRef, PageView, Term};
 use crate::base::kernel::{Spread, prefetch_value, spread1};
 use crate::base::memory::AccessCell;
 use crate::layout::ids::CHUNK_ROWS;
+use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
 use crate::types::component::{require_enable_bits, require_mutable};
+use crate::types::relation::Relation;
 use crate::{
     AnyComponent, AnyState, ChunkComponent, Component, Enableable, Entity, Mut, PerChunk, Shared,
     SharedComponent, Toggle, Toggles, With,
@@ -29,6 +32,7 @@ use crate::{
 /// | `&`[`PerChunk<T>`] | `Option<&T>` | `Option<&T>` |
 /// | `&mut PerChunk<T>` | `Option<&T>` | `&mut Option<T>` |
 /// | [`Has<T>`] | `bool` | `bool` |
+/// | [`Targets<R>`](crate::Targets), [`Sources<R>`](crate::Sources) | `Related<R>` | `Relations<R>` |
 /// | `Option<D>`, tuples of up to 12 | the same of their parts | the same of their parts |
 ///
 /// Derive it for a struct of such terms, to give them names. For a struct `Mover`, an entity then
@@ -150,6 +154,7 @@ macro_rules! declared {
 declared! {
     [] Entity;
     [] StorageView<'_>;
+    [R: Relation] RelationView<R>;
     [T: Component] &T;
     [T: Component] &mut T;
     [T: Component] Mut<'_, T>;
@@ -523,6 +528,35 @@ impl Term for StorageView<'_> {
 
 impl ReadOnlyData for StorageView<'_> {}
 impl QueryData for StorageView<'_> {
+    type Item<'a> = StorageView<'a>;
+    type Slices<'a> = StorageView<'a>;
+    type ReadOnly = Self;
+    const SPANS_CHUNKS: bool = true;
+    fetch!(|(), run| StorageView(run.view.storage), |view| Some(*view));
+}
+
+/// A [`StorageView`] through which the data of `R`'s pairs may be read.
+pub struct RelationView<R>(PhantomData<fn() -> R>);
+
+impl<R: Relation> Term for RelationView<R> {
+    type Columns = ();
+    const MASKED: bool = false;
+
+    fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+        access.borrow_relation::<R>(false);
+        ArchetypeFilter::any()
+    }
+
+    fn locate(_page: PageView<'_>) {}
+
+    #[inline(always)]
+    fn rows((): (), _chunk: ChunkView<'_>) -> RowMask {
+        RowMask::ALL
+    }
+}
+
+impl<R: Relation> ReadOnlyData for RelationView<R> {}
+impl<R: Relation> QueryData for RelationView<R> {
     type Item<'a> = StorageView<'a>;
     type Slices<'a> = StorageView<'a>;
     type ReadOnly = Self;

@@ -16,4 +16,5 @@ pub(crate) mod pass;
 pub(crate) mod relations;
 #[doc(hidden)]
 pub(crate) mod term;
+mod top_down;
 mod visit;

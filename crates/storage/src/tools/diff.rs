@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::Hasher;
 
 use crate::base::hasher::StateHasher;
+use crate::parts::part::Hashes;
 use crate::world::hash::Part;
 use crate::{Entity, Unhashable, World};
 
@@ -18,6 +19,8 @@ pub enum Difference {
     Component(Entity, String),
     /// The entity's children differ, or are in another order.
     Children(Entity),
+    /// The entity's pairs differ in the relation of this stable name: in ends, data or order.
+    Relation(Entity, String),
     /// The entities agree, but what is described here does not: a resource or a queue, for example.
     /// The wording is for people, and may change.
     Other(String),
@@ -32,6 +35,9 @@ impl fmt::Display for Difference {
             }
             Self::Children(entity) => {
                 write!(f, "the worlds differ in the children of entity {entity}")
+            }
+            Self::Relation(entity, name) => {
+                write!(f, "the worlds differ in the `{name}` pairs of entity {entity}")
             }
             Self::Other(part) => write!(f, "the worlds differ in {part}"),
         }
@@ -69,11 +75,23 @@ impl World {
             if !self.children(entity).eq(other.children(entity)) {
                 return Ok(Some(Difference::Children(entity)));
             }
+            if let Some(name) = unmatched(&self.pairs_of(entity)?, &other.pairs_of(entity)?).min() {
+                return Ok(Some(Difference::Relation(entity, name.clone())));
+            }
         }
         Ok(unmatched(&self.global_parts()?, &other.global_parts()?)
             .next()
             .cloned()
             .map(Difference::Other))
+    }
+
+    /// The hash of the entity's pairs in each relation in which it has one.
+    fn pairs_of(&self, entity: Entity) -> Result<Vec<Part>, Unhashable> {
+        let mut hashes = Hashes::default();
+        for store in self.storage.relations.others().filter(|it| it.graph.contains(entity)) {
+            hashes.add(store.name.clone(), |hasher| store.hash_entity(entity, hasher))?;
+        }
+        Ok(hashes.0)
     }
 
     /// The hash of each component of a living entity.

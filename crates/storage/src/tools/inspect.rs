@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::kernel::Kernel;
 use crate::layout::ids::CHUNK_ROWS;
+use crate::types::relation::End;
 use crate::{Entity, EntityError, World};
 
 /// An entity's components by name, from [`World::inspect`]. Print it with `{}`.
@@ -14,6 +15,20 @@ pub struct Inspection {
     pub entity: Entity,
     /// Its components, sorted by name.
     pub components: Vec<InspectedComponent>,
+    /// The relations in which it has a pair, sorted by name. `ChildOf` is among the components.
+    pub relations: Vec<InspectedRelation>,
+}
+
+/// The pairs that the entity of an [`Inspection`] has in one relation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InspectedRelation {
+    /// The stable name.
+    pub name: String,
+    /// In order, each with the pair's data as `Debug` prints it.
+    pub targets: Vec<(Entity, Option<String>)>,
+    /// In order.
+    pub sources: Vec<Entity>,
 }
 
 /// One line of an [`Inspection`].
@@ -37,6 +52,13 @@ impl fmt::Display for Inspection {
                 write!(f, ": {value}")?;
             }
         }
+        for InspectedRelation { name, targets, sources } in &self.relations {
+            for (target, data) in targets {
+                write!(f, "\n  {name} -> {target}")?;
+                data.iter().filter(|&it| it != name).try_for_each(|it| write!(f, ": {it}"))?;
+            }
+            sources.iter().try_for_each(|source| write!(f, "\n  {name} <- {source}"))?;
+        }
         Ok(())
     }
 }
@@ -53,7 +75,7 @@ pub struct Stats {
     pub chunks: usize,
     /// Distinct values of shared components.
     pub shared_values: usize,
-    /// Bytes held by pages, chunk headers, the entity table and the hierarchy. What components
+    /// Bytes held by pages, chunk headers, the entity table and relations. What components
     /// own on the heap is not counted.
     pub bytes: usize,
     /// How often commands have been played back.
@@ -104,7 +126,7 @@ impl fmt::Display for Stats {
 }
 
 impl World {
-    /// All of an entity's components, with the values of those that implement `Debug`.
+    /// All of an entity's components and pairs, with the values of those that implement `Debug`.
     ///
     /// ```
     /// # use throng::prelude::*;
@@ -133,7 +155,16 @@ impl World {
                     enabled: column.enabled_rows(location.chunk()).contains(location.row()),
                 }
             });
-        Ok(Inspection { entity, components: components.collect() })
+        let stores = storage.relations.others().filter(|it| it.graph.contains(entity));
+        let relations = stores.map(|store| {
+            let print = |(target, data)| (target, store.info.descriptor.traits.print(data));
+            InspectedRelation {
+                name: store.name.clone(),
+                targets: store.pairs(entity, End::Source).map(print).collect(),
+                sources: store.pairs(entity, End::Target).map(|it| it.0).collect(),
+            }
+        });
+        Ok(Inspection { entity, components: components.collect(), relations: relations.collect() })
     }
 
     /// Counts archetypes, chunks, occupancy and bytes.
@@ -181,7 +212,7 @@ impl World {
             bytes: pages
                 + size_of_val(storage.chunks.as_slice())
                 + storage.entities.bytes()
-                + self.hierarchy.bytes(),
+                + storage.relations.bytes(),
             sync_points: self.sync_points,
             simd: storage.kernel != Kernel::Plain,
             archetypes,

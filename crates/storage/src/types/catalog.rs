@@ -9,6 +9,7 @@ use super::event_list::EventInfo;
 use super::info::ComponentInfo;
 use super::input::{Input, Migrations, SavedType, SavedValue};
 use super::names::refuse_shared_name;
+use super::relation::RelationInfo;
 use super::value::Value;
 use crate::LoadError;
 use crate::base::erased::AnyBox;
@@ -20,6 +21,7 @@ pub(crate) struct Catalog {
     pub(crate) resources: ByName<&'static Descriptor>,
     /// `None` for one that is transient or never sent: what an older save holds of it is skipped.
     pub(crate) events: ByName<Option<&'static EventInfo>>,
+    pub(crate) relations: ByName<&'static RelationInfo>,
     /// What each old name has become; `None` if it is discarded.
     pub(crate) renames: HashMap<String, Option<String>>,
     pub(crate) migrations: Migrations,
@@ -34,6 +36,7 @@ impl Catalog {
             components: ByName("component", HashMap::new()),
             resources: ByName("resource", HashMap::new()),
             events: ByName("event", HashMap::new()),
+            relations: ByName("relation", HashMap::new()),
             renames: HashMap::new(),
             migrations: Migrations::default(),
         }

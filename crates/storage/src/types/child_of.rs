@@ -1,6 +1,7 @@
 //! The component that makes an entity a child.
 
 use super::descriptor::DescriptorOf;
+use super::relation::Relation;
 use crate::{Component, Entity};
 
 /// The component that makes an entity a child. Despawning the parent despawns it too.
@@ -8,6 +9,8 @@ use crate::{Component, Entity};
 /// Insert it to attach or move a child, and remove it to detach one; it cannot be borrowed mutably.
 /// A dead parent or a cycle is refused. [`World::children`](crate::World::children) goes the other
 /// way.
+///
+/// It is also a [`Relation`] from child to parent: `exclusive`, `acyclic` and `despawn_sources`.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -41,4 +44,12 @@ impl Component for ChildOf {
             &mut it.0, true
         ));
     const MUTABLE: bool = false;
+}
+
+impl Relation for ChildOf {
+    const DESCRIPTOR: DescriptorOf<Self> = <Self as Component>::DESCRIPTOR;
+    const EXCLUSIVE: bool = true;
+    const ACYCLIC: bool = true;
+    const DESPAWN_SOURCES: bool = true;
+    const IS_COMPONENT: bool = true;
 }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use crate::base::memory::{AccessCell, Address};
 use crate::parts::resources::ResourceIndex;
 use crate::query::cache::MaybeOwned;
+use crate::query::relations::RelationsMut;
 use crate::query::term::Versions;
+use crate::types::relation::Relation;
 use crate::types::value::Value;
 use crate::{Event, Outbox, Query, QueryData, QueryFilter, QueryState, Resource, World};
 
@@ -53,6 +55,14 @@ impl<'w> SystemWorld<'w> {
     pub fn resource_mut<R: Resource>(self, index: ResourceIndex) -> Option<&'w mut R> {
         // SAFETY: The caller of `new` rules out every other borrow of the resource.
         self.world.parts.resources.cell_at(index).map(|cell| unsafe { cell.get_unchecked_mut() })
+    }
+
+    /// Borrows the data of the relation's pairs.
+    #[inline]
+    pub fn relations_mut<R: Relation>(self) -> RelationsMut<'w, R> {
+        let store = self.world.storage.relations.get::<R>();
+        // SAFETY: The caller of `new` rules out every other borrow of that data.
+        RelationsMut::new(store.map(|it| (&it.graph, unsafe { it.values.get_unchecked_mut() })))
     }
 
     /// Borrows the value behind a `Local`.

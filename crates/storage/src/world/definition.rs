@@ -4,7 +4,6 @@ use crate::layout::storage::Storage;
 use crate::moves::edits::BatchBuffers;
 use crate::parts::all::StateParts;
 use crate::parts::events::report::{EventOverflow, Lag};
-use crate::parts::hierarchy::Hierarchy;
 use crate::parts::hook_calls::HookCalls;
 use crate::parts::journal::Journal;
 use crate::parts::schedules::Schedules;
@@ -31,7 +30,6 @@ use crate::query::cache::CachedQueries;
 /// ```
 pub struct World {
     pub(crate) storage: Storage,
-    pub(crate) hierarchy: Hierarchy,
     pub(crate) parts: StateParts,
     pub(crate) tick: u64,
     // The rest is not state.
@@ -63,7 +61,6 @@ impl World {
     pub fn new() -> Self {
         Self {
             storage: Storage::new(),
-            hierarchy: Hierarchy::default(),
             parts: StateParts::default(),
             tick: 0,
             buffers: BatchBuffers::default(),
@@ -96,7 +93,7 @@ impl World {
     /// schedules' systems. No result changes.
     pub fn shrink_to_fit(&mut self) {
         self.storage.shrink_to_fit();
-        self.hierarchy.shrink_to_fit();
+        self.storage.relations.shrink_to_fit();
         self.parts.shrink_to_fit();
         self.buffers = BatchBuffers::default();
         self.queries = CachedQueries::default();
@@ -108,7 +105,7 @@ impl World {
     #[doc(hidden)]
     pub fn check_invariants(&self) {
         self.storage.check_invariants();
-        self.hierarchy.check_invariants(&self.storage);
+        self.check_relations();
     }
 }
 

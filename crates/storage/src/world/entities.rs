@@ -61,7 +61,7 @@ impl World {
         }
     }
 
-    /// Destroys an entity and its descendants.
+    /// Destroys an entity and its descendants, and their sources in `despawn_sources` relations.
     #[track_caller]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
         if short_cuts::despawn(self, entity) {

@@ -15,7 +15,7 @@ pub(crate) type Part = (String, u64);
 
 impl World {
     /// A hash of the world's state: entities and the free list, row order, components, enable bits,
-    /// the hierarchy, resources, events that can still be read, and what its systems keep and have
+    /// relations, resources, events that can still be read, and what its systems keep and have
     /// yet to see as changed. It is the same in every run and build.
     ///
     /// Values are hashed through `Hash` or else `Serialize`, so never by padding or address, and
@@ -86,6 +86,9 @@ impl World {
     /// All of the state that belongs to no single entity.
     pub(crate) fn global_parts(&self) -> Result<Vec<Part>, Unhashable> {
         let mut hashes = Hashes::default();
+        for store in self.storage.relations.others() {
+            hashes.add(format!("relation `{}`", store.name), |hasher| store.hash_state(hasher))?;
+        }
         self.parts.hash_state(&mut hashes)?;
         hashes.0.extend([
             ("the tick".to_owned(), self.tick),

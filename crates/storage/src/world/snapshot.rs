@@ -146,14 +146,15 @@ impl World {
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
         target.learn_types(&source.storage, &mut self.parts.events);
         let mut copies = Copies::make(&source.storage, target)?;
+        let pair_values = source.storage.relations.copy_values(&target.relations)?;
 
         let at_risk = self.entities_at_risk(&source.storage);
         copies.keep_transient_values(&source.storage, &mut self.storage);
         let mut drops = std::mem::take(&mut self.storage.drops);
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
         target.mirror(&source.storage, purpose, &mut copies, &mut drops);
+        target.relations.mirror(&source.storage.relations, pair_values, &mut drops);
         report_vanished(at_risk, target, &mut self.parts.events);
-        self.hierarchy.copy_from(&source.hierarchy);
         drops.push(copies);
         self.install(unrelated, lineage, source.tick, state, drops);
         Ok(())

@@ -67,6 +67,9 @@ impl Serialize for Line {
             SavedPlace::Component(entity, name) => {
                 ("component".to_owned(), Some(entity), Some(&**name))
             }
+            SavedPlace::Relation(entity, name) => {
+                ("relation".to_owned(), Some(entity), Some(&**name))
+            }
             SavedPlace::Global(kind, name) => (kind.to_string(), None, Some(&**name)),
             SavedPlace::World(part) => ("world".to_owned(), None, Some(*part)),
             _ => ("other".to_owned(), None, None),

@@ -99,6 +99,17 @@ struct EntityView<'a> {
     entity: String,
     components: Vec<SavedComponent<'a>>,
     children: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    relations: Vec<RelationView<'a>>,
+}
+
+#[derive(Serialize)]
+struct RelationView<'a> {
+    name: &'a str,
+    version: u32,
+    /// Each with the pair's data.
+    targets: Vec<(String, DynamicValue)>,
+    sources: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -112,7 +123,18 @@ impl<'a> EntityView<'a> {
     fn of(contents: &'a SaveContents, entity: Entity) -> Option<Self> {
         let saved = contents.entity(entity)?;
         let children = saved.children.iter().map(Entity::to_string).collect();
-        Some(Self { entity: entity.to_string(), components: saved.components, children })
+        let relations = saved.relations.into_iter().map(|it| RelationView {
+            name: it.name,
+            version: it.version,
+            targets: it
+                .targets
+                .into_iter()
+                .map(|(target, data)| (target.to_string(), data))
+                .collect(),
+            sources: it.sources.iter().map(Entity::to_string).collect(),
+        });
+        let (components, relations) = (saved.components, relations.collect());
+        Some(Self { entity: entity.to_string(), components, children, relations })
     }
 }
 
@@ -125,6 +147,13 @@ impl fmt::Display for EntityView<'_> {
         }
         if !self.children.is_empty() {
             write!(f, "\n  children: {}", self.children.join(", "))?;
+        }
+        for RelationView { name, targets, sources, .. } in &self.relations {
+            let name = name.escape_debug();
+            targets
+                .iter()
+                .try_for_each(|(target, data)| write!(f, "\n  {name} -> {target}: {data}"))?;
+            sources.iter().try_for_each(|source| write!(f, "\n  {name} <- {source}"))?;
         }
         Ok(())
     }

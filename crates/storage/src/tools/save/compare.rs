@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::contents::{SaveContents, SavedComponent, SavedEntity};
+use super::contents::{SaveContents, SavedComponent, SavedEntity, SavedRelation};
 use super::format::SavedChunk;
 use super::marks::row_versions;
 use crate::encoding::dynamic::{DynamicValue, paired};
@@ -31,6 +31,9 @@ pub enum SavedPlace {
     /// A component's value, by its stable name. Its enable bit and its type's version are the fields
     /// ` (enabled)` and ` (version)`.
     Component(Entity, String),
+    /// An entity's pairs in the relation of this stable name: its `.targets`, the `.data` for each of
+    /// those, its `.sources`, or the type's `.version`.
+    Relation(Entity, String),
     /// A resource, a queue or a `Local`.
     Global(GlobalKind, String),
     /// The world's own bookkeeping, such as the tick. The wording is for people, and may change.
@@ -132,6 +135,13 @@ fn in_entity(entity: Entity, both: [Option<SavedEntity<'_>>; 2]) -> Vec<SaveDiff
     let children = both
         .each_ref()
         .map(|it| Some(DynamicValue::list(it.children.iter().map(DynamicValue::word))));
+    let relations = paired(both.each_ref().map(|it| it.relations.iter().map(|it| (it.name, it))));
+    let in_relations: Vec<_> = (relations.into_iter())
+        .flat_map(|((name, _), pair)| {
+            let place = &|| SavedPlace::Relation(entity, name.to_owned());
+            compared(place, "", pair.map(|it| it.map(shown_pairs)))
+        })
+        .collect();
     let mut found = Vec::new();
     for ((name, _), pair) in
         paired(both.map(|it| it.components.into_iter().map(|it| (it.name, it))))
@@ -153,7 +163,17 @@ fn in_entity(entity: Entity, both: [Option<SavedEntity<'_>>; 2]) -> Vec<SaveDiff
         found.extend(compared(place, "", pair.map(|it| it.map(shown))));
     }
     found.extend(compared(&|| SavedPlace::Entity(entity), ".children", children));
+    found.extend(in_relations);
     found
+}
+
+fn shown_pairs(it: &SavedRelation<'_>) -> DynamicValue {
+    DynamicValue::fields([
+        ("targets", DynamicValue::list(it.targets.iter().map(|it| DynamicValue::word(it.0)))),
+        ("data", DynamicValue::list(it.targets.iter().map(|it| it.1.clone()))),
+        ("sources", DynamicValue::list(it.sources.iter().map(DynamicValue::word))),
+        ("version", DynamicValue::word(it.version)),
+    ])
 }
 
 /// One entity more shifts all that follows it, so only the first difference of each part tells.
@@ -207,7 +227,7 @@ impl fmt::Display for SaveDifference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.place {
             SavedPlace::Entity(entity) => write!(f, "entity {entity}"),
-            SavedPlace::Component(entity, name) => {
+            SavedPlace::Component(entity, name) | SavedPlace::Relation(entity, name) => {
                 write!(f, "entity {entity} {}", name.escape_debug())
             }
             SavedPlace::Global(kind, name) => write!(f, "{kind} {}", name.escape_debug()),

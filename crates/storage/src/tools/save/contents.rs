@@ -12,6 +12,7 @@ use crate::encoding::dynamic::DynamicValue;
 use crate::encoding::save_error::corrupt;
 use crate::encoding::values::{Encoding, Run, decode};
 use crate::layout::mask::RowMask;
+use crate::layout::relations::saved::SavedPairs;
 use crate::parts::all::{SavedParts, StateParts};
 use crate::parts::global::{Global, GlobalKind};
 use crate::types::input::{SavedType, unreadable};
@@ -45,6 +46,18 @@ pub struct SaveContents {
     /// By chunk, column and row: how much of the run is left where that value begins.
     starts: Vec<Vec<Vec<usize>>>,
     children: BTreeMap<Entity, Vec<Entity>>,
+    /// By the relation's name.
+    pairs: Vec<PairIndex>,
+}
+
+/// The pairs of one relation, sorted for look-up by either end.
+struct PairIndex {
+    /// Its position in the save.
+    relation: usize,
+    /// The source, the target and the start of the value.
+    by_source: Vec<(Entity, Entity, usize)>,
+    /// The target and the source.
+    by_target: Vec<(Entity, Entity)>,
 }
 
 /// One entity of a [`SaveContents`].
@@ -55,6 +68,22 @@ pub struct SavedEntity<'a> {
     pub components: Vec<SavedComponent<'a>>,
     /// In their order.
     pub children: &'a [Entity],
+    /// The other relations in which it has a pair, by name.
+    pub relations: Vec<SavedRelation<'a>>,
+}
+
+/// The pairs that a [`SavedEntity`] has in one relation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SavedRelation<'a> {
+    /// Its stable name.
+    pub name: &'a str,
+    /// Its type's version.
+    pub version: u32,
+    /// In their order, each with the pair's data.
+    pub targets: Vec<(Entity, DynamicValue)>,
+    /// In their order.
+    pub sources: Vec<Entity>,
 }
 
 /// One component of a [`SavedEntity`].
@@ -97,12 +126,20 @@ impl SaveContents {
         {
             return Err(corrupt(format!("duplicate entity id {}", entity.index)));
         }
-        let mut contents =
-            Self { body, parts, encoding, rows, starts: Vec::new(), children: BTreeMap::new() };
+        let mut contents = Self {
+            body,
+            parts,
+            encoding,
+            rows,
+            starts: Vec::new(),
+            children: BTreeMap::new(),
+            pairs: Vec::new(),
+        };
         let starts = contents.body.chunks.iter().map(|chunk| contents.starts_in(chunk));
         contents.starts = starts.collect::<Result<_, _>>()?;
         contents.check_globals()?;
         contents.children = contents.families()?;
+        contents.pairs = contents.index_pairs()?;
         Ok(contents)
     }
 
@@ -163,7 +200,22 @@ impl SaveContents {
             }
         });
         let children = self.children.get(&entity).map_or(&[][..], Vec::as_slice);
-        Some(SavedEntity { components: components.collect(), children })
+        let relations = self.pairs.iter().filter_map(|it| self.relation_of(entity, it)).collect();
+        Some(SavedEntity { components: components.collect(), children, relations })
+    }
+
+    fn relation_of(&self, entity: Entity, index: &PairIndex) -> Option<SavedRelation<'_>> {
+        let PairIndex { relation, by_source, by_target } = index;
+        let SavedPairs { of_type, values, .. } = &self.parts.relations[*relation];
+        let targets = by_source[by_source.partition_point(|it| it.0 < entity)..].iter();
+        let targets: Vec<_> = (targets.take_while(|it| it.0 == entity))
+            .filter_map(|&(_, target, at)| Some((target, self.values(values, Some(at)).next()?)))
+            .collect();
+        let sources = by_target[by_target.partition_point(|it| it.0 < entity)..].iter();
+        let sources: Vec<_> = sources.take_while(|it| it.0 == entity).map(|it| it.1).collect();
+        let (SavedType { name, version }, is_related) =
+            (of_type, targets.len() + sources.len() > 0);
+        is_related.then_some(SavedRelation { name, version: *version, targets, sources })
     }
 
     /// The names of the resources, the queues and the `Local`s.
@@ -249,6 +301,26 @@ impl SaveContents {
         self.all_globals().try_for_each(|(_, it)| {
             self.starts_of(it.of_type, it.run, it.combine.is_none().then_some(1)).map(drop)
         })
+    }
+
+    fn index_pairs(&self) -> Result<Vec<PairIndex>, LoadError> {
+        let living_at = |index| {
+            Some(self.rows[self.rows.binary_search_by_key(&index, |it| it.0.index).ok()?].0)
+        };
+        let mut indices = Vec::new();
+        for (relation, saved) in self.parts.relations.iter().enumerate() {
+            let ends = saved.checked_ends(living_at)?;
+            let starts = self.starts_of(&saved.of_type, &saved.values, Some(ends.len()))?;
+            let mut by_source: Vec<_> =
+                ends.iter().zip(starts).map(|(it, start)| (it[0], it[1], start)).collect();
+            let in_order = saved.by_target.iter().map(|&it| ends[it as usize]);
+            let mut by_target: Vec<_> = in_order.map(|[source, target]| (target, source)).collect();
+            by_source.sort_by_key(|it| it.0);
+            by_target.sort_by_key(|it| it.0);
+            indices.push(PairIndex { relation, by_source, by_target });
+        }
+        indices.sort_by_key(|it| &self.parts.relations[it.relation].of_type.name);
+        Ok(indices)
     }
 
     fn families(&self) -> Result<BTreeMap<Entity, Vec<Entity>>, LoadError> {

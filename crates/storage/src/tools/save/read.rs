@@ -9,8 +9,9 @@ use super::marks::load_marks;
 use super::parse::Parsed;
 use super::rows::RowLoader;
 use crate::encoding::save_error::corrupt;
+use crate::layout::relations::all::RelationStores;
+use crate::layout::relations::walk::has_cycle;
 use crate::layout::storage::{Storage, WorldId};
-use crate::parts::hierarchy::Hierarchy;
 use crate::types::catalog::Loader;
 use crate::types::input::MAX_COUNT;
 use crate::world::snapshot::report_vanished;
@@ -40,26 +41,26 @@ impl World {
         if schema.catalog.current_name(&(ChildOf::DESCRIPTOR.name)()).is_none() {
             body.children.clear();
         }
-        let hierarchy = load_hierarchy(&storage, &body)?;
+        let living_at = |index| storage.entities.living_at(index);
+        storage.relations = RelationStores::load(&parts.relations, loader, living_at)?;
+        load_hierarchy(&mut storage, &body)?;
         let mut state = self.parts.load(parts, loader)?;
         self.check_systems(&mut state, schema)?;
         self.parts.claim_names(&state);
 
         let at_risk = self.entities_at_risk(&storage);
         report_vanished(at_risk, &storage, &mut self.parts.events);
-        self.hierarchy = hierarchy;
         self.install(Some(storage), WorldId::default(), body.tick, state, Default::default());
         Ok(())
     }
 }
 
-fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError> {
-    let mut hierarchy = Hierarchy::default();
-    let parent_of = |entity| storage.get::<ChildOf>(entity).map(|it| it.0);
+fn load_hierarchy(storage: &mut Storage, body: &Body) -> Result<(), LoadError> {
     for &index in &body.children {
-        match storage.entities.living_at(index).and_then(|child| Some((child, parent_of(child)?))) {
+        let child = storage.entities.living_at(index);
+        match child.and_then(|child| Some((child, storage.get::<ChildOf>(child)?.0))) {
             Some((child, parent)) if storage.entities.location(parent).is_some() => {
-                hierarchy.attach(child, parent)
+                storage.relations.attach(child, parent, &mut storage.drops)
             }
             _ => {
                 return Err(corrupt(format!(
@@ -68,16 +69,10 @@ fn load_hierarchy(storage: &Storage, body: &Body) -> Result<Hierarchy, LoadError
             }
         }
     }
-    // Whoever is in a cycle, or missing from the list, cannot be reached from a root.
-    let mut reached: Vec<_> =
-        storage.entities.iter().filter(|&it| parent_of(it).is_none()).collect();
-    let mut next = 0;
-    while let Some(&entity) = reached.get(next) {
-        reached.extend(hierarchy.children(hierarchy.first_child(entity)));
-        next += 1;
-    }
-    if reached.len() != storage.entities.alive() {
+    let children = storage.entities.iter().filter(|&it| storage.get::<ChildOf>(it).is_some());
+    let graph = storage.relations.graph::<ChildOf>();
+    if children.count() != graph.map_or(0, |it| it.len()) || graph.is_some_and(has_cycle) {
         return Err(corrupt("its hierarchy has a cycle, or leaves out a child"));
     }
-    Ok(hierarchy)
+    Ok(())
 }

@@ -12,6 +12,7 @@ use crate::types::catalog::Catalog;
 use crate::types::event_list::EventInfo;
 use crate::types::info::ComponentInfo;
 use crate::types::input::Migration;
+use crate::types::relation::{Relation, RelationInfo};
 use crate::{
     AnyComponent, ChildOf, ChunkComponent, Component, Event, PerChunk, Resource, Shared,
     SharedComponent,
@@ -136,6 +137,13 @@ impl Schema {
     #[track_caller]
     pub fn resource<R: Resource>(mut self) -> Self {
         self.catalog.resources.add::<R>((R::DESCRIPTOR.name)(), R::DESCRIPTOR);
+        self
+    }
+
+    /// Adds a relation.
+    #[track_caller]
+    pub fn relation<R: Relation>(mut self) -> Self {
+        self.catalog.relations.add::<R>((R::DESCRIPTOR.name)(), RelationInfo::of::<R>());
         self
     }
 

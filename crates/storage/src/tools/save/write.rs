@@ -9,7 +9,7 @@ use super::frame::{MAX_LENGTH, write_frame};
 use super::marks::saved_marks;
 use super::write_rows::{saved_chunks, saved_ids};
 use crate::encoding::values::ValueWriter;
-use crate::{SaveError, World};
+use crate::{ChildOf, SaveError, World};
 
 impl World {
     /// Writes the state, which is all that a [snapshot](Self::snapshot) holds. Nothing is written
@@ -42,6 +42,7 @@ impl World {
         // whole shape in the first pass and are written in the second.
         for _ in 0..2 {
             let (body, mut parts) = (self.body(values)?, self.parts.save(values)?);
+            parts.relations = self.storage.relations.save(values)?;
             let Some(shapes) = values.finish()? else { continue };
             parts.row_marks = saved_marks(&self.storage, &body);
             let unpadded = length_of(&(&shapes, &body, &parts));
@@ -61,9 +62,8 @@ impl World {
     fn body(&self, values: &mut ValueWriter) -> Result<Body, SaveError> {
         let storage = &self.storage;
         let (components, chunks) = saved_chunks(storage, values)?;
-        let mut parents: Vec<_> = self.hierarchy.parents().collect();
-        parents.sort_unstable();
-        let children = parents.into_iter().flat_map(|it| self.children(it));
+        let related = storage.relations.graph::<ChildOf>().map(|it| it.entities());
+        let children = related.into_iter().flatten().flat_map(|it| self.children(it));
         Ok(Body {
             tick: self.tick,
             change_version: storage.version.load(Relaxed) + 1,

@@ -8,6 +8,7 @@
 pub(crate) mod open;
 mod operations;
 mod relabel;
+mod relations;
 mod requirements;
 mod series;
 pub(crate) mod short_cuts;

@@ -12,7 +12,8 @@ use crate::moves::edits::{Edit, NO_WRITE, Write};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::types::registry::BundleId;
-use crate::{Entity, EntityError, StructuralChange};
+use crate::types::relation::RelationInfo;
+use crate::{ChildOf, Entity, EntityError, StructuralChange};
 
 impl<'scope> Batch<'scope, '_> {
     /// Fails only if the bundle names a parent that is not alive.
@@ -109,7 +110,7 @@ impl<'scope> Batch<'scope, '_> {
         Ok(())
     }
 
-    /// Despawns the entity's descendants, each before its parent, and then the entity.
+    /// Despawns the entity's descendants and other dependent sources, and then the entity.
     #[inline]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
         let Some(row) = forgettable_row(self.world, entity) else {
@@ -124,20 +125,32 @@ impl<'scope> Batch<'scope, '_> {
     #[inline]
     fn despawn_family(&mut self, root: Entity) -> Result<(), EntityError> {
         let (root_edit, _) = self.edit(root)?;
-        let mut entity = root;
-        loop {
-            while let Some(child) = self.world.hierarchy.first_child(entity) {
-                entity = child;
-            }
-            if entity == root {
-                self.despawn_leaf(root_edit);
-                return Ok(());
-            }
-            let parent = self.world.hierarchy.parent(entity).expect("we came from its parent");
-            let (edit, _) = self.edit(entity).expect("children are alive");
-            self.despawn_leaf(edit);
-            entity = parent;
+        if self.world.storage.relations.involve(root) {
+            self.despawn_related(root);
+        } else {
+            self.despawn_leaf(root_edit);
         }
+        Ok(())
+    }
+
+    /// Goes down to each source before its target. It removes every pair that it follows, so it ends
+    /// in a cycle too, where it meets an entity a second time and despawns it then.
+    fn despawn_related(&mut self, root: Entity) {
+        let mut stack = std::mem::take(&mut self.world.storage.relations.stack);
+        stack.push(root);
+        while let Some(&entity) = stack.last() {
+            let Storage { relations, drops, .. } = &mut self.world.storage;
+            if let Some(source) = relations.take_dependant(entity, drops) {
+                stack.push(source);
+                continue;
+            }
+            stack.pop();
+            relations.forget(entity, drops);
+            if let Ok((edit, _)) = self.edit(entity) {
+                self.despawn_leaf(edit);
+            }
+        }
+        self.world.storage.relations.stack = stack;
     }
 
     /// Sets an enable bit; `switch` comes from `BundleType::switching`.
@@ -210,11 +223,12 @@ impl<'scope> Batch<'scope, '_> {
         if self.world.storage.entities.place(parent).is_none() {
             return Err(EntityError::ParentNotAlive(parent));
         }
-        match child {
-            Some(child) if self.world.hierarchy.is_within(parent, child) => {
-                Err(EntityError::Cycle { child, parent })
-            }
-            _ => Ok(()),
+        let Some(child) = child else { return Ok(()) };
+        let hierarchy = self.world.storage.relations.open(RelationInfo::of::<ChildOf>());
+        if hierarchy.refuses([child, parent]) {
+            Err(EntityError::Cycle { child, parent })
+        } else {
+            Ok(())
         }
     }
 
@@ -227,7 +241,8 @@ impl<'scope> Batch<'scope, '_> {
     ) {
         if self.world.journal.is_on() {
             let world = &mut *self.world;
-            world.journal.record(world.tick, entity, change, bundle, self.origin);
+            let name = bundle.map(|it| it.rust_name);
+            world.journal.record(world.tick, entity, change, name, self.origin);
         }
     }
 }

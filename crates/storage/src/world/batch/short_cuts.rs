@@ -1,7 +1,7 @@
 //! The rule for short cuts, and the immediate changes that take one in place of a batch.
 //!
 //! A short cut only copies or forgets bytes. It is open where the journal is off, no component has
-//! a reaction to the change, and a despawned entity has no children. Otherwise each function here
+//! a reaction to the change, and a despawned entity is in no pair. Otherwise each function here
 //! changes nothing and says so.
 
 use crate::layout::archetype::Change;
@@ -24,7 +24,7 @@ pub(super) fn is_plain(world: &World, transition: &Transition) -> bool {
 pub(super) fn forgettable_row(world: &World, entity: Entity) -> Option<Location> {
     let (storage, location) = (&world.storage, world.storage.entities.location(entity)?);
     let is_plain = storage.archetype_of(storage.chunks[location.chunk()].group).retiring.is_empty()
-        && world.hierarchy.first_child(entity).is_none()
+        && !storage.relations.involve(entity)
         && !world.journal.is_on();
     is_plain.then_some(location)
 }

@@ -70,7 +70,9 @@ impl<'scope> Batch<'scope, '_> {
             }
             if part.info.reactions.sets_parent() {
                 // SAFETY: The part is a `ChildOf`, as just checked.
-                self.world.hierarchy.attach(entity, unsafe { *new.cast::<ChildOf>() }.0);
+                let ChildOf(parent) = unsafe { *new.cast::<ChildOf>() };
+                let storage = &mut self.world.storage;
+                storage.relations.attach(entity, parent, &mut storage.drops);
             }
         }
     }
@@ -99,8 +101,9 @@ impl<'scope> Batch<'scope, '_> {
         let world = &mut *self.world;
         let entity = world.buffers.edits[edit].entity;
         let info = world.storage.registry.info(component);
-        if info.reactions.sets_parent() {
-            world.hierarchy.detach(entity);
+        // A despawn has removed all of the entity's pairs already.
+        if !despawned && info.reactions.sets_parent() {
+            world.storage.relations.detach(entity, &mut world.storage.drops);
         }
         // SAFETY: The entity owns this value, our callers take the component from it, and only one
         // branch below uses it.
@@ -127,7 +130,8 @@ impl<'scope> Batch<'scope, '_> {
         self.note(entity, StructuralChange::Remove, Some(bundle));
         let part = self.world.storage.registry.parts(transition.bundle)[0];
         if part.info.reactions.sets_parent() {
-            self.world.hierarchy.detach(entity);
+            let storage = &mut self.world.storage;
+            storage.relations.detach(entity, &mut storage.drops);
         }
         let value = self.owned(edit, part.component);
         self.world.buffers.edits[edit].group = transition.to;
