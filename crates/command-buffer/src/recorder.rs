@@ -156,6 +156,16 @@ impl Recorder {
         });
     }
 
+    /// [`queue`](Self::queue) for an operation whose error is reported as a skipped command.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn try_queue(
+        &mut self,
+        command: impl FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static,
+    ) {
+        self.push_barrier(CommandKind::Closure, |world, _| Vec::from_iter(command(world).err()));
+    }
+
     #[track_caller]
     pub(crate) fn push_barrier(
         &mut self,

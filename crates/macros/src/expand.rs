@@ -78,6 +78,7 @@ pub(crate) fn descriptor(
     links: TokenStream,
 ) -> TokenStream {
     let (name, transient) = (stable_name(input, options), options.transient);
+    let track_changes = options.track_changes;
     let version = options.version.clone().unwrap_or_else(|| parse_quote!(1));
     let unit = match &input.data {
         Data::Struct(it) if it.fields.is_empty() => {
@@ -87,7 +88,7 @@ pub(crate) fn descriptor(
     };
     quote! {
         const DESCRIPTOR: ::throng::__derive::DescriptorOf<Self> =
-            ::throng::__derive::describe!(|| #name, #transient, #version, #unit, #links);
+            ::throng::__derive::describe!(|| #name, #transient, #version, #unit, #links, #track_changes);
     }
 }
 

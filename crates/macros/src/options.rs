@@ -12,6 +12,7 @@ pub(crate) struct Options {
     pub(crate) enableable: bool,
     pub(crate) track_added: bool,
     pub(crate) track_removed: bool,
+    pub(crate) track_changes: bool,
     pub(crate) on_add: Option<Expr>,
     pub(crate) on_replace: Option<Expr>,
     pub(crate) on_remove: Option<Expr>,
@@ -36,6 +37,7 @@ impl Options {
                     "enableable" if is_component => options.enableable = true,
                     "track_added" if is_component => options.track_added = true,
                     "track_removed" if is_component => options.track_removed = true,
+                    "track_changes" if derived == Derived::Resource => options.track_changes = true,
                     "on_add" if is_component => options.on_add = Some(meta.value()?.parse()?),
                     "on_replace" if is_component => options.on_replace = Some(meta.value()?.parse()?),
                     "on_remove" if is_component => options.on_remove = Some(meta.value()?.parse()?),
@@ -43,6 +45,9 @@ impl Options {
                         return Err(meta.error(
                             "expected `name = \"...\"`, `version = N`, `transient`, `enableable`, `track_added`, `track_removed`, `on_add = f`, `on_replace = f` or `on_remove = f`",
                         ));
+                    }
+                    _ if derived == Derived::Resource => {
+                        return Err(meta.error("expected `name = \"...\"`, `version = N`, `transient` or `track_changes`"));
                     }
                     _ => return Err(meta.error("expected `name = \"...\"`, `version = N` or `transient`")),
                 }

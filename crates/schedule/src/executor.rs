@@ -18,10 +18,12 @@ use crate::plan::stages::{Plan, Stage};
 use crate::system::fetch::Context;
 
 impl Node {
+    /// Returns false if a parameter had the system skipped.
+    ///
     /// # Safety
     /// During the call, nobody uses `world` in a way that conflicts with the system's access.
     #[inline]
-    unsafe fn run(&mut self, world: &World, now: u64, host: Option<&mut dyn Any>) {
+    unsafe fn run(&mut self, world: &World, now: u64, host: Option<&mut dyn Any>) -> bool {
         let system = self.system.name;
         #[cfg(feature = "profiling")]
         profiling::scope!("system", system);
@@ -35,8 +37,12 @@ impl Node {
         // parameter's alone, no other schedule runs meanwhile, and no system can copy the world.
         let world = unsafe { SystemWorld::new(world, last_run, now) };
         let commands = Some(&mut self.commands);
-        self.verdict = self.system.body.run(Context { system, world, commands, host });
-        self.last_run.store(now, Relaxed);
+        let verdict = self.system.body.run(Context { system, world, commands, host });
+        self.verdict = verdict == Some(true);
+        if verdict.is_some() {
+            self.last_run.store(now, Relaxed);
+        }
+        verdict.is_some()
     }
 }
 
@@ -144,8 +150,8 @@ impl Tick<'_> {
         let node = &mut *self.nodes[step.node].lock();
         let started = Instant::now();
         // SAFETY: Only steps of the same stage run meanwhile, and none conflicts with this one.
-        unsafe { node.run(self.world, self.first_version + position as u64, host) };
+        let has_run = unsafe { node.run(self.world, self.first_version + position as u64, host) };
         node.cost = started.elapsed();
-        node.time = Some(node.cost);
+        node.time = has_run.then_some(node.cost);
     }
 }

@@ -3,10 +3,12 @@
 //! Depend on `throng`: only what that re-exports stays compatible.
 //!
 //! Its modules are a stack, and each imports only from those before it: `system`, `config`, `plan`,
-//! `state`, `node`, `registry`, `executor`, `report`, `schedule`, `app`. `fixed_step` stands alone.
+//! `state`, `node`, `registry`, `executor`, `errors`, `report`, `schedule`, `app`. `fixed_step`
+//! stands alone.
 
 mod app;
 mod config;
+mod errors;
 mod executor;
 mod fixed_step;
 mod node;
@@ -25,9 +27,8 @@ pub use report::{SystemTime, TickReport};
 pub use schedule::Schedule;
 pub use system::fetch::SystemParam;
 pub use system::function::SystemFunction;
-pub use system::params::{
-    Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, ResMut,
-};
+pub use system::params::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend};
+pub use system::resources::{Res, ResMut};
 
 #[doc(hidden)]
 pub mod api;

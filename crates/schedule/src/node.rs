@@ -47,6 +47,9 @@ impl Node {
         }
         self.system.prepare(world, key, schedule);
         WorldInternals(world).watch_changes(&self.system.access().queries, key.is_some());
+        if let Some(cosmetic) = &self.system.access().cosmetic {
+            WorldInternals(world.cosmetic()).watch_changes(&cosmetic.queries, false);
+        }
         self.timeline = timeline;
     }
 }

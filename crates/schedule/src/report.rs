@@ -40,7 +40,7 @@ pub struct TickReport {
 pub struct SystemTime {
     /// The function's Rust name, unless it was given another.
     pub name: &'static str,
-    /// From its start to its end; `None` if a run condition kept it from running.
+    /// From its start to its end; `None` if a run condition or a `Single` kept it from running.
     pub time: Option<Duration>,
 }
 

@@ -15,6 +15,7 @@ use throng_storage::{
 use throng_storage::{EventOverflow, World};
 
 use crate::config::tree::Config;
+use crate::errors::Errors;
 use crate::node::{Contents, NodeCell, Nodes};
 use crate::plan::member::{Members, Scope};
 use crate::plan::stages::Plan;
@@ -24,7 +25,7 @@ use crate::state::owner::Owner;
 use crate::state::{claim, keys};
 use crate::system::fetch::ScheduleSetup;
 use crate::system::function::System;
-use crate::{IntoSet, IntoSystem, SystemTime, TickReport, executor};
+use crate::{IntoSet, IntoSystem, SystemError, SystemTime, TickReport, executor};
 
 /// Systems in an order, and the one sync point that ends each tick.
 ///
@@ -78,6 +79,10 @@ pub struct Schedule {
     name: Option<&'static str>,
     is_read_only: bool,
     is_timed: bool,
+    uses_cosmetics: bool,
+    /// Whether any of its systems returns a `Result`.
+    can_fail: bool,
+    errors: Errors,
     /// Whether the systems of the last tick took too little time to be worth sharing.
     was_brief: bool,
     /// Where the systems' commands line up for the sync point, by position.
@@ -97,7 +102,8 @@ impl Schedule {
     /// misses no change or event, and leaves the tick count and the state hash alone.
     ///
     /// Its systems may write transient components and resources, but no others, and may neither
-    /// send events nor record commands. [`add`](Self::add) panics at one that does. It gets
+    /// send events nor record commands, except through [`Cosmetic`](crate::Cosmetic).
+    /// [`add`](Self::add) panics at one that does. It gets
     /// the events sent from its first run on, or from [`prepare`](Self::prepare).
     ///
     /// Its `Local`s are its own, and no event waits for it once it is dropped. If it is built anew,
@@ -138,6 +144,31 @@ impl Schedule {
     #[must_use]
     pub fn timed(mut self) -> Self {
         self.is_timed = true;
+        self
+    }
+
+    /// Gives `handler` each error that a system returns. With no handler, the tick panics and lists
+    /// them all.
+    ///
+    /// Either happens when the tick is whole: all other systems have run, and all commands have been
+    /// applied, also those that the system recorded before it failed. Errors come in the order of
+    /// their systems, on the thread that called `tick`. If the tick panics first, they are dropped.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// fn follow(leaders: Query<Entity>) -> Result<(), throng::NotSingle> {
+    ///     let _leader = leaders.single()?;
+    ///     Ok(())
+    /// }
+    ///
+    /// let (log, errors) = std::sync::mpsc::channel();
+    /// let mut schedule = Schedule::new().add(follow).on_error(move |it| log.send(it).unwrap());
+    /// schedule.tick(&mut World::new());
+    /// assert!(errors.try_recv().unwrap().system.ends_with("follow"));
+    /// ```
+    #[must_use]
+    pub fn on_error(mut self, handler: impl FnMut(SystemError) + Send + 'static) -> Self {
+        self.errors.set_handler(Box::new(handler));
         self
     }
 
@@ -262,6 +293,7 @@ impl Schedule {
             WorldInternals(world).run_tick(|world| self.run_prepared(world, host));
             self.nodes.shrink_if_due();
         }
+        self.errors.handle();
         &self.report
     }
 
@@ -279,6 +311,9 @@ impl Schedule {
             report.stalled = stalled.to_vec();
         }
         report.tick = world.current_tick();
+        if self.uses_cosmetics {
+            WorldInternals(world).begin_cosmetic_run(plan.steps.len());
+        }
 
         let mut panic = DelayedPanic::default();
         let execute = if *was_brief && !*is_timed { executor::run_inline } else { executor::run };
@@ -286,19 +321,28 @@ impl Schedule {
         let has_panicked = panic.catch(|| execute(plan, nodes, world, host)).is_none();
         let executed = Instant::now();
         *was_brief = executed - started < WORTH_SHARING;
+        if self.can_fail {
+            self.errors.collect(plan, nodes, report.tick);
+        }
         if has_panicked {
             for node in nodes.iter_mut().map(NodeCell::get_mut) {
                 panic.catch(|| node.commands.clear());
                 panic.catch(|| node.system.body.discard());
             }
-        } else if !*is_read_only {
+        } else if !*is_read_only || self.uses_cosmetics {
             #[cfg(feature = "profiling")]
             profiling::scope!("sync point");
             swap_commands(plan, nodes, lined_up);
             if let Some(spare) = spare_report.take() {
                 report.commands = *spare;
             }
-            panic.catch(|| play(world, lined_up, &mut report.commands));
+            if *is_read_only {
+                panic.catch(|| play(world.cosmetic(), lined_up, &mut report.commands));
+                // It despawns what has been given a dead owner.
+                panic.catch(|| _ = world.cosmetic());
+            } else {
+                panic.catch(|| play(world, lined_up, &mut report.commands));
+            }
             *spare_report = take_spare(&mut report.commands);
             swap_commands(plan, nodes, lined_up);
             report.sync_time = is_timed.then(|| executed.elapsed());
@@ -345,12 +389,18 @@ impl Schedule {
         let owners: Vec<_> =
             nodes.iter().flat_map(|it| &it.registration).map(|it| &it.owner).collect();
         let had_state = or_panic(claim::claim(internals.store(), &owners));
-        let mut setup = ScheduleSetup { name: self.name, had_state, late: Vec::new() };
+        let mut setup = ScheduleSetup {
+            name: self.name,
+            is_read_only: self.is_read_only,
+            had_state,
+            ..ScheduleSetup::default()
+        };
         for node in nodes {
             let key =
                 node.registration.as_ref().map(|it| it.owner.key_in(WorldInternals(world).keys()));
             node.prepare(world, key.as_ref(), &mut setup);
         }
+        (self.uses_cosmetics, self.can_fail) = (setup.uses_cosmetics, setup.can_fail);
         self.late.append(&mut setup.late);
         self.prepared = Some(WorldInternals(world).state_epoch());
     }

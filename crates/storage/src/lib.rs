@@ -106,8 +106,10 @@ pub mod __private {
     pub use crate::types::names::without_paths;
     pub use crate::types::payload::Payload;
     pub use crate::world::batch::open::Batch;
-    pub use crate::world::borrows::{LocalCell, SystemWorld};
+    pub use crate::world::borrows::{LocalCell, QueryCacheOf, SystemWorld, query_cache};
+    pub use crate::world::cosmetic::Companions;
     pub use crate::world::internals::WorldInternals;
+    pub use crate::world::resource_changes::ChangeTracker;
 }
 
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use super::label::IntoLabel;
 use super::tree::{Config, Content};
 use crate::system::function::System;
 use crate::system::thread_bound::ThreadBound;
-use crate::{Local, SystemFunction};
+use crate::{Local, SystemFunction, SystemOutput};
 
 /// Systems with their constraints, ready for [`Schedule::add`](crate::Schedule::add).
 #[must_use = "a system does nothing until it is added to a schedule"]
@@ -36,7 +36,7 @@ pub struct SystemConfig(pub(crate) Config);
     note = "every parameter must be a `SystemParam`, such as `Query`, `Res` or `Commands`",
     note = "the world is not a parameter; `commands.queue` runs a closure on it at the sync point",
     note = "where there are over 12 parameters or systems, group some in a tuple",
-    note = "a system returns nothing; wrap a closure that is not `Send` in `non_send`"
+    note = "a system returns nothing or a `Result<(), E>`; wrap a closure that is not `Send` in `non_send`"
 )]
 pub trait IntoSystem<Marker>: Sized {
     #[doc(hidden)]
@@ -123,11 +123,13 @@ impl IntoSystem<()> for SystemConfig {
     }
 }
 
-impl<F: SystemFunction<Marker, Output = ()> + Send, Marker: 'static> IntoSystem<(Marker,)> for F {
+impl<F: SystemFunction<Marker, Output: SystemOutput> + Send, Marker: 'static> IntoSystem<(Marker,)>
+    for F
+{
     const SEAL: Seal = Seal;
 
     fn into_config(self) -> SystemConfig {
-        SystemConfig::new(System::new::<F, Marker>(Box::new(self), |()| true))
+        SystemConfig::new(System::new::<F, Marker>(Box::new(self)))
     }
 }
 
@@ -169,12 +171,10 @@ impl SystemConfig {
 /// assert_eq!(beeps.get(), 1);
 /// ```
 #[track_caller]
-pub fn non_send<F: SystemFunction<Marker, Output = ()>, Marker: 'static>(
+pub fn non_send<F: SystemFunction<Marker, Output: SystemOutput>, Marker: 'static>(
     system: F,
 ) -> SystemConfig {
-    SystemConfig::new(
-        System::new::<F, Marker>(ThreadBound::new(system), |()| true).bind_to_thread(),
-    )
+    SystemConfig::new(System::new::<F, Marker>(ThreadBound::new(system)).bind_to_thread())
 }
 
 /// A run condition that holds in the first tick of what it guards, and then in every `period`th. A

@@ -54,7 +54,7 @@ impl Config {
         &mut self,
         condition: F,
     ) {
-        let condition = System::new::<F, M>(Box::new(condition), |holds| holds);
+        let condition = System::new::<F, M>(Box::new(condition));
         if let Some(written) = condition.access().state_written() {
             panic!(
                 "the run condition `{}` changes the world through `{written}`; move that into a system",

@@ -19,6 +19,19 @@ pub struct Access {
     pub(crate) locals: Vec<Option<LocalType>>,
     /// Whether it has to run on the thread that called `tick`.
     pub(crate) is_thread_bound: bool,
+    /// Whether one of its resources tracks its changes.
+    tracks_resources: bool,
+    /// For each `ParamSet`: where its first member begins, and where each member ends.
+    sets: Vec<Vec<Counts>>,
+    /// What it borrows of the cosmetic world. Its commands and hosts are also counted above.
+    pub(crate) cosmetic: Option<Box<Access>>,
+}
+
+/// How many borrows have been declared.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    queries: usize,
+    resources: usize,
 }
 
 /// How much a system keeps in the world, from least to most.
@@ -44,6 +57,7 @@ impl Access {
     pub(crate) fn add_resource<R: Resource>(&mut self, writes: bool) {
         self.named.resource::<R>();
         self.resources.push(borrow::<R>(writes, R::DESCRIPTOR.transient));
+        self.tracks_resources |= R::DESCRIPTOR.tracks_changes;
     }
 
     pub(crate) fn add_event<E: Event>(&mut self, writes: bool) {
@@ -66,6 +80,49 @@ impl Access {
         self.named.0.iter().fold(schema, |schema, add| add(schema))
     }
 
+    /// Declares parameters of which only one is held at a time.
+    pub(crate) fn add_one_at_a_time(&mut self, members: &[fn(&mut Self)]) {
+        let counts = |it: &Self| (it.counts(), it.cosmetic.as_ref().map(|it| it.counts()));
+        let mut bounds = vec![counts(self)];
+        for declare in members {
+            declare(self);
+            bounds.push(counts(self));
+        }
+        self.sets.push(bounds.iter().map(|it| it.0).collect());
+        if let Some(cosmetic) = &mut self.cosmetic {
+            cosmetic.sets.push(bounds.iter().map(|it| it.1.unwrap_or_default()).collect());
+        }
+    }
+
+    fn counts(&self) -> Counts {
+        Counts { queries: self.queries.len(), resources: self.resources.len() }
+    }
+
+    /// The borrows before the one at `index` that can be held together with it.
+    fn held_with<'a, T>(
+        &'a self,
+        borrows: &'a [T],
+        index: usize,
+        count: fn(&Counts) -> usize,
+    ) -> impl Iterator<Item = &'a T> {
+        let are_apart = move |bounds: &Vec<Counts>, earlier| {
+            let member = |index| bounds.partition_point(|it| count(it) <= index);
+            0 < member(earlier) && member(earlier) < member(index) && member(index) < bounds.len()
+        };
+        let earlier = (0..index).filter(move |&it| !self.sets.iter().any(|set| are_apart(set, it)));
+        earlier.map(|it| &borrows[it])
+    }
+
+    /// Declares a parameter of the cosmetic world.
+    pub(crate) fn add_cosmetic(&mut self, declare: fn(&mut Self)) {
+        let cosmetic = self.cosmetic.get_or_insert_default();
+        let (commands, hosts) = (cosmetic.commands, cosmetic.hosts);
+        declare(cosmetic);
+        self.commands += cosmetic.commands - commands;
+        self.hosts += cosmetic.hosts - hosts;
+        self.is_thread_bound |= cosmetic.is_thread_bound;
+    }
+
     /// Panics if the system's parameters cannot all be held at once. Soundness rests on this.
     #[track_caller]
     pub(crate) fn check(&self, system: &str) {
@@ -76,27 +133,26 @@ impl Access {
                      keep only the mutable borrow"
                 );
             }
-            if let Some(relation) =
-                self.queries[..index].iter().find_map(|it| it.relation_conflict_with(query))
-            {
+            let earlier = || self.held_with(&self.queries, index, |it| it.queries);
+            if let Some(relation) = earlier().find_map(|it| it.relation_conflict_with(query)) {
                 panic!(
                     "system `{system}` writes the relation `{relation}` and uses it once more; \
                      keep only the `RelationsMut`, which lists targets and sources too"
                 );
             }
-            if let Some(component) =
-                self.queries[..index].iter().find_map(|it| it.conflict_with(query))
-            {
+            if let Some(component) = earlier().find_map(|it| it.conflict_with(query)) {
                 panic!(
                     "system `{system}` writes `{component}` in one query and uses it in another; \
                      merge the two queries, or keep them apart with `With<T>` and `Without<T>` \
-                     of a component that is not enableable"
+                     of a component that is not enableable, or put them in a `ParamSet`"
                 );
             }
         }
         for (index, resource) in self.resources.iter().enumerate() {
             assert!(
-                !self.resources[..index].iter().any(|it| it.conflicts_with(resource)),
+                !self
+                    .held_with(&self.resources, index, |it| it.resources)
+                    .any(|it| it.conflicts_with(resource)),
                 "system `{system}` borrows the resource `{}` mutably and once more; \
                  keep only the `ResMut`",
                 resource.name
@@ -107,6 +163,13 @@ impl Access {
             self.hosts <= 1,
             "system `{system}` takes `NonSend` twice; lend one struct that holds all it needs"
         );
+        if let Some(cosmetic) = &self.cosmetic {
+            assert!(
+                cosmetic.cosmetic.is_none(),
+                "system `{system}` nests `Cosmetic`; keep the outer one"
+            );
+            cosmetic.check(system);
+        }
     }
 
     /// Whether the order of two systems can matter. Commands never conflict: their order is fixed.
@@ -116,6 +179,11 @@ impl Access {
         (self.is_thread_bound && other.is_thread_bound)
             || clash(&self.resources, &other.resources)
             || clash(&self.events, &other.events)
+            || self
+                .cosmetic
+                .as_ref()
+                .zip(other.cosmetic.as_ref())
+                .is_some_and(|(a, b)| a.conflicts_with(b))
             || self
                 .queries
                 .iter()
@@ -129,11 +197,13 @@ impl Access {
 
     /// Whether it looks at events, or at what has changed since it last ran.
     pub(crate) fn reads_updates(&self) -> bool {
-        self.reads_versions() || self.events.iter().any(|it| !it.writes)
+        self.reads_versions()
+            || self.events.iter().any(|it| !it.writes)
+            || self.cosmetic.as_ref().is_some_and(|it| it.reads_updates())
     }
 
     fn reads_versions(&self) -> bool {
-        self.queries.iter().any(|query| query.reads_versions)
+        self.tracks_resources || self.queries.iter().any(|query| query.reads_versions)
     }
 
     /// How much the system keeps in the world, if anything.
@@ -159,7 +229,8 @@ impl Access {
     /// Something that the system can change and that is part of the simulation's state.
     pub(crate) fn state_written(&self) -> Option<&'static str> {
         let written = self.borrows().find(|it| it.writes && !it.transient).map(|it| it.name);
-        written.or((self.commands > 0).then_some("Commands"))
+        let cosmetic_commands = self.cosmetic.as_ref().map_or(0, |it| it.commands);
+        written.or((self.commands > cosmetic_commands).then_some("Commands"))
     }
 }
 

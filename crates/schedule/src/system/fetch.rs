@@ -1,34 +1,62 @@
 //! How each kind of parameter declares its access, and is fetched from the world.
 
 use std::any::{Any, TypeId, type_name};
+use std::marker::PhantomData;
 
 use throng_command_buffer::CommandBuffer;
 use throng_storage::__private::{
-    LaneList, LocalCell, QueryAccess, ResourceIndex, SystemId, SystemKey, SystemWorld,
-    WorldInternals,
+    LaneList, LocalCell, QueryAccess, QueryCacheOf, SystemId, SystemKey, SystemWorld,
+    WorldInternals, query_cache, without_paths,
 };
 use throng_storage::{
     Event, EventCursor, EventOverflow, EventReader, Outbox, Query, QueryData, QueryFilter,
-    QueryState, Resource, Scratch, World,
+    Resource, Scratch, World,
 };
 
 use super::access::Access;
-use crate::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend, Res, ResMut};
+use crate::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend};
 
-/// What a system can take: [`Query`], [`Res`], [`ResMut`] (or an `Option` of either), [`Commands`],
-/// [`EventReader`], [`EventWriter`], [`Local`], `&mut` [`Scratch`], [`Hierarchy`], [`CurrentTick`],
-/// [`NonSend`], and tuples of up to 12 of them.
+/// What a system can take: [`Query`], [`Single`](crate::Single), [`Res`](crate::Res),
+/// [`ResMut`](crate::ResMut) (or an `Option` of those three), [`Commands`], [`EventReader`],
+/// [`EventWriter`], [`Local`], `&mut` [`Scratch`], [`Hierarchy`], [`CurrentTick`], [`NonSend`],
+/// [`ParamSet`](crate::ParamSet), [`Cosmetic`](crate::Cosmetic), and tuples of up to 12 of them.
+///
+/// Derive it for a struct whose fields are parameters, or `PhantomData`. The struct may be generic.
+/// References in the data of its queries are written `&'static`.
+///
+/// ```
+/// # use throng::{SystemParam, prelude::*};
+/// #[derive(Component)]
+/// struct Wolf;
+///
+/// #[derive(SystemParam)]
+/// struct Herd<'w, T: Component> {
+///     members: Query<'w, &'static T>,
+///     commands: Commands<'w>,
+/// }
+///
+/// fn breed(mut pack: Herd<Wolf>) {
+///     if pack.members.count() < 3 {
+///         pack.commands.spawn(Wolf);
+///     }
+/// }
+///
+/// let (mut world, mut schedule) = (World::new(), Schedule::new().add(breed));
+/// (0..10).for_each(|_| _ = schedule.tick(&mut world));
+/// assert_eq!(world.len(), 3);
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be a parameter of a system")]
 pub trait SystemParam: Fetch {}
 
 #[diagnostic::do_not_recommend]
 impl<P: Fetch> SystemParam for P {}
 
-/// The sealed part of [`SystemParam`]. Soundness rests on `declare` naming all that `fetch` and
-/// `finish` take from the world: the executor promises that to the `SystemWorld`.
+/// The sealed part of [`SystemParam`]. Soundness rests on `declare` naming all that `is_ready`,
+/// `fetch` and `finish` take from the world: the executor promises that to the `SystemWorld`.
 pub trait Fetch {
     type State: Send + 'static;
-    type Item<'a>;
+    /// The same parameter with another lifetime.
+    type Item<'a>: Fetch<State = Self::State>;
 
     fn declare(_access: &mut Access) {}
 
@@ -37,6 +65,13 @@ pub trait Fetch {
     /// Runs whenever the state that is the world's may have been replaced.
     fn reclaim(_state: &mut Self::State, _world: &mut World, _setup: &mut Setup<'_>) {}
 
+    /// False skips the system. It changes nothing.
+    #[inline(always)]
+    fn is_ready(_state: &mut Self::State, _world: SystemWorld<'_>) -> bool {
+        true
+    }
+
+    /// In a `ParamSet` it runs any number of times in one run of the system.
     fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a>;
 
     /// Runs after the function has returned, when its parameters are gone.
@@ -54,15 +89,21 @@ pub struct Setup<'a> {
     pub(super) system: SystemId,
     /// `None` if the system has no state that is the world's.
     pub(super) key: Option<&'a SystemKey>,
-    schedule: &'a mut ScheduleSetup,
+    pub(super) schedule: &'a mut ScheduleSetup,
     locals: u32,
     /// The event type of each reader so far.
     readers: Vec<TypeId>,
 }
 
 /// What a schedule's systems have in common as they are prepared.
+#[derive(Default)]
 pub(crate) struct ScheduleSetup {
     pub(crate) name: Option<&'static str>,
+    pub(crate) is_read_only: bool,
+    /// Whether any of them takes a `Cosmetic`.
+    pub(crate) uses_cosmetics: bool,
+    /// Whether any of them returns a `Result`.
+    pub(crate) can_fail: bool,
     /// Whether the world had state for any of them.
     pub(crate) had_state: bool,
     /// The events that new readers came too late for.
@@ -76,6 +117,17 @@ impl<'a> Setup<'a> {
         schedule: &'a mut ScheduleSetup,
     ) -> Self {
         Self { system, key, schedule, locals: 0, readers: Vec::new() }
+    }
+
+    /// Refuses a parameter on which the simulation must not depend.
+    pub(super) fn require_read_only<P>(&self) {
+        assert!(
+            self.schedule.is_read_only,
+            "system `{}` takes `{}`, on which the simulation must not depend; move it to a \
+             `Schedule::read_only`",
+            self.system.name,
+            without_paths(type_name::<P>())
+        );
     }
 
     /// `None` if the value is not the world's. `Local`s are numbered among themselves, so adding
@@ -105,8 +157,38 @@ pub struct Context<'a> {
     pub(crate) host: Option<&'a mut dyn Any>,
 }
 
-impl<D: QueryData + 'static, F: QueryFilter + 'static> Fetch for Query<'_, D, F> {
-    type State = QueryState<D, F>;
+impl<'a> Context<'a> {
+    /// A context for the parameters inside another, which takes along what they need of this one.
+    #[inline]
+    pub(super) fn split_off(&mut self, needs: Needs) -> Self {
+        let commands = self.commands.take_if(|_| needs.commands);
+        Self { commands, host: self.host.take_if(|_| needs.host), ..*self }
+    }
+
+    #[inline]
+    pub(super) fn reborrow(&mut self) -> Context<'_> {
+        let (commands, host) = (self.commands.as_deref_mut(), self.host.as_deref_mut());
+        Context { system: self.system, world: self.world, commands, host }
+    }
+}
+
+/// Which of a context's unique borrows a parameter takes.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    commands: bool,
+    host: bool,
+}
+
+impl Needs {
+    pub(super) fn of<P: Fetch>() -> Self {
+        let mut access = Access::default();
+        P::declare(&mut access);
+        Self { commands: access.commands > 0, host: access.hosts > 0 }
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> Fetch for Query<'_, D, F> {
+    type State = QueryCacheOf<D, F>;
     type Item<'a> = Query<'a, D, F>;
 
     fn declare(access: &mut Access) {
@@ -114,15 +196,15 @@ impl<D: QueryData + 'static, F: QueryFilter + 'static> Fetch for Query<'_, D, F>
     }
 
     fn prepare(_world: &mut World, _setup: &mut Setup<'_>) -> Self::State {
-        QueryState::new()
+        query_cache::<D, F>()
     }
 
     fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
-        context.world.query(state)
+        context.world.query::<D, F>(state)
     }
 
     fn shrink_to_fit(state: &mut Self::State) {
-        *state = QueryState::new();
+        *state = query_cache::<D, F>();
     }
 }
 
@@ -138,52 +220,6 @@ macro_rules! stateless {
             $fetch
         }
     };
-}
-
-/// A parameter for the resource `R`, which it looks up once.
-macro_rules! resource_parameters {
-    ($($parameter:ty => $item:ty, writes: $writes:literal, |$index:ident, $context:ident| $fetch:expr;)*) => {$(
-        impl<R: Resource> Fetch for $parameter {
-            type State = ResourceIndex;
-            type Item<'a> = $item;
-
-            fn declare(access: &mut Access) {
-                access.add_resource::<R>($writes);
-            }
-
-            fn prepare(world: &mut World, _setup: &mut Setup<'_>) -> ResourceIndex {
-                ResourceIndex::of::<R>(world)
-            }
-
-            #[inline]
-            fn fetch<'a>(&mut $index: &'a mut ResourceIndex, $context: &mut Context<'a>) -> $item {
-                $fetch
-            }
-        }
-    )*};
-}
-
-resource_parameters! {
-    Option<Res<'_, R>> => Option<Res<'a, R>>, writes: false,
-        |index, context| index.get(context.world.shared()).map(Res);
-    Res<'_, R> => Res<'a, R>, writes: false,
-        |index, context| Res(required(index.get(context.world.shared()), context));
-    Option<ResMut<'_, R>> => Option<ResMut<'a, R>>, writes: true,
-        |index, context| context.world.resource_mut(index).map(ResMut);
-    ResMut<'_, R> => ResMut<'a, R>, writes: true,
-        |index, context| ResMut(required(context.world.resource_mut(index), context));
-}
-
-#[inline]
-fn required<R: std::ops::Deref>(resource: Option<R>, context: &Context<'_>) -> R {
-    resource.unwrap_or_else(|| {
-        panic!(
-            "system `{}` needs the resource `{}`, which the world lacks; add it with \
-             `World::insert_resource`, or wrap the parameter in `Option`",
-            context.system,
-            type_name::<R::Target>()
-        )
-    })
 }
 
 impl Fetch for Commands<'_> {
@@ -215,6 +251,10 @@ impl<T: 'static> Fetch for NonSend<'_, T> {
 
 impl Fetch for Hierarchy<'_> {
     stateless!(Hierarchy<'a>, |context| Hierarchy(context.world.shared()));
+}
+
+impl<T: ?Sized> Fetch for PhantomData<T> {
+    stateless!(Self, |_context| PhantomData);
 }
 
 impl Fetch for CurrentTick {
@@ -340,6 +380,11 @@ macro_rules! tuple_fetch {
 
             fn prepare(_world: &mut World, _setup: &mut Setup<'_>) -> Self::State {
                 ($($name::prepare(_world, _setup),)*)
+            }
+
+            #[inline(always)]
+            fn is_ready(_state: &mut Self::State, _world: SystemWorld<'_>) -> bool {
+                true $(&& $name::is_ready(&mut _state.$index, _world))*
             }
 
             fn fetch<'a>(_state: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {

@@ -9,6 +9,7 @@ use throng_storage::World;
 
 use super::access::Access;
 use super::fetch::{Context, Fetch, ScheduleSetup, Setup};
+use super::output::{BoxedError, Output};
 use crate::SystemParam;
 
 /// A function or closure of up to 12 [`SystemParam`]s. `Marker` is inferred. The trait is sealed.
@@ -21,7 +22,7 @@ pub trait SystemFunction<Marker>: 'static {
     const SEAL: Seal;
     #[doc(hidden)]
     type Param: SystemParam;
-    /// `()` for a system, `bool` for a run condition.
+    /// A [`SystemOutput`](crate::SystemOutput) for a system, `bool` for a run condition.
     type Output: 'static;
 
     #[doc(hidden)]
@@ -65,16 +66,15 @@ pub(crate) struct System {
 }
 
 impl System {
-    /// `holder` owns the function; `verdict` says whether what the function guards may run.
+    /// `holder` owns the function.
     #[track_caller]
-    pub(crate) fn new<F: SystemFunction<Marker>, Marker: 'static>(
+    pub(crate) fn new<F: SystemFunction<Marker, Output: Output>, Marker: 'static>(
         holder: impl DerefMut<Target = F> + Send + 'static,
-        verdict: fn(F::Output) -> bool,
     ) -> Self {
         let mut access = Access::default();
         F::Param::declare(&mut access);
         access.check(type_name::<F>());
-        let body = Box::new(Function { holder, verdict, state: None, marker: PhantomData });
+        let body = Box::new(Function { holder, error: None, state: None, marker: PhantomData });
         Self {
             name: type_name::<F>(),
             is_named: false,
@@ -110,36 +110,49 @@ impl System {
 /// A function with the state of its parameters; see [`Fetch`] for the methods.
 pub(crate) trait Body: Send {
     fn prepare(&mut self, world: &mut World, setup: &mut Setup<'_>);
-    /// Returns whether what the function guards may run.
-    fn run(&mut self, context: Context<'_>) -> bool;
+    /// Returns whether what the function guards may run, or `None` if it was skipped.
+    fn run(&mut self, context: Context<'_>) -> Option<bool>;
+    /// What its last run returned, if that was an error.
+    fn take_error(&mut self) -> Option<BoxedError>;
     fn discard(&mut self);
     fn shrink_to_fit(&mut self);
 }
 
 struct Function<Holder, F: SystemFunction<Marker>, Marker> {
     holder: Holder,
-    verdict: fn(F::Output) -> bool,
+    error: Option<BoxedError>,
     state: Option<<F::Param as Fetch>::State>,
     marker: PhantomData<fn() -> (F, Marker)>,
 }
 
-impl<Holder: DerefMut<Target = F> + Send, F: SystemFunction<Marker>, Marker> Body
+impl<Holder: DerefMut<Target = F> + Send, F: SystemFunction<Marker, Output: Output>, Marker> Body
     for Function<Holder, F, Marker>
 {
     fn prepare(&mut self, world: &mut World, setup: &mut Setup<'_>) {
+        setup.schedule.can_fail |= F::Output::CAN_FAIL;
         match &mut self.state {
             Some(state) => F::Param::reclaim(state, world, setup),
             None => self.state = Some(F::Param::prepare(world, setup)),
         }
     }
 
-    fn run(&mut self, context: Context<'_>) -> bool {
+    fn run(&mut self, context: Context<'_>) -> Option<bool> {
         let state = self.state.as_mut().expect("the schedule prepares its systems");
         let (world, mut context) = (context.world, context);
+        if !F::Param::is_ready(state, world) {
+            return None;
+        }
         // The function takes any lifetime, so it keeps no parameter.
         let output = F::call(&mut self.holder, F::Param::fetch(state, &mut context));
-        F::Param::finish(state, world, TypeId::of::<F::Output>() == TypeId::of::<bool>());
-        (self.verdict)(output)
+        F::Param::finish(state, world, F::Output::IS_CONDITION);
+        Some(output.verdict().unwrap_or_else(|error| {
+            self.error = Some(error);
+            false
+        }))
+    }
+
+    fn take_error(&mut self) -> Option<BoxedError> {
+        self.error.take()
     }
 
     fn discard(&mut self) {

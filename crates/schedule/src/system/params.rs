@@ -6,12 +6,6 @@ use throng_command_buffer::{CommandBuffer, Recorder};
 use throng_storage::__private::{LaneList, Padded, Seal};
 use throng_storage::{Entity, Event, Outbox, Resource, Sink, World};
 
-/// Reads a resource. The system panics if it is missing; `Option<Res<R>>` does not.
-pub struct Res<'a, R: Resource>(pub(crate) &'a R);
-
-/// Writes a resource. The system panics if it is missing; `Option<ResMut<R>>` does not.
-pub struct ResMut<'a, R: Resource>(pub(crate) &'a mut R);
-
 /// State that one system keeps from tick to tick. It starts as `T::default()`, and counts as state
 /// of the world, so `T` is an integer, a `bool` or derives `Resource`. The world keeps it under the
 /// system's name, through snapshots, saves and rebuilt schedules, until it is
@@ -65,15 +59,6 @@ impl<'a> Hierarchy<'a> {
     }
 }
 
-impl<R: Resource> Deref for Res<'_, R> {
-    type Target = R;
-
-    #[inline(always)]
-    fn deref(&self) -> &R {
-        self.0
-    }
-}
-
 macro_rules! deref_mut {
     ($([$($parameters:tt)*] $type:ty => $target:ty $(, by $get:ident and $get_mut:ident)?;)*) => {$(
         impl<$($parameters)*> Deref for $type {
@@ -95,7 +80,6 @@ macro_rules! deref_mut {
 }
 
 deref_mut! {
-    [R: Resource] ResMut<'_, R> => R;
     [T: Resource + Default] Local<'_, T> => T;
     [T] NonSend<'_, T> => T;
     [] Commands<'_> => Recorder;
@@ -103,8 +87,6 @@ deref_mut! {
 }
 
 throng_storage::debug_by_value! {
-    [Resource] Res<'_, T>;
-    [Resource] ResMut<'_, T>;
     [Resource + Default] Local<'_, T>;
     [] NonSend<'_, T>;
 }

@@ -1,1 +1,3 @@
 //! Exports.
+
+pub use crate::world::cosmetic::CosmeticOf;

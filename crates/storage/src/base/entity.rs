@@ -15,6 +15,9 @@ pub struct Entity {
     pub(crate) generation: NonZeroU32,
 }
 
+/// A simulation's generations stay below this one, at which a cosmetic world's begin.
+pub(crate) const FIRST_COSMETIC: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
+
 impl Entity {
     /// A handle that is alive in no world.
     pub const DANGLING: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
@@ -25,10 +28,16 @@ impl Entity {
         self.index
     }
 
-    /// How many entities have had this index, this one included.
+    /// How many entities have had this index, this one included. A cosmetic world counts from 2³¹.
     #[inline]
     pub const fn generation(self) -> u32 {
         self.generation.get()
+    }
+
+    /// Whether the handle is from a [cosmetic world](crate::World::cosmetic). No handle is ever
+    /// alive in both that and a simulation.
+    pub const fn is_cosmetic(self) -> bool {
+        self.generation.get() >= FIRST_COSMETIC.get() && self.index != Self::DANGLING.index
     }
 
     /// The handle as one number, for a physics engine's user data or a script.
@@ -47,6 +56,10 @@ impl Entity {
 
 impl fmt::Display for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_cosmetic() {
+            let generation = self.generation.get() - FIRST_COSMETIC.get() + 1;
+            return write!(f, "{}v{generation} (cosmetic)", self.index);
+        }
         write!(f, "{}v{}", self.index, self.generation)
     }
 }

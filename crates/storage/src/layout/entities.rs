@@ -11,9 +11,9 @@ use std::sync::{Mutex, PoisonError};
 use super::free_list::FreeList;
 use super::ids::Location;
 use crate::Entity;
+use crate::base::entity::FIRST_COSMETIC;
 use crate::base::kernel::prefetch_value;
 
-#[derive(Default)]
 pub(crate) struct Entities {
     records: Vec<Record>,
     free: Vec<u32>,
@@ -25,6 +25,31 @@ pub(crate) struct Entities {
     unchanged: AtomicUsize,
     /// A snapshot has this in place of records and a free list.
     outline: Option<Outline>,
+    first_generation: NonZeroU32,
+    /// Releasing an entity of a lower generation takes no more than freeing its id. It is zero once
+    /// any entity is watched, so that watching costs other worlds no check of its own.
+    plain_below: u32,
+    /// By index. Neither this nor `released` is state.
+    is_watched: Vec<bool>,
+    released: Vec<Entity>,
+}
+
+impl Default for Entities {
+    fn default() -> Self {
+        Self {
+            records: Vec::new(),
+            free: Vec::new(),
+            retired: Vec::new(),
+            alive: 0,
+            frozen: Mutex::default(),
+            unchanged: AtomicUsize::new(0),
+            outline: None,
+            first_generation: NonZeroU32::MIN,
+            plain_below: FIRST_COSMETIC.get() - 1,
+            is_watched: Vec::new(),
+            released: Vec::new(),
+        }
+    }
 }
 
 /// All of the table that the rows do not tell. Its cost does not follow the number of free ids.
@@ -68,14 +93,22 @@ impl Place {
     }
 }
 
-/// The first entity to have this index.
-#[inline(always)]
-fn unused(index: usize) -> Entity {
-    assert!(index < Entity::DANGLING.index as usize, "the world has run out of entity ids");
-    Entity { index: index as u32, generation: NonZeroU32::MIN }
-}
-
 impl Entities {
+    pub(crate) fn cosmetic() -> Self {
+        Self { first_generation: FIRST_COSMETIC, plain_below: u32::MAX, ..Self::default() }
+    }
+
+    pub(crate) fn is_cosmetic(&self) -> bool {
+        self.first_generation == FIRST_COSMETIC
+    }
+
+    /// The first entity to have this index.
+    #[inline(always)]
+    fn unused(&self, index: usize) -> Entity {
+        assert!(index < Entity::DANGLING.index as usize, "the world has run out of entity ids");
+        Entity { index: index as u32, generation: self.first_generation }
+    }
+
     #[inline(always)]
     fn record(&self, entity: Entity) -> Option<&Record> {
         self.records.get(entity.index as usize).filter(|it| it.generation == entity.generation)
@@ -131,7 +164,7 @@ impl Entities {
                 Entity { index, generation: record.generation }
             }
             None => {
-                let entity = unused(self.records.len());
+                let entity = self.unused(self.records.len());
                 self.records.push(Record { generation: entity.generation, place });
                 entity
             }
@@ -147,7 +180,7 @@ impl Entities {
             *entity = self.allocate(Place::Row(first.offset(nth)));
         }
         let (first, first_index) = (first.offset(reused.len()), self.records.len());
-        let generation = unused(first_index + fresh.len().saturating_sub(1)).generation;
+        let generation = self.unused(first_index + fresh.len().saturating_sub(1)).generation;
         let places = (0..fresh.len()).map(|nth| Place::Row(first.offset(nth)).encode());
         self.records.extend(places.map(|place| Record { generation, place }));
         for (entity, index) in fresh.iter_mut().zip(first_index..) {
@@ -167,7 +200,7 @@ impl Entities {
         if let Some(&index) = self.free.iter().rev().nth(skipped) {
             return Entity { index, generation: self.records[index as usize].generation };
         }
-        unused(self.records.len() + skipped - self.free.len())
+        self.unused(self.records.len() + skipped - self.free.len())
     }
 
     /// Ends a living entity. An index that has used up its generations is never reused.
@@ -175,14 +208,44 @@ impl Entities {
     pub(crate) fn release(&mut self, entity: Entity) {
         let record = &mut self.records[entity.index as usize];
         record.place = VACANT;
-        if let Some(next) = record.generation.checked_add(1) {
-            record.generation = next;
+        if record.generation.get() < self.plain_below {
+            record.generation = record.generation.saturating_add(1);
             self.free.push(entity.index);
         } else {
-            std::hint::cold_path();
-            self.retired.push(entity.index);
+            self.release_slowly(entity);
         }
         self.alive -= 1;
+    }
+
+    #[cold]
+    fn release_slowly(&mut self, entity: Entity) {
+        if self.is_watched.get_mut(entity.index as usize).is_some_and(std::mem::take) {
+            self.released.push(entity);
+        }
+        let record = &mut self.records[entity.index as usize];
+        match record.generation.checked_add(1).filter(|&next| next != FIRST_COSMETIC) {
+            Some(next) => {
+                record.generation = next;
+                self.free.push(entity.index);
+            }
+            None => {
+                *record = RETIRED;
+                self.retired.push(entity.index);
+            }
+        }
+    }
+
+    /// Has the release of a living entity noted.
+    pub(crate) fn watch(&mut self, entity: Entity) {
+        let index = entity.index as usize;
+        self.is_watched.resize(self.is_watched.len().max(index + 1), false);
+        (self.is_watched[index], self.plain_below) = (true, 0);
+    }
+
+    /// The watched entities that were released since the last call. After a restore it may also
+    /// have one that took over the index of a watched one.
+    pub(crate) fn take_released(&mut self) -> Vec<Entity> {
+        std::mem::take(&mut self.released)
     }
 
     pub(crate) fn alive(&self) -> usize {
@@ -338,6 +401,24 @@ impl Hash for Entities {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_simulation_never_reaches_the_cosmetic_generations() {
+        let place = Place::Row(Location::new(0));
+        let mut entities = Entities::default();
+        let first = entities.allocate(place);
+        entities.release(first);
+        entities.records[0].generation = NonZeroU32::new(FIRST_COSMETIC.get() - 2).unwrap();
+        let indices = [(); 3].map(|()| {
+            let entity = entities.allocate(place);
+            entities.release(entity);
+            assert!(!entity.is_cosmetic() && entities.is_past(entity));
+            entity.index()
+        });
+        assert_eq!(indices, [0, 0, 1]);
+        assert!(Entities::cosmetic().allocate(place).is_cosmetic());
+        entities.check_invariants();
+    }
 
     #[test]
     fn an_index_whose_generation_would_wrap_is_retired() {

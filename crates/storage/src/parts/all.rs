@@ -103,6 +103,7 @@ parts! {
     resources: super::resources::Resources,
     events: super::events::queues::Events,
     systems: super::systems::states::SystemStates;
+    resource_versions: super::resource_versions::ResourceVersions,
 }
 
 /// Parses a value off the front of `bytes`.

@@ -60,6 +60,11 @@ impl Resources {
         })
     }
 
+    pub(crate) fn name_of(&mut self, descriptor: &Descriptor) -> &str {
+        let index = self.index_of(descriptor);
+        &self.entries[index].0
+    }
+
     pub(crate) fn put<R: Resource>(
         &mut self,
         resource: R,

@@ -26,6 +26,8 @@ pub struct Descriptor<T: ?Sized = dyn ErasedTraits> {
     pub name: fn() -> String,
     pub transient: bool,
     pub version: u32,
+    /// Only for a resource: whether a write leaves a change version.
+    pub tracks_changes: bool,
     pub(crate) type_id: TypeId,
     /// Of the type that an error asks the user to change.
     pub(crate) rust_name: fn() -> &'static str,
@@ -79,7 +81,22 @@ impl<T: Send + Sync + 'static> Descriptor<Traits<T>> {
         traits: Traits<T>,
     ) -> Self {
         let (type_id, is_copy) = (TypeId::of::<T>(), traits.copy.is_some());
-        Self { name, transient, version, type_id, rust_name: type_name::<T>, is_copy, traits }
+        Self {
+            name,
+            transient,
+            version,
+            tracks_changes: false,
+            type_id,
+            rust_name: type_name::<T>,
+            is_copy,
+            traits,
+        }
+    }
+
+    #[doc(hidden)]
+    pub const fn tracking_changes(mut self, tracks_changes: bool) -> Self {
+        self.tracks_changes = tracks_changes;
+        self
     }
 
     pub(crate) const fn erased(&'static self) -> &'static Descriptor {

@@ -14,7 +14,7 @@ use crate::encoding::values::{Decode, Encode, decode, encode};
 #[doc(hidden)]
 #[macro_export]
 macro_rules! describe {
-    ($name:expr, $transient:expr, $version:expr, $unit:expr, $links:expr) => {{
+    ($name:expr, $transient:expr, $version:expr, $unit:expr, $links:expr $(, $tracks_changes:expr)?) => {{
         #[allow(unused_imports)]
         use $crate::__derive::{NotImplemented as _, Probe as __Probe};
         &$crate::__derive::Descriptor::new(
@@ -36,7 +36,7 @@ macro_rules! describe {
                 decode: __Probe::<Self>::DECODE,
                 in_parts: ::core::option::Option::None,
             },
-        )
+        )$(.tracking_changes($tracks_changes))?
     }};
 }
 

@@ -5,7 +5,8 @@ use super::names::short_name;
 
 /// Data that belongs to the whole world, or (as a `Local`) to one system. Derive it for any
 /// `Send + Sync + 'static` type; `#[resource(...)]` takes `name`, `version` and `transient`,
-/// as for a [`Component`](crate::Component).
+/// as for a [`Component`](crate::Component). With `track_changes`, systems can ask whether it
+/// `is_changed`.
 ///
 /// ```
 /// # use throng::prelude::*;

@@ -7,18 +7,19 @@ use std::sync::Arc;
 
 use crate::base::memory::{AccessCell, Address};
 use crate::parts::resources::ResourceIndex;
-use crate::query::cache::MaybeOwned;
+use crate::query::cache::{Cache, MaybeOwned};
+use crate::query::pass::Columns;
 use crate::query::relations::RelationsMut;
 use crate::query::term::Versions;
 use crate::types::relation::Relation;
 use crate::types::value::Value;
-use crate::{Event, Outbox, Query, QueryData, QueryFilter, QueryState, Resource, World};
+use crate::{Event, Outbox, Query, QueryData, QueryFilter, Resource, World};
 
 /// A world as one run of a system sees it. Whoever makes it answers for all that is taken from it.
 #[derive(Clone, Copy)]
 pub struct SystemWorld<'w> {
     world: &'w World,
-    versions: Versions,
+    pub(super) versions: Versions,
 }
 
 impl<'w> SystemWorld<'w> {
@@ -27,7 +28,8 @@ impl<'w> SystemWorld<'w> {
     /// # Safety
     /// No borrow that is taken through it conflicts with another while both live, whether that one
     /// is taken through it or not. `publish` borrows its event's queue mutably. `local` borrows the
-    /// value mutably, which conflicts with hashing, copying or saving the world that has it.
+    /// value mutably, which conflicts with hashing, copying or saving the world that has it. The
+    /// same holds for the world's cosmetic world. `query` is given a cache that was made for its terms.
     #[inline]
     pub unsafe fn new(world: &'w World, last_run: u64, now: u64) -> Self {
         Self { world, versions: Versions { last_run, now } }
@@ -39,13 +41,26 @@ impl<'w> SystemWorld<'w> {
         self.world
     }
 
+    /// The same run's view of the cosmetic world, after `WorldInternals::begin_cosmetic_run`.
+    /// `last_run` is a version of that world.
+    pub fn cosmetic(self, last_run: u64) -> Self {
+        let cosmetics = self.world.cosmetics.as_ref().expect("its parameters were prepared on it");
+        let now = self.versions.now.wrapping_add(cosmetics.version_offset);
+        Self { world: &cosmetics.world, versions: Versions { last_run, now } }
+    }
+
+    /// The version with which writes are marked.
+    pub fn now(self) -> u64 {
+        self.versions.now
+    }
+
     /// Borrows what the query's terms declare.
     #[inline(always)]
     pub fn query<D: QueryData, F: QueryFilter>(
         self,
-        state: &'w mut QueryState<D, F>,
+        cache: &'w mut QueryCacheOf<D, F>,
     ) -> Query<'w, D, F> {
-        let cache = MaybeOwned::Borrowed(&mut state.cache);
+        let cache = MaybeOwned::Borrowed(&mut cache.0);
         // SAFETY: The caller of `new` rules out conflicts with this borrow.
         unsafe { Query::new_unchecked(&self.world.storage, cache, self.versions) }
     }
@@ -82,6 +97,18 @@ impl<'w> SystemWorld<'w> {
             filled.for_each(|outbox| queue.0.append(&mut outbox.0));
         }
     }
+}
+
+/// A system's cache for one query. Unlike a `QueryState`, it is `'static` even if the query's terms
+/// have lifetimes, as they do in the signature of a function.
+pub struct QueryCache<Columns>(Cache<Columns>);
+
+/// The cache of a `Query<D, F>`.
+pub type QueryCacheOf<D, F> = QueryCache<Columns<D, F>>;
+
+/// Panics if `D` borrows one component mutably and once more.
+pub fn query_cache<D: QueryData, F: QueryFilter>() -> QueryCacheOf<D, F> {
+    QueryCache(Cache::new::<(D, F)>())
 }
 
 /// The value behind a system's `Local`, whose type has been checked. The default is in no world.

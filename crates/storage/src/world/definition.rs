@@ -1,11 +1,12 @@
 //! The world itself.
 
-use crate::layout::storage::Storage;
+use crate::layout::storage::{Storage, WorldId};
 use crate::moves::edits::BatchBuffers;
 use crate::parts::all::StateParts;
 use crate::parts::events::report::{EventOverflow, Lag};
 use crate::parts::hook_calls::HookCalls;
 use crate::parts::journal::Journal;
+use crate::parts::owners::Owners;
 use crate::parts::schedules::Schedules;
 use crate::query::cache::CachedQueries;
 
@@ -43,6 +44,16 @@ pub struct World {
     pub(crate) journal: Journal,
     pub(crate) lag: Lag,
     pub(crate) sync_points: u64,
+    pub(crate) cosmetics: Option<Box<Cosmetics>>,
+}
+
+/// A world's cosmetic world.
+pub(crate) struct Cosmetics {
+    pub(crate) world: World,
+    /// That of the world as it was made.
+    pub(crate) identity: WorldId,
+    /// During a read-only schedule's run: its change versions less the simulation's, wrapping.
+    pub(crate) version_offset: u64,
 }
 
 /// Where a world is in its tick.
@@ -72,6 +83,7 @@ impl World {
             journal: Journal::default(),
             lag: Lag::default(),
             sync_points: 0,
+            cosmetics: None,
         }
     }
 
@@ -98,6 +110,10 @@ impl World {
         self.buffers = BatchBuffers::default();
         self.queries = CachedQueries::default();
         self.hooks.shrink_to_fit();
+        if let Some(Cosmetics { world, .. }) = self.cosmetics.as_deref_mut() {
+            world.parts.resources.get_mut().into_iter().for_each(Owners::shrink_to_fit);
+            world.shrink_to_fit();
+        }
         self.schedules.iter().for_each(|it| it.shrink_to_fit());
     }
 

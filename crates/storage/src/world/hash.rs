@@ -90,6 +90,7 @@ impl World {
             hashes.add(format!("relation `{}`", store.name), |hasher| store.hash_state(hasher))?;
         }
         self.parts.hash_state(&mut hashes)?;
+        self.hash_resource_versions(&mut hashes)?;
         hashes.0.extend([
             ("the tick".to_owned(), self.tick),
             (

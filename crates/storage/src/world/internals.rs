@@ -61,6 +61,17 @@ impl<'w> WorldInternals<'w> {
         std::mem::replace(version, *version + count as u64)
     }
 
+    /// Begins a tick of the cosmetic world, and sets as many of its versions aside as the next call
+    /// of `reserve_versions` will.
+    #[track_caller]
+    pub fn begin_cosmetic_run(self, count: usize) {
+        let cosmetic = self.0.cosmetic();
+        cosmetic.begin_tick();
+        let first = WorldInternals(cosmetic).reserve_versions(count);
+        let cosmetics = self.0.cosmetics.as_mut().expect("it was just borrowed");
+        cosmetics.version_offset = first.wrapping_sub(*self.0.storage.version.get_mut());
+    }
+
     /// Counts a playback, for `World::stats`.
     #[inline]
     pub fn count_sync_point(self) {

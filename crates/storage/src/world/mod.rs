@@ -13,6 +13,7 @@ mod journal;
 mod queries;
 pub(crate) mod query_state;
 mod relations;
+pub(crate) mod resource_changes;
 mod resources;
 pub(crate) mod selection;
 pub(crate) mod snapshot;

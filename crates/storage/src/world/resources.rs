@@ -9,12 +9,13 @@ use crate::{Resource, World};
 impl World {
     /// Adds a resource, and returns the one that it replaces.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) -> Option<R> {
+        self.mark_resource_changed(R::DESCRIPTOR);
         self.parts.resources.put(resource, self.tick == 0)
     }
 
     /// Takes a resource out of the world.
     pub fn remove_resource<R: Resource>(&mut self) -> Option<R> {
-        self.parts.resources.remove()
+        self.parts.resources.remove().inspect(|_| self.mark_resource_removed(R::DESCRIPTOR))
     }
 
     /// The resource, if the world has it.
@@ -23,9 +24,12 @@ impl World {
         self.parts.resources.cell().map(AccessCell::get)
     }
 
-    /// The resource, if the world has it.
+    /// The resource, if the world has it. It counts as changed.
     #[inline]
     pub fn get_resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
+        if const { R::DESCRIPTOR.tracks_changes } && self.get_resource::<R>().is_some() {
+            self.mark_resource_changed(R::DESCRIPTOR);
+        }
         self.parts.resources.get_mut()
     }
 
@@ -37,7 +41,7 @@ impl World {
         resource
     }
 
-    /// The resource. Panics if the world lacks it.
+    /// The resource, which counts as changed. Panics if the world lacks it.
     #[inline]
     #[track_caller]
     pub fn resource_mut<R: Resource>(&mut self) -> &mut R {

@@ -149,6 +149,7 @@ impl World {
         let pair_values = source.storage.relations.copy_values(&target.relations)?;
 
         let at_risk = self.entities_at_risk(&source.storage);
+        self.doubt_owners(&source.storage);
         copies.keep_transient_values(&source.storage, &mut self.storage);
         let mut drops = std::mem::take(&mut self.storage.drops);
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
@@ -175,6 +176,7 @@ impl World {
         state: PartStates,
         mut drops: PendingDrops,
     ) {
+        let is_unrelated = storage.is_some();
         if let Some(mut storage) = storage {
             let old = &self.storage;
             (storage.identity, storage.kernel, storage.timeline) =
@@ -185,6 +187,10 @@ impl World {
         self.storage.timeline += 1;
         (self.tick, self.phase) = (tick, Phase::Between);
         self.parts.replace_state(state, &mut drops);
+        if is_unrelated {
+            self.adopt_resource_versions();
+        }
+        self.check_owners();
 
         let mut panic = DelayedPanic::default();
         drops.drop_all(&mut panic);

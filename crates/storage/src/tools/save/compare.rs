@@ -87,7 +87,9 @@ impl SaveContents {
         });
         let runs_since = move |version| runs.len() - runs.partition_point(|&it| it < version);
         let rows = self.row_marks(runs_since.clone());
-        systems.chain(columns).map(move |(name, version)| (name, runs_since(version))).chain(rows)
+        let resources = self.parts.resource_versions.iter().cloned();
+        let versions = systems.chain(resources).chain(columns);
+        versions.map(move |(name, version)| (name, runs_since(version))).chain(rows)
     }
 
     /// The rows that more systems have seen than have seen their chunk, with how many.

@@ -50,6 +50,7 @@ impl World {
 
         let at_risk = self.entities_at_risk(&storage);
         report_vanished(at_risk, &storage, &mut self.parts.events);
+        self.disown_cosmetics();
         self.install(Some(storage), WorldId::default(), body.tick, state, Default::default());
         Ok(())
     }
