@@ -2,19 +2,23 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{DeriveInput, LitStr};
+use syn::{DeriveInput, Expr, LitStr, parse_quote};
 
 pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     if !input.generics.params.is_empty() {
         return Err(syn::Error::new_spanned(input.generics, "a type of states cannot be generic"));
     }
     let (ident, mut name) = (&input.ident, input.ident.to_string());
+    let mut version: Expr = parse_quote!(1);
     for attribute in input.attrs.iter().filter(|it| it.path().is_ident("resource")) {
         attribute.parse_nested_meta(|meta| {
-            if !meta.path.is_ident("name") {
-                return Err(meta.error("a type of states takes only `name = \"...\"`"));
+            if meta.path.is_ident("name") {
+                name = meta.value()?.parse::<LitStr>()?.value();
+            } else if meta.path.is_ident("version") {
+                version = meta.value()?.parse()?;
+            } else {
+                return Err(meta.error("expected `name = \"...\"` or `version = N`"));
             }
-            name = meta.value()?.parse::<LitStr>()?.value();
             Ok(())
         })?;
     }
@@ -24,7 +28,7 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
         quote! {
             impl __Described for ::throng::#holder<#ident> {
                 const IT: ::throng::__derive::DescriptorOf<Self> = ::throng::__derive::describe!(
-                    || ::std::string::String::from(#name), false, 1, ::core::option::Option::None, |_, _| {}
+                    || ::std::string::String::from(#name), false, #version, ::core::option::Option::None, |_, _| {}
                 );
             }
         }

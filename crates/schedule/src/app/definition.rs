@@ -19,12 +19,13 @@ use crate::config::tree::Config;
 use crate::plan::member::Scope;
 #[cfg(feature = "serde")]
 use crate::registry::Registry;
-use crate::{IntoSet, IntoSystem, Schedule, TickReport};
+use crate::{IntoSet, IntoSystem, Schedule, SystemConfig, TickReport};
 
 /// A part of a game, which brings its own systems, resources, states and migrations. Any function
 /// of `&mut App` is one.
 ///
-/// Where two systems have one name, the world tells their state apart by their plugins' names.
+/// Where two systems have one name, the world tells their state apart by their plugins' names. A
+/// schema's `rename` and `discard` then address one of them as `system@plugin::module`.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -163,12 +164,10 @@ impl App {
         self.add_config(L::IS_FRAME, config, Scope { plugin: self.plugins.key(), ..scope })
     }
 
-    /// Adds constraints for sets. [`Frame`](crate::Frame) has its own sets, and the other labels
-    /// share theirs.
+    /// Adds constraints for the sets of one label. Several plugins may add to one set.
     #[track_caller]
-    pub fn configure_sets<L: ScheduleLabel>(&mut self, _label: L, sets: impl IntoSet) -> &mut Self {
-        let scope = Scope { plugin: self.plugins.key(), ..Scope::default() };
-        self.add_config(L::IS_FRAME, sets.into_set().0, scope)
+    pub fn configure_sets<L: ScheduleLabel>(&mut self, label: L, sets: impl IntoSet) -> &mut Self {
+        self.add_systems(label, SystemConfig(sets.into_set().0))
     }
 
     #[track_caller]

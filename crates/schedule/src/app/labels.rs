@@ -1,5 +1,6 @@
 //! The places in an app to which systems are added.
 
+use throng_storage::__derive::short_name;
 use throng_storage::__private::Seal;
 
 use super::states::{Progress, State, States, required};
@@ -25,6 +26,8 @@ pub struct OnEnter<S>(pub S);
 pub struct OnExit<S>(pub S);
 
 /// [`Tick`], [`Frame`], [`OnEnter`] or [`OnExit`]. The trait is sealed.
+///
+/// Each has sets of its own, and a constraint points only at systems under the same label.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is no place for systems",
     note = "give `Tick`, `Frame`, `OnEnter(state)` or `OnExit(state)`"
@@ -72,8 +75,8 @@ impl<S: States> ScheduleLabel for OnExit<S> {
 }
 
 fn in_transition<S: States>(phase: Phase, state: S, systems: SystemConfig) -> Placed {
-    let verb = if phase == Phase::Enter { "enter" } else { "exit" };
-    let transition = Some(format!("{verb} {state:?}").into());
+    let verb = if phase == Phase::Enter { "OnEnter" } else { "OnExit" };
+    let transition = Some(format!("{verb}({} {state:?})", short_name::<S>()).into());
     let mut config = Config::tuple(vec![systems.0]);
     config.add_condition(move |it: Option<Res<State<S>>>| {
         let State { current, progress } = required(it.as_deref());

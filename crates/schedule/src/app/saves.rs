@@ -2,9 +2,11 @@
 
 use std::io::{Read, Write};
 
+use serde::de::DeserializeOwned;
 use throng_storage::{LoadError, SaveError, Schema, World};
 
 use super::definition::App;
+use super::states::{DespawnOnExit, NextState, Progress, State, States};
 
 impl App {
     /// Writes the state, as [`World::save`] does. It is refused if the schema lacks a type that the
@@ -44,6 +46,32 @@ impl App {
             }
         }
         Ok(())
+    }
+
+    /// As [`Schema::migrate`], for a type of [`States`] and all that holds one. `Old` is a copy of
+    /// the type as it was in that version.
+    pub fn migrate_state<Old: DeserializeOwned + 'static, New: States>(
+        &mut self,
+        version: u32,
+        convert: fn(Old) -> New,
+    ) -> &mut Self {
+        let current = move |State { current, progress }| State {
+            current: convert(current),
+            progress: match progress {
+                Progress::Initial => Progress::Initial,
+                Progress::Entered => Progress::Entered,
+                Progress::Exiting { to } => Progress::Exiting { to: convert(to) },
+                Progress::Entering { from } => Progress::Entering { from: from.map(convert) },
+            },
+        };
+        let next = move |NextState { pending, enters_again }| NextState {
+            pending: pending.map(convert),
+            enters_again,
+        };
+        let owner = move |old| DespawnOnExit(convert(old));
+        self.edit_schema(|it| {
+            it.migrate(version, current).migrate(version, next).migrate(version, owner)
+        })
     }
 
     /// The types of the plugins that have been added so far, as for reading a scene.

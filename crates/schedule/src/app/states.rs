@@ -23,7 +23,7 @@ use crate::Res;
 /// of the first tick.
 ///
 /// As for a resource, derive `Hash` for state hashes, and `Serialize` and `Deserialize` for saves.
-/// `#[resource(name = "...")]` sets the name that it is saved under.
+/// `#[resource(...)]` takes `name` and `version`; `App::migrate_state` reads an older version.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -143,6 +143,8 @@ impl<S: States> Component for DespawnOnExit<S> {
 
 /// A run condition that holds while `state` is the current one, once that has been entered. See
 /// [`States`] for an example.
+///
+/// As under any run condition, events wait for a system while it does not run.
 pub fn in_state<S: States>(
     state: S,
 ) -> impl FnMut(Option<Res<'_, State<S>>>) -> bool + Send + 'static {

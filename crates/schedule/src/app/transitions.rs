@@ -4,7 +4,7 @@
 
 use std::any::Any;
 
-use throng_command_buffer::CommandBuffer;
+use throng_storage::__private::Batch;
 use throng_storage::{Entity, World};
 
 use super::states::{DespawnOnExit, NextState, Progress, State, States};
@@ -75,12 +75,8 @@ fn end_transition<S: States>(mut state: ResMut<State<S>>) {
 
 /// In one batch, so that no hook sees the state half gone.
 fn despawn_all_of<S: States>(world: &mut World, state: &S) {
-    let mut commands = CommandBuffer::new();
-    for (entity, owner) in world.query::<(Entity, &DespawnOnExit<S>)>().iter() {
-        if owner.0 == *state {
-            commands.despawn(entity);
-        }
-    }
-    // One that went with its ancestor is skipped, and that is as it should be.
-    commands.apply(world);
+    let owned = world.query::<(Entity, &DespawnOnExit<S>)>();
+    let ended: Vec<_> = owned.iter().filter(|it| it.1.0 == *state).map(|it| it.0).collect();
+    // One that went with its ancestor is refused, and that is as it should be.
+    Batch::run(world, |batch| ended.into_iter().for_each(|entity| _ = batch.despawn(entity)));
 }

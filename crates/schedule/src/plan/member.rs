@@ -1,7 +1,7 @@
 //! The systems and sets of a schedule, as far as their places are concerned.
 
 use std::any::TypeId;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,11 +17,16 @@ pub(crate) struct Members {
     pub(crate) all: Vec<Member>,
     /// The set that holds the systems of each phase that has any.
     pub(crate) phases: BTreeMap<Phase, usize>,
-    sets: HashMap<&'static str, usize>,
+    /// The plugin that added a node, if any did.
+    pub(crate) plugins: HashMap<usize, Arc<str>>,
+    sets: HashMap<Within<&'static str>, usize>,
     /// Systems and named tuples.
-    by_name: HashMap<&'static str, Vec<usize>>,
-    systems_by_function: HashMap<TypeId, Vec<usize>>,
+    by_name: HashMap<Within<&'static str>, Vec<usize>>,
+    systems_by_function: HashMap<Within<TypeId>, Vec<usize>>,
 }
+
+/// Each transition has its own labels, as a separate schedule would.
+type Within<T> = (Option<Arc<str>>, T);
 
 /// A system, or a set of some kind.
 pub(crate) struct Member {
@@ -55,7 +60,7 @@ pub(crate) enum Kind {
 pub(crate) struct Scope {
     pub(crate) plugin: Option<Arc<str>>,
     pub(crate) phase: Option<Phase>,
-    /// The transition that it runs in, such as `enter Menu`.
+    /// The transition that it runs in, such as `OnEnter(Screen Menu)`.
     pub(crate) transition: Option<Arc<str>>,
 }
 
@@ -78,7 +83,14 @@ impl Members {
         add_node: &mut dyn FnMut(System) -> usize,
     ) {
         let phase = scope.phase.map(|phase| self.phase(phase));
-        let member = self.add_tree(config, scope, add_node);
+        let mut nodes = Vec::new();
+        let member = self.add_tree(config, scope, &mut |system| {
+            nodes.push(add_node(system));
+            nodes[nodes.len() - 1]
+        });
+        if let Some(plugin) = &scope.plugin {
+            self.plugins.extend(nodes.into_iter().map(|node| (node, plugin.clone())));
+        }
         self.all[member].sets.extend(phase);
     }
 
@@ -88,17 +100,17 @@ impl Members {
         scope: &Scope,
         add_node: &mut dyn FnMut(System) -> usize,
     ) -> usize {
-        let sets: Vec<_> = sets.iter().map(|set| self.set(set)).collect();
+        let sets: Vec<_> = sets.iter().map(|set| self.set(set, scope)).collect();
         let index = match content {
             Content::System(system) => {
                 let (name, function) = (system.name, system.function_type);
                 let index = self.push(name, Kind::System(add_node(*system)), scope);
-                self.by_name.entry(name).or_default().push(index);
-                self.systems_by_function.entry(function).or_default().push(index);
+                self.by_name.entry(scope.label(name)).or_default().push(index);
+                self.systems_by_function.entry(scope.label(function)).or_default().push(index);
                 index
             }
             Content::Set { name, may_be_empty } => {
-                let index = self.set(name);
+                let index = self.set(name, scope);
                 if may_be_empty {
                     self.all[index].kind = Kind::Set { may_be_empty };
                 }
@@ -130,7 +142,8 @@ impl Members {
             .expect("a tuple is never empty");
         let kind = Kind::Tuple { goes_by: name.is_none().then_some(first) };
         let index = self.push(name.unwrap_or(self.all[first].name), kind, scope);
-        name.into_iter().for_each(|name| self.by_name.entry(name).or_default().push(index));
+        name.into_iter()
+            .for_each(|name| self.by_name.entry(scope.label(name)).or_default().push(index));
         parts.iter().for_each(|&part| self.all[part].sets.push(index));
         index
     }
@@ -157,11 +170,11 @@ impl Members {
         self.all.len() - 1
     }
 
-    /// The set of this name, which is added if it is new. It is no one plugin's.
-    fn set(&mut self, name: &'static str) -> usize {
-        self.sets.get(name).copied().unwrap_or_else(|| {
-            let index = self.push(name, Kind::Set { may_be_empty: false }, &Scope::default());
-            self.sets.insert(name, index);
+    /// The set of this name, which is added if it is new.
+    fn set(&mut self, name: &'static str, scope: &Scope) -> usize {
+        self.sets.get(&scope.label(name)).copied().unwrap_or_else(|| {
+            let index = self.push(name, Kind::Set { may_be_empty: false }, scope);
+            self.sets.insert(scope.label(name), index);
             index
         })
     }
@@ -184,20 +197,22 @@ impl Members {
     /// All that a constraint of `constrained` points at. Panics if that is nothing.
     #[track_caller]
     pub(crate) fn resolve(&self, constrained: &Member, label: &Label) -> Vec<usize> {
+        let scope = &constrained.scope;
         let (systems, set, hint) = match label.function_type {
-            Some(function) => (self.systems_by_function.get(&function), None, ""),
+            Some(function) => (self.systems_by_function.get(&scope.label(function)), None, ""),
             None => (
-                self.by_name.get(label.name),
-                self.sets.get(label.name),
+                self.by_name.get(&scope.label(label.name)),
+                self.sets.get(&scope.label(label.name)),
                 " (a string means a set or a `named` system; pass a function without quotes)",
             ),
         };
         let found: Vec<_> = systems.into_iter().flatten().chain(set).copied().collect();
         assert!(
             !found.is_empty(),
-            "{constrained} is ordered against `{}`, which is not in the schedule; add it, or \
-             remove the constraint{hint}",
-            label.name
+            "{constrained} is ordered against `{}`, which is not in {}; add it, or remove the \
+             constraint{hint}",
+            label.name,
+            scope.transition.as_deref().unwrap_or("the schedule")
         );
         found
     }
@@ -212,10 +227,10 @@ impl Members {
             member.sets.iter().for_each(|&set| is_joined[set] = true);
             let labels = member.order.after.iter().chain(&member.order.before);
             labels
-                .filter_map(|it| self.sets.get(it.name))
+                .filter_map(|it| self.sets.get(&member.scope.label(it.name)))
                 .for_each(|&set| is_pointed_at[set] = true);
         }
-        let is_chained: std::collections::HashSet<_> = (self.all.iter().enumerate())
+        let is_chained: HashSet<_> = (self.all.iter().enumerate())
             .flat_map(|(index, it)| it.follows.iter().flat_map(move |&other| [index, other]))
             .collect();
         for (index, set) in self.all.iter().enumerate() {
@@ -240,6 +255,12 @@ impl Members {
             || set.is_ordered()
             || !set.conditions.is_empty()
             || set.sets.iter().any(|&it| self.passes_constraints_on(it))
+    }
+}
+
+impl Scope {
+    fn label<T>(&self, label: T) -> Within<T> {
+        (self.transition.clone(), label)
     }
 }
 

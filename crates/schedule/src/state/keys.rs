@@ -42,7 +42,8 @@ pub(crate) fn owners(
             let is_shared = keeps == Keeps::LastRunForCommands;
             let kind = if is_shared { SystemKey::COMMANDS } else { kind };
             let name = format!("{prefix}{name}{kind}");
-            let place = place(member, function, is_condition.then_some(system));
+            let plugin = members.plugins.get(&node).map(|it| &**it);
+            let place = place(plugin, member, function, is_condition.then_some(system));
             let function = function.filter(|_| !is_shared).map(|it| it.function_type);
             let copy = next(&mut counts, (name.clone(), place.clone(), function));
             let key = SystemKey { name: name.as_str().into(), place: place.as_str().into(), copy };
@@ -100,11 +101,16 @@ fn short_name(rust_name: &str) -> String {
 
 /// Tells functions of one name apart by their plugin, their module and their transition, closures
 /// also by the types that they use, and the conditions of one system by their own names.
-fn place(member: &Member, function: Option<&System>, condition: Option<&System>) -> String {
-    let plugin = member.scope.plugin.as_ref().map(|it| format!("{}::", it.replace(' ', "_")));
+fn place(
+    plugin: Option<&str>,
+    member: &Member,
+    function: Option<&System>,
+    condition: Option<&System>,
+) -> String {
+    let plugin = plugin.map(|it| format!("{}::", it.replace(' ', "_")));
     let mut place = plugin.unwrap_or_default() + function.map_or("named", |it| module(it.name));
     if let Some(transition) = &member.scope.transition {
-        place += &format!(" on {transition}");
+        place += &format!(" {transition}");
     }
     if let Kind::Tuple { goes_by: Some(_) } = member.kind {
         place += " tuple";

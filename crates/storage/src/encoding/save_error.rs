@@ -20,8 +20,8 @@ pub enum SaveError {
     /// Only the order of adding tells this system's state from another's, so a load could not.
     AmbiguousSystem(&'static str),
     /// The world holds types that the schema lacks, so the save would not load. Each is a kind,
-    /// such as `component`, and a Rust name.
-    NotInSchema(Vec<(&'static str, &'static str)>),
+    /// such as `component`, and a Rust name without its path.
+    NotInSchema(Vec<(&'static str, String)>),
     /// A tick is under way, so the world holds only a part of it.
     MidTick,
     /// A panic cut the last tick short, so the world holds only a part of it.

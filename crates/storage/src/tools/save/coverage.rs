@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::schema::Schema;
 use crate::types::catalog::ByName;
 use crate::types::descriptor::Descriptor;
+use crate::types::names::without_paths;
 use crate::{LoadError, SaveError, World};
 
 impl Schema {
@@ -29,20 +30,20 @@ impl Schema {
         let components: BTreeSet<_> = archetypes.flat_map(|it| &it.components).collect();
         for info in components.into_iter().map(|&it| &storage.registry[it]) {
             if self.lacks(&catalog.components, info.descriptor) {
-                missing.insert(("component", (info.rust_name)()));
+                missing.insert(("component", without_paths((info.rust_name)())));
             }
         }
         let resources = parts.resources.iter().map(|it| it.1);
         let values = resources.chain(parts.systems.locals.0.values().map(|it| &**it));
         for descriptor in values.map(|it| it.descriptor).filter(|it| !it.transient) {
             if self.lacks(&catalog.resources, descriptor) {
-                missing.insert(("resource", (descriptor.rust_name)()));
+                missing.insert(("resource", without_paths((descriptor.rust_name)())));
             }
         }
         // An empty queue needs no entry.
         for (info, ..) in parts.events.state().iter().filter_map(|it| it.1.readable().next()) {
             if self.lacks(&catalog.events, info.descriptor) {
-                missing.insert(("event", (info.rust_name)()));
+                missing.insert(("event", without_paths((info.rust_name)())));
             }
         }
         if missing.is_empty() {
