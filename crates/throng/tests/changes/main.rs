@@ -1,0 +1,8 @@
+//! Changes by entity, and trackers.
+#![cfg(feature = "serde")]
+
+mod filter;
+mod model;
+mod saves;
+mod support;
+mod tracker;
