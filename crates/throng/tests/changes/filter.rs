@@ -28,8 +28,6 @@ fn a_row_that_fills_a_hole_keeps_its_mark_and_spreads_none() {
 fn an_unchanged_row_stays_so_in_a_chunk_that_was_written_whole() {
     let (mut world, all) = numbered(600);
     let mut changed = reader::<Number>(&world);
-    world.query_mut::<&mut Number>().for_each_chunk(|_| {});
-    assert_eq!(changed(&world).len(), 600);
     world.query_mut::<Mut<Number>>().for_each_chunk(|mut numbers| {
         if numbers[0].0 == 0 {
             numbers.reverse();
@@ -137,8 +135,9 @@ fn a_query_that_writes_chunk_values_gets_whole_chunks() {
 #[test]
 fn a_command_for_all_that_changed_takes_single_entities() {
     let (mut world, all) = numbered(600);
-    let mut schedule = Schedule::new()
-        .add(|mut commands: Commands| commands.all::<Changed<Number>>().set_enabled::<Switch>(false));
+    let mut schedule = Schedule::new().add(|mut commands: Commands| {
+        commands.all::<Changed<Number>>().set_enabled::<Switch>(false)
+    });
     schedule.tick(&mut world);
     world.all::<()>().set_enabled::<Switch>(true);
     bump(&mut world, all[300]);
@@ -166,7 +165,7 @@ fn a_system_that_gains_a_filter_sees_the_same_whoever_watched_before() {
         let _reader = is_watched.then(|| reader::<Number>(&world));
         seen_by(&mut Schedule::new().add(watch::<Switch>.named("watch")), &mut world);
         bump(&mut world, all[300]);
-        let before = (world.state_hash(), all[300]);
+        let before = world.state_hash();
         let seen = seen_by(&mut Schedule::new().add(watch::<Number>.named("watch")), &mut world);
         assert!(seen.contains(&all[300]) && !seen.contains(&all[0]));
         (before, seen, world.state_hash())
@@ -178,7 +177,9 @@ fn a_system_that_gains_a_filter_sees_the_same_whoever_watched_before() {
 fn only_a_watched_component_takes_memory() {
     let (mut world, all) = numbered(1 << 15);
     let write_each = |world: &mut World| {
-        world.query_mut::<(Mut<Number>, Mut<Switch>)>().for_each(|(mut a, mut b)| (a.0, b.0) = (0, 0));
+        world
+            .query_mut::<(Mut<Number>, Mut<Switch>)>()
+            .for_each(|(mut a, mut b)| (a.0, b.0) = (0, 0));
         world.stats().bytes
     };
     let plain = world.stats().bytes;

@@ -162,7 +162,8 @@ impl Run {
 
     /// The edits of one batch, which moves an entity only if its components differ in the end.
     fn model_batch(&mut self, edits: &[(Entity, Edit)]) {
-        let shape = |model: &Model, it| model.rows.get(&it).map(|it| (it.number.is_some(), it.labels));
+        let shape =
+            |model: &Model, it| model.rows.get(&it).map(|it| (it.number.is_some(), it.labels));
         let before = Vec::from_iter(edits.iter().map(|it| (it.0, shape(&self.model, it.0))));
         for &(entity, edit) in edits {
             let Some(row) = self.model.rows.get_mut(&entity) else { continue };
@@ -224,7 +225,9 @@ impl Run {
         }
         chosen.retain(|it| self.model.rows[it].number.is_some());
         self.both(|world| match way {
-            0 => world.query_filtered_mut::<&mut Number, With<Tag>>().par_for_each(|it| it.0 = step),
+            0 => {
+                world.query_filtered_mut::<&mut Number, With<Tag>>().par_for_each(|it| it.0 = step)
+            }
             1 | 2 => chosen.iter().for_each(|&it| world.get_mut::<Number>(it).unwrap().0 = step),
             3 | 4 => {
                 let mut numbers = world.query_mut::<&mut Number>();
@@ -365,8 +368,12 @@ fn play(seed: u64) {
             12 => run.sides[0].world.shrink_to_fit(),
             13..16 => run.tick(0),
             16 => run.tick(1),
-            way @ (17 | 18) if way == 18 || step > 150 => {
-                run.tick(way - 15);
+            17 if step > 150 => {
+                run.tick(2);
+                may_say_more = true;
+            }
+            18 => {
+                run.tick(3);
                 may_say_more = true;
             }
             _ => run.copy(),

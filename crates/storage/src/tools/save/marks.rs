@@ -42,6 +42,9 @@ pub(super) fn load_marks(
     let kept = saved.iter().filter_map(|it| Some((catalog.current_name(&it.component)?, it)));
     storage.set_watched(kept.clone().map(|it| (it.0.to_owned(), Watcher::Simulation)).collect());
     let ids = components_by_name(storage);
+    if kept.clone().next().is_some() {
+        keep_chunk_versions(storage, body, &|saved| ids.get(catalog.current_name(saved)?).copied());
+    }
     for (name, marks) in kept {
         let misfit = || corrupt(format!("the change marks of `{name}` do not fit its rows"));
         for (position, runs) in &marks.chunks {
@@ -62,6 +65,21 @@ pub(super) fn load_marks(
         }
     }
     Ok(())
+}
+
+/// Gives each row the version of the chunk that it was saved in, as it may have joined a newer one.
+fn keep_chunk_versions(storage: &Storage, body: &Body, id: &dyn Fn(&str) -> Option<ComponentId>) {
+    for chunk in &body.chunks {
+        for saved in &chunk.columns {
+            let Some(id) = id(&body.components[saved.component as usize].name) else { continue };
+            let version = saved.change_version.max(chunk.rows_version);
+            let rows = chunk.entities.iter().map(|&entity| location(storage, entity));
+            let rows = rows.map(|row| (storage.pages.column(row.page(), id), row));
+            for (column, row) in rows.take_while(|it| it.0.marks.get().is_some()) {
+                column.set_row_version(row, version);
+            }
+        }
+    }
 }
 
 /// The version of each row of a saved chunk.
