@@ -426,7 +426,9 @@ impl Systems for Schedule {
 
     fn add_types(&self, schema: Schema) -> Schema {
         let cells = &mut self.nodes.lock().cells;
-        cells.iter_mut().fold(schema, |schema, it| it.get_mut().system.access().add_types(schema))
+        cells.iter_mut().fold(schema, |schema, it| {
+            it.get_mut().system.access().add_types(schema, self.is_read_only)
+        })
     }
 }
 

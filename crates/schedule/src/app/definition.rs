@@ -4,12 +4,10 @@ use std::any::{Any, type_name};
 #[cfg(feature = "serde")]
 use std::sync::Arc;
 
+use throng_storage::__private::WorldInternals;
 #[cfg(feature = "serde")]
-use throng_storage::{
-    __private::{Systems, WorldInternals},
-    Schema,
-};
-use throng_storage::{AnyComponent, Event, Resource, Snapshot, SnapshotError, World};
+use throng_storage::{__private::Systems, Schema};
+use throng_storage::{AnyComponent, Event, Relation, Resource, Snapshot, SnapshotError, World};
 
 use super::labels::{Placed, ScheduleLabel};
 use super::plugins::Plugins;
@@ -173,7 +171,9 @@ impl App {
     #[track_caller]
     fn add_config(&mut self, is_frame: bool, config: Config, scope: Scope) -> &mut Self {
         #[cfg(feature = "serde")]
-        config.for_each_system(&mut |it| _ = self.edit_schema(|old| it.access().add_types(old)));
+        config.for_each_system(&mut |it| {
+            _ = self.edit_schema(|old| it.access().add_types(old, is_frame))
+        });
         self.schedule(is_frame).add_config(config, &scope);
         self
     }
@@ -242,6 +242,14 @@ impl App {
         if !R::DESCRIPTOR.transient {
             self.edit_schema(Schema::resource::<R>);
         }
+        self
+    }
+
+    /// Adds to the schema a relation that no system names.
+    #[track_caller]
+    pub fn register_relation<R: Relation>(&mut self) -> &mut Self {
+        #[cfg(feature = "serde")]
+        self.edit_schema(Schema::relation::<R>);
         self
     }
 
@@ -327,13 +335,21 @@ impl App {
     /// server that draws no frame keeps none.
     #[track_caller]
     pub fn frame(&mut self) -> &TickReport {
+        self.end_cosmetics();
         self.frame.tick(&mut self.world)
     }
 
     /// [`frame`](Self::frame), lending `host` to the systems that take a [`NonSend`](crate::NonSend).
     #[track_caller]
     pub fn frame_with<T: 'static>(&mut self, host: &mut T) -> &TickReport {
+        self.end_cosmetics();
         self.frame.tick_with(&mut self.world, host)
+    }
+
+    fn end_cosmetics(&mut self) {
+        if WorldInternals(&mut self.world).has_cosmetics() {
+            self.states.iter().for_each(|it| it.end_cosmetics(&mut self.world));
+        }
     }
 
     /// Copies the state; see [`World::snapshot`], and [`World::snapshot_into`] for a ring of them.

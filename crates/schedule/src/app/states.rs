@@ -125,6 +125,9 @@ impl<S> NextState<S> {
 
 /// A component whose entity is despawned, with its descendants, when this state is left. That
 /// includes one that is spawned in the state's last tick, or by its `OnExit` systems.
+///
+/// A cosmetic entity is despawned by the first [`App::frame`](crate::App::frame) at which this is not
+/// the current state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct DespawnOnExit<S>(pub S);

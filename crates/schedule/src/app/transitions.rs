@@ -19,6 +19,10 @@ pub(super) trait InitialState: Any + Send {
 
     /// Where the world keeps the current state. That changes when the resource is replaced.
     fn address(&self, world: &World) -> Option<*const ()>;
+
+    /// Despawns the cosmetic entities of all states but the current one. Frames do not see each
+    /// transition, and a restore changes the state without any.
+    fn end_cosmetics(&self, world: &mut World);
 }
 
 impl<S: States> InitialState for S {
@@ -29,6 +33,12 @@ impl<S: States> InitialState for S {
 
     fn address(&self, world: &World) -> Option<*const ()> {
         world.get_resource::<State<S>>().map(|it| std::ptr::from_ref(it).cast())
+    }
+
+    fn end_cosmetics(&self, world: &mut World) {
+        if let Some(current) = world.get_resource::<State<S>>().map(|it| it.current.clone()) {
+            despawn_all_of(world.cosmetic(), |state: &S| *state != current);
+        }
     }
 }
 
@@ -63,7 +73,7 @@ fn switch_state<S: States>(mut state: ResMut<State<S>>, mut commands: Commands) 
     if let Progress::Entering { from: Some(left) } = &state.progress {
         let left = left.clone();
         // Only at playback do the entities exist that this tick has spawned.
-        commands.queue(move |world| despawn_all_of(world, &left));
+        commands.queue(move |world| despawn_all_of(world, |state: &S| *state == left));
     }
 }
 
@@ -74,9 +84,9 @@ fn end_transition<S: States>(mut state: ResMut<State<S>>) {
 }
 
 /// In one batch, so that no hook sees the state half gone.
-fn despawn_all_of<S: States>(world: &mut World, state: &S) {
+fn despawn_all_of<S: States>(world: &mut World, has_ended: impl Fn(&S) -> bool) {
     let owned = world.query::<(Entity, &DespawnOnExit<S>)>();
-    let ended: Vec<_> = owned.iter().filter(|it| it.1.0 == *state).map(|it| it.0).collect();
+    let ended: Vec<_> = owned.iter().filter(|it| has_ended(&it.1.0)).map(|it| it.0).collect();
     // One that went with its ancestor is refused, and that is as it should be.
     Batch::run(world, |batch| ended.into_iter().for_each(|entity| _ = batch.despawn(entity)));
 }

@@ -3,6 +3,8 @@
 use std::any::{TypeId, type_name};
 
 use throng_storage::__private::{Borrow, QueryAccess};
+#[cfg(feature = "serde")]
+use throng_storage::Schema;
 use throng_storage::{Event, Resource};
 
 use super::named::NamedTypes;
@@ -55,7 +57,7 @@ pub(crate) struct LocalType {
 
 impl Access {
     pub(crate) fn add_resource<R: Resource>(&mut self, writes: bool) {
-        self.named.resource::<R>();
+        self.named.resource::<R>(false);
         self.resources.push(borrow::<R>(writes, R::DESCRIPTOR.transient));
         self.tracks_resources |= R::DESCRIPTOR.tracks_changes;
     }
@@ -67,7 +69,7 @@ impl Access {
     }
 
     pub(crate) fn add_local<T: Resource>(&mut self) {
-        self.named.resource::<T>();
+        self.named.resource::<T>(true);
         let number = self.locals.len() as u32 + 1;
         let local = LocalType { number, type_id: TypeId::of::<T>(), name: type_name::<T>() };
         self.locals.push((!T::DESCRIPTOR.transient).then_some(local));
@@ -75,9 +77,9 @@ impl Access {
 
     /// Adds all that its parameters name to a schema.
     #[cfg(feature = "serde")]
-    pub(crate) fn add_types(&self, schema: throng_storage::Schema) -> throng_storage::Schema {
-        let schema = self.queries.iter().fold(schema, throng_storage::Schema::query);
-        self.named.0.iter().fold(schema, |schema, add| add(schema))
+    pub(crate) fn add_types(&self, schema: Schema, is_read_only: bool) -> Schema {
+        let schema = self.queries.iter().fold(schema, Schema::query);
+        self.named.add_to(schema, is_read_only)
     }
 
     /// Declares parameters of which only one is held at a time.

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use crate::types::info::{ComponentInfo, Kind};
-use crate::types::relation::Relation;
+use crate::types::relation::{Relation, RelationInfo};
 
 /// A type that is borrowed, as the schedule compares and names it.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,9 @@ pub struct QueryAccess {
     relations: Vec<Borrow>,
     /// All that it names, whether or not it borrows them.
     pub(crate) components: Vec<&'static ComponentInfo>,
-    /// Those that a `Changed` names.
+    /// The same for relations.
+    pub(crate) named_relations: Vec<&'static RelationInfo>,
+    /// The components that a `Changed` names.
     watched: Vec<&'static ComponentInfo>,
     pub(crate) archetypes: ArchetypeFilter,
     /// Whether what it selects depends on when it last ran.
@@ -81,6 +83,7 @@ impl QueryAccess {
 
     /// Borrows the data of a relation's pairs.
     pub fn borrow_relation<R: Relation>(&mut self, writes: bool) {
+        self.named_relations.push(RelationInfo::of::<R>());
         // A type may be a component too, and its pairs are something else.
         let (type_id, name) = (TypeId::of::<[R]>(), std::any::type_name::<R>());
         self.relations.push(Borrow { type_id, name, writes, transient: false });

@@ -13,7 +13,7 @@ use crate::layout::relations::stamp::Stamp;
 use crate::layout::relations::store::Values;
 use crate::layout::relations::walk::walk;
 use crate::layout::storage::Storage;
-use crate::types::relation::{End, Relation, require_no_component};
+use crate::types::relation::{End, Relation, RelationInfo, require_no_component};
 use crate::{Entity, MAX_CHUNK_ROWS, ReadOnlyData, With, Without, par_jobs};
 
 /// Reads the pairs of one relation: a system parameter, and what
@@ -309,7 +309,8 @@ macro_rules! terms {
             type Columns = ();
             const MASKED: bool = true;
 
-            fn declare(_access: &mut QueryAccess) -> ArchetypeFilter {
+            fn declare(access: &mut QueryAccess) -> ArchetypeFilter {
+                access.named_relations.push(RelationInfo::of::<R>());
                 ArchetypeFilter::any()
             }
 

@@ -61,6 +61,11 @@ impl<'w> WorldInternals<'w> {
         std::mem::replace(version, *version + count as u64)
     }
 
+    /// Whether the cosmetic world has been made.
+    pub fn has_cosmetics(&self) -> bool {
+        self.0.cosmetics.is_some()
+    }
+
     /// Begins a tick of the cosmetic world, and sets as many of its versions aside as the next call
     /// of `reserve_versions` will.
     #[track_caller]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
+use throng::{Cosmetic, ParamSet, Relation, Relations, Single, Sources, SystemParam, Targets};
 use throng::{SaveError, SaveFile, Schema};
 
 macro_rules! saved_types {
@@ -72,6 +73,61 @@ fn whatever_a_system_names_is_saved_and_loaded() {
     loaded.add_plugin(game).load(&saved(&app)[..]).unwrap();
     assert_eq!(loaded.world().state_hash().unwrap(), app.world().state_hash().unwrap());
     assert_eq!(loaded.world().query::<&Deep>().count(), 1);
+}
+
+#[test]
+fn relations_reach_the_schema_through_parameters_terms_and_filters() {
+    saved_types! { Likes: Relation; Owes: Relation; Knows: Relation; Fears: Relation; }
+    fn social(app: &mut App) {
+        app.add_systems(Tick, |_: Relations<Likes>, _: Relations<ChildOf>| {});
+        app.add_systems(Tick, |_: Query<Targets<Owes>, With<Sources<Knows>>>| {});
+    }
+    let (mut app, mut loaded) = (App::new(), App::new());
+    let world = app.add_plugin(social).world_mut();
+    let ann = world.spawn(());
+    let bob = world.spawn(ChildOf(ann));
+    world.relate(ann, Likes(1), bob).unwrap();
+    world.relate(ann, Owes(2), bob).unwrap();
+    world.relate(ann, Knows(3), bob).unwrap();
+    loaded.add_plugin(social).load(&saved(&app)[..]).unwrap();
+    assert_eq!(loaded.world().state_hash().unwrap(), app.world().state_hash().unwrap());
+
+    app.world_mut().relate(bob, Fears(4), ann).unwrap();
+    let message = app.save(Vec::new()).unwrap_err().to_string();
+    assert!(message.ends_with(":\n    app.register_relation::<Fears>();"), "{message}");
+    let save = saved(app.register_relation::<Fears>());
+    loaded.register_relation::<Fears>().load(&save[..]).unwrap();
+    assert!(loaded.world().relations::<Fears>().sources(ann).eq([bob]));
+}
+
+#[test]
+fn wrapped_parameters_name_their_types_too() {
+    #[derive(SystemParam)]
+    struct Wrapped<'a> {
+        _both: ParamSet<'a, (Query<'a, &'static Drawn>, Option<Res<'a, Optional>>)>,
+    }
+    let mut app = App::new();
+    app.add_systems(Tick, |_: Wrapped, _: Single<&Filtered>| {});
+    app.world_mut().spawn((Drawn(1), Filtered(2)));
+    app.world_mut().insert_resource(Optional(3));
+    app.save(Vec::new()).unwrap();
+}
+
+#[test]
+fn what_only_frames_keep_stays_out_of_the_schema() {
+    mod other {
+        #[derive(throng::Resource, Default)]
+        pub struct Memory;
+        #[derive(throng::Component)]
+        pub struct Drawn;
+    }
+    let mut app = App::new();
+    app.add_plugin(game)
+        .add_systems(Frame, |_: Local<other::Memory>, _: Cosmetic<Query<&other::Drawn>>| {});
+    app.tick();
+    app.frame();
+    app.world_mut().cosmetic().spawn(other::Drawn);
+    app.save(Vec::new()).unwrap();
 }
 
 #[test]

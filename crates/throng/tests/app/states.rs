@@ -165,6 +165,25 @@ fn a_transition_that_a_panic_cut_short_is_finished_by_the_next_tick() {
 }
 
 #[test]
+fn cosmetic_entities_end_with_their_state_also_when_a_rollback_ends_it() {
+    let mut app = App::new();
+    app.insert_state(Menu).tick();
+    let snapshot = app.snapshot().unwrap();
+    let frame = |app: &mut App| {
+        app.frame();
+        numbers(app.world_mut().cosmetic())
+    };
+    app.world_mut().cosmetic().spawn((Number(1), DespawnOnExit(Menu)));
+    assert_eq!(frame(&mut app), [1]);
+    next(&mut app).set(Match);
+    app.tick();
+    app.world_mut().cosmetic().spawn((Number(2), DespawnOnExit(Match)));
+    assert_eq!(frame(&mut app), [2]);
+    app.restore(&snapshot).unwrap();
+    assert_eq!(frame(&mut app), [0; 0]);
+}
+
+#[test]
 fn a_snapshot_from_before_a_state_was_added_enters_it_anew() {
     let mut app = App::new();
     let snapshot = app.snapshot().unwrap();

@@ -33,6 +33,11 @@ impl Schema {
                 missing.insert(("component", without_paths((info.rust_name)())));
             }
         }
+        for descriptor in storage.relations.others().map(|it| it.info.descriptor) {
+            if self.lacks(&catalog.relations, descriptor) {
+                missing.insert(("relation", without_paths((descriptor.rust_name)())));
+            }
+        }
         let resources = parts.resources.iter().map(|it| it.1);
         let values = resources.chain(parts.systems.locals.0.values().map(|it| &**it));
         for descriptor in values.map(|it| it.descriptor).filter(|it| !it.transient) {

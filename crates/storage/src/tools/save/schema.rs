@@ -9,6 +9,7 @@ use crate::encoding::values::{ValueWriter, decode};
 use crate::parts::schedules::Schedules;
 use crate::query::access::QueryAccess;
 use crate::types::catalog::Catalog;
+use crate::types::descriptor::Descriptor;
 use crate::types::event_list::EventInfo;
 use crate::types::info::ComponentInfo;
 use crate::types::input::Migration;
@@ -143,7 +144,7 @@ impl Schema {
     /// Adds a relation.
     #[track_caller]
     pub fn relation<R: Relation>(mut self) -> Self {
-        self.catalog.relations.add::<R>((R::DESCRIPTOR.name)(), RelationInfo::of::<R>());
+        self.add_relation(RelationInfo::of::<R>());
         self
     }
 
@@ -238,6 +239,7 @@ impl Schema {
     #[track_caller]
     pub fn query(mut self, query: &QueryAccess) -> Self {
         self.add_components(query.components.clone());
+        query.named_relations.iter().for_each(|&info| self.add_relation(info));
         self
     }
 
@@ -257,6 +259,17 @@ impl Schema {
                 (info.required)(&mut infos);
             }
         }
+    }
+
+    #[track_caller]
+    fn add_relation(&mut self, info: &'static RelationInfo) {
+        let Descriptor { type_id, rust_name, .. } = *info.descriptor;
+        self.catalog.relations.insert(
+            info.descriptor.saved_type().name,
+            type_id,
+            rust_name(),
+            info,
+        );
     }
 
     /// `info` is `None` for an event that is never sent.
