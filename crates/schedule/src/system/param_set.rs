@@ -28,6 +28,16 @@ use super::fetch::{Context, Fetch, Needs, Setup, SystemParam};
 /// Schedule::new().add(drain).tick(&mut world);
 /// assert_eq!(world.get::<Health>(leech).unwrap().0, 6);
 /// ```
+///
+/// Two cannot be held at once:
+///
+/// ```compile_fail,E0499
+/// # use throng::{ParamSet, prelude::*};
+/// fn both(mut set: ParamSet<(Res<u8>, ResMut<u8>)>) {
+///     let (reader, mut writer) = (set.p0(), set.p1());
+///     *writer += *reader;
+/// }
+/// ```
 pub struct ParamSet<'a, P: SystemParam> {
     states: &'a mut P::State,
     context: Context<'a>,

@@ -44,6 +44,14 @@ impl<R: Resource> Res<'_, R> {
     /// (0..5).for_each(|_| _ = schedule.tick(&mut world));
     /// assert_eq!(world.len(), 2);
     /// ```
+    ///
+    /// ```compile_fail,E0080
+    /// # use throng::prelude::*;
+    /// #[derive(Resource)]
+    /// struct Untracked;
+    ///
+    /// let _ = Schedule::new().add(|it: Res<Untracked>| _ = it.is_changed());
+    /// ```
     #[inline]
     pub fn is_changed(&self) -> bool {
         require_tracking::<R>();
@@ -201,11 +209,18 @@ resource_parameters! {
 #[inline]
 fn required<R: Deref>(resource: Option<R>, context: &Context<'_>) -> R {
     resource.unwrap_or_else(|| {
-        panic!(
-            "system `{}` needs the resource `{}`, which the world lacks; add it with \
-             `World::insert_resource`, or wrap the parameter in `Option`",
-            context.system,
-            type_name::<R::Target>()
-        )
+        missing(context.system, type_name::<R::Target>(), context.world.is_cosmetic())
     })
+}
+
+#[cold]
+fn missing(system: &str, resource: &str, is_cosmetic: bool) -> ! {
+    let (world, insert) = match is_cosmetic {
+        true => ("cosmetic world", "world.cosmetic().insert_resource"),
+        false => ("world", "World::insert_resource"),
+    };
+    panic!(
+        "system `{system}` needs the resource `{resource}`, which the {world} lacks; add it with \
+         `{insert}`, or wrap the parameter in `Option`"
+    );
 }

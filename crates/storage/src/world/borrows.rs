@@ -49,6 +49,11 @@ impl<'w> SystemWorld<'w> {
         Self { world: &cosmetics.world, versions: Versions { last_run, now } }
     }
 
+    /// Whether it is a view of a cosmetic world.
+    pub fn is_cosmetic(self) -> bool {
+        self.world.storage.entities.is_cosmetic()
+    }
+
     /// The version with which writes are marked.
     pub fn now(self) -> u64 {
         self.versions.now

@@ -72,10 +72,15 @@ pub struct ChangeTracker {
 impl ChangeTracker {
     /// `None` unless `R` tracks its changes.
     pub fn of<R: Resource>(world: &mut World) -> Option<Self> {
-        R::DESCRIPTOR.tracks_changes.then(|| Self {
-            written: world.resource_version(R::DESCRIPTOR).clone(),
-            run: Versions { last_run: 0, now: 0 },
-        })
+        if !R::DESCRIPTOR.tracks_changes {
+            return None;
+        }
+        let written = world.resource_version(R::DESCRIPTOR).clone();
+        // A fork clones transient resources without their versions.
+        if written.load(Relaxed) == ABSENT && world.get_resource::<R>().is_some() {
+            world.mark_resource_changed(R::DESCRIPTOR);
+        }
+        Some(Self { written, run: Versions { last_run: 0, now: 0 } })
     }
 
     /// Call it before the other methods, in each run of the system.

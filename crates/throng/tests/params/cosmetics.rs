@@ -59,6 +59,8 @@ fn other_mistakes_name_their_fix() {
     assert_panics(&["CosmeticOf", "ChildOf"], || world.cosmetic().spawn(CosmeticOf(spark)));
     assert_panics(&["has none of its own"], || _ = world.cosmetic().cosmetic());
     assert_panics(&["nests"], || Schedule::read_only().add(|_: Cosmetic<Cosmetic<Commands>>| {}));
+    let mut render = Schedule::read_only().add(|_: Cosmetic<Res<Log>>| {});
+    assert_panics(&["Log", "cosmetic().insert_resource"], || _ = render.tick(&mut logging_world()));
     *world.cosmetic() = World::new();
     assert_panics(&["replaced", "clear"], || _ = world.cosmetic());
 }
@@ -179,4 +181,27 @@ fn a_write_through_a_look_up_changes_one_companion() {
     world.get_cosmetic_mut::<Sprite>(units[3]).unwrap().0 = 1;
     render.tick(&mut world);
     assert_eq!(log(world.cosmetic()), [10, 1]);
+}
+
+#[test]
+fn an_app_keeps_them_out_of_its_saves_and_tracks_them() {
+    fn dress(units: Query<Entity>, mut commands: Cosmetic<Commands>) {
+        units.iter().for_each(|unit| commands.insert(unit, Sprite(1)));
+    }
+    fn watch(sprites: Cosmetic<throng::Changes<&Sprite>>, mut counts: NonSend<Vec<[usize; 2]>>) {
+        counts.push([sprites.entered().count(), sprites.left().count()]);
+    }
+    let (mut app, mut counts) = (App::new(), Vec::<[usize; 2]>::new());
+    app.add_systems(Frame, (dress, watch));
+    let unit = app.world_mut().spawn(());
+    (0..2).for_each(|_| _ = app.frame_with(&mut counts));
+    #[cfg(feature = "serde")]
+    {
+        let mut save = Vec::new();
+        app.save(&mut save).unwrap();
+        assert_eq!(throng::SaveContents::read(&*save).unwrap().entities().len(), 1);
+    }
+    app.world_mut().despawn(unit).unwrap();
+    app.frame_with(&mut counts);
+    assert_eq!(counts, [[0, 0], [1, 0], [0, 1]]);
 }

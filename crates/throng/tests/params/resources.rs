@@ -70,7 +70,7 @@ fn a_read_only_schedule_sees_a_change_after_a_restore_and_leaves_the_hash_alone(
 
 #[test]
 fn a_transient_resource_settles_after_a_restore_of_a_younger_world() {
-    #[derive(Resource)]
+    #[derive(Resource, Clone)]
     #[resource(transient, track_changes)]
     struct Zoom;
 
@@ -83,6 +83,9 @@ fn a_transient_resource_settles_after_a_restore_of_a_younger_world() {
     world.restore(&World::new().snapshot().unwrap()).unwrap();
     (0..2).for_each(|_| _ = render.tick_with(&mut world, &mut seen));
     assert_eq!(seen, [true, false]);
+
+    let mut of_fork = Schedule::read_only().add(|zoom: Res<Zoom>| assert!(zoom.is_changed()));
+    of_fork.tick(&mut world.fork().unwrap());
 }
 
 #[cfg(feature = "serde")]
