@@ -4,8 +4,8 @@
 
 use std::any::type_name;
 
+use crate::adapter::Ecs;
 use crate::components::{A, B, C, Columns, D, Data, Position, Rotation, Transform, Velocity};
-use crate::engines::Ecs;
 use crate::random::scramble;
 
 /// A hash of words whose order matters.

@@ -4,7 +4,9 @@
 //! it in several ways, all of which must get the result of a reference that uses no ECS.
 //!
 //! `workloads` defines the rows, with their data and their checks. `engines` holds only the code
-//! that is particular to each engine. To add a row, build a `Row` in `workloads` from any sides.
+//! that is particular to each engine, behind the traits of `adapter`. To add a row, build a `Row`
+//! in `workloads` from any sides.
+//!
 //! # Workloads
 //!
 //! | Workload | A step | Baseline, if no archetype peer |
@@ -64,9 +66,13 @@
 //! has the time of every API that was tried.
 #![forbid(unsafe_code)]
 
+// From the bottom up: `engine`, `random` and `components`; `kernels` and `side`; `row`, `score` and
+// `turns`; `adapter` and `checksum`; `engines`; `workloads`; `anatomy`.
+mod adapter;
 mod anatomy;
 mod checksum;
 mod components;
+mod engine;
 mod engines;
 mod kernels;
 mod random;
@@ -77,7 +83,7 @@ mod turns;
 mod workloads;
 
 pub use crate::anatomy::{Times, anatomy};
-pub use crate::engines::{Engine, THREADS, on_bench_threads};
+pub use crate::engine::{Engine, THREADS, is_native_build, on_bench_threads};
 pub use crate::row::{Baseline, Row, Scale};
 pub use crate::score::{Score, Spread, Timing};
 pub use crate::side::Side;
@@ -87,9 +93,4 @@ pub use crate::workloads::{Figure, crowd_figures, rows};
 /// Whether `cargo bench` started the program. `cargo test --benches` wants no timing.
 pub fn is_timed_run() -> bool {
     std::env::args().any(|argument| argument == "--bench")
-}
-
-/// Whether this build is for the processor that it runs on.
-pub fn is_native_build() -> bool {
-    option_env!("RUSTFLAGS").is_some_and(|flags| flags.contains("target-cpu=native"))
 }

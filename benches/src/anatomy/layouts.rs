@@ -2,10 +2,11 @@
 
 use thousands::Separable;
 
-use super::Times;
+use super::times::Times;
+use crate::adapter::Ecs;
 use crate::checksum::{self, Sum};
 use crate::components::{Body, Velocity, body};
-use crate::engines::{Ecs, throng_serial_tick};
+use crate::engines::throng_serial_tick;
 use crate::kernels::{Integrate, Kernel};
 use crate::random::shuffled;
 use crate::row::Contest;

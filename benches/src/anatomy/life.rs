@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use throng::prelude::*;
 
-use super::Times;
+use super::times::Times;
 use crate::Scale;
 use crate::components::{A, Body, body};
 

@@ -3,12 +3,12 @@
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 
-use super::{Ecs, Engine};
+use crate::Engine;
+use crate::adapter::script::{Edit, Script, with_type};
+use crate::adapter::{Batch, Changes, Ecs, Lookups, Marks, Passes, RunCount};
 use crate::components::{A, Body, Boid, Data, Goal, Mass, Position, Velocity};
 use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steering};
 use crate::side::Ways;
-use crate::workloads::script::{Edit, Script, with_type};
-use crate::workloads::{Batch, Changes, Lookups, Marks, Passes, RunCount};
 
 /// A `Vec<Option<T>>` for each type. An entity is an index, and it lives while it has a position.
 #[derive(Default)]

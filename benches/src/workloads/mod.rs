@@ -8,13 +8,11 @@ mod data;
 mod neighbours;
 mod passes;
 mod paths;
-pub(crate) mod script;
 mod snapshots;
 mod worlds;
 
-pub(crate) use self::changes::{Batch, Changes, Marks};
 pub use self::crowd::{Figure, crowd_figures};
-pub(crate) use self::passes::{Lookups, Passes, RunCount, vecs};
+pub(crate) use self::passes::vecs;
 use crate::{Row, Scale};
 
 /// Every row, in the order of the table.

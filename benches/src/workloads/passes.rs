@@ -1,63 +1,21 @@
 //! Workloads that read and write values: iteration, systems and random access.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use thousands::Separable;
 
 use super::worlds::{churned, fragmented};
-use crate::components::{Columns, Position, Velocity, boid};
-use crate::engines::{Ecs, on_every_engine, throng_for_loop, throng_serial_tick};
+use crate::adapter::{Ecs, Passes, RunCount, Total};
+use crate::components::{Columns, Velocity, boid};
+use crate::engine::is_native_build;
+use crate::engines::{on_every_engine, throng_for_loop, throng_serial_tick};
 use crate::kernels::{Integrate, Invert, Kernel};
 use crate::random::shuffled;
 use crate::side::Ways;
-use crate::{Engine, Row, Scale, Side, checksum, is_native_build};
+use crate::{Engine, Row, Scale, Side, checksum};
 
 const VECS: Engine = Engine::Other("plain Vecs");
 const SERIAL: Engine = Engine::Other("Throng, serial");
-
-/// An engine's ways of doing these workloads.
-pub(crate) trait Passes: Ecs {
-    /// `Integrate` on one thread.
-    fn iterate(&mut self) -> Ways<Self>;
-    /// `steer!` on one thread, in a closure with no annotation.
-    fn steer(&mut self) -> Ways<Self>;
-    /// A kernel on all threads.
-    fn parallel<K: Kernel>(&mut self) -> Ways<Self>;
-    /// `Integrate`, `Spin` and `Shift` as three systems, which may overlap.
-    fn three_systems(&mut self) -> Ways<Self>;
-    /// A system for each count, which only raises it.
-    fn empty_systems(&mut self, counts: &[RunCount]) -> Ways<Self, Vec<RunCount>>;
-    /// Looks up the position of each entity, in a view that is made once for the step.
-    fn random_get(&mut self, entities: &[Self::Entity]) -> Ways<Self, Lookups<Self>>;
-}
-
-/// How often a system has run: the least that it can do and still be checked.
-#[derive(Clone, Default)]
-pub(crate) struct RunCount(Arc<AtomicU64>);
-
-impl RunCount {
-    #[inline]
-    pub(crate) fn raise(&self) {
-        // There is one writer, so it needs no locked instruction.
-        self.0.store(self.0.load(Relaxed) + 1, Relaxed);
-    }
-}
-
-/// Entities in random order, and where to put what is read from them.
-pub(crate) type Lookups<World> = (Vec<<World as Ecs>::Entity>, Total);
-
-/// The positions that were looked up in all steps so far, added together.
-pub(crate) struct Total(u64);
-
-impl Total {
-    #[inline]
-    pub(crate) fn add(&mut self, positions: impl Iterator<Item = Position>) {
-        let sum = positions.map(|position| u64::from(position.0.x.to_bits())).sum();
-        self.0 = self.0.wrapping_add(sum);
-    }
-}
 
 pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let mut table = Vec::new();

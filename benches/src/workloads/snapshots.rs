@@ -2,8 +2,8 @@
 
 use throng::{Snapshot, World};
 
+use crate::adapter::Ecs;
 use crate::components::{Columns, Position, Rotation, Transform, Velocity};
-use crate::engines::Ecs;
 use crate::kernels::{Integrate, Kernel, Shift, Spin};
 use crate::row::Contest;
 use crate::side::Ways;

@@ -1,7 +1,7 @@
 //! Worlds with a history. Every engine goes through the same one.
 
+use crate::adapter::Ecs;
 use crate::components::{A, B, C, D, E, F, G, H, I, J, body};
-use crate::engines::Ecs;
 use crate::random::shuffled;
 
 /// Bodies spread evenly over up to 1,024 archetypes. These differ in data, not in tags, so that

@@ -1,10 +1,10 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::CommandQueue;
 
+use crate::adapter::script::{Edit, Script, with_type};
+use crate::adapter::{Batch, Changes, Marks};
 use crate::components::{A, Position, Tag};
 use crate::side::Ways;
-use crate::workloads::script::{Edit, Script, with_type};
-use crate::workloads::{Batch, Changes, Marks};
 
 /// bevy has no enable bits; it recommends this storage for what is often added and removed.
 #[derive(Component)]

@@ -6,8 +6,9 @@ mod passes;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
-use super::{Ecs, Engine, THREADS};
+use crate::adapter::Ecs;
 use crate::components::{Body, Boid, Data, Position, Tag};
+use crate::{Engine, THREADS};
 
 impl Ecs for World {
     const ENGINE: Engine = Engine::Bevy;

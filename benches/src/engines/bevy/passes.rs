@@ -3,10 +3,10 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{MultiThreadedExecutor, SingleThreadedExecutor, SystemExecutor};
 use bevy_ecs::system::ScheduleSystem;
 
+use crate::adapter::{Lookups, Passes, RunCount};
 use crate::components::{Goal, Mass, Position, Velocity};
 use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steer_slices, steering};
 use crate::side::Ways;
-use crate::workloads::{Lookups, Passes, RunCount};
 
 type Rows<'a, K> = (&'a mut <K as Kernel>::Written, &'a <K as Kernel>::Read);
 type Boids<'a> = (&'a mut Position, &'a mut Velocity, &'a Goal, &'a Mass);

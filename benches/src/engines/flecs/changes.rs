@@ -1,10 +1,9 @@
 use flecs_ecs::prelude::*;
 
-use super::spawn;
-use crate::components::{A, Position, Tag};
+use crate::adapter::script::{Edit, Script, with_type};
+use crate::adapter::{Batch, Changes, Marks};
+use crate::components::{A, Body, Position, Tag};
 use crate::side::Ways;
-use crate::workloads::script::{Edit, Script, with_type};
-use crate::workloads::{Batch, Changes, Marks};
 
 #[derive(Component)]
 struct Switch;
@@ -93,4 +92,9 @@ fn add(world: &World, marks: &Marks<World>) {
 
 fn remove(world: &World, marks: &Marks<World>) {
     marks.iter().for_each(|&(entity, _)| _ = world.entity_from_id(entity).remove(A::id()));
+}
+
+#[inline]
+pub(super) fn spawn(world: &World, (transform, position, rotation, velocity): Body) -> Entity {
+    world.entity().set(transform).set(position).set(rotation).set(velocity).id()
 }

@@ -5,7 +5,9 @@ mod passes;
 
 use flecs_ecs::prelude::*;
 
-use super::{Ecs, Engine};
+use self::changes::spawn;
+use crate::Engine;
+use crate::adapter::Ecs;
 use crate::components::{
     A, B, Body, Boid, C, D, Data, Position, Rotation, Tag, Transform, Velocity,
 };
@@ -57,9 +59,4 @@ impl Ecs for World {
     fn each_tagged(&mut self, mut visit: impl FnMut(Position)) {
         self.query::<&Position>().with(Tag::id()).build().each(|&position| visit(position));
     }
-}
-
-#[inline]
-fn spawn(world: &World, (transform, position, rotation, velocity): Body) -> Entity {
-    world.entity().set(transform).set(position).set(rotation).set(velocity).id()
 }

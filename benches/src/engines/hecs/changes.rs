@@ -1,9 +1,9 @@
 use hecs::{ColumnBatchBuilder, ColumnBatchType, CommandBuffer, Component, Entity, With, World};
 
+use crate::adapter::script::{Edit, Script, with_type};
+use crate::adapter::{Batch, Changes, Marks};
 use crate::components::{A, Body, Position, Tag};
 use crate::side::Ways;
-use crate::workloads::script::{Edit, Script, with_type};
-use crate::workloads::{Batch, Changes, Marks};
 
 impl Changes for World {
     fn spawn_batch() -> Ways<Self, Batch> {

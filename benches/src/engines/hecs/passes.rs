@@ -2,10 +2,10 @@ use hecs::{Entity, PreparedQuery, World};
 use rayon::prelude::*;
 
 use crate::THREADS;
+use crate::adapter::{Lookups, Passes, RunCount};
 use crate::components::{Goal, Mass, Position, Velocity};
 use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steer_slices, steering};
 use crate::side::Ways;
-use crate::workloads::{Lookups, Passes, RunCount};
 
 type Boids<'a> = (&'a mut Position, &'a mut Velocity, &'a Goal, &'a Mass);
 

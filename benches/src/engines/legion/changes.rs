@@ -5,11 +5,10 @@ use legion::systems::CommandBuffer;
 use legion::world::Entry;
 use legion::{Entity, IntoQuery, IntoSoa, Resources, World, component};
 
+use crate::adapter::script::{Edit, Script, with_type};
+use crate::adapter::{Batch, Changes, Ecs, Marks};
 use crate::components::{A, Columns, Position, Tag};
-use crate::engines::Ecs;
 use crate::side::Ways;
-use crate::workloads::script::{Edit, Script, with_type};
-use crate::workloads::{Batch, Changes, Marks};
 
 impl Changes for World {
     fn spawn_batch() -> Ways<Self, Batch> {

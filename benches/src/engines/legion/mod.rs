@@ -5,7 +5,8 @@ mod passes;
 
 use legion::{Entity, IntoQuery, World, component};
 
-use super::{Ecs, Engine};
+use crate::Engine;
+use crate::adapter::Ecs;
 use crate::components::{Body, Boid, Data, Position, Tag, body};
 
 impl Ecs for World {

@@ -5,10 +5,10 @@ use legion::{
     WorldOptions, Write, any,
 };
 
+use crate::adapter::{Lookups, Passes, RunCount};
 use crate::components::{Goal, Mass, Position, Velocity};
 use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steer_slices, steering};
 use crate::side::Ways;
-use crate::workloads::{Lookups, Passes, RunCount};
 
 type Rows<K> = (Write<<K as Kernel>::Written>, Read<<K as Kernel>::Read>);
 type Boids<'a> = (&'a mut Position, &'a mut Velocity, &'a Goal, &'a Mass);

@@ -1,10 +1,9 @@
 use shipyard::{AddComponent, Delete, EntityId, IntoIter, View, ViewMut, World};
 
+use crate::adapter::script::Script;
+use crate::adapter::{Batch, Changes, Ecs, Marks};
 use crate::components::{A, Position, Tag};
-use crate::engines::Ecs;
 use crate::side::Ways;
-use crate::workloads::script::Script;
-use crate::workloads::{Batch, Changes, Marks};
 
 impl Changes for World {
     fn spawn_batch() -> Ways<Self, Batch> {

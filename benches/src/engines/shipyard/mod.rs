@@ -5,7 +5,8 @@ mod passes;
 
 use shipyard::{EntityId, IntoIter, View, World};
 
-use super::{Ecs, Engine};
+use crate::Engine;
+use crate::adapter::Ecs;
 use crate::components::{Body, Boid, Data, Position, Tag};
 
 impl Ecs for World {

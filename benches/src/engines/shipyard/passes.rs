@@ -1,10 +1,10 @@
 use rayon::prelude::*;
 use shipyard::{EntityId, IntoIter, View, ViewMut, Workload, World};
 
+use crate::adapter::{Lookups, Passes, RunCount};
 use crate::components::{Goal, Mass, Position, Velocity};
 use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steering};
 use crate::side::Ways;
-use crate::workloads::{Lookups, Passes, RunCount};
 
 type Boids<'a> = (ViewMut<'a, Position>, ViewMut<'a, Velocity>, View<'a, Goal>, View<'a, Mass>);
 

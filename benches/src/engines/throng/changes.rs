@@ -1,9 +1,9 @@
 use throng::prelude::*;
 
+use crate::adapter::script::{Edit, Script, with_type};
+use crate::adapter::{Batch, Changes, Marks};
 use crate::components::{A, Position, Tag};
 use crate::side::Ways;
-use crate::workloads::script::{Edit, Script, with_type};
-use crate::workloads::{Batch, Changes, Marks};
 
 #[derive(Component)]
 #[component(enableable)]

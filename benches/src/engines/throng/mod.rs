@@ -7,7 +7,8 @@ use throng::prelude::*;
 
 pub(crate) use self::changes::toggle_in_pass;
 pub(crate) use self::passes::{for_loop, serial_tick};
-use super::{Ecs, Engine};
+use crate::Engine;
+use crate::adapter::Ecs;
 use crate::components::{Body, Boid, Data, Position, Tag};
 
 impl Ecs for World {

@@ -1,9 +1,9 @@
 use throng::prelude::*;
 
+use crate::adapter::{Lookups, Passes, RunCount};
 use crate::components::{Goal, Mass, Position, Velocity};
 use crate::kernels::{Integrate, Kernel, Shift, Spin, Steering, steer, steering};
 use crate::side::Ways;
-use crate::workloads::{Lookups, Passes, RunCount};
 
 impl Passes for World {
     fn iterate(&mut self) -> Ways<Self> {

@@ -9,8 +9,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng_nav::Grid;
 use throng_scenarios::{Evacuate, Scenario, ScenarioName, School, Wander};
 
-use super::trial::{Crowd, Rates, Trial};
-use super::{MAP, TICKS_PER_STEP, USUAL_RADIUS, set_up};
+use super::ours::set_up;
+use super::trial::{Crowd, MAP, Rates, TICKS_PER_STEP, Trial, USUAL_RADIUS};
 use crate::workloads::data;
 use crate::{Scale, THREADS};
 

@@ -3,7 +3,7 @@
 use npc_sim::Random;
 use throng_nav::{Cell, NavMap, PathFinder, STRAIGHT_COST};
 
-use super::{SEED, Trial};
+use super::trial::{SEED, Trial};
 
 /// The default speed of 3 cells a second, at 30 ticks a second.
 pub(super) const TICKS_PER_CELL: u32 = 10;

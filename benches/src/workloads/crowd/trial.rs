@@ -4,13 +4,23 @@
 
 use std::ops::Range;
 
-use crate::Scale;
+use crate::side::Ways;
+use crate::{Engine, Scale, Side};
 
+pub(super) const MAP: &str = "Paris_0_1024";
+pub(super) const SEED: u64 = 1;
+/// That of `throng run wander`.
+pub(super) const USUAL_RADIUS: u32 = 10;
+/// Some of the simulation's work comes round only this often, and a step has to include it.
+pub(super) const TICKS_PER_STEP: usize = 15;
 const LEAST_MOVING_SHARE: f64 = 0.9;
 /// How far a rate of arrivals may be from the one expected. Chance accounts for about 0.01.
 const TOLERANCE: f64 = 0.04;
 /// About how many ticks a walk takes for each cell of the radius.
 const TICKS_PER_RADIUS: u32 = 9;
+
+/// A name, and a way to advance a crowd by one tick.
+pub(super) type Way<C> = (&'static str, fn(&mut C));
 
 pub(super) trait Crowd: 'static {
     fn totals(&self) -> Totals;
@@ -79,6 +89,23 @@ impl Rates {
             Ok(())
         }
     }
+}
+
+/// Checks each way of a warm crowd against the arrival rate that is expected.
+pub(super) fn side<C: Crowd>(
+    engine: Engine,
+    mut crowd: C,
+    ticks: &[Way<C>],
+    (trial, expected): (Trial, f64),
+) -> Side {
+    let mut ways = Ways::new();
+    for &(name, tick) in ticks {
+        if let Err(fault) = trial.observe(&mut crowd, tick).check(expected) {
+            panic!("{} ({name}) fails {trial:?}: {fault}", engine.name());
+        }
+        ways = ways.way(name, move |crowd, ()| (0..TICKS_PER_STEP).for_each(|_| tick(crowd)));
+    }
+    Side::new(engine, ways, crowd, (), |crowd, ()| crowd.totals().arrivals)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use rstar::primitives::GeomWithData;
 use rstar::{AABB, DefaultParams, RStarInsertionStrategy, RTree, RTreeParams};
 use throng_nav::Cell;
 
-use super::{Points, RADIUS, weight};
+use super::points::{Points, RADIUS, weight};
 use crate::side::Ways;
 
 const REACH: f32 = RADIUS as f32;

@@ -8,8 +8,8 @@ use throng_nav::Cell;
 
 use super::intents::{GoTo, Intent, LEGS, Outcome, Queues};
 use super::movement::Position;
-use super::{Counters, Due, Scene, for_each};
-use crate::workloads::crowd::SEED;
+use super::scene::{Counters, Due, Scene, for_each};
+use crate::workloads::crowd::trial::SEED;
 
 /// Chooses where a task goes.
 type Operator = fn(&Scene, Cell, &mut Random) -> Option<Cell>;

@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use bevy_utils::Parallel;
 use throng_nav::Cell;
 
-use super::Due;
-use super::movement::Route;
+use super::route::Route;
+use super::scene::Due;
 
 pub(super) const LEGS: u8 = 1;
 

@@ -6,55 +6,20 @@
 mod behaviour;
 mod intents;
 mod movement;
+mod route;
+mod scene;
 mod search;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 use throng_nav::{Cell, Grid, NavMap};
 
+use self::scene::{Counters, Due, Scene};
 use self::search::Search;
 pub(super) use self::search::{AStar, Ours};
-use super::{Crowd, Totals, Trial, Way};
-use crate::engines::Ecs;
+use super::trial::{Crowd, Totals, Trial, Way};
+use crate::adapter::Ecs;
 use crate::{Engine, Side};
-
-/// Which stage has work to do for the agent. Scanning this byte is cheaper than adding and removing
-/// marker components, and unlike a list of entities it lets a stage run in parallel.
-#[derive(Component, Clone, Copy, PartialEq, Eq)]
-enum Due {
-    Nothing,
-    Task,
-    Path,
-}
-
-#[derive(Resource)]
-struct Scene {
-    map: NavMap,
-    radius: u32,
-    tick: u64,
-    is_parallel: bool,
-}
-
-#[derive(Resource, Default)]
-struct Counters(Totals);
-
-/// Visits a query's rows, with a value for each batch. Small crowds are faster on one thread.
-macro_rules! for_each {
-    ($query:ident, $scene:ident, $init:expr, |$local:pat_param, $row:pat_param| $body:expr) => {
-        if $scene.is_parallel {
-            let batches = bevy_ecs::batching::BatchingStrategy::new().batches_per_thread(4);
-            let rows = $query.par_iter_mut().batching_strategy(batches);
-            rows.for_each_init(|| $init, |$local, $row| $body);
-        } else {
-            let mut local = $init;
-            $query.iter_mut().for_each(|$row| {
-                let $local = &mut local;
-                $body
-            });
-        }
-    };
-}
-use for_each;
 
 struct Game {
     world: World,
@@ -78,7 +43,7 @@ pub(super) fn side<S: Search>(
     trial.warm_up(&mut game, warm_up);
     game.world.insert_resource(S::new(grid));
     game.schedule = schedule::<S>();
-    super::side(engine, game, ways, (trial, expected))
+    super::trial::side(engine, game, ways, (trial, expected))
 }
 
 impl Game {

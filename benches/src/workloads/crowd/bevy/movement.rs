@@ -9,8 +9,9 @@ use glam::Vec2;
 use throng_nav::{Cell, Direction, Grid, Leg, STRAIGHT_COST};
 
 use super::intents::Queues;
+use super::route::Route;
+use super::scene::{Counters, Due, Scene, for_each};
 use super::search::{Legs, Search};
-use super::{Counters, Due, Scene, for_each};
 use crate::workloads::crowd::model::TICKS_PER_CELL;
 
 #[derive(Component)]
@@ -24,14 +25,6 @@ pub(super) struct Stride {
     pace: u32,
     /// What is left of the leg. The agent stands if that is no step.
     leg: Leg,
-}
-
-#[derive(Component)]
-pub(super) struct Route {
-    /// The one that has the legs.
-    pub(super) intent: Entity,
-    pub(super) goal: Cell,
-    legs: Legs,
 }
 
 /// After the tick before the latest, and after the latest.

@@ -3,8 +3,8 @@
 //! Every body that is despawned comes back in the same step, so the world keeps its size. The
 //! number of commands is the same in every step.
 
+use super::ecs::Ecs;
 use crate::components::{Body, Velocity, body};
-use crate::engines::Ecs;
 use crate::random::{scramble, shuffled};
 
 /// The commands of one step.
@@ -38,7 +38,7 @@ macro_rules! with_type {
     };
     ($extra:expr, $T:ident => $action:expr, $($name:ident)*) => {
         match $extra {
-            $($crate::workloads::script::Extra::$name => {
+            $($crate::adapter::script::Extra::$name => {
                 use $crate::components::$name as $T;
                 _ = $action;
             })*
@@ -48,7 +48,7 @@ macro_rules! with_type {
 pub(crate) use with_type;
 
 impl<World: Ecs> Script<World> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { edits: Vec::new(), spawns: Vec::new(), step: 0 }
     }
 
@@ -76,14 +76,14 @@ impl<World: Ecs> Script<World> {
 }
 
 /// Replaces every target.
-pub(super) fn write_turnover<World: Ecs>(world: &mut World, script: &mut Script<World>) {
+pub(crate) fn write_turnover<World: Ecs>(world: &mut World, script: &mut Script<World>) {
     for (row, entity) in script.draw_targets(world) {
         script.replace(row, entity);
     }
 }
 
 /// Gives each target one to four commands: insertions and removals, and now and then a despawn.
-pub(super) fn write_mix<World: Ecs>(world: &mut World, script: &mut Script<World>) {
+pub(crate) fn write_mix<World: Ecs>(world: &mut World, script: &mut Script<World>) {
     for (nth, (row, entity)) in script.draw_targets(world).into_iter().enumerate() {
         let (commands, is_replaced) = mix_shape(nth);
         let mut random = script.step << 32 | row as u64;
@@ -103,7 +103,7 @@ pub(super) fn write_mix<World: Ecs>(world: &mut World, script: &mut Script<World
 }
 
 /// The commands in a step of the mix, spawns included.
-pub(super) fn mix_commands(rows: usize) -> usize {
+pub(crate) fn mix_commands(rows: usize) -> usize {
     let shapes = (0..rows / 10).map(mix_shape);
     shapes.map(|(commands, is_replaced)| commands + usize::from(is_replaced)).sum()
 }

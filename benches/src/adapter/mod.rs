@@ -1,0 +1,10 @@
+//! The traits that an engine implements to take part, and the input that they are given.
+
+mod changes;
+mod ecs;
+mod passes;
+pub(crate) mod script;
+
+pub(crate) use self::changes::{Batch, Changes, Marks};
+pub(crate) use self::ecs::Ecs;
+pub(crate) use self::passes::{Lookups, Passes, RunCount, Total};
