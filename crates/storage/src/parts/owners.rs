@@ -68,6 +68,7 @@ impl Owners {
         }
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn disown_all(&mut self) {
         while let Some(&(owner, _)) = self.owned.first() {
             self.disown(owner);
