@@ -4,6 +4,8 @@
 
 mod buffer;
 mod command;
+#[cfg(feature = "serde")]
+mod dynamic;
 mod hooks;
 mod list;
 mod pending;

@@ -116,8 +116,14 @@ impl Recorder {
     #[inline]
     #[track_caller]
     pub fn remove<B: Bundle>(&mut self, target: impl Into<Target>) {
-        let (bundle, location) = (BundleType::of::<B>(), Location::caller());
-        match target.into().0 {
+        self.remove_bundle(target.into(), BundleType::of::<B>());
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn remove_bundle(&mut self, target: Target, bundle: &'static BundleType) {
+        let location = Location::caller();
+        match target.0 {
             TargetKind::Entity(entity) => {
                 self.list.record(|records, _| records.remove(entity, bundle, location))
             }
@@ -177,7 +183,10 @@ impl Recorder {
 
     #[inline(always)]
     #[track_caller]
-    fn push_spawn(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>) -> Pending {
+    pub(crate) fn push_spawn(
+        &mut self,
+        make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>,
+    ) -> Pending {
         let pending = self.count_spawn();
         self.push(make);
         pending

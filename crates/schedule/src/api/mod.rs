@@ -5,3 +5,5 @@ mod params;
 pub use params::*;
 mod relations;
 pub use relations::*;
+mod reflect;
+pub use reflect::*;

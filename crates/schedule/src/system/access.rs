@@ -237,5 +237,5 @@ impl Access {
 }
 
 fn borrow<T: 'static>(writes: bool, transient: bool) -> Borrow {
-    Borrow { type_id: TypeId::of::<T>(), name: type_name::<T>(), writes, transient }
+    Borrow { type_id: TypeId::of::<T>().into(), name: type_name::<T>(), writes, transient }
 }

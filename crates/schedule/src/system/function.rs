@@ -25,6 +25,10 @@ pub trait SystemFunction<Marker>: 'static {
     /// A [`SystemOutput`](crate::SystemOutput) for a system, `bool` for a run condition.
     type Output: 'static;
 
+    /// Adds what it borrows besides its parameters.
+    #[doc(hidden)]
+    fn declare(&self, _access: &mut Access) {}
+
     #[doc(hidden)]
     fn call(&mut self, param: <Self::Param as Fetch>::Item<'_>) -> Self::Output;
 }
@@ -73,6 +77,7 @@ impl System {
     ) -> Self {
         let mut access = Access::default();
         F::Param::declare(&mut access);
+        F::declare(&holder, &mut access);
         access.check(type_name::<F>());
         let body = Box::new(Function { holder, error: None, state: None, marker: PhantomData });
         Self {

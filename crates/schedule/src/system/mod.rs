@@ -4,6 +4,8 @@ pub(crate) mod access;
 mod changes;
 pub(crate) mod cosmetic;
 pub(crate) mod derived;
+#[cfg(feature = "serde")]
+pub(crate) mod dynamic;
 pub(crate) mod fetch;
 pub(crate) mod function;
 pub(crate) mod named;

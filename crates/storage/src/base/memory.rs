@@ -168,3 +168,129 @@ pub(crate) fn with_known_size(bytes: usize, copy_all: impl FnOnce(usize)) {
         _ => copy_all(bytes),
     }
 }
+
+/// The layout of a struct that is defined at run time. Each is a type of its own, told by its address.
+///
+/// Invariant: the fields are aligned, lie apart and inside `layout`, and need no more alignment
+/// than a `u64`. If one needs a drop, a value begins with a reference to its record.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "serde"), expect(dead_code))]
+pub struct Record {
+    name: String,
+    layout: Layout,
+    fields: Vec<RecordField>,
+    needs_drop: bool,
+}
+
+/// A field of a [`Record`], which is of a Rust type.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "serde"), expect(dead_code))]
+pub(crate) struct RecordField {
+    name: &'static str,
+    type_id: std::any::TypeId,
+    layout: Layout,
+    offset: usize,
+    write_default: unsafe fn(Address),
+    drop: Option<DropFn>,
+}
+
+#[cfg(feature = "serde")]
+impl RecordField {
+    pub(crate) fn of<T: Default + Send + Sync + 'static>(name: &'static str) -> Self {
+        unsafe fn write_default<T: Default>(field: Address) {
+            // SAFETY: `Record::initialize` passes room for a `T`.
+            unsafe { field.cast::<T>().write(T::default()) }
+        }
+        const { assert!(align_of::<T>() <= align_of::<u64>()) }
+        let (type_id, layout) = (std::any::TypeId::of::<T>(), Layout::new::<T>());
+        Self {
+            name,
+            type_id,
+            layout,
+            offset: 0,
+            write_default: write_default::<T>,
+            drop: drop_fn::<T>(),
+        }
+    }
+}
+
+impl Record {
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Record {
+    /// Fields of equal alignment keep their order.
+    pub(crate) fn new(name: String, mut fields: Vec<RecordField>) -> Self {
+        let needs_drop = fields.iter().any(|field| field.drop.is_some());
+        let mut layout = if needs_drop { Layout::new::<&Self>() } else { Layout::new::<()>() };
+        let mut widest_first: Vec<_> = fields.iter_mut().collect();
+        widest_first.sort_by_key(|field| std::cmp::Reverse(field.layout.align()));
+        for field in widest_first {
+            (layout, field.offset) = layout.extend(field.layout).expect("a record fits in memory");
+        }
+        Self { name, layout: layout.pad_to_align(), fields, needs_drop }
+    }
+
+    #[inline]
+    pub(crate) fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, field: &str) -> Option<usize> {
+        self.fields.iter().position(|it| it.name == field)
+    }
+
+    /// `None` unless there is such a field, and it is a `T`.
+    #[inline]
+    pub(crate) fn offset<T: 'static>(&self, field: usize) -> Option<usize> {
+        let field = self.fields.get(field)?;
+        (field.type_id == std::any::TypeId::of::<T>()).then_some(field.offset)
+    }
+
+    /// Whether a value is laid out as a `[T; N]` of its fields.
+    #[inline]
+    pub(crate) fn is_array<T: 'static, const N: usize>(&self) -> bool {
+        self.layout == Layout::new::<[T; N]>()
+            && (0..N).all(|field| self.offset::<T>(field) == Some(field * size_of::<T>()))
+    }
+
+    /// Writes a value whose every field has the `Default` of its type.
+    ///
+    /// # Safety
+    /// There is room for a value at `value`, which nobody else uses.
+    pub(super) unsafe fn initialize(&'static self, value: Address) {
+        // SAFETY: By the invariant, the reference and each field have their own part of that room.
+        unsafe {
+            if self.needs_drop {
+                value.cast::<&'static Self>().write(self);
+            }
+            self.fields.iter().for_each(|it| (it.write_default)(value.add(it.offset)));
+        }
+    }
+
+    pub(crate) fn drop_fn(&self) -> Option<DropFn> {
+        unsafe fn drop_fields(value: Address) {
+            // SAFETY: The caller owns a value of a record that needs a drop, which so begins with
+            // a reference to that record.
+            unsafe {
+                for field in &(*value.cast::<&'static Record>()).fields {
+                    field.drop.into_iter().for_each(|drop| drop(value.add(field.offset)));
+                }
+            }
+        }
+        self.needs_drop.then_some(drop_fields)
+    }
+}
+
+impl PartialEq for Record {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+impl Eq for Record {}

@@ -11,3 +11,4 @@ pub(crate) mod memory;
 pub(crate) mod panics;
 pub(crate) mod seal;
 mod tuples;
+pub(crate) mod type_key;

@@ -14,7 +14,7 @@ use crate::Entity;
 impl DynamicValue {
     /// The value of anything that serializes.
     pub fn new(value: &(impl Serialize + ?Sized)) -> Result<Self, ValueError> {
-        Self::written(&|encoder, shape| encoder.write_at(shape, value))
+        Self::written(&|encoder, shape| encoder.write_at(shape, value)).map(Self::sorted)
     }
 
     /// A variant of an enum, with its content.
@@ -24,7 +24,7 @@ impl DynamicValue {
 
     /// The value as a `T`. A number must fit, and is rounded only to become a float.
     pub fn to<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
-        read_given(self, None, decode)
+        read_given(self, decode)
     }
 
     /// Whether it is `()`, `None` or JSON's `null`.
@@ -123,12 +123,15 @@ macro_rules! from {
 from! {
     () => |()| Data::Unit;
     bool => |it| Data::Bool(it);
-    u8, u16, u32, u64, u128 => |it| Data::Natural(u128::from(it));
-    i8, i16, i32, i64, i128 => |it| Number::from(i128::from(it)).into();
+    u128 => |it| Data::Natural(it);
+    i128 => |it| Number::from(it).into();
+    String => |it| Data::Text(it);
+    u8, u16, u32, u64 => |it| Data::Natural(u128::from(it));
+    i8, i16, i32, i64 => |it| Number::from(i128::from(it)).into();
     usize => |it| Data::Natural(it as u128);
     f32 => |it| Data::Single(it.to_bits());
     f64 => |it| Data::Double(it.to_bits());
-    char, &str, String => |it| Data::Text(String::from(it));
+    char, &str => |it| Data::Text(String::from(it));
     &DynamicValue => |it| it.0.clone();
     Entity => |it| Self::fields([("index", it.index()), ("generation", it.generation())]).0;
 }

@@ -140,9 +140,15 @@ impl<'a> Decoder<'a> {
     }
 
     #[cold]
-    pub(super) fn expect(&mut self, kind: Kind, expected: &dyn Expected) -> Read<()> {
+    pub(super) fn flag(&mut self, expected: &dyn Expected) -> Read<bool> {
         let form = self.form()?;
-        if form.kind == kind { Ok(()) } else { Err(self.mismatch(form, expected)) }
+        let is_key = self.purpose == Purpose::Edit && self.allows_loosely(self.node);
+        let flag = match form.kind {
+            Kind::Bool => Some(self.cursor.bytes.bool()?),
+            Kind::Text if is_key => self.cursor.bytes.text()?.parse().ok(),
+            _ => None,
+        };
+        flag.ok_or_else(|| self.mismatch(form, expected))
     }
 
     /// The parts of a value of this form, or an error if the type does not want that form.

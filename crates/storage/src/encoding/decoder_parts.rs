@@ -8,7 +8,7 @@ use serde::de::{
 use super::cursor::{Cursor, Part, Parts, misshapen};
 use super::decoder::{Decoder, Purpose, Read};
 use super::error::ValueError;
-use super::shape::{Form, NodeId};
+use super::shape::{Form, Kind, NodeId};
 
 impl<'a> Decoder<'a> {
     #[inline]
@@ -96,6 +96,8 @@ struct Entries<'d, 'a> {
     key: Part<'a>,
     key_at: Cursor<'a>,
     only: Option<Part<'a>>,
+    /// Whether entries that have no name are pairs in a list.
+    are_pairs: bool,
     /// Where the entry began that has to be given again.
     again: Option<(Cursor<'a>, Parts)>,
 }
@@ -108,7 +110,28 @@ impl<'d, 'a> Entries<'d, 'a> {
         fields: Option<&'static [&'static str]>,
     ) -> Self {
         let (key, key_at) = (Part { name: None, node: 0 }, decoder.cursor);
-        Self { decoder, parts, fields, key, key_at, only: None, again: None }
+        Self {
+            decoder,
+            parts,
+            fields,
+            key,
+            key_at,
+            only: None,
+            are_pairs: parts.value.is_none(),
+            again: None,
+        }
+    }
+
+    #[cold]
+    fn enter_pair(&mut self) -> Read<()> {
+        let form = self.decoder.cursor.form(self.key.node)?;
+        if form.kind != Kind::List || self.decoder.cursor.bytes.count()? != 2 {
+            return Err(ValueError::new(
+                "a list stands for a map only if it holds `[key, value]` pairs",
+            ));
+        }
+        (self.key.node, self.parts.value) = (form.inner, Some(form.inner));
+        Ok(())
     }
 
     /// For the field whose key has just been read, from `start`.
@@ -166,8 +189,11 @@ impl<'de> MapAccess<'de> for Entries<'_, '_> {
         let value = match key.name {
             Some(name) => seed.deserialize(StrDeserializer::new(name)),
             None => {
+                if self.are_pairs {
+                    self.enter_pair()?;
+                }
                 self.key_at = self.decoder.cursor;
-                self.decoder.read_at(key.node, |decoder| seed.deserialize(decoder))
+                self.decoder.read_at(self.key.node, |decoder| seed.deserialize(decoder))
             }
         };
         if self.decoder.has_read_a_name && self.fields.is_none() {

@@ -76,11 +76,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
 
     #[inline]
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-        if !self.is_always(Kind::Bool) {
-            self.expect(Kind::Bool, &visitor)?;
-        }
-        let value = visitor.visit_bool(self.cursor.bytes.bool()?);
-        self.ended(value)
+        let is_plain = self.is_always(Kind::Bool);
+        let flag = if is_plain { self.cursor.bytes.bool()? } else { self.flag(&visitor)? };
+        self.ended(visitor.visit_bool(flag))
     }
 
     fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
@@ -204,7 +202,8 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_> {
     #[inline]
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         let form = self.form()?;
-        let is_wanted = matches!(form.kind, Kind::Map | Kind::Struct | Kind::Unit);
+        let is_wanted = matches!(form.kind, Kind::Map | Kind::Struct | Kind::Unit)
+            || form.kind == Kind::List && self.purpose == Purpose::Edit;
         let parts = self.parts(form, is_wanted, &visitor)?;
         self.visit_entries(parts, None, visitor)
     }

@@ -1,4 +1,4 @@
-//! A saved value that is read with no type at hand: to print it, or to compare it with another.
+//! A value with no type at hand: one that is read from a save or by reflection, or given by a script.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
@@ -12,10 +12,26 @@ use super::numbers::Number;
 use super::shape::{Kind, NodeId};
 use super::wire::Unread;
 
-/// A value in a [`SaveContents`](crate::SaveContents). It prints much as Rust's `Debug` would, and
-/// serializes as its type would to JSON, with maps and sets sorted.
+/// A value without its type, as reflection and [`SaveContents`](crate::SaveContents) give it.
 ///
-/// Where JSON has no form for it, a map is a list of pairs, and a float is a string such as `NaN`.
+/// Make one with `From`, [`new`](Self::new), [`fields`](Self::fields) or [`list`](Self::list), or
+/// deserialize it from JSON. It prints much as Rust's `Debug` would, and serializes as its type
+/// would to JSON, with maps and sets sorted. Where JSON has no form for it, a map is a list of
+/// pairs, and a float is a string such as `NaN`.
+///
+/// A newtype is its content, and a tuple is a list. Equality is exact: `1`, `1.0f32` and `1.0f64`
+/// all differ.
+///
+/// ```
+/// use throng::DynamicValue;
+///
+/// let mut sack = DynamicValue::fields([("coins", [1, 2, 5])]);
+/// sack.set("coins[2]", 10)?;
+/// assert_eq!(sack.get("coins[2]")?.as_u64(), Some(10));
+/// assert_eq!(sack.get("coins")?.to::<Vec<u8>>()?, [1, 2, 10]);
+/// assert_eq!(sack.to_string(), "{coins: [1, 2, 10]}");
+/// # Ok::<(), throng::ValueError>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DynamicValue(pub(crate) Data);
 
@@ -42,6 +58,7 @@ pub(crate) enum Data {
 pub(crate) type Report<'a> = dyn FnMut(&str, Option<&DynamicValue>, Option<&DynamicValue>) + 'a;
 
 impl DynamicValue {
+    /// Maps and sets keep the order in which they were written.
     pub(super) fn read(
         cursor: &mut Cursor<'_>,
         node: NodeId,
@@ -80,10 +97,33 @@ impl DynamicValue {
         Ok(Self(match form.kind {
             Kind::Unit => Data::Unit,
             Kind::Struct => Data::Struct(fields),
-            Kind::Map => Data::Map(sorted(entries)),
-            Kind::Set => Data::Set(sorted(items)),
+            Kind::Map => Data::Map(entries),
+            Kind::Set => Data::Set(items),
             _ => Data::List(items),
         }))
+    }
+
+    /// With its maps and sets in order, at any depth.
+    pub(crate) fn sorted(mut self) -> Self {
+        self.sort();
+        self
+    }
+
+    pub(super) fn sort(&mut self) {
+        match &mut self.0 {
+            Data::Optional(Some(content)) | Data::Variant(_, Some(content)) => content.sort(),
+            Data::List(items) => items.iter_mut().for_each(Self::sort),
+            Data::Struct(fields) => fields.iter_mut().for_each(|it| it.1.sort()),
+            Data::Set(items) => {
+                items.iter_mut().for_each(Self::sort);
+                items.sort_unstable();
+            }
+            Data::Map(entries) => {
+                entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(Self::sort);
+                entries.sort_unstable();
+            }
+            _ => {}
+        }
     }
 
     /// For the format's own types.
@@ -217,11 +257,6 @@ pub(crate) fn paired<Key: Ord + Clone, T>(
         }
     }
     pairs
-}
-
-fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
-    items
 }
 
 impl From<Number> for Data {

@@ -13,6 +13,7 @@ pub(crate) mod error;
 mod given;
 pub(crate) mod hashing;
 mod numbers;
+mod path;
 mod positional;
 mod read_back;
 pub(crate) mod save_error;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(super) type NodeId = u32;
 
 /// Each value that has a field repeats its name once it is decoded, so this bounds that memory.
-pub(super) const MAX_NAME_BYTES: usize = 256;
+pub(crate) const MAX_NAME_BYTES: usize = 256;
 
 /// The positions of the variants are part of format 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,13 +3,13 @@
 //! In format 2 a run begins with a list of shapes, which its values take in turn. There are several
 //! only where an event has parts of several types.
 
-use std::any::{TypeId, type_name};
+use std::any::type_name;
 use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use serde::de::{DeserializeOwned, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::buffered::refuse_dropped_fields;
@@ -24,6 +24,7 @@ use super::read_back::read_back;
 use super::save_error::SaveError;
 use super::shape::{NodeId, SavedShapes, Shapes};
 use super::wire::{Unread, put_varint};
+use crate::base::type_key::TypeKey;
 
 /// Writes one value with the shape that the writer has chosen.
 pub type Encode<T> = fn(&T, &mut Encoder, NodeId) -> Result<(), ValueError>;
@@ -46,17 +47,15 @@ pub(crate) fn decode<T: DeserializeOwned>(reader: &mut ValueReader<'_>) -> Resul
     decoder.read_at(shape, |decoder| T::deserialize(decoder))
 }
 
-/// Makes a `T` of a value that a person or a script gave. With `encode`, it also notices a field
-/// that serde's buffering would drop.
+/// Lets `read` at a value that a person or a script gave.
 pub(crate) fn read_given<T>(
     value: &DynamicValue,
-    encode: Option<Encode<T>>,
-    decode: Decode<T>,
+    read: impl FnOnce(&mut ValueReader<'_>) -> Result<T, ValueError>,
 ) -> Result<T, ValueError> {
     let Given { bytes, shapes, root } = &Given::new(value)?;
     let decoder = Decoder::new(Cursor { bytes: Unread(bytes), shapes }, Purpose::Edit);
     let shapes = [*root].into_iter().collect();
-    ValueReader(Source::Named { decoder, shapes, next: 0 }).whole(encode, decode)
+    read(&mut ValueReader(Source::Named { decoder, shapes, next: 0 }))
 }
 
 /// The bytes of a run.
@@ -92,9 +91,9 @@ impl<'de> Deserialize<'de> for Run {
 #[derive(Default)]
 pub struct ValueWriter {
     encoder: Encoder,
-    shapes: HashMap<TypeId, NodeId>,
+    shapes: HashMap<TypeKey, NodeId>,
     /// Those of the run that is being written.
-    in_run: Vec<(TypeId, NodeId)>,
+    in_run: Vec<(TypeKey, NodeId)>,
     /// The runs so far, and for each of their shapes how a value is read back, under its type's name.
     runs: Vec<Run>,
     checks: HashMap<NodeId, (&'static str, Check)>,
@@ -110,7 +109,7 @@ impl ValueWriter {
         encode: Encode<T>,
         decode: Decode<T>,
     ) -> Result<(), SaveError> {
-        let shape = self.shape_of(TypeId::of::<T>());
+        let shape = self.shape_of(TypeKey::of::<T>());
         let check =
             move |reader: &mut ValueReader<'_>| reader.whole(Some(encode), decode).map(drop);
         self.checks.entry(shape).or_insert_with(|| (type_name::<T>(), Box::new(check)));
@@ -123,7 +122,7 @@ impl ValueWriter {
         &mut self,
         value: &From,
     ) -> Result<To, ValueError> {
-        let shape = self.shape_of(TypeId::of::<From>());
+        let shape = self.shape_of(TypeKey::of::<From>());
         // No earlier value is kept, so it does not matter if those have become stale.
         for _ in 0..2 {
             self.encoder.bytes.clear();
@@ -157,15 +156,23 @@ impl ValueWriter {
         self.write(std::slice::from_ref(value), encode, decode)
     }
 
+    /// Adds a value of a run-time component, all of whose fields read what they write.
+    pub(crate) fn write_record(&mut self, of_type: TypeKey, value: &impl Serialize) {
+        let shape = self.shape_of(of_type);
+        let pass_over = |reader: &mut ValueReader<'_>| decode::<IgnoredAny>(reader).map(drop);
+        self.checks.entry(shape).or_insert_with(|| ("", Box::new(pass_over)));
+        encode(value, &mut self.encoder, shape).expect("its fields can be written");
+    }
+
     #[inline]
-    fn shape_of(&mut self, of_type: TypeId) -> NodeId {
+    fn shape_of(&mut self, of_type: TypeKey) -> NodeId {
         match self.in_run.iter().find(|(it, _)| *it == of_type) {
             Some(&(_, shape)) => shape,
             None => self.add_to_run(of_type),
         }
     }
 
-    fn add_to_run(&mut self, of_type: TypeId) -> NodeId {
+    fn add_to_run(&mut self, of_type: TypeKey) -> NodeId {
         let shape = *self.shapes.entry(of_type).or_insert_with(|| self.encoder.add_node());
         self.in_run.push((of_type, shape));
         shape
@@ -300,7 +307,16 @@ impl<'a> ValueReader<'a> {
     /// The next value, whatever its type. Format 1 does not say enough for that.
     pub(crate) fn dynamic(&mut self) -> Result<DynamicValue, ValueError> {
         let (decoder, shape) = self.next_named()?;
-        DynamicValue::read(&mut decoder.cursor, shape, 0)
+        DynamicValue::read(&mut decoder.cursor, shape, 0).map(DynamicValue::sorted)
+    }
+
+    /// Hands the next value to a seed. Format 1 does not say enough for that.
+    pub(crate) fn seed(
+        &mut self,
+        seed: impl for<'de> DeserializeSeed<'de, Value = ()>,
+    ) -> Result<(), ValueError> {
+        let (decoder, shape) = self.next_named()?;
+        decoder.read_at(shape, |decoder| seed.deserialize(decoder))
     }
 
     /// How many shapes the values of the run take in turn.

@@ -151,7 +151,7 @@ impl Pages {
     ) -> ColumnId {
         let (mut column, watched) = (Column::new(component, info), self.watches.get_mut());
         let can_be_marked = !watched.is_empty() && column.chunk_values.is_none();
-        if can_be_marked && watched.contains_key(&(info.descriptor.name)()) {
+        if can_be_marked && watched.contains_key(&info.descriptor.stable_name()) {
             column.marks = Box::new(std::array::from_fn(|_| RowMarks::default())).into();
         }
         let id = self.columns.add_at(self.free_columns.pop(), column);

@@ -12,6 +12,7 @@ use crate::base::erased::AnyBox;
 use crate::base::erased::AnySlice;
 use crate::base::memory::{Address, Block, copy_bytes};
 use crate::base::panics::DelayedPanic;
+use crate::base::type_key::TypeKey;
 use crate::types::info::Kind;
 use crate::types::registry::ComponentId;
 use crate::{Component, Entity};
@@ -19,7 +20,11 @@ use crate::{Component, Entity};
 impl Storage {
     /// The column of a component that a living entity has, and the entity's row.
     #[inline]
-    pub(crate) fn find(&self, entity: Entity, component: TypeId) -> Option<(&Column, Location)> {
+    pub(crate) fn find(
+        &self,
+        entity: Entity,
+        component: impl Into<TypeKey>,
+    ) -> Option<(&Column, Location)> {
         let location = self.entities.location(entity)?;
         let column = self.pages.column(location.page(), self.registry.component_id(component)?);
         column.is_in(location.chunk()).then_some((column, location))
@@ -60,7 +65,7 @@ impl Storage {
             // ruled out as in `get`.
             Kind::Row => Some(unsafe {
                 AnySlice::from_raw(
-                    info.descriptor.type_id,
+                    info.descriptor.key(),
                     column.address(chunk.location(rows.start)),
                     rows.len(),
                 )
@@ -82,7 +87,7 @@ impl Storage {
         assert!(
             column.is_in(location.chunk()) && location.row() < self.chunks[location.chunk()].len()
         );
-        assert!(values.as_slice().type_id() == self.registry[component].descriptor.type_id);
+        assert!(values.as_slice().type_id() == self.registry[component].descriptor.key());
         // SAFETY: The assertions show that the row is in use, and is for a value of this type.
         unsafe { copy_bytes(values.give_up(1), column.address(location), column.stride) };
     }

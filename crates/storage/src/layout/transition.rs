@@ -20,14 +20,21 @@ pub(crate) struct Transition {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct TransitionKey {
     pub(crate) from: GroupId,
-    pub(crate) change: Change,
+    /// The bundle's `serial`, and in the lowest bit whether it is removed. One word holds both, so
+    /// that a Rust bundle pays nothing for the first.
+    variant: u32,
     bundle: TypeId,
 }
 
 impl TransitionKey {
     #[inline(always)]
     pub(crate) fn new(from: GroupId, change: Change, bundle: &'static BundleType) -> Self {
-        Self { from, change, bundle: bundle.type_id }
+        let variant = bundle.serial << 1 | u32::from(change == Change::Remove);
+        Self { from, variant, bundle: bundle.type_id }
+    }
+
+    pub(crate) fn change(self) -> Change {
+        if self.variant & 1 == 1 { Change::Remove } else { Change::Insert }
     }
 
     #[inline(always)]
@@ -39,7 +46,7 @@ impl TransitionKey {
 impl Hash for TransitionKey {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_usize(self.from.index() << 1 | self.change as usize);
+        hasher.write_u64((self.from.index() as u64) << 32 | u64::from(self.variant));
         self.bundle.hash(hasher);
     }
 }

@@ -1,7 +1,6 @@
 //! What a query borrows, and which archetypes it can match.
 
-use std::any::TypeId;
-
+use crate::base::type_key::TypeKey;
 use crate::types::info::{ComponentInfo, Kind};
 use crate::types::relation::{Relation, RelationInfo};
 
@@ -9,7 +8,7 @@ use crate::types::relation::{Relation, RelationInfo};
 #[derive(Clone, Copy, Debug)]
 pub struct Borrow {
     /// What borrows are compared by.
-    pub type_id: TypeId,
+    pub type_id: TypeKey,
     /// The Rust name, for messages.
     pub name: &'static str,
     /// Whether the borrow is mutable.
@@ -69,7 +68,7 @@ impl QueryAccess {
 
     /// The stable names of the components whose row marks it reads.
     pub(crate) fn watched(&self) -> impl Iterator<Item = String> {
-        self.watched.iter().map(|info| (info.descriptor.name)())
+        self.watched.iter().map(|info| info.descriptor.stable_name())
     }
 
     pub(crate) fn writes_chunk_values(&self) -> bool {
@@ -85,7 +84,7 @@ impl QueryAccess {
     pub fn borrow_relation<R: Relation>(&mut self, writes: bool) {
         self.named_relations.push(RelationInfo::of::<R>());
         // A type may be a component too, and its pairs are something else.
-        let (type_id, name) = (TypeId::of::<[R]>(), std::any::type_name::<R>());
+        let (type_id, name) = (TypeKey::of::<[R]>(), std::any::type_name::<R>());
         self.relations.push(Borrow { type_id, name, writes, transient: false });
     }
 
@@ -116,12 +115,12 @@ impl QueryAccess {
 }
 
 fn borrow(info: &ComponentInfo, writes: bool) -> Borrow {
-    Borrow { type_id: info.type_id, name: (info.rust_name)(), writes, transient: info.transient }
+    Borrow { type_id: info.type_id, name: info.type_name(), writes, transient: info.transient }
 }
 
 /// A condition on archetypes: alternatives, each a list of components that must or must not be there.
 #[derive(Clone)]
-pub struct ArchetypeFilter(Vec<Vec<(TypeId, bool)>>);
+pub struct ArchetypeFilter(Vec<Vec<(TypeKey, bool)>>);
 
 impl Default for ArchetypeFilter {
     fn default() -> Self {
@@ -152,7 +151,7 @@ impl ArchetypeFilter {
         self
     }
 
-    pub(crate) fn accepts(&self, contains: impl Fn(TypeId) -> bool) -> bool {
+    pub(crate) fn accepts(&self, contains: impl Fn(TypeKey) -> bool) -> bool {
         self.0.iter().any(|all| all.iter().all(|&(id, is_present)| contains(id) == is_present))
     }
 

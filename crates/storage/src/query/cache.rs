@@ -94,7 +94,7 @@ impl<Columns: Copy + Default> Cache<Columns> {
 
 impl Matches {
     #[track_caller]
-    fn new(access: QueryAccess, query: &str) -> Self {
+    pub(super) fn new(access: QueryAccess, query: &str) -> Self {
         if let Some(component) = access.inner_conflict() {
             panic!(
                 "the query `{query}` borrows `{component}` mutably and once more; \
@@ -133,7 +133,7 @@ impl Matches {
     }
 
     #[inline(always)]
-    fn is_current(&self, storage: &Storage) -> bool {
+    pub(super) fn is_current(&self, storage: &Storage) -> bool {
         self.world.as_ref() == Some(&storage.identity)
             && self.timeline == storage.timeline
             && self.layout_version == storage.layout_version
@@ -141,7 +141,7 @@ impl Matches {
     }
 
     /// Returns whether the columns have to be located again.
-    fn catch_up(&mut self, storage: &Storage) -> bool {
+    pub(super) fn catch_up(&mut self, storage: &Storage) -> bool {
         if std::mem::replace(&mut self.compactions, storage.compactions) != storage.compactions {
             self.forget_archetypes();
         }

@@ -9,7 +9,10 @@ pub(crate) mod cache;
 mod combinations;
 pub(crate) mod data;
 mod delivery;
+#[cfg(feature = "serde")]
 pub(crate) mod dynamic;
+#[cfg(feature = "serde")]
+pub(crate) mod dynamic_columns;
 pub(crate) mod filter;
 pub(crate) mod handles;
 pub(crate) mod pass;

@@ -203,7 +203,7 @@ impl Memory {
         if last == self.history {
             return false;
         }
-        self.components.iter().for_each(|info| storage.watch((info.descriptor.name)()));
+        self.components.iter().for_each(|info| storage.watch(info.descriptor.stable_name()));
         // A restore brings back the versions of a transient component, but not its values.
         let is_transient = self.components.iter().any(|info| info.transient);
         if is_transient || last.is_some_and(|(lineage, _)| lineage != storage.lineage) {

@@ -79,7 +79,8 @@ impl BundleType {
             &Self {
                 type_id: TypeId::of::<B>(),
                 rust_name: type_name::<B>,
-                parts: || {
+                serial: 0,
+                parts: |_| {
                     let mut parts = Vec::new();
                     B::visit(0, &mut |part| parts.push(part));
                     parts

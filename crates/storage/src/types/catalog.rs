@@ -1,7 +1,5 @@
 //! The types that a save may hold, by stable name, and what has become of old names.
 
-use std::any::TypeId;
-
 use hashbrown::{HashMap, HashSet};
 
 use super::descriptor::Descriptor;
@@ -13,6 +11,7 @@ use super::relation::RelationInfo;
 use super::value::Value;
 use crate::LoadError;
 use crate::base::erased::AnyBox;
+use crate::base::type_key::TypeKey;
 use crate::encoding::save_error::corrupt;
 use crate::encoding::values::{Encoding, Run};
 
@@ -28,7 +27,7 @@ pub(crate) struct Catalog {
 }
 
 /// The types of one kind, each with its id and its Rust name.
-pub(crate) struct ByName<T>(&'static str, HashMap<String, (TypeId, &'static str, T)>);
+pub(crate) struct ByName<T>(&'static str, HashMap<String, (TypeKey, &'static str, T)>);
 
 impl Catalog {
     pub(crate) fn new() -> Self {
@@ -75,7 +74,7 @@ impl Catalog {
 impl<T> ByName<T> {
     #[track_caller]
     pub(crate) fn add<Type: 'static>(&mut self, name: String, entry: T) {
-        self.insert(name, TypeId::of::<Type>(), std::any::type_name::<Type>(), entry);
+        self.insert(name, TypeKey::of::<Type>(), std::any::type_name::<Type>(), entry);
     }
 
     /// Returns whether the type is new.
@@ -83,14 +82,35 @@ impl<T> ByName<T> {
     pub(crate) fn insert(
         &mut self,
         name: String,
-        type_id: TypeId,
+        type_id: impl Into<TypeKey>,
         rust_name: &'static str,
         entry: T,
     ) -> bool {
+        let type_id = type_id.into();
         if let Some((_, other, _)) = self.1.get(&name).filter(|it| it.0 != type_id) {
             refuse_shared_name(self.0, &name, other, rust_name);
         }
         self.1.insert(name, (type_id, rust_name, entry)).is_none()
+    }
+
+    /// In no particular order.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.1.keys().map(String::as_str)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<T>
+    where
+        T: Copy,
+    {
+        self.1.get(name).map(|entry| entry.2)
+    }
+}
+
+impl ByName<&'static ComponentInfo> {
+    /// Adds a component, unless another has its name. Returns the one that now has it.
+    pub(crate) fn get_or_add(&mut self, info: &'static ComponentInfo) -> &'static ComponentInfo {
+        let entry = self.1.entry(info.descriptor.stable_name());
+        entry.or_insert((info.type_id, (info.rust_name)(), info)).2
     }
 }
 

@@ -10,9 +10,11 @@ use std::marker::PhantomData;
 use bumpalo::Bump;
 
 #[cfg(feature = "serde")]
-use super::input::{Input, SavedType};
+use super::input::{Input, Migrations, SavedType};
 use crate::base::erased::{AnyBox, AnySlice, Owned};
 use crate::base::hasher::StateHasher;
+use crate::base::memory::Record;
+use crate::base::type_key::TypeKey;
 #[cfg(feature = "serde")]
 use crate::encoding::values::{Decode, Encode, ValueWriter, decode, encode, read_given};
 #[cfg(feature = "serde")]
@@ -29,6 +31,8 @@ pub struct Descriptor<T: ?Sized = dyn ErasedTraits> {
     /// Only for a resource: whether a write leaves a change version.
     pub tracks_changes: bool,
     pub(crate) type_id: TypeId,
+    /// Of a run-time component, which has neither a `TypeId` nor functions of its own to name it.
+    pub(crate) record: Option<&'static Record>,
     /// Of the type that an error asks the user to change.
     pub(crate) rust_name: fn() -> &'static str,
     /// Whether a copy of the bytes is a copy of the value.
@@ -87,6 +91,7 @@ impl<T: Send + Sync + 'static> Descriptor<Traits<T>> {
             version,
             tracks_changes: false,
             type_id,
+            record: None,
             rust_name: type_name::<T>,
             is_copy,
             traits,
@@ -105,6 +110,15 @@ impl<T: Send + Sync + 'static> Descriptor<Traits<T>> {
 }
 
 impl Descriptor {
+    #[inline]
+    pub(crate) fn key(&self) -> TypeKey {
+        TypeKey::new(self.type_id, self.record)
+    }
+
+    pub(crate) fn stable_name(&self) -> String {
+        self.record.map_or_else(self.name, |record| record.name().to_owned())
+    }
+
     pub(crate) fn hash_state(
         &self,
         values: AnySlice<'_>,
@@ -139,7 +153,7 @@ impl Descriptor {
 
     #[cfg(feature = "serde")]
     pub(crate) fn saved_type(&self) -> SavedType {
-        SavedType { name: (self.name)(), version: self.version }
+        SavedType { name: self.stable_name(), version: self.version }
     }
 }
 
@@ -209,9 +223,22 @@ pub trait ErasedTraits: Sync {
     /// A box of the one value that `given` describes.
     #[cfg(feature = "serde")]
     fn build(&self, given: &DynamicValue) -> Result<AnyBox, ValueError>;
+    /// [`build`](Self::build) for a value of an older version; `None` if it has no migration.
+    #[cfg(feature = "serde")]
+    fn build_older(
+        &self,
+        given: &DynamicValue,
+        version: u32,
+        migrations: &Migrations,
+    ) -> Option<Result<AnyBox, ValueError>>;
     /// The first of `values`, without its type.
     #[cfg(feature = "serde")]
-    fn reflect(&self, values: AnySlice<'_>) -> Result<DynamicValue, ValueError>;
+    fn reflect(&self, values: AnySlice<'_>) -> Result<DynamicValue, ValueError> {
+        self.reflect_in_order(values).map(DynamicValue::sorted)
+    }
+    /// The same with maps and sets in their own order, on which no result may depend.
+    #[cfg(feature = "serde")]
+    fn reflect_in_order(&self, values: AnySlice<'_>) -> Result<DynamicValue, ValueError>;
 }
 
 const OWN_TYPE: &str = "values are used with their own descriptor";
@@ -299,14 +326,25 @@ impl<T: Send + Sync + 'static> ErasedTraits for Traits<T> {
     fn build(&self, given: &DynamicValue) -> Result<AnyBox, ValueError> {
         let value = match (self.unit, self.decode) {
             (Some(unit), _) => given.to().map(|()| unit())?,
-            (_, Some(decode)) => read_given(given, self.encode, decode)?,
+            (_, Some(decode)) => read_given(given, |it| it.whole(self.encode, decode))?,
             _ => return Err(lacks(type_name::<T>(), "Deserialize")),
         };
         Ok(AnyBox::new(vec![value]))
     }
 
     #[cfg(feature = "serde")]
-    fn reflect(&self, values: AnySlice<'_>) -> Result<DynamicValue, ValueError> {
+    fn build_older(
+        &self,
+        given: &DynamicValue,
+        version: u32,
+        migrations: &Migrations,
+    ) -> Option<Result<AnyBox, ValueError>> {
+        let migrate = migrations.find::<T>(version, false, true)?;
+        Some(read_given(given, migrate).map(|value| AnyBox::new(vec![value])))
+    }
+
+    #[cfg(feature = "serde")]
+    fn reflect_in_order(&self, values: AnySlice<'_>) -> Result<DynamicValue, ValueError> {
         let value = &values.downcast::<T>().expect(OWN_TYPE)[0];
         match (self.unit, self.encode) {
             (Some(_), _) => Ok(().into()),

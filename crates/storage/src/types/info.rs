@@ -14,6 +14,7 @@ use super::descriptor::Descriptor;
 use super::reactions::Reactions;
 use crate::base::erased::{AnySlice, Owned};
 use crate::base::memory::{DropFn, drop_fn};
+use crate::base::type_key::TypeKey;
 use crate::{ChunkComponent, Component, PerChunk, Shared, SharedComponent};
 
 /// A component of any kind, as filters name it: `T`, [`Shared<T>`] or [`PerChunk<T>`].
@@ -35,13 +36,16 @@ pub trait Erase: Sized + Send + Sync + 'static {
 /// A descriptor, with how the storage keeps the values.
 pub struct ComponentInfo {
     /// Of `T`, `Shared<T>` or `PerChunk<T>`, as are the name and the layout.
-    pub(crate) type_id: TypeId,
+    pub(crate) type_id: TypeKey,
     pub(crate) rust_name: fn() -> &'static str,
     pub(crate) layout: Layout,
     /// Of `T`.
     pub(crate) descriptor: &'static Descriptor,
     pub(crate) kind: Kind,
     pub(crate) enableable: bool,
+    /// Whether a value may be changed where it lies, and not only by inserting another.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    pub(crate) is_mutable: bool,
     pub(crate) transient: bool,
     pub(crate) reactions: Reactions,
     pub(crate) requirements: Option<fn(&mut Requirements<'_, '_>)>,
@@ -104,8 +108,11 @@ pub struct Part {
 /// A bundle's type, erased. Its parts are of distinct component types.
 pub struct BundleType {
     pub(crate) type_id: TypeId,
+    /// Tells apart those that are made at run time, which share a `type_id`. Zero for the others.
+    pub(crate) serial: u32,
     pub(crate) rust_name: fn() -> &'static str,
-    pub(crate) parts: fn() -> Vec<Part>,
+    /// Takes the `serial`.
+    pub(crate) parts: fn(u32) -> Vec<Part>,
     pub(crate) drop: Option<DropFn>,
 }
 
@@ -119,21 +126,23 @@ impl BundleType {
         Self {
             type_id: TypeId::of::<Name>(),
             rust_name: type_name::<Name>,
-            parts: || vec![Part { info: T::INFO, offset: 0, enabled: ENABLED }],
+            serial: 0,
+            parts: |_| vec![Part { info: T::INFO, offset: 0, enabled: ENABLED }],
             drop: drop_fn::<T>(),
         }
     }
 }
 
 impl ComponentInfo {
-    const fn new<T: Erase>(kind: Kind, descriptor: &'static Descriptor) -> Self {
+    pub(super) const fn new<T: Erase>(kind: Kind, descriptor: &'static Descriptor) -> Self {
         Self {
-            type_id: TypeId::of::<T>(),
+            type_id: TypeKey::of::<T>(),
             rust_name: type_name::<T>,
             layout: Layout::new::<T>(),
             descriptor,
             kind,
             enableable: false,
+            is_mutable: false,
             transient: descriptor.transient,
             reactions: Reactions::untracked::<T>(matches!(kind, Kind::Shared(_))),
             requirements: None,
@@ -143,6 +152,11 @@ impl ComponentInfo {
                 BundleType::alone::<T, T, true>(),
             ],
         }
+    }
+
+    /// What messages call it: its Rust name, if it has one.
+    pub(crate) fn type_name(&self) -> &'static str {
+        self.type_id.record().map_or_else(self.rust_name, |record| record.name())
     }
 
     pub(crate) fn is_row(&self) -> bool {
@@ -162,6 +176,7 @@ impl ComponentInfo {
 impl<T: Component> Erase for T {
     const INFO: &'static ComponentInfo = &ComponentInfo {
         enableable: T::ENABLEABLE,
+        is_mutable: T::MUTABLE,
         reactions: Reactions::of::<T>(),
         requirements: if T::HAS_REQUIREMENTS { Some(|list| T::requirements(list)) } else { None },
         required: if T::HAS_REQUIREMENTS { |list| T::requirements(list) } else { |_| {} },

@@ -2,7 +2,7 @@
 //!
 //! `SavedType` and `SavedValue` are part of the format of saves.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::fmt::Display;
 
 use hashbrown::HashMap;
@@ -10,6 +10,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::LoadError;
+use crate::base::type_key::TypeKey;
+use crate::encoding::dynamic::DynamicValue;
 use crate::encoding::error::ValueError;
 use crate::encoding::values::{Encoding, Run, ValueReader, decode};
 
@@ -30,29 +32,40 @@ pub(crate) struct SavedValue {
 
 /// Each is a `Migration` to the type in its key, from that version, perhaps only in format 1.
 #[derive(Default)]
-pub(crate) struct Migrations(HashMap<(TypeId, u32, bool), Box<dyn Any + Send + Sync>>);
+pub struct Migrations(HashMap<(TypeKey, u32, bool), Box<dyn Any + Send + Sync>>);
 
 pub(crate) type Migration<T> =
     Box<dyn Fn(&mut ValueReader<'_>) -> Result<T, ValueError> + Send + Sync>;
 
+/// Gives the value of a run-time component the fields that it has now.
+pub(crate) type Rewrite = Box<dyn Fn(&mut DynamicValue) -> Result<(), ValueError> + Send + Sync>;
+
 impl Migrations {
+    pub(crate) fn add_rewrite(&mut self, of_type: TypeKey, version: u32, rewrite: Rewrite) {
+        self.0.insert((of_type, version, false), Box::new(rewrite));
+    }
+
+    pub(crate) fn rewrite(&self, of_type: TypeKey, version: u32) -> Option<&Rewrite> {
+        self.0.get(&(of_type, version, false))?.downcast_ref()
+    }
+
     pub(crate) fn add<New: 'static>(
         &mut self,
         version: u32,
         only_format_1: bool,
         migration: Migration<New>,
     ) {
-        self.0.insert((TypeId::of::<New>(), version, only_format_1), Box::new(migration));
+        self.0.insert((TypeKey::of::<New>(), version, only_format_1), Box::new(migration));
     }
 
     /// How to read a `T` that was saved in this version, if not as it is now.
-    fn find<T: 'static>(
+    pub(crate) fn find<T: 'static>(
         &self,
         version: u32,
         is_format_1: bool,
         is_older: bool,
     ) -> Option<&Migration<T>> {
-        let find = |only_format_1| self.0.get(&(TypeId::of::<T>(), version, only_format_1));
+        let find = |only_format_1| self.0.get(&(TypeKey::of::<T>(), version, only_format_1));
         let of_format_1 = if is_format_1 { find(true) } else { None };
         of_format_1.or_else(|| is_older.then(|| find(false))?)?.downcast_ref()
     }
@@ -114,6 +127,23 @@ impl<'a> Input<'a> {
                 .unwrap_or_else(|| Err(ValueError::new("its type is not `Deserialize`")))
         };
         value.map_err(|cause| unreadable(self.of_type, cause))
+    }
+
+    /// Lets `read` at the next value of a run-time component, with its migration if it has one.
+    pub(crate) fn record(
+        &mut self,
+        of_type: TypeKey,
+        current: u32,
+        read: impl FnOnce(&mut ValueReader<'a>, Option<&Rewrite>) -> Result<(), ValueError>,
+    ) -> Result<(), LoadError> {
+        let saved = self.of_type.version;
+        if saved > current {
+            return Err(LoadError::Version { name: self.of_type.name.clone(), saved, current });
+        } else if self.values.is_positional() {
+            return Err(LoadError::Unnamed);
+        }
+        let rewrite = (saved < current).then(|| self.migrations.rewrite(of_type, saved));
+        read(&mut self.values, rewrite.flatten()).map_err(|cause| unreadable(self.of_type, cause))
     }
 
     /// The next value of one of the format's own types.

@@ -19,7 +19,11 @@ pub(crate) mod names;
 pub(crate) mod payload;
 pub(crate) mod probe;
 pub(crate) mod reactions;
+#[cfg(feature = "serde")]
+pub(crate) mod reflection;
 pub(crate) mod registry;
 pub(crate) mod relation;
 pub(crate) mod resource;
+#[cfg(feature = "serde")]
+mod run_time_bundle;
 pub(crate) mod value;

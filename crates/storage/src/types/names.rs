@@ -16,6 +16,9 @@ pub fn without_paths(rust_name: &str) -> String {
         .collect()
 }
 
+/// Stands for the Rust name of every run-time component.
+pub(crate) const RUN_TIME: &str = "a run-time component";
+
 /// The stable names in use by one kind of type.
 #[derive(Default)]
 pub(crate) struct Names(hashbrown::HashMap<String, &'static str>);
@@ -32,6 +35,11 @@ impl Names {
 
 #[track_caller]
 pub(crate) fn refuse_shared_name(kind: &str, name: &str, first: &str, second: &str) -> ! {
+    assert!(
+        first != RUN_TIME && second != RUN_TIME,
+        "two different {kind}s are named `{name}`, and at least one was defined at run time; give \
+         it another name, or save the world and load it with a schema of the new definition"
+    );
     panic!(
         "the {kind} types `{first}` and `{second}` are both named `{name}`; \
          give one another name with `#[{kind}(name = \"...\")]`"

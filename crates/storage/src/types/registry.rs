@@ -11,6 +11,7 @@ use super::info::{BundleType, ComponentInfo};
 use super::names::Names;
 use super::reactions::Logs;
 use crate::base::ids::ids;
+use crate::base::type_key::TypeKey;
 
 ids!(ComponentId, BundleId);
 
@@ -18,9 +19,13 @@ ids!(ComponentId, BundleId);
 pub(crate) struct Registry {
     components: Vec<(&'static ComponentInfo, String)>,
     component_ids: HashMap<TypeId, ComponentId>,
+    /// Apart from the others, so that looking a Rust type up pays nothing for them.
+    run_time_ids: HashMap<TypeKey, ComponentId>,
     names: Names,
     bundles: Vec<Box<[BundlePart]>>,
     bundle_ids: HashMap<TypeId, BundleId>,
+    /// By `serial`.
+    run_time_bundle_ids: HashMap<u32, BundleId>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,8 +38,12 @@ pub(crate) struct BundlePart {
 
 impl Registry {
     #[inline]
-    pub(crate) fn component_id(&self, type_id: TypeId) -> Option<ComponentId> {
-        self.component_ids.get(&type_id).copied()
+    pub(crate) fn component_id(&self, type_id: impl Into<TypeKey>) -> Option<ComponentId> {
+        let key = type_id.into();
+        match key.record() {
+            None => self.component_ids.get(&key.rust_type()).copied(),
+            Some(_) => self.run_time_ids.get(&key).copied(),
+        }
     }
 
     pub(crate) fn info(&self, component: ComponentId) -> &'static ComponentInfo {
@@ -48,6 +57,11 @@ impl Registry {
 
     pub(crate) fn name(&self, component: ComponentId) -> &str {
         &self.components[component.index()].1
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.components.iter().any(|it| it.1 == name)
     }
 
     /// `components` in the order of their stable names.
@@ -73,7 +87,10 @@ impl Registry {
 
     #[cold]
     fn add_bundle(&mut self, bundle: &BundleType, logs: &mut dyn Logs) -> BundleId {
-        let parts = (bundle.parts)()
+        if let Some(&id) = self.run_time_bundle_ids.get(&bundle.serial) {
+            return id;
+        }
+        let parts = (bundle.parts)(bundle.serial)
             .into_iter()
             .map(|part| BundlePart {
                 component: self.add_component(part.info, logs),
@@ -84,7 +101,10 @@ impl Registry {
             .collect();
         let id = BundleId::new(self.bundles.len());
         self.bundles.push(parts);
-        self.bundle_ids.insert(bundle.type_id, id);
+        match bundle.serial {
+            0 => self.bundle_ids.insert(bundle.type_id, id),
+            serial => self.run_time_bundle_ids.insert(serial, id),
+        };
         id
     }
 
@@ -96,13 +116,16 @@ impl Registry {
         if let Some(id) = self.component_id(info.type_id) {
             return id;
         }
-        let name = (info.descriptor.name)();
+        let name = info.descriptor.stable_name();
         self.names.claim("component", &name, (info.rust_name)());
         // Opening a log can panic, which must not happen in the middle of a removal.
         info.reactions.open_logs(logs);
         let id = ComponentId::new(self.components.len());
         self.components.push((info, name));
-        self.component_ids.insert(info.type_id, id);
+        match info.type_id.record() {
+            None => self.component_ids.insert(info.type_id.rust_type(), id),
+            Some(_) => self.run_time_ids.insert(info.type_id, id),
+        };
         id
     }
 }

@@ -70,6 +70,13 @@ impl<'w> SystemWorld<'w> {
         unsafe { Query::new_unchecked(&self.world.storage, cache, self.versions) }
     }
 
+    /// Borrows what the state's access declares.
+    #[cfg(feature = "serde")]
+    pub fn dynamic_query(self, state: &'w mut crate::DynamicQueryState) -> crate::DynamicQuery<'w> {
+        // SAFETY: The caller of `new` rules out conflicts with this borrow.
+        unsafe { crate::DynamicQuery::new_unchecked(&self.world.storage, state, self.versions) }
+    }
+
     /// `None` if the world lacks the resource.
     #[inline]
     pub fn resource_mut<R: Resource>(self, index: ResourceIndex) -> Option<&'w mut R> {

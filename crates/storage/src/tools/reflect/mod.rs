@@ -1,1 +1,12 @@
-//! To come.
+//! Reflection: a world's values by name, and bundles and queries that are built at run time.
+
+mod lookup;
+mod pairs;
+mod queries;
+mod schema;
+mod structure;
+mod values;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../../docs/reflection.md")]
+struct Guide;

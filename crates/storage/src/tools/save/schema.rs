@@ -246,7 +246,7 @@ impl Schema {
     #[track_caller]
     fn add_components(&mut self, mut infos: Vec<&'static ComponentInfo>) {
         while let Some(info) = infos.pop() {
-            let (name, reactions) = ((info.descriptor.name)(), &info.reactions);
+            let (name, reactions) = (info.descriptor.stable_name(), &info.reactions);
             let is_new = self.catalog.components.insert(
                 name.clone(),
                 info.type_id,

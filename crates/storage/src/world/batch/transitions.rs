@@ -64,7 +64,7 @@ impl Batch<'_, '_> {
         bundle_type: &'static BundleType,
         inserted: Option<&Payload<'_>>,
     ) -> Transition {
-        let TransitionKey { from, change, .. } = key;
+        let (from, change) = (key.from, key.change());
         let storage = &mut self.world.storage;
         let bundle = storage.registry.bundle_id(bundle_type, &mut self.world.parts.events);
         let archetype = storage.groups.list[from].archetype;

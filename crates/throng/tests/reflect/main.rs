@@ -1,0 +1,8 @@
+//! Reflection, run-time components, and bundles and queries that are built at run time.
+#![cfg(feature = "serde")]
+
+mod components;
+mod model;
+mod queries;
+mod support;
+mod values;
