@@ -23,7 +23,7 @@ use crate::buffer::HookCommands;
 /// Hooks run once for each operation, in the order of the commands, after their batch has been
 /// applied. So they see the world as the whole batch left it, and the entity may be gone. An
 /// immediate call is a batch of its own, whose hooks run before it returns. A restore, a load, a
-/// fork and dropping the world run none.
+/// fork and dropping the world run none. A despawned entity has lost its pairs by then.
 ///
 /// What the hooks of a batch record is played straight after them, and may cause further hooks. At
 /// a depth of [`MAX_HOOK_DEPTH`](throng_storage::MAX_HOOK_DEPTH), or sooner if their number

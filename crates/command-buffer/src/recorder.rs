@@ -139,7 +139,7 @@ impl Recorder {
         self.push(|_| Command::SetEnabled(target, BundleType::switching::<T>(enabled)));
     }
 
-    /// Destroys the target and its descendants. They stay alive until the playback.
+    /// Records [`World::despawn`]. The target and its descendants stay alive until the playback.
     #[inline]
     #[track_caller]
     pub fn despawn(&mut self, target: impl Into<Target>) {

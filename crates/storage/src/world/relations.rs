@@ -29,6 +29,15 @@ impl World {
     /// assert!(world.relations::<Owes>().is_empty());
     /// # Ok::<(), EntityError>(())
     /// ```
+    ///
+    /// It does not build for [`ChildOf`], which is inserted as a component:
+    ///
+    /// ```compile_fail,E0080
+    /// # use throng::prelude::*;
+    /// let mut world = World::new();
+    /// let [child, parent] = [(); 2].map(|()| world.spawn(()));
+    /// world.relate(child, ChildOf(parent), parent).unwrap();
+    /// ```
     #[track_caller]
     pub fn relate<R: Relation>(
         &mut self,

@@ -93,7 +93,7 @@ impl<'w> Selection<'w> {
         );
     }
 
-    /// Despawns each with its descendants, and returns how many entities went.
+    /// Despawns each as [`World::despawn`] does, and returns how many entities went.
     pub fn despawn(self) -> usize {
         let count = Cell::new(0);
         // An entity that went with its ancestor is refused, and that is as it should be.
