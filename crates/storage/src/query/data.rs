@@ -153,7 +153,6 @@ macro_rules! declared {
 
 declared! {
     [] Entity;
-    [] StorageView<'_>;
     [R: Relation] RelationView<R>;
     [T: Component] &T;
     [T: Component] &mut T;
@@ -518,24 +517,11 @@ impl<T: AnyComponent> QueryData for Has<T> {
     fetch!(|column, run| holds::<With<T>>(column, run), |has| Some(*has));
 }
 
-/// For terms that read what lies beside the rows. As a term it yields a view of the storage.
+/// The storage, as a [`RelationView`] yields it.
 #[derive(Clone, Copy)]
 pub struct StorageView<'a>(pub(crate) &'a Storage);
 
-impl Term for StorageView<'_> {
-    crate::delegate_term!(());
-}
-
-impl ReadOnlyData for StorageView<'_> {}
-impl QueryData for StorageView<'_> {
-    type Item<'a> = StorageView<'a>;
-    type Slices<'a> = StorageView<'a>;
-    type ReadOnly = Self;
-    const SPANS_CHUNKS: bool = true;
-    fetch!(|(), run| StorageView(run.view.storage), |view| Some(*view));
-}
-
-/// A [`StorageView`] through which the data of `R`'s pairs may be read.
+/// A term through which the data of `R`'s pairs may be read.
 pub struct RelationView<R>(PhantomData<fn() -> R>);
 
 impl<R: Relation> Term for RelationView<R> {
