@@ -10,6 +10,8 @@ use crate::{CommandKind, Ids, Pending, Target};
 pub(crate) enum Command<'a> {
     SpawnWith(Box<'a, dyn Builder>),
     Instantiate(Prefab, Payload<'a>),
+    #[cfg(feature = "serde")]
+    Merge(throng_storage::Scene),
     Insert(Pending, Payload<'a>),
     InsertWith(Target, Box<'a, dyn Builder>),
     Remove(Pending, &'static BundleType),
@@ -24,6 +26,8 @@ impl Command<'_> {
     pub(crate) fn kind(&self) -> CommandKind {
         match self {
             Self::SpawnWith(_) | Self::Instantiate(..) => CommandKind::Spawn,
+            #[cfg(feature = "serde")]
+            Self::Merge(_) => CommandKind::Spawn,
             Self::Insert(..) | Self::InsertWith(..) => CommandKind::Insert,
             Self::Remove(..) => CommandKind::Remove,
             Self::SetEnabled(..) => CommandKind::SetEnabled,

@@ -14,6 +14,8 @@ mod recorder;
 mod records;
 mod relations;
 mod report;
+#[cfg(feature = "serde")]
+mod scene;
 mod selection;
 
 pub use buffer::CommandBuffer;

@@ -189,6 +189,13 @@ fn play_one<'s>(
             let [source, target] = edit.ends();
             return Ok(edit.play(batch, [resolve(source, spawns)?, resolve(target, spawns)?])?);
         }
+        #[cfg(feature = "serde")]
+        Command::Merge(scene) => {
+            let merged = batch.merge(&scene);
+            let ids = (0..scene.len()).map(|nth| Some(merged.as_ref().ok()?[nth]));
+            spawns.entities.extend(ids);
+            return Ok(merged.map(drop)?);
+        }
         Command::Barrier(..) => unreachable!("barriers run between batches"),
         Command::SpawnWith(builder) => {
             build(builder, batch, spawns).and_then(|it| Ok(batch.spawn(it)?))

@@ -193,7 +193,7 @@ impl Recorder {
     }
 
     #[inline(always)]
-    fn count_spawn(&mut self) -> Pending {
+    pub(crate) fn count_spawn(&mut self) -> Pending {
         let number = self.spawns;
         self.spawns = number.checked_add(1).expect("too many spawns in one recording");
         Pending { recording: self.recording, number }

@@ -1,1 +1,4 @@
 //! Exports.
+
+#[cfg(feature = "serde")]
+pub use crate::tools::scene::{definition::Scene, error::SceneError, merge::Merged};

@@ -9,7 +9,7 @@ use std::num::NonZeroU32;
 ///
 /// An index is retired after 2³² − 1 entities have used it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Entity {
     pub(crate) index: u32,
     pub(crate) generation: NonZeroU32,

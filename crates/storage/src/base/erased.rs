@@ -109,6 +109,14 @@ impl AnyBox {
         unsafe { Owned::new(type_id, self.give_up(1)) }.take()
     }
 
+    /// Moves the first value into the arena.
+    pub(crate) fn into_owned(mut self, arena: &Bump) -> Owned<'_> {
+        let address = Address(arena.alloc_layout(self.layout));
+        // SAFETY: The box gives up a value of this size, for which the arena has made room.
+        unsafe { copy_bytes(self.give_up(1), address, self.layout.size()) };
+        Owned { type_id: self.values.type_id, address, memory: PhantomData }
+    }
+
     /// Leaves the first `count` values to the caller, to be moved away before the box is dropped.
     #[inline]
     pub(crate) fn give_up(&mut self, count: usize) -> Address {
@@ -161,14 +169,6 @@ impl AnyBox {
 
     pub(crate) fn as_mut(&mut self) -> AnySliceMut<'_> {
         AnySliceMut { values: self.values, lent: 0 }
-    }
-
-    /// Moves the first value into the arena.
-    pub(crate) fn into_owned(mut self, arena: &Bump) -> Owned<'_> {
-        let address = Address(arena.alloc_layout(self.layout));
-        // SAFETY: The box gives up a value of this size, for which the arena has made room.
-        unsafe { copy_bytes(self.give_up(1), address, self.layout.size()) };
-        Owned { type_id: self.values.type_id, address, memory: PhantomData }
     }
 }
 

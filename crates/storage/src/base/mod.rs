@@ -7,6 +7,8 @@ pub(crate) mod error;
 pub(crate) mod hasher;
 pub(crate) mod ids;
 pub(crate) mod kernel;
+#[cfg(feature = "serde")]
+pub(crate) mod link_form;
 pub(crate) mod memory;
 pub(crate) mod panics;
 pub(crate) mod seal;

@@ -1,4 +1,4 @@
-//! What is built on a world: prefabs, saves, the diff and inspection.
+//! What is built on a world: prefabs, scenes, saves, the diff and inspection.
 
 mod debug;
 pub(crate) mod diff;
@@ -10,4 +10,5 @@ pub(crate) mod reflect;
 pub(crate) mod save;
 #[cfg(feature = "serde")]
 pub(crate) mod scene;
+mod template;
 pub(crate) mod tracker;

@@ -1,14 +1,17 @@
 //! Prefabs: copies of an entity and its descendants, kept outside any world.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
+use bumpalo::Bump;
 use hashbrown::HashMap;
 
+use super::template::{Copier, Refusal, Template};
 use crate::base::bounds::bound_hint;
-use crate::base::erased::AnyBox;
+use crate::base::erased::{AnyBox, Owned};
 use crate::layout::anchors::Anchor;
-use crate::types::info::{ComponentInfo, Kind};
+use crate::types::descriptor::Descriptor;
 use crate::types::payload::Payload;
 use crate::world::batch::open::Batch;
 use crate::{Bundle, Entity, EntityError, World};
@@ -16,8 +19,9 @@ use crate::{Bundle, Entity, EntityError, World};
 /// A copy of an entity and its descendants, from which any number of instances can be spawned.
 ///
 /// No query sees it, and the original may be despawned. Cloning it is cheap. The root's parent is
-/// left out, and each instance gets the default of a transient component. A prefab is a definition,
-/// not state: keep it in a transient resource.
+/// left out, and so are pairs of a relation whose other end is no member. Each instance gets the
+/// default of a transient component. A prefab is a definition, not state: keep it in a transient
+/// resource.
 ///
 /// In an instance, links (`#[entities]` fields) to members of the original point at the instance's
 /// own members. Other links, and unmarked fields of [`Entity`], keep their target in the world that
@@ -47,20 +51,11 @@ use crate::{Bundle, Entity, EntityError, World};
 pub struct Prefab(Arc<Members>);
 
 struct Members {
-    /// The root first, then level by level, with siblings in order.
-    components: Vec<Vec<Kept>>,
+    /// The root is its first member.
+    template: Template<AnyBox>,
     positions: HashMap<Entity, usize>,
     /// For the links that are not mapped, if their targets were alive.
     anchors: HashMap<Entity, Anchor>,
-}
-
-/// One component of one member.
-struct Kept {
-    info: &'static ComponentInfo,
-    /// `None` for a chunk component, and for a transient one, which may stand for something that
-    /// has one owner.
-    model: Option<AnyBox>,
-    enabled: bool,
 }
 
 /// Why a [`Prefab`] could not be made.
@@ -69,7 +64,7 @@ struct Kept {
 pub enum PrefabError {
     /// The root is not alive.
     NotAlive(Entity),
-    /// A member has a component, given by its Rust name, that does not implement `Clone`.
+    /// A member has a component or a relation, given by its Rust name, that does not implement `Clone`.
     NotClone(Entity, &'static str),
     /// A member has a transient component, given by its Rust name, that has no `Default`.
     NotDefault(Entity, &'static str),
@@ -98,55 +93,31 @@ impl std::error::Error for PrefabError {}
 
 impl fmt::Debug for Prefab {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Prefab").field("entities", &self.0.components.len()).finish()
+        f.debug_struct("Prefab").field("entities", &self.0.template.members.len()).finish()
     }
 }
 
 impl World {
     /// Copies an entity and its descendants into a [`Prefab`].
     pub fn prefab(&self, root: Entity) -> Result<Prefab, PrefabError> {
-        let storage = &self.storage;
-        let mut members = vec![root];
-        let mut components = Vec::new();
-        while let Some(&entity) = members.get(components.len()) {
-            let location =
-                storage.entities.location(entity).ok_or(PrefabError::NotAlive(entity))?;
-            let archetype = storage.archetype_of(storage.chunks[location.chunk()].group);
-            let mut kept = Vec::new();
-            for component in storage.registry.by_name(&archetype.components) {
-                let info = storage.registry.info(component);
-                let column = storage.pages.column(location.page(), component);
-                if entity == root && info.reactions.sets_parent() {
-                    continue;
-                }
-                let (descriptor, name) = (info.descriptor, info.rust_name);
-                let model = match storage.value(location, component) {
-                    _ if column.chunk_values.is_some() => None,
-                    Some(value) if !info.transient => Some(
-                        descriptor
-                            .duplicate(value)
-                            .map_err(|_| PrefabError::NotClone(entity, name()))?,
-                    ),
-                    _ if descriptor.traits.has_default() => None,
-                    _ => return Err(PrefabError::NotDefault(entity, name())),
-                };
-                let enabled = column.enabled_rows(location.chunk()).contains(location.row());
-                kept.push(Kept { info, model, enabled });
-            }
-            components.push(kept);
-            members.extend(self.children(entity));
-        }
-        let positions: HashMap<_, _> = members.into_iter().zip(0..).collect();
-        let mut anchors = HashMap::new();
-        for Kept { info, model, .. } in components.iter_mut().flatten() {
-            let Some(model) = model else { continue };
-            info.descriptor.traits.visit_links(model, &mut |&mut link, is_marked| {
-                if !(is_marked && positions.contains_key(&link) || anchors.contains_key(&link)) {
-                    anchors.extend(storage.anchor(link).map(|anchor| (link, anchor)));
+        let found = Template::of(self, [root]).map_err(|refusal| match refusal {
+            Refusal::NotAlive(entity) => PrefabError::NotAlive(entity),
+            Refusal::NotDefault(entity, name) => PrefabError::NotDefault(entity, name),
+        })?;
+        let (positions, mut outside) = (found.positions(), BTreeSet::new());
+        let template = found.try_map(|entity, descriptor, &value| {
+            let not_clone = || PrefabError::NotClone(entity, (descriptor.rust_name)());
+            let mut model = descriptor.traits.duplicate(value).ok_or_else(not_clone)?;
+            descriptor.traits.visit_links(&mut model, &mut |&mut link, is_marked| {
+                if !(is_marked && positions.contains_key(&link)) {
+                    outside.insert(link);
                 }
             });
-        }
-        Ok(Prefab(Arc::new(Members { components, positions, anchors })))
+            Ok(model)
+        })?;
+        let anchored = |link| Some((link, self.storage.anchor(link)?));
+        let anchors = outside.into_iter().filter_map(anchored).collect();
+        Ok(Prefab(Arc::new(Members { template, positions, anchors })))
     }
 
     /// Spawns an instance with `overrides` inserted into its root, which it returns. For a plain
@@ -184,33 +155,40 @@ impl<'scope> Batch<'scope, '_> {
         overrides: Payload<'scope>,
     ) -> Result<Entity, EntityError> {
         self.check_parent(None, &overrides)?;
-        let Members { components, positions, anchors } = &*prefab.0;
+        let Members { template, positions, anchors } = &*prefab.0;
         let (storage, entities) = (&self.world.storage, &self.world.storage.entities);
-        let mut relink = |link: &mut Entity, is_marked| match positions.get(link) {
+        let relink = |link: &mut Entity, is_marked| match positions.get(link) {
             Some(&position) if is_marked => *link = entities.upcoming(position),
             _ if entities.is_past(*link) => {}
             _ if anchors.get(link).is_some_and(|anchor| storage.holds(anchor)) => {}
             _ => *link = Entity::DANGLING,
         };
-        let root = entities.upcoming(0);
-        let stage = |it: &Kept| {
-            let (traits, model) =
-                (&it.info.descriptor.traits, it.model.as_ref().map(AnyBox::as_slice));
-            let has_value = !matches!(it.info.kind, Kind::Chunk(..));
-            let value = has_value.then(|| traits.instantiate(model, self.arena, &mut relink));
-            Payload::of_component(value, it.info, it.enabled)
-        };
-        let staged: Vec<_> = components.iter().flatten().map(stage).collect();
-        staged.iter().chain([&overrides]).for_each(|value| self.prepare(value));
-        let mut staged = staged.into_iter();
-        for member in components {
-            let entity = self.spawn(self.stage(()))?;
-            staged
-                .by_ref()
-                .take(member.len())
-                .try_for_each(|value| self.insert_alone(entity, value))?;
-        }
+        let staged = template.stage(self.arena, Cloner(relink));
+        self.prepare(&overrides);
+        let root = staged.spawn(self)?[0];
         self.insert(root, overrides)?;
         Ok(root)
+    }
+}
+
+/// Holds the function that maps a link.
+struct Cloner<F>(F);
+
+impl<F: FnMut(&mut Entity, bool)> Copier<AnyBox> for Cloner<F> {
+    const ADDS_REQUIRED: bool = false;
+
+    fn boxed(&mut self, descriptor: &Descriptor, model: &AnyBox) -> AnyBox {
+        let mut copy = descriptor.traits.duplicate(model.as_slice()).expect("it is a clone itself");
+        descriptor.traits.visit_links(&mut copy, &mut self.0);
+        copy
+    }
+
+    fn in_arena<'a>(
+        &mut self,
+        descriptor: &Descriptor,
+        model: &AnyBox,
+        arena: &'a Bump,
+    ) -> Owned<'a> {
+        descriptor.traits.instantiate(Some(model.as_slice()), arena, &mut self.0)
     }
 }

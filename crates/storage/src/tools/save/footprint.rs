@@ -25,7 +25,7 @@ const HEADROOM: u64 = 2;
 const BYTES_PER_INDEX: u64 = 12;
 
 /// The most bytes that a save with a body of this length may take, unless the schema says otherwise.
-pub(super) fn default_budget(length: u64) -> u64 {
+pub(crate) fn default_budget(length: u64) -> u64 {
     FREE_BYTES + BYTES_PER_BYTE * length
 }
 

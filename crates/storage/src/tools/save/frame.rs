@@ -1,4 +1,4 @@
-//! The frame around a save's body: its format version, its length and checksums.
+//! The frame around the body of a save or a scene: its format version, its length and checksums.
 
 use std::io::{self, BufWriter, Read, Write};
 
@@ -7,17 +7,26 @@ use serde::Serialize;
 use crate::LoadError;
 use crate::encoding::save_error::VERSION;
 
-const MAGIC: &[u8; 8] = b"THRONG\r\n";
+/// What a kind of file begins with.
+pub(crate) struct Header {
+    pub(crate) magic: &'static [u8; 8],
+    /// The format that is written, which is the newest that is read.
+    pub(crate) version: u32,
+}
+
+pub(super) const SAVE: Header = Header { magic: b"THRONG\r\n", version: VERSION };
+
 /// The longest body that is written, and by default the longest that is read.
-pub(super) const MAX_LENGTH: u64 = 16 << 30;
+pub(crate) const MAX_LENGTH: u64 = 16 << 30;
 
 /// Writes a body whose encoding has `length` bytes, without holding all of them in memory.
-pub(super) fn write_frame(
+pub(crate) fn write_frame(
+    Header { magic, version }: Header,
     body: &impl Serialize,
     length: u64,
     mut writer: impl Write,
 ) -> io::Result<()> {
-    let header = [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes()].concat();
+    let header = [&magic[..], &version.to_le_bytes(), &length.to_le_bytes()].concat();
     writer.write_all(&[&header[..], &crc32fast::hash(&header).to_le_bytes()].concat())?;
     let mut summed = Summed { writer, sum: crc32fast::Hasher::new(), outcome: Ok(()) };
     let buffered = postcard::to_io(body, BufWriter::with_capacity(1 << 18, &mut summed));
@@ -49,15 +58,19 @@ impl<W: Write> Write for Summed<W> {
     }
 }
 
-/// Reads exactly one save, and returns its format version and its body.
-pub(super) fn read_frame(mut reader: impl Read, limit: u64) -> Result<(u32, Vec<u8>), LoadError> {
+/// Reads exactly one file, and returns its format version and its body.
+pub(crate) fn read_frame(
+    kind: Header,
+    mut reader: impl Read,
+    limit: u64,
+) -> Result<(u32, Vec<u8>), LoadError> {
     // The buffer grows with the bytes that really arrive, whatever length is claimed.
     let mut take = |count: u64| {
         let mut bytes = Vec::new();
         reader.by_ref().take(count).read_to_end(&mut bytes).map(|_| bytes)
     };
     let header = take(24)?;
-    if header.is_empty() || !header.iter().zip(MAGIC).all(|(found, magic)| found == magic) {
+    if header.is_empty() || !header.iter().zip(kind.magic).all(|(found, magic)| found == magic) {
         return Err(LoadError::NotASave);
     }
     let number =
@@ -74,9 +87,9 @@ pub(super) fn read_frame(mut reader: impl Read, limit: u64) -> Result<(u32, Vec<
     check("header", header, sum)?;
     let (version, length) = (number(&header[8..12]) as u32, number(&header[12..]));
     match version {
-        1..=VERSION => {}
         0 => return Err(LoadError::Corrupt("there is no format version 0".to_owned())),
-        newer => return Err(LoadError::NewerFormat(newer)),
+        newer if newer > kind.version => return Err(LoadError::NewerFormat(newer)),
+        _ => {}
     }
     if length > limit {
         return Err(LoadError::TooLarge(limit));

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::format::Body;
 use super::format_1;
-use super::frame::read_frame;
+use super::frame::{SAVE, read_frame};
 use crate::LoadError;
 use crate::encoding::save_error::corrupt;
 use crate::encoding::shape::SavedShapes;
@@ -22,7 +22,7 @@ pub(super) struct Parsed {
 
 impl Parsed {
     pub(super) fn read(reader: impl Read, limit: u64) -> Result<Self, LoadError> {
-        let (version, bytes) = read_frame(reader, limit)?;
+        let (version, bytes) = read_frame(SAVE, reader, limit)?;
         let rest = &mut &bytes[..];
         let ((body, parts), encoding) = if version == 1 {
             (take::<format_1::Body>(rest).map_err(unparsed)?.into(), Encoding::positional())

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::footprint::least_length;
 use super::format::Body;
-use super::frame::{MAX_LENGTH, write_frame};
+use super::frame::{MAX_LENGTH, SAVE, write_frame};
 use super::marks::saved_marks;
 use super::write_rows::{saved_chunks, saved_ids};
 use crate::encoding::values::ValueWriter;
@@ -54,7 +54,7 @@ impl World {
                 return Err(SaveError::TooLarge(MAX_LENGTH));
             }
             self.parts.resources.end_set_up();
-            return Ok(write_frame(&(shapes, body, parts), length, writer)?);
+            return Ok(write_frame(SAVE, &(shapes, body, parts), length, writer)?);
         }
         Err(SaveError::Value("World", "some `Serialize` gives another form at each call".into()))
     }

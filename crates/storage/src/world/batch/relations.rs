@@ -27,7 +27,6 @@ impl Batch<'_, '_> {
     }
 
     /// [`relate`](Self::relate) for a relation other than `ChildOf` whose type is erased.
-    #[allow(dead_code)]
     pub(crate) fn relate_erased(
         &mut self,
         info: &'static RelationInfo,

@@ -1,0 +1,64 @@
+//! Mistakes in a text, and where they are.
+
+use std::fmt::Display;
+
+use toml::Spanned;
+use toml::de::DeValue;
+
+use crate::SceneError;
+use crate::encoding::error::ValueError;
+
+pub(super) struct Fault {
+    /// In bytes.
+    pub(super) offset: usize,
+    pub(super) cause: String,
+}
+
+impl Fault {
+    pub(super) fn at<T>(place: &Spanned<T>, cause: impl Display) -> Self {
+        Self { offset: place.span().start, cause: cause.to_string() }
+    }
+
+    /// Points at the field or the item of `value` that the error is about.
+    pub(super) fn within(name: &str, mut value: &Spanned<DeValue<'_>>, error: &ValueError) -> Self {
+        // The path of an unknown field ends at its struct, and the cause names it.
+        let named = error.cause().split("field `").nth(1).and_then(|it| it.split('`').next());
+        for step in error.steps().chain(named) {
+            let index = step.trim_matches(['[', ']']).parse::<usize>().ok();
+            let inner = value.get_ref().get(step).or_else(|| value.get_ref().get(index?));
+            value = inner.unwrap_or(value);
+        }
+        Self::at(value, format_args!("`{name}`: {error}"))
+    }
+
+    pub(super) fn of_syntax(error: &toml::de::Error, text: &str) -> Self {
+        let span = error.span().unwrap_or_default();
+        let cause = match (error.message(), text.get(span.clone())) {
+            ("duplicate key", Some(key)) => {
+                let before = text[..span.start].trim_end_matches([' ', '\t']);
+                let what = if before.ends_with('[') { "the label " } else { "" };
+                format!("{what}`{key}` is repeated")
+            }
+            (message, _) => format!("it is not valid TOML: {message}"),
+        };
+        Self { offset: span.start, cause }
+    }
+
+    pub(super) fn in_text(self, text: &str) -> SceneError {
+        // The end of the file counts as its last line.
+        let before = text.trim_end().bytes().take(self.offset);
+        SceneError::Text { line: 1 + before.filter(|&it| it == b'\n').count(), cause: self.cause }
+    }
+}
+
+/// Says that `name` is no known `kind`, and which of `known` is nearest to it.
+pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    /// The distance takes time in the product of two lengths.
+    const COMPARED: usize = 100;
+    let folded = |name: &str| name.chars().take(COMPARED).collect::<String>().to_lowercase();
+    let wanted = folded(name);
+    match known.min_by_key(|&it| (strsim::osa_distance(&wanted, &folded(it)), it)) {
+        Some(nearest) => format!("unknown {kind} `{name}`; the nearest is `{nearest}`"),
+        None => format!("unknown {kind} `{name}`"),
+    }
+}

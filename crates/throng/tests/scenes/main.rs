@@ -1,0 +1,9 @@
+//! Scenes: what they carry, where their links lead, and how their bytes and text are refused.
+#![cfg(feature = "serde")]
+
+mod bytes;
+mod game;
+mod merging;
+mod model;
+#[cfg(feature = "toml")]
+mod text;
