@@ -15,8 +15,6 @@ use super::states::{DespawnOnExit, Progress, State, States};
 use super::transitions::{self, InitialState};
 use crate::config::tree::Config;
 use crate::plan::member::Scope;
-#[cfg(feature = "serde")]
-use crate::registry::Registry;
 use crate::{IntoSet, IntoSystem, Schedule, SystemConfig, TickReport};
 
 /// A part of a game, which brings its own systems, resources, states and migrations. Any function
@@ -258,37 +256,6 @@ impl App {
     pub fn register_event<E: Event>(&mut self) -> &mut Self {
         #[cfg(feature = "serde")]
         self.edit_schema(Schema::event::<E>);
-        self
-    }
-
-    /// Changes the schema, as for a plugin's renames and migrations.
-    ///
-    /// ```
-    /// # use throng::prelude::*;
-    /// #[derive(Resource, serde::Serialize, serde::Deserialize)]
-    /// struct Gold(u8);
-    /// #[derive(Resource, serde::Serialize, serde::Deserialize)]
-    /// #[resource(version = 2)]
-    /// struct Cents(u32);
-    ///
-    /// fn money(app: &mut App) {
-    ///     app.insert_resource(Cents(0)).edit_schema(|schema| {
-    ///         schema.rename("Gold", "Cents").migrate(1, |gold: u8| Cents(100 * u32::from(gold)))
-    ///     });
-    /// }
-    ///
-    /// let (mut save, mut patched) = (Vec::new(), App::new());
-    /// App::new().insert_resource(Gold(3)).save(&mut save)?;
-    /// patched.add_plugin(money).load(&save[..])?;
-    /// assert_eq!(patched.world().resource::<Cents>().0, 300);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[cfg(feature = "serde")]
-    pub fn edit_schema(&mut self, edit: impl FnOnce(Schema) -> Schema) -> &mut Self {
-        let schema = Arc::into_inner(std::mem::take(&mut self.schema));
-        self.schema = Arc::new(edit(schema.expect("only a save borrows it")));
-        Registry::of(WorldInternals(&mut self.world).schedules()).schema =
-            Some(Arc::downgrade(&self.schema) as _);
         self
     }
 

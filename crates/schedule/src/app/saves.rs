@@ -1,12 +1,17 @@
-//! Saving and loading an app.
+//! An app's schema, and its saves.
 
 use std::io::{Read, Write};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use throng_storage::{LoadError, SaveError, Schema, World};
+use throng_storage::__private::WorldInternals;
+use throng_storage::{
+    ComponentDescription, ComponentType, LoadError, ReflectError, SaveError, Schema, World,
+};
 
 use super::definition::App;
 use super::states::{DespawnOnExit, NextState, Progress, State, States};
+use crate::registry::Registry;
 
 impl App {
     /// Writes the state, as [`World::save`] does. It is refused if the schema lacks a type that the
@@ -46,6 +51,62 @@ impl App {
             }
         }
         Ok(())
+    }
+
+    /// Changes the schema, as for a plugin's renames and migrations.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Resource, serde::Serialize, serde::Deserialize)]
+    /// struct Gold(u8);
+    /// #[derive(Resource, serde::Serialize, serde::Deserialize)]
+    /// #[resource(version = 2)]
+    /// struct Cents(u32);
+    ///
+    /// fn money(app: &mut App) {
+    ///     app.insert_resource(Cents(0)).edit_schema(|schema| {
+    ///         schema.rename("Gold", "Cents").migrate(1, |gold: u8| Cents(100 * u32::from(gold)))
+    ///     });
+    /// }
+    ///
+    /// let (mut save, mut patched) = (Vec::new(), App::new());
+    /// App::new().insert_resource(Gold(3)).save(&mut save)?;
+    /// patched.add_plugin(money).load(&save[..])?;
+    /// assert_eq!(patched.world().resource::<Cents>().0, 300);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn edit_schema(&mut self, edit: impl FnOnce(Schema) -> Schema) -> &mut Self {
+        self.with_schema(|schema| *schema = edit(std::mem::take(schema)));
+        self
+    }
+
+    fn with_schema<R>(&mut self, edit: impl FnOnce(&mut Schema) -> R) -> R {
+        let schema = Arc::into_inner(std::mem::take(&mut self.schema));
+        let mut schema = schema.expect("only a save borrows it");
+        let result = edit(&mut schema);
+        self.schema = Arc::new(schema);
+        Registry::of(WorldInternals(&mut self.world).schedules()).schema =
+            Some(Arc::downgrade(&self.schema) as _);
+        result
+    }
+
+    /// Defines a run-time component in the schema, as for a mod; see [`Schema::define`]. Other plugins
+    /// find it with [`Schema::component_type`].
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// use throng::{ComponentDescription, FieldType};
+    ///
+    /// let mut app = App::new();
+    /// let mana = app.define_component(&ComponentDescription::new("Mana").field("now", FieldType::U8, 9))?;
+    /// assert_eq!(app.schema().component_type("Mana")?, mana);
+    /// # Ok::<(), throng::ReflectError>(())
+    /// ```
+    pub fn define_component(
+        &mut self,
+        description: &ComponentDescription,
+    ) -> Result<ComponentType, ReflectError> {
+        self.with_schema(|schema| schema.define(description))
     }
 
     /// As [`Schema::migrate`], for a type of [`States`] and all that holds one. `Old` is a copy of

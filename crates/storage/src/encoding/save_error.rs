@@ -19,9 +19,9 @@ pub enum SaveError {
     TooLarge(u64),
     /// Only the order of adding tells this system's state from another's, so a load could not.
     AmbiguousSystem(&'static str),
-    /// The world holds types that the schema lacks, so the save would not load. Each is a kind,
-    /// such as `component`, and a Rust name without its path.
-    NotInSchema(Vec<(&'static str, String)>),
+    /// The world holds types that the schema lacks, so the save would not load. For each, this has
+    /// the line that adds it to an app.
+    NotInSchema(Vec<String>),
     /// A tick is under way, so the world holds only a part of it.
     MidTick,
     /// A panic cut the last tick short, so the world holds only a part of it.
@@ -93,12 +93,12 @@ impl fmt::Display for SaveError {
                 "system `{system}` keeps state under the same name as another, so a load could not \
                  tell whose is whose; give each a name of its own with `named`"
             ),
-            Self::NotInSchema(types) => {
-                f.write_str("the world holds types that the schema lacks, so the save would not load; add to their plugins:")?;
-                types.iter().try_for_each(|(kind, name)| {
-                    write!(f, "\n    app.register_{kind}::<{name}>();")
-                })
-            }
+            Self::NotInSchema(lines) => write!(
+                f,
+                "the world holds types that the schema lacks, so the save would not load; add to \
+                 their plugins:\n    {}",
+                lines.join("\n    ")
+            ),
             Self::MidTick => crate::SnapshotError::MidTick.fmt(f),
             Self::AfterPanic => crate::SnapshotError::AfterPanic.fmt(f),
             Self::Value(name, cause) => write!(f, "a `{name}` could not be serialized: {cause}"),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
+use throng::{ComponentDescription, DynamicQuery, FieldType, QueryBuilder, with_query};
 use throng::{Cosmetic, ParamSet, Relation, Relations, Single, Sources, SystemParam, Targets};
 use throng::{SaveError, SaveFile, Schema};
 
@@ -98,6 +99,32 @@ fn relations_reach_the_schema_through_parameters_terms_and_filters() {
     let save = saved(app.register_relation::<Fears>());
     loaded.register_relation::<Fears>().load(&save[..]).unwrap();
     assert!(loaded.world().relations::<Fears>().sources(ann).eq([bob]));
+}
+
+#[test]
+fn a_mod_brings_its_run_time_components() {
+    let mana = ComponentDescription::new("Mana").field("now", FieldType::U8, 9);
+    let (mut app, mut foreign) = (App::new(), Schema::new());
+    let component = foreign.define(&mana).unwrap();
+    let wizard = app.world_mut().spawn(());
+    app.world_mut().insert_by_name(&foreign, wizard, "Mana", ()).unwrap();
+    let message = app.save(Vec::new()).unwrap_err().to_string();
+    assert!(message.contains("app.define_component(") && message.contains("`Mana`"), "{message}");
+
+    assert_eq!(app.define_component(&mana).unwrap(), component);
+    let other = ComponentDescription::new("Mana").field("left", FieldType::U8, 0);
+    assert!(app.define_component(&other).is_err());
+    let save = saved(&app);
+
+    // A run-time query names its components as any other does.
+    let (mut loaded, query) = (App::new(), QueryBuilder::new().read(component).build().unwrap());
+    loaded.add_systems(Tick, with_query(query, |_: DynamicQuery| {})).load(&save[..]).unwrap();
+    assert_eq!(loaded.world().get_value(wizard, "Mana", "now").unwrap().as_u64(), Some(9));
+
+    let mut mismatched = App::new();
+    mismatched.define_component(&other).unwrap();
+    mismatched.restore(&app.snapshot().unwrap()).unwrap();
+    assert!(matches!(mismatched.save(Vec::new()), Err(SaveError::NotInSchema(_))));
 }
 
 #[test]

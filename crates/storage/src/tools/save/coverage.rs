@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::schema::Schema;
-use crate::types::catalog::ByName;
 use crate::types::descriptor::Descriptor;
 use crate::types::names::without_paths;
-use crate::{LoadError, SaveError, World};
+use crate::{SaveError, World};
 
 impl Schema {
     /// Checks that it has every type that a save of `world` would hold. The world of an `App` does
@@ -25,31 +24,37 @@ impl Schema {
     pub fn check(&self, world: &World) -> Result<(), SaveError> {
         let (storage, parts, catalog) = (&world.storage, &world.parts, &self.catalog);
         let mut missing = BTreeSet::new();
+        let mut check = |kind, held: &Descriptor, rust_name, entry: Entry<'_>| {
+            if self.lacks(held, entry) {
+                missing.insert(match held.key().record() {
+                    Some(_) => format!(
+                        "app.define_component(&description)?; // Of `{}`.",
+                        held.stable_name()
+                    ),
+                    None => format!("app.register_{kind}::<{}>();", without_paths(rust_name)),
+                });
+            }
+        };
 
         let archetypes = storage.live_chunks().map(|(_, it)| storage.archetype_of(it.group));
         let components: BTreeSet<_> = archetypes.flat_map(|it| &it.components).collect();
         for info in components.into_iter().map(|&it| &storage.registry[it]) {
-            if self.lacks(&catalog.components, info.descriptor) {
-                missing.insert(("component", without_paths((info.rust_name)())));
-            }
+            let entry = |name: &str| Some(catalog.components.get(name)?.descriptor);
+            check("component", info.descriptor, (info.rust_name)(), &entry);
         }
-        for descriptor in storage.relations.others().map(|it| it.info.descriptor) {
-            if self.lacks(&catalog.relations, descriptor) {
-                missing.insert(("relation", without_paths((descriptor.rust_name)())));
-            }
+        for held in storage.relations.others().map(|it| it.info.descriptor) {
+            let entry = |name: &str| Some(catalog.relations.get(name)?.descriptor);
+            check("relation", held, (held.rust_name)(), &entry);
         }
         let resources = parts.resources.iter().map(|it| it.1);
         let values = resources.chain(parts.systems.locals.0.values().map(|it| &**it));
-        for descriptor in values.map(|it| it.descriptor).filter(|it| !it.transient) {
-            if self.lacks(&catalog.resources, descriptor) {
-                missing.insert(("resource", without_paths((descriptor.rust_name)())));
-            }
+        for held in values.map(|it| it.descriptor).filter(|it| !it.transient) {
+            check("resource", held, (held.rust_name)(), &|name| catalog.resources.get(name));
         }
         // An empty queue needs no entry.
         for (info, ..) in parts.events.state().iter().filter_map(|it| it.1.readable().next()) {
-            if self.lacks(&catalog.events, info.descriptor) {
-                missing.insert(("event", without_paths((info.rust_name)())));
-            }
+            let entry = |name: &str| Some(catalog.events.get(name)??.descriptor);
+            check("event", info.descriptor, (info.rust_name)(), &entry);
         }
         if missing.is_empty() {
             Ok(())
@@ -58,9 +63,15 @@ impl Schema {
         }
     }
 
-    /// It asks as a load does, so a type that it discards is not lacking.
-    fn lacks<T: Copy>(&self, types: &ByName<T>, descriptor: &Descriptor) -> bool {
-        let found = self.catalog.find(types, &descriptor.saved_type());
-        matches!(found, Err(LoadError::UnknownType { .. }))
+    /// Another type of the same name will not do. One that is discarded needs no entry, and one that
+    /// is renamed needs that of its new name.
+    fn lacks(&self, held: &Descriptor, entry: Entry<'_>) -> bool {
+        let saved = held.stable_name();
+        self.catalog.current_name(&saved).is_some_and(|name| {
+            entry(name).is_none_or(|listed| name == saved && listed.key() != held.key())
+        })
     }
 }
+
+/// Looks a name up among the schema's types of one kind.
+type Entry<'a> = &'a dyn Fn(&str) -> Option<&'static Descriptor>;
