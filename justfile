@@ -73,9 +73,13 @@ _benchmark build program rows:
 anatomy:
     cargo bench -p throng-benches --bench anatomy
 
-# Prints the figures of a crowd of a million, each beside its aim.
+# Prints the figures of a crowd of a million.
 crowd:
     cargo bench -p throng-benches --bench crowd
+
+# Counts the instructions that Throng takes in each row, which a busy machine does not disturb.
+instructions:
+    cargo bench -p throng-benches --bench instructions
 
 # Measures the jobs whose names contain `rows` at two sizes each.
 growth *rows:
@@ -114,7 +118,7 @@ limits:
 asan:
     RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address \
         cargo test --target host-tuple --target-dir target/asan --lib --tests \
-        --features throng/serde {{ unsafe_crates }}
+        --features throng/toml {{ unsafe_crates }}
 
 # Builds the API documentation, with warnings denied.
 doc:

@@ -19,17 +19,29 @@ mod schedule;
 mod state;
 mod system;
 
+pub use app::definition::{App, Plugin};
+pub use app::labels::{Frame, OnEnter, OnExit, ScheduleLabel, Tick};
+pub use app::states::{DespawnOnExit, NextState, State, States, in_state};
 pub use config::label::IntoLabel;
-pub use config::set::Set;
+pub use config::set::{IntoSet, Set};
 pub use config::system::{IntoSystem, SystemConfig, every, non_send};
+pub use errors::SystemError;
 pub use fixed_step::FixedStep;
 pub use report::{SystemTime, TickReport};
 pub use schedule::Schedule;
+pub use system::cosmetic::Cosmetic;
+#[cfg(feature = "serde")]
+pub use system::dynamic::{DynamicQueries, WithQuery, with_query};
 pub use system::fetch::SystemParam;
 pub use system::function::SystemFunction;
+pub use system::output::SystemOutput;
+pub use system::param_set::ParamSet;
 pub use system::params::{Commands, CurrentTick, EventWriter, Hierarchy, Local, NonSend};
-pub use system::resources::{Res, ResMut};
+pub use system::resources::{Res, ResMut, resource_changed};
+pub use system::single::Single;
 
+/// What `#[derive(SystemParam)]` needs. It can change in any release.
 #[doc(hidden)]
-pub mod api;
-pub use api::*;
+pub mod __params {
+    pub use crate::system::derived::{FieldTypes, Fields, ParamStruct, require};
+}

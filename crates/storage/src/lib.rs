@@ -9,7 +9,6 @@
 mod base;
 #[cfg(feature = "serde")]
 mod encoding;
-#[doc(hidden)]
 mod layout;
 mod moves;
 mod parallel;
@@ -22,10 +21,6 @@ mod world;
 pub use base::entity::Entity;
 pub use base::error::{EntityError, NotSingle, SnapshotError};
 pub use base::hasher::Unhashable;
-#[cfg(feature = "serde")]
-pub use encoding::dynamic::DynamicValue;
-#[cfg(feature = "serde")]
-pub use encoding::save_error::{LoadError, SaveError};
 pub use layout::ids::MAX_CHUNK_ROWS;
 pub use parallel::jobs::par_jobs;
 pub use parallel::pace::MAX_LANES;
@@ -34,23 +29,18 @@ pub use parallel::scratch::{Scratch, ScratchLanes};
 pub use parallel::sink::{Lane, Sink};
 pub use parts::events::reader::EventReader;
 pub use parts::events::report::{EventOverflow, StalledReader};
-#[cfg(feature = "serde")]
-pub use parts::global::GlobalKind;
 pub use parts::journal::{JournalEntry, Origin, StructuralChange};
 pub use query::borrow::{Query, QueryIter};
 pub use query::data::{Has, QueryData, ReadOnlyData};
 pub use query::filter::{Changed, Or, QueryFilter, With, Without};
 pub use query::handles::{AnyState, Mut, Toggle, Toggles};
+pub use query::relations::{Related, Relations, RelationsMut, Sources, Targets};
 pub use tools::diff::Difference;
-pub use tools::inspect::{ArchetypeStats, InspectedComponent, Inspection, Stats};
-pub use tools::prefab::{Prefab, PrefabError};
-#[cfg(feature = "serde")]
-pub use tools::save::{
-    compare::{SaveDifference, SavedPlace},
-    contents::{SaveContents, SavedArchetype, SavedComponent, SavedEntity},
-    file::SaveFile,
-    schema::Schema,
+pub use tools::inspect::{
+    ArchetypeStats, InspectedComponent, InspectedRelation, Inspection, Stats,
 };
+pub use tools::prefab::{Prefab, PrefabError};
+pub use tools::tracker::{Changes, Tracker};
 pub use types::bundle::Bundle;
 pub use types::child_of::ChildOf;
 pub use types::component::{
@@ -60,13 +50,36 @@ pub use types::event::{Envelope, Event, Outbox, WorldOutbox};
 pub use types::info::AnyComponent;
 pub use types::links::MapEntities;
 pub use types::log::{Added, Removed, Vanished};
+pub use types::relation::Relation;
 pub use types::resource::Resource;
+pub use world::cosmetic::CosmeticOf;
 pub use world::definition::World;
 pub use world::events::EventCursor;
 pub use world::hooks::MAX_HOOK_DEPTH;
 pub use world::query_state::QueryState;
 pub use world::selection::Selection;
 pub use world::snapshot::Snapshot;
+
+#[cfg(feature = "serde")]
+pub use {
+    encoding::dynamic::DynamicValue,
+    encoding::error::ValueError,
+    encoding::save_error::{LoadError, SaveError},
+    parts::global::GlobalKind,
+    query::borrow::dynamic::{DynamicChunk, DynamicColumn, DynamicQuery},
+    query::dynamic::{DynamicQueryState, QueryBuilder},
+    query::dynamic_columns::FieldTuple,
+    tools::save::compare::{SaveDifference, SavedPlace},
+    tools::save::contents::{
+        SaveContents, SavedArchetype, SavedComponent, SavedEntity, SavedRelation,
+    },
+    tools::save::{file::SaveFile, schema::Schema},
+    tools::scene::{definition::Scene, error::SceneError, merge::Merged},
+    types::reflection::bundle::DynamicBundle,
+    types::reflection::component_type::ComponentType,
+    types::reflection::description::{ComponentDescription, FieldDescription, FieldType},
+    types::reflection::error::ReflectError,
+};
 
 /// What the derives need. It can change in any release.
 #[doc(hidden)]
@@ -111,7 +124,3 @@ pub mod __private {
     pub use crate::world::internals::WorldInternals;
     pub use crate::world::resource_changes::ChangeTracker;
 }
-
-#[doc(hidden)]
-pub mod api;
-pub use api::*;

@@ -26,7 +26,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `serde` | save files, and state hashes of types that are `Serialize` but not `Hash` |
+//! | `serde` | saves, scenes, reflection, and state hashes of types that are `Serialize` but not `Hash` |
+//! | `toml` | scenes as text |
 //! | `profiling` | a span for each system and sync point, through the `profiling` crate |
 //!
 //! A program that builds on one release builds on every later one, unless it uses items that are
@@ -42,48 +43,55 @@ pub use throng_command_buffer::{
     CommandBuffer, CommandKind, CommandReport, DeferredSelection, DeferredWorld, Ids, Pending,
     Recorder, SkipReason, Skipped, Target,
 };
-pub use throng_macros::{ChunkComponent, Component, Event, Resource, SharedComponent};
+pub use throng_macros::{
+    ChunkComponent, Component, Event, MapEntities, QueryData, Relation, Resource, SharedComponent,
+    States, SystemParam,
+};
 pub use throng_schedule::{
-    Commands, CurrentTick, EventWriter, FixedStep, Hierarchy, IntoLabel, IntoSystem, Local,
-    NonSend, Res, ResMut, Schedule, Set, SystemConfig, SystemFunction, SystemParam, SystemTime,
-    TickReport, every, non_send,
+    App, Commands, Cosmetic, CurrentTick, DespawnOnExit, EventWriter, FixedStep, Frame, Hierarchy,
+    IntoLabel, IntoSet, IntoSystem, Local, NextState, NonSend, OnEnter, OnExit, ParamSet, Plugin,
+    Res, ResMut, Schedule, ScheduleLabel, Set, Single, State, States, SystemConfig, SystemError,
+    SystemFunction, SystemOutput, SystemParam, SystemTime, Tick, TickReport, every, in_state,
+    non_send, resource_changed,
 };
 pub use throng_storage::{
-    Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, ChildOf, ChunkComponent,
-    Component, Difference, Disabled, Enableable, Entity, EntityError, Envelope, Event, EventCursor,
-    EventOverflow, EventReader, Has, InspectedComponent, Inspection, JournalEntry, Lane,
-    MAX_CHUNK_ROWS, MAX_HOOK_DEPTH, MAX_LANES, MapEntities, Mut, NotSingle, Or, Origin, Outbox,
-    PerChunk, Prefab, PrefabError, Query, QueryData, QueryFilter, QueryIter, QueryState,
-    ReadOnlyData, Reduction, Removed, Resource, Scratch, ScratchLanes, Selection, Shared,
-    SharedComponent, Sink, Snapshot, SnapshotError, StalledReader, Stats, StructuralChange, Toggle,
-    Toggles, Unhashable, Vanished, With, Without, World, WorldOutbox, par_jobs,
+    Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, Changes, ChildOf,
+    ChunkComponent, Component, CosmeticOf, Difference, Disabled, Enableable, Entity, EntityError,
+    Envelope, Event, EventCursor, EventOverflow, EventReader, Has, InspectedComponent,
+    InspectedRelation, Inspection, JournalEntry, Lane, MAX_CHUNK_ROWS, MAX_HOOK_DEPTH, MAX_LANES,
+    MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab, PrefabError, Query,
+    QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Related, Relation,
+    Relations, RelationsMut, Removed, Resource, Scratch, ScratchLanes, Selection, Shared,
+    SharedComponent, Sink, Snapshot, SnapshotError, Sources, StalledReader, Stats,
+    StructuralChange, Targets, Toggle, Toggles, Tracker, Unhashable, Vanished, With, Without,
+    World, WorldOutbox, par_jobs,
 };
 
 #[cfg(feature = "serde")]
+pub use throng_schedule::{DynamicQueries, WithQuery, with_query};
+#[cfg(feature = "serde")]
 pub use throng_storage::{
-    DynamicValue, GlobalKind, LoadError, SaveContents, SaveDifference, SaveError, SaveFile,
-    SavedArchetype, SavedComponent, SavedEntity, SavedPlace, Schema,
+    ComponentDescription, ComponentType, DynamicBundle, DynamicChunk, DynamicColumn, DynamicQuery,
+    DynamicQueryState, DynamicValue, FieldDescription, FieldTuple, FieldType, GlobalKind,
+    LoadError, Merged, QueryBuilder, ReflectError, SaveContents, SaveDifference, SaveError,
+    SaveFile, SavedArchetype, SavedComponent, SavedEntity, SavedPlace, SavedRelation, Scene,
+    SceneError, Schema, ValueError,
 };
 
 /// What most files of a game need: `use throng::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Added, AnyState, Bundle, Changed, ChildOf, ChunkComponent, CommandBuffer, Commands,
-        Component, CurrentTick, DeferredWorld, Disabled, Entity, EntityError, Event, EventReader,
-        EventWriter, FixedStep, Has, Hierarchy, IntoSystem, Local, MapEntities, Mut, NonSend, Or,
-        Pending, PerChunk, Prefab, Query, QueryData, QueryState, Recorder, Reduction, Removed, Res,
-        ResMut, Resource, Schedule, Scratch, Set, Shared, SharedComponent, Toggle, With, Without,
-        World, every, non_send,
-    };
-    pub use crate::{
-        App, DespawnOnExit, Frame, IntoSet, NextState, OnEnter, OnExit, Plugin, State, States,
-        Tick, in_state,
+        Added, AnyState, App, Bundle, Changed, Changes, ChildOf, ChunkComponent, CommandBuffer,
+        Commands, Component, Cosmetic, CosmeticOf, CurrentTick, DeferredWorld, DespawnOnExit,
+        Disabled, Entity, EntityError, Event, EventReader, EventWriter, FixedStep, Frame, Has,
+        Hierarchy, IntoSet, IntoSystem, Local, MapEntities, Mut, NextState, NonSend, OnEnter,
+        OnExit, Or, ParamSet, Pending, PerChunk, Plugin, Prefab, Query, QueryData, QueryState,
+        Recorder, Reduction, Relation, Relations, RelationsMut, Removed, Res, ResMut, Resource,
+        Schedule, Scratch, Set, Shared, SharedComponent, Single, Sources, State, States,
+        SystemParam, Targets, Tick, Toggle, Tracker, With, Without, World, every, in_state,
+        non_send, resource_changed,
     };
 }
 
 #[doc(hidden)]
-pub use throng_storage::__derive;
-
-pub use throng_macros::{MapEntities, QueryData, Relation, States, SystemParam};
-#[allow(unused_imports)]
-pub use {throng_schedule::api::*, throng_storage::api::*};
+pub use {throng_schedule::__params, throng_storage::__derive};

@@ -5,6 +5,13 @@
 #[doc = include_str!("../../../docs/systems.md")]
 #[doc = include_str!("../../../docs/saves-and-rollback.md")]
 #[doc = include_str!("../../../docs/determinism.md")]
+#[doc = include_str!("../../../docs/hooks.md")]
+#[doc = include_str!("../../../docs/changes.md")]
+#[doc = include_str!("../../../docs/relations.md")]
+#[doc = include_str!("../../../docs/plugins.md")]
+#[doc = include_str!("../../../docs/cosmetics.md")]
+#[cfg_attr(feature = "serde", doc = include_str!("../../../docs/reflection.md"))]
+#[cfg_attr(feature = "toml", doc = include_str!("../../../docs/scenes.md"))]
 struct Manual;
 
 /// The tutorial's steps build on each other, so they run as one program.

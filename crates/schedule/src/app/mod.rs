@@ -7,7 +7,3 @@ mod plugins;
 mod saves;
 pub(crate) mod states;
 mod transitions;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/plugins.md")]
-struct Guide;

@@ -241,7 +241,3 @@ impl<P: Fetch> Fetch for Cosmetic<'_, P> {
         P::shrink_to_fit(&mut state.inner);
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/cosmetics.md")]
-struct Guide;

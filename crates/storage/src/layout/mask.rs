@@ -9,6 +9,7 @@ use super::ids::CHUNK_ROWS;
 
 const WORDS: usize = CHUNK_ROWS / 64;
 
+/// A set of the rows of one chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RowMask(pub(crate) [u64; WORDS]);
 

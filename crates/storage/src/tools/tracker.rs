@@ -281,7 +281,3 @@ impl News {
         self.left.extend(before.map(|it| it.0));
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../docs/changes.md")]
-struct Guide;

@@ -216,8 +216,9 @@ pub trait ChunkComponent: Sized + Send + Sync + 'static {
 ///
 /// The value belongs to the chunk and never travels with an entity. It is `None` until a chunk
 /// pass sets it, and **it is dropped whenever a row enters or leaves the chunk**, so it never
-/// describes other entities than the ones it was computed from. [`Changed`](crate::Changed) reports
-/// such a chunk for every component. Per-entity passes can read the value but not write it.
+/// describes other entities than the ones it was computed from. To a query that writes the value,
+/// [`Changed`](crate::Changed) reports such a chunk whole, for every component. Per-entity passes
+/// can read the value but not write it.
 ///
 /// ```
 /// # use throng::prelude::*;

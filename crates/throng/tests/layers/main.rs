@@ -25,7 +25,10 @@ const STACKS: &[(&str, &str)] = &[
         "base prelude map sites agents movement presentation intents event_log actions behaviour \
          claims saves pipeline embed simulation",
     ),
-    ("schedule", "fixed_step system config plan state node registry executor report schedule"),
+    (
+        "schedule",
+        "fixed_step system config plan state node registry executor errors report schedule app __params",
+    ),
     (
         "storage",
         "base parallel encoding types layout moves query parts world tools __derive __private",

@@ -6,7 +6,3 @@ mod queries;
 mod schema;
 mod structure;
 mod values;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../../../docs/reflection.md")]
-struct Guide;

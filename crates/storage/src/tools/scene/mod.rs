@@ -7,7 +7,3 @@ pub(crate) mod error;
 pub(crate) mod merge;
 #[cfg(feature = "toml")]
 mod text;
-
-#[cfg(all(doctest, feature = "toml"))]
-#[doc = include_str!("../../../../../docs/scenes.md")]
-struct Guide;

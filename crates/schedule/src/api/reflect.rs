@@ -1,2 +1,0 @@
-#[cfg(feature = "serde")]
-pub use crate::system::dynamic::{DynamicQueries, WithQuery, with_query};

@@ -1,3 +1,0 @@
-//! Exports.
-
-pub use crate::tools::tracker::{Changes, Tracker};

@@ -1,3 +1,0 @@
-//! Exports.
-
-pub use crate::world::cosmetic::CosmeticOf;

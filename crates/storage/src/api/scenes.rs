@@ -1,4 +1,0 @@
-//! Exports.
-
-#[cfg(feature = "serde")]
-pub use crate::tools::scene::{definition::Scene, error::SceneError, merge::Merged};
