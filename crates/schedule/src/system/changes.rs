@@ -12,19 +12,12 @@ impl<D: ReadOnlyData + 'static, F: QueryFilter + 'static> Fetch for Changes<'_, 
 
     fn declare(access: &mut Access) {
         let mut query = QueryAccess::of::<(D, F)>();
-        // In the simulation this gives the system a key, by which `prepare` can tell.
         query.reads_versions = true;
         access.queries.push(query);
     }
 
     fn prepare(_world: &mut World, setup: &mut Setup<'_>) -> Self::State {
-        assert!(
-            setup.key.is_none(),
-            "system `{}` takes `{}`, which would make the simulation depend on rollbacks; move it \
-             to a `Schedule::read_only`, or use a `Changed` filter and `Removed` events",
-            setup.system.name,
-            throng_storage::__derive::short_name::<Self>()
-        );
+        setup.require_read_only::<Self>();
         Tracker::new()
     }
 

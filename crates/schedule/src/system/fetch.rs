@@ -86,9 +86,9 @@ pub trait Fetch {
 
 /// The system that a parameter is prepared for.
 pub struct Setup<'a> {
-    pub(super) system: SystemId,
+    system: SystemId,
     /// `None` if the system has no state that is the world's.
-    pub(super) key: Option<&'a SystemKey>,
+    key: Option<&'a SystemKey>,
     pub(super) schedule: &'a mut ScheduleSetup,
     locals: u32,
     /// The event type of each reader so far.

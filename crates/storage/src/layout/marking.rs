@@ -4,6 +4,7 @@
 //! component. No row is newer than [`Storage::chunk_version`].
 
 use std::array;
+use std::collections::btree_map::Entry;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::ids::{ChunkId, Location, PageId};
@@ -43,14 +44,14 @@ impl Storage {
 
     #[inline(always)]
     pub(crate) fn is_watched(&mut self) -> bool {
-        !self.pages.watches.get_mut().is_empty()
+        *self.follows_rows.get_mut() && !self.pages.watches.get_mut().is_empty()
     }
 
     /// Starts the row marks of a component, for a reader outside the simulation.
     pub(crate) fn watch(&self, name: String) {
         let watched = &mut *self.pages.watches.lock();
-        if !watched.contains_key(&name) {
-            watched.insert(name, Watcher::Outside);
+        if let Entry::Vacant(entry) = watched.entry(name) {
+            entry.insert(Watcher::Outside);
             self.add_row_marks(watched);
         }
     }

@@ -4,6 +4,7 @@
 //! column points at an array of `Page::rows` values.
 
 use std::alloc::Layout;
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -266,9 +267,13 @@ impl Column {
     /// The `len` rows lie in one chunk.
     #[inline(always)]
     pub(crate) fn mark_rows(&self, first: Location, len: usize, version: u64) {
-        let chunk = first.chunk();
+        self.mark_range(first.chunk(), first.row()..first.row() + len, version);
+    }
+
+    #[inline(always)]
+    pub(crate) fn mark_range(&self, chunk: ChunkId, rows: Range<usize>, version: u64) {
         match self.row_marks(chunk) {
-            Some(marks) => marks.mark(self.version(chunk), first.row()..first.row() + len, version),
+            Some(marks) => marks.mark(self.version(chunk), rows, version),
             None => self.mark_changed(chunk, version),
         }
     }

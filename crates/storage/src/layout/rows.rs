@@ -26,7 +26,9 @@ impl Storage {
         component: impl Into<TypeKey>,
     ) -> Option<(&Column, Location)> {
         let location = self.entities.location(entity)?;
-        let column = self.pages.column(location.page(), self.registry.component_id(component)?);
+        let id = self.pages.column_id(location.page(), self.registry.component_id(component)?);
+        // SAFETY: A page names only columns that exist, and so does the default id.
+        let column = unsafe { self.pages.columns.get_unchecked(id.index()) };
         column.is_in(location.chunk()).then_some((column, location))
     }
 

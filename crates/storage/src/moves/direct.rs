@@ -36,11 +36,13 @@ pub(crate) fn insert(
     payload: Payload<'_>,
 ) {
     change_rows(storage, |storage| {
+        let mut location = location;
         // A row that moves is marked as it enters its chunk.
-        if storage.chunks[location.chunk()].group == transition.to && storage.is_watched() {
+        if storage.chunks[location.chunk()].group != transition.to {
+            location = relocate(storage, entity, location, transition.to);
+        } else if storage.is_watched() {
             mark_bundle(storage, transition.bundle, location);
         }
-        let location = relocate(storage, entity, location, transition.to);
         write(storage, transition, payload, location);
     });
 }

@@ -15,7 +15,7 @@ use crate::{SnapshotError, Unhashable};
 macro_rules! parts {
     ($($first:ident: $first_part:ty),*; $($later:ident: $later_part:ty,)*) => {
         #[cfg(feature = "serde")]
-        #[derive(Default, serde::Serialize)]
+        #[derive(Default)]
         pub(crate) struct SavedParts {
             $(pub(crate) $first: <$first_part as StatePart>::Saved,)*
             /// Zeros that make the file long enough for the memory that its rows take.
@@ -36,6 +36,24 @@ macro_rules! parts {
                     relations: if bytes.is_empty() { Vec::new() } else { take(bytes)? },
                     $($later: if bytes.is_empty() { Default::default() } else { take(bytes)? },)*
                 })
+            }
+        }
+
+        /// The parts after the padding are left off as far as they are empty, so that a game that
+        /// uses none of them writes no byte for them.
+        #[cfg(feature = "serde")]
+        impl serde::Serialize for SavedParts {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                use serde::ser::SerializeTuple;
+                let Self { $($first,)* padding, row_marks, relations, $($later,)* } = self;
+                let empty = [is_default(row_marks), is_default(relations), $(is_default($later),)*];
+                let count = empty.iter().rposition(|it| !it).map_or(0, |last| last + 1);
+                let (mut fields, mut left) = (serializer.serialize_tuple(1 + count)?, 0..count);
+                fields.serialize_element(&($($first,)* padding))?;
+                left.next().map(|_| fields.serialize_element(row_marks)).transpose()?;
+                left.next().map(|_| fields.serialize_element(relations)).transpose()?;
+                $(left.next().map(|_| fields.serialize_element($later)).transpose()?;)*
+                fields.end()
             }
         }
 
@@ -104,6 +122,14 @@ parts! {
     events: super::events::queues::Events,
     systems: super::systems::states::SystemStates;
     resource_versions: super::resource_versions::ResourceVersions,
+}
+
+/// Whether a saved part is what a save without it is read as. That takes only a few bytes.
+#[cfg(feature = "serde")]
+fn is_default<T: serde::Serialize + Default>(part: &T) -> bool {
+    let [ours, default] = &mut [[0; 16]; 2];
+    postcard::to_slice(part, ours)
+        .is_ok_and(|it| Ok(it) == postcard::to_slice(&T::default(), default))
 }
 
 /// Parses a value off the front of `bytes`.

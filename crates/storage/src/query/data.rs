@@ -11,6 +11,7 @@ use crate::base::kernel::{Spread, prefetch_value, spread1};
 use crate::base::memory::AccessCell;
 use crate::layout::ids::CHUNK_ROWS;
 use crate::layout::mask::RowMask;
+use crate::layout::page::Column;
 use crate::layout::storage::Storage;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::relation::Relation;
@@ -192,6 +193,14 @@ impl<'a> RowRun<'a> {
         unsafe { column.data.cast::<T>().add(self.view.chunk.location(self.start).row_in_page()) }
     }
 
+    /// # Safety
+    /// `column` is current.
+    #[inline(always)]
+    unsafe fn column(self, column: ColumnRef) -> &'a Column {
+        // SAFETY: The ids of columns last until a relocation, after which they are located again.
+        unsafe { self.view.storage.pages.columns.get_unchecked(column.id.index()) }
+    }
+
     #[inline(always)]
     fn chunk_value<T: ChunkComponent>(self, column: ColumnRef) -> &'a AccessCell<Option<T>> {
         self.view.column(column).chunk_value(self.view.chunk)
@@ -277,9 +286,9 @@ impl<T: Component> QueryData for Mut<'_, T> {
             require_mutable::<T>();
             // SAFETY: The rows are initialized, and the caller rules out every other borrow.
             let value = unsafe { slice::from_raw_parts_mut(run.first(column), run.len) };
-            let (stored, chunk) = (run.view.column(column), run.view.chunk);
-            let (version, marks) = (stored.version(chunk), stored.row_marks(chunk));
-            let marker = Marker { version, marks, now: run.view.versions.now, row: run.start };
+            // SAFETY: The caller's columns are current.
+            let (column, chunk) = (unsafe { run.column(column) }, run.view.chunk);
+            let marker = Marker { column, chunk, now: run.view.versions.now, row: run.start };
             Mut { value, marker, unmarked: run.len }
         },
         |rest| rest.split_off_first()
@@ -294,9 +303,10 @@ impl<T: Component> QueryData for &mut T {
     prefetch!(T);
     fetch!(
         |column, run| {
-            let (stored, first) = (run.view.column(column), run.view.chunk);
+            // SAFETY: The caller's columns are current.
+            let (stored, first) = (unsafe { run.column(column) }, run.view.chunk);
             if run.marks_rows {
-                stored.mark_rows(first.location(run.start), run.len, run.view.versions.now);
+                stored.mark_range(first, run.start..run.start + run.len, run.view.versions.now);
             } else {
                 stored.mark_changed(first, run.view.versions.now);
                 for later in 1..run.len.div_ceil(CHUNK_ROWS) {
@@ -324,9 +334,9 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
     fetch!(
         |column, run| {
             require_enable_bits::<T>();
-            let all_bits = &run.view.column(column).enable_bits;
-            // SAFETY: The chunk has `T`, which is enableable, so its column has bits for each window.
-            let of_chunk = unsafe { all_bits.get_unchecked(run.view.chunk.window()) };
+            let window = run.view.chunk.window();
+            // SAFETY: The column is current, and is that of `T`, so it has bits for each window.
+            let of_chunk = unsafe { run.column(column).enable_bits.get_unchecked(window) };
             // SAFETY: `Mut<T>` declares the same borrow, and a disabled value is still initialized.
             let values = unsafe { Mut::<T>::slices(column, run) };
             Toggles { values, bits: Bits { of_chunk, not_send: PhantomData } }

@@ -3,11 +3,10 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 use std::slice::SliceIndex;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
-use crate::layout::marks::RowMarks;
+use crate::layout::ids::ChunkId;
 use crate::layout::mask::EnableBits;
+use crate::layout::page::Column;
 
 /// A query term like `&mut T` that leaves the entity unchanged until it is dereferenced mutably.
 ///
@@ -41,8 +40,8 @@ pub struct Mut<'a, T: ?Sized> {
 /// Marks writes to the rows of a chunk, which it counts from `row`.
 #[derive(Clone, Copy)]
 pub(super) struct Marker<'a> {
-    pub(super) version: &'a AtomicU64,
-    pub(super) marks: Option<&'a RowMarks>,
+    pub(super) column: &'a Column,
+    pub(super) chunk: ChunkId,
     pub(super) now: u64,
     pub(super) row: usize,
 }
@@ -51,10 +50,7 @@ impl Marker<'_> {
     #[inline(always)]
     fn mark(self, first: usize, len: usize) {
         let first = self.row + first;
-        match self.marks {
-            Some(marks) => marks.mark(self.version, first..first + len, self.now),
-            None => self.version.store(self.now, Relaxed),
-        }
+        self.column.mark_range(self.chunk, first..first + len, self.now);
     }
 }
 
@@ -68,10 +64,10 @@ impl<T: ?Sized> Mut<'_, T> {
 impl<'a, T> Mut<'a, [T]> {
     #[inline(always)]
     pub(super) fn split_off_first(&mut self) -> Option<Mut<'a, T>> {
-        let value = self.value.split_off_first_mut()?;
-        let first = Mut { value, marker: self.marker, unmarked: 1 };
+        // Counting on even past the end leaves a loop no branch on whether a row is left.
+        let marker = self.marker;
         self.marker.row += 1;
-        Some(first)
+        Some(Mut { value: self.value.split_off_first_mut()?, marker, unmarked: 1 })
     }
 }
 

@@ -74,7 +74,7 @@ pub struct ChunkView<'a> {
 #[derive(Clone, Copy)]
 pub struct ColumnRef {
     pub(crate) data: Address,
-    id: ColumnId,
+    pub(super) id: ColumnId,
 }
 
 impl Default for ColumnRef {

@@ -90,8 +90,8 @@ fn a_component_can_be_dropped_so_that_groups_merge() {
 
 #[test]
 fn chunks_that_merge_lose_their_summaries_and_hide_no_change() {
-    fn count(changed: Query<Entity, Changed<Number>>, mut total: ResMut<usize>) {
-        *total = changed.iter().count();
+    fn count(changed: Query<&Number, Changed<Number>>, mut total: ResMut<usize>) {
+        *total = changed.iter().map(|it| it.0 as usize).sum();
     }
     for changed in 0..2 {
         let mut world = World::new();
@@ -101,12 +101,12 @@ fn chunks_that_merge_lose_their_summaries_and_hide_no_change() {
         world.query_mut::<&mut PerChunk<Greatest>>().for_each_chunk(|it| *it = Some(Greatest(1)));
         let mut schedule = Schedule::new().add(count);
         schedule.tick(&mut world);
-        world.get_mut::<Number>(pair[changed]).unwrap().0 = 3;
+        world.get_mut::<Number>(pair[changed]).unwrap().0 = 7;
 
         let mut world = loaded(&saved(&world), &schema().discard("Load"));
         assert_eq!(world.query::<&PerChunk<Greatest>>().get(pair[0]), Ok(None));
         Schedule::new().add(count).tick(&mut world);
-        assert_eq!(*world.resource::<usize>(), 2);
+        assert_eq!(*world.resource::<usize>(), 7);
     }
 }
 
