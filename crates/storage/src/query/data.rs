@@ -287,8 +287,10 @@ impl<T: Component> QueryData for Mut<'_, T> {
             // SAFETY: The rows are initialized, and the caller rules out every other borrow.
             let value = unsafe { slice::from_raw_parts_mut(run.first(column), run.len) };
             // SAFETY: The caller's columns are current.
-            let (column, chunk) = (unsafe { run.column(column) }, run.view.chunk);
-            let marker = Marker { column, chunk, now: run.view.versions.now, row: run.start };
+            let (stored, chunk) = (unsafe { run.column(column) }, run.view.chunk);
+            let column = (run.marks_rows || stored.marks.get().is_some()).then_some(stored);
+            let (version, now) = (stored.version(chunk), run.view.versions.now);
+            let marker = Marker { version, column, chunk, now, row: run.start };
             Mut { value, marker, unmarked: run.len }
         },
         |rest| rest.split_off_first()
@@ -341,7 +343,11 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
             let values = unsafe { Mut::<T>::slices(column, run) };
             Toggles { values, bits: Bits { of_chunk, not_send: PhantomData } }
         },
-        |rest| rest.next()
+        |rest| {
+            // SAFETY: The caller promises that a row is left.
+            unsafe { std::hint::assert_unchecked(rest.len() > 0) };
+            rest.next()
+        }
     );
 }
 

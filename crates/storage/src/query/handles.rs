@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 use std::slice::SliceIndex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::layout::ids::ChunkId;
 use crate::layout::mask::EnableBits;
@@ -40,7 +42,9 @@ pub struct Mut<'a, T: ?Sized> {
 /// Marks writes to the rows of a chunk, which it counts from `row`.
 #[derive(Clone, Copy)]
 pub(super) struct Marker<'a> {
-    pub(super) column: &'a Column,
+    pub(super) version: &'a AtomicU64,
+    /// `None` if it is known to have no row marks. A loop then has nothing to ask.
+    pub(super) column: Option<&'a Column>,
     pub(super) chunk: ChunkId,
     pub(super) now: u64,
     pub(super) row: usize,
@@ -50,7 +54,10 @@ impl Marker<'_> {
     #[inline(always)]
     fn mark(self, first: usize, len: usize) {
         let first = self.row + first;
-        self.column.mark_range(self.chunk, first..first + len, self.now);
+        match self.column {
+            Some(column) => column.mark_range(self.chunk, first..first + len, self.now),
+            None => self.version.store(self.now, Relaxed),
+        }
     }
 }
 
@@ -64,10 +71,10 @@ impl<T: ?Sized> Mut<'_, T> {
 impl<'a, T> Mut<'a, [T]> {
     #[inline(always)]
     pub(super) fn split_off_first(&mut self) -> Option<Mut<'a, T>> {
-        // Counting on even past the end leaves a loop no branch on whether a row is left.
-        let marker = self.marker;
+        let value = self.value.split_off_first_mut()?;
+        let first = Mut { value, marker: self.marker, unmarked: 1 };
         self.marker.row += 1;
-        Some(Mut { value: self.value.split_off_first_mut()?, marker, unmarked: 1 })
+        Some(first)
     }
 }
 
