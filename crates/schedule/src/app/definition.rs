@@ -21,7 +21,8 @@ use crate::{IntoSet, IntoSystem, Schedule, SystemConfig, TickReport};
 /// of `&mut App` is one.
 ///
 /// Where two systems have one name, the world tells their state apart by their plugins' names. A
-/// schema's `rename` and `discard` then address one of them as `system@plugin::module`.
+/// schema's `rename` and `discard` then address one of them as `system@plugin::module`, where the
+/// paths of the plugin and of the system's module leave out the crate.
 ///
 /// ```
 /// # use throng::prelude::*;

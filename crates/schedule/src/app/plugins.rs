@@ -52,11 +52,13 @@ impl Plugins {
         is_new
     }
 
-    /// What stands for the current plugin in its systems' keys: its name without a path. A function
-    /// or a type that is just called "plugin" goes by its module.
+    /// What stands for the current plugin in its systems' keys: its name without the crate. A
+    /// function or a type that is just called "plugin" goes by its module, or else by its crate.
     pub(super) fn key(&self) -> Option<Arc<str>> {
         let name = self.current.as_ref()?.replace("::{{closure}}", " closure");
         let name = name.strip_suffix("::plugin").or(name.strip_suffix("::Plugin")).unwrap_or(&name);
-        Some(without_paths(name).into())
+        let (path, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
+        let path = path.split_once("::").map_or(path, |it| it.1);
+        Some(format!("{path}{}", without_paths(arguments)).into())
     }
 }

@@ -91,9 +91,27 @@ fn functions_that_are_all_called_plugin_go_by_their_modules() {
     let (mut old, mut new, mut seen) = (App::new(), App::new(), Vec::<u32>::new());
     old.add_plugin(one::plugin).add_plugin(two::plugin).tick_with(&mut seen);
     new.add_plugin(one::plugin).add_plugin(two::plugin);
-    new.edit_schema(|it| it.discard("update@one::keys")).load(&saved(&old)[..]).unwrap();
+    new.edit_schema(|it| it.discard("update@keys::one::keys")).load(&saved(&old)[..]).unwrap();
     new.tick_with(&mut seen);
     assert_eq!(seen, [1, 1, 1, 2]);
+}
+
+#[test]
+fn plugins_of_one_name_in_two_modules_do_not_clash() {
+    macro_rules! modules {
+        ($($name:ident)*) => {$(mod $name {
+            pub fn setup(app: &mut throng::App) {
+                app.add_systems(throng::Tick, crate::keys::update);
+            }
+        })*};
+    }
+    modules!(left right);
+    let (mut old, mut new, mut seen) = (App::new(), App::new(), Vec::<u32>::new());
+    old.add_plugin(left::setup).tick_with(&mut seen);
+    old.add_plugin(right::setup).tick_with(&mut seen);
+    new.add_plugin(right::setup).add_plugin(left::setup).load(&saved(&old)[..]).unwrap();
+    new.tick_with(&mut seen);
+    assert_eq!(seen, [1, 2, 1, 2, 3]);
 }
 
 #[test]
