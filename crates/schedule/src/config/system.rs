@@ -83,6 +83,7 @@ pub trait IntoSystem<Marker>: Sized {
 
     /// Replaces the function's Rust name in reports and constraints. The world keeps the system's
     /// state under this name, whatever the function, so give one to each closure that has any.
+    /// For a name that is made at run time, use [`String::leak`].
     ///
     /// A tuple's name is that of its run conditions' state, and constraints can point at it. Without
     /// one, that state goes by the name of the tuple's system that is first in the alphabet.

@@ -38,7 +38,7 @@ use crate::{
 ///
 /// Derive it for a struct of such terms, to give them names. For a struct `Mover`, an entity then
 /// yields a `MoverItem` and a chunk `MoverSlices`. If a field writes, add `#[query_data(mutable)]`;
-/// the read-only form is then `MoverReadOnly`.
+/// the read-only form is then `MoverReadOnly`. Write each lifetime as `'static`, also that of `Mut`.
 ///
 /// ```
 /// # use throng::prelude::*;

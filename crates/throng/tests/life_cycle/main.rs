@@ -1,4 +1,6 @@
 //! Hooks and required components.
 
 mod hooks;
+#[cfg(feature = "serde")]
+mod model;
 mod requirements;
