@@ -1,7 +1,7 @@
 //! The invariants of a field, as a check against a map.
 
 use super::flow_field::FlowField;
-use super::state::Flag;
+use super::state::{Flag, Goals};
 use super::update::is_supported;
 use crate::geometry::Cell;
 use crate::grid::Grid;
@@ -16,8 +16,9 @@ impl FlowField {
         let grid = map.grid();
         let is_seed = |&goal: &Cell| !grid.is_open(goal) || self.tiles.node(goal).distance() == 0;
         let (seeded, unseeded) = self.goals.cells.split_at(self.goals.seeded);
+        let fresh_goals = Goals::new(map, self.goals().iter().copied());
         (self.tiles.width, self.tiles.height) == (grid.width(), grid.height())
-            && self.goals.fit(map)
+            && self.goals == Goals { seeded: seeded.len(), ..fresh_goals }
             && seeded.iter().all(is_seed)
             && (unseeded.is_empty() || self.sweep.horizon == 0)
             && self.tiles.cells().all(|cell| self.is_sound(grid, cell))

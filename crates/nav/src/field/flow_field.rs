@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::state::{Flag, Goals, Guidance, Tiles, guide};
-use super::update::{LocalRepair, Sweep, block_around, run_sweep};
+use super::update::{LocalRepair, Sweep, block_around};
 use crate::geometry::Cell;
 use crate::map::NavMap;
 
@@ -148,7 +148,7 @@ impl FlowField {
         // Local repair leaves work for the sweep, so the two take turns at what is left.
         loop {
             work += local_repair.run(map, goals, tiles, sweep, share);
-            work += run_sweep(map, goals, tiles, sweep, max_work - work);
+            work += sweep.run(map, goals, tiles, max_work - work);
             share = max_work - work;
             if share == 0 || local_repair.edits.is_empty() && sweep.is_idle() {
                 return work;
@@ -167,11 +167,13 @@ impl FlowField {
     /// a cache may choose by it what to drop.
     pub fn bytes(&self) -> usize {
         const FIXED: usize = 1200;
-        FIXED
-            + self.goals.bytes()
-            + self.tiles.bytes()
-            + self.sweep.bytes()
-            + self.local_repair.bytes()
+        let Self { goals, tiles, sweep, local_repair } = self;
+        let queue = &sweep.queue;
+        let lists = queue.near.iter().map(Vec::as_slice).chain(sweep.lists());
+        let listed: usize = lists.map(<[Cell]>::len).sum();
+        let cells = listed + goals.cells.len() + local_repair.edits.len();
+        let heap_entries = queue.far.len() + queue.unsifted.len() + local_repair.queue.len();
+        FIXED + tiles.bytes + 4 * cells + 8 * goals.regions.len() + 16 * heap_entries
     }
 }
 

@@ -12,7 +12,7 @@ pub(crate) const WINDOW_REACH: usize = 56;
 pub(crate) struct BitLines {
     bytes: Vec<u8>,
     line_count: usize,
-    words_per_line: usize,
+    pub words_per_line: usize,
 }
 
 impl BitLines {
@@ -21,11 +21,6 @@ impl BitLines {
         let words_per_line = length.div_ceil(64);
         let words = (line_count + 2) * (words_per_line + 1) + 2;
         Self { bytes: vec![0; words * 8], line_count, words_per_line }
-    }
-
-    #[inline]
-    pub fn words_per_line(&self) -> usize {
-        self.words_per_line
     }
 
     /// The difference in position between neighbouring lines: a whole number of words.
@@ -111,9 +106,7 @@ impl BitLines {
 
     #[inline]
     fn load(&self, first: usize) -> u64 {
-        let mut word = [0; 8];
-        word.copy_from_slice(&self.bytes[first..first + 8]);
-        u64::from_le_bytes(word)
+        u64::from_le_bytes(self.bytes[first..first + 8].try_into().expect("it is eight bytes"))
     }
 }
 

@@ -30,8 +30,8 @@ use crate::geometry::{Cell, Direction};
 pub struct Grid {
     width: u16,
     height: u16,
-    rows: BitLines,
-    columns: BitLines,
+    pub(crate) rows: BitLines,
+    pub(crate) columns: BitLines,
     pub(super) terrain: Terrain,
 }
 
@@ -184,16 +184,6 @@ impl Grid {
         } else {
             Err(SizeError { width, height })
         }
-    }
-
-    #[inline]
-    pub(crate) fn rows(&self) -> &BitLines {
-        &self.rows
-    }
-
-    #[inline]
-    pub(crate) fn columns(&self) -> &BitLines {
-        &self.columns
     }
 
     #[inline]

@@ -36,7 +36,7 @@ impl Grid {
     fn nearest_in_row(&self, Cell { x, y }: Cell, reach: u16) -> impl Iterator<Item = Cell> {
         let last = x.saturating_add(reach).min(self.width() - 1);
         (x.saturating_sub(reach) / 64..=last / 64).flat_map(move |index| {
-            let word = self.rows().word(y.into(), index.into());
+            let word = self.rows.word(y.into(), index.into());
             let east = word & u64::MAX.unbounded_shl(x.saturating_sub(index * 64).into());
             let bits = [(word ^ east).checked_ilog2(), (east != 0).then(|| east.trailing_zeros())];
             bits.into_iter().flatten().map(move |bit| Cell::new(index * 64 + bit as u16, y))

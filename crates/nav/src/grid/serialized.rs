@@ -6,7 +6,6 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::cells::Grid;
-use crate::geometry::Cell;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Grid")]
@@ -24,7 +23,7 @@ struct SerializedGrid {
 impl Serialize for Grid {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let row_bytes = usize::from(self.width()).div_ceil(8);
-        let row = |y: u16| self.rows().words(y.into()).flat_map(u64::to_le_bytes).take(row_bytes);
+        let row = |y: u16| self.rows.words(y.into()).flat_map(u64::to_le_bytes).take(row_bytes);
         let cells = (0..self.height()).flat_map(row).collect();
         let costs = self.terrain.extra_costs().iter().map(|extra_cost| extra_cost + 1).collect();
         SerializedGrid { width: self.width().into(), height: self.height().into(), cells, costs }
@@ -50,10 +49,9 @@ impl<'de> Deserialize<'de> for Grid {
             byte >> (cell.x % 8) & 1 == 1
         })
         .map_err(D::Error::custom)?;
-        let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| Cell::new(x, y)));
-        for (cell, cost) in cells.zip(costs) {
+        for (index, &cost) in costs.iter().enumerate() {
             let cost = NonZeroU8::new(cost).ok_or_else(|| D::Error::custom("a cell costs 0"))?;
-            grid.set_cost(cell, cost).map_err(D::Error::custom)?;
+            grid.terrain.set_cost(index, cost, costs.len());
         }
         Ok(grid)
     }

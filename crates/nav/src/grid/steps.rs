@@ -58,8 +58,8 @@ impl Grid {
         if !self.contains(cell) {
             return Directions(0);
         }
-        let (west, stride) = (self.row_position(cell) - 1, self.rows().stride());
-        let row = |position| self.rows().window_from(position) as usize & 0b111;
+        let (west, stride) = (self.row_position(cell) - 1, self.rows.stride());
+        let row = |position| self.rows.window_from(position) as usize & 0b111;
         Directions(STEPS_BY_BLOCK[row(west - stride) | row(west) << 3 | row(west + stride) << 6])
     }
 
@@ -69,9 +69,9 @@ impl Grid {
         let first = Cell::new(from.x.min(to.x), from.y.min(to.y));
         let count = usize::from(from.x.abs_diff(to.x) + from.y.abs_diff(to.y)) + 1;
         let (lines, position) = if from.y == to.y {
-            (self.rows(), self.row_position(first))
+            (&self.rows, self.row_position(first))
         } else {
-            (self.columns(), self.column_position(first))
+            (&self.columns, self.column_position(first))
         };
         lines.all_set(position, count)
     }

@@ -95,7 +95,7 @@ impl NavMap {
     /// The number of open cells.
     #[inline]
     pub fn open_count(&self) -> u32 {
-        self.open_counts.total()
+        self.open_counts.total
     }
 
     /// The open cell at `index` in reading order, or `None` from [`NavMap::open_count`] on.
@@ -109,7 +109,7 @@ impl NavMap {
     /// ```
     pub fn nth_open_cell(&self, index: u32) -> Option<Cell> {
         let (y, rank) = self.open_counts.locate(index)?;
-        let x = select(self.grid.rows().words(y), rank)?;
+        let x = select(self.grid.rows.words(y), rank)?;
         Some(Cell::new(x as u16, y as u16))
     }
 }

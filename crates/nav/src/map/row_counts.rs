@@ -7,21 +7,16 @@ use crate::grid::Grid;
 pub(crate) struct RowCounts {
     /// Entry `y` sums the rows from `y & (y + 1)` to `y`.
     sums: Vec<u32>,
-    total: u32,
+    pub total: u32,
 }
 
 impl RowCounts {
     pub fn new(grid: &Grid) -> Self {
         let mut counts = Self { sums: vec![0; grid.height().into()], total: 0 };
         for y in 0..grid.height() {
-            counts.add(y, grid.rows().words(y.into()).map(u64::count_ones).sum::<u32>() as i32);
+            counts.add(y, grid.rows.words(y.into()).map(u64::count_ones).sum::<u32>() as i32);
         }
         counts
-    }
-
-    #[inline]
-    pub fn total(&self) -> u32 {
-        self.total
     }
 
     pub fn add(&mut self, y: u16, change: i32) {

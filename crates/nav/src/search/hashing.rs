@@ -15,7 +15,7 @@ impl Hash for PathSearch {
         match algorithm {
             Algorithm::Jump(JumpSearch { frontier, shortest, detour, limit, unfinished }) => {
                 write(state, [(*shortest).into(), *detour, *limit]);
-                let nodes = frontier.nodes().iter().flat_map(|node| {
+                let nodes = frontier.nodes.iter().flat_map(|node| {
                     let arrival = node.arrival.map_or(0, |direction| 1 + direction as u64);
                     [node.cost << 4 | arrival, bits(&node.cell) << 32 | u64::from(node.parent)]
                 });

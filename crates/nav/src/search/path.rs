@@ -55,14 +55,10 @@ impl<'a> Path<'a> {
 
     /// The length in cells: the straight steps plus √2 times the diagonal ones.
     pub fn length(self) -> f64 {
-        let (mut straight, mut diagonal) = (0, 0);
-        for leg in self.legs {
-            if leg.direction.is_diagonal() {
-                diagonal += u32::from(leg.steps);
-            } else {
-                straight += u32::from(leg.steps);
-            }
-        }
-        f64::from(straight) + f64::from(diagonal) * SQRT_2
+        let steps = |is_diagonal| {
+            let legs = self.legs.iter().filter(|leg| leg.direction.is_diagonal() == is_diagonal);
+            f64::from(legs.map(|leg| u32::from(leg.steps)).sum::<u32>())
+        };
+        steps(false) + steps(true) * SQRT_2
     }
 }

@@ -74,7 +74,7 @@ impl From<&Algorithm> for SerializedAlgorithm {
                 shortest: search.shortest,
                 detour: search.detour,
                 limit: search.limit,
-                nodes: search.frontier.nodes().into(),
+                nodes: search.frontier.nodes.clone(),
                 queue: search.frontier.queued(),
                 unfinished: search.unfinished.clone(),
             },

@@ -1,7 +1,7 @@
 //! The items nearest to a cell.
 
 use super::area::{Area, Disc, distance_squared};
-use super::quadtree::{Quadtree, Run, RunKind};
+use super::quadtree::{Quadtree, RunKind};
 use super::walk::Walk;
 use crate::geometry::{Cell, Rectangle};
 
@@ -66,32 +66,23 @@ impl<T: Copy> Quadtree<T> {
                     walk.descend(towards);
                     continue;
                 }
-                self.consider(run, center, &mut filter, &mut best);
+                for index in run.indices {
+                    let (cell, value) = self.item(index);
+                    let distance_squared = distance_squared(center, cell);
+                    let candidate =
+                        Neighbour { cell, value, distance_squared, index: index as u32 };
+                    if candidate.rank() < best.rank_to_beat {
+                        if filter(cell, value) {
+                            best.insert(candidate);
+                        }
+                    } else if run.kind != RunKind::Short {
+                        // The rest of this cell's items are as far away, and lose the tie.
+                        break;
+                    }
+                }
             }
             if !walk.advance() {
                 return best.len;
-            }
-        }
-    }
-
-    fn consider(
-        &self,
-        run: Run,
-        center: Cell,
-        filter: &mut impl FnMut(Cell, T) -> bool,
-        best: &mut Best<T>,
-    ) {
-        for index in run.indices {
-            let (cell, value) = self.item(index);
-            let distance_squared = distance_squared(center, cell);
-            let candidate = Neighbour { cell, value, distance_squared, index: index as u32 };
-            if candidate.rank() < best.rank_to_beat {
-                if filter(cell, value) {
-                    best.insert(candidate);
-                }
-            } else if run.kind != RunKind::Short {
-                // The rest of this cell's items are as far away, and lose the tie.
-                return;
             }
         }
     }

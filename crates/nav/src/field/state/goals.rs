@@ -5,7 +5,7 @@
 use crate::geometry::Cell;
 use crate::map::NavMap;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Goals {
     /// Sorted and unique.
@@ -85,15 +85,6 @@ impl Goals {
             self.gather_regions(map);
         }
         matters
-    }
-
-    pub fn fit(&self, map: &NavMap) -> bool {
-        let fresh = Self::new(map, self.cells.iter().copied());
-        fresh.regions == self.regions && fresh.fingerprint == self.fingerprint
-    }
-
-    pub fn bytes(&self) -> usize {
-        4 * self.cells.len() + 8 * self.regions.len()
     }
 
     fn gather_regions(&mut self, map: &NavMap) {

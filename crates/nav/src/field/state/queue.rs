@@ -85,11 +85,6 @@ impl Queue {
         });
         near.chain(self.far.iter().chain(&self.unsifted).map(|entry| entry.0))
     }
-
-    pub fn bytes(&self) -> usize {
-        4 * self.near.iter().map(Vec::len).sum::<usize>()
-            + 16 * (self.far.len() + self.unsifted.len())
-    }
 }
 
 #[inline]

@@ -14,7 +14,8 @@ pub(crate) struct Tiles {
     pub height: u16,
     /// It and each of its rows end at their last tile.
     rows: Vec<Vec<Option<Box<Tile>>>>,
-    bytes: usize,
+    /// As on a 64-bit platform.
+    pub bytes: usize,
 }
 
 #[derive(Clone)]
@@ -42,11 +43,6 @@ impl Tiles {
 
     pub fn has_tile_for(&self, cell: Cell) -> bool {
         self.tile(cell).is_some()
-    }
-
-    /// As on a 64-bit platform.
-    pub fn bytes(&self) -> usize {
-        self.bytes
     }
 
     #[inline]

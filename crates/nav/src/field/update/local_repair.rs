@@ -47,10 +47,6 @@ impl LocalRepair {
         max_work / 2 + u32::from(self.had_odd_unit)
     }
 
-    pub fn bytes(&self) -> usize {
-        4 * self.edits.len() + 16 * self.queue.len()
-    }
-
     /// Works until no edit is left or `max_work` is used, and returns the work.
     pub fn run(
         &mut self,

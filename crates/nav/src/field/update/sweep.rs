@@ -1,9 +1,8 @@
 //! The state of the sweep: its queue, its horizon, and the cells that it must come back to.
 
-use super::visit::{Visitor, visit};
-use crate::field::state::{Flag, Node, Queue, Tiles};
+use super::visit::Visitor;
+use crate::field::state::{Flag, Node, Queue};
 use crate::geometry::Cell;
-use crate::grid::Grid;
 
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -57,33 +56,6 @@ impl Sweep {
 
     pub fn lists(&self) -> [&[Cell]; 6] {
         [&self.intake, &self.awaited, &self.postponed, &self.deferred, &self.stranded, &self.spared]
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.queue.bytes() + self.lists().into_iter().map(size_of_val).sum::<usize>()
-    }
-
-    pub fn visit_bucket(
-        &mut self,
-        grid: &Grid,
-        tiles: &mut Tiles,
-        bucket: u64,
-        max_work: u32,
-    ) -> u32 {
-        self.queue.cursor = bucket;
-        let mut work = 0;
-        while work < max_work
-            && let Some(cell) = self.queue.pop()
-        {
-            visit(grid, tiles, (bucket, cell), self);
-            work += 1;
-        }
-        self.credit = if bucket <= self.old_horizon {
-            self.credit.saturating_add(work)
-        } else {
-            self.credit.saturating_sub(work)
-        };
-        work
     }
 }
 

@@ -3,5 +3,3 @@
 pub(crate) mod moving_ai;
 pub(crate) mod plain;
 mod rows;
-
-pub(crate) use moving_ai::parse_header;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::rows::{self, Alphabet};
-use crate::formats::input::{Line, ReadCause, ReadError, excerpt, text};
+use crate::formats::input::{Line, ReadCause, Result, excerpt, text};
 use crate::formats::level::Level;
 
 const ALPHABET: Alphabet = Alphabet {
@@ -16,10 +16,7 @@ const ALPHABET: Alphabet = Alphabet {
 };
 
 /// Takes all of `lines` as one map.
-pub(crate) fn parse<'a>(
-    mut lines: impl Iterator<Item = Line<'a>>,
-    file: &Path,
-) -> Result<Level, ReadError> {
+pub(crate) fn parse<'a>(mut lines: impl Iterator<Item = Line<'a>>, file: &Path) -> Result<Level> {
     let ((width, height), mut last_line) = parse_header(&mut lines, file, "map", check_type)?;
     let mut rows = Vec::new();
     for line in lines.by_ref().take(height.into()) {
@@ -59,7 +56,7 @@ pub(crate) fn parse_header<'a>(
     file: &Path,
     end: &'static str,
     mut other: impl FnMut(Line<'a>, &str, &'a str) -> Result<(), ReadCause>,
-) -> Result<((u16, u16), usize), ReadError> {
+) -> Result<((u16, u16), usize)> {
     let (mut width, mut height, mut last_line) = (None, None, 0);
     for line in lines {
         last_line = line.number;

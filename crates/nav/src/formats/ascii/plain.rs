@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::rows::{self, Alphabet};
-use crate::formats::input::{ReadCause, ReadError, text};
+use crate::formats::input::{ReadCause, Result, text};
 use crate::grid::{Grid, SizeError};
 
 const ALPHABET: Alphabet = Alphabet {
@@ -21,7 +21,7 @@ pub(crate) fn is_plain(text: &str) -> bool {
 }
 
 /// `text` must not be blank.
-pub(crate) fn parse(text: &str, file: &Path) -> Result<Grid, ReadError> {
+pub(crate) fn parse(text: &str, file: &Path) -> Result<Grid> {
     let side = |length| u32::try_from(length).unwrap_or(u32::MAX);
     let height = side(text::lines(text).count());
     let mut rows: Vec<&[u8]> = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::formats::input::{Line, ReadCause, ReadError};
+use crate::formats::input::{Line, ReadCause, Result};
 use crate::grid::Grid;
 
 /// The letters of a format, all of them ASCII.
@@ -13,11 +13,7 @@ pub(crate) struct Alphabet {
 }
 
 #[inline]
-pub(crate) fn letters<'a>(
-    line: Line<'a>,
-    file: &Path,
-    alphabet: &Alphabet,
-) -> Result<&'a [u8], ReadError> {
+pub(crate) fn letters<'a>(line: Line<'a>, file: &Path, alphabet: &Alphabet) -> Result<&'a [u8]> {
     let row = line.text.trim_start();
     let Some((index, letter)) = row.char_indices().find(|&(_, c)| (alphabet.is_open)(c).is_none())
     else {

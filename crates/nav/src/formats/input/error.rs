@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use super::tiled_fault::TiledFault;
 use crate::grid::SizeError;
 
+pub(crate) type Result<T, E = ReadError> = std::result::Result<T, E>;
+
 /// A file that could not be read. It displays as `file:line: cause`.
 ///
 /// ```
@@ -168,16 +170,9 @@ impl ReadCause {
 
 /// `text` made fit for a one-line message.
 pub(crate) fn excerpt(text: &str) -> String {
-    let mut characters = text.chars();
-    let mut excerpt = String::new();
-    for character in characters.by_ref().take(40) {
-        match character {
-            '"' | '\'' | '\\' => excerpt.push(character),
-            _ => excerpt.extend(character.escape_debug()),
-        }
-    }
-    if characters.next().is_some() {
-        excerpt.push('…');
-    }
-    excerpt
+    let escape = |character| match character {
+        '"' | '\'' | '\\' => character.to_string(),
+        _ => character.escape_debug().to_string(),
+    };
+    text.chars().take(40).map(escape).chain(text.chars().nth(40).map(|_| "…".into())).collect()
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::error::{ReadCause, ReadError};
+use super::error::{ReadCause, ReadError, Result};
 use super::text;
 
 /// The largest text map takes half of this in UTF-16.
@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 1 << 30;
 pub(crate) type Load<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
 /// Reads a file that the user named, which may be a pipe.
-pub(crate) fn read(file: &Path) -> Result<Vec<u8>, ReadError> {
+pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
     read_bounded(file).map_err(|error| match error.kind() {
         io::ErrorKind::FileTooLarge => ReadCause::TooLarge.in_file(file),
         _ => ReadCause::Io(error).in_file(file),
@@ -49,9 +49,10 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
 /// Loads `name`, which `line` of `file` gives relative to its own folder.
 pub(crate) fn follow(
     name: &str,
-    (file, line): (&Path, usize),
+    file: &Path,
+    line: usize,
     load: Load,
-) -> Result<(PathBuf, Vec<u8>), ReadError> {
+) -> Result<(PathBuf, Vec<u8>)> {
     let named = beside(file, name);
     match load(&named) {
         Ok(bytes) => Ok((named, bytes)),

@@ -5,7 +5,7 @@ pub(crate) mod files;
 pub(crate) mod text;
 mod tiled_fault;
 
-pub(crate) use error::excerpt;
 pub use error::{ReadCause, ReadError};
+pub(crate) use error::{Result, excerpt};
 pub(crate) use text::Line;
 pub use tiled_fault::TiledFault;

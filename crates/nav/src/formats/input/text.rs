@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::error::{ReadCause, ReadError, excerpt};
+use super::error::{ReadCause, Result, excerpt};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 
@@ -22,7 +22,7 @@ pub(crate) struct Line<'a> {
 ///
 /// Invalid sequences become U+FFFD. That is harmless in a scenario's map name, and anywhere
 /// else the parser reports it with its line.
-pub(crate) fn decode<'a>(bytes: &'a [u8], file: &Path) -> Result<Cow<'a, str>, ReadError> {
+pub(crate) fn decode<'a>(bytes: &'a [u8], file: &Path) -> Result<Cow<'a, str>> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         Err(ReadCause::NotText.in_file(file))
@@ -91,7 +91,7 @@ pub(crate) fn checked_size(
     file: &Path,
     (width, width_line): (u32, usize),
     (height, height_line): (u32, usize),
-) -> Result<(u16, u16), ReadError> {
+) -> Result<(u16, u16)> {
     let line = if Grid::checked_size(width, 1).is_ok() { height_line } else { width_line };
     Grid::checked_size(width, height).map_err(|error| ReadCause::Size(error).at(file, line))
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::patches;
-use crate::formats::ascii::parse_header;
+use crate::formats::ascii::moving_ai::parse_header;
 use crate::formats::input::{Line, ReadCause, ReadError, files, text};
 use crate::geometry::Cell;
 use crate::grid::Grid;
@@ -92,7 +92,7 @@ pub fn parse_dynamic_scenario(
     };
     let (size, end) = parse_header(&mut lines, file, "commands", other)?;
     let (name, line) = patch_name.ok_or_else(|| ReadCause::MissingHeader("patch").at(file, end))?;
-    let (patch_file, patch_bytes) = files::follow(name, (file, line), &mut load)?;
+    let (patch_file, patch_bytes) = files::follow(name, file, line, &mut load)?;
     let patches = patches::parse(&patch_bytes, &patch_file)?;
     let commands = lines
         .map(|line| parse_command(line, size, &patches).map_err(|it| it.at(file, line.number)))

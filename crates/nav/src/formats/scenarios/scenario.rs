@@ -53,55 +53,36 @@ pub fn read_scenario(file: impl AsRef<Path>) -> Result<Vec<ScenarioRow>, ReadErr
 pub fn parse_scenario(bytes: &[u8], file: impl AsRef<Path>) -> Result<Vec<ScenarioRow>, ReadError> {
     let file = file.as_ref();
     let text = text::decode(bytes, file)?;
-    let (mut rows, mut version) = (Vec::new(), None);
+    // Version 1 added the size of the map to each row.
+    let (mut rows, mut has_size) = (Vec::new(), None);
     for line in text::lines(&text) {
-        let (_, value) = line.keyword_and_value();
+        let fault = |cause: ReadCause| cause.at(file, line.number);
         // Allowed anywhere or nowhere, so that files can be joined and cut.
-        if !line.has_keyword("version") {
-            let version = *version.get_or_insert_with(|| version_of(line));
-            rows.push(parse_row(line, version).map_err(|cause| cause.at(file, line.number))?);
-            continue;
+        if line.has_keyword("version") {
+            let (_, value) = line.keyword_and_value();
+            has_size = Some(match value.parse() {
+                Ok(0.0) => false,
+                Ok(1.0) => true,
+                Ok(2.0) => return Err(fault(ReadCause::DynamicScenario)),
+                _ => return Err(fault(ReadCause::UnsupportedVersion(excerpt(value)))),
+            });
+        } else {
+            let by_row = || split_fields::<7>(line).is_ok() || split_fields::<5>(line).is_err();
+            rows.push(parse_row(line, *has_size.get_or_insert_with(by_row)).map_err(fault)?);
         }
-        version = Some(match value.parse() {
-            Ok(0.0) => Version::Zero,
-            Ok(1.0) => Version::One,
-            Ok(2.0) => return Err(ReadCause::DynamicScenario.at(file, line.number)),
-            _ => return Err(ReadCause::UnsupportedVersion(excerpt(value)).at(file, line.number)),
-        });
     }
     Ok(rows)
 }
 
-/// Version 1 added the size of the map to each row.
-#[derive(Clone, Copy)]
-enum Version {
-    Zero,
-    One,
-}
-
-/// Of a file that does not say, by its first row.
-fn version_of(row: Line) -> Version {
-    if split_fields::<7>(row).is_err() && split_fields::<5>(row).is_ok() {
-        Version::Zero
+fn parse_row(line: Line, has_size: bool) -> Result<ScenarioRow, ReadCause> {
+    let (bucket, map_name, [width, height, start_x, start_y, goal_x, goal_y, length]) = if has_size
+    {
+        split_fields(line).map_err(ReadCause::FieldCount)?
     } else {
-        Version::One
-    }
-}
-
-fn parse_row(line: Line, version: Version) -> Result<ScenarioRow, ReadCause> {
-    let (bucket, map_name, [width, height], query) = match version {
-        Version::Zero => {
-            let (bucket, name, query) =
-                split_fields(line).map_err(ReadCause::FieldCountInVersion0)?;
-            (bucket, name, ["0", "0"], query)
-        }
-        Version::One => {
-            let (bucket, name, numbers) = split_fields::<7>(line).map_err(ReadCause::FieldCount)?;
-            let [width, height, query @ ..] = numbers;
-            (bucket, name, [width, height], query)
-        }
+        let (bucket, name, [x, y, to_x, to_y, length]) =
+            split_fields(line).map_err(ReadCause::FieldCountInVersion0)?;
+        (bucket, name, ["0", "0", x, y, to_x, to_y, length])
     };
-    let [start_x, start_y, goal_x, goal_y, length] = query;
     Ok(ScenarioRow {
         line: line.number,
         bucket: text::parse_whole(bucket, "bucket")?,

@@ -99,7 +99,7 @@ impl Regions {
 
     /// Makes a region of what a finished flood reached.
     fn split_off(&mut self, grid: &Grid, flood: usize) -> Extent {
-        let runs = self.floods[flood].reached();
+        let runs = &self.floods[flood].reached;
         let extent = runs.iter().map(|&run| Extent::of(run)).reduce(Extent::union);
         let extent = extent.expect("a flood reaches its start");
         let label = self.extents.insert(extent);
@@ -162,7 +162,7 @@ mod tests {
         let mut regions = Regions::new(&grid);
         let edits = cells.iter().map(|&cell| regions.close(&mut grid, cell));
         assert_eq!(edits.last(), Some(expected));
-        regions.floods.iter().map(|flood| flood.reached().len()).sum()
+        regions.floods.iter().map(|flood| flood.reached.len()).sum()
     }
 
     #[test]

@@ -17,7 +17,7 @@ pub(super) struct Extents {
     by_label: Vec<Extent>,
     free_labels: Vec<u32>,
     /// The sum of a hash of each region's bounds.
-    fingerprint: u64,
+    pub fingerprint: u64,
 }
 
 impl Extent {
@@ -47,10 +47,6 @@ impl Extents {
 
     pub fn count(&self) -> u32 {
         (self.by_label.len() - self.free_labels.len()) as u32
-    }
-
-    pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
     }
 
     #[inline]

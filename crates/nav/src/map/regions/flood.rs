@@ -16,7 +16,7 @@ pub(super) struct Flood {
     center: Cell,
     /// A bit for each cell of `reached`.
     marks: Vec<u64>,
-    reached: Vec<Run>,
+    pub reached: Vec<Run>,
     /// Steps from `center`, and index into `reached`.
     queue: BinaryHeap<Reverse<(u16, u32)>>,
 }
@@ -32,7 +32,7 @@ impl Flood {
     /// Starts again from the open cell `start`, preferring what is near `center`.
     pub fn restart(&mut self, grid: &Grid, start: Cell, center: Cell) {
         if self.marks.is_empty() {
-            self.marks = vec![0; grid.rows().words_per_line() * usize::from(grid.height())];
+            self.marks = vec![0; grid.rows.words_per_line * usize::from(grid.height())];
         }
         for run in self.reached.drain(..) {
             self.marks[word_index(grid, run)] = 0;
@@ -55,7 +55,7 @@ impl Flood {
         if run.bits & 1 == 1 && run.index > 0 {
             self.reach(grid, Run { index: run.index - 1, bits: 1 << 63, ..run });
         }
-        if run.bits >> 63 == 1 && usize::from(run.index) + 1 < grid.rows().words_per_line() {
+        if run.bits >> 63 == 1 && usize::from(run.index) + 1 < grid.rows.words_per_line {
             self.reach(grid, Run { index: run.index + 1, bits: 1, ..run });
         }
         Some(run)
@@ -63,10 +63,6 @@ impl Flood {
 
     pub fn has_reached(&self, grid: &Grid, run: Run) -> bool {
         self.marks[word_index(grid, run)] & run.bits != 0
-    }
-
-    pub fn reached(&self) -> &[Run] {
-        &self.reached
     }
 
     /// Adds the open runs that overlap `touched`.
@@ -82,5 +78,5 @@ impl Flood {
 }
 
 fn word_index(grid: &Grid, run: Run) -> usize {
-    usize::from(run.y) * grid.rows().words_per_line() + usize::from(run.index)
+    usize::from(run.y) * grid.rows.words_per_line + usize::from(run.index)
 }

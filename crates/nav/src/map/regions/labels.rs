@@ -22,10 +22,10 @@ pub(super) struct Labels {
 impl Labels {
     /// Takes the label of each run of `grid`, in reading order.
     pub fn new(grid: &Grid, mut run_labels: &[u32]) -> Self {
-        let words_per_row = grid.rows().words_per_line();
+        let words_per_row = grid.rows.words_per_line;
         let mut words = Vec::with_capacity(words_per_row * usize::from(grid.height()));
         let mut tables = Vec::new();
-        for word in (0..grid.height()).flat_map(|y| grid.rows().words(y.into())) {
+        for word in (0..grid.height()).flat_map(|y| grid.rows.words(y.into())) {
             let labels;
             (labels, run_labels) = run_labels.split_at(runs(word).count());
             let first = labels.first().copied().unwrap_or(0);
@@ -53,7 +53,7 @@ impl Labels {
 
     /// The cells with `label` in word `index` of row `y`.
     pub fn members(&self, grid: &Grid, label: u32, y: u16, index: usize) -> u64 {
-        let word = grid.rows().word(y.into(), index);
+        let word = grid.rows.word(y.into(), index);
         let stored = self.words[self.word_index(y, index)];
         if stored & MIXED == 0 {
             return if stored == label { word } else { 0 };

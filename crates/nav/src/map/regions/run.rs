@@ -18,7 +18,7 @@ impl Run {
 
     /// All open cells of the word that holds the run.
     pub fn word(self, grid: &Grid) -> u64 {
-        grid.rows().word(self.y.into(), self.index.into())
+        grid.rows.word(self.y.into(), self.index.into())
     }
 
     pub fn bounds(self) -> Rectangle {

@@ -6,7 +6,7 @@ use super::extents::{Extent, Extents};
 use super::flood::Flood;
 use super::labels::Labels;
 use super::run::Run;
-use super::run_components::RunComponents;
+use super::run_components::label_runs;
 use crate::geometry::{Cell, Rectangle};
 use crate::grid::{Grid, runs};
 
@@ -37,9 +37,9 @@ pub struct RegionId(u32);
 
 impl Regions {
     pub(crate) fn new(grid: &Grid) -> Self {
-        let run_labels = RunComponents::label(grid);
+        let run_labels = label_runs(grid);
         let all_runs = (0..grid.height()).flat_map(|y| {
-            let words = grid.rows().words(y.into()).zip(0..);
+            let words = grid.rows.words(y.into()).zip(0..);
             words.flat_map(move |(word, index)| runs(word).map(move |bits| Run { y, index, bits }))
         });
         let mut extents: Vec<Extent> = Vec::new();
@@ -76,7 +76,7 @@ impl Regions {
 
     /// A hash of the bounds of all regions. It changes with any join or split.
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.extents.fingerprint()
+        self.extents.fingerprint
     }
 
     /// The region of `cell`, which must be open.

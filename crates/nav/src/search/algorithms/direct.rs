@@ -5,27 +5,21 @@ use super::goal::Goal;
 use crate::geometry::{Cell, Leg, octile_legs};
 use crate::grid::Grid;
 
-/// A direct path that is a cheapest one, and what the terrain adds to its cost.
+/// A direct path between two open cells that is a cheapest one, and what the terrain adds to its
+/// cost. Either leg may have no steps.
 #[inline(always)]
 pub(crate) fn direct(grid: &Grid, start: Cell, goal: Cell) -> Option<([Leg; 2], u64)> {
-    if grid.is_uniform() {
-        direct_path(grid, start, goal).map(|legs| (legs, 0))
-    } else {
-        cheapest_direct_path(grid, start, goal)
+    if !grid.is_uniform() {
+        return cheapest_direct_path(grid, start, goal);
     }
-}
-
-/// A clear two-leg path between two open cells. Either leg may have no steps.
-#[inline(always)]
-fn direct_path(grid: &Grid, start: Cell, goal: Cell) -> Option<[Leg; 2]> {
     let [diagonal, straight] = octile_legs(start, goal);
     let after = |leg: Leg| start.advance(leg.direction, leg.steps);
     if grid.is_line_clear(after(diagonal), goal) && grid.is_diagonal_clear(start, diagonal) {
-        Some([diagonal, straight])
+        Some(([diagonal, straight], 0))
     } else if grid.is_line_clear(start, after(straight))
         && grid.is_diagonal_clear(after(straight), diagonal)
     {
-        Some([straight, diagonal])
+        Some(([straight, diagonal], 0))
     } else {
         None
     }

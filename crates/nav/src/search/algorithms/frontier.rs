@@ -15,7 +15,7 @@ const VACANT: u32 = u32::MAX;
 
 #[derive(Clone)]
 pub(crate) struct Frontier {
-    nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
     /// An open-addressed table from cell to node index. Its length is a power of two.
     slots: Vec<u32>,
     /// An improved node is queued again, and its older entry is skipped.
@@ -61,10 +61,6 @@ impl Frontier {
         let mut frontier = Self { nodes, slots, queue };
         frontier.double_slots();
         frontier
-    }
-
-    pub fn nodes(&self) -> &[Node] {
-        &self.nodes
     }
 
     /// The indices of the nodes that wait to be expanded, ascending.

@@ -28,8 +28,8 @@ impl<'a> Ray<'a> {
     #[inline(always)]
     pub fn new(grid: &'a Grid, from: Cell, direction: Direction) -> Self {
         let (lines, position) = match direction.offset() {
-            (_, 0) => (grid.rows(), grid.row_position(from)),
-            _ => (grid.columns(), grid.column_position(from)),
+            (_, 0) => (&grid.rows, grid.row_position(from)),
+            _ => (&grid.columns, grid.column_position(from)),
         };
         Self { direction, lines: lines.reader(), position }
     }
@@ -43,49 +43,45 @@ impl<'a> Ray<'a> {
         self.position = self.position.wrapping_add_signed(bits);
     }
 
+    /// Scans from its cell, and gives up some time after `reach` steps.
     #[inline(always)]
     pub fn scan(self, reach: usize) -> Stop {
-        let (dx, dy) = self.direction.offset();
-        scan(self.lines, self.position, dx + dy > 0, reach)
-    }
-}
-
-/// Scans from the open cell at `position`, and gives up some time after `reach` steps.
-#[inline(always)]
-fn scan(lines: LineReader<'_>, position: usize, upwards: bool, reach: usize) -> Stop {
-    const AHEAD: u64 = ((1 << WINDOW_REACH) - 1) << 1;
-    let (mut steps, mut windows) = (0, 0);
-    loop {
-        windows += 1;
-        // Lines are whole words apart, so one shift aligns what is found in all three.
-        let (to_stop, is_jump_point) = if upwards {
-            let here = position + steps;
-            let [line, left, right] = lines.load_with_sides(here / 8);
-            let stops = !line | left & !(left << 1) | right & !(right << 1);
-            let to_stop = (stops >> (here % 8) & AHEAD | 1 << 63).trailing_zeros() as usize;
-            (to_stop, line >> ((here % 8 + to_stop) % 64) & 1 == 1)
-        } else {
-            let here = position - steps;
-            let [line, left, right] = lines.load_with_sides(here / 8 - 7);
-            let stops = !line | left & !(left >> 1) | right & !(right >> 1);
-            let shift = 7 - here % 8;
-            let to_stop = (stops << shift & AHEAD.reverse_bits() | 1).leading_zeros() as usize;
-            (to_stop, line << ((shift + to_stop) % 64) >> 63 == 1)
-        };
-        if to_stop <= WINDOW_REACH {
-            let steps = steps + to_stop - usize::from(!is_jump_point);
-            return Stop { steps, is_jump_point, windows };
-        }
-        steps += WINDOW_REACH;
-        if steps > reach {
-            return Stop { steps, is_jump_point: false, windows };
+        const AHEAD: u64 = ((1 << WINDOW_REACH) - 1) << 1;
+        let Self { direction, lines, position } = self;
+        let (dx, dy) = direction.offset();
+        let (mut steps, mut windows) = (0, 0);
+        loop {
+            windows += 1;
+            // Lines are whole words apart, so one shift aligns what is found in all three.
+            let (to_stop, is_jump_point) = if dx + dy > 0 {
+                let here = position + steps;
+                let [line, left, right] = lines.load_with_sides(here / 8);
+                let stops = !line | left & !(left << 1) | right & !(right << 1);
+                let to_stop = (stops >> (here % 8) & AHEAD | 1 << 63).trailing_zeros() as usize;
+                (to_stop, line >> ((here % 8 + to_stop) % 64) & 1 == 1)
+            } else {
+                let here = position - steps;
+                let [line, left, right] = lines.load_with_sides(here / 8 - 7);
+                let stops = !line | left & !(left >> 1) | right & !(right >> 1);
+                let shift = 7 - here % 8;
+                let to_stop = (stops << shift & AHEAD.reverse_bits() | 1).leading_zeros() as usize;
+                (to_stop, line << ((shift + to_stop) % 64) >> 63 == 1)
+            };
+            if to_stop <= WINDOW_REACH {
+                let steps = steps + to_stop - usize::from(!is_jump_point);
+                return Stop { steps, is_jump_point, windows };
+            }
+            steps += WINDOW_REACH;
+            if steps > reach {
+                return Stop { steps, is_jump_point: false, windows };
+            }
         }
     }
 }
 
 /// The number of cells that are a jump point for a scan in some direction.
 pub(crate) fn jump_point_count(grid: &Grid) -> usize {
-    let rows = grid.rows();
+    let rows = &grid.rows;
     let mut count = 0;
     for y in 0..usize::from(grid.height()) {
         // Half a word at a time, so that a window also holds the cells on both sides.
@@ -118,15 +114,8 @@ mod tests {
         let mut points = HashSet::new();
         let cells = (0..66).flat_map(|y| (0..97).map(move |x| Cell::new(x, y)));
         for cell in cells.filter(|&cell| is_open(cell)) {
-            let row = (grid.rows(), grid.row_position(cell));
-            let column = (grid.columns(), grid.column_position(cell));
-            for ((lines, position), upwards, direction) in [
-                (row, true, Direction::East),
-                (row, false, Direction::West),
-                (column, true, Direction::South),
-                (column, false, Direction::North),
-            ] {
-                let stop = scan(lines.reader(), position, upwards, usize::MAX);
+            for direction in Direction::ALL.into_iter().filter(|it| !it.is_diagonal()) {
+                let stop = Ray::new(&grid, cell, direction).scan(usize::MAX);
                 if stop.is_jump_point {
                     points.insert(cell.advance(direction, stop.steps as u16));
                 }

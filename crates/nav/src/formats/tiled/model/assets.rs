@@ -10,10 +10,9 @@ use std::rc::Rc;
 
 use super::object::Object;
 use super::properties::Classes;
-use super::shape::Shape;
 use super::tileset::{Tileset, Tilesets};
-use crate::formats::input::{ReadError, files, text};
-use crate::formats::tiled::syntax::{Element, document};
+use crate::formats::input::{Result, files, text};
+use crate::formats::tiled::syntax::{self, Element};
 
 pub(crate) struct Assets<'a> {
     pub classes: &'a Classes,
@@ -29,7 +28,7 @@ impl<'a> Assets<'a> {
     }
 
     /// Those of a map or a template.
-    pub fn tilesets(&mut self, owner: &Element) -> Result<Tilesets, ReadError> {
+    pub fn tilesets(&mut self, owner: &Element) -> Result<Tilesets> {
         let mut by_first = Vec::new();
         for tileset in owner.named("tileset") {
             let first: NonZeroU32 = tileset.number("firstgid", "a whole number from 1")?;
@@ -39,11 +38,7 @@ impl<'a> Assets<'a> {
     }
 
     /// An object of a map that has `tilesets` or, with none, an object of a tile.
-    pub fn object(
-        &mut self,
-        object: &Element,
-        tilesets: Option<&Tilesets>,
-    ) -> Result<Object, ReadError> {
+    pub fn object(&mut self, object: &Element, tilesets: Option<&Tilesets>) -> Result<Object> {
         let Some(name) = object.get("template") else {
             return Object::read(object, &Object::default(), tilesets, self.classes);
         };
@@ -60,17 +55,17 @@ impl<'a> Assets<'a> {
         Object::read(object, &self.templates[&key], tilesets, self.classes)
     }
 
-    fn collision_shape(&mut self, object: &Element) -> Result<Option<Shape>, ReadError> {
-        let object = self.object(object, None)?;
-        // A point here is a pivot, or a stray click.
-        Ok((!object.shape.is_point_like() && object.collides(Some(true))?).then_some(object.shape))
+    fn read_tileset(&mut self, tileset: &Element) -> Result<Rc<Tileset>> {
+        let tileset = Tileset::read(tileset, self.classes, |object| {
+            let object = self.object(object, None)?;
+            // A point here is a pivot, or a stray click.
+            let collides = !object.shape.is_point_like() && object.collides(Some(true))?;
+            Ok(collides.then_some(object.shape))
+        });
+        tileset.map(Rc::new)
     }
 
-    fn read_tileset(&mut self, tileset: &Element) -> Result<Rc<Tileset>, ReadError> {
-        Tileset::read(tileset, self.classes, |object| self.collision_shape(object)).map(Rc::new)
-    }
-
-    fn tileset(&mut self, tileset: &Element) -> Result<Rc<Tileset>, ReadError> {
+    fn tileset(&mut self, tileset: &Element) -> Result<Rc<Tileset>> {
         // Names that begin with `:/` are built into the editor, and have no properties.
         let Some(name) = tileset.get("source").filter(|name| !name.starts_with(":/")) else {
             return self.read_tileset(tileset);
@@ -85,14 +80,9 @@ impl<'a> Assets<'a> {
     }
 
     /// Parses the file that `attribute` names, which must hold a `kind`.
-    fn follow(
-        &mut self,
-        from: &Element,
-        attribute: &str,
-        kind: &str,
-    ) -> Result<Element, ReadError> {
-        let place = (&*from.file, from.line_of(attribute));
-        let (file, bytes) = files::follow(from.required(attribute)?, place, self.load)?;
-        document::parse(&text::decode(&bytes, &file)?, &file, kind)
+    fn follow(&mut self, from: &Element, attribute: &str, kind: &str) -> Result<Element> {
+        let (name, line) = (from.required(attribute)?, from.line_of(attribute));
+        let (file, bytes) = files::follow(name, &from.file, line, self.load)?;
+        syntax::parse(&text::decode(&bytes, &file)?, &file, kind)
     }
 }

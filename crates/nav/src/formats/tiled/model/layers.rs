@@ -7,7 +7,7 @@ use super::names;
 use super::object::Object;
 use super::properties::Properties;
 use super::tileset::Tilesets;
-use crate::formats::input::{ReadCause, ReadError, TiledFault, excerpt};
+use crate::formats::input::{ReadCause, Result, TiledFault, excerpt};
 use crate::formats::tiled::plane::Point;
 use crate::formats::tiled::syntax::Element;
 
@@ -38,7 +38,7 @@ pub(crate) fn read<'a>(
     chosen: &[String],
     tilesets: &Tilesets,
     assets: &mut Assets,
-) -> Result<Vec<Layer<'a>>, ReadError> {
+) -> Result<Vec<Layer<'a>>> {
     let mut all = Vec::new();
     flatten(map, None, &mut all);
     let chosen = (!chosen.is_empty()).then(|| find_chosen(map, &all, chosen)).transpose()?;
@@ -48,12 +48,12 @@ pub(crate) fn read<'a>(
             "layer" => Content::Tiles,
             "objectgroup" => {
                 let objects = element.named("object").map(|it| assets.object(it, Some(tilesets)));
-                Content::Objects(objects.collect::<Result<_, _>>()?)
+                Content::Objects(objects.collect::<Result<_>>()?)
             }
             _ => Content::Nothing,
         };
-        let (name, class, classes) = (name_of(element), element.class(), assets.classes);
-        let stated = Properties::own(element, classes).with_class(class, classes).collides()?;
+        let name = name_of(element);
+        let stated = Properties::with_class(element, assets.classes).collides()?;
         let collides = match &chosen {
             Some(chosen) => chosen.contains(name).then_some(true).or(stated),
             None => stated.or(names::is_collision_layer(name).then_some(true)),
@@ -89,7 +89,7 @@ fn find_chosen<'a>(
     map: &Element,
     all: &[Entry<'a>],
     chosen: &[String],
-) -> Result<BTreeSet<&'a str>, ReadError> {
+) -> Result<BTreeSet<&'a str>> {
     let usable = all.iter().filter(|(layer, _)| layer.name != "imagelayer");
     let names: BTreeSet<_> = usable.map(|(layer, _)| name_of(layer)).collect();
     let fold = |name: &str| name.trim().to_lowercase();

@@ -14,5 +14,4 @@ pub(crate) use assets::Assets;
 pub(crate) use layers::{Content, Layer};
 pub(crate) use object::Object;
 pub(crate) use projection::Projection;
-pub(crate) use shape::Shape;
 pub(crate) use tileset::{FLIP_BITS, Tile, Tilesets};

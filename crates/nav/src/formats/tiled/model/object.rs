@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::properties::{Classes, Properties, marker_class};
 use super::shape::Shape;
 use super::tileset::{Tile, Tilesets};
-use crate::formats::input::ReadError;
+use crate::formats::input::Result;
 use crate::formats::level::MarkerClass;
 use crate::formats::tiled::syntax::Element;
 
@@ -29,7 +29,7 @@ impl Object {
         template: &Self,
         tilesets: Option<&Tilesets>,
         classes: &Classes,
-    ) -> Result<Self, ReadError> {
+    ) -> Result<Self> {
         let gid = object.get("gid").map(|_| object.number("gid", "a tile number")).transpose()?;
         let tile =
             gid.filter(|&gid| gid != 0).and_then(|gid| Some((tilesets?.find(gid).clone(), gid)));
@@ -40,7 +40,7 @@ impl Object {
             shape: Shape::read(object, &template.shape)?,
             tile: tile.or_else(|| template.tile.clone()),
             stated: Properties::own(object, classes).or(&template.stated),
-            defaults: Properties::default().with_class(class.as_deref(), classes),
+            defaults: Properties::of_class(class.as_deref(), classes),
             class,
         })
     }
@@ -52,13 +52,9 @@ impl Object {
         }
     }
 
-    pub fn capacity(&self) -> Result<Option<u32>, ReadError> {
-        self.properties().capacity()
-    }
-
     /// Whether it blocks on a layer that says `by_layer`. What is set on the object itself wins.
     /// A marker is where agents go, so it never does.
-    pub fn collides(&self, by_layer: Option<bool>) -> Result<bool, ReadError> {
+    pub fn collides(&self, by_layer: Option<bool>) -> Result<bool> {
         if self.marker().is_some() || self.shape.is_text() {
             return Ok(false);
         }
@@ -69,7 +65,7 @@ impl Object {
         self.properties().blocks_on(by_layer, has_shapes)
     }
 
-    fn properties(&self) -> Properties {
+    pub fn properties(&self) -> Properties {
         let of_tile = self.tile.iter().map(|(tile, _)| &tile.properties);
         of_tile.chain([&self.defaults]).fold(self.stated.clone(), Properties::or)
     }

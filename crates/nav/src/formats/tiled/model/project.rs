@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::properties::{Classes, Properties};
-use crate::formats::input::{ReadCause, ReadError, files, text};
+use crate::formats::input::{ReadCause, Result, files, text};
 use crate::formats::options::MapOptions;
-use crate::formats::tiled::syntax::document;
+use crate::formats::tiled::syntax;
 
 /// How deep classes may be members of classes.
 const MAX_NESTING: usize = 8;
@@ -19,16 +19,12 @@ fn find_project(map: &Path) -> Option<PathBuf> {
     })
 }
 
-pub(crate) fn classes(
-    map: &Path,
-    options: &MapOptions,
-    load: files::Load,
-) -> Result<Classes, ReadError> {
+pub(crate) fn classes(map: &Path, options: &MapOptions, load: files::Load) -> Result<Classes> {
     let file =
         options.project.clone().or_else(|| options.finds_project.then(|| find_project(map))?);
     let Some(file) = &file else { return Ok(Classes::new()) };
     let bytes = load(file).map_err(|error| ReadCause::Io(error).in_file(file))?;
-    let mut project = document::parse(&text::decode(&bytes, file)?, file, "project")?;
+    let mut project = syntax::parse(&text::decode(&bytes, file)?, file, "project")?;
     // A string with no default is not a flag that is set.
     for members in project.children.iter_mut().flat_map(|class| &mut class.children) {
         members.children.retain(|it| it.get("value").is_some() || it.get("type") == Some("class"));

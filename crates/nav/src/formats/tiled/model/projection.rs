@@ -5,7 +5,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::formats::input::{ReadCause, ReadError, TiledFault, excerpt};
+use crate::formats::input::{ReadCause, Result, TiledFault, excerpt};
 use crate::formats::tiled::plane::{Point, Transform};
 use crate::formats::tiled::syntax::Element;
 
@@ -19,7 +19,7 @@ pub(crate) struct Projection {
 impl Projection {
     pub const ORTHOGONAL: Self = Self { is_isometric: false, cell: [1.0, 1.0] };
 
-    pub fn of_map(map: &Element) -> Result<Self, ReadError> {
+    pub fn of_map(map: &Element) -> Result<Self> {
         let orientation = map.required("orientation")?;
         let is_isometric = orientation.eq_ignore_ascii_case("isometric");
         if !is_isometric && !orientation.eq_ignore_ascii_case("orthogonal") {

@@ -8,7 +8,7 @@ use std::num::{NonZeroU8, NonZeroU32};
 use std::rc::Rc;
 
 use super::names;
-use crate::formats::input::{ReadError, text};
+use crate::formats::input::{Result, text};
 use crate::formats::level::MarkerClass;
 use crate::formats::tiled::syntax::{Element, whole};
 
@@ -48,11 +48,15 @@ impl Properties {
         own.or(&members)
     }
 
-    /// With what `class` gives where nothing is set.
-    pub fn with_class(self, class: Option<&str>, classes: &Classes) -> Self {
-        let Some(class) = class else { return self };
-        let by_name = Self { is_solid: names::blocks(class).filter(|&it| it), ..Self::default() };
-        self.or(classes.get(class).unwrap_or(&Self::default())).or(&by_name)
+    /// Those that are set on `owner`, or else on its class.
+    pub fn with_class(owner: &Element, classes: &Classes) -> Self {
+        Self::own(owner, classes).or(&Self::of_class(owner.class(), classes))
+    }
+
+    pub fn of_class(class: Option<&str>, classes: &Classes) -> Self {
+        let is_solid = class.and_then(names::blocks).filter(|&it| it);
+        let defaults = class.and_then(|class| classes.get(class)).cloned().unwrap_or_default();
+        defaults.or(&Self { is_solid, ..Self::default() })
     }
 
     pub fn only_walls(self) -> Self {
@@ -70,24 +74,24 @@ impl Properties {
 
     /// Only `collides` itself can say no: games paint collision layers with any tile at hand,
     /// `walkable` grass included.
-    pub fn collides(&self) -> Result<Option<bool>, ReadError> {
+    pub fn collides(&self) -> Result<Option<bool>> {
         let stated = parse_property(&self.collides, "collides", "true or false", parse_bool)?;
         Ok(stated.or(self.is_solid.filter(|&it| it)))
     }
 
     /// Whether their owner blocks on a layer that says `by_layer`. A no from either wins, and if
     /// neither says anything, it blocks if it has collision shapes.
-    pub fn blocks_on(&self, by_layer: Option<bool>, has_shapes: bool) -> Result<bool, ReadError> {
+    pub fn blocks_on(&self, by_layer: Option<bool>, has_shapes: bool) -> Result<bool> {
         Ok(by_layer != Some(false) && self.collides()?.or(by_layer).unwrap_or(has_shapes))
     }
 
-    pub fn cost(&self) -> Result<Option<NonZeroU8>, ReadError> {
+    pub fn cost(&self) -> Result<Option<NonZeroU8>> {
         parse_property(&self.cost, "cost", "a whole number from 1 to 255", |it| {
             whole(it).parse().ok()
         })
     }
 
-    pub fn capacity(&self) -> Result<Option<u32>, ReadError> {
+    pub fn capacity(&self) -> Result<Option<u32>> {
         let parse = |value: &str| whole(value).parse().ok().map(NonZeroU32::get);
         parse_property(&self.capacity, "capacity", "a whole number from 1", parse)
     }
@@ -103,7 +107,7 @@ fn parse_property<T>(
     name: &'static str,
     expected: &'static str,
     parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>, ReadError> {
+) -> Result<Option<T>> {
     let Some(property) = property else { return Ok(None) };
     let value = value_of(property);
     let fault = || property.fault_in("value", text::bad_number(value, name, expected));

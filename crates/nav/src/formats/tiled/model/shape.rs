@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::rc::Rc;
 
 use super::projection::Projection;
-use crate::formats::input::{ReadError, text};
+use crate::formats::input::Result;
 use crate::formats::tiled::plane::{Outline, Point, Transform};
 use crate::formats::tiled::syntax::{Element, parse_pixels};
 
@@ -31,7 +31,7 @@ enum ShapeKind {
 
 impl Shape {
     /// What `object` leaves out comes from `template`, but for the position.
-    pub fn read(object: &Element, template: &Self) -> Result<Self, ReadError> {
+    pub fn read(object: &Element, template: &Self) -> Result<Self> {
         let mut kind = template.kind.clone();
         for child in &object.children {
             kind = match &*child.name {
@@ -86,16 +86,15 @@ impl Shape {
     }
 }
 
-fn points(element: &Element) -> Result<Rc<[Point]>, ReadError> {
+fn points(element: &Element) -> Result<Rc<[Point]>> {
     let text = element.required("points")?;
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',')?;
         Some([parse_pixels(x)?, parse_pixels(y)?])
     };
     let points: Option<Rc<[Point]>> = text.split_whitespace().map(point).collect();
-    points.filter(|points| !points.is_empty()).ok_or_else(|| {
-        element.fault_in("points", text::bad_number(text, "points", "pairs such as 0,0 16,8"))
-    })
+    let points = points.filter(|points| !points.is_empty());
+    points.ok_or_else(|| element.bad_value("points", text, "pairs such as 0,0 16,8"))
 }
 
 /// A rectangle whose corners are the quarters of an ellipse with these diameters.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::projection::Projection;
 use super::properties::{Classes, Properties, marker_class};
 use super::shape::Shape;
-use crate::formats::input::{ReadError, text};
+use crate::formats::input::Result;
 use crate::formats::level::MarkerClass;
 use crate::formats::tiled::plane::Point;
 use crate::formats::tiled::syntax::{Element, whole};
@@ -50,12 +50,10 @@ impl Tileset {
     pub fn read(
         tileset: &Element,
         classes: &Classes,
-        mut read_shape: impl FnMut(&Element) -> Result<Option<Shape>, ReadError>,
-    ) -> Result<Self, ReadError> {
+        mut read_shape: impl FnMut(&Element) -> Result<Option<Shape>>,
+    ) -> Result<Self> {
         let unlisted = Tile {
-            properties: Properties::own(tileset, classes)
-                .with_class(tileset.class(), classes)
-                .only_walls(),
+            properties: Properties::with_class(tileset, classes).only_walls(),
             size: size(tileset, ["tilewidth", "tileheight"]),
             style: Style::read(tileset)?,
             ..Tile::default()
@@ -65,7 +63,17 @@ impl Tileset {
             let id = tile.number("id", "a whole number")?;
             let objects = tile.named("objectgroup").flat_map(|group| group.named("object"));
             let shapes = objects.filter_map(|object| read_shape(object).transpose());
-            let tile = Tile::read(tile, shapes.collect::<Result<_, _>>()?, &unlisted, classes);
+            let image_size = || size(tile.named("image").next()?, ["width", "height"]);
+            let tile = Tile {
+                collision_shapes: shapes.collect::<Result<_>>()?,
+                properties: Properties::with_class(tile, classes).or(&unlisted.properties),
+                marker: tile.class().and_then(marker_class),
+                size: size(tile, ["width", "height"])
+                    .or_else(image_size)
+                    .or_else(|| size(tile, ["imagewidth", "imageheight"]))
+                    .or(unlisted.size),
+                style: unlisted.style,
+            };
             listed.insert(id, Rc::new(tile));
         }
         Ok(Self { listed, unlisted: Rc::new(unlisted) })
@@ -73,34 +81,14 @@ impl Tileset {
 }
 
 impl Tile {
-    fn read(
-        tile: &Element,
-        collision_shapes: Vec<Shape>,
-        unlisted: &Self,
-        classes: &Classes,
-    ) -> Self {
-        let properties = Properties::own(tile, classes).with_class(tile.class(), classes);
-        let image_size = || size(tile.named("image").next()?, ["width", "height"]);
-        Self {
-            properties: properties.or(&unlisted.properties),
-            marker: tile.class().and_then(marker_class),
-            size: size(tile, ["width", "height"])
-                .or_else(image_size)
-                .or_else(|| size(tile, ["imagewidth", "imageheight"]))
-                .or(unlisted.size),
-            collision_shapes,
-            style: unlisted.style,
-        }
-    }
-
     /// Whether it blocks on a layer that says `by_layer`.
-    pub fn collides(&self, by_layer: Option<bool>) -> Result<bool, ReadError> {
+    pub fn collides(&self, by_layer: Option<bool>) -> Result<bool> {
         self.properties.blocks_on(by_layer, !self.collision_shapes.is_empty())
     }
 }
 
 impl Style {
-    fn read(tileset: &Element) -> Result<Self, ReadError> {
+    fn read(tileset: &Element) -> Result<Self> {
         let offset = tileset.named("tileoffset").next().map(|it| it.point(["x", "y"], [0.0, 0.0]));
         let grid = tileset.named("grid").find(|it| it.get("orientation") == Some("isometric"));
         let grid_cell = grid.and_then(|grid| size(grid, ["width", "height"]));
@@ -114,7 +102,7 @@ impl Style {
     }
 }
 
-fn alignment(tileset: &Element) -> Result<Option<Point>, ReadError> {
+fn alignment(tileset: &Element) -> Result<Option<Point>> {
     let name = "objectalignment";
     Ok(Some(match tileset.get(name).map_or("unspecified", str::trim) {
         "unspecified" => return Ok(None),
@@ -127,10 +115,7 @@ fn alignment(tileset: &Element) -> Result<Option<Point>, ReadError> {
         "bottomleft" => [0.0, 1.0],
         "bottom" => [0.5, 1.0],
         "bottomright" => [1.0, 1.0],
-        other => {
-            let cause = text::bad_number(other, name, "an alignment such as `bottomleft`");
-            return Err(tileset.fault_in(name, cause));
-        }
+        other => return Err(tileset.bad_value(name, other, "an alignment such as `bottomleft`")),
     }))
 }
 

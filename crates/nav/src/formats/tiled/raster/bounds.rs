@@ -1,7 +1,7 @@
 //! Where the blocks of tiles lie, and so how large the map is. No tile is decoded here.
 
 use super::data::Block;
-use crate::formats::input::{ReadCause, ReadError, TiledFault, text};
+use crate::formats::input::{ReadCause, Result, TiledFault, text};
 use crate::formats::tiled::model::{Content, Layer, Projection};
 use crate::formats::tiled::plane::{Window, snap};
 use crate::formats::tiled::syntax::Element;
@@ -18,11 +18,7 @@ pub(crate) struct Bounds {
 /// The blocks of a tile layer, and by how many cells they have been moved.
 type Blocks<'a> = (Vec<Block<'a>>, (i32, i32));
 
-pub(crate) fn measure(
-    map: &Element,
-    layers: &[Layer],
-    projection: Projection,
-) -> Result<Bounds, ReadError> {
+pub(crate) fn measure(map: &Element, layers: &[Layer], projection: Projection) -> Result<Bounds> {
     let is_infinite = matches!(map.get("infinite"), Some("1" | "true"));
     let finite_size = if is_infinite { None } else { Some(size(map)?) };
     let mut all = Vec::new();
@@ -46,7 +42,7 @@ pub(crate) fn blocks<'a>(
     layer: &Layer<'a>,
     finite_size: Option<(u16, u16)>,
     projection: Projection,
-) -> Result<Blocks<'a>, ReadError> {
+) -> Result<Blocks<'a>> {
     let element = layer.element;
     let data = element.named("data").next();
     let data = data.ok_or_else(|| element.malformed("the layer has no data"))?;
@@ -73,10 +69,10 @@ pub(crate) fn blocks<'a>(
         let coordinate = |name| chunk.number::<i32>(name, "a whole number").map(i64::from);
         Ok(block(chunk, (coordinate("x")?, coordinate("y")?), size(chunk)?))
     };
-    Ok((data.named("chunk").map(chunk).collect::<Result<_, _>>()?, (x, y)))
+    Ok((data.named("chunk").map(chunk).collect::<Result<_>>()?, (x, y)))
 }
 
-fn size(element: &Element) -> Result<(u16, u16), ReadError> {
+fn size(element: &Element) -> Result<(u16, u16)> {
     let side = |name| {
         element.number(name, "a whole number from 1 to 16384").map(|it| (it, element.line_of(name)))
     };
@@ -84,7 +80,7 @@ fn size(element: &Element) -> Result<(u16, u16), ReadError> {
 }
 
 /// The smallest rectangle around `blocks`. An error names the block that makes it too large.
-fn enclose(map: &Element, blocks: &[Block]) -> Result<Bounds, ReadError> {
+fn enclose(map: &Element, blocks: &[Block]) -> Result<Bounds> {
     let (mut low, mut high) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
     let mut bounds = None;
     for &Block { tiles, corner: (x, y), size: (width, height), .. } in blocks {

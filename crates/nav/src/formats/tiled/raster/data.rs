@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use crate::formats::input::{ReadError, TiledFault, text};
+use crate::formats::input::{ReadError, Result, TiledFault, text};
 use crate::formats::tiled::model::FLIP_BITS;
 use crate::formats::tiled::syntax::{Element, whole};
 
@@ -26,8 +26,8 @@ impl Block<'_> {
     /// Calls `visit` with the position and the number, flips included, of each tile that is not empty.
     pub fn for_each_tile(
         &self,
-        mut visit: impl FnMut((i64, i64), u32) -> Result<(), ReadError>,
-    ) -> Result<(), ReadError> {
+        mut visit: impl FnMut((i64, i64), u32) -> Result<()>,
+    ) -> Result<()> {
         let (width, count) = (usize::from(self.size.0), self.tile_count());
         let mut found = 0;
         let mut take = |gid| {
@@ -47,7 +47,7 @@ impl Block<'_> {
                 let bytes = self.unpack()?;
                 bytes.as_chunks().0.iter().try_for_each(|&gid| take(u32::from_le_bytes(gid)))?;
             }
-            other => return Err(self.unknown("encoding", other, "`csv` or `base64`")),
+            other => return Err(self.data.bad_value("encoding", other, "`csv` or `base64`")),
         }
         if found < count {
             return Err(self.tiles.fault(TiledFault::TooFewTiles { size: self.size, found }));
@@ -55,7 +55,7 @@ impl Block<'_> {
         Ok(())
     }
 
-    fn csv(&self) -> impl Iterator<Item = Result<u32, ReadError>> {
+    fn csv(&self) -> impl Iterator<Item = Result<u32>> {
         let text = &self.tiles.text;
         text.trim_end().split_terminator(',').map(str::trim).map(move |field| {
             text::parse_whole(whole(field.trim_matches('"')), "tile").map_err(|cause| {
@@ -65,7 +65,7 @@ impl Block<'_> {
         })
     }
 
-    fn unpack(&self) -> Result<Vec<u8>, ReadError> {
+    fn unpack(&self) -> Result<Vec<u8>> {
         let undecodable =
             |reason: String| self.tiles.fault(TiledFault::Undecodable(reason.replace('\n', " ")));
         let letters: String = self.tiles.text.split_whitespace().collect();
@@ -81,7 +81,7 @@ impl Block<'_> {
             Some("zlib") => inflate(&mut ZlibDecoder::new(&*packed)),
             Some("zstd") => unpack_zstd(&packed, limit),
             Some(other) => {
-                return Err(self.unknown("compression", other, "`gzip`, `zlib` or `zstd`"));
+                return Err(self.data.bad_value("compression", other, "`gzip`, `zlib` or `zstd`"));
             }
         };
         let bytes = bytes.map_err(|error| undecodable(error.to_string()))?;
@@ -94,10 +94,6 @@ impl Block<'_> {
 
     fn too_many(&self) -> ReadError {
         self.tiles.fault(TiledFault::TooManyTiles(self.size.0, self.size.1))
-    }
-
-    fn unknown(&self, field: &'static str, value: &str, expected: &'static str) -> ReadError {
-        self.data.fault_in(field, text::bad_number(value, field, expected))
     }
 }
 

@@ -4,23 +4,19 @@ use fixedbitset::FixedBitSet;
 
 use super::bounds::Bounds;
 use super::rasterizer::{Cover, Rasterizer};
-use crate::formats::input::ReadError;
-use crate::formats::tiled::model::Layer;
+use crate::formats::input::Result;
 use crate::geometry::Cell;
 use crate::grid::Grid;
 
 /// The grid, and which of its cells are walls rather than the void around an infinite map.
-pub(crate) fn read(
-    layers: &[Layer],
-    rasterizer: &Rasterizer,
-) -> Result<(Grid, FixedBitSet), ReadError> {
+pub(crate) fn read(rasterizer: &Rasterizer) -> Result<(Grid, FixedBitSet)> {
     let Bounds { size: (width, height), is_infinite, .. } = rasterizer.bounds;
     let grid = Grid::from_fn(width.into(), height.into(), |_| true);
     let mut grid = grid.expect("the size has been checked");
     let mut walls = FixedBitSet::with_capacity(grid.cell_count());
     let mut floor = is_infinite.then(|| walls.clone());
     // From the bottom up, so that the topmost cost is the one that stays.
-    for layer in layers {
+    for layer in &rasterizer.layers {
         rasterizer.for_each_span(layer, layer.collides, |cover, span| match cover {
             Cover::Wall => span.insert_into(&mut walls, &grid),
             Cover::Floor(cost) => {

@@ -1,29 +1,23 @@
 //! From objects to seats, exits and places.
 
-use std::path::Path;
-
 use super::rasterizer::Rasterizer;
-use crate::formats::input::{ReadCause, ReadError, TiledFault, excerpt};
+use crate::formats::input::{ReadCause, Result, TiledFault, excerpt};
 use crate::formats::level::{Marker, MarkerClass};
-use crate::formats::tiled::model::{Content, Layer};
+use crate::formats::tiled::model::Content;
 use crate::formats::tiled::plane::{Outline, Span};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 
-pub(crate) fn collect(
-    layers: &[Layer],
-    rasterizer: &Rasterizer,
-    grid: &Grid,
-    file: &Path,
-) -> Result<Vec<Marker>, ReadError> {
+pub(crate) fn collect(rasterizer: &Rasterizer, grid: &Grid) -> Result<Vec<Marker>> {
     let mut markers = Vec::new();
-    for layer in layers {
+    for layer in &rasterizer.layers {
         let Content::Objects(objects) = &layer.content else { continue };
         for object in objects {
             let Some(class) = object.marker() else { continue };
-            let capacity = object.capacity()?;
+            let capacity = object.properties().capacity()?;
             let fault = |fault: fn(MarkerClass, String) -> TiledFault| {
-                ReadCause::Tiled(fault(class, excerpt(&object.name))).at(file, object.line)
+                ReadCause::Tiled(fault(class, excerpt(&object.name)))
+                    .at(rasterizer.file, object.line)
             };
             let outline = rasterizer.outline(object, layer);
             let corners = corners(&outline, grid).ok_or_else(|| fault(TiledFault::MarkerOffMap))?;

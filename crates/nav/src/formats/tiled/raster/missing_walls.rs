@@ -1,21 +1,16 @@
 //! Refuses a map whose walls were not found, so that it never comes out open with no word.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use fixedbitset::FixedBitSet;
 
 use super::rasterizer::{Cover, Rasterizer};
-use crate::formats::input::{ReadCause, ReadError, TiledFault, excerpt};
+use crate::formats::input::{ReadCause, Result, TiledFault, excerpt};
 use crate::formats::tiled::model::{Content, Layer, layers};
 use crate::grid::Grid;
 
-pub(crate) fn check(
-    layers: &[Layer],
-    rasterizer: &Rasterizer,
-    (grid, walls): (&Grid, &FixedBitSet),
-    file: &Path,
-) -> Result<(), ReadError> {
+pub(crate) fn check(rasterizer: &Rasterizer, grid: &Grid, walls: &FixedBitSet) -> Result<()> {
+    let Rasterizer { file, layers, tilesets, .. } = rasterizer;
     let mut unused = BTreeSet::new();
     for layer in layers.iter().filter(|layer| layer.collides.is_none()) {
         let Some(name) = layer.wall_like_name else { continue };
@@ -42,10 +37,7 @@ pub(crate) fn check(
     } else if !walls.is_clear() || layers.iter().any(is_collision_layer) {
         return Ok(());
     } else {
-        TiledFault::NoWalls {
-            layers: described(),
-            has_unused_tiles: rasterizer.tilesets.have_walls(),
-        }
+        TiledFault::NoWalls { layers: described(), has_unused_tiles: tilesets.have_walls() }
     };
     Err(ReadCause::Tiled(fault).in_file(file))
 }

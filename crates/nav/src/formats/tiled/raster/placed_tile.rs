@@ -1,6 +1,6 @@
 //! Where a tile lies once it is scaled, flipped and moved as Tiled draws it.
 
-use crate::formats::tiled::model::{Projection, Shape, Tile};
+use crate::formats::tiled::model::{Object, Projection, Tile};
 use crate::formats::tiled::plane::{Outline, Point, Span, Transform, Window, snap};
 
 const FLIPPED_HORIZONTALLY: u32 = 1 << 31;
@@ -41,12 +41,9 @@ impl<'a> PlacedTile<'a> {
         Self { tile, base, size, image_to_cells: draw(gid) }
     }
 
-    pub fn as_object(
-        (tile, gid): (&'a Tile, u32),
-        shape: &Shape,
-        map: Projection,
-        screen_to_cells: Transform,
-    ) -> Self {
+    /// `None` if the object has no tile.
+    pub fn as_object(object: &'a Object, map: Projection, to_cells: Transform) -> Option<Self> {
+        let Object { tile: Some((ref tile, gid)), ref shape, .. } = *object else { return None };
         let size = tile.size.unwrap_or(map.cell);
         let frame = [0, 1].map(|axis| match shape.size[axis] {
             0.0 => size[axis],
@@ -56,7 +53,7 @@ impl<'a> PlacedTile<'a> {
             tile.style.alignment.unwrap_or([if map.is_isometric { 0.5 } else { 0.0 }, 1.0]);
         let frame_to_cells = Transform::shift([-x * frame[0], (1.0 - y) * frame[1]])
             .then(shape.placement(map))
-            .then(screen_to_cells);
+            .then(to_cells);
         let image_to_cells = fit(tile, gid, size, frame).then(frame_to_cells);
         let base = if map.is_isometric {
             // A cell's diamond at the foot of the image, stretched as the image is.
@@ -67,7 +64,7 @@ impl<'a> PlacedTile<'a> {
         } else {
             Outline::rectangle(size).transformed(image_to_cells)
         };
-        Self { tile, base, size, image_to_cells }
+        Some(Self { tile, base, size, image_to_cells })
     }
 
     /// Visits the cells that it blocks if it collides: those of its shapes, or else of its base.

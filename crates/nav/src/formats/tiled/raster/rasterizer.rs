@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::num::NonZeroU8;
+use std::path::Path;
 use std::rc::Rc;
 
 use super::bounds::{Bounds, blocks};
 use super::placed_tile::PlacedTile;
-use crate::formats::input::ReadError;
+use crate::formats::input::Result;
 use crate::formats::tiled::model::{Content, FLIP_BITS, Layer, Object, Projection, Tilesets};
 use crate::formats::tiled::plane::{Outline, Span, Transform};
 
-pub(crate) struct Rasterizer {
+pub(crate) struct Rasterizer<'a> {
+    pub file: &'a Path,
+    pub layers: Vec<Layer<'a>>,
     pub projection: Projection,
     pub bounds: Bounds,
     pub tilesets: Tilesets,
@@ -24,29 +27,29 @@ pub(crate) enum Cover {
     Wall,
 }
 
-impl Rasterizer {
+impl Rasterizer<'_> {
     /// Visits the cells of `layer` as if it said `collides`. Some may be off the map.
     pub fn for_each_span(
         &self,
         layer: &Layer,
         collides: Option<bool>,
         mut visit: impl FnMut(Cover, Span),
-    ) -> Result<(), ReadError> {
-        match &layer.content {
-            Content::Tiles => self.for_each_tile_span(layer, collides, visit)?,
-            Content::Objects(objects) => {
-                let window = self.bounds.window();
-                for object in objects {
-                    if object.collides(collides)? {
-                        let visit = |span| visit(Cover::Wall, span);
-                        match self.tile_of(object, layer) {
-                            Some(tile) => tile.for_each_wall(&window, visit),
-                            None => self.outline(object, layer).for_each_span(&window, visit),
-                        }
-                    }
+    ) -> Result<()> {
+        let objects = match &layer.content {
+            Content::Tiles => return self.for_each_tile_span(layer, collides, visit),
+            Content::Objects(objects) => objects,
+            Content::Nothing => return Ok(()),
+        };
+        let window = self.bounds.window();
+        let to_cells = self.screen_to_cells(layer, self.bounds.origin);
+        for object in objects {
+            if object.collides(collides)? {
+                let visit = |span| visit(Cover::Wall, span);
+                match PlacedTile::as_object(object, self.projection, to_cells) {
+                    Some(tile) => tile.for_each_wall(&window, visit),
+                    None => self.outline(object, layer).for_each_span(&window, visit),
                 }
             }
-            Content::Nothing => {}
         }
         Ok(())
     }
@@ -55,13 +58,8 @@ impl Rasterizer {
     pub fn outline(&self, object: &Object, layer: &Layer) -> Outline {
         let to_cells = self.screen_to_cells(layer, self.bounds.origin);
         let of_shape = || object.shape.outline(self.projection).transformed(to_cells);
-        self.tile_of(object, layer).map_or_else(of_shape, |tile| tile.base)
-    }
-
-    fn tile_of<'a>(&self, object: &'a Object, layer: &Layer) -> Option<PlacedTile<'a>> {
-        let (tile, gid) = object.tile.as_ref()?;
-        let to_cells = self.screen_to_cells(layer, self.bounds.origin);
-        Some(PlacedTile::as_object((tile, *gid), &object.shape, self.projection, to_cells))
+        PlacedTile::as_object(object, self.projection, to_cells)
+            .map_or_else(of_shape, |tile| tile.base)
     }
 
     /// To cells that are counted from `origin`.
@@ -76,7 +74,7 @@ impl Rasterizer {
         layer: &Layer,
         collides: Option<bool>,
         mut visit: impl FnMut(Cover, Span),
-    ) -> Result<(), ReadError> {
+    ) -> Result<()> {
         let finite_size = (!self.bounds.is_infinite).then_some(self.bounds.size);
         let (blocks, shift) = blocks(layer, finite_size, self.projection)?;
         let to_cells = self.screen_to_cells(layer, shift);
@@ -107,7 +105,7 @@ impl Rasterizer {
         gid: u32,
         collides: Option<bool>,
         to_cells: Transform,
-    ) -> Result<Vec<(Cover, Span)>, ReadError> {
+    ) -> Result<Vec<(Cover, Span)>> {
         let tile = self.tilesets.find(gid);
         let placed = PlacedTile::on_layer(tile, gid, self.projection, to_cells);
         let window = self.bounds.window().map(|range| -range.end..range.end);

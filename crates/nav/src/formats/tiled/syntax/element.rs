@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::str::FromStr;
 
-use crate::formats::input::{ReadCause, ReadError, TiledFault, excerpt, text};
+use crate::formats::input::{ReadCause, ReadError, Result, TiledFault, excerpt, text};
 use crate::formats::tiled::plane::Point;
 
 /// Whatever walks the tree may recurse, because the parsers stop at this depth.
@@ -37,26 +37,21 @@ impl Element {
         self.attribute(name).map(|it| &*it.value).filter(|value| !value.is_empty())
     }
 
-    pub fn required(&self, name: &str) -> Result<&str, ReadError> {
+    pub fn required(&self, name: &str) -> Result<&str> {
         self.get(name).ok_or_else(|| self.malformed(&format!("the {} has no `{name}`", self.name)))
     }
 
-    pub fn number<T: FromStr>(
-        &self,
-        name: &'static str,
-        expected: &'static str,
-    ) -> Result<T, ReadError> {
-        text::parse_number(whole(self.required(name)?), name, expected)
-            .map_err(|cause| self.fault_in(name, cause))
+    pub fn number<T: FromStr>(&self, name: &'static str, expected: &'static str) -> Result<T> {
+        let value = whole(self.required(name)?);
+        value.parse().map_err(|_| self.bad_value(name, value, expected))
     }
 
-    pub fn pixels(&self, name: &'static str, default: f64) -> Result<f64, ReadError> {
+    pub fn pixels(&self, name: &'static str, default: f64) -> Result<f64> {
         let Some(value) = self.get(name) else { return Ok(default) };
-        let fault = || self.fault_in(name, text::bad_number(value, name, "a number such as 12.5"));
-        parse_pixels(value).ok_or_else(fault)
+        parse_pixels(value).ok_or_else(|| self.bad_value(name, value, "a number such as 12.5"))
     }
 
-    pub fn point(&self, [x, y]: [&'static str; 2], default: Point) -> Result<Point, ReadError> {
+    pub fn point(&self, [x, y]: [&'static str; 2], default: Point) -> Result<Point> {
         Ok([self.pixels(x, default[0])?, self.pixels(y, default[1])?])
     }
 
@@ -73,6 +68,10 @@ impl Element {
     /// An error at the line of the attribute `name`.
     pub fn fault_in(&self, name: &str, cause: ReadCause) -> ReadError {
         cause.at(&self.file, self.line_of(name))
+    }
+
+    pub fn bad_value(&self, name: &'static str, value: &str, expected: &'static str) -> ReadError {
+        self.fault_in(name, text::bad_number(value, name, expected))
     }
 
     pub fn line_of(&self, name: &str) -> usize {
@@ -122,7 +121,7 @@ impl<'a> Source<'a> {
         self.line_ends.partition_point(|&end| end < offset) + 1
     }
 
-    pub fn element(&self, name: &str, offset: usize, depth: usize) -> Result<Element, ReadError> {
+    pub fn element(&self, name: &str, offset: usize, depth: usize) -> Result<Element> {
         if depth > MAX_DEPTH {
             return Err(self.malformed(offset, &format!("it nests more than {MAX_DEPTH} deep")));
         }

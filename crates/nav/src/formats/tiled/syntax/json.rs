@@ -8,12 +8,12 @@ use std::mem::take;
 use serde_json::value::RawValue;
 
 use super::element::{Attribute, Element, Source, malformed};
-use crate::formats::input::ReadError;
+use crate::formats::input::Result;
 
 type Members<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The root is taken for a `kind` unless it says otherwise.
-pub(crate) fn parse(source: &Source, kind: &str) -> Result<Element, ReadError> {
+pub(crate) fn parse(source: &Source, kind: &str) -> Result<Element> {
     let root: &RawValue = serde_json::from_str(source.text).map_err(|error| {
         let message = error.to_string();
         malformed(&source.file, error.line(), message.split(" at line ").next().unwrap_or_default())
@@ -29,7 +29,7 @@ pub(crate) fn parse(source: &Source, kind: &str) -> Result<Element, ReadError> {
 struct Json<'a>(&'a Source<'a>);
 
 impl<'a> Json<'a> {
-    fn element(self, name: &str, value: &'a RawValue, depth: usize) -> Result<Element, ReadError> {
+    fn element(self, name: &str, value: &'a RawValue, depth: usize) -> Result<Element> {
         let mut element = self.0.element(name, self.offset(value), depth)?;
         for (key, value) in self.members(name, value)? {
             self.add_member(&mut element, key, value, depth + 1)?;
@@ -42,7 +42,7 @@ impl<'a> Json<'a> {
         Ok(element)
     }
 
-    fn members(self, name: &str, value: &'a RawValue) -> Result<Members<'a>, ReadError> {
+    fn members(self, name: &str, value: &'a RawValue) -> Result<Members<'a>> {
         serde_json::from_str(value.get()).map_err(|_| {
             self.0.malformed(self.offset(value), &format!("the {name} is not an object"))
         })
@@ -54,9 +54,9 @@ impl<'a> Json<'a> {
         key: String,
         value: &'a RawValue,
         depth: usize,
-    ) -> Result<(), ReadError> {
+    ) -> Result<()> {
         let offset = self.offset(value);
-        let list = |name| -> Result<Vec<Element>, ReadError> {
+        let list = |name| -> Result<Vec<Element>> {
             let items: Vec<&RawValue> = serde_json::from_str(value.get())
                 .map_err(|_| self.0.malformed(offset, &format!("`{key}` is not a list")))?;
             items.into_iter().map(|item| self.element(name, item, depth)).collect()
@@ -100,7 +100,7 @@ impl<'a> Json<'a> {
             ("polygon" | "polyline", _) => {
                 let pair =
                     |it: &Element| Ok(format!("{},{}", it.required("x")?, it.required("y")?));
-                let pairs: Vec<_> = list("point")?.iter().map(pair).collect::<Result<_, _>>()?;
+                let pairs: Vec<_> = list("point")?.iter().map(pair).collect::<Result<_>>()?;
                 let mut shape = self.0.element(&key, offset, depth)?;
                 shape.attributes.push(self.attribute("points", pairs.join(" "), offset));
                 element.children.push(shape);
@@ -117,7 +117,7 @@ impl<'a> Json<'a> {
     }
 
     /// Values by name: the members of a class, or any properties before Tiled 1.2.
-    fn property_table(self, table: &'a RawValue, depth: usize) -> Result<Element, ReadError> {
+    fn property_table(self, table: &'a RawValue, depth: usize) -> Result<Element> {
         let mut properties = self.0.element("properties", self.offset(table), depth)?;
         for (name, value) in self.members("table of properties", table)? {
             let offset = self.offset(value);
@@ -137,7 +137,7 @@ impl<'a> Json<'a> {
     }
 
     /// The contents of a string, or anything else as it is written.
-    fn scalar(self, value: &RawValue) -> Result<String, ReadError> {
+    fn scalar(self, value: &RawValue) -> Result<String> {
         if !value.get().starts_with('"') {
             return Ok(value.get().to_owned());
         }

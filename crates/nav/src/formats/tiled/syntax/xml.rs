@@ -4,9 +4,9 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::element::{Attribute, Element, Source};
-use crate::formats::input::ReadError;
+use crate::formats::input::Result;
 
-pub(crate) fn parse(source: &Source) -> Result<Element, ReadError> {
+pub(crate) fn parse(source: &Source) -> Result<Element> {
     let mut reader = Reader::from_str(source.text);
     reader.expand_empty_elements(true);
     let mut open: Vec<Element> = Vec::new();
