@@ -38,6 +38,11 @@ impl<State, Action, Argument> Network<State, Action, Argument> {
         self.lines.get(usize::from(index)).unwrap_or_else(|| foreign_plan())
     }
 
+    /// The task that has this line.
+    pub(crate) fn task_of(&self, line: u16) -> &LinkedCompound<State, Argument> {
+        self.compound(self.line(line).compound)
+    }
+
     pub(crate) fn method_of(&self, line: &Line<State, Argument>) -> &LinkedMethod<State, Argument> {
         &self.compound(line.compound).methods[usize::from(line.method)]
     }

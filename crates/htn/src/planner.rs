@@ -30,8 +30,6 @@ use crate::search::{Explanation, Limits, Observer, PlanError, Problem, Scratch};
 pub struct Planner<State, Argument = ()> {
     limits: Limits,
     scratch: Scratch<State, Argument>,
-    /// For the places that a replan starts from.
-    frames: Vec<Frame<Argument>>,
 }
 
 impl<State, Argument> Planner<State, Argument> {
@@ -43,8 +41,7 @@ impl<State, Argument> Planner<State, Argument> {
     /// A planner with the given limits. It reserves all the memory that it will ever use: a
     /// `State`, four arguments and about 100 bytes for each of [`Limits::steps`].
     pub fn with_limits(limits: Limits) -> Self {
-        let frames = Vec::with_capacity(2 * usize::from(limits.depth));
-        Self { limits, scratch: Scratch::new(limits), frames }
+        Self { limits, scratch: Scratch::new(limits) }
     }
 
     /// The search steps taken by the latest call, successful or not: one for each method and each
@@ -101,8 +98,7 @@ impl<State: Clone, Argument: Copy + Default> Planner<State, Argument> {
         seed: u64,
         running: &Plan<Argument>,
     ) -> Result<Option<Plan<Argument>>, PlanError> {
-        match self.begin(domain, state, seed).outrank(running, &mut self.scratch, &mut self.frames)
-        {
+        match self.begin(domain, state, seed).outrank(running, &mut self.scratch) {
             Err(PlanError::NoPlan) => Ok(None),
             outcome => outcome.map(Some),
         }

@@ -104,17 +104,11 @@ impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argum
         let watches = sub_domain.watches.into_iter();
         self.watches.extend(watches.map(|it| Watch { name: inside(&it.name), ..it }));
         self.slots.extend(sub_domain.slots.iter().map(|name| inside(name)));
-        self.plugs.push(Plug {
-            slot: slot.into(),
-            root: inside(root),
-            version: sub_domain.version,
-        });
-        let plugs = sub_domain.plugs.into_iter();
-        self.plugs.extend(plugs.map(|it| Plug {
-            slot: inside(&it.slot),
-            root: inside(&it.root),
-            ..it
-        }));
+        let version = sub_domain.version;
+        self.plugs.push(Plug { slot: slot.into(), root: inside(root), version });
+        for Plug { slot, root, version } in sub_domain.plugs {
+            self.plugs.push(Plug { slot: inside(&slot), root: inside(&root), version });
+        }
         self
     }
 

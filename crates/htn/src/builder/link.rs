@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::error::BuildError;
-use super::names::{Names, Target};
+use super::names::{Meaning, Names};
 use crate::network::{AFTER_ROOT, Instruction, Line, LinkedCompound, LinkedMethod, Network};
 use crate::tasks::{Compound, Condition, Method, Primitive, Selector, Subtask};
 
@@ -13,7 +13,7 @@ pub(super) fn link<State, Action, Argument: Copy>(
     names: &Names,
     root: &str,
 ) -> Result<Network<State, Action, Argument>, BuildError> {
-    let Some(Target::Task(root)) = names.resolve(root) else {
+    let Some((_, &Meaning::Task(root))) = names.resolve(root) else {
         return Err(BuildError::MissingRoot { task: root.into() });
     };
     let mut linker = Linker { names, lines: Vec::new(), conditions: 0 };
@@ -92,14 +92,11 @@ impl<State, Argument: Copy> Linker<'_, State, Argument> {
                 continue;
             };
             match self.names.resolve(&task) {
-                Some(Target::Task(call)) => self.lines.push(line(call, argument)),
-                Some(Target::EmptySlot(slot)) => empty_slot = empty_slot.or(Some(slot)),
+                Some((_, &Meaning::Task(call))) => self.lines.push(line(call, argument)),
+                Some((slot, Meaning::Slot(_))) => empty_slot = empty_slot.or(Some(slot)),
                 None => {
-                    return Err(BuildError::UnknownSubtask {
-                        task: task_name.into(),
-                        method: name,
-                        subtask: task,
-                    });
+                    let (task, subtask) = (task_name.into(), task);
+                    return Err(BuildError::UnknownSubtask { task, method: name, subtask });
                 }
             }
         }

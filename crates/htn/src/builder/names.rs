@@ -18,16 +18,10 @@ pub(super) struct Plug {
 
 pub(super) struct Names(HashMap<String, Meaning>);
 
-enum Meaning {
+pub(super) enum Meaning {
     Task(Instruction),
     /// A slot, with the name of what fills it.
     Slot(Option<String>),
-}
-
-/// Where a name leads once filled slots have been followed.
-pub(super) enum Target<'a> {
-    Task(Instruction),
-    EmptySlot(&'a str),
 }
 
 impl Names {
@@ -70,12 +64,12 @@ impl Names {
         }
     }
 
-    pub(super) fn resolve(&self, name: &str) -> Option<Target<'_>> {
+    /// Follows filled slots to a task or to an empty slot, and gives that one's name too.
+    pub(super) fn resolve(&self, name: &str) -> Option<(&String, &Meaning)> {
         match self.0.get_key_value(name)? {
-            (_, Meaning::Task(task)) => Some(Target::Task(*task)),
-            (slot, Meaning::Slot(None)) => Some(Target::EmptySlot(slot)),
             // What fills a slot has a longer name than the slot, so this ends.
             (_, Meaning::Slot(Some(root))) => self.resolve(root),
+            found => Some(found),
         }
     }
 }

@@ -38,10 +38,8 @@ impl<State, Action, Argument: Copy + Default> Domain<State, Action, Argument> {
             return Vec::new();
         }
         let reason_at = |line| {
-            let line = self.network.line(line);
-            let task = self.network.compound(line.compound);
-            let method = &self.network.method_of(line).name;
-            Reason { task: &task.name, method, is_current: false }
+            let method = &self.network.method_of(self.network.line(line)).name;
+            Reason { task: &self.network.task_of(line).name, method, is_current: false }
         };
         let mut open = OpenMethods::new();
         let mut replay =

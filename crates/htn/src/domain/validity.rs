@@ -119,6 +119,6 @@ impl<Argument: Copy + Default> Plan<Argument> {
         } else {
             ending == self.ending
         };
-        ends_alike && Some(replay.record().bits) == self.record()
+        ends_alike && Some(replay.record.bits) == self.record()
     }
 }

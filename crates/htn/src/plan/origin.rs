@@ -20,8 +20,7 @@ pub(crate) fn pack<State, Action, Argument: Copy + Default>(
     // Arguments cannot be compared, but they are all the same within a task that computes none.
     let repeats = |level: usize, period: usize| {
         let next = frame(level).next;
-        frame(level - period).next == next
-            && !network.compound(network.line(next).compound).computes_arguments
+        frame(level - period).next == next && !network.task_of(next).computes_arguments
     };
     let mut level = 0;
     while level < count {

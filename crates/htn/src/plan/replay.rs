@@ -18,7 +18,7 @@ pub(crate) struct Replay<'a, State, Action, Argument> {
     open: &'a mut OpenMethods<Argument>,
     /// The next line when no method is open.
     outside: u16,
-    record: Record,
+    pub(crate) record: Record,
     steps: usize,
     entered: u32,
     /// The methods that had been entered at the latest step, or else at the start.
@@ -127,10 +127,6 @@ impl<'a, State, Action, Argument: Copy + Default> Replay<'a, State, Action, Argu
     pub(crate) fn move_origin(&mut self) {
         self.open.truncate(self.unfinished_methods().len());
         self.open.iter_mut().for_each(|method| method.from_origin = true);
-    }
-
-    pub(crate) fn record(&self) -> Record {
-        self.record
     }
 
     /// The number of methods entered since the latest step.

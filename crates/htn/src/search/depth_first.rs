@@ -7,13 +7,12 @@
 use std::sync::Arc;
 
 use super::explanation::Observer;
-use super::pack::to_plan;
-use super::problem::{PlanError, Problem};
+use super::problem::{Outcome, PlanError, Problem};
 use super::scratch::{Agenda, Call, ChoicePoint, Scratch};
 use super::selection::Untried;
 use crate::mix::mix;
 use crate::network::{AFTER_ROOT, Instruction, ROOT, TaskId};
-use crate::plan::{Frame, Plan, Record, Step};
+use crate::plan::{Frame, Record, Step};
 use crate::tasks::first_unmet;
 
 impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, Argument> {
@@ -24,7 +23,7 @@ impl<State: Clone, Action, Argument: Copy + Default> Problem<'_, State, Action, 
         scratch: &mut Scratch<State, Argument>,
         to_beat: Option<u64>,
         observer: &mut impl Observer,
-    ) -> Result<Plan<Argument>, PlanError> {
+    ) -> Outcome<Argument> {
         // Clearing on the way in also covers a search that a panic cut short.
         scratch.steps.clear();
         scratch.suspended.clear();
@@ -61,7 +60,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
     Search<'_, State, Action, Argument, O>
 {
     #[inline]
-    fn run(mut self) -> Result<Plan<Argument>, PlanError> {
+    fn run(mut self) -> Outcome<Argument> {
         let network = self.problem.network;
         let pauses = loop {
             // Nothing beats first methods all the way. Backtracking is no help: the running choice
@@ -91,7 +90,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
                 call = self.backtrack()?;
             }
         };
-        to_plan(self.problem, self.scratch, self.record, pauses)
+        self.problem.finish(self.scratch, self.record, pauses)
     }
 
     /// Adds the task to the plan if its conditions hold, and says whether they did.
@@ -103,7 +102,7 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
             .or_else(|| first_unmet(&primitive.executing_conditions, &self.state, argument));
         self.observer.tried(self.agenda.depth, &primitive.name, None, unmet);
         if unmet.is_none() {
-            primitive.apply_to_planning_state(&mut self.state, argument);
+            primitive.effects.iter().for_each(|effect| (effect.apply)(&mut self.state, argument));
             self.scratch.steps.push(Step { task, argument });
         }
         Ok(unmet.is_none())
@@ -136,7 +135,15 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
             }
             // The last method leaves nothing to come back to, which saves a copy of the state.
             if !call.untried.is_empty() {
-                self.push_choice_point(call);
+                self.scratch.choices.push(ChoicePoint {
+                    call,
+                    agenda: self.scratch.suspended.len(),
+                    step_count: self.scratch.steps.len(),
+                    record: self.record,
+                    to_beat: self.to_beat,
+                    work: self.scratch.work,
+                    state: self.state.clone(),
+                });
             }
             self.to_beat =
                 self.to_beat.filter(|&to_beat| self.record.next_in(to_beat, task.width) == index);
@@ -152,25 +159,10 @@ impl<State: Clone, Action, Argument: Copy + Default, O: Observer>
         Ok(false)
     }
 
-    #[inline]
-    fn push_choice_point(&mut self, call: Call<Argument>) {
-        self.scratch.choices.push(ChoicePoint {
-            call,
-            agenda: self.scratch.suspended.len(),
-            step_count: self.scratch.steps.len(),
-            record: self.record,
-            to_beat: self.to_beat,
-            work: self.scratch.work,
-            state: self.state.clone(),
-        });
-    }
-
     /// Rewinds to the latest call that has a method left to try.
     #[inline]
     fn backtrack(&mut self) -> Result<Call<Argument>, PlanError> {
-        let Some(choice) = self.scratch.choices.pop() else {
-            return Err(PlanError::NoPlan);
-        };
+        let Some(choice) = self.scratch.choices.pop() else { return Err(PlanError::NoPlan) };
         self.observer.backtracked(usize::from(choice.work) - 1);
         (self.state, self.record, self.to_beat) = (choice.state, choice.record, choice.to_beat);
         self.agenda = self.scratch.suspended[choice.agenda];

@@ -6,7 +6,7 @@ use crate::plan::CAPACITY;
 #[derive(Clone, Copy, Default)]
 pub(super) struct List<Item> {
     items: [Item; CAPACITY],
-    len: usize,
+    pub(super) len: usize,
 }
 
 impl<Item> List<Item> {
@@ -20,10 +20,6 @@ impl<Item> List<Item> {
     /// Stands in for an item that no plan can hold.
     pub(super) fn overflow(&mut self) {
         self.len += CAPACITY + 1;
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.len
     }
 
     pub(super) fn items(&self) -> &[Item] {

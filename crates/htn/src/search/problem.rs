@@ -7,6 +7,8 @@ use thiserror::Error;
 use crate::network::Network;
 use crate::plan::Plan;
 
+pub(crate) type Outcome<Argument> = Result<Plan<Argument>, PlanError>;
+
 /// What stays the same throughout one call of the planner.
 pub(crate) struct Problem<'a, State, Action, Argument> {
     pub(crate) network: &'a Network<State, Action, Argument>,

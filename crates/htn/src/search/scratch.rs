@@ -16,6 +16,8 @@ pub(crate) struct Scratch<State, Argument> {
     pub(super) choices: Vec<ChoicePoint<State, Argument>>,
     /// The methods open at the start of the search, outermost first.
     pub(crate) origin: Vec<Frame<Argument>>,
+    /// The places that a replan starts from.
+    pub(super) starts: Vec<Frame<Argument>>,
     /// For replaying a search or a plan.
     pub(crate) open: OpenMethods<Argument>,
     /// Counts on through all the searches of one replan.
@@ -31,6 +33,7 @@ impl<State, Argument> Scratch<State, Argument> {
             entered: Vec::with_capacity(depth + steps),
             choices: Vec::with_capacity(steps),
             origin: Vec::with_capacity(depth),
+            starts: Vec::with_capacity(2 * depth),
             open: OpenMethods::with_capacity(depth),
             work: 0,
         }

@@ -135,12 +135,6 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
         self
     }
 
-    pub(crate) fn apply_to_planning_state(&self, state: &mut State, argument: Argument) {
-        for effect in &self.effects {
-            (effect.apply)(state, argument);
-        }
-    }
-
     pub(crate) fn apply_only(&self, kind: EffectKind, state: &mut State, argument: Argument) {
         for effect in self.effects.iter().filter(|effect| effect.kind == kind) {
             (effect.apply)(state, argument);
