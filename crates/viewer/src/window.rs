@@ -12,7 +12,7 @@ use crate::controls::{Action, Controls};
 use crate::drawing::Screen;
 use crate::error::Error;
 use crate::frame::Frame;
-use crate::worker::Worker;
+use crate::worker::{Request, Worker};
 
 /// Without vertical sync, drawing would take all the time that the crowd needs.
 const SHORTEST_FRAME: Duration = Duration::from_millis(8);
@@ -60,7 +60,7 @@ async fn run(worker: &Worker, frame: Frame, mut screen: Screen) -> Result<(), Er
         let elapsed = meter.start_frame();
         // Unlike polling, this keeps the order and the place of several clicks in one slow frame.
         repeat_all_miniquad_input(&mut Input(&mut controls), input);
-        controls.take_commands().into_iter().for_each(|command| worker.command(command));
+        controls.outbox.drain(..).for_each(|command| worker.send(Request::Execute(command)));
         controls.update(worker.poll()?, window_size(), elapsed);
         controls.hit_areas = screen.draw(&controls, meter.rate);
         next_frame().await;

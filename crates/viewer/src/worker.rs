@@ -20,7 +20,7 @@ pub(crate) struct Worker {
     replies: Receiver<Reply>,
 }
 
-enum Request {
+pub(crate) enum Request {
     Execute(Command),
     /// Frames are made only on request, so none is wasted and none piles up.
     NextFrame,
@@ -46,10 +46,6 @@ impl Worker {
         Ok((worker, frame))
     }
 
-    pub(crate) fn command(&self, command: Command) {
-        self.send(Request::Execute(command));
-    }
-
     /// A new frame, if there is one. It never waits.
     pub(crate) fn poll(&self) -> Result<Option<Frame>, Error> {
         match self.replies.try_recv() {
@@ -70,7 +66,7 @@ impl Worker {
     }
 
     /// If the session has ended, the next poll tells.
-    fn send(&self, request: Request) {
+    pub(crate) fn send(&self, request: Request) {
         let _ = self.requests.send(request);
     }
 }

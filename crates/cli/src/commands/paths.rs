@@ -1,6 +1,5 @@
 //! `throng paths`: answers the queries of a scenario file.
 
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,6 +10,7 @@ use throng_nav::{
 use throng_scenarios::{InputError, LayerOptions};
 
 use crate::error::Error;
+use crate::output::print_all;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -31,25 +31,14 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn answer_queries(arguments: &Arguments) -> Result<(), Error> {
-    let mut output = BufWriter::new(io::stdout().lock());
     match (&arguments.dynamic, &arguments.map, &arguments.scenario) {
-        (Some(scenario), ..) => {
-            replay(read_dynamic_scenario(scenario).map_err(InputError::from)?, &mut output)?
-        }
-        (_, Some(map), Some(scenario)) => {
-            answer_on_map(map, &arguments.layers, scenario, &mut output)?;
-        }
+        (Some(scenario), ..) => replay(read_dynamic_scenario(scenario).map_err(InputError::from)?),
+        (_, Some(map), Some(scenario)) => answer_on_map(map, &arguments.layers, scenario),
         _ => unreachable!("the command line has a dynamic scenario, or a map and a scenario"),
     }
-    output.flush().map_err(Error::Stdout)
 }
 
-fn answer_on_map(
-    map: &Path,
-    layers: &LayerOptions,
-    scenario: &Path,
-    output: &mut impl Write,
-) -> Result<(), Error> {
+fn answer_on_map(map: &Path, layers: &LayerOptions, scenario: &Path) -> Result<(), Error> {
     let Level { grid, water, .. } = layers.read_map(map)?;
     let rows = read_scenario(scenario).map_err(InputError::from)?;
     // Map names are unreliable, so the size is the only sign that the two files do not belong together.
@@ -70,32 +59,27 @@ fn answer_on_map(
     let maps: Vec<_> = [grid].into_iter().chain(water).map(NavMap::new).collect();
     let mut finders: Vec<_> = maps.iter().map(PathFinder::new).collect();
     let terrain_of = |cell| maps.iter().position(|map| map.grid().is_open(cell));
-    rows.iter().try_for_each(|row| {
-        let length = match (terrain_of(row.start), terrain_of(row.goal)) {
-            (Some(from), Some(to)) if from == to => {
-                finders[from].find(&maps[from], row.start, row.goal).map(|path| path.length())
-            }
-            (Some(_), Some(_)) => Err(NoPath::Unreachable),
-            _ => Err(NoPath::Blocked),
-        };
-        print_answer(length, output)
-    })
+    let answers = rows.iter().map(|row| match (terrain_of(row.start), terrain_of(row.goal)) {
+        (Some(from), Some(to)) if from == to => {
+            answer(finders[from].find(&maps[from], row.start, row.goal))
+        }
+        (Some(_), Some(_)) => answer(Err(NoPath::Unreachable)),
+        _ => answer(Err(NoPath::Blocked)),
+    });
+    print_all(answers, false)
 }
 
-fn replay(scenario: DynamicScenario, output: &mut impl Write) -> Result<(), Error> {
+fn replay(scenario: DynamicScenario) -> Result<(), Error> {
     let mut map = NavMap::new(scenario.grid);
     let mut finder = PathFinder::new(&map);
-    for command in scenario.commands {
-        match command {
-            DynamicCommand::Stamp { patch, corner } => {
-                stamp(&mut map, &scenario.patches[patch], corner);
-            }
-            DynamicCommand::Query { start, goal, .. } => {
-                print_answer(finder.find(&map, start, goal).map(|path| path.length()), output)?;
-            }
+    let answers = scenario.commands.into_iter().filter_map(|command| match command {
+        DynamicCommand::Stamp { patch, corner } => {
+            stamp(&mut map, &scenario.patches[patch], corner);
+            None
         }
-    }
-    Ok(())
+        DynamicCommand::Query { start, goal, .. } => Some(answer(finder.find(&map, start, goal))),
+    });
+    print_all(answers, false)
 }
 
 fn stamp(map: &mut NavMap, patch: &Grid, corner: Cell) {
@@ -107,11 +91,10 @@ fn stamp(map: &mut NavMap, patch: &Grid, corner: Cell) {
     }
 }
 
-fn print_answer(length: Result<f64, NoPath>, output: &mut impl Write) -> Result<(), Error> {
-    match length {
-        Ok(length) => writeln!(output, "{length:.4}"),
-        Err(NoPath::Blocked) => writeln!(output, "blocked"),
-        Err(_) => writeln!(output, "unreachable"),
+fn answer(path: Result<throng_nav::Path, NoPath>) -> String {
+    match path {
+        Ok(path) => format!("{:.4}", path.length()),
+        Err(NoPath::Blocked) => "blocked".to_owned(),
+        Err(_) => "unreachable".to_owned(),
     }
-    .map_err(Error::Stdout)
 }

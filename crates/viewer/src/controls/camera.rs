@@ -14,7 +14,8 @@ pub(crate) struct Camera {
     map_size: Vec2,
     /// Always on the map, so that the map cannot be lost.
     centre: Vec2,
-    scale: f32,
+    /// Pixels for each cell.
+    pub(crate) scale: f32,
 }
 
 impl Camera {
@@ -23,11 +24,6 @@ impl Camera {
         let mut camera = Self { view, map_size, centre: Vec2::ZERO, scale: 1.0 };
         camera.fit();
         camera
-    }
-
-    /// Pixels for each cell.
-    pub(crate) fn scale(&self) -> f32 {
-        self.scale
     }
 
     pub(crate) fn point_of(&self, position: Vec2) -> Vec2 {

@@ -9,15 +9,11 @@ const LONGEST: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(super) struct Interpolation {
-    elapsed: Duration,
+    pub(super) elapsed: Duration,
     length: Duration,
 }
 
 impl Interpolation {
-    pub(super) fn pass(&mut self, time: Duration) {
-        self.elapsed += time;
-    }
-
     /// A crowd that cannot keep up is interpolated over the time that its last tick took, so it keeps moving.
     pub(super) fn note_frame(&mut self, before: &Playback, after: &Playback) {
         if after.tick == before.tick {

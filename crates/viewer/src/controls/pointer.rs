@@ -78,8 +78,7 @@ impl Controls {
     /// The agent that a click would select. Those that hide each other take turns.
     pub(crate) fn hovered_sprite(&self) -> Option<&Sprite> {
         let position = self.hovered_position().filter(|_| self.tool == Tool::Select)?;
-        let (reach, fraction) =
-            (PICK_CELLS.max(PICK_PIXELS / self.camera.scale()), self.fraction());
+        let (reach, fraction) = (PICK_CELLS.max(PICK_PIXELS / self.camera.scale), self.fraction());
         let distance = |sprite: &Sprite, from: Vec2| sprite.position(fraction).distance(from);
         let sprites = self.frame.sprites.all.iter();
         let near: Vec<_> = sprites.filter(|sprite| distance(sprite, position) <= reach).collect();

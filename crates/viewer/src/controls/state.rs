@@ -29,11 +29,12 @@ pub(crate) struct Controls {
     /// How far the statistics and the inspector are scrolled, in pixels.
     pub(crate) scroll: [f32; 2],
     /// A message, and how much longer it shows.
-    notice: Option<(String, Duration)>,
+    pub(crate) notice: Option<(String, Duration)>,
     shows_panels: bool,
     pub(super) drag: Option<Drag>,
     interpolation: Interpolation,
-    pub(super) outbox: Vec<Command>,
+    /// Commands that the session has yet to get.
+    pub(crate) outbox: Vec<Command>,
 }
 
 /// The parts of a drawing that take input.
@@ -82,7 +83,7 @@ impl Controls {
 
     /// Prepares the next drawing, `elapsed` after the last.
     pub(crate) fn update(&mut self, frame: Option<Frame>, window: Vec2, elapsed: Duration) {
-        self.interpolation.pass(elapsed);
+        self.interpolation.elapsed += elapsed;
         let notice = self.notice.take();
         self.notice = notice.and_then(|(text, left)| Some((text, left.checked_sub(elapsed)?)));
         if let Some(mut frame) = frame {
@@ -129,17 +130,9 @@ impl Controls {
         }
     }
 
-    pub(crate) fn take_commands(&mut self) -> Vec<Command> {
-        std::mem::take(&mut self.outbox)
-    }
-
     /// How far agents are drawn between their last two positions, from 0 to 1.
     pub(crate) fn fraction(&self) -> f32 {
         self.interpolation.fraction()
-    }
-
-    pub(crate) fn notice(&self) -> Option<&str> {
-        self.notice.as_ref().map(|(text, _)| text.as_str())
     }
 
     pub(crate) fn selected_position(&self) -> Option<Vec2> {

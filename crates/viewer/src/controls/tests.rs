@@ -26,7 +26,7 @@ impl Bench {
     }
 
     fn settle(&mut self) {
-        self.session.run(self.controls.take_commands());
+        self.session.run(self.controls.outbox.drain(..));
         self.controls.update(Some(self.session.frame()), WINDOW, Duration::ZERO);
     }
 
@@ -85,7 +85,7 @@ fn zooming_keeps_what_is_under_the_pointer_and_the_map_cannot_be_lost() {
     let (point, fitted) = (bench.point(3, 2), bench.controls.camera);
     bench.controls.move_pointer(point);
     bench.controls.turn_wheel(3.0);
-    assert!(bench.controls.camera.scale() > fitted.scale());
+    assert!(bench.controls.camera.scale > fitted.scale);
     assert!(bench.point(3, 2).abs_diff_eq(point, 0.01));
 
     bench.controls.turn_wheel(-1000.0);

@@ -1,6 +1,6 @@
 //! All that the inspector shows of one agent.
 
-use npc_sim::{Animation, Game, Need, Simulation, Slots, Status};
+use npc_sim::{Animation, Game, IntentView, Need, Simulation, Slots};
 use throng_nav::Cell;
 use throng_scenarios::{agent_id, agent_number};
 
@@ -20,19 +20,13 @@ pub(crate) struct Details {
     pub(crate) methods: Vec<String>,
     pub(crate) steps: Vec<String>,
     pub(crate) steps_done: usize,
-    /// Each slot with the intents that hold or want it, by falling priority.
-    pub(crate) slots: Vec<(Slots, Vec<Intent>)>,
+    /// Each slot with the named intents that hold or want it, by falling priority.
+    pub(crate) slots: Vec<(Slots, Vec<(&'static str, IntentView)>)>,
     /// The cells ahead, as far as they are known.
     pub(crate) route: Vec<Cell>,
     pub(crate) goal: Option<Cell>,
     pub(crate) awaits_path: bool,
     pub(crate) explanation: String,
-}
-
-pub(crate) struct Intent {
-    pub(crate) action: &'static str,
-    pub(crate) priority: u8,
-    pub(crate) status: Status,
 }
 
 impl Details {
@@ -43,13 +37,7 @@ impl Details {
         let intents: Vec<_> = simulation.intents(id).ok()?.collect();
         let intents_on = |slot| {
             let wanting = intents.iter().filter(|intent| intent.slots.overlaps(slot));
-            wanting
-                .map(|intent| Intent {
-                    action: rules.action_name(intent.action).unwrap_or("unknown"),
-                    priority: intent.priority.0,
-                    status: intent.status,
-                })
-                .collect()
+            wanting.map(|it| (rules.action_name(it.action).unwrap_or("unknown"), *it)).collect()
         };
         // In whole percent, rounded down as in the explanation.
         let level = |need| f32::from(agent.need(need) / (Need::FULL / 100)) / 100.0;

@@ -9,12 +9,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use npc_sim::Simulation;
+use throng::ArchetypeStats;
 use throng_nav::Cell;
-use throng_scenarios::Scenario;
 
-pub(crate) use self::archetype::Archetype;
-pub(crate) use self::details::{Details, Intent};
+pub(crate) use self::archetype::titled_archetypes;
+pub(crate) use self::details::Details;
 #[cfg(test)]
 pub(crate) use self::scenery::Room;
 pub(crate) use self::scenery::{Scenery, centre_of, corner_of};
@@ -33,7 +32,7 @@ pub(crate) struct Frame {
     pub(crate) selected: Option<Details>,
     /// Slowest first.
     pub(crate) system_times: Vec<(&'static str, Duration)>,
-    pub(crate) archetypes: Vec<Archetype>,
+    pub(crate) archetypes: Vec<(String, ArchetypeStats)>,
     /// Why an edit since the last frame was refused.
     pub(crate) edit_error: Option<String>,
 }
@@ -70,15 +69,5 @@ impl Playback {
     /// How long a tick is meant to last at this speed.
     pub(crate) fn tick_length(&self) -> Duration {
         Duration::from_secs_f64(1.0 / (f64::from(self.ticks_per_second) * self.speed))
-    }
-}
-
-impl Alarm {
-    pub(crate) fn of<S: Scenario>(simulation: &Simulation<S>) -> Self {
-        match (S::HAS_ALARM, S::is_alarm_ringing(simulation)) {
-            (false, _) => Self::Absent,
-            (true, false) => Self::Silent,
-            (true, true) => Self::Ringing,
-        }
     }
 }

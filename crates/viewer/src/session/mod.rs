@@ -17,7 +17,7 @@ use throng_scenarios::Scenario;
 use self::profile::Profile;
 use self::timeline::Timeline;
 use self::timer::TickTimer;
-use crate::frame::{Alarm, Archetype, Details, Edit, Frame, Playback, Scenery, Sprites};
+use crate::frame::{Alarm, Details, Edit, Frame, Playback, Scenery, Sprites, titled_archetypes};
 
 /// What the user asks of a session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,16 +65,16 @@ impl<S: Scenario> Session<S> {
     }
 
     pub(crate) fn simulation(&self) -> &Simulation<S> {
-        self.timeline.simulation()
+        &self.timeline.simulation
     }
 
     pub(crate) fn execute(&mut self, command: Command) {
         match command {
             // A long seek must be possible to stop.
             Command::TogglePause if self.is_seeking() => self.target = None,
-            Command::TogglePause => self.timer.set_paused(!self.timer.is_paused()),
-            Command::Faster => self.timer.speed_up(),
-            Command::Slower => self.timer.slow_down(),
+            Command::TogglePause => self.timer.set_paused(!self.timer.is_paused),
+            Command::Faster => self.timer.change_speed(1),
+            Command::Slower => self.timer.change_speed(-1),
             Command::Skip(ticks) => {
                 let from = self.target.unwrap_or(self.timeline.now());
                 self.seek(from.saturating_add_signed(ticks));
@@ -121,7 +121,7 @@ impl<S: Scenario> Session<S> {
     }
 
     pub(crate) fn frame(&mut self) -> Frame {
-        let simulation = self.timeline.simulation();
+        let simulation = &self.timeline.simulation;
         // Edits, rewinds and the scenario itself all change walls, and a comparison catches each.
         // No scenario changes its rooms or its sites.
         if self.scenery.grid != *simulation.map().grid() {
@@ -130,13 +130,17 @@ impl<S: Scenario> Session<S> {
         Frame {
             scenario: S::NAME,
             phase: S::phase(simulation),
-            alarm: Alarm::of(simulation),
+            alarm: match (S::HAS_ALARM, S::is_alarm_ringing(simulation)) {
+                (false, _) => Alarm::Absent,
+                (true, false) => Alarm::Silent,
+                (true, true) => Alarm::Ringing,
+            },
             playback: Playback {
                 tick: self.timeline.now(),
                 ticks_per_second: simulation.settings().ticks_per_second,
                 history: self.timeline.history(),
                 target: self.target,
-                is_paused: self.timer.is_paused(),
+                is_paused: self.timer.is_paused,
                 speed: self.timer.speed(),
                 edits: self.timeline.edited_ticks(),
             },
@@ -144,7 +148,7 @@ impl<S: Scenario> Session<S> {
             sprites: Sprites::of(simulation, &mut self.instances),
             selected: self.selected.and_then(|number| Details::of(simulation, number)),
             system_times: self.profile.means(),
-            archetypes: Archetype::all_of(simulation),
+            archetypes: titled_archetypes(simulation.world()),
             edit_error: self.edit_error.take(),
         }
     }
@@ -157,6 +161,6 @@ impl<S: Scenario> Session<S> {
 
     fn tick(&mut self) {
         self.timeline.step();
-        self.profile.record(self.timeline.simulation().system_times());
+        self.profile.record(self.timeline.simulation.system_times());
     }
 }

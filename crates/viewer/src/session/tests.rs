@@ -201,9 +201,9 @@ fn a_frame_describes_the_selected_agent_the_systems_and_the_chunks() {
     assert_eq!((teacher.kind, teacher.action), ("teacher", Animation::RUN));
     assert_eq!(teacher.needs[0].0, "food");
     assert!(teacher.steps_done < teacher.steps.len() && !teacher.route.is_empty());
-    assert!(teacher.slots.iter().all(|(_, intents)| intents[0].status == Status::Active));
+    assert!(teacher.slots.iter().all(|(_, intents)| intents[0].1.status == Status::Active));
     assert!(teacher.explanation.contains("teacher #1 "), "{}", teacher.explanation);
     assert!(frame.system_times.iter().any(|system| system.0 == "npc.walk"));
-    let archetypes = frame.archetypes.iter().map(|it| (it.title.as_str(), it.entities, it.chunks));
+    let archetypes = frame.archetypes.iter().map(|(title, it)| (&**title, it.entities, it.chunks));
     assert_eq!(archetypes.collect::<Vec<_>>(), [("agents", 12, 1), ("go to intents", 12, 1)]);
 }

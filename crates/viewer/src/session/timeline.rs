@@ -13,7 +13,7 @@ use super::checkpoints::Checkpoints;
 use crate::frame::Edit;
 
 pub(super) struct Timeline<S: Scenario> {
-    simulation: Simulation<S>,
+    pub(super) simulation: Simulation<S>,
     checkpoints: Checkpoints<S>,
     /// Edits with their ticks, in the order of making.
     journal: Vec<(u64, Edit)>,
@@ -25,10 +25,6 @@ impl<S: Scenario> Timeline<S> {
     pub(super) fn new(simulation: Simulation<S>) -> Self {
         let checkpoints = Checkpoints::new(&simulation);
         Self { end: simulation.ticks(), simulation, checkpoints, journal: Vec::new() }
-    }
-
-    pub(super) fn simulation(&self) -> &Simulation<S> {
-        &self.simulation
     }
 
     pub(super) fn now(&self) -> u64 {

@@ -11,7 +11,7 @@ pub(super) struct TickTimer {
     ticks_per_second: f64,
     /// An index into `SPEEDS`.
     speed_index: usize,
-    is_paused: bool,
+    pub(super) is_paused: bool,
     ticks_owed: f64,
 }
 
@@ -19,10 +19,6 @@ impl TickTimer {
     pub(super) fn new(ticks_per_second: u32) -> Self {
         let ticks_per_second = ticks_per_second.into();
         Self { ticks_per_second, speed_index: REAL_TIME, is_paused: false, ticks_owed: 0.0 }
-    }
-
-    pub(super) fn is_paused(&self) -> bool {
-        self.is_paused
     }
 
     pub(super) fn set_paused(&mut self, is_paused: bool) {
@@ -33,12 +29,8 @@ impl TickTimer {
         SPEEDS[self.speed_index]
     }
 
-    pub(super) fn speed_up(&mut self) {
-        self.speed_index = (self.speed_index + 1).min(SPEEDS.len() - 1);
-    }
-
-    pub(super) fn slow_down(&mut self) {
-        self.speed_index = self.speed_index.saturating_sub(1);
+    pub(super) fn change_speed(&mut self, steps: isize) {
+        self.speed_index = self.speed_index.saturating_add_signed(steps).min(SPEEDS.len() - 1);
     }
 
     /// Lets time pass, and takes one tick if any is due.

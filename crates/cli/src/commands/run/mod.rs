@@ -77,7 +77,7 @@ impl Visitor for Run<'_> {
             let moving = simulation.counters().moving_agent_ticks - moving_before;
             if tick > arguments.warmup {
                 measured.push(MeasuredTick { time, moving });
-                profile.add_tick(simulation.system_times());
+                profile.add(simulation.system_times().iter().map(|it| (it.name, it.time)));
             }
             dump.as_mut().map(|dump| dump.write_tick(&simulation)).transpose()?;
             // Nobody reads them, and they would go into the save.
@@ -93,7 +93,7 @@ impl Visitor for Run<'_> {
             simulation.save_to(output).map_err(|cause| Error::Save { file: file.into(), cause })?;
         }
         picture.map(|picture| picture.write(&simulation)).transpose()?;
-        let profile = arguments.profile.then_some(profile);
+        let profile = arguments.profile.then(|| profile.rows());
         // The bar is erased first, as both may go to one terminal.
         drop(progress);
         print_all([Summary::new(arguments, &simulation, &measured, profile)], arguments.json)

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use npc_sim::SystemTime;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::tick_times::milliseconds;
 
@@ -23,7 +22,7 @@ struct Tally {
 
 /// The field names are the JSON keys.
 #[derive(Debug, PartialEq, Serialize)]
-struct Row {
+pub(super) struct Row {
     name: &'static str,
     mean_ms: f64,
     max_ms: f64,
@@ -31,11 +30,7 @@ struct Row {
 }
 
 impl Profile {
-    pub(super) fn add_tick(&mut self, times: &[SystemTime]) {
-        self.add(times.iter().map(|system| (system.name, system.time)));
-    }
-
-    fn add(&mut self, times: impl IntoIterator<Item = (&'static str, Duration)>) {
+    pub(super) fn add(&mut self, times: impl IntoIterator<Item = (&'static str, Duration)>) {
         self.ticks += 1;
         for (index, (name, time)) in times.into_iter().enumerate() {
             match self.systems.get_mut(index) {
@@ -48,7 +43,7 @@ impl Profile {
     }
 
     /// The slowest first.
-    fn rows(&self) -> Vec<Row> {
+    pub(super) fn rows(&self) -> Vec<Row> {
         let whole: Duration = self.systems.iter().map(|tally| tally.total).sum();
         let row = |&Tally { name, total, most }| Row {
             name,
@@ -62,19 +57,11 @@ impl Profile {
     }
 }
 
-impl Serialize for Profile {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.rows().serialize(serializer)
-    }
-}
-
-impl fmt::Display for Profile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:>9} {:>9} {:>6}  system", "mean ms", "max ms", "share")?;
-        self.rows().into_iter().try_for_each(|Row { name, mean_ms, max_ms, share }| {
-            write!(f, "\n{mean_ms:>9.4} {max_ms:>9.4} {:>5.1}%  {name}", share * 100.0)
-        })
-    }
+pub(super) fn write_table(f: &mut fmt::Formatter<'_>, rows: &[Row]) -> fmt::Result {
+    write!(f, "\n\n{:>9} {:>9} {:>6}  system", "mean ms", "max ms", "share")?;
+    rows.iter().try_for_each(|Row { name, mean_ms, max_ms, share }| {
+        write!(f, "\n{mean_ms:>9.4} {max_ms:>9.4} {:>5.1}%  {name}", share * 100.0)
+    })
 }
 
 #[cfg(test)]

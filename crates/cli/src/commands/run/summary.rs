@@ -8,7 +8,7 @@ use serde::Serialize;
 use throng_scenarios::{Scenario, agent_id};
 
 use super::arguments::Arguments;
-use super::profile::Profile;
+use super::profile::{self, Row};
 use super::tick_times::TickTimes;
 use crate::output::hash_in_hex;
 
@@ -43,7 +43,7 @@ pub(super) struct Summary<Report> {
     #[serde(flatten)]
     report: Report,
     #[serde(skip_serializing_if = "Option::is_none")]
-    profile: Option<Profile>,
+    profile: Option<Vec<Row>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<String>,
 }
@@ -54,12 +54,13 @@ impl<Report: Serialize> Summary<Report> {
         arguments: &Arguments,
         simulation: &Simulation<S>,
         ticks: &[MeasuredTick],
-        profile: Option<Profile>,
+        profile: Option<Vec<Row>>,
     ) -> Self {
         let (counters, stats) = (simulation.counters(), simulation.world().stats());
         let agents = simulation.agent_count();
         let moving_agent_ticks: u64 = ticks.iter().map(|tick| tick.moving).sum();
         let most_walk = ticks.iter().filter(|tick| 2 * tick.moving > agents as u64);
+        let explained = arguments.crowd.explain.map(agent_id);
         Self {
             scenario: S::NAME,
             agents,
@@ -81,10 +82,7 @@ impl<Report: Serialize> Summary<Report> {
             entity_slots: stats.entity_slots,
             report: S::report(simulation),
             profile,
-            explanation: arguments
-                .crowd
-                .explain
-                .and_then(|number| simulation.explain(agent_id(number)).ok()),
+            explanation: explained.and_then(|agent| simulation.explain(agent).ok()),
         }
     }
 }
@@ -108,7 +106,7 @@ impl<Report: fmt::Display> fmt::Display for Summary<Report> {
         write!(f, "world       entities {entities}, slots {entity_slots}, ")?;
         writeln!(f, "commands {commands}, sync points {sync_points}")?;
         write!(f, "state hash  {state_hash}")?;
-        self.profile.iter().try_for_each(|profile| write!(f, "\n\n{profile}"))?;
+        self.profile.iter().try_for_each(|rows| profile::write_table(f, rows))?;
         self.explanation.as_ref().map_or(Ok(()), |explanation| write!(f, "\n\n{explanation}"))
     }
 }

@@ -43,7 +43,9 @@ pub(crate) fn inspect(arguments: &Arguments) -> Result<(), Error> {
     if arguments.entities {
         print_all(contents.entities().filter_map(|it| EntityView::of(&contents, it)), json)
     } else if let Some(id) = arguments.entity {
-        let entity = contents.entities().find(|&entity| id.matches(entity));
+        let entity = contents.entities().find(|entity| entity.index() == id.index);
+        let entity =
+            entity.filter(|entity| id.generation.is_none_or(|it| it == entity.generation()));
         let view = entity.and_then(|entity| EntityView::of(&contents, entity));
         print_all([view.ok_or_else(|| lacking(format!("living entity {id}")))?], json)
     } else if let Some(name) = &arguments.value {
@@ -67,12 +69,6 @@ pub(crate) fn inspect(arguments: &Arguments) -> Result<(), Error> {
 struct EntityId {
     index: u32,
     generation: Option<u32>,
-}
-
-impl EntityId {
-    fn matches(self, entity: Entity) -> bool {
-        entity.index() == self.index && self.generation.is_none_or(|it| it == entity.generation())
-    }
 }
 
 impl FromStr for EntityId {

@@ -87,10 +87,8 @@ impl Visitor for Describe {
             width: grid.width(),
             height: grid.height(),
         };
-        (
-            figures,
-            simulation.world().stats().archetypes.into_iter().map(Archetype::loaded).collect(),
-        )
+        let archetypes = simulation.world().stats().archetypes;
+        (figures, archetypes.into_iter().map(Archetype::loaded).collect())
     }
 }
 

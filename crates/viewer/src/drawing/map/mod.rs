@@ -23,12 +23,12 @@ const SHAPES_FROM: f32 = 5.0;
 const FACES_FROM: f32 = 14.0;
 const NAMES_FROM: f32 = 11.0;
 
-pub(crate) fn draw(ui: &mut Ui<'_>, map_texture: &mut MapTexture, controls: &Controls) {
+pub(crate) fn draw(ui: &mut Ui, map_texture: &mut MapTexture, controls: &Controls) {
     let (Controls { frame, camera, .. }, fraction) = (controls, controls.fraction());
     let visible = camera.visible(AGENT_RADIUS);
     let positioned = frame.sprites.all.iter().map(|sprite| (sprite.position(fraction), sprite));
     let in_view = positioned.filter(|(position, _)| visible.contains(*position));
-    let has_shapes = camera.scale() >= SHAPES_FROM && in_view.clone().nth(MOST_SHAPES).is_none();
+    let has_shapes = camera.scale >= SHAPES_FROM && in_view.clone().nth(MOST_SHAPES).is_none();
 
     let mut colours = [Pixel::default(); 256];
     for &(action, ..) in &frame.sprites.legend {
@@ -37,21 +37,21 @@ pub(crate) fn draw(ui: &mut Ui<'_>, map_texture: &mut MapTexture, controls: &Con
     let dots = in_view.clone().map(|(position, sprite)| (position, colours[sprite.action.index()]));
     map_texture.draw(&frame.scenery, camera, (!has_shapes).then_some((dots, 1.5 * AGENT_RADIUS)));
 
-    edited_ticks(ui.painter, controls);
+    landmarks(&mut ui.painter, controls);
     ui.painter.end_layer();
     if has_shapes {
         for (position, sprite) in in_view {
-            agent(ui.painter, camera.point_of(position), camera.scale(), sprite);
+            agent(&mut ui.painter, camera.point_of(position), camera.scale, sprite);
         }
     }
     if let Some(details) = &frame.selected {
-        selection(ui.painter, controls, details);
+        selection(&mut ui.painter, controls, details);
     }
     hover(ui, controls);
     if frame.alarm == Alarm::Ringing {
         ui.painter.outline(camera.view, 0.0, 2.0, theme::DANGER);
     }
-    if let Some(notice) = controls.notice() {
+    if let Some((notice, _)) = &controls.notice {
         let centre = vec2(camera.view.center().x, camera.view.y + 32.0);
         let area = around(centre, vec2(ui.painter.width(notice, theme::BODY) + 28.0, 32.0));
         ui.painter.fill(area, 8.0, theme::HOVERED);
@@ -60,8 +60,8 @@ pub(crate) fn draw(ui: &mut Ui<'_>, map_texture: &mut MapTexture, controls: &Con
 }
 
 /// Exits, and the names of rooms.
-fn edited_ticks(painter: &mut Painter, Controls { frame, camera, .. }: &Controls) {
-    let (scale, visible) = (camera.scale(), camera.visible(1.0));
+fn landmarks(painter: &mut Painter, Controls { frame, camera, .. }: &Controls) {
+    let (scale, visible) = (camera.scale, camera.visible(1.0));
     let exits = frame.scenery.exits.iter().map(|&exit| centre_of(exit));
     for point in exits.filter(|&exit| visible.contains(exit)).map(|exit| camera.point_of(exit)) {
         // Larger than its cell, so that it shows around the agents on it.
@@ -104,7 +104,7 @@ fn selection(painter: &mut Painter, controls: &Controls, details: &Details) {
     let (point, radius) = (point_of(sprite), halo_radius(camera));
 
     let turns = turns_of(&details.route).map(|cell| camera.point_of(centre_of(cell)));
-    let width = (camera.scale() * 0.12).clamp(1.5, 4.0);
+    let width = (camera.scale * 0.12).clamp(1.5, 4.0);
     let end = turns.fold(point, |from, to| {
         painter.line(from, to, width, theme::BRIGHT);
         to
@@ -124,7 +124,7 @@ fn selection(painter: &mut Painter, controls: &Controls, details: &Details) {
     painter.disc(point, radius + 6.0, theme::BRIGHT.with_alpha(0.16));
     painter.disc(point, radius, theme::VOID);
     painter.ring(point, radius, 2.0, theme::BRIGHT);
-    agent(painter, point, camera.scale().max(FACES_FROM), sprite);
+    agent(painter, point, camera.scale.max(FACES_FROM), sprite);
 }
 
 /// Where a route changes direction, and where it ends.
@@ -135,7 +135,7 @@ fn turns_of(route: &[Cell]) -> impl Iterator<Item = Cell> {
     route.first().copied().into_iter().chain(turns).chain(route.last().copied())
 }
 
-fn hover(ui: &mut Ui<'_>, controls: &Controls) {
+fn hover(ui: &mut Ui, controls: &Controls) {
     let Controls { frame, camera, tool, .. } = controls;
     if let Some(sprite) = controls.hovered_sprite() {
         let point = camera.point_of(sprite.position(controls.fraction()));
@@ -144,7 +144,7 @@ fn hover(ui: &mut Ui<'_>, controls: &Controls) {
     }
     let Some(cell) = controls.hovered_cell() else { return };
     if *tool != Tool::Select {
-        let size = Vec2::splat(camera.scale().max(4.0) + 3.0);
+        let size = Vec2::splat(camera.scale.max(4.0) + 3.0);
         let colour = if *tool == Tool::Wall { theme::BRIGHT } else { theme::DANGER };
         ui.painter.outline(around(camera.point_of(centre_of(cell)), size), 2.0, 1.5, colour);
     }
@@ -159,5 +159,5 @@ fn hover(ui: &mut Ui<'_>, controls: &Controls) {
 }
 
 fn halo_radius(camera: &Camera) -> f32 {
-    camera.scale().max(FACES_FROM) * AGENT_RADIUS + 4.0
+    camera.scale.max(FACES_FROM) * AGENT_RADIUS + 4.0
 }

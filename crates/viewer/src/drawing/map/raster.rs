@@ -3,9 +3,6 @@
 //! Its cost follows the pixels in view and not the cells, so a map of any size needs one texture. A
 //! dot is a few stores, where a shape for each of 100,000 agents would stall a weak graphics card.
 
-use std::ops::Range;
-
-use macroquad::color::Color;
 use macroquad::math::{IVec2, UVec2, Vec2, vec2};
 use throng_nav::{Cell, Grid};
 
@@ -34,7 +31,7 @@ impl Raster {
     /// Floors, rooms, seats and walls. `density` is physical pixels for each logical one.
     pub(super) fn paint_ground(&mut self, scenery: &Scenery, camera: &Camera, density: f32) {
         self.size = (camera.view.size() * density).ceil().as_uvec2();
-        (self.origin, self.scale) = (camera.visible(0.0).point(), camera.scale() * density);
+        (self.origin, self.scale) = (camera.visible(0.0).point(), camera.scale * density);
         self.pixels.resize((self.size.x * self.size.y) as usize, Pixel::default());
         self.paint_cells(scenery);
 
@@ -81,7 +78,7 @@ impl Raster {
         let (width, grid) = (self.size.x as usize, &scenery.grid);
         let columns: Vec<_> = self.cells_along(0, grid.width()).collect();
         let rows: Vec<_> = self.cells_along(1, grid.height()).collect();
-        let palette = Palette::new(self.scale >= RIMS_FROM);
+        let colour_of = palette(grid, self.scale >= RIMS_FROM);
         for (y, row) in rows.iter().enumerate() {
             if y > 0 && rows[y - 1] == *row {
                 self.pixels.copy_within((y - 1) * width..y * width, y * width);
@@ -90,7 +87,7 @@ impl Raster {
             let mut x = 0;
             for run in columns.chunk_by(PartialEq::eq) {
                 let cell = run[0].zip(*row).map(|(x, y)| Cell::new(x, y));
-                self.pixels[y * width + x..][..run.len()].fill(palette.colour_of(grid, cell));
+                self.pixels[y * width + x..][..run.len()].fill(colour_of(cell));
                 x += run.len();
             }
         }
@@ -128,7 +125,7 @@ impl Raster {
             let pixel = (position - self.origin) * self.scale + vec2(0.5, 0.5);
             pixel.as_uvec2().min(self.size)
         });
-        let span = |axis| -> Range<usize> { first[axis] as usize..last[axis] as usize };
+        let span = |axis: usize| first[axis] as usize..last[axis] as usize;
         for y in span(1) {
             let row = &mut self.pixels[y * self.size.x as usize..][span(0)];
             row.iter_mut().filter(|pixel| under.contains(pixel)).for_each(|pixel| *pixel = colour);
@@ -136,38 +133,21 @@ impl Raster {
     }
 }
 
-struct Palette {
-    void: Pixel,
-    rim: Pixel,
-    /// `None` if walls are too small to have rims.
-    solid: Option<Pixel>,
-    /// By terrain cost.
-    floors: [Pixel; 256],
-}
-
-impl Palette {
-    fn new(has_rims: bool) -> Self {
-        let floor = |cost: usize| -> Color {
-            theme::mix(theme::FLOOR, theme::ROUGH, 1.0 - 1.0 / (cost.max(1) as f32).sqrt())
-        };
-        Self {
-            void: theme::VOID.into(),
-            rim: if has_rims { theme::WALL } else { theme::mix(theme::WALL, theme::SOLID, 0.5) }
-                .into(),
-            solid: has_rims.then(|| theme::SOLID.into()),
-            floors: std::array::from_fn(|cost| floor(cost).into()),
-        }
-    }
-
-    fn colour_of(&self, grid: &Grid, cell: Option<Cell>) -> Pixel {
-        let Some(cell) = cell else { return self.void };
-        if grid.is_open(cell) {
-            return self.floors[usize::from(grid.cost(cell).get())];
-        }
-        let around = |at: u16| at.saturating_sub(1)..=at + 1;
-        let is_rim =
-            || around(cell.y).any(|y| around(cell.x).any(|x| grid.is_open(Cell::new(x, y))));
-        self.solid.filter(|_| !is_rim()).unwrap_or(self.rim)
+/// Gives the colour of a cell, or of the void around the map.
+fn palette(grid: &Grid, has_rims: bool) -> impl Fn(Option<Cell>) -> Pixel {
+    let wall = if has_rims { theme::WALL } else { theme::mix(theme::WALL, theme::SOLID, 0.5) };
+    let [void, wall, solid] = [theme::VOID, wall, theme::SOLID].map(Pixel::from);
+    let floors: [Pixel; 256] = std::array::from_fn(|cost| {
+        theme::mix(theme::FLOOR, theme::ROUGH, 1.0 - 1.0 / (cost.max(1) as f32).sqrt()).into()
+    });
+    let around = |at: u16| at.saturating_sub(1)..=at + 1;
+    let is_rim =
+        move |Cell { x, y }| around(y).any(|y| around(x).any(|x| grid.is_open(Cell::new(x, y))));
+    move |cell| match cell {
+        None => void,
+        Some(cell) if grid.is_open(cell) => floors[usize::from(grid.cost(cell).get())],
+        Some(cell) if has_rims && !is_rim(cell) => solid,
+        Some(_) => wall,
     }
 }
 

@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use macroquad::math::{Rect, vec2};
-use npc_sim::Status;
+use npc_sim::{IntentView, Status};
 
 use crate::controls::{Action, Controls};
 use crate::drawing::toolkit::column::{Column, ROW};
 use crate::drawing::toolkit::widgets::{Button, around, end_of, start_of};
 use crate::drawing::toolkit::{text, theme};
-use crate::frame::{Details, Intent};
+use crate::frame::Details;
 
 /// Of the names of needs, slots and keys.
 const LABEL_WIDTH: f32 = 60.0;
@@ -34,7 +34,7 @@ const CONTROLS: [(&str, &str); 16] = [
     ("Quit", "Shift + Q"),
 ];
 
-pub(crate) fn fill(column: &mut Column<'_, '_>, controls: &Controls) {
+pub(crate) fn fill(column: &mut Column, controls: &Controls) {
     let Some(agent) = &controls.frame.selected else { return help(column) };
     title(column, controls, agent);
     needs(column, agent);
@@ -44,7 +44,7 @@ pub(crate) fn fill(column: &mut Column<'_, '_>, controls: &Controls) {
     explanation(column, &agent.explanation);
 }
 
-fn help(column: &mut Column<'_, '_>) {
+fn help(column: &mut Column) {
     column.heading("Inspector", "");
     column.note(
         "Click an agent to see its needs, plan, intents and path, and why it acts as it does.",
@@ -56,14 +56,14 @@ fn help(column: &mut Column<'_, '_>) {
     }
 }
 
-fn title(column: &mut Column<'_, '_>, controls: &Controls, agent: &Details) {
+fn title(column: &mut Column, controls: &Controls, agent: &Details) {
     column.row(12.0);
     let (row, below) = (column.row(26.0), column.row(18.0));
     let both = row.combine_with(below);
     let follow = Button::new("Follow", "Keep it in the middle (F)", Action::ToggleFollow);
     column.ui.button_up_to(end_of(both), follow.chosen_if(controls.is_following));
 
-    let painter = &mut *column.ui.painter;
+    let painter = &mut column.ui.painter;
     let (centre, inset) = (start_of(both) + vec2(15.0, 0.0), vec2(42.0, 0.0));
     painter.ring(centre, 15.0, 2.0, theme::BRIGHT);
     painter.disc(centre, 10.5, theme::action_colour(agent.action));
@@ -73,7 +73,7 @@ fn title(column: &mut Column<'_, '_>, controls: &Controls, agent: &Details) {
     painter.text(&place, start_of(below) + inset, theme::NOTE);
 }
 
-fn needs(column: &mut Column<'_, '_>, agent: &Details) {
+fn needs(column: &mut Column, agent: &Details) {
     column.heading("Needs", if agent.needs.is_empty() { "none" } else { "" });
     for &(name, level) in &agent.needs {
         let row = column.row(ROW);
@@ -89,7 +89,7 @@ fn needs(column: &mut Column<'_, '_>, agent: &Details) {
     }
 }
 
-fn plan(column: &mut Column<'_, '_>, agent: &Details) {
+fn plan(column: &mut Column, agent: &Details) {
     let progress = match agent.steps.len() {
         0 => "none".to_owned(),
         steps if agent.steps_done == steps => "done".to_owned(),
@@ -102,7 +102,7 @@ fn plan(column: &mut Column<'_, '_>, agent: &Details) {
     }
     for (index, step) in agent.steps.iter().enumerate() {
         let row = column.row(ROW);
-        let (painter, bullet) = (&mut *column.ui.painter, start_of(row) + vec2(5.0, 0.0));
+        let (painter, bullet) = (&mut column.ui.painter, start_of(row) + vec2(5.0, 0.0));
         let (stroke, mark, ink) = match index.cmp(&agent.steps_done) {
             Ordering::Less => (4.0, theme::FAINT, theme::FAINT),
             Ordering::Equal => (4.0, theme::ACCENT, theme::BRIGHT),
@@ -113,45 +113,42 @@ fn plan(column: &mut Column<'_, '_>, agent: &Details) {
     }
 }
 
-fn intents(column: &mut Column<'_, '_>, agent: &Details) {
+fn intents(column: &mut Column, agent: &Details) {
     column.heading("Intents by slot", "");
     for (slot, intents) in &agent.slots {
         let rows = column.row((ROW + 2.0) * intents.len().max(1) as f32);
         let mut row = Rect { h: ROW + 2.0, ..rows };
-        column.ui.painter.text(
-            &slot.to_string(),
-            start_of(row),
-            theme::BODY.coloured(theme::MUTED),
-        );
+        let style = theme::BODY.coloured(theme::MUTED);
+        column.ui.painter.text(&slot.to_string(), start_of(row), style);
         (row.x, row.w) = (row.x + LABEL_WIDTH, row.w - LABEL_WIDTH);
         if intents.is_empty() {
             column.ui.painter.text("free", start_of(row), theme::BODY.coloured(theme::FAINT));
         }
-        for intent in intents {
-            intent_row(column, row, intent);
+        for (action, intent) in intents {
+            intent_row(column, row, action, intent);
             row.y += row.h;
         }
     }
 }
 
-fn intent_row(column: &mut Column<'_, '_>, row: Rect, intent: &Intent) {
+fn intent_row(column: &mut Column, row: Rect, action: &str, intent: &IntentView) {
     let (status, colour) = match intent.status {
         Status::Active => ("active", theme::GOOD),
         Status::Pending => ("pending", theme::WAITING),
         Status::Suspended => ("suspended", theme::WAITING),
         _ => ("ending", theme::MUTED),
     };
-    let painter = &mut *column.ui.painter;
+    let painter = &mut column.ui.painter;
     let width = (painter.width(status, theme::NOTE) + 16.0).round();
     let badge = around(end_of(row) - vec2(width / 2.0, 0.0), vec2(width, 18.0));
     painter.fill(badge, 9.0, colour.with_alpha(0.14));
     painter.text_around(status, badge.center(), theme::NOTE.coloured(colour));
     let (rest, priority) =
-        (Rect { w: row.w - width - 8.0, ..row }, format!("priority {}", intent.priority));
-    column.pair(rest, (intent.action, theme::BODY), (&priority, theme::NOTE));
+        (Rect { w: row.w - width - 8.0, ..row }, format!("priority {}", intent.priority.0));
+    column.pair(rest, (action, theme::BODY), (&priority, theme::NOTE));
 }
 
-fn path(column: &mut Column<'_, '_>, agent: &Details) {
+fn path(column: &mut Column, agent: &Details) {
     let ahead = format!("{} ahead", text::count_of(agent.route.len(), "cell"));
     let summary = match agent.goal {
         _ if agent.awaits_path => "waiting for one".to_owned(),
@@ -162,7 +159,7 @@ fn path(column: &mut Column<'_, '_>, agent: &Details) {
     column.heading("Path", &summary);
 }
 
-fn explanation(column: &mut Column<'_, '_>, explanation: &str) {
+fn explanation(column: &mut Column, explanation: &str) {
     column.heading("Explanation", "");
     for line in explanation.lines() {
         let words = line.trim_start();

@@ -14,7 +14,7 @@ const TOOLS: [(Tool, &str, &str); 3] = [
     (Tool::Erase, "Erase", "Erase walls (3)"),
 ];
 
-pub(crate) fn draw(ui: &mut Ui<'_>, controls: &Controls, frames_per_second: f32) {
+pub(crate) fn draw(ui: &mut Ui, controls: &Controls, frames_per_second: f32) {
     let (frame, area) = (&controls.frame, controls.layout.toolbar);
     ui.panel(area);
 

@@ -23,7 +23,7 @@ enum Mark {
     Forward(f32),
 }
 
-pub(crate) fn draw(ui: &mut Ui<'_>, controls: &Controls) {
+pub(crate) fn draw(ui: &mut Ui, controls: &Controls) {
     let (playback, area) = (&controls.frame.playback, controls.layout.transport);
     ui.panel(area);
     let mut x = area.x + 12.0;
@@ -33,7 +33,7 @@ pub(crate) fn draw(ui: &mut Ui<'_>, controls: &Controls) {
     };
     let mut button = |area: Rect, button, marks: &[Mark]| {
         ui.button(area, button);
-        icon(ui.painter, area.center(), marks);
+        icon(&mut ui.painter, area.center(), marks);
     };
     let send = |hint, command| Button::new("", hint, Action::Send(command));
 
@@ -70,7 +70,7 @@ pub(crate) fn draw(ui: &mut Ui<'_>, controls: &Controls) {
     }
 }
 
-fn timeline(ui: &mut Ui<'_>, area: Rect, playback: &Playback, scrubbed_tick: Option<u64>) {
+fn timeline(ui: &mut Ui, area: Rect, playback: &Playback, scrubbed_tick: Option<u64>) {
     let (first, last) = playback.history.clone().into_inner();
     let share_of =
         |tick: u64| (tick.saturating_sub(first) as f32 / (last - first).max(1) as f32).min(1.0);

@@ -9,18 +9,18 @@ use super::{text, theme};
 const MARGIN: f32 = 16.0;
 pub(crate) const ROW: f32 = 22.0;
 
-pub(crate) struct Column<'a, 'ui> {
-    pub(crate) ui: &'a mut Ui<'ui>,
+pub(crate) struct Column<'a> {
+    pub(crate) ui: &'a mut Ui,
     area: Rect,
     scroll: f32,
     /// The height of the rows so far.
     filled: f32,
 }
 
-impl<'a, 'ui> Column<'a, 'ui> {
+impl<'a> Column<'a> {
     /// Draws a panel with what `fill` adds, and gives the height that does not fit.
     pub(crate) fn draw(
-        ui: &'a mut Ui<'ui>,
+        ui: &'a mut Ui,
         area: Rect,
         scroll: f32,
         fill: impl FnOnce(&mut Self),
@@ -58,7 +58,7 @@ impl<'a, 'ui> Column<'a, 'ui> {
 
     /// One text at each end of a row. The left one is cut short if they would meet.
     pub(crate) fn pair(&mut self, row: Rect, left: (&str, Style), right: (&str, Style)) {
-        let painter = &mut *self.ui.painter;
+        let painter = &mut self.ui.painter;
         let room = painter.text_up_to(right.0, end_of(row), right.1) - row.x - 8.0;
         let text = text::elide(left.0, room, |text| painter.width(text, left.1));
         painter.text(&text, start_of(row), left.1);

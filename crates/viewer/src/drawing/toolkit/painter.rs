@@ -135,7 +135,9 @@ impl Painter {
     pub(crate) fn end_layer(&mut self) {
         self.draw_batch();
         for (text, baseline, style) in std::mem::take(&mut self.texts) {
-            let font = Some(self.font(style));
+            let (font, font_size) = (Some(self.font(style)), style.size * OVERSAMPLING);
+            let params =
+                TextParams { font, font_size, font_scale: FONT_SCALE, ..Default::default() };
             // The font has only a light weight. Further strikes make it heavier.
             let strikes: &[(f32, f32)] = match style.face {
                 Face::Mono => &[(0.0, 1.0)],
@@ -144,14 +146,7 @@ impl Painter {
             };
             for &(shift, alpha) in strikes {
                 let color = style.colour.with_alpha(style.colour.a * alpha);
-                let params = TextParams {
-                    font,
-                    font_size: style.size * OVERSAMPLING,
-                    font_scale: FONT_SCALE,
-                    rotation: 0.0,
-                    font_scale_aspect: 1.0,
-                    color,
-                };
+                let params = TextParams { color, ..params.clone() };
                 // One by one, as a whole line would be kerned by more than its measure allows for.
                 text.matches(|_| true).fold(baseline.x + shift, |x, letter| {
                     // An underscore can be thin enough to fall between two rows of pixels.

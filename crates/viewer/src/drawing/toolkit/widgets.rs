@@ -10,9 +10,9 @@ use crate::controls::{Action, HitAreas};
 const BUTTON_HEIGHT: f32 = 30.0;
 const TOOLTIP_WIDTH: f32 = 340.0;
 
-/// One drawing in the making.
-pub(crate) struct Ui<'a> {
-    pub(crate) painter: &'a mut Painter,
+/// The painter, and what the drawing in the making has found out about the pointer.
+pub(crate) struct Ui {
+    pub(crate) painter: Painter,
     pub(crate) pointer: Vec2,
     pub(crate) hit_areas: HitAreas,
     pub(crate) tooltip: Option<String>,
@@ -37,7 +37,7 @@ impl<'a> Button<'a> {
     }
 }
 
-impl Ui<'_> {
+impl Ui {
     /// A button as wide as its label needs, whose right edge is halfway up at `end`. Gives its left x.
     pub(crate) fn button_up_to(&mut self, end: Vec2, button: Button<'_>) -> f32 {
         let width = (self.painter.width(button.label, theme::BODY) + 24.0).round();

@@ -24,6 +24,17 @@ pub(super) struct Square {
     pub(super) side: u32,
 }
 
+/// What is drawn in a square.
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    /// All of it, with this opacity.
+    Fill(f32),
+    /// In its middle, with this share of its side as the diameter.
+    Disc(f32),
+    /// A band of so many pixels along the inside of its edge.
+    Frame(u32),
+}
+
 impl Square {
     /// Larger by `pixels` on each side, or smaller if that is negative.
     pub(super) fn grown(self, pixels: i32) -> Self {
@@ -40,20 +51,19 @@ impl Canvas {
         Self { width, height, pixels: vec![palette::PAGE; (width * height) as usize] }
     }
 
-    pub(super) fn fill(&mut self, square: Square, colour: Colour, opacity: f32) {
-        self.shade(square, colour, |_, _| opacity);
-    }
-
-    /// A disc in the middle of the square, whose diameter is `size` of its side.
-    pub(super) fn disc(&mut self, square: Square, colour: Colour, size: f32) {
-        let radius = square.side as f32 * size / 2.0;
-        self.shade(square, colour, |x, y| radius + 0.5 - (x * x + y * y).sqrt());
-    }
-
-    /// A band of `thickness` pixels along the inside of the square's edge.
-    pub(super) fn frame(&mut self, square: Square, colour: Colour, thickness: u32) {
-        let hole = square.side as f32 / 2.0 - thickness as f32;
-        self.shade(square, colour, |x, y| f32::from(x.abs().max(y.abs()) > hole));
+    pub(super) fn draw(&mut self, square: Square, colour: Colour, shape: Shape) {
+        let half = square.side as f32 / 2.0;
+        for row in 0..square.side {
+            for column in 0..square.side {
+                let [x, y] = [column, row].map(|along| along as f32 + 0.5 - half);
+                let opacity = match shape {
+                    Shape::Fill(opacity) => opacity,
+                    Shape::Disc(size) => half * size + 0.5 - (x * x + y * y).sqrt(),
+                    Shape::Frame(pixels) => f32::from(x.abs().max(y.abs()) > half - pixels as f32),
+                };
+                self.paint(square.left + column, square.top + row, colour, opacity);
+            }
+        }
     }
 
     pub(super) fn text(&mut self, left: u32, top: u32, text: &str) {
@@ -75,16 +85,6 @@ impl Canvas {
         writer.write_image_data(self.pixels.as_flattened())?;
         writer.finish()?;
         Ok(bytes)
-    }
-
-    /// `opacity` gets each pixel's offset from the middle of the square.
-    fn shade(&mut self, square: Square, colour: Colour, opacity: impl Fn(f32, f32) -> f32) {
-        let offset = |along: u32| along as f32 + 0.5 - square.side as f32 / 2.0;
-        for y in 0..square.side {
-            for x in 0..square.side {
-                self.paint(square.left + x, square.top + y, colour, opacity(offset(x), offset(y)));
-            }
-        }
     }
 
     fn paint(&mut self, x: u32, y: u32, colour: Colour, opacity: f32) {

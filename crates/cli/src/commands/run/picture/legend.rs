@@ -6,7 +6,7 @@ use npc_sim::{Animation, Simulation, SiteKind};
 use throng_nav::Cell;
 use throng_scenarios::{Room, Scenario};
 
-use super::canvas::{Canvas, LETTER_HEIGHT, LETTER_WIDTH, Square};
+use super::canvas::{Canvas, LETTER_HEIGHT, LETTER_WIDTH, Shape, Square};
 use super::layout::MARGIN;
 use super::palette::{self, Colour};
 
@@ -26,13 +26,6 @@ struct Entry {
     label: String,
 }
 
-#[derive(Clone, Copy)]
-enum Shape {
-    Disc,
-    Frame,
-    Square,
-}
-
 impl Legend {
     /// It lists only what the picture holds.
     pub(super) fn new<S: Scenario>(
@@ -44,18 +37,18 @@ impl Legend {
         let actions = simulation.rules().animations().filter_map(|(action, name)| {
             let count = crowd.iter().filter(|agent| agent.1 == action).count();
             let (colour, label) = (palette::of_action(action), format!("{name} {count}"));
-            (count > 0).then_some(Entry { shape: Shape::Disc, colour, label })
+            (count > 0).then_some(Entry { shape: Shape::Disc(1.0), colour, label })
         });
         let sites = [
-            (SiteKind::SEAT, Shape::Square, palette::SEAT),
-            (SiteKind::EXIT, Shape::Frame, palette::EXIT),
+            (SiteKind::SEAT, Shape::Fill(1.0), palette::SEAT),
+            (SiteKind::EXIT, Shape::Frame(3), palette::EXIT),
         ]
         .into_iter()
         .filter(|(kind, ..)| simulation.sites().any(|(_, site)| site.kind == *kind))
         .map(|(kind, shape, colour)| Entry { shape, colour, label: kind.to_string() });
         let uses: BTreeSet<_> = rooms.iter().map(|room| room.name).collect();
         let rooms = uses.into_iter().map(|name| Entry {
-            shape: Shape::Square,
+            shape: Shape::Fill(1.0),
             colour: palette::of_room(name),
             label: name.to_owned(),
         });
@@ -76,11 +69,7 @@ impl Legend {
             let (mut left, top) = (MARGIN, top + number * LINE_HEIGHT);
             for entry in line {
                 let swatch = Square { left, top, side: LETTER_HEIGHT }.grown(-2);
-                match entry.shape {
-                    Shape::Disc => canvas.disc(swatch, entry.colour, 1.0),
-                    Shape::Frame => canvas.frame(swatch, entry.colour, 3),
-                    Shape::Square => canvas.fill(swatch, entry.colour, 1.0),
-                }
+                canvas.draw(swatch, entry.colour, entry.shape);
                 canvas.text(left + SWATCH_WIDTH, top, &entry.label);
                 left += entry.width();
             }

@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use npc_sim::Simulation;
+use npc_sim::{Simulation, SiteKind};
 use throng_scenarios::Scenario;
 
 use self::canvas::Canvas;
@@ -70,10 +70,12 @@ fn draw<S: Scenario>(simulation: &Simulation<S>) -> Canvas {
 
     let mut canvas = Canvas::new(layout.page_width(), layout.bottom() + legend.height());
     scene::draw_ground(&mut canvas, &layout, simulation.map().grid(), &rooms);
-    let sites = || simulation.sites().map(|(_, site)| site);
-    scene::draw_seats(&mut canvas, &layout, sites());
+    let cells_of = |kind| -> Vec<_> {
+        simulation.sites().filter(|(_, site)| site.kind == kind).map(|it| it.1.cell).collect()
+    };
+    scene::draw_seats(&mut canvas, &layout, &cells_of(SiteKind::SEAT));
     scene::draw_crowd(&mut canvas, &layout, &crowd);
-    scene::draw_exits(&mut canvas, &layout, sites());
+    scene::draw_exits(&mut canvas, &layout, &cells_of(SiteKind::EXIT));
     legend.draw(&mut canvas, layout.bottom());
     canvas
 }

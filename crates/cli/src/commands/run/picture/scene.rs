@@ -1,10 +1,11 @@
 //! Drawing the ground, the sites and the agents.
 
-use npc_sim::{Animation, Site, SiteKind};
+use npc_sim::Animation;
 use throng_nav::{Cell, Grid};
 use throng_scenarios::Room;
 
 use super::canvas::Canvas;
+use super::canvas::Shape::{Disc, Fill, Frame};
 use super::layout::{Layout, Tile};
 use super::palette;
 
@@ -16,11 +17,11 @@ const SMALLEST_EXIT: u32 = 28;
 pub(super) fn draw_ground(canvas: &mut Canvas, layout: &Layout, grid: &Grid, rooms: &[Room]) {
     let whole = ((0, 0), (layout.columns - 1, layout.rows - 1));
     for tile in tiles_between(whole) {
-        canvas.fill(layout.square(tile), palette::FLOOR, 1.0);
+        canvas.draw(layout.square(tile), palette::FLOOR, Fill(1.0));
     }
     for &Room { name, corners: (first, last), .. } in rooms {
         for tile in tiles_between((layout.tile_of(first), layout.tile_of(last))) {
-            canvas.fill(layout.square(tile), palette::of_room(name), 1.0);
+            canvas.draw(layout.square(tile), palette::of_room(name), Fill(1.0));
         }
     }
     let span = layout.cells_per_tile;
@@ -38,34 +39,26 @@ pub(super) fn draw_ground(canvas: &mut Canvas, layout: &Layout, grid: &Grid, roo
         }
         for (colour, amount) in [(palette::ROUGH, roughness), (palette::WALL, walls)] {
             if amount > 0.0 {
-                canvas.fill(layout.square(tile), colour, amount / count);
+                canvas.draw(layout.square(tile), colour, Fill(amount / count));
             }
         }
     }
 }
 
-pub(super) fn draw_seats<'a>(
-    canvas: &mut Canvas,
-    layout: &Layout,
-    sites: impl Iterator<Item = &'a Site>,
-) {
+pub(super) fn draw_seats(canvas: &mut Canvas, layout: &Layout, seats: &[Cell]) {
     let gap = i32::from(layout.tile_pixels >= SMALLEST_DISC);
-    for seat in sites.filter(|site| site.kind == SiteKind::SEAT) {
-        canvas.fill(layout.square(layout.tile_of(seat.cell)).grown(-gap), palette::SEAT, 1.0);
+    for &seat in seats {
+        canvas.draw(layout.square(layout.tile_of(seat)).grown(-gap), palette::SEAT, Fill(1.0));
     }
 }
 
 /// An exit is a frame, so that it and its crowd can both be seen.
-pub(super) fn draw_exits<'a>(
-    canvas: &mut Canvas,
-    layout: &Layout,
-    sites: impl Iterator<Item = &'a Site>,
-) {
+pub(super) fn draw_exits(canvas: &mut Canvas, layout: &Layout, exits: &[Cell]) {
     let growth = (SMALLEST_EXIT.saturating_sub(layout.tile_pixels) / 2).max(4) as i32;
-    for exit in sites.filter(|site| site.kind == SiteKind::EXIT) {
-        let square = layout.square(layout.tile_of(exit.cell)).grown(growth);
-        canvas.frame(square.grown(2), palette::INK, 2);
-        canvas.frame(square, palette::EXIT, 4);
+    for &exit in exits {
+        let square = layout.square(layout.tile_of(exit)).grown(growth);
+        canvas.draw(square.grown(2), palette::INK, Frame(2));
+        canvas.draw(square, palette::EXIT, Frame(4));
     }
 }
 
@@ -82,9 +75,9 @@ pub(super) fn draw_crowd(canvas: &mut Canvas, layout: &Layout, crowd: &[(Cell, A
         let (tile, action) = commonest.unwrap_or(group)[0];
         let (square, colour) = (layout.square(tile), palette::of_action(action));
         if layout.tile_pixels >= SMALLEST_DISC {
-            canvas.disc(square, colour, if group.len() > 1 { 1.0 } else { 0.7 });
+            canvas.draw(square, colour, Disc(if group.len() > 1 { 1.0 } else { 0.7 }));
         } else {
-            canvas.fill(square, colour, 0.3 + 0.7 * group.len() as f32 / dense);
+            canvas.draw(square, colour, Fill(0.3 + 0.7 * group.len() as f32 / dense));
         }
     }
 }
