@@ -39,7 +39,16 @@ impl Fault {
                 let what = if before.ends_with('[') { "the label " } else { "" };
                 format!("{what}`{key}` is repeated")
             }
-            (message, _) => format!("it is not valid TOML: {message}"),
+            (message, _) => {
+                // What a word processor puts in looks right on the screen.
+                let line = text.get(span.start..).and_then(|it| it.lines().next()).unwrap_or("");
+                let is_odd =
+                    |&it: &char| !it.is_ascii() && it.is_whitespace() || "‘’“”".contains(it);
+                let hint = line.chars().find(is_odd).map(|it| {
+                    format!("; replace U+{:04X} by a plain space or quote", u32::from(it))
+                });
+                format!("it is not valid TOML: {message}{}", hint.unwrap_or_default())
+            }
         };
         Self { offset: span.start, cause }
     }

@@ -57,6 +57,9 @@ impl Scene {
 }
 
 fn read(text: &str, schema: &Schema) -> Result<(Template<AnyBox>, Labels), Fault> {
+    if text.trim_start().is_empty() {
+        return Err(Fault { offset: 0, cause: "the file is empty".to_owned() });
+    }
     let root = DeTable::parse(text).map_err(|error| Fault::of_syntax(&error, text))?;
     let (tables, labels) = entities(root.get_ref())?;
     let labels = Rc::new(labels);

@@ -108,7 +108,8 @@ impl Speller<'_> {
         template: &Template<String>,
         versions: &BTreeMap<String, u32>,
     ) -> fmt::Result {
-        if !versions.is_empty() {
+        // An empty file is refused, as it is more likely to be a failed export than a scene.
+        if !versions.is_empty() || template.members.is_empty() {
             self.header(VERSIONS)?;
         }
         for (name, &version) in versions {
