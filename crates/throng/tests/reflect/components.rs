@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng::{
-    ComponentDescription, Difference, DynamicBundle, DynamicValue, FieldType, SaveContents, Schema,
+    ComponentDescription, Difference, DynamicBundle, DynamicValue, FieldType, SaveContents, Scene,
+    Schema,
 };
 
 use crate::support::{book, json, mana, refusal, saved};
@@ -210,4 +211,31 @@ fn no_result_depends_on_the_order_of_definition_or_of_a_bundle() {
         (world.state_hash(), saved(&world))
     };
     assert_eq!(run([mana(), book()]), run([book(), mana()]));
+}
+
+#[test]
+fn a_scene_maps_its_links() {
+    let (mut world, root) = world_with(&book(), r#"{"title": "Atlas"}"#);
+    let (child, outsider) = (world.spawn(ChildOf(root)), world.spawn(()));
+    world.set_value(root, "Book", "owner", child).unwrap();
+    world.set_value(root, "Book", "readers", [root, outsider]).unwrap();
+    let (scene, schema, mut bytes) =
+        (world.scene([root]).unwrap(), schema_with(&book()), Vec::new());
+    scene.write(&mut bytes).unwrap();
+    let scenes = [
+        #[cfg(feature = "toml")]
+        Scene::from_toml(scene.to_toml().unwrap(), &schema).unwrap(),
+        Scene::read(&bytes[..], &schema).unwrap(),
+        scene,
+    ];
+    for scene in scenes {
+        let mut other = World::new();
+        other.spawn_batch([(); 5]);
+        other.merge(&scene);
+        let (child, &ChildOf(root)) =
+            other.query::<(Entity, &ChildOf)>().into_iter().next().unwrap();
+        let get = |path| other.get_value(root, "Book", path).unwrap();
+        assert_eq!((get("title").as_str(), get("owner").as_entity()), (Some("Atlas"), Some(child)));
+        assert_eq!(get("readers").to(), Ok(vec![root, Entity::DANGLING]));
+    }
 }
