@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use macroquad::math::Vec2;
 use macroquad::rand::RandGenerator;
+use throng::Snapshot;
 use throng::prelude::*;
-use throng::{Snapshot, Targets};
 
 use crate::client::effects::{Debris, Spark};
 use crate::client::frame::{FrameInput, UNITS_PER_PIXEL, to_pixels};
@@ -55,7 +55,7 @@ fn a_match_has_fights_pick_ups_and_deaths_and_ends_in_the_menu() {
     assert!(holders.values().any(|all| all.len() > 1), "nobody picked up a dead fighter's sword");
     assert!(bandages_left.into_iter().eq(0..=12), "nobody used all the mod's bandages");
     assert_eq!(app.world().resource::<Wins>().0.iter().sum::<u32>(), 1);
-    assert_eq!((app.world().len(), app.world().resource::<Survivors>().0), (0, [0, 0]));
+    assert_eq!((app.world().len(), app.world().resource::<Survivors>().counts()), (0, [0, 0]));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Drawing with macroquad.
 
 use macroquad::prelude::*;
-use throng::Cosmetic;
 use throng::prelude::*;
 
 use super::effects::{DEBRIS_SIZE, Debris, Spark};
@@ -77,15 +76,13 @@ fn effects(
 
 fn menu(_: NonSend<Window>, wins: Res<Wins>) {
     centred("ARENA", 260.0, 96);
-    centred(
-        &format!("Red has won {}, and Blue {}. Click to start.", wins.0[0], wins.0[1]),
-        340.0,
-        32,
-    );
+    let [red, blue] = wins.0;
+    centred(&format!("Red has won {red}, and Blue {blue}. Click to start."), 340.0, 32);
 }
 
 fn score(_: NonSend<Window>, survivors: Res<Survivors>) {
-    centred(&format!("Red {} : {} Blue", survivors.0[0], survivors.0[1]), 36.0, 32);
+    let [red, blue] = survivors.counts();
+    centred(&format!("Red {red} : {blue} Blue"), 36.0, 32);
     centred(HELP, screen_height() - 16.0, 16);
 }
 

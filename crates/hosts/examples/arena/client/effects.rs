@@ -2,7 +2,6 @@
 
 use macroquad::math::Vec2;
 use rapier2d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
-use throng::Cosmetic;
 use throng::prelude::*;
 
 use super::frame::{FrameInput, to_pixels};

@@ -10,7 +10,6 @@ use rapier2d::prelude::{
     Vector,
 };
 use throng::prelude::*;
-use throng::{Changes, Cosmetic};
 
 use super::frame::{FrameInput, UNITS_PER_PIXEL, to_pixels};
 use crate::simulation::bodies::{Position, Radius, Solid};

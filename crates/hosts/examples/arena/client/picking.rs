@@ -1,7 +1,7 @@
 //! A click picks a body through rapier, and **reflection** lists what it has.
 
+use throng::ReflectError;
 use throng::prelude::*;
-use throng::{Cosmetic, CosmeticOf, ReflectError};
 
 use super::frame::FrameInput;
 use super::physics::Physics;

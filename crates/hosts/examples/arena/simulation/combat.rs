@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
-use throng::{Relations, Targets};
 
 use super::bodies::{Point, Position};
 use super::items::{CarriedBy, Item};

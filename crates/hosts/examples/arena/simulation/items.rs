@@ -3,7 +3,6 @@
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
-use throng::{Relation, Single, Sources, Targets};
 
 use super::bodies::{Point, Position, Radius};
 use super::screens::{Input, Screen};

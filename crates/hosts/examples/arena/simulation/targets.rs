@@ -1,7 +1,6 @@
 //! Whom or what each fighter is after, as a **relation**, with a **derived system parameter**.
 
 use throng::prelude::*;
-use throng::{Relation, Relations, Sources, SystemParam};
 
 use super::bodies::{Point, Position};
 use super::items::{CarriedBy, HANDS, Loose};

@@ -1,9 +1,10 @@
-//! Fighters, with **required components**. **Hooks** count them, and a **changed resource** tells
+//! Fighters, with **required components**. **Hooks** list them, and a **changed resource** tells
 //! when to look for a winner.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
-use throng::resource_changed;
 
 use super::bodies::{Radius, Solid};
 use super::screens::Screen;
@@ -30,23 +31,31 @@ pub struct Health {
     pub most: i32,
 }
 
-/// How many fighters each team has.
+/// The fighters of each team.
 #[derive(Resource, Clone, Default, Hash, Serialize, Deserialize)]
 #[resource(track_changes)]
-pub struct Survivors(pub [u32; 2]);
+pub struct Survivors([BTreeSet<Entity>; 2]);
+
+impl Survivors {
+    pub fn counts(&self) -> [usize; 2] {
+        self.0.each_ref().map(BTreeSet::len)
+    }
+}
 
 /// How many matches each team has won.
 #[derive(Resource, Clone, Default, Hash, Serialize, Deserialize)]
 pub struct Wins(pub [u32; 2]);
 
-// A restore or a load runs no hook. It need not, because it brings the counts back too.
+// A restore or a load runs no hook. It need not, because it brings the lists back too.
 fn join(world: &mut DeferredWorld, fighter: Entity) {
-    let team = *world.get::<Fighter>(fighter).expect("no fighter ends in the tick of its spawn");
-    world.resource_mut::<Survivors>().0[team as usize] += 1;
+    // Hooks run after their batch of commands, which may have despawned the fighter again.
+    if let Some(&team) = world.get::<Fighter>(fighter) {
+        world.resource_mut::<Survivors>().0[team as usize].insert(fighter);
+    }
 }
 
-fn leave(world: &mut DeferredWorld, _fighter: Entity, team: &Fighter) {
-    world.resource_mut::<Survivors>().0[*team as usize] -= 1;
+fn leave(world: &mut DeferredWorld, fighter: Entity, team: &Fighter) {
+    world.resource_mut::<Survivors>().0[*team as usize].remove(&fighter);
 }
 
 fn end_match(
@@ -54,9 +63,9 @@ fn end_match(
     mut wins: ResMut<Wins>,
     mut next: ResMut<NextState<Screen>>,
 ) {
-    if survivors.0.contains(&0) {
+    if survivors.counts().contains(&0) {
         next.set(Screen::Menu);
-        if let Some(winner) = survivors.0.iter().position(|&count| count > 0) {
+        if let Some(winner) = survivors.counts().iter().position(|&count| count > 0) {
             wins.0[winner] += 1;
         }
     }
