@@ -8,4 +8,5 @@ pub(crate) use throng::prelude::*;
 pub(crate) use throng_nav::{Cell, Direction, Grid, NavMap};
 pub(crate) use uuid::Uuid;
 
-pub(crate) use crate::base::*;
+// These two are named so that they win over those of `throng`.
+pub(crate) use crate::base::{Changes, Plugin, *};

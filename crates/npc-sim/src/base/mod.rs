@@ -18,7 +18,7 @@ mod unhashed;
 
 use throng::prelude::*;
 
-pub(crate) use self::changes::*;
+pub(crate) use self::changes::{Changes, *};
 pub(crate) use self::clock::*;
 pub use self::counters::*;
 pub use self::error::*;
@@ -27,7 +27,7 @@ pub use self::game::*;
 pub use self::ids::*;
 pub use self::kinds::*;
 pub use self::load_error::*;
-pub(crate) use self::plugin::*;
+pub(crate) use self::plugin::{Plugin, *};
 pub use self::random::*;
 pub use self::settings::*;
 pub use self::spec::*;
