@@ -158,7 +158,9 @@ impl DynamicColumn<'_> {
         let cause = match fields.map(|all| all.iter().find(|it| it.name == name)) {
             None => "a Rust component has no typed fields; use `slice`, or `get` and `set`".into(),
             Some(None) => "there is no such field".into(),
-            Some(Some(field)) => format!("it is of type {:?}, and no `{wanted}`", field.field_type),
+            Some(Some(field)) => {
+                format!("it is a `FieldType::{:?}`, not a `{wanted}`", field.field_type)
+            }
         };
         self.bad_field(name, cause)
     }

@@ -77,7 +77,7 @@ fn columns_give_typed_values_and_refuse_other_types() {
         }
         assert!(
             refusal(manas.field::<f32>("now"))
-                .contains("`now` of `Mana`: it is of type F64, and no `f32`")
+                .contains("`now` of `Mana`: it is a `FieldType::F64`, not a `f32`")
         );
         assert!(refusal(manas.field::<f64>("then")).contains("no such field"));
         assert!(refusal(manas.field_mut::<f64>("now")).contains("only reads"));

@@ -106,6 +106,7 @@ fn each_mistake_is_given_with_its_line_and_its_cause() {
         ("[a]\nLikes = ['a', 'a']", 2, "has one target twice"),
         ("[a]\nOwes = ['a']", 2, "give a pair its data as `Owes = { label = data }`"),
         ("[a]\nsources = { Likes = ['a'] }", 2, "`a` has no `Likes` to this entity"),
+        ("[a]\nKnight = true", 2, "write `{}`"),
         ("[a]\nBody = 3", 2, "takes no value"),
         ("[a]\ndisabled = ['Health']", 2, "the entity does not list it"),
         ("[a]\nKnight = {}\ndisabled = 'Knight'", 3, "not `enableable`"),

@@ -28,7 +28,8 @@ impl Fault {
             let inner = value.get_ref().get(step).or_else(|| value.get_ref().get(index?));
             value = inner.unwrap_or(value);
         }
-        Self::at(value, format_args!("`{name}`: {error}"))
+        let hint = if error.cause().contains("expected unit") { "; write `{}`" } else { "" };
+        Self::at(value, format_args!("`{name}`: {error}{hint}"))
     }
 
     pub(super) fn of_syntax(error: &toml::de::Error, text: &str) -> Self {
@@ -60,14 +61,15 @@ impl Fault {
     }
 }
 
-/// Says that `name` is no known `kind`, and which of `known` is nearest to it.
+/// Says that `name` is no known `kind`, and which of `known` is nearest to it, if any is near.
 pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
     /// The distance takes time in the product of two lengths.
     const COMPARED: usize = 100;
     let folded = |name: &str| name.chars().take(COMPARED).collect::<String>().to_lowercase();
     let wanted = folded(name);
-    match known.min_by_key(|&it| (strsim::osa_distance(&wanted, &folded(it)), it)) {
-        Some(nearest) => format!("unknown {kind} `{name}`; the nearest is `{nearest}`"),
+    let nearest = known.map(|it| (strsim::osa_distance(&wanted, &folded(it)), it)).min();
+    match nearest.filter(|it| it.0 <= wanted.chars().count() / 2) {
+        Some((_, nearest)) => format!("unknown {kind} `{name}`; the nearest is `{nearest}`"),
         None => format!("unknown {kind} `{name}`"),
     }
 }
