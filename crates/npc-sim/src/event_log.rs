@@ -120,7 +120,7 @@ pub(crate) fn log_events<G: Game>(
         counters.outcomes += 1;
         match outcome {
             Outcome::Succeeded => {}
-            Outcome::Failed(failure) => counters.count_failure(failure),
+            Outcome::Failed(failure) => counters.failures[failure.index()] += 1,
             Outcome::Cancelled => counters.cancellations += 1,
         }
         if let Some(&[agent]) = envelope.recipients().filter(|_| requester.is_reported(&settings)) {

@@ -8,6 +8,8 @@ use crate::movement::Stride;
 use crate::prelude::*;
 
 /// What an [`Action`](crate::Action) can do to its agent. It takes effect later in the same tick.
+#[derive(derive_more::Debug)]
+#[debug("Effects {{ .. }}")]
 pub struct Effects<'a, G: Game> {
     pub(super) agent: Entity,
     pub(super) intent: Entity,
@@ -43,8 +45,6 @@ impl<G: Game> Effects<'_, G> {
         self.reports.send(Report((self.agent, EventKind::Game(event))));
     }
 }
-
-debug_fields!(Effects<'_>);
 
 /// Addressed to an agent.
 #[derive(Event, Clone, Copy, Debug, Hash, Serialize, Deserialize)]

@@ -44,7 +44,7 @@ pub(crate) enum RequestTarget {
 }
 
 /// Where an agent goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::From, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Destination {
     /// This cell.
@@ -52,27 +52,10 @@ pub enum Destination {
     /// The cell of this site, even if it moves. It is not claimed.
     Site(SiteId),
     /// The site of this kind that is nearest by path. All who ask share one flow field.
+    #[from(skip)]
     Nearest(SiteKind),
     /// A cell next to this agent, even if it moves. If two go after each other, one stands and waits.
     Agent(Uuid),
-}
-
-impl From<Cell> for Destination {
-    fn from(cell: Cell) -> Self {
-        Self::Cell(cell)
-    }
-}
-
-impl From<SiteId> for Destination {
-    fn from(site: SiteId) -> Self {
-        Self::Site(site)
-    }
-}
-
-impl From<Uuid> for Destination {
-    fn from(agent: Uuid) -> Self {
-        Self::Agent(agent)
-    }
 }
 
 impl<A> Request<A> {

@@ -83,15 +83,13 @@ fn stop_action<G: Game, A: Action<G>>(
     if !changes.has_interrupted_action {
         return;
     }
-    intents.par_for_each_with(
-        (&mut effects, &mut reports),
-        |(effects, reports), (entity, intent, Payload(action, _))| {
-            let (agent, decay, has_changed_need) = (intent.agent, &*decay, false);
-            let mut effects =
-                Effects { agent, intent: entity, decay, effects, reports, has_changed_need };
-            stop_if_interrupted(intent, action, &mut effects);
-        },
-    );
+    let lanes = (&mut effects, &mut reports);
+    intents.par_for_each_with(lanes, |(effects, reports), (entity, intent, Payload(action, _))| {
+        let (agent, decay, has_changed_need) = (intent.agent, &*decay, false);
+        let mut effects =
+            Effects { agent, intent: entity, decay, effects, reports, has_changed_need };
+        stop_if_interrupted(intent, action, &mut effects);
+    });
 }
 
 fn run_action<G: Game, A: Action<G>>(

@@ -11,14 +11,18 @@ use crate::prelude::*;
 use crate::sites::{Claims, Queues, Refusal, Reservations, Site, SiteChoice, SiteSelector, Sites};
 
 /// The world as one agent sees it in one tick. It is read-only, so agents are handled in parallel.
+#[derive(derive_more::Debug)]
+#[debug("Situation {{ agent: {}, tick: {}, .. }}", self.me().id(), self.tick())]
 pub struct Situation<'a, G: Game> {
     pub(crate) agent: Entity,
     pub(crate) context: &'a Context<'a, G>,
     /// Tells the random numbers of one callback from those of the agent's others in this tick.
     pub(crate) purpose: u64,
-    /// What the callback has looked at, which tells what an operator that declines is waiting for.
-    has_seen_change: AtomicBool,
-    found_full: OnceLock<(SiteChoice, SiteId)>,
+    /// Whether the callback has looked at something that changes with no call by the game. This and
+    /// the next tell what an operator that declines is waiting for.
+    pub(crate) has_seen_change: AtomicBool,
+    /// The first choice for which `free_site` found all taken, with the nearest site.
+    pub(crate) found_full: OnceLock<(SiteChoice, SiteId)>,
 }
 
 impl<'a, G: Game> Situation<'a, G> {
@@ -117,23 +121,11 @@ impl<'a, G: Game> Situation<'a, G> {
         self.context.random(self.agent, self.purpose)
     }
 
-    /// Whether the callback has looked at something that changes with no call by the game.
-    pub(crate) fn has_seen_change(&self) -> bool {
-        self.has_seen_change.load(Relaxed)
-    }
-
-    /// The first choice for which `free_site` found all taken, with the nearest site.
-    pub(crate) fn found_full(&self) -> Option<(SiteChoice, SiteId)> {
-        self.found_full.get().copied()
-    }
-
     #[inline]
     fn note_change(&self) {
         self.has_seen_change.store(true, Relaxed);
     }
 }
-
-debug_fields!(Situation<'_>, agent: |it: &Self| it.me().id(), tick: Self::tick);
 
 /// What can be seen of an agent from a [`Situation`].
 #[derive(Clone, Copy, Debug)]

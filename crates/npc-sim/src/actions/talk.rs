@@ -61,9 +61,8 @@ impl Talk {
 
     fn progress(&self) -> Progress {
         match self.stage {
-            TalkStage::Over(result) => {
-                result.map_or_else(Progress::Failed, |()| Progress::Succeeded)
-            }
+            TalkStage::Over(Ok(())) => Progress::Succeeded,
+            TalkStage::Over(Err(failure)) => Progress::Failed(failure),
             _ => Progress::Running,
         }
     }

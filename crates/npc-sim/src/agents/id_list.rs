@@ -39,14 +39,10 @@ impl IdList {
             return entries.for_each(|entry| self.insert(entry));
         }
         let mut all = Vec::from_iter(self.entries_after(0).chain(entries));
+        // Of entries with one id, the stable sort leaves the latest first.
+        all.reverse();
         all.sort_by_key(|entry| entry.0);
-        all.dedup_by(|later, earlier| {
-            let is_repeat = later.0 == earlier.0;
-            if is_repeat {
-                *earlier = *later;
-            }
-            is_repeat
-        });
+        all.dedup_by_key(|entry| entry.0);
         self.blocks = all.chunks(BLOCK).map(Vec::from).collect();
         self.ends = (1..=self.blocks.len()).map(|n| (n * BLOCK).min(all.len()) as u32).collect();
     }

@@ -43,7 +43,7 @@ pub struct Counters {
     /// Commands applied at sync points. It stays 0 in an engine's own world.
     pub commands: u64,
     /// By [`Failure::index`], with room for reasons to come.
-    failures: [u64; 24],
+    pub(crate) failures: [u64; 24],
 }
 
 impl Counters {
@@ -52,10 +52,6 @@ impl Counters {
     pub fn failures(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
         let names = Failure::WORDS.into_iter().map(|(name, _)| name);
         names.zip(self.failures).filter(|&(_, count)| count > 0)
-    }
-
-    pub(crate) fn count_failure(&mut self, failure: Failure) {
-        self.failures[failure.index()] += 1;
     }
 
     /// Whether no run could make a total overflow.

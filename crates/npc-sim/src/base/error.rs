@@ -12,26 +12,20 @@ pub const MAX_ORDERS: usize = 4096;
 /// Why a call was refused. The simulation is as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the names and messages say it")]
 pub enum Error {
-    /// No agent has this id.
     #[error("there is no agent {0}")]
     UnknownAgent(Uuid),
-    /// An agent has this id already, or two new ones share it.
     #[error("the id {0} is used for two agents")]
     DuplicateAgent(Uuid),
-    /// This agent is not on the map.
     #[error("the agent {0} is not on the map; place it first")]
     NotOnMap(Uuid),
-    /// This agent is on the map already.
     #[error("the agent {0} is on the map already; teleport it instead")]
     AlreadyOnMap(Uuid),
-    /// This agent is the target of its own request.
     #[error("the agent {0} cannot go to itself or talk to itself")]
     OwnTarget(Uuid),
-    /// This site was removed, or never added.
     #[error("there is no {0}")]
     UnknownSite(SiteId),
-    /// The agent has no such request, or it has ended.
     #[error("the agent has no {0} in progress")]
     UnknownRequest(RequestId),
     /// This agent has [as many orders](MAX_ORDERS) as it can have.
@@ -40,43 +34,27 @@ pub enum Error {
     /// An order was to reserve a site.
     #[error("a reservation lasts as long as a plan, and an order has none; order a claim instead")]
     OrderedReservation,
-    /// This cell is blocked.
     #[error("the cell {0} is blocked")]
     Blocked(Cell),
-    /// This cell is outside the map.
     #[error("the cell {0} is outside the map")]
     OutsideMap(Cell),
     /// This is the only open cell, which agents need as a place to be moved to.
     #[error("the cell {0} is the last open one, and cannot be closed")]
     LastOpenCell(Cell),
-    /// The map has no open cell.
     #[error("the map has no open cell for an agent to stand on")]
     NoOpenCell,
     /// A number is NaN or out of its range.
     #[error("the {what} is {value}, but it must be from {least} to {most}")]
-    OutOfRange {
-        /// What the number stands for.
-        what: &'static str,
-        /// The number.
-        value: f64,
-        /// The least that is allowed.
-        least: f64,
-        /// The most that is allowed.
-        most: f64,
-    },
-    /// The rules have no domain for this kind.
+    OutOfRange { what: &'static str, value: f64, least: f64, most: f64 },
     #[error("the rules have no {0:?}; add it with `Rules::kind`")]
     UnknownKind(AgentKind),
-    /// The rules do not declare this need.
     #[error("the rules have no {0:?}; add it with `Rules::need`")]
     UnknownNeed(Need),
-    /// The rules do not know the action with this name.
     #[error("the rules have no action `{0}`; add it with `Rules::action`")]
     UnknownAction(&'static str),
     /// The snapshot is of a simulation whose rules have other kinds, domains, needs or actions.
     #[error("the snapshot was taken under other rules; only a save can be carried across a patch")]
     OtherRules,
-    /// The world holds a simulation already.
     #[error("the world holds a simulation already")]
     AlreadyInstalled,
 }

@@ -56,7 +56,8 @@ impl<T> Data for T where
 macro_rules! game_wrapper {
     ($(#[$attribute:meta])* $name:ident<G $(, $other:ident: $bound:path)?>($inner:ty $(, $marker:ty)?)) => {
         $(#[$attribute])*
-        #[derive(serde::Serialize, serde::Deserialize)]
+        #[derive(derive_more::Debug, serde::Serialize, serde::Deserialize)]
+        #[debug("{:?}", self.0)]
         #[serde(bound = "")]
         pub(crate) struct $name<G: Game $(, $other: $bound)?>(pub(crate) $inner $(, pub(crate) $marker)?);
 
@@ -77,29 +78,10 @@ macro_rules! game_wrapper {
                 self.0.hash(hasher);
             }
         }
-
-        impl<G: Game $(, $other: $bound)?> std::fmt::Debug for $name<G $(, $other)?> {
-            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                self.0.fmt(formatter)
-            }
-        }
     };
 }
 
-/// Implements `Debug` for a type that is generic over the game, with only these fields.
-macro_rules! debug_fields {
-    ($name:ident$(<$lifetime:lifetime>)? $(, $field:ident: $get:expr)*) => {
-        impl<G: Game> std::fmt::Debug for $name<$($lifetime,)? G> {
-            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                formatter.debug_struct(stringify!($name))
-                    $(.field(stringify!($field), &$get(self)))*
-                    .finish_non_exhaustive()
-            }
-        }
-    };
-}
-
-pub(crate) use {debug_fields, game_wrapper};
+pub(crate) use game_wrapper;
 
 game_wrapper! {
     #[derive(throng::Component)]

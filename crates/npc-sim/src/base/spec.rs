@@ -107,29 +107,23 @@ pub(crate) struct Profile {
 /// An agent's gender. It means something only to the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it")]
 pub enum Gender {
-    /// Not stated.
     #[default]
     Unspecified,
-    /// Female.
     Female,
-    /// Male.
     Male,
-    /// Neither female nor male.
     NonBinary,
 }
 
 /// An agent's stage of life. It means something only to the game, and does not follow the age.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it")]
 pub enum AgeGroup {
-    /// A child.
     Child,
-    /// A teenager.
     Teen,
-    /// An adult.
     #[default]
     Adult,
-    /// An old adult.
     Senior,
 }

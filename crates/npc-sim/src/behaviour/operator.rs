@@ -1,7 +1,5 @@
 //! What the primitive tasks of a game's domains do.
 
-use std::fmt;
-
 use crate::actions::{Action, ActionType, Request, Situation};
 use crate::intents::Requester;
 use crate::movement::Gait;
@@ -27,6 +25,8 @@ type Start<G> = dyn Fn(&Situation<'_, G>, &<G as Game>::Facts, <G as Game>::Argu
 type OnFailure<G> = dyn Fn(&mut <G as Game>::Facts, Failure) + Send + Sync;
 
 /// What a primitive task does when its turn comes.
+#[derive(derive_more::Debug)]
+#[debug("Operator({:?})", action.map(|action| action.name))]
 #[must_use]
 pub struct Operator<G: Game> {
     pub(crate) start: Box<Start<G>>,
@@ -105,11 +105,5 @@ impl<G: Game> Operator<G> {
         learn: impl Fn(&mut G::Facts, Failure) + Send + Sync + 'static,
     ) -> Self {
         Self { on_failure: Some(Box::new(learn)), ..self }
-    }
-}
-
-impl<G: Game> fmt::Debug for Operator<G> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Operator").field(&self.action.map(|action| action.name)).finish()
     }
 }

@@ -19,7 +19,7 @@ use crate::prelude::*;
 #[resource(name = "npc.PlanningBacklog")]
 pub(crate) struct PlanningBacklog(bool);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::Add)]
 struct Totals {
     work: u64,
     plans: u64,
@@ -71,11 +71,7 @@ pub(crate) fn plan<G: Game>(
     let overdue_remain = backlog.0 && serve(true, true);
     backlog.0 = serve(false, !overdue_remain);
 
-    let total = lanes.finish(|left, right| Totals {
-        work: left.work + right.work,
-        plans: left.plans + right.plans,
-        replans: left.replans + right.replans,
-    });
+    let total = lanes.finish(|left, right| left + right);
     counters.plan_work += total.work;
     counters.plans += total.plans;
     counters.replans += total.replans;

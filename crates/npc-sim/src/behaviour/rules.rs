@@ -17,6 +17,8 @@ type Sensor<G> = Box<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send +
 ///
 /// Rules are code, so a save does not hold them: build them again to load it. For results to be
 /// repeatable, a closure must depend only on its arguments and on constants.
+#[derive(derive_more::Debug)]
+#[debug("Rules {{ game: {:?}, .. }}", G::NAME)]
 #[must_use]
 pub struct Rules<G: Game> {
     /// By the index of the kind.
@@ -251,8 +253,6 @@ impl<G: Game> Default for Rules<G> {
         Self::new()
     }
 }
-
-debug_fields!(Rules, game: |_| G::NAME);
 
 pub(crate) type GamePlanner<G> = Planner<<G as Game>::Facts, <G as Game>::Argument>;
 

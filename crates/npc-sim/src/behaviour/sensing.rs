@@ -42,21 +42,18 @@ pub(crate) fn sense_before_need_changes<G: Game>(
     planners: &mut Scratch<LazyPlanner<G>>,
 ) {
     let (context, rules) = (Context::new(&parameters), &*rules.0);
-    changes.par_deliver_with(
-        &mut agents,
-        planners.or_else(|| None),
-        |planner, (agent, brain), _| {
-            let mut brain = Brain::<G>::of(brain);
-            let (domain, before) = (rules.domain(brain.task.kind), *brain.facts);
-            rules.sense(&context, agent, brain.facts);
-            if before != *brain.facts && brain.is_outdated(domain, &before) {
-                // The task may have succeeded already, and must not lose its effects.
-                brain.task.set(Flag::IsOutdated, true);
-            } else {
-                brain.consider_replan(rules, &before, planner);
-            }
-        },
-    );
+    let lanes = planners.or_else(|| None);
+    changes.par_deliver_with(&mut agents, lanes, |planner, (agent, brain), _| {
+        let mut brain = Brain::<G>::of(brain);
+        let (domain, before) = (rules.domain(brain.task.kind), *brain.facts);
+        rules.sense(&context, agent, brain.facts);
+        if before != *brain.facts && brain.is_outdated(domain, &before) {
+            // The task may have succeeded already, and must not lose its effects.
+            brain.task.set(Flag::IsOutdated, true);
+        } else {
+            brain.consider_replan(rules, &before, planner);
+        }
+    });
 }
 
 pub(crate) fn sense_after_need_changes<G: Game>(

@@ -62,13 +62,13 @@ pub(crate) fn start_tasks<G: Game>(
                     brain.complete_task(agent, (rules, &failures, now), planner)
                 }
                 Started::Done(Err(failure)) => {
-                    let full = situation.found_full();
+                    let full = situation.found_full.into_inner();
                     if let Some((choice, site)) = full {
                         let task = step.task_index();
                         claims.send(ClaimChange::Watch { agent, task, choice, site });
                     }
-                    let setback =
-                        brain.fail_task(domain, (failure, situation.has_seen_change()), now);
+                    let may_pass = situation.has_seen_change.into_inner();
+                    let setback = brain.fail_task(domain, (failure, may_pass), now);
                     report(setback, full.map(|(choice, _)| choice));
                 }
             }

@@ -124,9 +124,8 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
     }
 
     fn reserve(&mut self, agent: Entity, site: SiteId, intent: Entity) {
-        match self.reservations.find(agent, |it| it.term == Term::UsedBy(intent)) {
-            Some(earlier) => earlier.term = Term::Plan,
-            None => self.reservations.add(agent, site, Term::Plan),
+        if !self.reservations.change_term(agent, Term::UsedBy(intent), Term::Plan) {
+            self.reservations.add(agent, site, Term::Plan);
         }
         if let Some((.., brain)) = self.agent(agent) {
             brain.task.set(Flag::HoldsSites, true);

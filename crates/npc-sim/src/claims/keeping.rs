@@ -40,21 +40,18 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
         if matches!(intent.phase, Phase::Ready | Phase::Running | Phase::Holding) {
             self.use_up_ticket(agent, entity);
         }
-        let reserved = self.reservations.find(agent, |it| it.term == Term::UsedBy(entity));
-        let is_reserved = reserved.map(|reservation| reservation.term = Term::Plan).is_some();
+        let is_reserved = self.reservations.change_term(agent, Term::UsedBy(entity), Term::Plan);
         let Some((.., brain)) = self.agent(agent) else { return self.free(site) };
         if !is_reserved && has_succeeded && !brain.plan.is_finished() {
             brain.task.set(Flag::HoldsSites, true);
-            return match self.reservations.find(agent, |it| it.term == Term::PassedTo(entity)) {
-                Some(passed) => passed.term = Term::NextStep,
-                None => self.reservations.add(agent, site, Term::NextStep),
-            };
+            if !self.reservations.change_term(agent, Term::PassedTo(entity), Term::NextStep) {
+                self.reservations.add(agent, site, Term::NextStep);
+            }
+            return;
         }
         let has_pose = is_of_task && brain.task.pose != Animation::IDLE;
-        if let Some(passed) = self.reservations.find(agent, |it| it.term == Term::PassedTo(entity))
+        if !self.reservations.change_term(agent, Term::PassedTo(entity), Term::Expired) && has_pose
         {
-            passed.term = Term::Expired;
-        } else if has_pose {
             self.reservations.add(agent, site, Term::Expired);
         }
         if !is_reserved {

@@ -88,11 +88,9 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
 
     /// Fails the holder's request, unless it has been served meanwhile.
     pub(super) fn give_up(&mut self, holder: Holder) {
-        let is_waiting = |it: &Ticket| it.holder == holder && it.state == TicketState::InLine;
-        let waits = self.queues.tickets.of(holder.agent).any(is_waiting);
-        let Some(ticket) = waits.then(|| self.queues.tickets.remove(holder)).flatten() else {
-            return;
-        };
+        let is_waiting = |it: &&Ticket| it.holder == holder && it.state == TicketState::InLine;
+        let Some(&ticket) = self.queues.tickets.of(holder.agent).find(is_waiting) else { return };
+        self.queues.tickets.remove(holder);
         ticket.intent.into_iter().for_each(|(intent, _)| self.fail(intent, Failure::Full));
         if let Errand::Task(_) = holder.errand {
             self.queues.tickets.insert(Ticket { intent: None, ..ticket });

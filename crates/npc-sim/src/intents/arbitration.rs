@@ -93,10 +93,9 @@ pub(crate) fn arbitrate<T: CurrentTask>(
             let (mut walker, mover) = (Walker::of(walker), body.mover().map(|entry| entry.intent));
             if restarts || mover != walker.journey.intent {
                 walker.release(position.0);
-                if let Some((mover, intent)) =
-                    mover.and_then(|it| Some((it, intents.get(it).ok()?)))
-                {
-                    start_moving(&mut walker, (mover, intent), position.0, &clock);
+                if let Some(intent) = mover.and_then(|it| intents.get(it).ok()) {
+                    walker.journey.intent = mover;
+                    start_moving(&mut walker, intent, position.0, &clock);
                 }
             }
         },
@@ -104,15 +103,9 @@ pub(crate) fn arbitrate<T: CurrentTask>(
     counters.preemptions += sum(&mut preempted);
 }
 
-/// Gives the legs, which must be free, to an intent.
+/// Sets off for the target of the intent that has just got the legs.
 #[inline]
-fn start_moving(
-    walker: &mut Walker<'_>,
-    (entity, intent): (Entity, &Intent),
-    here: Cell,
-    clock: &Clock,
-) {
-    walker.journey.intent = Some(entity);
+fn start_moving(walker: &mut Walker<'_>, intent: &Intent, here: Cell, clock: &Clock) {
     (walker.journey.priority, walker.journey.gait) = (intent.priority, intent.gait);
     match (intent.target, intent.site_cell) {
         (Target::Cell(cell), _)

@@ -122,9 +122,7 @@ impl Intent {
     }
 
     pub(crate) fn claim(&self) -> Option<SiteId> {
-        self.site_cell
-            .filter(|_| matches!(self.target, Target::Claim(_)))
-            .map(|site_cell| site_cell.site)
+        self.choice().and(self.site_cell).map(|it| it.site)
     }
 
     #[inline]

@@ -85,31 +85,29 @@ pub(crate) fn review_intents(
     (mut claims, mut ended): (EventWriter<ClaimChange>, EventWriter<Ended>),
     mut commands: Commands,
 ) {
-    intents.par_for_each_with(
-        (&mut claims, &mut ended, &mut commands),
-        |(claims, ended, commands), (entity, intent, mut awake)| {
-            if intent.is_in(Phase::Running) || intent.watches_other_agent() {
-                return;
-            }
-            awake.set_enabled(false);
-            let is_claiming = intent.is_in(Phase::Claiming);
-            if let Some(site) = intent.claim()
-                && (is_claiming || intent.status != Status::Active)
-            {
-                claims.send(ClaimChange::Release { site, intent: entity });
-                // One that has ended is about to be despawned, and can still tell where it failed.
-                intent.site_cell = intent.site_cell.filter(|_| intent.outcome().is_some());
-            }
-            if is_claiming {
-                let Intent { priority, request, .. } = *intent;
-                claims.send(ClaimChange::Want { priority, request, intent: entity });
-            }
-            if let Some(outcome) = intent.outcome() {
-                let Intent { request, requester, action, restores, .. } = *intent;
-                let end = Ended { intent: entity, request, requester, action, outcome, restores };
-                ended.send_to(intent.agent, end);
-                commands.despawn(entity);
-            }
-        },
-    );
+    let lanes = (&mut claims, &mut ended, &mut commands);
+    intents.par_for_each_with(lanes, |(claims, ended, commands), (entity, intent, mut awake)| {
+        if intent.is_in(Phase::Running) || intent.watches_other_agent() {
+            return;
+        }
+        awake.set_enabled(false);
+        let is_claiming = intent.is_in(Phase::Claiming);
+        if let Some(site) = intent.claim()
+            && (is_claiming || intent.status != Status::Active)
+        {
+            claims.send(ClaimChange::Release { site, intent: entity });
+            // One that has ended is about to be despawned, and can still tell where it failed.
+            intent.site_cell = intent.site_cell.filter(|_| intent.outcome().is_some());
+        }
+        if is_claiming {
+            let Intent { priority, request, .. } = *intent;
+            claims.send(ClaimChange::Want { priority, request, intent: entity });
+        }
+        if let Some(outcome) = intent.outcome() {
+            let Intent { request, requester, action, restores, .. } = *intent;
+            let end = Ended { intent: entity, request, requester, action, outcome, restores };
+            ended.send_to(intent.agent, end);
+            commands.despawn(entity);
+        }
+    });
 }

@@ -1,7 +1,8 @@
 //! Body slots: what intents compete for.
 
 use std::fmt;
-use std::ops::{BitOr, BitOrAssign};
+
+use derive_more::{BitOr, BitOrAssign};
 
 use crate::prelude::*;
 
@@ -14,7 +15,9 @@ use crate::prelude::*;
 /// assert!((Slots::LEGS | TAIL).overlaps(TAIL));
 /// assert!(!Slots::LEGS.overlaps(Slots::HEAD));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BitOr, BitOrAssign, Serialize, Deserialize,
+)]
 pub struct Slots(u8);
 
 impl Slots {
@@ -48,20 +51,6 @@ impl Slots {
 
     pub(crate) fn shared_with(self, other: Self) -> Self {
         Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Slots {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.union(other)
-    }
-}
-
-impl BitOrAssign for Slots {
-    fn bitor_assign(&mut self, other: Self) {
-        *self = self.union(other);
     }
 }
 

@@ -90,8 +90,7 @@ impl FlowFields {
     /// Makes a field for a popular cell, if that displaces none that is in use.
     pub(super) fn offer_cell(&mut self, goal: Cell, map: &NavMap, budget: Budget, tick: u64) {
         if !self.covers(goal) {
-            let make = || FlowField::new(map, [goal]);
-            self.admit(FieldKey::Cell(goal), budget, tick, make);
+            self.admit(FieldKey::Cell(goal), budget, tick, || FlowField::new(map, [goal]));
         }
     }
 

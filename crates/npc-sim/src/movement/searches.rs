@@ -143,7 +143,7 @@ impl Searcher<'_, '_, '_> {
             && let Some(path) =
                 self.long_searches.next_part(agent, walker.path, (self.map.grid(), self.closures))
         {
-            return self.answer(agent, (start, goal), Ok(path));
+            return self.answer(agent, start, goal, Ok(path));
         }
         if let FieldKey::Nearest(kind) = goal {
             self.queues.sites.entry(kind).or_insert_with(|| self.sites.cells_of(kind).collect());
@@ -216,7 +216,7 @@ impl Searcher<'_, '_, '_> {
                 self.left -= work;
                 let PathRequest { agent, start, goal, .. } = request;
                 if let Some(result) = result.transpose() {
-                    self.answer(agent, (start, goal), result);
+                    self.answer(agent, start, goal, result);
                 } else {
                     let attempt = self.enqueue(request, level + 1);
                     if let Some((_, walker)) = waiter(&mut self.agents, agent, start, goal) {
@@ -264,7 +264,7 @@ impl Searcher<'_, '_, '_> {
             // There may be other sites by now, so the next request starts afresh.
             Some(Err(_)) if !is_new && matches!(goal, FieldKey::Nearest(_)) => {}
             Some(result) => {
-                self.answer(agent, (start, goal), result);
+                self.answer(agent, start, goal, result);
                 if result.is_ok() {
                     self.consider_field(goal, long.work);
                 }
@@ -315,12 +315,7 @@ impl Searcher<'_, '_, '_> {
         }
     }
 
-    fn answer(
-        &mut self,
-        agent: Entity,
-        (start, goal): (Cell, FieldKey),
-        result: Result<Path, NoPath>,
-    ) {
+    fn answer(&mut self, agent: Entity, start: Cell, goal: FieldKey, result: Result<Path, NoPath>) {
         let nav = NavContext { map: self.map, fields: self.fields, now: self.clock.stamp() };
         let Some((here, mut walker)) = waiter(&mut self.agents, agent, start, goal) else { return };
         let notice = match result {

@@ -6,6 +6,5 @@ mod patch;
 #[cfg(test)]
 mod tests;
 
-pub use self::format_1::Format1Migration;
-pub use self::migration::Migration;
+pub use self::migration::{Format1Migration, Migration};
 pub(crate) use self::patch::{PatchPlugin, SavedRules};

@@ -74,17 +74,11 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     }
 
     /// Removes an agent at once. In the next tick its requests fail and its claims end.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn remove(&mut self, id: Uuid) -> Result<(), Error> {
         self.remove_all([id])
     }
 
     /// Removes all of the agents, or none. An id may be repeated.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn remove_all(&mut self, ids: impl IntoIterator<Item = Uuid>) -> Result<(), Error> {
         let found = ids.into_iter().map(|id| Ok((id, self.entity_of(id)?)));
         for (id, entity) in found.collect::<Result<Vec<_>, Error>>()? {
@@ -104,13 +98,12 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         if self.world().is_enabled::<OnMap>(agent) {
             return Err(Error::AlreadyOnMap(id));
         }
-        self.move_to(agent, cell)?;
+        self.resource::<Terrain>().check_open(cell)?;
         self.change::<(Toggle<OnMap>, BrainData<G>), _>(agent, |(mut on_map, brain)| {
             on_map.set_enabled(true);
             Brain::<G>::of(brain).wake();
         });
-        Nearby::note_placed(self.world_mut(), &[agent]);
-        Ok(())
+        self.teleport(id, cell)
     }
 
     /// Takes an agent off the map. It keeps its facts and needs, drops its plan, and its requests fail.
@@ -141,7 +134,17 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent, one that is off the map, and a cell that is not open.
     pub fn teleport(&mut self, id: Uuid, cell: Cell) -> Result<(), Error> {
         let agent = self.entity_on_map(id)?;
-        self.move_to(agent, cell)?;
+        self.resource::<Terrain>().check_open(cell)?;
+        type Parts = (&'static mut Position, &'static mut Body, &'static mut Drawn);
+        self.change::<(Parts, WalkerData, BrainData<G>), _>(agent, |(parts, walker, brain)| {
+            let (position, body, drawn) = parts;
+            let (mut walker, mut brain) = (Walker::of(walker), Brain::<G>::of(brain));
+            walker.relocate(position, cell);
+            body.restart_walks();
+            *drawn = Drawn::at_rest(cell, walker.stride);
+            brain.needs_arbitration.set_enabled(true);
+            brain.wake_if_resting();
+        });
         Nearby::note_placed(self.world_mut(), &[agent]);
         Ok(())
     }
@@ -193,9 +196,6 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     }
 
     /// Replaces an agent's facts. It reacts as if a sensor had changed them.
-    ///
-    /// # Errors
-    /// Refuses an unknown agent.
     pub fn set_facts(&mut self, id: Uuid, facts: G::Facts) -> Result<(), Error> {
         let (agent, rules) = (self.entity_of(id)?, self.rules().clone());
         let has_stopped = self.change::<BrainData<G>, _>(agent, |brain| {
@@ -221,21 +221,5 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             rate.map_or(Ok(()), NeedRates::check)?;
             level.map_or(Ok(()), |level| check_range("level of a need", level, 0, Need::FULL))
         })
-    }
-
-    fn move_to(&mut self, agent: Entity, cell: Cell) -> Result<(), Error> {
-        self.resource::<Terrain>().check_open(cell)?;
-        self.change::<(&mut Position, WalkerData, &mut Body, &mut Drawn, BrainData<G>), _>(
-            agent,
-            |(position, walker, body, drawn, brain)| {
-                let (mut walker, mut brain) = (Walker::of(walker), Brain::<G>::of(brain));
-                walker.relocate(position, cell);
-                body.restart_walks();
-                *drawn = Drawn::at_rest(cell, walker.stride);
-                brain.needs_arbitration.set_enabled(true);
-                brain.wake_if_resting();
-            },
-        );
-        Ok(())
     }
 }

@@ -3,9 +3,7 @@
 use std::borrow::Borrow;
 
 use super::facade::Simulation;
-use crate::behaviour::{
-    CurrentPlan, FAILURE_MEMORY, FailureRecord, Failures, Flag, Resting, SHORT_REST, TaskState,
-};
+use crate::behaviour::{FAILURE_MEMORY, FailureRecord, Failures, Flag, Resting, SHORT_REST};
 use crate::intents::{Body, Intent, Phase, Requester, Slots, count_holders};
 use crate::movement::{Journey, NeedsPath, Pursuing, Walking};
 use crate::prelude::*;
@@ -100,12 +98,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// Whether a run of failures goes on. One that has got to the task that failed, and has been at it
     /// for a while, has broken out.
     pub(super) fn is_still_failing(&self, agent: Entity, record: &FailureRecord) -> bool {
-        let world = self.world();
-        let Some((task, CurrentPlan(plan))) =
-            world.get::<TaskState>(agent).zip(world.get::<CurrentPlan<G>>(agent))
-        else {
-            return false;
-        };
+        let Some((task, plan)) = self.task_and_plan(agent) else { return false };
         let (domain, ago) =
             (self.rules().domain(task.kind), self.ticks().saturating_sub(record.last_at));
         let is_on_its_way =
@@ -126,7 +119,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         };
         task.is(Flag::IsFailing)
             && ago <= FAILURE_MEMORY.into()
-            && (world.is_enabled::<Resting>(agent)
+            && (self.world().is_enabled::<Resting>(agent)
                 || is_on_its_way()
                 || is_about_to_try()
                 || is_falling_back())
@@ -141,18 +134,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// started.
     fn ticks_stalled(&self, intent: &Intent) -> Option<u32> {
         let (world, agent) = (self.world(), intent.agent);
-        let since = if intent.is_acting() || intent.is_in(Phase::Queueing) {
-            return None;
-        } else if !intent.is_in(Phase::Approaching) {
-            intent.since
-        } else if world.is_enabled::<Walking>(agent) {
-            return None;
-        } else if world.is_enabled::<NeedsPath>(agent) {
-            world.get::<Journey>(agent)?.waiting_since
-        } else if world.is_enabled::<Pursuing>(agent) {
-            return None;
-        } else {
-            intent.since
+        let since = match intent.phase {
+            _ if intent.status != Status::Active => intent.since,
+            Phase::Running | Phase::Holding | Phase::Queueing => return None,
+            Phase::Approaching if world.is_enabled::<Walking>(agent) => return None,
+            Phase::Approaching if world.is_enabled::<NeedsPath>(agent) => {
+                world.get::<Journey>(agent)?.waiting_since
+            }
+            Phase::Approaching if world.is_enabled::<Pursuing>(agent) => return None,
+            _ => intent.since,
         };
         Some(self.clock().stamp().ticks_since(since))
     }

@@ -18,9 +18,6 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     /// One site.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn site(&self, id: SiteId) -> Result<&Site, Error> {
         self.resource::<Sites>().get(id)
     }
@@ -31,18 +28,12 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     /// How many claims a site has, counting reservations and room that is kept for the next in its queue.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn claims_on(&self, id: SiteId) -> Result<u32, Error> {
         self.site(id).map(|_| self.resource::<Claims>().on(id))
     }
 
     /// How many agents wait in a site's queue, as [`Situation::queue_length`](crate::Situation::queue_length)
     /// counts them.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn queue_length(&self, id: SiteId) -> Result<u32, Error> {
         self.site(id).map(|site| self.resource::<Queues>().tickets.queue_length(id, site))
     }
@@ -91,11 +82,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         }
         let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
         self.resource_mut::<MapEdits>().note(cell, is_open);
-        let uncovered = self.resource::<Sites>().on(cell).filter(|_| is_open);
-        let to_serve = &mut self.resource_mut::<Queues>().to_serve;
-        let before = to_serve.len();
-        to_serve.extend(uncovered);
-        let uncovers_site = to_serve.len() > before;
+        let mut uncovered = self.resource::<Sites>().on(cell).filter(|_| is_open).peekable();
+        let uncovers_site = uncovered.peek().is_some();
+        self.resource_mut::<Queues>().to_serve.extend(uncovered);
         let changes = self.resource_mut::<Changes>();
         changes.has_opened_cell |= is_open;
         changes.has_added_site |= uncovers_site;
@@ -145,9 +134,6 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Removes a site, with its claims and reservations. In the next tick, requests that were on
     /// their way to it and would take another choose anew, and the others fail. Sites that belonged to
     /// it stay.
-    ///
-    /// # Errors
-    /// Refuses an unknown site.
     pub fn remove_site(&mut self, id: SiteId) -> Result<(), Error> {
         let site = self.resource_mut::<Sites>().remove(id)?;
         self.note_site_change(id, Some(site), None);

@@ -11,6 +11,9 @@ use crate::prelude::*;
 
 /// A crowd on a map. The [crate's documentation](crate) has a whole example.
 ///
+/// Every method that takes the id of an agent or a site refuses an unknown one, with
+/// [`Error::UnknownAgent`] or [`Error::UnknownSite`].
+///
 /// `H` is for engines that [share their world](crate::embed); a game can ignore it.
 pub struct Simulation<G: Game, H = Standalone> {
     host: H,

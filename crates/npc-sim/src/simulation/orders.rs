@@ -78,9 +78,6 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     }
 
     /// Cancels all of an agent's orders, in the next tick. Orders given after this are not affected.
-    ///
-    /// # Errors
-    /// Refuses an unknown agent.
     pub fn cancel_orders(&mut self, id: Uuid) -> Result<(), Error> {
         let is_order = |entry: &Entry| entry.requester == Requester::Game;
         self.change_body(self.entity_of(id)?, |body| body.interrupt(Interrupt::Cancel, is_order));

@@ -15,6 +15,8 @@ use crate::saves::SavedRules;
 ///
 /// For rollback, fill a ring with [`Simulation::snapshot`], and refill it with
 /// [`snapshot_into`](Simulation::snapshot_into).
+#[derive(derive_more::Debug)]
+#[debug("Snapshot {{ ticks: {}, .. }}", self.ticks())]
 pub struct Snapshot<G: Game> {
     world: throng::Snapshot,
     rules: Arc<Rules<G>>,
@@ -111,5 +113,3 @@ fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
         && one.plan_limits == other.plan_limits
         && SavedRules::of(one) == SavedRules::of(other)
 }
-
-debug_fields!(Snapshot, ticks: Self::ticks);

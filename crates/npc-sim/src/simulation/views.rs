@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::fmt;
 
-use throng_htn::Reason;
+use throng_htn::{Plan, Reason};
 
 use super::facade::Simulation;
 use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position};
@@ -104,9 +104,6 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     /// One agent.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn agent(&self, id: Uuid) -> Result<Agent<G::Facts>, Error> {
         self.view(self.entity_of(id)?).ok_or(Error::UnknownAgent(id))
     }
@@ -129,9 +126,6 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     /// An agent's intents, by falling priority. A task's request appears in the tick after it is sent.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn intents(&self, id: Uuid) -> Result<impl Iterator<Item = IntentView>, Error> {
         Ok(self.intents_of(self.entity_of(id)?).map(|(_, intent)| IntentView {
             request: intent.request,
@@ -144,13 +138,9 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     /// An agent's plan.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn plan(&self, id: Uuid) -> Result<PlanView<'_>, Error> {
-        let (world, agent) = (self.world(), self.entity_of(id)?);
-        let parts = world.get::<TaskState>(agent).zip(world.get::<CurrentPlan<G>>(agent));
-        let (task, CurrentPlan(plan)) = parts.ok_or(Error::UnknownAgent(id))?;
+        let (task, plan) =
+            self.task_and_plan(self.entity_of(id)?).ok_or(Error::UnknownAgent(id))?;
         let domain = self.rules().domain(task.kind);
         Ok(PlanView {
             steps: plan.steps().map(|step| domain.name(step)).collect(),
@@ -162,17 +152,11 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 
     /// The cells that an agent is going to enter, as far as they are known. That may stop short of
     /// its goal.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn route(&self, id: Uuid) -> Result<impl Iterator<Item = Cell>, Error> {
         Ok(cells_ahead(self.world(), self.entity_of(id)?).into_iter().flatten())
     }
 
     /// An agent's entity, for an engine that [shares its world](crate::embed).
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn entity_of(&self, id: Uuid) -> Result<Entity, Error> {
         let entity = self.resource::<Directory>().entity_of(id)?;
         // The directory learns of an engine's despawn only in the next tick.
@@ -188,6 +172,10 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let world = self.world();
         let entities = world.get::<Body>(agent).into_iter().flat_map(Body::intents);
         entities.filter_map(|entity| Some((entity, world.get(entity)?)))
+    }
+
+    pub(super) fn task_and_plan(&self, agent: Entity) -> Option<(&TaskState, &Plan<G::Argument>)> {
+        Some((self.world().get(agent)?, &self.world().get::<CurrentPlan<G>>(agent)?.0))
     }
 
     fn view(&self, entity: Entity) -> Option<Agent<G::Facts>> {
@@ -221,10 +209,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             run_speed,
             goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(path.goal),
             awaits_path: journey.goal.is_some() && !stride.is_moving(),
-            site: active()
-                .find_map(|intent| intent.site_cell)
-                .map(|site_cell| site_cell.site)
-                .or_else(posed_at),
+            site: active().find_map(|intent| Some(intent.site_cell?.site)).or_else(posed_at),
             partner: partner.and_then(|partner| world.get::<AgentId>(partner)).map(|id| id.0),
             facts: world.get::<Facts<G>>(entity)?.0,
             needs: Need::all().map(|need| needs.level(need, decay, clock.now())),

@@ -8,7 +8,7 @@ use super::queues::Queues;
 use super::reservations::Reservations;
 use super::site::{SiteCell, SiteChoice};
 use super::table::Sites;
-use crate::map::with_finder;
+use crate::map::FINDER;
 use crate::prelude::*;
 
 /// Paths are compared among so many of the sites that are nearest in a straight line. The longer list
@@ -62,13 +62,11 @@ impl SiteSelector<'_> {
         let area = Area { group, centre: self.from, radius };
         self.nearest_on_foot(area, work).ok_or_else(|| {
             let all = self.sites.index();
-            match all.nearest(area, |cell| self.reaches(cell)) {
-                Some((site, _)) => Refusal::Full(site),
-                None if all.nearest(area, |_| true).is_some() => {
-                    Refusal::Failed(Failure::Unreachable)
-                }
-                None => Refusal::Failed(Failure::NoSite),
+            if let Some((site, _)) = all.nearest(area, |cell| self.reaches(cell)) {
+                return Refusal::Full(site);
             }
+            let is_any = all.nearest(area, |_| true).is_some();
+            Refusal::Failed(if is_any { Failure::Unreachable } else { Failure::NoSite })
         })
     }
 
@@ -106,7 +104,7 @@ impl SiteSelector<'_> {
         let (site, cell) =
             self.claims.with_room(self.sites).nearest(area, |it| self.reaches(it))?;
         let mut best = SiteCell { site, cell };
-        with_finder(|finder| {
+        FINDER.with_borrow_mut(|finder| {
             let direct = finder.find_within(self.map, self.from, cell, 0).ok().flatten();
             let mut cost = direct.map_or(u64::MAX, |path| path.cost());
             // No site that is missing from the comparison costs less than this.

@@ -122,17 +122,15 @@ impl Ticket {
     }
 
     fn entry(&self) -> Option<IndexEntry> {
-        let (line, counted_at) = match self.choice {
+        let (line, counted_at, radius) = match self.choice {
             _ if self.state != TicketState::InLine => return None,
-            SiteChoice::This(site) => (Line::Site(site), site),
-            SiteChoice::AnyIn(kind, place) => (Line::KindIn(kind, place), place),
+            SiteChoice::This(site) => (Line::Site(site), site, u32::MAX),
+            SiteChoice::AnyIn(kind, place) => (Line::KindIn(kind, place), place, u32::MAX),
             SiteChoice::AnyNear(kind, radius) => {
                 let scale = radius.min(1 << u16::BITS).next_power_of_two().ilog2();
-                (Line::Near { kind, scale, square: square_of(self.from, scale) }, self.site)
+                (Line::Near { kind, scale, square: square_of(self.from, scale) }, self.site, radius)
             }
         };
-        let radius =
-            if let SiteChoice::AnyNear(_, radius) = self.choice { radius } else { u32::MAX };
         Some(IndexEntry { line, rank: self.rank(), counted_at, circle: (self.from, radius) })
     }
 }
@@ -173,11 +171,8 @@ impl Tickets {
     /// at each, and at the place.
     pub(crate) fn queue_length(&self, id: SiteId, site: &Site) -> u32 {
         let in_place = site.place.map(|place| Line::KindIn(site.kind, place));
-        [Line::Site(id)]
-            .into_iter()
-            .chain(in_place)
-            .flat_map(|it| self.lines.lengths.get(&it))
-            .sum()
+        let lines = [Line::Site(id)].into_iter().chain(in_place);
+        lines.filter_map(|line| self.lines.lengths.get(&line)).sum()
     }
 
     /// The first in a site's queue, among those that `can_use` it.
@@ -186,15 +181,11 @@ impl Tickets {
         (id, site): (SiteId, &Site),
         can_use: impl Fn(&Ticket) -> bool,
     ) -> Option<&Ticket> {
-        let mut first: Option<&Ticket> = None;
-        self.for_each_line(id, site, |line| {
+        self.lines_for(id, site).fold(None, |first, line| {
             let rival = first.map(Ticket::rank);
-            let mut ahead = self
-                .line(line, site.cell)
-                .take_while(|it| rival.is_none_or(|rank| it.rank() < rank));
-            first = ahead.find(|ticket| can_use(ticket)).or(first);
-        });
-        first
+            let is_ahead = |ticket: &&Ticket| rival.is_none_or(|rank| ticket.rank() < rank);
+            self.line(line, site.cell).take_while(is_ahead).find(|it| can_use(it)).or(first)
+        })
     }
 
     /// How many come before `ticket` in a site's queue, among those that `can_use` it.
@@ -204,12 +195,8 @@ impl Tickets {
         site: &Site,
         can_use: impl Fn(&Ticket) -> bool,
     ) -> usize {
-        let mut count = 0;
-        self.for_each_line(ticket.site, site, |line| {
-            let ahead = self.line(line, site.cell).take_while(|other| other.rank() < ticket.rank());
-            count += ahead.filter(|other| can_use(other)).count();
-        });
-        count
+        let ahead = |line| self.line(line, site.cell).take_while(|it| it.rank() < ticket.rank());
+        self.lines_for(ticket.site, site).flat_map(ahead).filter(|other| can_use(other)).count()
     }
 
     /// Those in a line who look as far as `cell`.
@@ -222,24 +209,22 @@ impl Tickets {
     }
 
     /// The lines in which someone may wait for this site.
-    fn for_each_line(&self, id: SiteId, site: &Site, mut visit: impl FnMut(Line)) {
-        let kind = site.kind;
-        visit(Line::Site(id));
-        site.place.into_iter().for_each(|place| visit(Line::KindIn(kind, place)));
-        let scale_in_use = |scale| {
+    fn lines_for(&self, id: SiteId, site: &Site) -> impl Iterator<Item = Line> {
+        let Site { kind, cell, place, .. } = *site;
+        let scale_in_use = move |scale| {
             let start = (Line::Near { kind, scale, square: [0; 2] }, FIRST);
             match self.lines.order.range(start..).next()?.0.0 {
                 Line::Near { kind: found, scale, .. } if found == kind => Some(scale),
                 _ => None,
             }
         };
-        for scale in std::iter::successors(scale_in_use(0), |scale| scale_in_use(scale + 1)) {
-            let [columns, rows] =
-                square_of(site.cell, scale).map(|at| at.saturating_sub(1)..=at + 1);
-            for x in columns {
-                rows.clone().for_each(|y| visit(Line::Near { kind, scale, square: [x, y] }));
-            }
-        }
+        let scales = std::iter::successors(scale_in_use(0), move |scale| scale_in_use(scale + 1));
+        let near = scales.flat_map(move |scale| {
+            let [columns, rows] = square_of(cell, scale).map(|at| at.saturating_sub(1)..=at + 1);
+            let squares = columns.flat_map(move |x| rows.clone().map(move |y| [x, y]));
+            squares.map(move |square| Line::Near { kind, scale, square })
+        });
+        [Line::Site(id)].into_iter().chain(place.map(|it| Line::KindIn(kind, it))).chain(near)
     }
 }
 

@@ -64,6 +64,11 @@ impl Reservations {
         self.0.get_mut(&agent)?.iter_mut().find(|it| is_it(it))
     }
 
+    /// Returns whether the agent had a reservation with the term `from`.
+    pub(crate) fn change_term(&mut self, agent: Entity, from: Term, to: Term) -> bool {
+        self.find(agent, |it| it.term == from).map(|it| it.term = to).is_some()
+    }
+
     pub(crate) fn add(&mut self, agent: Entity, site: SiteId, term: Term) {
         self.0.entry(agent).or_default().push(Reservation { site, term, pause: Pause::None });
     }

@@ -88,19 +88,14 @@ pub(crate) struct SiteCell {
 /// on foot, among the 1,024 nearest in a straight line. If that search takes over 131,072 units of
 /// work, the straight line decides. Claims beyond a further [`Budget::searches`] wait for the next
 /// tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::From, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SiteChoice {
     /// This one.
+    #[from]
     This(SiteId),
     /// One of this kind that belongs to this place.
     AnyIn(SiteKind, SiteId),
     /// One of this kind within a circle of this many cells around the agent.
     AnyNear(SiteKind, u32),
-}
-
-impl From<SiteId> for SiteChoice {
-    fn from(site: SiteId) -> Self {
-        Self::This(site)
-    }
 }

@@ -86,9 +86,7 @@ impl Sites {
 
     pub(crate) fn is_valid(&self) -> bool {
         let mut is_vacant: Vec<_> = self.0.entries.iter().map(|entry| entry.1.is_none()).collect();
-        let mut use_up =
-            |&index: &u32| is_vacant.get_mut(index as usize).is_some_and(std::mem::take);
-        self.0.vacant.iter().all(&mut use_up)
+        self.0.vacant.iter().all(|&at| is_vacant.get_mut(at as usize).is_some_and(std::mem::take))
     }
 
     pub(super) fn index(&self) -> &SiteIndex {

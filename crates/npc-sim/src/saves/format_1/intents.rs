@@ -122,7 +122,7 @@ pub(super) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
     .rename("npc.converse", "npc.run_conversations")
 }
 
-pub(super) fn payload<A>(action: A) -> (A, PhantomData<()>) {
+pub(crate) fn payload<A>(action: A) -> (A, PhantomData<()>) {
     (action, PhantomData)
 }
 

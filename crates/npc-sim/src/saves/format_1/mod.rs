@@ -23,7 +23,6 @@ macro_rules! read {
 mod agents;
 mod events;
 mod intents;
-mod migration;
 mod movement;
 mod nav;
 mod world;
@@ -34,7 +33,7 @@ use throng::{Schema, World};
 
 pub(super) use self::agents::read_plans;
 pub(super) use self::events::read_events;
-pub use self::migration::Format1Migration;
+pub(super) use self::intents::payload;
 use super::patch::SavedRules;
 use crate::base::Game;
 use crate::behaviour::Failures;

@@ -33,11 +33,7 @@ frozen! {
         #[serde(skip_deserializing)]
         stopped_at: u32,
     }
-    enum Goal {
-        Cell,
-        Nearest(u16),
-        Moving,
-    }
+    enum Goal { Cell, Nearest(u16), Moving }
     enum Guide { Stored { tries: u8 }, FieldIfAny, FieldOnly }
 
     struct Fields {

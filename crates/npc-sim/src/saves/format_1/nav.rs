@@ -13,12 +13,7 @@ frozen! {
         local_repair: LocalRepair,
         tiles: Vec<Tile>,
     }
-    struct Goals {
-        cells: Vec<Cell>,
-        seeded: u64,
-        regions: Vec<u64>,
-        fingerprint: u64,
-    }
+    struct Goals { cells: Vec<Cell>, seeded: u64, regions: Vec<u64>, fingerprint: u64 }
     struct Sweep {
         queue: Queue,
         horizon: u64,
@@ -33,12 +28,7 @@ frozen! {
         spared: Vec<Cell>,
     }
     struct Queue { cursor: u64, near: [Vec<Cell>; 32], far: Heap, unsifted: Heap, sifted_count: u64 }
-    struct LocalRepair {
-        edits: Vec<Cell>,
-        queue: Heap,
-        work: u32,
-        had_odd_unit: bool,
-    }
+    struct LocalRepair { edits: Vec<Cell>, queue: Heap, work: u32, had_odd_unit: bool }
     struct Tile { corner: Cell, nodes: Vec<u64>, steps: Vec<u8> }
 }
 

@@ -57,10 +57,7 @@ frozen! {
     struct Space { cell_size: f32, origin: [f32; 3], up: UpAxis }
     enum UpAxis { Y, Z }
 
-    struct Sites {
-        entries: Vec<(u32, Option<Site>)>,
-        vacant: Vec<u32>,
-    }
+    struct Sites { entries: Vec<(u32, Option<Site>)>, vacant: Vec<u32> }
     struct Site { kind: u16, cell: Cell, capacity: u32, place: Option<SiteId> }
     pub(super) struct SiteId { index: u32, generation: u32 }
     struct Claims { counts: Vec<u32> }

@@ -48,8 +48,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 talk.map_or("is under way", |talk| talk.0.stage_in_words()).to_owned()
             }
         };
-        let target =
-            self.describe_target(intent.target, intent.site_cell.map(|site_cell| site_cell.site));
+        let target = self.describe_target(intent.target, intent.site_cell.map(|it| it.site));
         let priority = intent.priority.0;
         format!("Intent `{}`{target} ({origin}, priority {priority}) {state}.", action(intent))
     }
@@ -60,9 +59,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             return format!(" at {}", self.describe_site(site));
         }
         let name = |other| {
-            self.world()
-                .get::<AgentId>(other)
-                .map_or("an agent that is gone".to_owned(), |id| id.0.to_string())
+            let id = self.world().get::<AgentId>(other);
+            id.map_or("an agent that is gone".to_owned(), |id| id.0.to_string())
         };
         match target {
             Target::Here | Target::Site => String::new(),
@@ -70,9 +68,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             Target::Nearest(kind) => format!(" at the nearest {kind}"),
             Target::Agent(other) => format!(" next to {}", name(other)),
             Target::Partner(other) => format!(" with {}", name(other)),
-            Target::Claim(choice) => {
-                format!(" at {}", self.describe_choice(choice))
-            }
+            Target::Claim(choice) => format!(" at {}", self.describe_choice(choice)),
         }
     }
 

@@ -22,9 +22,6 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// An account of an agent for a person to read: its intents and what they wait for, its plan and
     /// the methods behind it, its reservations and places in queues, the task that failed and why, and
     /// which conditions hold or fail now. Long lists are cut short. The wording may change.
-    ///
-    /// # Errors
-    /// Refuses an unknown id.
     pub fn explain(&self, id: Uuid) -> Result<String, Error> {
         let (entity, agent, rules) = (self.entity_of(id)?, self.agent(id)?, self.rules());
         let kind = rules.kind_name(agent.kind).unwrap_or("agent");
@@ -106,11 +103,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     fn describe_failures(&self, record: &FailureRecord, goes_on: bool) -> String {
         let (count, tick) = (record.count, record.last_at);
         if record.had_no_plan {
-            let run = if goes_on {
-                format!(" Tries that failed in a row: {count}.")
-            } else {
-                String::new()
-            };
+            let run = goes_on.then(|| format!(" Tries that failed in a row: {count}."));
+            let run = run.unwrap_or_default();
             return format!("The planner found no plan for it in tick {tick}.{run}");
         }
         let target = record.target.map(|target| self.describe_target(target, record.site));
