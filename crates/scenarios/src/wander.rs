@@ -1,7 +1,5 @@
 //! The `wander` scenario.
 
-use std::fmt;
-
 use npc_sim::htn::{Compound, Method, Primitive};
 use npc_sim::{Domain, Game, Operator, Request, Rules, Simulation, Situation};
 use serde::Serialize;
@@ -13,7 +11,8 @@ use crate::common::{Scenario, Sealed, Setup, SetupError, WALKER, scatter, town};
 pub struct Wander;
 
 /// What [`Wander`] adds to a summary.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display, Serialize)]
+#[display("goals       within {radius} cells")]
 #[non_exhaustive]
 pub struct WanderReport {
     /// How far a goal may be in x and y.
@@ -37,17 +36,13 @@ impl Scenario for Wander {
 
     fn rules() -> Rules<Self> {
         let walk_nearby = Operator::request(|situation: &Situation<Self>, _, ()| {
-            let (here, radius, mut random) =
-                (situation.me().cell(), *situation.globals(), situation.random());
-            situation
-                .map()
-                .random_cell_near(here, radius, &mut || random.bits())
-                .map(Request::go_to)
+            let (here, radius) = (situation.me().cell(), *situation.globals());
+            let (map, mut random) = (situation.map(), situation.random());
+            map.random_cell_near(here, radius, &mut || random.bits()).map(Request::go_to)
         });
+        let stroll = Method::new("stroll").subtasks(["walk nearby"]);
         let domain = Domain::builder()
-            .compound(
-                Compound::new("wander").method(Method::new("stroll").subtasks(["walk nearby"])),
-            )
+            .compound(Compound::new("wander").method(stroll))
             .primitive(Primitive::new("walk nearby", walk_nearby))
             .build("wander");
         Rules::new().kind(WALKER, "walker", domain.expect("the domain defines every task it names"))
@@ -72,11 +67,5 @@ impl Scenario for Wander {
 
     fn report(simulation: &Simulation<Self>) -> WanderReport {
         WanderReport { radius: *simulation.globals() }
-    }
-}
-
-impl fmt::Display for WanderReport {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "goals       within {} cells", self.radius)
     }
 }

@@ -5,10 +5,8 @@ mod format_1;
 mod game;
 
 use std::collections::HashSet;
-use std::fmt;
 
 use npc_sim::htn::{Compound, Method, Primitive};
-use npc_sim::nav::RegionId;
 use npc_sim::{
     Agent, Destination, Domain, Operator, Priority, Random, Request, Rules, Simulation, Site,
     SiteKind,
@@ -24,7 +22,11 @@ use crate::common::{
 const EXITS: u64 = 8;
 
 /// What [`Evacuate`] adds to a summary. The three counts add up to the crowd.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, derive_more::Display, Serialize)]
+#[display(
+    "exits       evacuated {evacuated}, trapped {trapped}, remaining {remaining}\n\
+     routes      edits {edits}, longest wait {longest_path_wait_ticks} ticks"
+)]
 #[non_exhaustive]
 pub struct EvacuationReport {
     /// Agents that have reached an exit.
@@ -48,19 +50,12 @@ impl Scenario for Evacuate {
         let leave = Operator::request(|_, _, ()| {
             Some(Request::go_to(Destination::Nearest(SiteKind::EXIT)).priority(Priority::EMERGENCY))
         });
+        let leave = Primitive::new("go to the nearest exit", leave).effect(|is_out| *is_out = true);
+        let safe = Method::new("safe").condition("is out", |&is_out| is_out).subtasks(["wait"]);
+        let in_danger = Method::new("in danger").subtasks(["go to the nearest exit", "wait"]);
         let domain = Domain::builder()
-            .compound(
-                Compound::new("get to safety")
-                    .method(
-                        Method::new("safe")
-                            .condition("is out", |&is_out| is_out)
-                            .subtasks(["wait"]),
-                    )
-                    .method(Method::new("in danger").subtasks(["go to the nearest exit", "wait"])),
-            )
-            .primitive(
-                Primitive::new("go to the nearest exit", leave).effect(|is_out| *is_out = true),
-            )
+            .compound(Compound::new("get to safety").method(safe).method(in_danger))
+            .primitive(leave)
             .primitive(Primitive::new("wait", Operator::wait()))
             .build("get to safety");
         Rules::new()
@@ -95,54 +90,30 @@ impl Scenario for Evacuate {
     }
 
     fn is_over(simulation: &Simulation<Self>) -> bool {
-        let ways_out = ways_out(simulation);
+        let is_trapped = trapped_in(simulation);
         simulation.records().closed.is_empty()
-            && simulation
-                .agents()
-                .all(|agent| agent.facts || is_trapped(&agent, simulation, &ways_out))
+            && simulation.agents().all(|agent| agent.facts || is_trapped(&agent))
     }
 
     fn report(simulation: &Simulation<Self>) -> EvacuationReport {
-        let mut report = EvacuationReport {
-            longest_path_wait_ticks: simulation.counters().longest_path_wait_ticks,
-            edits: simulation.records().edits,
-            ..EvacuationReport::default()
-        };
-        let ways_out = ways_out(simulation);
+        let (mut evacuated, mut trapped, mut remaining) = (0, 0, 0);
+        let is_trapped = trapped_in(simulation);
         for agent in simulation.agents() {
-            if agent.facts {
-                report.evacuated += 1;
-            } else if is_trapped(&agent, simulation, &ways_out) {
-                report.trapped += 1;
-            } else {
-                report.remaining += 1;
+            match agent.facts {
+                true => evacuated += 1,
+                false if is_trapped(&agent) => trapped += 1,
+                false => remaining += 1,
             }
         }
-        report
+        let longest_path_wait_ticks = simulation.counters().longest_path_wait_ticks;
+        let edits = simulation.records().edits;
+        EvacuationReport { evacuated, trapped, remaining, longest_path_wait_ticks, edits }
     }
 }
 
-/// The regions that have an exit.
-fn ways_out(simulation: &Simulation<Evacuate>) -> HashSet<RegionId> {
-    exits(simulation).filter_map(|exit| simulation.map().region_of(exit)).collect()
-}
-
-fn is_trapped(
-    agent: &Agent<bool>,
-    simulation: &Simulation<Evacuate>,
-    ways_out: &HashSet<RegionId>,
-) -> bool {
-    let region = agent.cell.and_then(|cell| simulation.map().region_of(cell));
-    region.is_none_or(|region| !ways_out.contains(&region))
-}
-
-impl fmt::Display for EvacuationReport {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { evacuated, trapped, remaining, longest_path_wait_ticks, edits } = self;
-        writeln!(
-            formatter,
-            "exits       evacuated {evacuated}, trapped {trapped}, remaining {remaining}"
-        )?;
-        write!(formatter, "routes      edits {edits}, longest wait {longest_path_wait_ticks} ticks")
-    }
+/// Tells whether an agent's region has no exit.
+fn trapped_in(simulation: &Simulation<Evacuate>) -> impl Fn(&Agent<bool>) -> bool {
+    let region_of = |cell| simulation.map().region_of(cell);
+    let ways_out: HashSet<_> = exits(simulation).filter_map(region_of).collect();
+    move |agent| agent.cell.and_then(region_of).is_none_or(|region| !ways_out.contains(&region))
 }

@@ -1,6 +1,5 @@
 //! The scenarios by name.
 
-use std::fmt;
 use std::str::FromStr;
 
 use npc_sim::Game;
@@ -10,7 +9,8 @@ use crate::school::{School, TICKS_PER_DAY};
 use crate::wander::Wander;
 
 /// One of the scenarios. It parses from its name, and prints as it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{}", self.as_str())]
 #[non_exhaustive]
 pub enum ScenarioName {
     /// [`School`].
@@ -85,12 +85,6 @@ impl FromStr for ScenarioName {
     fn from_str(word: &str) -> Result<Self, UnknownScenario> {
         let known = Self::ALL.iter().copied().find(|name| name.as_str() == word);
         known.ok_or_else(|| UnknownScenario(word.to_owned()))
-    }
-}
-
-impl fmt::Display for ScenarioName {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.as_str())
     }
 }
 

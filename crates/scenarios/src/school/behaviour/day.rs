@@ -10,18 +10,14 @@ use crate::school::state::{Facts, School};
 /// An earlier method interrupts a later one, but only when a watched fact changes. Any change can
 /// end a plan, by making the condition of one of its methods false.
 pub(super) fn day(work: Tasks, root_of_work: &str) -> Domain<School> {
+    let evacuate =
+        Method::new("evacuate").condition("hears the alarm", |it: &Facts| it.hears_alarm);
+    let have_lunch =
+        Method::new("have lunch").condition("is hungry at lunch time", |it: &Facts| it.wants_lunch);
     let live = Compound::new("live")
-        .method(
-            Method::new("evacuate")
-                .condition("hears the alarm", |facts: &Facts| facts.hears_alarm)
-                .subtasks(["alarm"]),
-        )
+        .method(evacuate.subtasks(["alarm"]))
         .method(Method::new("work").subtasks(["work"]))
-        .method(
-            Method::new("have lunch")
-                .condition("is hungry at lunch time", |facts: &Facts| facts.wants_lunch)
-                .subtasks(["lunch"]),
-        )
+        .method(have_lunch.subtasks(["lunch"]))
         .method(Method::new("take a break").subtasks(["leisure"]));
 
     Domain::<School>::builder()

@@ -10,13 +10,10 @@ use super::tasks::{Tasks, some_seconds};
 use crate::school::state::{FOOD, Facts, School};
 
 pub(super) fn tasks() -> Tasks {
-    let get_a_meal = Compound::new("get a meal")
-        .method(
-            Method::new("in the canteen")
-                .condition("has a canteen", |facts: &Facts| facts.has_canteen)
-                .subtasks(["go to the canteen", "eat at a table"]),
-        )
-        .method(Method::new("from home").subtasks(["eat a packed lunch"]));
+    let in_the_canteen = Method::new("in the canteen")
+        .condition("has a canteen", |facts: &Facts| facts.has_canteen)
+        .subtasks(["go to the canteen", "eat at a table"]);
+    let from_home = Method::new("from home").subtasks(["eat a packed lunch"]);
 
     let go = Operator::request(|situation: &Situation<School>, facts, _| {
         let canteen = situation.globals().campus.canteen(facts.post)?;
@@ -33,7 +30,7 @@ pub(super) fn tasks() -> Tasks {
     let eat_here = Operator::request(|situation, _, _| Some(meal(situation, false)));
 
     Domain::<School>::builder()
-        .compound(get_a_meal)
+        .compound(Compound::new("get a meal").method(in_the_canteen).method(from_home))
         .primitive(Primitive::new("go to the canteen", go))
         .primitive(Primitive::new("eat at a table", eat_at_a_table))
         .primitive(Primitive::new("eat a packed lunch", eat_here))

@@ -35,21 +35,16 @@ pub(super) fn teaching() -> Tasks {
 }
 
 pub(super) fn cleaning() -> Tasks {
-    let choice = Compound::new("keep the building clean")
-        .method(
-            Method::new("while the rooms are in use")
-                .condition("a lesson is on", |facts: &Facts| facts.period.lesson().is_some())
-                .subtasks(["sweep the grounds"]),
-        )
-        .method(
-            Method::new("while the rooms are free")
-                .condition("needs no lunch", |facts: &Facts| !facts.wants_lunch)
-                .subtasks(["mop a classroom"]),
-        );
+    let outside = Method::new("while the rooms are in use")
+        .condition("a lesson is on", |facts: &Facts| facts.period.lesson().is_some())
+        .subtasks(["sweep the grounds"]);
+    let inside = Method::new("while the rooms are free")
+        .condition("needs no lunch", |facts: &Facts| !facts.wants_lunch)
+        .subtasks(["mop a classroom"]);
     let grounds = clean(|building, random| pick(&building.grounds, random).copied());
     let classroom = clean(|building, random| Some(pick(&building.classrooms, random)?.area));
     Domain::<School>::builder()
-        .compound(choice)
+        .compound(Compound::new("keep the building clean").method(outside).method(inside))
         .primitive(Primitive::new("sweep the grounds", grounds))
         .primitive(Primitive::new("mop a classroom", classroom))
 }
