@@ -48,7 +48,8 @@ fn push_apart(mut bodies: Query<Body, With<Solid>>) {
     bodies.for_each_combination(|[one, other]| {
         let apart = other.position.0 - one.position.0;
         let overlap = one.radius.0 + other.radius.0 - apart.length();
-        for (mut body, push) in [(one, -overlap / 2), (other, overlap / 2)] {
+        let share = if one.is_pillar || other.is_pillar { overlap } else { overlap / 2 };
+        for (mut body, push) in [(one, -share), (other, share)] {
             if overlap > 0 && !body.is_pillar {
                 body.position.0 = (body.position.0 + apart.with_length(push)).inside_arena();
             }
