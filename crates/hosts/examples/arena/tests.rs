@@ -12,7 +12,7 @@ use crate::client::frame::{FrameInput, UNITS_PER_PIXEL, to_pixels};
 use crate::client::physics::Physics;
 use crate::client::{self, picking};
 use crate::simulation;
-use crate::simulation::bodies::{ARENA, Point, Position, Radius, Solid};
+use crate::simulation::bodies::{ARENA, Pillar, Point, Position, Radius, Solid};
 use crate::simulation::combat::{Death, Hit};
 use crate::simulation::items::{CarriedBy, Item};
 use crate::simulation::screens::{Input, Screen};
@@ -83,6 +83,32 @@ fn a_click_shows_a_fighter_with_the_mods_component() {
     }
     frame(&mut app, Some(Vec2::ZERO));
     assert!(picking::describe_picked(app.world_mut()).unwrap().is_empty());
+}
+
+#[test]
+fn a_body_changes_shape_when_a_rollback_gives_its_id_to_another() {
+    let mut app = client();
+    let snapshot = app.snapshot().unwrap();
+    let pillar = app.world_mut().spawn((Pillar, Radius(400)));
+    frame(&mut app, None);
+    app.restore(&snapshot).unwrap();
+    assert_eq!(app.world_mut().spawn(Item { damage: 1 }), pillar);
+    frame(&mut app, None);
+}
+
+#[test]
+fn debris_leaves_the_physics_world_with_the_match() {
+    let mut app = started(client());
+    frame(&mut app, None);
+    app.world_mut().outbox().send(Death { at: ARENA });
+    app.tick();
+    frame(&mut app, None);
+    assert!(!app.world_mut().cosmetic().query::<&Debris>().is_empty());
+
+    app.world_mut().resource_mut::<NextState<Screen>>().set(Screen::Menu);
+    app.tick();
+    frame(&mut app, None);
+    assert!(app.world_mut().cosmetic().resource::<Physics>().world.bodies.is_empty());
 }
 
 fn check_disturbed_client(seed: u64, threads: usize) {
