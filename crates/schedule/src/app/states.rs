@@ -124,7 +124,8 @@ impl<S> NextState<S> {
 }
 
 /// A component whose entity is despawned, with its descendants, when this state is left. That
-/// includes one that is spawned in the state's last tick, or by its `OnExit` systems.
+/// includes one that is spawned in the state's last tick, by its `OnExit` systems, or by the hooks
+/// of these despawns.
 ///
 /// A cosmetic entity is despawned by the first [`App::frame`](crate::App::frame) at which this is not
 /// the current state.

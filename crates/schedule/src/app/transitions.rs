@@ -5,12 +5,16 @@
 use std::any::Any;
 
 use throng_storage::__private::Batch;
-use throng_storage::{Entity, World};
+use throng_storage::{Entity, MAX_HOOK_DEPTH, World};
 
 use super::states::{DespawnOnExit, NextState, Progress, State, States};
 use crate::config::tree::Config;
 use crate::plan::member::Phase;
 use crate::{Commands, IntoSystem, ResMut};
+
+/// The end of a state may despawn this many entities more than `MAX_HOOK_DEPTH` for each that there
+/// was. Hooks that double them in each round would fill the memory long before the last.
+const SPARE_DESPAWNS: usize = 1 << 20;
 
 /// The initial state of a machine whose type is erased.
 pub(super) trait InitialState: Any + Send {
@@ -83,10 +87,23 @@ fn end_transition<S: States>(mut state: ResMut<State<S>>) {
     }
 }
 
-/// In one batch, so that no hook sees the state half gone.
+/// In one batch, so that no hook sees the state half gone. What the hooks then spawn for that state
+/// goes in a further one.
 fn despawn_all_of<S: States>(world: &mut World, has_ended: impl Fn(&S) -> bool) {
-    let owned = world.query::<(Entity, &DespawnOnExit<S>)>();
-    let ended: Vec<_> = owned.iter().filter(|it| has_ended(&it.1.0)).map(|it| it.0).collect();
-    // One that went with its ancestor is refused, and that is as it should be.
-    Batch::run(world, |batch| ended.into_iter().for_each(|entity| _ = batch.despawn(entity)));
+    let limit = world.len().saturating_mul(MAX_HOOK_DEPTH).saturating_add(SPARE_DESPAWNS);
+    let mut total = 0;
+    for round in 0.. {
+        let owned = world.query::<(Entity, &DespawnOnExit<S>)>();
+        let ended: Vec<_> = owned.iter().filter(|it| has_ended(&it.1.0)).map(|it| it.0).collect();
+        let Some(&first) = ended.first() else { return };
+        total += ended.len();
+        assert!(
+            round <= MAX_HOOK_DEPTH && total <= limit,
+            "hooks keep spawning entities with `{:?}` as that state ends, {round} times over; make \
+             them spawn nothing then, for example by a flag that an `OnExit` system sets",
+            world.get::<DespawnOnExit<S>>(first).expect("the query selected it")
+        );
+        // One that went with its ancestor is refused, and that is as it should be.
+        Batch::run(world, |batch| ended.into_iter().for_each(|entity| _ = batch.despawn(entity)));
+    }
 }
