@@ -96,7 +96,7 @@ pub enum SnapshotError {
     Empty,
     /// What the snapshot holds for this live system does not suit it, such as a `Local` of another type.
     SystemState(&'static str),
-    /// A tick is under way, so the world holds only a part of it.
+    /// A tick or a change with hooks is under way, so the world holds only a part of it.
     MidTick,
     /// A panic cut the last tick short, so the world holds only a part of it.
     AfterPanic,
@@ -118,8 +118,9 @@ impl fmt::Display for SnapshotError {
                  or has a `Local` of another type; give the system a new name with `named`"
             ),
             Self::MidTick => f.write_str(
-                "a tick is under way, and a queued closure sees only a part of it; set a flag \
-                 there, and copy, save or replace the world once `tick` has returned",
+                "a tick is under way, or hooks are, and a queued closure or a hook sees only a part \
+                 of that; set a flag there, and copy, save or replace the world once `tick` has \
+                 returned",
             ),
             Self::AfterPanic => f.write_str(
                 "a panic cut the last tick short, so the world holds only a part of it; restore a \

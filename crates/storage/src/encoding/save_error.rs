@@ -22,7 +22,7 @@ pub enum SaveError {
     /// The world holds types that the schema lacks, so the save would not load. For each, this has
     /// the line that adds it to an app.
     NotInSchema(Vec<String>),
-    /// A tick is under way, so the world holds only a part of it.
+    /// A tick or a change with hooks is under way, so the world holds only a part of it.
     MidTick,
     /// A panic cut the last tick short, so the world holds only a part of it.
     AfterPanic,
@@ -66,7 +66,7 @@ pub enum LoadError {
     Unnamed,
     /// The values of the type with this stable name could not be read, for this reason.
     Value(String, String),
-    /// A tick is under way, and the rest of it would land in the loaded state.
+    /// A tick or a change with hooks is under way, and the rest of it would land in the loaded state.
     MidTick,
     /// What it holds for a system does not suit that system as it is now.
     #[non_exhaustive]

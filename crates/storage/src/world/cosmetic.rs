@@ -170,7 +170,7 @@ impl World {
     #[track_caller]
     fn refuse_simulation(&self) {
         assert!(
-            self.phase != Phase::Running && self.hooks.origin.is_none(),
+            self.current_phase() != Phase::Running,
             "the simulation reaches for cosmetics, at {}; a server has none, so do that between \
              ticks or in a `Schedule::read_only`",
             self.journal.origin(Location::caller())

@@ -2,6 +2,7 @@
 
 use std::panic::Location;
 
+use super::definition::Phase;
 use crate::base::panics::DelayedPanic;
 use crate::parts::hook_calls::{HookCall, HookRecording};
 use crate::types::event_list::{EventInfo, EventList};
@@ -22,6 +23,12 @@ impl HookHost for World {
 }
 
 impl World {
+    /// Hooks count as a tick, even those of an immediate call: until the last has run and their
+    /// commands have been played, the world holds only a part of the change.
+    pub(crate) fn current_phase(&self) -> Phase {
+        if self.hooks.origin.is_some() { Phase::Running } else { self.phase }
+    }
+
     /// Runs the hooks that are due. After a panic, all still run, but their commands are dropped.
     pub(crate) fn run_hooks(&mut self, panic: &mut DelayedPanic) {
         let hooks = &mut self.hooks;

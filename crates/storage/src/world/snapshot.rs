@@ -61,7 +61,7 @@ pub(crate) fn report_vanished(at_risk: Vec<Entity>, next: &Storage, events: &mut
 
 impl World {
     /// Copies the state: all that the [state hash](Self::state_hash) covers. It holds a whole tick,
-    /// so it is refused in a queued closure, and after a tick that panicked.
+    /// so it is refused in a queued closure or a hook, and after a tick that panicked.
     pub fn snapshot(&self) -> Result<Snapshot, SnapshotError> {
         let mut snapshot = Snapshot::default();
         self.snapshot_into(&mut snapshot)?;
@@ -92,7 +92,7 @@ impl World {
     /// It refuses a snapshot that was never filled, and one whose `Local` has another type than a
     /// live system's. Read-only schedules and event cursors get replayed events again.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
-        if self.phase == Phase::Running {
+        if self.current_phase() == Phase::Running {
             return Err(SnapshotError::MidTick);
         }
         let source = snapshot.is_filled.then_some(&snapshot.copy).ok_or(SnapshotError::Empty)?;
@@ -121,7 +121,7 @@ impl World {
     }
 
     fn check_is_whole(&self) -> Result<(), SnapshotError> {
-        match self.phase {
+        match self.current_phase() {
             Phase::Between => Ok(()),
             Phase::Running => Err(SnapshotError::MidTick),
             Phase::CutShort => Err(SnapshotError::AfterPanic),

@@ -48,7 +48,7 @@ impl Schema {
 
 impl World {
     pub(super) fn check_can_save(&self) -> Result<(), SaveError> {
-        match self.phase {
+        match self.current_phase() {
             Phase::Running => Err(SaveError::MidTick),
             Phase::CutShort => Err(SaveError::AfterPanic),
             Phase::Between => {
@@ -64,7 +64,7 @@ impl World {
     }
 
     pub(super) fn check_can_load(&self) -> Result<(), LoadError> {
-        if self.phase == Phase::Running { Err(LoadError::MidTick) } else { Ok(()) }
+        if self.current_phase() == Phase::Running { Err(LoadError::MidTick) } else { Ok(()) }
     }
 
     /// The last step of a load that can fail: matches the loaded state with the known systems.
