@@ -26,7 +26,7 @@ use crate::{Bundle, Entity, EntityError, World};
 /// In an instance, links (`#[entities]` fields) to members of the original point at the instance's
 /// own members. Other links, and unmarked fields of [`Entity`], keep their target in the world that
 /// the prefab was made from, and in its forks, later snapshots and later saves. Elsewhere they are
-/// dead.
+/// dead. In a [cosmetic world](World::cosmetic), links to entities of the simulation stay as they are.
 ///
 /// ```
 /// # use throng::prelude::*;
@@ -122,6 +122,8 @@ impl World {
 
     /// Spawns an instance with `overrides` inserted into its root, which it returns. For a plain
     /// copy, pass `()`. It fails, and spawns nothing, if `overrides` names a dead parent.
+    ///
+    /// An override of a component that the root has runs its `on_replace` hook, with the prefab's value.
     #[track_caller]
     pub fn instantiate<B: Bundle>(
         &mut self,
@@ -159,6 +161,7 @@ impl<'scope> Batch<'scope, '_> {
         let (storage, entities) = (&self.world.storage, &self.world.storage.entities);
         let relink = |link: &mut Entity, is_marked| match positions.get(link) {
             Some(&position) if is_marked => *link = entities.upcoming(position),
+            _ if entities.is_cosmetic() && !link.is_cosmetic() => {}
             _ if entities.is_past(*link) => {}
             _ if anchors.get(link).is_some_and(|anchor| storage.holds(anchor)) => {}
             _ => *link = Entity::DANGLING,
