@@ -136,6 +136,14 @@ fn versions<'t>(table: &'t Value<'_>, catalog: &Catalog) -> Result<HashMap<&'t s
     in_file_order(entries).into_iter().map(entry).collect()
 }
 
+/// Saves and binary scenes list components and relations apart, but text has one kind of key.
+pub(super) fn ambiguous(name: &str) -> String {
+    format!(
+        "`{name}` is both a component and a relation, which text cannot tell apart; give one of \
+         them another `name`"
+    )
+}
+
 fn type_names(catalog: &Catalog) -> impl Iterator<Item = &str> {
     catalog.components.names().chain(catalog.relations.names())
 }
@@ -186,6 +194,9 @@ impl<'t> Reader<'t> {
             let written = Some(&**key.get_ref()).filter(|it| !KEYWORDS.contains(it));
             let Some(name) = written.and_then(|it| self.catalog.current_name(it)) else { continue };
             if let Some(info) = self.catalog.components.get(name) {
+                if self.catalog.relations.get(name).is_some() {
+                    return Err(Fault::at(key, ambiguous(name)));
+                }
                 if components.insert(name, self.component(info, key, value)?).is_some() {
                     return Err(Fault::at(
                         key,

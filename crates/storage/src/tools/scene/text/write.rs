@@ -7,7 +7,7 @@ use std::rc::Rc;
 use toml::de::DeValue;
 use toml_writer::TomlWrite;
 
-use super::read::labelled;
+use super::read::{ambiguous, labelled};
 use super::syntax::{DISABLED, KEYWORDS, PARENT, SOURCES, Speller, VERSIONS, dynamic, stand_in};
 use crate::base::link_form::LinkForm;
 use crate::encoding::dynamic::DynamicValue;
@@ -47,12 +47,16 @@ impl Scene {
         let kept = template.members.iter().flat_map(|it| &it.components);
         let types = (kept.map(|it| it.info.descriptor))
             .chain(template.relations.iter().map(|(info, _)| info.descriptor));
-        let mut versions = BTreeMap::new();
+        let (mut versions, mut keys) = (BTreeMap::new(), BTreeMap::new());
         for descriptor in types {
-            let saved = descriptor.saved_type();
+            let (saved, key) = (descriptor.saved_type(), descriptor.key());
             if KEYWORDS.contains(&&*saved.name) {
                 let cause =
                     format!("`{}` is a keyword in text; give it another `name`", saved.name);
+                return Err(SaveError::Value((descriptor.rust_name)(), cause).into());
+            }
+            if keys.insert(saved.name.clone(), key).is_some_and(|it| it != key) {
+                let cause = ambiguous(&saved.name);
                 return Err(SaveError::Value((descriptor.rust_name)(), cause).into());
             }
             versions.insert(saved.name, saved.version);
