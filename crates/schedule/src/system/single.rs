@@ -16,6 +16,9 @@ use super::fetch::{Context, Fetch, Setup};
 /// With none or several, the system is skipped as if by a run condition, and a run condition is
 /// false. `Option<Single>` is `None` instead.
 ///
+/// Changes add up while the system is skipped. So let `F` select one entity without the help of
+/// [`Changed`](throng_storage::Changed): once two have changed, the system would wait until one is gone.
+///
 /// ```
 /// # use throng::prelude::*;
 /// # use throng::Single;

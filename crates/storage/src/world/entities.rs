@@ -70,7 +70,8 @@ impl World {
         Batch::run(self, |batch| batch.despawn(entity))
     }
 
-    /// Despawns every entity. Their handles stay dead; resources and events stay.
+    /// Despawns every entity. Their handles stay dead; resources and events stay. Hooks run, and
+    /// what they spawn stays too.
     #[track_caller]
     pub fn clear(&mut self) {
         self.all::<()>().despawn();
