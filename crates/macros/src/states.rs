@@ -10,14 +10,19 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     }
     let (ident, mut name) = (&input.ident, input.ident.to_string());
     let mut version: Expr = parse_quote!(1);
+    let mut track_changes = false;
     for attribute in input.attrs.iter().filter(|it| it.path().is_ident("resource")) {
         attribute.parse_nested_meta(|meta| {
             if meta.path.is_ident("name") {
                 name = meta.value()?.parse::<LitStr>()?.value();
             } else if meta.path.is_ident("version") {
                 version = meta.value()?.parse()?;
+            } else if meta.path.is_ident("track_changes") {
+                track_changes = true;
             } else {
-                return Err(meta.error("expected `name = \"...\"` or `version = N`"));
+                return Err(
+                    meta.error("expected `name = \"...\"`, `version = N` or `track_changes`")
+                );
             }
             Ok(())
         })?;
@@ -25,10 +30,11 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     // `describe!` looks at `Self`, and only a trait of this crate's can be implemented for these.
     let holders = [quote!(State), quote!(NextState), quote!(DespawnOnExit)].map(|holder| {
         let name = format!("{holder}<{name}>");
+        let tracks_changes = track_changes && !name.starts_with("DespawnOnExit");
         quote! {
             impl __Described for ::throng::#holder<#ident> {
                 const IT: ::throng::__derive::DescriptorOf<Self> = ::throng::__derive::describe!(
-                    || ::std::string::String::from(#name), false, #version, ::core::option::Option::None, |_, _| {}
+                    || ::std::string::String::from(#name), false, #version, ::core::option::Option::None, |_, _| {}, #tracks_changes
                 );
             }
         }

@@ -23,7 +23,8 @@ use crate::Res;
 /// of the first tick.
 ///
 /// As for a resource, derive `Hash` for state hashes, and `Serialize` and `Deserialize` for saves.
-/// `#[resource(...)]` takes `name` and `version`; `App::migrate_state` reads an older version.
+/// `#[resource(...)]` takes `name` and `version`; `App::migrate_state` reads an older version. With
+/// `track_changes`, `resource_changed::<State<S>>` holds once after each transition.
 ///
 /// ```
 /// # use throng::prelude::*;
