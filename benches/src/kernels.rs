@@ -54,6 +54,15 @@ kernel!(Invert, |position: Position, transform: Transform| {
     let matrix = (0..100).fold(transform.0, |matrix, _| matrix.inverse());
     position.0 = matrix.transform_point3(position.0)
 });
+// `black_box` keeps the parts of the inverse that the point does not need.
+kernel!(Localize, |rotation: Rotation, transform: Transform| {
+    rotation.0 = black_box(transform.0.inverse()).transform_point3(Vec3::ONE)
+});
+
+#[inline]
+pub(crate) fn nudge(transform: &mut Transform) {
+    transform.0.w_axis.y += 1.0;
+}
 
 #[derive(throng::Resource, Clone, Copy)]
 pub(crate) struct Steering {

@@ -27,6 +27,10 @@
 //! | Deferred mix | gives a random tenth of 100,000 in 16 archetypes one to four insertions and removals each; for one in ten, the last is a despawn, and a spawn replaces it | |
 //! | Query-wide tag | tags every entity, and then removes the tags | |
 //! | Toggle | turns a component off and on again for each of 100,000 handles. In the second row Throng does it in a pass over a query, and the peers still by handle | shipyard's removal and insertion |
+//! | Hooks | Deferred add, remove on a tenth, with a hook for each of the two that adds the value to a thread-local sum | |
+//! | Relation | gives each of 1,000 targets 100 sources, in spawn order; walks from each target to its sources and reads their positions; and removes the pairs. A source has one target | |
+//! | Change filter | writes the matrices of 1% of 100,000 by handle, another random 1% in each step. A system then inverts each matrix that has changed | |
+//! | Run-time query | Iterate 10,000, through a query that is built from component ids, off the clock | |
 //! | Snapshot, restore | copies a world in which every value has changed | `memcpy` of the components alone |
 //! | Path queries | 32 queries, evenly spaced from a scenario's first bucket to its last, checked against the published lengths. Both sides prepare the map off the clock | A* of the `pathfinding` crate |
 //! | Quadtree | indexes 100,000 points in a square of 1,000 cells, and finds those within 5 cells of each (about nine), on one thread. Every point moves by a cell between steps | the faster of flat_spatial and rstar |
@@ -34,14 +38,14 @@
 //!
 //! # What each peer uses
 //!
-//! Components are in each engine's default storage, except in the toggle row.
+//! Components are in each engine's default storage, except in the toggle row, and in the relation row, which tries sparse storage too. Only bevy_ecs and flecs_ecs take part in the rows for hooks, relations, change filters and run-time queries.
 //!
 //! | Peer | APIs that are timed | A dash means |
 //! |---|---|---|
-//! | bevy_ecs | cached queries, by row and contiguous, serial and parallel, with change detection bypassed; both executors; `iter_many`; `spawn_batch` and `insert_batch`, at once and as commands; sparse-set storage for toggles | |
+//! | bevy_ecs | cached queries, by row and contiguous, serial and parallel, with change detection bypassed; both executors; `iter_many`; `spawn_batch` and `insert_batch`, at once and as commands; sparse-set storage for toggles; component hooks; relationships, changed by source and by target; `Changed`, serial and parallel, and a scan of contiguous ticks; `QueryBuilder` with `FilteredEntityMut`, and transmuted to a typed query | |
 //! | hecs | prepared and plain queries and views; raw columns; batches on rayon; `spawn_batch` and column batches; its command buffer, with spawns also queued as one batch. Its three systems are called by hand | it has no scheduler, and nothing to toggle with |
 //! | legion | cached queries, by row and by chunk, in a packed group; `par_for_each` and chunks on rayon; its scheduler; `extend` with rows and with columns; its command buffer | it has nothing to toggle with |
-//! | flecs_ecs | cached queries with `each` and `run`; pipelines on its own threads; `get` and a `CachedRef` for each entity; `entity_bulk`; `defer`; `remove_all`; `CanToggle`. Its safety locks are on, as by default | |
+//! | flecs_ecs | cached queries with `each` and `run`; pipelines on its own threads; `get` and a `CachedRef` for each entity; `entity_bulk`; `defer`; `remove_all`; `CanToggle`; `on_set` and `on_remove` hooks; pairs, also with `DontFragment`, walked by `each_child_of` and by a wildcard query; change detection, which is by table, and an `OnSet` observer in its place; queries built from ids. Its safety locks are on, as by default | |
 //! | shipyard | views, serial and parallel; workloads; `bulk_add_entity` | it has no command buffer |
 //! | flat_spatial | `set_position` and `maintain` with three cell sizes, or inserting anew; `query_visitor` | |
 //! | rstar | `bulk_load` with three node sizes; `locate_in_envelope_int` | |

@@ -1,6 +1,7 @@
 //! Measures each job at two sizes, and prints a Markdown table of how its cost grows.
 
 mod case;
+mod features;
 mod movement;
 mod planner;
 mod schedules;
@@ -14,7 +15,14 @@ fn main() {
         return;
     }
     let wanted = std::env::var("THRONG_ROWS").unwrap_or_default().to_lowercase();
-    let cases = [storage::CASES, schedules::CASES, sites::CASES, movement::CASES, planner::CASES];
+    let cases = [
+        storage::CASES,
+        features::CASES,
+        schedules::CASES,
+        sites::CASES,
+        movement::CASES,
+        planner::CASES,
+    ];
     println!("| Job | Size | Cost | Size | Cost | Growth |\n|---|---|---|---|---|---|");
     for case in
         cases.into_iter().flatten().filter(|case| case.name.to_lowercase().contains(&wanted))

@@ -2,9 +2,11 @@
 
 mod changes;
 mod ecs;
+mod features;
 mod passes;
 pub(crate) mod script;
 
 pub(crate) use self::changes::{Batch, Changes, Marks};
 pub(crate) use self::ecs::Ecs;
+pub(crate) use self::features::{Features, Groups, Tally, Walked, Writes};
 pub(crate) use self::passes::{Lookups, Passes, RunCount, Total};

@@ -1,7 +1,7 @@
 //! What is particular to each engine.
 //!
-//! Each has a folder: `mod.rs` builds and reads worlds off the clock, and `passes.rs` and
-//! `changes.rs` hold the code that is timed. `plain` is the reference.
+//! Each has a folder: `mod.rs` builds and reads worlds off the clock, and the other files hold
+//! the code that is timed. `plain` is the reference.
 
 #[cfg(feature = "peers")]
 mod bevy;
@@ -55,3 +55,20 @@ macro_rules! on_every_engine {
     }};
 }
 pub(crate) use on_every_engine;
+
+/// The same for the engines that have `Features`.
+macro_rules! on_full_engines {
+    ($World:ident => $side:expr) => {
+        $crate::row::Contest {
+            reference: $crate::engines::on_every_engine!(@ $World, $crate::engines::Plain, $side),
+            sides: vec![
+                $crate::engines::on_every_engine!(@ $World, ::throng::World, $side),
+                #[cfg(feature = "peers")]
+                $crate::engines::on_every_engine!(@ $World, ::bevy_ecs::world::World, $side),
+                #[cfg(feature = "peers")]
+                $crate::engines::on_every_engine!(@ $World, ::flecs_ecs::core::World, $side),
+            ],
+        }
+    };
+}
+pub(crate) use on_full_engines;

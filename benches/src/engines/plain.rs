@@ -5,9 +5,11 @@ use std::collections::HashMap;
 
 use crate::Engine;
 use crate::adapter::script::{Edit, Script, with_type};
-use crate::adapter::{Batch, Changes, Ecs, Lookups, Marks, Passes, RunCount};
+use crate::adapter::{
+    Batch, Changes, Ecs, Features, Groups, Lookups, Marks, Passes, RunCount, Tally, Writes,
+};
 use crate::components::{A, Body, Boid, Data, Goal, Mass, Position, Velocity};
-use crate::kernels::{Integrate, Kernel, Shift, Spin, steer, steering};
+use crate::kernels::{Integrate, Kernel, Localize, Shift, Spin, nudge, steer, steering};
 use crate::side::Ways;
 
 /// A `Vec<Option<T>>` for each type. An entity is an index, and it lives while it has a position.
@@ -19,6 +21,9 @@ pub(crate) struct Plain {
 
 #[derive(Clone, Copy)]
 struct Flag;
+
+#[derive(Clone, Copy)]
+struct Target(usize);
 
 impl Plain {
     fn column<T: Copy + 'static>(&mut self) -> &mut [Option<T>] {
@@ -193,5 +198,49 @@ impl Changes for Plain {
 
     fn each_switched_on(&mut self, visit: impl FnMut(Position)) {
         self.each_tagged(visit);
+    }
+}
+
+impl Features for Plain {
+    fn hooks(&mut self) -> Ways<Self, Marks<Self>> {
+        Ways::<Self, Marks<Self>>::new().round_trip(
+            "plain",
+            |world, marks| {
+                for &(entity, mark) in &*marks {
+                    world.attach(entity, mark);
+                    Tally::added(mark);
+                }
+            },
+            |world, _| world.column().iter_mut().filter_map(Option::take).for_each(Tally::removed),
+        )
+    }
+
+    fn relations(&mut self) -> Ways<Self, Groups<Self>> {
+        Ways::<Self, Groups<Self>>::new().round_trip(
+            "plain",
+            |world, groups| {
+                groups.pairs().for_each(|(it, target)| world.column()[it] = Some(Target(target)));
+                for (target, sources) in &groups.members {
+                    groups.walked.add(world.get(*target), sources.iter().map(|&it| world.get(it)));
+                }
+            },
+            |world, _| world.column::<Target>().fill(None),
+        )
+    }
+
+    fn each_pair(&mut self, mut visit: impl FnMut(Position, Position)) {
+        let positions = self.column::<Position>().to_vec();
+        self.each_with(|_, source, Target(target)| visit(source, positions[target].unwrap()));
+    }
+
+    fn change_filter(&mut self) -> Ways<Self, Writes<Self>> {
+        only(|world, writes: &mut Writes<Self>| {
+            writes.advance().iter().for_each(|&it| nudge(world.column()[it].as_mut().unwrap()));
+            world.apply::<Localize>();
+        })
+    }
+
+    fn dynamic_query(&mut self) -> Ways<Self> {
+        self.iterate()
     }
 }

@@ -5,6 +5,7 @@ mod astar;
 mod changes;
 mod crowd;
 mod data;
+mod features;
 mod neighbours;
 mod passes;
 mod paths;
@@ -17,10 +18,18 @@ use crate::{Row, Scale};
 
 /// Every row, in the order of the table.
 pub fn rows(scale: Scale) -> Vec<Row> {
-    [passes::rows, changes::rows, snapshots::rows, paths::rows, neighbours::rows, crowd::rows]
-        .into_iter()
-        .flat_map(|rows| rows(scale))
-        .collect()
+    [
+        passes::rows,
+        changes::rows,
+        features::rows,
+        snapshots::rows,
+        paths::rows,
+        neighbours::rows,
+        crowd::rows,
+    ]
+    .into_iter()
+    .flat_map(|rows| rows(scale))
+    .collect()
 }
 
 #[cfg(test)]

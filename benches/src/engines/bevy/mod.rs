@@ -1,6 +1,7 @@
 //! bevy_ecs. Its passes bypass change detection, which would write a stamp for each row.
 
 mod changes;
+mod features;
 mod passes;
 
 use bevy_ecs::prelude::*;

@@ -93,7 +93,7 @@ impl Passes for World {
     }
 }
 
-fn contiguous<K: Kernel>(mut rows: Query<Rows<K>>) {
+pub(super) fn contiguous<K: Kernel>(mut rows: Query<Rows<K>>) {
     for (mut written, read) in rows.contiguous_iter_mut().unwrap() {
         K::apply_to_slices(written.bypass_change_detection(), read);
     }
@@ -111,7 +111,7 @@ fn split<K: Kernel, const BATCHES_PER_THREAD: usize>(mut rows: Query<Rows<K>>) {
     });
 }
 
-fn run<Marker, Input, S: IntoScheduleConfigs<ScheduleSystem, Marker>>(
+pub(super) fn run<Marker, Input, S: IntoScheduleConfigs<ScheduleSystem, Marker>>(
     executor: impl SystemExecutor + 'static,
     systems: impl IntoIterator<Item = S>,
 ) -> impl FnMut(&mut World, &mut Input) {

@@ -1,6 +1,7 @@
 //! flecs_ecs, with cached queries and its own threads.
 
 mod changes;
+mod features;
 mod passes;
 
 use flecs_ecs::prelude::*;

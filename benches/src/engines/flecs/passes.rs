@@ -106,7 +106,7 @@ impl Passes for World {
     }
 }
 
-fn by_table<K: Kernel>(mut table: TableIter) {
+pub(super) fn by_table<K: Kernel>(mut table: TableIter) {
     while table.next() {
         let (mut written, read) = (table.field_mut::<K::Written>(0), table.field::<K::Read>(1));
         K::apply_to_slices(written.as_mut_slice(), read.as_slice());

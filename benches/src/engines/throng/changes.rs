@@ -92,7 +92,7 @@ pub(crate) fn toggle_in_pass(world: &mut World, entities: &[Entity]) -> Ways<Wor
     Ways::new().round_trip("for_each", in_pass(false), in_pass(true))
 }
 
-fn deferred<Input>(
+pub(super) fn deferred<Input>(
     record: impl Fn(&mut CommandBuffer, &Input),
 ) -> impl FnMut(&mut World, &mut Input) {
     let mut commands = CommandBuffer::new();

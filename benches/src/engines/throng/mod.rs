@@ -1,6 +1,7 @@
 //! Throng, through its public API.
 
 mod changes;
+mod features;
 mod passes;
 
 use throng::prelude::*;
