@@ -14,3 +14,4 @@ pub(crate) mod panics;
 pub(crate) mod seal;
 mod tuples;
 pub(crate) mod type_key;
+pub(crate) mod type_map;

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use hashbrown::HashMap;
-
 #[cfg(feature = "serde")]
 use super::global::{Global, GlobalKind};
 use super::part::{Hashes, StatePart};
 use crate::base::erased::PendingDrops;
 use crate::base::memory::AccessCell;
+use crate::base::type_map::TypeMap;
 use crate::types::descriptor::Descriptor;
 use crate::types::names::Names;
 use crate::types::value::Value;
@@ -26,7 +25,7 @@ use crate::{Resource, SnapshotError, Unhashable};
 pub(crate) struct Resources {
     /// An entry stays when its resource is removed, as the type keeps its name.
     entries: Vec<(String, Option<Value>)>,
-    indices: HashMap<TypeId, usize>,
+    indices: TypeMap<usize>,
     names: Names,
     history: History,
     /// Whether the world has been saved, or has had its state replaced.

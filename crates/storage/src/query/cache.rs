@@ -1,6 +1,6 @@
 //! The chunks that a query matches and the addresses of their columns, kept from use to use.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
 use super::access::{ArchetypeFilter, QueryAccess};
@@ -8,6 +8,7 @@ use super::delivery::Delivery;
 use super::term::{PageView, Term};
 use super::top_down::TopDown;
 use crate::base::ids::IdVec;
+use crate::base::type_map::TypeMap;
 use crate::layout::ids::{ArchetypeId, ChunkId, PageId};
 use crate::layout::mask::set_bits;
 use crate::layout::storage::{Storage, WorldId};
@@ -195,7 +196,7 @@ impl Matches {
 
 /// The caches behind `World::query_mut`, by query type.
 #[derive(Default)]
-pub(crate) struct CachedQueries(pub(crate) hashbrown::HashMap<TypeId, Box<dyn Any + Send + Sync>>);
+pub(crate) struct CachedQueries(pub(crate) TypeMap<Box<dyn Any + Send + Sync>>);
 
 /// A one-off query owns its cache; the others borrow theirs.
 pub(crate) enum MaybeOwned<Reference, T> {

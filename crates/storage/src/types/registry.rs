@@ -2,7 +2,6 @@
 //!
 //! The ids depend on the order of first use, so nothing observable may be ordered by them.
 
-use std::any::TypeId;
 use std::ops::Index;
 
 use hashbrown::HashMap;
@@ -12,18 +11,19 @@ use super::names::Names;
 use super::reactions::Logs;
 use crate::base::ids::ids;
 use crate::base::type_key::TypeKey;
+use crate::base::type_map::TypeMap;
 
 ids!(ComponentId, BundleId);
 
 #[derive(Default)]
 pub(crate) struct Registry {
     components: Vec<(&'static ComponentInfo, String)>,
-    component_ids: HashMap<TypeId, ComponentId>,
+    component_ids: TypeMap<ComponentId>,
     /// Apart from the others, so that looking a Rust type up pays nothing for them.
     run_time_ids: HashMap<TypeKey, ComponentId>,
     names: Names,
     bundles: Vec<Box<[BundlePart]>>,
-    bundle_ids: HashMap<TypeId, BundleId>,
+    bundle_ids: TypeMap<BundleId>,
     /// By `serial`.
     run_time_bundle_ids: HashMap<u32, BundleId>,
 }

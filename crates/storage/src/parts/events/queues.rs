@@ -13,6 +13,7 @@ use super::saved::SavedQueue;
 use crate::base::erased::PendingDrops;
 use crate::base::memory::AccessCell;
 use crate::base::panics::DelayedPanic;
+use crate::base::type_map::TypeMap;
 use crate::parts::part::{Hashes, StatePart};
 use crate::parts::systems::table::KeyTable;
 use crate::types::event_list::{EventInfo, EventList};
@@ -29,7 +30,7 @@ pub(crate) struct Events {
     queues: Vec<(String, Queue)>,
     /// Loaded queues with no events, by the name of a type that the world has not met.
     dormant: BTreeMap<String, Queue>,
-    indices: HashMap<TypeId, usize>,
+    indices: TypeMap<usize>,
     names: Names,
 }
 

@@ -111,7 +111,7 @@ impl<'scope> Batch<'scope, '_> {
     }
 
     /// Despawns the entity's descendants and other dependent sources, and then the entity.
-    #[inline]
+    #[inline(always)]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
         let Some(row) = forgettable_row(self.world, entity) else {
             return self.despawn_family(entity);
