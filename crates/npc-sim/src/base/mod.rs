@@ -18,7 +18,7 @@ mod unhashed;
 
 use throng::prelude::*;
 
-pub(crate) use self::changes::{Changes, *};
+pub(crate) use self::changes::Changes;
 pub(crate) use self::clock::*;
 pub use self::counters::*;
 pub use self::error::*;
