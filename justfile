@@ -78,8 +78,8 @@ crowd:
     cargo bench -p throng-benches --bench crowd
 
 # Counts the instructions that Throng takes in each row, which a busy machine does not disturb.
-instructions:
-    cargo bench -p throng-benches --bench instructions
+instructions *rows:
+    THRONG_ROWS={{ quote(rows) }} cargo bench -p throng-benches --bench instructions
 
 # Measures the jobs whose names contain `rows` at two sizes each.
 growth *rows:
