@@ -1,14 +1,13 @@
 //! Random play with hooks and requirements, against a plain model.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng::{Schema, Snapshot};
 
-static LIVE: AtomicIsize = AtomicIsize::new(0);
+use crate::counted::{LIVE, count_instances};
 
 /// It counts its instances.
 #[derive(Component, Hash, Serialize, Deserialize)]
@@ -17,24 +16,7 @@ static LIVE: AtomicIsize = AtomicIsize::new(0);
 #[serde(from = "u32")]
 struct Rank(u32);
 
-impl From<u32> for Rank {
-    fn from(number: u32) -> Self {
-        LIVE.fetch_add(1, Relaxed);
-        Self(number)
-    }
-}
-
-impl Clone for Rank {
-    fn clone(&self) -> Self {
-        self.0.into()
-    }
-}
-
-impl Drop for Rank {
-    fn drop(&mut self) {
-        LIVE.fetch_sub(1, Relaxed);
-    }
-}
+count_instances!(Rank(u32));
 
 #[derive(Component, Clone, Copy, Hash, Serialize, Deserialize)]
 struct Armour(u32);

@@ -2,6 +2,8 @@
 #![cfg(feature = "serde")]
 
 mod components;
+#[path = "../life_cycle/counted.rs"]
+mod counted;
 mod model;
 mod queries;
 mod support;

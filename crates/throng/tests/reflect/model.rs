@@ -1,7 +1,6 @@
 //! Random operations on run-time and Rust components, against a map of plain structs.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
@@ -11,33 +10,15 @@ use throng::{
     Schema, Snapshot, with_query,
 };
 
+use crate::counted::{LIVE, count_instances};
 use crate::support::{book, mana, saved};
-
-static LIVING: AtomicIsize = AtomicIsize::new(0);
 
 /// A Rust component that counts its values.
 #[derive(Component, Serialize, Deserialize)]
 #[serde(from = "u8")]
 struct Counted(u8);
 
-impl From<u8> for Counted {
-    fn from(number: u8) -> Self {
-        LIVING.fetch_add(1, Relaxed);
-        Self(number)
-    }
-}
-
-impl Clone for Counted {
-    fn clone(&self) -> Self {
-        self.0.into()
-    }
-}
-
-impl Drop for Counted {
-    fn drop(&mut self) {
-        LIVING.fetch_sub(1, Relaxed);
-    }
-}
+count_instances!(Counted(u8));
 
 /// The components by ascending name, each with the path of the one number that the model follows.
 const KINDS: [(&str, &str); 4] =
@@ -237,7 +218,7 @@ impl Game {
         assert_eq!(KINDS.map(value), self.model.get(&entity).copied().unwrap_or_default());
         let models = self.kept.iter().map(|it| &it.1).chain([&self.model]);
         let counted = models.flat_map(Model::values).filter(|row| row[1].is_some()).count();
-        assert_eq!(LIVING.load(Relaxed), counted as isize);
+        assert_eq!(LIVE.load(Relaxed), counted as isize);
     }
 }
 
@@ -258,6 +239,6 @@ fn hashes(seed: u64, threads: usize) -> Vec<u64> {
 fn the_world_follows_the_model_on_any_number_of_threads() {
     for seed in 0..3 {
         assert_eq!(hashes(seed, 1), hashes(seed, 3), "seed {seed}");
-        assert_eq!(LIVING.load(Relaxed), 0);
+        assert_eq!(LIVE.load(Relaxed), 0);
     }
 }

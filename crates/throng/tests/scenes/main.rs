@@ -2,6 +2,8 @@
 #![cfg(feature = "serde")]
 
 mod bytes;
+#[path = "../life_cycle/counted.rs"]
+mod counted;
 mod game;
 mod merging;
 mod model;

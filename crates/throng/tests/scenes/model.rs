@@ -1,40 +1,21 @@
 //! Random play in two worlds that pass scenes to each other, against a plain model.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 use throng::{Relation, Scene, Snapshot};
 
+use crate::counted::{LIVE, count_instances};
 use crate::game::*;
-
-static LIVE: AtomicIsize = AtomicIsize::new(0);
 
 /// A number that counts its instances.
 #[derive(Serialize, Deserialize)]
 #[serde(from = "u32")]
 struct Counted(u32);
 
-impl From<u32> for Counted {
-    fn from(number: u32) -> Self {
-        LIVE.fetch_add(1, Relaxed);
-        Self(number)
-    }
-}
-
-impl Clone for Counted {
-    fn clone(&self) -> Self {
-        self.0.into()
-    }
-}
-
-impl Drop for Counted {
-    fn drop(&mut self) {
-        LIVE.fetch_sub(1, Relaxed);
-    }
-}
+count_instances!(Counted(u32));
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 #[component(enableable)]
