@@ -62,8 +62,11 @@ fn a_removed_one_stays_away_until_the_next_insertion_also_in_a_prefab() {
 
 #[test]
 fn a_requirement_that_fails_changes_nothing() {
+    fn no_health() -> Health {
+        panic!("no health")
+    }
     #[derive(Component)]
-    #[require(Position, Health = None::<Health>.expect("no health"))]
+    #[require(Position, Health = no_health())]
     struct Cursed;
     #[derive(Component)]
     #[require(ChildOf = ChildOf(Entity::DANGLING))]
