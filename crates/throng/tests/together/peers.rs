@@ -25,7 +25,7 @@ fn draw(units: Changes<Drawn<'static>>, mut canvas: NonSend<Canvas>) {
 }
 
 fn dress(units: Query<Entity>, sprites: Cosmetic<Query<&Sprite>>, mut to: Cosmetic<Commands>) {
-    units.iter().filter(|&it| !sprites.contains(it)).for_each(|it| _ = to.insert(it, Sprite));
+    units.iter().filter(|&it| !sprites.contains(it)).for_each(|it| to.insert(it, Sprite));
 }
 
 fn random(seed: u64) -> impl FnMut(usize) -> usize {
