@@ -45,6 +45,7 @@ impl Map {
     }
 
     /// Every cell of a shortest path, both ends included.
+    #[cfg(feature = "peers")]
     pub(super) fn path(&self, start: Cell, goal: Cell) -> Option<Vec<Cell>> {
         Some(self.search(start, goal)?.0.into_iter().map(Node::cell).collect())
     }

@@ -1,6 +1,6 @@
 //! The rows of the table, with their data and their checks.
 
-#[cfg(feature = "peers")]
+#[cfg(feature = "nav-peers")]
 mod astar;
 mod changes;
 mod crowd;

@@ -75,14 +75,14 @@ fn contest(grid: Grid, rows: &[ScenarioRow]) -> Contest {
     Contest {
         reference: side(Engine::Other("the scenario"), published, (), rows),
         sides: vec![
-            #[cfg(feature = "peers")]
+            #[cfg(feature = "nav-peers")]
             astar_side(map.grid(), rows),
             side(Engine::Throng, find, map, rows),
         ],
     }
 }
 
-#[cfg(feature = "peers")]
+#[cfg(feature = "nav-peers")]
 fn astar_side(grid: &Grid, rows: &[ScenarioRow]) -> Side {
     use super::astar::Map;
     let ways = Ways::new().way("astar", |map: &mut Map, queries: &mut Queries| {
