@@ -17,13 +17,14 @@
 
 #![forbid(unsafe_code)]
 
-// From the bottom up: `geometry`; `grid` and `spatial`; `formats` and `map`; `field` and `search`.
+// From the bottom up: `geometry`; `grid`, `sight` and `spatial`; `formats` and `map`; `field` and `search`.
 mod field;
 mod formats;
 mod geometry;
 mod grid;
 mod map;
 mod search;
+mod sight;
 mod spatial;
 
 pub use field::{FlowField, Guidance};
@@ -36,6 +37,7 @@ pub use geometry::{Cell, DIAGONAL_COST, Direction, Leg, STRAIGHT_COST};
 pub use grid::{Grid, OffMap, SizeError};
 pub use map::{Edit, NavMap, RegionId, Regions};
 pub use search::{NoPath, Path, PathFinder, PathSearch};
+pub use sight::{Sight, field_of_view, line_of_sight};
 pub use spatial::{Neighbour, Quadtree};
 
 /// Runs the Rust in the manual as tests.
