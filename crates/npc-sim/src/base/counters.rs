@@ -38,8 +38,17 @@ pub struct Counters {
     pub field_work: u64,
     /// The most ticks that any agent has waited for one path.
     pub longest_path_wait_ticks: u64,
-    /// For each tick, the number of agents that made progress along a path.
+    /// For each tick, the number of agents that were getting nearer to their goals.
     pub moving_agent_ticks: u64,
+    /// Steps that solid agents have begun.
+    #[serde(default)]
+    pub steps: u64,
+    /// The steps in which an agent squeezed past another. Both count.
+    #[serde(default)]
+    pub squeezes: u64,
+    /// The most ticks in which a solid walker came no nearer to its goal, up to 65,535.
+    #[serde(default)]
+    pub longest_stall_ticks: u64,
     /// Commands applied at sync points. It stays 0 in an engine's own world.
     pub commands: u64,
     /// By [`Failure::index`], with room for reasons to come.
@@ -60,7 +69,8 @@ impl Counters {
         let requests = [self.requests, self.orders, self.outcomes, self.cancellations];
         let actions = [self.preemptions, self.arrivals, self.conversations, self.commands];
         let movement = [self.paths, self.search_work, self.field_work, self.moving_agent_ticks];
-        let totals = [&planning[..], &requests, &actions, &movement, &self.failures];
+        let bodies = [self.steps, self.squeezes];
+        let totals = [&planning[..], &requests, &actions, &movement, &bodies, &self.failures];
         totals.into_iter().flatten().all(|&total| total < 1 << 62)
     }
 }

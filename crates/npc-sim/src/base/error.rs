@@ -43,6 +43,10 @@ pub enum Error {
     LastOpenCell(Cell),
     #[error("the map has no open cell for an agent to stand on")]
     NoOpenCell,
+    #[error(
+        "{agents} solid agents do not fit on {open_cells} open cells; use fewer, a larger map, or ghosts"
+    )]
+    TooCrowded { agents: u64, open_cells: u32 },
     /// A number is NaN or out of its range.
     #[error("the {what} is {value}, but it must be from {least} to {most}")]
     OutOfRange { what: &'static str, value: f64, least: f64, most: f64 },

@@ -43,6 +43,36 @@ impl fmt::Debug for AgentKind {
     }
 }
 
+/// A set of kinds of agent.
+///
+/// ```
+/// use npc_sim::{AgentKind, AgentKinds};
+///
+/// const BIRD: AgentKind = AgentKind::custom(0);
+/// assert!(AgentKinds::NONE.with(BIRD).contains(BIRD));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AgentKinds([u64; 4]);
+
+impl AgentKinds {
+    /// No kind.
+    pub const NONE: Self = Self([0; 4]);
+    /// Every kind.
+    pub const ALL: Self = Self([u64::MAX; 4]);
+
+    /// These kinds and `kind`.
+    #[must_use]
+    pub const fn with(mut self, kind: AgentKind) -> Self {
+        self.0[kind.0 as usize / 64] |= 1 << (kind.0 % 64);
+        self
+    }
+
+    /// Whether `kind` is one of them.
+    pub const fn contains(self, kind: AgentKind) -> bool {
+        self.0[kind.0 as usize / 64] >> (kind.0 % 64) & 1 == 1
+    }
+}
+
 /// A level from 0 to [`Need::FULL`] that falls with time until an action restores it.
 ///
 /// ```

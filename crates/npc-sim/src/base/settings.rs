@@ -5,6 +5,7 @@ use throng::prelude::*;
 
 use super::clock::Clock;
 use super::error::{Error, check_range};
+use super::kinds::AgentKinds;
 
 /// How a simulation runs. It is state, so a save brings its own.
 ///
@@ -34,6 +35,10 @@ pub struct Settings {
     pub event_capacity: u32,
     /// Whether the requests of agents' own tasks give events, as orders do. True by default.
     pub reports_tasks: bool,
+    /// The kinds of agent that have no body. They pass through all others, and cost less. None by
+    /// default.
+    #[serde(default)]
+    pub ghosts: AgentKinds,
 }
 
 /// Limits on the work of a tick. Work is counted, never timed, so results do not depend on the
@@ -72,6 +77,7 @@ impl Default for Settings {
             sensing_period: 15,
             event_capacity: 1 << 16,
             reports_tasks: true,
+            ghosts: AgentKinds::NONE,
         }
     }
 }

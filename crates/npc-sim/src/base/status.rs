@@ -74,11 +74,13 @@ pub enum Failure {
     Custom(u8),
     /// There is no site of the kind that it asks for, or none where it looks.
     NoSite,
+    /// Seated or busy agents block every way to the destination.
+    ShutIn,
 }
 
 impl Failure {
     /// The name and the description of each, by index.
-    pub(crate) const WORDS: [(&str, &str); 14] = [
+    pub(crate) const WORDS: [(&str, &str); 15] = [
         ("blocked", "the destination is blocked"),
         ("unreachable", "no path leads to the destination"),
         ("preempted", "something more important came up"),
@@ -93,6 +95,7 @@ impl Failure {
         ("declined", "there was nothing to request"),
         ("custom", "the action gave reason"),
         ("no_site", "there is no site of that kind where it looked"),
+        ("shut_in", "seated or busy agents are in the way"),
     ];
 
     /// The variant's name in snake case.
@@ -116,6 +119,7 @@ impl Failure {
             Self::Declined => 11,
             Self::Custom(_) => 12,
             Self::NoSite => 13,
+            Self::ShutIn => 14,
         }
     }
 
