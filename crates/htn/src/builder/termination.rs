@@ -32,27 +32,36 @@ pub(super) fn check<State, Action, Argument>(
     Err(BuildError::EndlessTask { task: network.compounds[task].name.to_string() })
 }
 
-/// Starts with no exits, and adds those that follow from the ones known until none is new.
+/// Reads each method as far as its subtasks are known to finish, so no line is read twice.
 fn find_exits<State, Action, Argument>(network: &Network<State, Action, Argument>) -> Vec<Exits> {
-    let mut exits = vec![Exits::default(); network.compounds.len()];
-    loop {
-        let before = exits.clone();
-        for (task, compound) in network.compounds.iter().enumerate() {
-            for method in compound.candidates() {
-                let finishes = network.body(method.start).iter().all(|line| {
-                    let subtask = match line.instruction {
-                        Instruction::Compound(callee) => exits[usize::from(callee)],
-                        Instruction::Pause => Exits { finishes: false, pauses: true },
-                        _ => Exits { finishes: true, pauses: false },
-                    };
-                    exits[task].pauses |= subtask.pauses;
-                    subtask.finishes
-                });
-                exits[task].finishes |= finishes;
+    let count = network.compounds.len();
+    let mut exits = vec![Exits::default(); count];
+    // For each task: the lines that wait for it to finish, and the tasks that get as far as calling it.
+    let (mut waiting, mut callers) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+    let methods = network.compounds.iter().flat_map(|task| task.candidates());
+    let (mut reached, mut pausing): (Vec<_>, _) =
+        (methods.map(|it| it.start).collect(), Vec::new());
+    while let Some(index) = reached.pop() {
+        let line = network.line(index);
+        let task = usize::from(line.compound);
+        match line.instruction {
+            Instruction::Primitive(_) => reached.push(index + 1),
+            Instruction::Compound(callee) => {
+                let callee = usize::from(callee);
+                callers[callee].push(task);
+                let list = if exits[callee].finishes { &mut reached } else { &mut waiting[callee] };
+                list.push(index + 1);
+            }
+            Instruction::Pause => pausing.push(task),
+            Instruction::End => {
+                exits[task].finishes = true;
+                reached.append(&mut waiting[task]);
             }
         }
-        if exits == before {
-            return exits;
-        }
     }
+    while let Some(task) = pausing.pop() {
+        exits[task].pauses = true;
+        pausing.append(&mut callers[task]);
+    }
+    exits
 }

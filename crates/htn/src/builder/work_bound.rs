@@ -7,18 +7,28 @@ use crate::network::{Instruction, Network, ROOT};
 
 /// The bound for a whole network, which is `u32::MAX` if its root reaches a recursive task.
 pub(super) fn of<State, Action, Argument: Copy>(network: &Network<State, Action, Argument>) -> u32 {
-    let mut known = vec![None; network.compounds.len()];
-    // A task is costed once its callees are, so those that reach a cycle never are.
-    let mut progressed = true;
-    while std::mem::take(&mut progressed) {
-        for (task, compound) in network.compounds.iter().enumerate() {
-            if known[task].is_none() {
-                known[task] = compound.candidates().try_fold(Cost::NO_METHOD, |cost, method| {
-                    let attempt = Cost::attempt(!method.conditions.is_empty());
-                    Some(cost.or(attempt.then(of_body(network, &known, method.start)?)))
-                });
-                progressed |= known[task].is_some();
+    let count = network.compounds.len();
+    let (mut callers, mut unknown_calls) = (vec![Vec::new(); count], vec![0; count]);
+    for (task, compound) in network.compounds.iter().enumerate() {
+        for line in compound.candidates().flat_map(|method| network.body(method.start)) {
+            if let Instruction::Compound(callee) = line.instruction {
+                callers[usize::from(callee)].push(task);
+                unknown_calls[task] += 1;
             }
+        }
+    }
+    // A task is costed once its callees are, so those that reach a cycle never are.
+    let mut ready: Vec<_> = (0..count).filter(|&task| unknown_calls[task] == 0).collect();
+    let mut known = vec![None; count];
+    while let Some(task) = ready.pop() {
+        let mut methods = network.compounds[task].candidates();
+        known[task] = methods.try_fold(Cost::NO_METHOD, |cost, method| {
+            let attempt = Cost::attempt(!method.conditions.is_empty());
+            Some(cost.or(attempt.then(of_body(network, &known, method.start)?)))
+        });
+        for &caller in &callers[task] {
+            unknown_calls[caller] -= 1;
+            ready.extend((unknown_calls[caller] == 0).then_some(caller));
         }
     }
     of_body(network, &known, ROOT).map_or(u32::MAX, |cost| cost.first)
