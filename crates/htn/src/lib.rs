@@ -56,7 +56,7 @@
 #![forbid(unsafe_code)]
 
 // From the bottom up: `mix` and `tasks`, `network`, `plan`, `search`, `domain`, and on top
-// `builder` and `planner`.
+// `builder`, `planner` and `text`.
 mod builder;
 mod domain;
 mod mix;
@@ -65,6 +65,8 @@ mod plan;
 mod planner;
 mod search;
 mod tasks;
+#[cfg(feature = "toml")]
+mod text;
 
 pub use builder::{BuildError, DomainBuilder};
 pub use domain::{Domain, Reason};
@@ -72,6 +74,8 @@ pub use plan::{Plan, Step};
 pub use planner::Planner;
 pub use search::{Attempt, Explanation, Limits, PlanError, Verdict};
 pub use tasks::{Compound, Method, Primitive};
+#[cfg(feature = "toml")]
+pub use text::{DomainFile, FileError, Vocabulary};
 
 /// Runs the Rust in the manual as tests.
 #[cfg(doctest)]

@@ -1,13 +1,11 @@
 //! Collects a game's tasks and sub-domains, and turns them into a [`Domain`].
 
-use std::sync::Arc;
-
 use super::error::BuildError;
 use super::link::link;
 use super::names::{Names, Plug};
 use super::{fingerprint, termination, work_bound};
 use crate::domain::Domain;
-use crate::tasks::{Closure, Compound, Primitive, Subtask, Watch};
+use crate::tasks::{Compound, Primitive, Subtask, Watch};
 
 /// Collects tasks, in any order, for a [`Domain`]. Made by [`Domain::builder`].
 ///
@@ -23,11 +21,11 @@ use crate::tasks::{Closure, Compound, Primitive, Subtask, Watch};
 #[must_use]
 #[derive(Clone, Debug)]
 pub struct DomainBuilder<State, Action, Argument = ()> {
-    primitives: Vec<Primitive<State, Action, Argument>>,
-    compounds: Vec<Compound<State, Argument>>,
-    slots: Vec<String>,
+    pub(crate) primitives: Vec<Primitive<State, Action, Argument>>,
+    pub(crate) compounds: Vec<Compound<State, Argument>>,
+    pub(crate) slots: Vec<String>,
     plugs: Vec<Plug>,
-    watches: Vec<Watch<State>>,
+    pub(crate) watches: Vec<Watch<State>>,
     /// True until this builder itself watches something. A sub-domain's watches do not end it, as
     /// they say nothing of the facts that the tasks around it read.
     watches_everything: bool,
@@ -116,12 +114,15 @@ impl<State, Action, Argument: Copy + Default> DomainBuilder<State, Action, Argum
     /// [`Domain::relevant_change`]). Watch what conditions test, such as `hunger > 50`, rather than
     /// a number that changes on every tick.
     pub fn watch<Value: PartialEq>(
-        mut self,
+        self,
         name: &str,
         value: impl Fn(&State) -> Value + Send + Sync + 'static,
     ) -> Self {
-        let differs = move |before: &State, after: &State| value(before) != value(after);
-        self.watches.push(Watch { name: name.into(), differs: Closure(Arc::new(differs)) });
+        self.watching(Watch::new(name, value))
+    }
+
+    pub(crate) fn watching(mut self, watch: Watch<State>) -> Self {
+        self.watches.push(watch);
         self.watches_everything = false;
         self
     }

@@ -1,10 +1,10 @@
 //! A hash of everything that gives a saved plan its meaning.
 //!
 //! Saves keep the result, so what is hashed and how must never change. `std`'s hashers and `Hash`
-//! implementations make no such promise. Every list is preceded by its length.
+//! implementations make no such promise.
 
 use super::names::Plug;
-use crate::mix::mix;
+use crate::mix::Fingerprint;
 use crate::network::{Instruction, Network};
 use crate::tasks::Condition;
 
@@ -49,22 +49,7 @@ pub(super) fn of<State, Action, Argument: Copy>(
     hash.0
 }
 
-struct Fingerprint(u64);
-
 impl Fingerprint {
-    fn number(&mut self, number: impl Into<u64>) {
-        self.0 = mix(self.0, number.into());
-    }
-
-    fn list<Item>(&mut self, items: &[Item], add: impl Fn(&mut Self, &Item)) {
-        self.number(items.len() as u64);
-        items.iter().for_each(|item| add(self, item));
-    }
-
-    fn text(&mut self, text: &str) {
-        self.list(text.as_bytes(), |hash, &byte| hash.number(byte));
-    }
-
     fn conditions<State, Argument: Copy>(&mut self, conditions: &[Condition<State, Argument>]) {
         self.list(conditions, |hash, condition| {
             if condition.is_for_start {

@@ -65,4 +65,14 @@ pub(crate) struct Watch<State> {
     pub(crate) differs: Closure<Comparison<State>>,
 }
 
+impl<State> Watch<State> {
+    pub(crate) fn new<Value: PartialEq>(
+        name: &str,
+        value: impl Fn(&State) -> Value + Send + Sync + 'static,
+    ) -> Self {
+        let differs = move |before: &State, after: &State| value(before) != value(after);
+        Self { name: name.into(), differs: Closure(Arc::new(differs)) }
+    }
+}
+
 type Comparison<State> = dyn Fn(&State, &State) -> bool + Send + Sync;

@@ -4,8 +4,12 @@ mod closure;
 mod compound;
 mod primitive;
 
-pub(crate) use closure::{Closure, Condition, Getter, Watch, first_unmet};
+#[cfg(feature = "toml")]
+pub(crate) use closure::Closure;
+pub(crate) use closure::{Condition, Getter, Watch, first_unmet};
 pub use compound::{Compound, Method};
 pub(crate) use compound::{Selector, Subtask};
 pub(crate) use primitive::EffectKind;
 pub use primitive::Primitive;
+#[cfg(feature = "toml")]
+pub(crate) use primitive::{Change, Effect};

@@ -142,7 +142,7 @@ impl<State, Action, Argument: Copy> Primitive<State, Action, Argument> {
     }
 }
 
-type Change<State, Argument> = dyn Fn(&mut State, Argument) + Send + Sync;
+pub(crate) type Change<State, Argument> = dyn Fn(&mut State, Argument) + Send + Sync;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Effect<State, Argument> {

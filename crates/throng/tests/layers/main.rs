@@ -18,7 +18,7 @@ const STACKS: &[(&str, &str)] = &[
         "engine random components kernels side row score turns adapter checksum engines workloads \
          anatomy",
     ),
-    ("htn", "mix tasks network plan search domain builder planner"),
+    ("htn", "mix tasks network plan search domain builder planner text"),
     ("nav", "geometry grid spatial formats map field search"),
     (
         "npc-sim",
