@@ -53,8 +53,8 @@ use crate::behaviour::{InstalledRules, Rules};
 use crate::map::Terrain;
 use crate::pipeline::build_registry;
 use crate::prelude::*;
-pub use crate::presentation::after_restore;
-use crate::saves::{SavedRules, format_1};
+use crate::presentation;
+use crate::saves::{SavedRules, follow_reloads, format_1};
 use crate::sites::Sites;
 
 /// The set that all of the simulation's systems are in, to order an engine's own against.
@@ -80,7 +80,7 @@ pub fn install<G: Game>(
     terrain.check_any_open()?;
     markers.iter().try_for_each(|marker| terrain.check_contains(marker.cell))?;
 
-    rules.install(world);
+    install_rules(world, &rules);
     world.insert_resource(SavedRules::of(&rules));
     world.insert_resource(settings);
     world.insert_resource(Clock::new(settings.ticks_per_second));
@@ -118,12 +118,36 @@ pub fn after_load<G: Game>(
     rules: impl Into<Arc<Rules<G>>>,
 ) -> Result<(), LoadError> {
     let rules = rules.into();
-    rules.install(world);
+    install_rules(world, &rules);
     format_1::complete(world);
     let loaded = build_registry(&rules).load_hooks.iter().try_for_each(|(_, hook)| hook(world));
     match loaded {
-        Ok(()) => after_restore(world),
-        Err(_) => _ = world.remove_resource::<InstalledRules<G>>(),
+        Ok(()) => presentation::after_restore(world),
+        Err(_) => {
+            world.remove_resource::<InstalledRules<G>>();
+            world.remove_resource::<FollowReloads>();
+        }
     }
     loaded
+}
+
+/// Renews what snapshots leave out: where agents are drawn, and which domains run. Call it after
+/// `World::restore`, and on a fork. Until the next tick, every fraction of a frame shows the latest.
+pub fn after_restore(world: &mut World) {
+    if let Some(&FollowReloads(follow)) = world.get_resource() {
+        follow(world);
+    }
+    presentation::after_restore(world);
+}
+
+/// Knows the type of the game, which [`after_restore`] does not.
+#[derive(Resource, Clone, Copy)]
+#[resource(name = "npc.FollowReloads", transient)]
+struct FollowReloads(fn(&mut World));
+
+fn install_rules<G: Game>(world: &mut World, rules: &Arc<Rules<G>>) {
+    rules.install(world);
+    if rules.vocabulary.is_some() {
+        world.insert_resource(FollowReloads(follow_reloads::<G>));
+    }
 }

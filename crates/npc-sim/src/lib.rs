@@ -97,13 +97,13 @@ pub use base::{
     EventKind, Failure, Game, Gender, LoadError, MAX_ORDERS, Need, Outcome, Priority, Random,
     RequestId, Settings, SiteId, Status,
 };
-pub use behaviour::{Domain, Operator, Rules};
+pub use behaviour::{Domain, Operator, Rules, Vocabulary};
 pub use event_log::Event;
 pub use intents::Slots;
 pub use presentation::{Instance, Space, UpAxis};
 pub use saves::{Format1Migration, Migration};
 pub use simulation::{
-    Agent, Audit, IntentView, PlanView, Simulation, Snapshot, Standalone, SystemTime,
+    Agent, Audit, IntentView, PlanView, ReloadError, Simulation, Snapshot, Standalone, SystemTime,
 };
 pub use sites::{Site, SiteChoice, SiteKind};
 pub use throng::{FixedStep, LoadError as UnreadableSave, SaveError, SaveFile};
@@ -115,3 +115,7 @@ pub use uuid::Uuid;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/npc-sim.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/behaviour-files.md")]
+struct BehaviourFiles;

@@ -16,7 +16,7 @@ use self::brain::TaskIsDue;
 pub(crate) use self::brain::{Brain, BrainData, CurrentPlan, NeedsPlan, Resting};
 use self::failures::PlanGivenUp;
 pub(crate) use self::failures::{FailureRecord, Failures};
-pub use self::operator::{Domain, Operator};
+pub use self::operator::{Domain, Operator, Vocabulary};
 pub(crate) use self::planning::PlanningBacklog;
 pub use self::rules::Rules;
 pub(crate) use self::rules::{InstalledRules, SchemaChange};

@@ -19,6 +19,11 @@ use crate::prelude::*;
 /// brings about, give it an `expected_effect`, or make the condition a `start_condition`.
 pub type Domain<G> = throng_htn::Domain<<G as Game>::Facts, Operator<G>, <G as Game>::Argument>;
 
+/// The names by which a [file](throng_htn::DomainFile) refers to the game's conditions, effects and
+/// operators: a [planner's vocabulary](throng_htn::Vocabulary) over the game's facts.
+pub type Vocabulary<G> =
+    throng_htn::Vocabulary<<G as Game>::Facts, Operator<G>, <G as Game>::Argument>;
+
 type Start<G> = dyn Fn(&Situation<'_, G>, &<G as Game>::Facts, <G as Game>::Argument, &mut Recorder) -> Started
     + Send
     + Sync;
@@ -29,9 +34,15 @@ type OnFailure<G> = dyn Fn(&mut <G as Game>::Facts, Failure) + Send + Sync;
 #[debug("Operator({:?})", action.map(|action| action.name))]
 #[must_use]
 pub struct Operator<G: Game> {
-    pub(crate) start: Box<Start<G>>,
-    pub(crate) on_failure: Option<Box<OnFailure<G>>>,
+    pub(crate) start: Arc<Start<G>>,
+    pub(crate) on_failure: Option<Arc<OnFailure<G>>>,
     pub(crate) action: Option<ActionType>,
+}
+
+impl<G: Game> Clone for Operator<G> {
+    fn clone(&self) -> Self {
+        Self { start: self.start.clone(), on_failure: self.on_failure.clone(), ..*self }
+    }
 }
 
 pub(crate) enum Started {
@@ -71,18 +82,18 @@ impl<G: Game> Operator<G> {
                     Err(_) => Started::Done(Err(Failure::PartnerGone)),
                 }
             };
-        Self { start: Box::new(start), on_failure: None, action: Some(ActionType::of::<G, A>()) }
+        Self { start: Arc::new(start), on_failure: None, action: Some(ActionType::of::<G, A>()) }
     }
 
     /// The task holds no slot, costs nothing, and lasts until a better plan or a broken condition
     /// ends it.
     pub fn wait() -> Self {
-        Self { start: Box::new(|_, _, _, _| Started::Waiting), on_failure: None, action: None }
+        Self { start: Arc::new(|_, _, _, _| Started::Waiting), on_failure: None, action: None }
     }
 
     /// The task succeeds at once. It is there for its effects.
     pub fn succeed() -> Self {
-        Self { start: Box::new(|_, _, _, _| Started::Done(Ok(()))), ..Self::wait() }
+        Self { start: Arc::new(|_, _, _, _| Started::Done(Ok(()))), ..Self::wait() }
     }
 
     /// Lets the agent learn from a failure of the task, before it plans again.
@@ -104,6 +115,6 @@ impl<G: Game> Operator<G> {
         self,
         learn: impl Fn(&mut G::Facts, Failure) + Send + Sync + 'static,
     ) -> Self {
-        Self { on_failure: Some(Box::new(learn)), ..self }
+        Self { on_failure: Some(Arc::new(learn)), ..self }
     }
 }

@@ -3,15 +3,15 @@
 use throng::Schema;
 use throng_htn::{Limits, Planner};
 
-use super::operator::Domain;
+use super::operator::{Domain, Vocabulary};
 use crate::actions::{
     Action, ActionRules, ActionType, Context, GoTo, Idle, Purpose, Sit, Situation, Talk, UseObject,
 };
 use crate::agents::Decay;
 use crate::prelude::*;
 
-pub(crate) type SchemaChange = Box<dyn Fn(Schema) -> Schema + Send + Sync>;
-type Sensor<G> = Box<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send + Sync>;
+pub(crate) type SchemaChange = Arc<dyn Fn(Schema) -> Schema + Send + Sync>;
+type Sensor<G> = Arc<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send + Sync>;
 
 /// A game's kinds of agent, sensors, needs, animation states and actions.
 ///
@@ -22,7 +22,8 @@ type Sensor<G> = Box<dyn Fn(&Situation<'_, G>, &mut <G as Game>::Facts) + Send +
 #[must_use]
 pub struct Rules<G: Game> {
     /// By the index of the kind.
-    kinds: Vec<Option<(&'static str, Domain<G>)>>,
+    kinds: Vec<Option<Kind<G>>>,
+    pub(crate) vocabulary: Option<Arc<Vocabulary<G>>>,
     pub(crate) sensors: Vec<Sensor<G>>,
     pub(crate) needs: Vec<(Need, &'static str)>,
     pub(crate) decay: Decay,
@@ -33,6 +34,14 @@ pub struct Rules<G: Game> {
     pub(crate) schema_changes: Vec<SchemaChange>,
     /// They come after the others, and so take their place in saves of that format.
     pub(crate) format_1_changes: Vec<SchemaChange>,
+}
+
+struct Kind<G: Game> {
+    name: &'static str,
+    /// The domain that the rules were built with.
+    own: Arc<Domain<G>>,
+    /// The same, unless a reload has replaced it.
+    running: Arc<Domain<G>>,
 }
 
 #[derive(Resource)]
@@ -50,6 +59,7 @@ impl<G: Game> Rules<G> {
     pub fn new() -> Self {
         let rules = Self {
             kinds: Vec::new(),
+            vocabulary: None,
             sensors: Vec::new(),
             needs: Vec::new(),
             decay: Decay::default(),
@@ -75,12 +85,25 @@ impl<G: Game> Rules<G> {
             self.add_action(action);
         }
         self.kinds.resize_with(self.kinds.len().max(kind.index() + 1), || None);
-        if let Some((earlier, _)) = self.kinds[kind.index()].replace((name, domain)) {
+        let own = Arc::new(domain);
+        let new = Kind { name, running: own.clone(), own };
+        if let Some(Kind { name: earlier, .. }) = self.kinds[kind.index()].replace(new) {
             panic!(
                 "the kinds `{earlier}` and `{name}` are both {kind:?}; give each its own number"
             );
         }
         self
+    }
+
+    /// Sets the names that a [reloaded](crate::Simulation::reload) file can use, and adds the actions
+    /// of all their operators. Panics if the rules have a vocabulary already.
+    #[track_caller]
+    pub fn vocabulary(mut self, vocabulary: Vocabulary<G>) -> Self {
+        assert!(self.vocabulary.is_none(), "rules have one vocabulary; put all names into it");
+        for action in vocabulary.actions().filter_map(|operator| operator.action) {
+            self.add_action(action);
+        }
+        Self { vocabulary: Some(Arc::new(vocabulary)), ..self }
     }
 
     /// Adds a sensor, which updates an agent's facts from what it can see.
@@ -93,7 +116,7 @@ impl<G: Game> Rules<G> {
         mut self,
         sense: impl Fn(&Situation<'_, G>, &mut G::Facts) + Send + Sync + 'static,
     ) -> Self {
-        self.sensors.push(Box::new(sense));
+        self.sensors.push(Arc::new(sense));
         self
     }
 
@@ -152,13 +175,13 @@ impl<G: Game> Rules<G> {
     pub fn retired_action(mut self, name: &'static str) -> Self {
         self.retired_actions.push(name);
         self.check_retired_actions();
-        self.schema_changes.push(Box::new(move |schema| ActionType::discard(schema, name)));
+        self.schema_changes.push(Arc::new(move |schema| ActionType::discard(schema, name)));
         self
     }
 
     /// The name of a kind of agent.
     pub fn kind_name(&self, kind: AgentKind) -> Option<&'static str> {
-        Some(self.kinds.get(kind.index())?.as_ref()?.0)
+        Some(self.kinds.get(kind.index())?.as_ref()?.name)
     }
 
     /// The name of an animation state. Ours are lower-case words: `idle`, `walk` and so on.
@@ -183,9 +206,10 @@ impl<G: Game> Rules<G> {
         self.actions.get(action).map(|known| known.name)
     }
 
-    /// Puts the rules into a world, and apart from them the parts that lower layers read.
+    /// Puts the rules into a world, and apart from them the parts that lower layers read. Reloads
+    /// belong to the state that made them, so they are left behind.
     pub(crate) fn install(self: &Arc<Self>, world: &mut World) {
-        world.insert_resource(InstalledRules(self.clone()));
+        world.insert_resource(InstalledRules(self.with_domains(|_| None)));
         world.insert_resource(self.actions.clone());
         world.insert_resource(self.decay);
     }
@@ -200,12 +224,54 @@ impl<G: Game> Rules<G> {
     /// The kind must have been checked.
     #[inline]
     pub(crate) fn domain(&self, kind: AgentKind) -> &Domain<G> {
-        &self.kinds[kind.index()].as_ref().expect("agents are of kinds that the rules have").1
+        &self.checked_kind(kind).running
+    }
+
+    /// The domain that they were built with, whatever has been reloaded.
+    pub(crate) fn own_domain(&self, kind: AgentKind) -> &Domain<G> {
+        &self.checked_kind(kind).own
+    }
+
+    #[inline]
+    fn checked_kind(&self, kind: AgentKind) -> &Kind<G> {
+        self.kinds[kind.index()].as_ref().expect("agents are of kinds that the rules have")
+    }
+
+    /// Rules in which each kind runs by the domain that `reloaded` gives, or else by its own.
+    pub(crate) fn with_domains(
+        self: &Arc<Self>,
+        reloaded: impl Fn(AgentKind) -> Option<Arc<Domain<G>>>,
+    ) -> Arc<Self> {
+        let wanted = |kind, it: &Kind<G>| reloaded(kind).unwrap_or_else(|| it.own.clone());
+        let numbered = || AgentKind::all().zip(self.kinds.iter().map(Option::as_ref));
+        if numbered()
+            .all(|(kind, it)| it.is_none_or(|it| Arc::ptr_eq(&it.running, &wanted(kind, it))))
+        {
+            return self.clone();
+        }
+        let change =
+            |kind, it: &Kind<G>| Kind { running: wanted(kind, it), own: it.own.clone(), ..*it };
+        Arc::new(Self {
+            kinds: numbered().map(|(kind, it)| Some(change(kind, it?))).collect(),
+            vocabulary: self.vocabulary.clone(),
+            sensors: self.sensors.clone(),
+            needs: self.needs.clone(),
+            animations: self.animations.clone(),
+            actions: self.actions.clone(),
+            retired_actions: self.retired_actions.clone(),
+            schema_changes: self.schema_changes.clone(),
+            format_1_changes: self.format_1_changes.clone(),
+            ..**self
+        })
     }
 
     /// A planner reserves memory for each step that it may take, and most domains need few.
     pub(super) fn planner(&self) -> GamePlanner<G> {
         let limits = self.plan_limits;
+        if self.vocabulary.is_some() {
+            // It is kept across a reload, which may bring a domain of any size.
+            return Planner::with_limits(limits);
+        }
         let most = self.kinds().map(|(kind, _)| self.domain(kind).max_work(limits)).max();
         Planner::with_limits(Limits::new(limits.depth, most.unwrap_or(0) as u16))
     }

@@ -93,7 +93,7 @@ impl<G: Game> Migration<G> {
     }
 
     fn and(mut self, change: impl Fn(Schema, u32) -> Schema + Send + Sync + 'static) -> Self {
-        self.changes.push(Box::new(move |schema| change(schema, self.version)));
+        self.changes.push(Arc::new(move |schema| change(schema, self.version)));
         self
     }
 }

@@ -3,8 +3,9 @@
 pub(crate) mod format_1;
 mod migration;
 mod patch;
+mod reloads;
 #[cfg(test)]
 mod tests;
 
 pub use self::migration::{Format1Migration, Migration};
-pub(crate) use self::patch::{PatchPlugin, SavedRules};
+pub(crate) use self::patch::{PatchPlugin, SavedRules, follow_reloads, replace_domain};

@@ -1,9 +1,13 @@
-//! Carrying a save over to rules that a patch has changed.
+//! Carrying the state over to rules that a patch or a reload has changed.
 
-use crate::agents::{Decay, NeedRates, Needs};
-use crate::behaviour::{Brain, BrainData, InstalledRules, Rules};
+use throng_htn::DomainFile;
+
+use super::reloads::{Reload, install_reloads};
+use crate::agents::{Decay, NeedRates, Needs, OnMap};
+use crate::behaviour::{Brain, BrainData, Domain, InstalledRules, Rules};
 use crate::intents::{Awake, Intent};
 use crate::prelude::*;
+use crate::sites::{Errand, Queues};
 
 pub(crate) struct PatchPlugin;
 
@@ -13,12 +17,15 @@ impl<G: Game> Plugin<G> for PatchPlugin {
     }
 }
 
-/// What the state relies on in the rules that made it. Both lists are in the order of numbers.
-#[derive(Resource, Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// What the state relies on in the rules that made it. The lists are in the order of numbers.
+#[derive(Resource, Clone, Debug, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.SavedRules")]
 pub(crate) struct SavedRules {
     kinds: Vec<SavedKind>,
     needs: Vec<SavedNeed>,
+    /// The fingerprints say all that the hash needs, however a domain came to run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    reloads: Unhashed<Vec<Reload>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -39,11 +46,12 @@ struct SavedNeed {
 }
 
 impl SavedRules {
+    /// As the rules were built, with no reload.
     pub(crate) fn of<G: Game>(rules: &Rules<G>) -> Self {
         let kinds = rules.kinds().map(|(number, name)| SavedKind {
             number,
             name: Some(name.into()),
-            domain_fingerprint: rules.domain(number).fingerprint(),
+            domain_fingerprint: rules.own_domain(number).fingerprint(),
         });
         let needs = rules.needs().map(|(number, name)| SavedNeed {
             number,
@@ -52,7 +60,27 @@ impl SavedRules {
         });
         let mut needs: Vec<_> = needs.collect();
         needs.sort_by_key(|need| need.number);
-        Self { kinds: kinds.collect(), needs }
+        Self { kinds: kinds.collect(), needs, reloads: Unhashed::default() }
+    }
+
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.kinds == other.kinds && self.needs == other.needs
+    }
+
+    pub(crate) fn reload_of(&self, kind: AgentKind) -> Option<&Reload> {
+        self.reloads.iter().find(|reload| reload.kind == kind)
+    }
+
+    /// Installs the reloads, and records the rules that result.
+    fn install<G: Game>(world: &mut World, mut reloads: Vec<Reload>) -> Self {
+        reloads.sort_by_key(|reload| reload.kind);
+        let rules = install_reloads::<G>(world, &reloads);
+        let mut saved = Self { reloads: Unhashed(reloads), ..Self::of(&rules) };
+        for kind in &mut saved.kinds {
+            kind.domain_fingerprint = rules.domain(kind.number).fingerprint();
+        }
+        world.insert_resource(saved.clone());
+        saved
     }
 
     /// From the fingerprint of each kind's domain, by number, and the numbers of the needs.
@@ -62,7 +90,7 @@ impl SavedRules {
         });
         let needs = (0..Need::COUNT as u8).filter(|number| needs.contains(number));
         let needs = needs.map(|it| SavedNeed { number: Need::new(it), name: None, lasts: None });
-        Self { kinds: kinds.collect(), needs: needs.collect() }
+        Self { kinds: kinds.collect(), needs: needs.collect(), reloads: Unhashed::default() }
     }
 }
 
@@ -81,13 +109,71 @@ fn successor<'a, T, N: PartialEq>(
         .or_else(|| now.iter().find(|&it| key(it).0 == key(old).0 && is_new(it)))
 }
 
+/// Gives a kind a domain that differs from the one that runs.
+pub(crate) fn replace_domain<G: Game>(
+    world: &mut World,
+    kind: AgentKind,
+    file: &DomainFile,
+    domain: Domain<G>,
+) {
+    let rules = world.resource::<InstalledRules<G>>().0.clone();
+    let names: Vec<_> = domain.actions().map(|(name, _)| name).collect();
+    let old_tasks = rules.domain(kind).actions();
+    let tasks: Vec<_> = old_tasks.map(|(name, _)| names.binary_search(&name).ok()).collect();
+    let mut reloads = world.resource::<SavedRules>().reloads.0.clone();
+    reloads.retain(|reload| reload.kind != kind);
+    if domain.fingerprint() != rules.own_domain(kind).fingerprint() {
+        reloads.push(Reload::new(&rules, kind, file, domain));
+    }
+    SavedRules::install::<G>(world, reloads);
+    let mut changed = Vec::new();
+    world.query_filtered_mut::<(Entity, BrainData<G>), With<OnMap>>().for_each(|(agent, brain)| {
+        let mut brain = Brain::<G>::of(brain);
+        if brain.task.kind == kind {
+            brain.plan_afresh();
+            changed.push(agent);
+        }
+    });
+    renumber_tickets(world, &changed, &tasks);
+}
+
+/// A place in a queue is kept for a task by its index, so it passes to the new index in `tasks`. Any
+/// other gets an index that no plan leads to, and lapses as usual.
+fn renumber_tickets(world: &mut World, agents: &[Entity], tasks: &[Option<usize>]) {
+    let tickets = &mut world.resource_mut::<Queues>().tickets;
+    for &agent in agents {
+        let holders: Vec<_> = tickets.of(agent).map(|ticket| ticket.holder).collect();
+        let taken: Vec<_> = holders.into_iter().filter_map(|it| tickets.remove(it)).collect();
+        for (mut ticket, unused) in taken.into_iter().zip((0..=u16::MAX).rev()) {
+            if let Errand::Task(task) = &mut ticket.holder.errand {
+                let successor = tasks.get(usize::from(*task)).copied().flatten();
+                *task = successor.map_or(unused, |index| index as u16);
+            }
+            tickets.insert(ticket);
+        }
+    }
+}
+
+/// Brings the installed rules into line with a state that has been restored.
+pub(crate) fn follow_reloads<G: Game>(world: &mut World) {
+    let reloads = world.resource::<SavedRules>().reloads.clone();
+    install_reloads::<G>(world, &reloads);
+}
+
 type WithoutNeeds = (With<AgentId>, Without<Needs>);
 
 /// Under the rules of the save, this touches nothing, so the state hash stays the same.
 fn adapt_to_rules<G: Game>(world: &mut World) -> LoadResult {
     let rules = world.resource::<InstalledRules<G>>().0.clone();
-    let now = SavedRules::of(&rules);
-    let saved = world.insert_resource(now.clone()).expect("the resources were checked");
+    let (saved, built) = (world.resource::<SavedRules>().clone(), SavedRules::of(&rules));
+    let is_sorted = saved.kinds.is_sorted_by(|earlier, later| earlier.number < later.number);
+    require(is_sorted, "its list of kinds is out of order")?;
+    let reloads = saved.kinds.iter().filter_map(|old| {
+        let reload = saved.reload_of(old.number)?;
+        let new = successor(old, &saved.kinds, &built.kinds, |it| (it.number, &it.name))?;
+        reload.read_again(&rules, new.number)
+    });
+    let now = SavedRules::install::<G>(world, reloads.collect());
     let all_have_needs = world.query_filtered::<Entity, WithoutNeeds>().is_empty();
     require(saved.needs.is_empty() || all_have_needs, "an agent lacks a component")?;
     require(saved.needs.len() <= Need::COUNT, "it lists too many needs")?;
@@ -117,8 +203,6 @@ fn adapt_kinds<G: Game>(
     rules: &Rules<G>,
     world: &mut World,
 ) -> LoadResult {
-    let is_sorted = saved.is_sorted_by(|earlier, later| earlier.number < later.number);
-    require(is_sorted, "its list of kinds is out of order")?;
     let successor_of = |old| successor(old, saved, now, |it| (it.number, &it.name));
     let successors: Vec<_> = saved.iter().map(|old| (old, successor_of(old))).collect();
     let new_kind = |kind| {
@@ -131,21 +215,25 @@ fn adapt_kinds<G: Game>(
             _ => Err(Error::UnknownKind(kind).into()),
         }
     };
-    let mut outcome = Ok(());
-    world.query_mut::<(&mut Profile, BrainData<G>)>().for_each(|(profile, brain)| {
-        let mut brain = Brain::<G>::of(brain);
-        match new_kind(profile.kind) {
-            // The check of tasks refuses an agent of two kinds.
-            Ok(_) if brain.task.kind != profile.kind => {}
-            Ok((kind, is_domain_the_same)) => {
-                (profile.kind, brain.task.kind) = (kind, kind);
-                if !is_domain_the_same {
-                    brain.plan_afresh();
+    let (mut outcome, mut changed) = (Ok(()), Vec::new());
+    world.query_mut::<(Entity, &mut Profile, BrainData<G>)>().for_each(
+        |(agent, profile, brain)| {
+            let mut brain = Brain::<G>::of(brain);
+            match new_kind(profile.kind) {
+                // The check of tasks refuses an agent of two kinds.
+                Ok(_) if brain.task.kind != profile.kind => {}
+                Ok((kind, is_domain_the_same)) => {
+                    (profile.kind, brain.task.kind) = (kind, kind);
+                    if !is_domain_the_same {
+                        brain.plan_afresh();
+                        changed.push(agent);
+                    }
                 }
+                Err(error) => outcome = Err(error),
             }
-            Err(error) => outcome = Err(error),
-        }
-    });
+        },
+    );
+    renumber_tickets(world, &changed, &[]);
     outcome
 }
 

@@ -7,10 +7,12 @@ mod explanation;
 mod facade;
 mod frame;
 mod orders;
+mod reloading;
 mod saves;
 mod views;
 
 pub use self::audit::Audit;
 pub use self::facade::{Simulation, Standalone, SystemTime};
+pub use self::reloading::ReloadError;
 pub use self::saves::Snapshot;
 pub use self::views::{Agent, IntentView, PlanView};

@@ -56,6 +56,9 @@ impl<G: Game> Simulation<G> {
     /// its claim and their reservations, may lose their tasks' places in queues, and plan again.
     /// Orders go on.
     ///
+    /// A kind goes on by the file that it had [reloaded](Self::reload), unless the rules now have
+    /// another domain for it, or cannot read that file.
+    ///
     /// # Errors
     /// Refuses a save that is damaged, is of another game, or holds a state that the simulation
     /// cannot go on from. A forged one that passes may behave oddly. The game's own values are not
@@ -82,10 +85,11 @@ impl<G: Game> Simulation<G> {
     }
 
     /// Takes on the state of a snapshot. Given the same calls, the future is then exactly that of the
-    /// original.
+    /// original. Each kind runs by the domain that it had then, whatever has been
+    /// [reloaded](Self::reload) since.
     ///
     /// # Errors
-    /// Refuses a snapshot of a simulation whose rules have other kinds, domains, needs, rates of
+    /// Refuses a snapshot of a simulation whose rules were built with other kinds, domains, needs, rates of
     /// needs, actions or limits on planning.
     pub fn restore(&mut self, snapshot: &Snapshot<G>) -> Result<(), Error> {
         if !Arc::ptr_eq(self.rules(), &snapshot.rules) && !are_alike(self.rules(), &snapshot.rules)
@@ -111,5 +115,6 @@ fn are_alike<G: Game>(one: &Rules<G>, other: &Rules<G>) -> bool {
         [one, other].map(|rules| rules.actions.types.iter().map(|it| it.type_id));
     actions.eq(others)
         && one.plan_limits == other.plan_limits
-        && SavedRules::of(one) == SavedRules::of(other)
+        && one.vocabulary.is_some() == other.vocabulary.is_some()
+        && SavedRules::of(one).is_like(&SavedRules::of(other))
 }
