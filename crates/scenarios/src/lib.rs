@@ -22,7 +22,9 @@ mod launch;
 mod school;
 mod wander;
 
-pub use common::{MAX_AGENTS, Room, Scenario, Setup, SetupError, agent_id, agent_number, town};
+pub use common::{
+    Bodies, MAX_AGENTS, Room, Scenario, Setup, SetupError, agent_id, agent_number, town, town_for,
+};
 pub use evacuate::{Evacuate, EvacuationReport};
 pub use launch::{Crowd, ScenarioName, UnknownScenario, Visitor};
 #[cfg(feature = "command-line")]

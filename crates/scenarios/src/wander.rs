@@ -1,12 +1,18 @@
 //! The `wander` scenario.
 
+use std::io::Read;
+
 use npc_sim::htn::{Compound, Method, Primitive};
-use npc_sim::{Domain, Game, Operator, Request, Rules, Simulation, Situation};
+use npc_sim::{
+    AgentKinds, Domain, Game, LoadError, Migration, Operator, Request, Rules, Simulation, Situation,
+};
 use serde::Serialize;
 
-use crate::common::{Scenario, Sealed, Setup, SetupError, WALKER, scatter, town};
+use crate::common::{Bodies, Scenario, Sealed, Setup, SetupError, WALKER, scatter, town, town_for};
 
 /// Every agent walks to a random cell nearby, again and again.
+///
+/// They are ghosts, unless the [`Setup`] asks for solid ones. The town is then [cut to size](town_for).
 #[derive(Clone, Copy, Debug)]
 pub struct Wander;
 
@@ -21,10 +27,12 @@ pub struct WanderReport {
 
 impl Game for Wander {
     const NAME: &'static str = "wander";
+    const VERSION: u32 = 2;
     type Facts = ();
     /// The radius.
     type Globals = u32;
-    type Records = ();
+    /// Whether it is from a save that knew no bodies, and has yet to get its ghosts back.
+    type Records = bool;
     type Argument = ();
     type Event = ();
 }
@@ -45,10 +53,25 @@ impl Scenario for Wander {
             .compound(Compound::new("wander").method(stroll))
             .primitive(Primitive::new("walk nearby", walk_nearby))
             .build("wander");
-        Rules::new().kind(WALKER, "walker", domain.expect("the domain defines every task it names"))
+        Rules::new()
+            .kind(WALKER, "walker", domain.expect("the domain defines every task it names"))
+            .migration(Migration::from_version(1).records(|()| true))
     }
 
-    fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {
+    fn load(reader: &mut dyn Read) -> Result<Simulation<Self>, LoadError> {
+        let mut simulation = Simulation::load(Self::rules(), reader)?;
+        keep_old_crowd_ghosts(&mut simulation);
+        Ok(simulation)
+    }
+
+    fn tick(simulation: &mut Simulation<Self>) {
+        // It may have come from `Simulation::load`.
+        keep_old_crowd_ghosts(simulation);
+        simulation.tick();
+    }
+
+    fn set_up(mut setup: Setup) -> Result<Simulation<Self>, SetupError> {
+        let bodies = *setup.bodies.get_or_insert(Bodies::Ghost);
         let mut settings = setup.settings()?;
         if setup.radius == 0 {
             return Err(SetupError::ZeroRadius);
@@ -58,7 +81,10 @@ impl Scenario for Wander {
         settings.budget.plans = if setup.agents > 1 << 17 { setup.agents / 20 } else { 1 << 18 };
         settings.budget.searches = settings.budget.searches.max(setup.agents / 2);
 
-        let level = setup.level.unwrap_or_else(|| town().into());
+        let level = setup.level.unwrap_or_else(|| match bodies {
+            Bodies::Solid => town_for(setup.agents).into(),
+            Bodies::Ghost => town().into(),
+        });
         let mut simulation = Simulation::new(Self::rules(), level, settings)?;
         *simulation.globals_mut() = setup.radius;
         scatter(&mut simulation, setup.agents)?;
@@ -67,5 +93,15 @@ impl Scenario for Wander {
 
     fn report(simulation: &Simulation<Self>) -> WanderReport {
         WanderReport { radius: *simulation.globals() }
+    }
+}
+
+/// The library makes the agents of an older save solid.
+fn keep_old_crowd_ghosts(simulation: &mut Simulation<Wander>) {
+    if *simulation.records() {
+        *simulation.records_mut() = false;
+        let mut settings = simulation.settings();
+        settings.ghosts = AgentKinds::ALL;
+        simulation.set_settings(settings).expect("the settings were checked by the load");
     }
 }

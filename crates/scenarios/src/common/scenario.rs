@@ -1,9 +1,10 @@
 //! The trait of a scenario, and the numbering of its agents.
 
 use std::fmt::{Debug, Display};
+use std::io::Read;
 
 use npc_sim::nav::Cell;
-use npc_sim::{Game, Rules, Simulation, SiteKind, Uuid};
+use npc_sim::{Game, LoadError, Rules, Simulation, SiteKind, Uuid};
 use serde::Serialize;
 
 use super::setup::{Setup, SetupError};
@@ -27,6 +28,14 @@ pub trait Scenario: Game + Sealed {
     /// # Errors
     /// Refuses a number out of range, and a map that does not suit it.
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError>;
+
+    /// Reads one of its saves.
+    ///
+    /// # Errors
+    /// Fails as [`Simulation::load`] does.
+    fn load(reader: &mut dyn Read) -> Result<Simulation<Self>, LoadError> {
+        Simulation::load(Self::rules(), reader)
+    }
 
     /// Plays the scenario's own part, and advances the simulation by one tick. Its events are
     /// left for the caller to [drain](Simulation::drain_events).

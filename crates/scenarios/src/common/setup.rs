@@ -1,7 +1,9 @@
 //! What a scenario is set up from.
 
-use npc_sim::Settings;
 use npc_sim::nav::Level;
+use npc_sim::{AgentKinds, Settings};
+
+use super::bodies::Bodies;
 
 /// The largest crowd.
 pub const MAX_AGENTS: u32 = 10_000_000;
@@ -14,12 +16,14 @@ pub struct Setup {
     pub(crate) seed: u64,
     pub(crate) radius: u32,
     pub(crate) level: Option<Level>,
+    /// `None` leaves it to the scenario.
+    pub(crate) bodies: Option<Bodies>,
 }
 
 impl Setup {
     /// A crowd of at most [`MAX_AGENTS`] on the scenario's own map.
     pub fn new(agents: u32) -> Self {
-        Self { agents, seed: 1, radius: 10, level: None }
+        Self { agents, seed: 1, radius: 10, level: None, bodies: None }
     }
 
     /// Decides every random draw; 1 by default.
@@ -38,6 +42,16 @@ impl Setup {
         Self { level: Some(level.into()), ..self }
     }
 
+    /// By default, those of `wander` are ghosts and all others solid. Solid agents need an open
+    /// cell each.
+    pub fn bodies(self, bodies: Bodies) -> Self {
+        Self { bodies: Some(bodies), ..self }
+    }
+
+    pub(crate) fn has_ghosts(&self) -> bool {
+        self.bodies == Some(Bodies::Ghost)
+    }
+
     /// The settings that every scenario starts from.
     pub(crate) fn settings(&self) -> Result<Settings, SetupError> {
         if self.agents > MAX_AGENTS {
@@ -45,6 +59,7 @@ impl Setup {
         }
         let mut settings = Settings::default();
         (settings.seed, settings.reports_tasks) = (self.seed, false);
+        settings.ghosts = if self.has_ghosts() { AgentKinds::ALL } else { AgentKinds::NONE };
         Ok(settings)
     }
 }
@@ -65,7 +80,7 @@ pub enum SetupError {
          outside its canteen"
     )]
     NoSeats,
-    /// The simulation refused the map.
+    /// The simulation refused the map, or so many solid agents on it.
     #[error(transparent)]
     Refused(#[from] npc_sim::Error),
 }

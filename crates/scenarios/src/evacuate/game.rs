@@ -7,7 +7,10 @@ use npc_sim::nav::Cell;
 use serde::{Deserialize, Serialize};
 
 /// In the first tick every agent heads for the nearest exit, while cells on their routes close and
-/// open. One that has arrived stays on its exit.
+/// open. One that arrives is taken off the map.
+///
+/// A map that marks no exit gets eight, or one for every 100 solid agents if that is more. A solid
+/// crowd that would take over a fifth of the town gets a [larger one](crate::town_for).
 ///
 /// Ten times a second, a cell closes a few steps ahead of some walker, or an earlier one opens. After
 /// ten seconds with no arrival, cells close behind walkers until someone arrives. The run is over when
@@ -22,6 +25,7 @@ impl Game for Evacuate {
     type Globals = ();
     type Records = Barriers;
     type Argument = ();
+    /// An agent is at an exit.
     type Event = ();
 }
 

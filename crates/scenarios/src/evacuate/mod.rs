@@ -3,6 +3,7 @@
 mod barriers;
 mod format_1;
 mod game;
+mod leaving;
 
 use std::collections::HashSet;
 
@@ -14,12 +15,17 @@ use npc_sim::{
 use serde::Serialize;
 
 pub use self::game::Evacuate;
+use self::leaving::Leave;
 use crate::common::{
-    Scenario, Sealed, Setup, SetupError, WALKER, any_open_cell, exits, scatter, town,
+    Scenario, Sealed, Setup, SetupError, WALKER, any_open_cell, exits, scatter, town, town_for,
 };
 
-/// How many exits a map gets that marks none.
-const EXITS: u64 = 8;
+/// How many exits a map gets at least, if it marks none.
+const FEWEST_EXITS: u32 = 8;
+/// A cell passes two or three solid agents a second.
+const SOLID_AGENTS_PER_EXIT: u32 = 100;
+/// They take a fifth of the usual town.
+const MOST_SOLID_AGENTS_IN_TOWN: u32 = 10_000;
 
 /// What [`Evacuate`] adds to a summary. The three counts add up to the crowd.
 #[derive(Clone, Debug, Default, PartialEq, Eq, derive_more::Display, Serialize)]
@@ -29,7 +35,7 @@ const EXITS: u64 = 8;
 )]
 #[non_exhaustive]
 pub struct EvacuationReport {
-    /// Agents that have reached an exit.
+    /// Agents that have left by an exit.
     pub evacuated: u64,
     /// Agents from whom no path leads to an exit, as the map is now.
     pub trapped: u64,
@@ -48,13 +54,14 @@ impl Scenario for Evacuate {
 
     fn rules() -> Rules<Self> {
         let leave = Operator::request(|_, _, ()| {
-            Some(Request::go_to(Destination::Nearest(SiteKind::EXIT)).priority(Priority::EMERGENCY))
+            let exit = Destination::Nearest(SiteKind::EXIT);
+            Some(Request::new(Leave).at(exit).priority(Priority::EMERGENCY))
         });
-        let leave = Primitive::new("go to the nearest exit", leave).effect(|is_out| *is_out = true);
-        let safe = Method::new("safe").condition("is out", |&is_out| is_out).subtasks(["wait"]);
-        let in_danger = Method::new("in danger").subtasks(["go to the nearest exit", "wait"]);
+        let leave =
+            Primitive::new("leave by the nearest exit", leave).effect(|is_out| *is_out = true);
+        let on_foot = Method::new("on foot").subtasks(["leave by the nearest exit", "wait"]);
         let domain = Domain::builder()
-            .compound(Compound::new("get to safety").method(safe).method(in_danger))
+            .compound(Compound::new("get to safety").method(on_foot))
             .primitive(leave)
             .primitive(Primitive::new("wait", Operator::wait()))
             .build("get to safety");
@@ -70,23 +77,28 @@ impl Scenario for Evacuate {
         // A field grows on one thread. This much takes about as long as the crowd's walking does, so
         // a tick that mends the field is no spike.
         settings.budget.fields = setup.agents.max(100_000) / 8;
+        // Any number of ghosts can leave in one tick.
+        settings.event_capacity = settings.event_capacity.max(setup.agents);
 
-        let level = setup.level.unwrap_or_else(|| town().into());
+        let solid = if setup.has_ghosts() { 0 } else { setup.agents };
+        let own_town = || if solid > MOST_SOLID_AGENTS_IN_TOWN { town_for(solid) } else { town() };
+        let level = setup.level.unwrap_or_else(|| own_town().into());
         let mut simulation = Simulation::new(Self::rules(), level, settings)?;
+        scatter(&mut simulation, setup.agents)?;
         if exits(&simulation).next().is_none() {
-            for number in 0..EXITS {
+            for number in 0..FEWEST_EXITS.max(solid / SOLID_AGENTS_PER_EXIT).into() {
                 let cell =
                     any_open_cell(simulation.map(), &mut Random::new(setup.seed, [0, number]));
                 simulation.add_site(Site::new(SiteKind::EXIT, cell))?;
             }
         }
-        scatter(&mut simulation, setup.agents)?;
         Ok(simulation)
     }
 
     fn tick(simulation: &mut Simulation<Self>) {
         barriers::shift(simulation);
         simulation.tick();
+        leaving::withdraw_arrivals(simulation);
     }
 
     fn is_over(simulation: &Simulation<Self>) -> bool {

@@ -125,6 +125,6 @@ impl Crowd {
     }
 }
 
-fn load_as<S: Scenario>(input: impl Read) -> Result<Simulation<S>, LoadError> {
-    Simulation::load(S::rules(), input)
+fn load_as<S: Scenario>(mut input: impl Read) -> Result<Simulation<S>, LoadError> {
+    S::load(&mut input)
 }

@@ -15,7 +15,7 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::crowd::Crowd;
 use super::name::ScenarioName;
-use crate::common::{MAX_AGENTS, Setup, SetupError};
+use crate::common::{Bodies, MAX_AGENTS, Setup, SetupError};
 
 /// No pass has work for more, and each thread costs a stack and a path finder.
 const MAX_THREADS: u16 = 256;
@@ -34,6 +34,10 @@ pub struct CrowdOptions {
     /// How many agents there are, at most 10,000,000 [default: the scenario's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=i64::from(MAX_AGENTS)))]
     agents: Option<u32>,
+
+    /// Whether agents stand in each other's way [default: ghost for `wander`, else solid]
+    #[arg(long, value_name = "KIND")]
+    bodies: Option<Bodies>,
 
     /// The seed of every random draw
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -56,7 +60,7 @@ pub struct CrowdOptions {
 
     /// Continue from a save, for --ticks more
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["agents", "map", "seed", "radius", "collision_layer"])]
+    #[arg(conflicts_with_all = ["agents", "bodies", "map", "seed", "radius", "collision_layer"])]
     pub load: Option<PathBuf>,
 
     /// Show what agent N is doing, and why; agents count from 0
@@ -116,7 +120,8 @@ impl CrowdOptions {
         }
         let markers = level.iter().flat_map(|level| &level.markers);
         let places = markers.filter(|it| it.class == MarkerClass::Place).cloned().collect();
-        let setup = Setup { level, ..Setup::new(self.agents.unwrap_or(agents)).seed(self.seed) };
+        let setup = Setup::new(self.agents.unwrap_or(agents)).seed(self.seed);
+        let setup = Setup { level, bodies: self.bodies, ..setup };
         Ok((Crowd::set_up(scenario, self.radius.into_iter().fold(setup, Setup::radius))?, places))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use npc_sim::Simulation;
 use serde::Serialize;
-use throng_scenarios::{Scenario, agent_id};
+use throng_scenarios::{Bodies, Scenario, agent_id};
 
 use super::arguments::Arguments;
 use super::profile::{self, Row};
@@ -24,6 +24,8 @@ pub(super) struct MeasuredTick {
 pub(super) struct Summary<Report> {
     scenario: &'static str,
     agents: usize,
+    bodies: Bodies,
+    open_cells: u32,
     tick: u64,
     warmup: u64,
     seed: u64,
@@ -34,6 +36,9 @@ pub(super) struct Summary<Report> {
     walking_tick_ms: TickTimes,
     arrivals: u64,
     moving_share: f64,
+    steps: u64,
+    squeezes: u64,
+    longest_stall_ticks: u64,
     plans: u64,
     paths: u64,
     commands: u64,
@@ -64,6 +69,8 @@ impl<Report: Serialize> Summary<Report> {
         Self {
             scenario: S::NAME,
             agents,
+            bodies: Bodies::of(simulation),
+            open_cells: simulation.map().open_count(),
             tick: simulation.ticks(),
             warmup: arguments.warmup,
             seed: simulation.settings().seed,
@@ -74,6 +81,9 @@ impl<Report: Serialize> Summary<Report> {
             walking_tick_ms: TickTimes::of(most_walk.map(|tick| tick.time).collect()),
             arrivals: counters.arrivals,
             moving_share: moving_agent_ticks as f64 / (agents as f64 * ticks.len() as f64).max(1.0),
+            steps: counters.steps,
+            squeezes: counters.squeezes,
+            longest_stall_ticks: counters.longest_stall_ticks,
             plans: counters.plans,
             paths: counters.paths,
             commands: counters.commands,
@@ -103,6 +113,9 @@ impl<Report: fmt::Display> fmt::Display for Summary<Report> {
             f,
             "crowd       arrivals {arrivals}, moving {moving:.1}%, plans {plans}, paths {paths}"
         )?;
+        let Self { bodies, open_cells, squeezes, longest_stall_ticks: stall, .. } = self;
+        write!(f, "bodies      {bodies}, open cells {open_cells}, ")?;
+        writeln!(f, "squeezes {squeezes}, longest stall {stall} ticks")?;
         write!(f, "world       entities {entities}, slots {entity_slots}, ")?;
         writeln!(f, "commands {commands}, sync points {sync_points}")?;
         write!(f, "state hash  {state_hash}")?;
