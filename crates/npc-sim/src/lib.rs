@@ -93,9 +93,9 @@ pub use actions::{
     Talk, UseObject,
 };
 pub use base::{
-    ActionKind, AgeGroup, AgentKind, AgentSpec, Animation, Budget, Counters, Data, Error,
-    EventKind, Failure, Game, Gender, LoadError, MAX_ORDERS, Need, Outcome, Priority, Random,
-    RequestId, Settings, SiteId, Status,
+    ActionKind, AgeGroup, AgentKind, AgentKinds, AgentSpec, Animation, Budget, Counters, Data,
+    Error, EventKind, Failure, Game, Gender, LoadError, MAX_ORDERS, Need, Outcome, Priority,
+    Random, RequestId, Settings, SiteId, Status,
 };
 pub use behaviour::{Domain, Operator, Rules, Vocabulary};
 pub use event_log::Event;
