@@ -17,7 +17,8 @@
 
 #![forbid(unsafe_code)]
 
-// From the bottom up: `geometry`; `grid`, `sight` and `spatial`; `formats` and `map`; `field` and `search`.
+// From the bottom up: `geometry`; `grid`, `sight` and `spatial`; `building`; `map`; `formats`, `field` and `search`.
+mod building;
 mod field;
 mod formats;
 mod geometry;
@@ -27,6 +28,7 @@ mod search;
 mod sight;
 mod spatial;
 
+pub use building::{Building, BuildingError, Door, Floor, Hop, Hops, Keys, Link, LinkId, LinkKind};
 pub use field::{FlowField, Guidance};
 pub use formats::{
     DynamicCommand, DynamicScenario, Level, MapOptions, Marker, MarkerClass, ReadCause, ReadError,

@@ -1,9 +1,15 @@
-//! A grid with its regions, and random cells drawn from them.
+//! A grid with its regions, doors and links, and random cells drawn from it.
 
+mod building;
+mod copying;
+mod guards;
+mod history;
 mod nav_map;
+mod reach;
 mod regions;
 mod row_counts;
 mod sampling;
+mod views;
 
 pub use nav_map::NavMap;
 pub use regions::{Edit, RegionId, Regions};

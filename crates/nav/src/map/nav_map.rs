@@ -1,18 +1,24 @@
 //! A grid together with what is derived from it.
 //!
-//! Invariant: every other field is a function of `grid`, apart from the names of regions.
-//! So the grid decides equality and the hash.
+//! Invariant: every other field is a function of `grid` and `building`, apart from the names of
+//! regions, the history and the hops of a view. So those decide equality and the hash.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU8;
+use std::sync::OnceLock;
 
+use super::guards::Guards;
+use super::history::{History, Touched};
+use super::reach::Reach;
 use super::regions::{Edit, RegionId, Regions};
 use super::row_counts::RowCounts;
+use super::views::Views;
+use crate::building::{Building, Hops, Link, LinkId};
 use crate::geometry::Cell;
 use crate::grid::{Grid, OffMap, select};
 
-/// A map that is ready for queries: a [`Grid`] and its [`Regions`].
+/// A map that is ready for queries: a [`Grid`], its [`Regions`], and any doors, links and floors.
 ///
 /// It compares and hashes by value, and feeds a hasher the same bytes on every platform.
 /// An edited map answers exactly as one built afresh from its grid, but for [`RegionId`]s.
@@ -21,15 +27,34 @@ use crate::grid::{Grid, OffMap, select};
 /// hold several regions. The first cost above 1 adds a byte a cell, and edits add 2 bits.
 #[derive(Clone)]
 pub struct NavMap {
-    grid: Grid,
+    pub(super) grid: Grid,
     regions: Regions,
     open_counts: RowCounts,
+    pub(super) building: Building,
+    pub(super) guards: Guards,
+    pub(super) hops: Hops,
+    /// Worked out when it is first needed after an edit that may have changed it.
+    reach: OnceLock<Reach>,
+    pub(super) views: Views<Self>,
+    pub(super) history: History,
 }
 
 impl NavMap {
     /// Labels the regions of `grid`.
     pub fn new(grid: Grid) -> Self {
-        Self { regions: Regions::new(&grid), open_counts: RowCounts::new(&grid), grid }
+        let (regions, open_counts) = (Regions::new(&grid), RowCounts::new(&grid));
+        Self::of_ground(grid, regions, open_counts)
+    }
+
+    /// A copy without doors, links and floors.
+    pub(super) fn ground(&self) -> Self {
+        Self::of_ground(self.grid.clone(), self.regions.clone(), self.open_counts.clone())
+    }
+
+    fn of_ground(grid: Grid, regions: Regions, open_counts: RowCounts) -> Self {
+        let (building, guards, hops, reach, views) = Default::default();
+        let history = History::new();
+        Self { grid, regions, open_counts, building, guards, hops, reach, views, history }
     }
 
     /// Opens or blocks `cell`, and repairs the regions.
@@ -55,7 +80,12 @@ impl NavMap {
         }
         self.open_counts.add(cell.y, if open { 1 } else { -1 });
         let Self { grid, regions, .. } = self;
-        Ok(if open { regions.open(grid, cell) } else { regions.close(grid, cell) })
+        let edit = if open { regions.open(grid, cell) } else { regions.close(grid, cell) };
+        if edit != Edit::Local || self.hops.touches(cell) {
+            self.reach.take();
+        }
+        self.note_edit(cell);
+        Ok(edit)
     }
 
     /// Sets the cost of `cell`, open or not, and returns whether that changed it.
@@ -63,7 +93,11 @@ impl NavMap {
     /// # Errors
     /// Refuses a cell outside the map.
     pub fn set_cost(&mut self, cell: Cell, cost: NonZeroU8) -> Result<bool, OffMap> {
-        self.grid.set_cost(cell, cost)
+        let changes = self.grid.set_cost(cell, cost)?;
+        if changes {
+            self.note_edit(cell);
+        }
+        Ok(changes)
     }
 
     /// Which cells are open, and what they cost.
@@ -78,18 +112,54 @@ impl NavMap {
         &self.regions
     }
 
-    /// The region of `cell`, or `None` if it is blocked. A path joins two cells exactly if
-    /// they have the same region.
+    /// The region of `cell`, or `None` if it is blocked. A path that takes no link joins two
+    /// cells exactly if they have the same region.
     #[inline]
     pub fn region_of(&self, cell: Cell) -> Option<RegionId> {
         let is_open = self.grid.is_open(cell);
         is_open.then(|| self.regions.of_open_cell(cell))
     }
 
-    /// Whether both cells are open and a path joins them.
+    /// Whether both cells are open and a path leads from the first to the second. It may take
+    /// links, so with one-way links there need be no way back.
     #[inline]
-    pub fn are_connected(&self, first: Cell, second: Cell) -> bool {
-        self.region_of(first).is_some_and(|region| self.region_of(second) == Some(region))
+    pub fn are_connected(&self, from: Cell, to: Cell) -> bool {
+        let Some(from) = self.region_of(from) else { return false };
+        self.region_of(to)
+            .is_some_and(|to| from == to || !self.hops.is_empty() && self.reach().leads(from, to))
+    }
+
+    /// `region`, and those that links lead to from it. Like their ids, their order differs between
+    /// equal maps.
+    pub fn regions_reached_from(&self, region: RegionId) -> impl Iterator<Item = RegionId> {
+        let others = (!self.hops.is_empty()).then(|| self.reach().after(region));
+        std::iter::once(region).chain(others.into_iter().flatten())
+    }
+
+    /// The regions from which links lead to one of `ends`, and perhaps some of `ends`.
+    #[allow(dead_code)]
+    pub(crate) fn regions_before(&self, ends: impl Iterator<Item = RegionId>) -> Vec<RegionId> {
+        if self.hops.is_empty() { Vec::new() } else { self.reach().before(ends) }
+    }
+
+    /// The ways from stop to stop of the links.
+    #[inline]
+    pub fn hops(&self) -> &Hops {
+        &self.hops
+    }
+
+    pub(super) fn replace_hops(&mut self, id: LinkId, link: Option<&Link>) {
+        self.hops.remove(id);
+        self.hops.add(link.map(|link| (id, link)).into_iter());
+        self.history.note(Touched::Link(id));
+        self.reach.take();
+    }
+
+    fn reach(&self) -> &Reach {
+        self.reach.get_or_init(|| {
+            let hops = self.hops.all().iter();
+            Reach::new(hops.filter_map(|it| Some([self.region_of(it.from)?, self.region_of(it.to)?])))
+        })
     }
 
     /// The number of open cells.
@@ -116,7 +186,7 @@ impl NavMap {
 
 impl PartialEq for NavMap {
     fn eq(&self, other: &Self) -> bool {
-        self.grid == other.grid
+        (&self.grid, &self.building, self.hops.all()) == (&other.grid, &other.building, other.hops.all())
     }
 }
 
@@ -125,6 +195,9 @@ impl Eq for NavMap {}
 impl Hash for NavMap {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.grid.hash(state);
+        if !self.building.is_empty() {
+            self.building.hash(state);
+        }
     }
 }
 

@@ -13,4 +13,5 @@ mod run_components;
 mod table;
 
 pub use edit::Edit;
+pub(super) use run_components::{join, root};
 pub use table::{RegionId, Regions};

@@ -39,12 +39,12 @@ pub(super) fn label_runs(grid: &Grid) -> Vec<u32> {
     labels
 }
 
-fn join(parents: &mut [u32], first: u32, second: u32) {
+pub(crate) fn join(parents: &mut [u32], first: u32, second: u32) {
     let (first, second) = (root(parents, first), root(parents, second));
     parents[first.max(second) as usize] = first.min(second);
 }
 
-fn root(parents: &mut [u32], mut run: u32) -> u32 {
+pub(crate) fn root(parents: &mut [u32], mut run: u32) -> u32 {
     while parents[run as usize] != run {
         let grandparent = parents[parents[run as usize] as usize];
         parents[run as usize] = grandparent;

@@ -33,7 +33,7 @@ pub struct Regions {
 ///
 /// Equal maps may name their regions differently, so keep it out of saves and hashes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RegionId(u32);
+pub struct RegionId(pub(crate) u32);
 
 impl Regions {
     pub(crate) fn new(grid: &Grid) -> Self {
