@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use serde::{Deserializer, Serializer};
-use throng_nav::PathFinder;
+use throng_nav::{Building, PathFinder};
 
 use crate::prelude::*;
 
@@ -11,13 +11,15 @@ pub(crate) struct MapPlugin;
 
 impl<G: Game> Plugin<G> for MapPlugin {
     fn build(&self, registry: &mut Registry) {
+        registry.component::<Keyring>();
         registry.resource::<Terrain>().on_load(LoadStep::Resources, |world| {
             Ok(world.resource::<Terrain>().check_any_open()?)
         });
     }
 }
 
-/// Snapshots share the map until it is edited. A save holds its grid, which decides the rest.
+/// Snapshots share the map until it is edited. A save holds its grid and its building, which decide
+/// the rest.
 #[derive(Resource, Clone, Debug, Hash)]
 #[resource(name = "npc.Terrain")]
 pub(crate) struct Terrain(pub(crate) Arc<NavMap>);
@@ -41,13 +43,42 @@ impl Terrain {
 
 impl Serialize for Terrain {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.grid().serialize(serializer)
+        let (grid, building) = (self.0.grid(), self.0.building());
+        if building.is_empty() {
+            return grid.serialize(serializer);
+        }
+        SavedTerrain { grid, building }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Terrain {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Grid::deserialize(deserializer).map(|grid| Self(Arc::new(NavMap::new(grid))))
+        let SavedTerrain { grid, building } =
+            SavedTerrain::<Grid, Building>::deserialize(deserializer)?;
+        let map = NavMap::with_building(grid, building).map_err(serde::de::Error::custom)?;
+        Ok(Self(Arc::new(map)))
+    }
+}
+
+/// Generic, so that saving can borrow what loading must own.
+#[derive(Serialize, Deserialize)]
+struct SavedTerrain<G, B> {
+    #[serde(flatten)]
+    grid: G,
+    #[serde(default)]
+    building: B,
+}
+
+/// Only an agent that has been given keys has one.
+#[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
+#[component(name = "npc.Keyring")]
+pub(crate) struct Keyring(pub(crate) Keys);
+
+impl Keyring {
+    #[inline]
+    #[allow(dead_code)]
+    pub(crate) fn keys_of(keyring: Option<&Self>) -> Keys {
+        keyring.map_or(Keys::NONE, |keyring| keyring.0)
     }
 }
 

@@ -158,7 +158,9 @@ impl NavMap {
     fn reach(&self) -> &Reach {
         self.reach.get_or_init(|| {
             let hops = self.hops.all().iter();
-            Reach::new(hops.filter_map(|it| Some([self.region_of(it.from)?, self.region_of(it.to)?])))
+            Reach::new(
+                hops.filter_map(|it| Some([self.region_of(it.from)?, self.region_of(it.to)?])),
+            )
         })
     }
 
@@ -186,7 +188,8 @@ impl NavMap {
 
 impl PartialEq for NavMap {
     fn eq(&self, other: &Self) -> bool {
-        (&self.grid, &self.building, self.hops.all()) == (&other.grid, &other.building, other.hops.all())
+        (&self.grid, &self.building, self.hops.all())
+            == (&other.grid, &other.building, other.hops.all())
     }
 }
 

@@ -28,9 +28,15 @@ impl Changes {
     /// False only if no cell within a step of `cell` was closed.
     #[inline]
     pub(crate) fn may_have_closed_near(&self, cell: Cell) -> bool {
+        self.may_have_closed_within(cell, 1)
+    }
+
+    /// False only if no cell within so many `steps` of `cell` was closed.
+    #[inline]
+    pub(crate) fn may_have_closed_within(&self, cell: Cell, steps: u16) -> bool {
         self.closed.is_some_and(|(min, max)| {
-            (min.x.saturating_sub(1)..=max.x.saturating_add(1)).contains(&cell.x)
-                && (min.y.saturating_sub(1)..=max.y.saturating_add(1)).contains(&cell.y)
+            (min.x.saturating_sub(steps)..=max.x.saturating_add(steps)).contains(&cell.x)
+                && (min.y.saturating_sub(steps)..=max.y.saturating_add(steps)).contains(&cell.y)
         })
     }
 

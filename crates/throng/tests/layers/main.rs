@@ -19,7 +19,7 @@ const STACKS: &[(&str, &str)] = &[
          anatomy",
     ),
     ("htn", "mix tasks network plan search domain builder planner text"),
-    ("nav", "geometry grid spatial formats map field search"),
+    ("nav", "geometry grid spatial sight building formats map field search"),
     (
         "npc-sim",
         "base prelude map sites agents movement presentation intents event_log actions behaviour \
