@@ -57,7 +57,8 @@
 // The layers, from the bottom up. Each imports only from those before it.
 //
 // base, prelude    ids, the clock, errors, and the trait of plugins
-// map, sites       the grid, and what can be claimed on it
+// map, sight       the grid, and what hides one cell from another
+// sites            what can be claimed
 // agents           who is where, and needs
 // movement         paths, flow fields and walking
 // presentation     where to draw
@@ -85,12 +86,13 @@ mod pipeline;
 mod prelude;
 mod presentation;
 mod saves;
+mod sight;
 mod simulation;
 mod sites;
 
 pub use actions::{
-    Action, Destination, Effects, GoTo, Idle, Person, Progress, Request, Reserve, Sit, Situation,
-    Talk, UseObject,
+    Action, Destination, Effects, Escort, GoTo, Idle, Person, Progress, Request, Reserve, Role,
+    Sit, Situation, Talk, UseObject,
 };
 pub use base::{
     ActionKind, AgeGroup, AgentKind, AgentKinds, AgentSpec, Animation, Budget, Counters, Data,
@@ -99,16 +101,18 @@ pub use base::{
 };
 pub use behaviour::{Domain, Operator, Rules, Vocabulary};
 pub use event_log::Event;
-pub use intents::Slots;
+pub use intents::{Slots, Turn};
 pub use presentation::{Instance, Space, UpAxis};
 pub use saves::{Format1Migration, Migration};
 pub use simulation::{
-    Agent, Audit, IntentView, PlanView, ReloadError, Simulation, Snapshot, Standalone, SystemTime,
+    Agent, Audit, IntentView, PartyView, PlanView, ReloadError, Simulation, Snapshot, Standalone,
+    SystemTime,
 };
 pub use sites::{Site, SiteChoice, SiteKind};
 pub use throng::{FixedStep, LoadError as UnreadableSave, SaveError, SaveFile};
 pub use throng_htn as htn;
 pub use throng_nav as nav;
+pub use throng_nav::Sight;
 pub use uuid::Uuid;
 
 /// Runs the Rust in the manual as tests.

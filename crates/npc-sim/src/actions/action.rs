@@ -1,6 +1,7 @@
 //! The trait of actions.
 
 use super::effects::Effects;
+use super::role::Role;
 use super::situation::Situation;
 use crate::intents::Slots;
 use crate::prelude::*;
@@ -41,6 +42,21 @@ pub trait Action<G: Game>: Data {
 
     /// The body slots that it needs. A request with a destination adds the legs.
     const SLOTS: Slots;
+
+    /// The roles of other agents, which make it a joint action. A request fills each
+    /// [`with`](crate::Request::with) an agent.
+    ///
+    /// The callbacks run once for all of them, with the situation, facts and effects of the agent who
+    /// asks; [`Effects::of`] reaches the others. The action starts when all stand next to each other,
+    /// and they end in one tick: when it does, or when one is pre-empted, cancelled, withdrawn or
+    /// removed. If they are parted otherwise, it stops as if suspended until they have met again.
+    const ROLES: &'static [Role] = &[];
+
+    /// Whether an agent with these facts agrees to play `role`, if its slots are free.
+    #[allow(unused_variables)]
+    fn accepts(&self, role: Role, facts: &G::Facts) -> bool {
+        true
+    }
 
     /// Begins the action, or begins it again after a suspension. The payload is as it was left.
     #[allow(unused_variables)]

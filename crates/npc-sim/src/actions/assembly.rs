@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::action::Action;
+use super::party::Party;
 use crate::intents::{Awake, Intent, NewIntent, Patience};
 use crate::prelude::*;
 
@@ -11,6 +12,7 @@ pub(crate) struct IntentParts<A> {
     pub(crate) intent: Intent,
     pub(super) action: A,
     pub(super) patience: Option<Patience>,
+    pub(super) party: Option<Box<Party>>,
 }
 
 impl<A> IntentParts<A> {
@@ -20,10 +22,24 @@ impl<A> IntentParts<A> {
         A: Action<G>,
     {
         let parts = (self.intent, Payload::<G, A>::new(self.action));
-        match self.patience {
-            None => spawner.spawn_intent(parts),
-            Some(patience) => spawner.spawn_intent((parts, patience)),
+        if const { !A::ROLES.is_empty() }
+            && let Some(party) = self.party
+        {
+            return spawn_waiting(spawner, (parts, *party), self.patience);
         }
+        spawn_waiting(spawner, parts, self.patience)
+    }
+}
+
+#[inline]
+pub(super) fn spawn_waiting<S: IntentSpawner>(
+    spawner: &mut S,
+    parts: impl Bundle,
+    patience: Option<Patience>,
+) -> S::Id {
+    match patience {
+        None => spawner.spawn_intent(parts),
+        Some(patience) => spawner.spawn_intent((parts, patience)),
     }
 }
 

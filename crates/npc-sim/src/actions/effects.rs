@@ -2,6 +2,7 @@
 
 use throng::Outbox;
 
+use super::role::{Cast, Role};
 use crate::agents::{Decay, NeedsData};
 use crate::intents::{Body, Interrupt, NeedsArbitration};
 use crate::movement::Stride;
@@ -17,9 +18,29 @@ pub struct Effects<'a, G: Game> {
     pub(super) effects: &'a mut Outbox<Effect>,
     pub(super) reports: &'a mut Outbox<Report<G>>,
     pub(super) has_changed_need: bool,
+    pub(super) cast: Option<&'a Cast<'a>>,
 }
 
-impl<G: Game> Effects<'_, G> {
+impl<'a, G: Game> Effects<'a, G> {
+    #[inline]
+    pub(super) fn new(
+        agent: Entity,
+        intent: Entity,
+        decay: &'a Decay,
+        effects: &'a mut Outbox<Effect>,
+        reports: &'a mut Outbox<Report<G>>,
+    ) -> Self {
+        Self { agent, intent, decay, effects, reports, has_changed_need: false, cast: None }
+    }
+
+    /// The effects on the agent who plays `role`. Panics unless that is one of the action's
+    /// [roles](crate::Action::ROLES).
+    #[track_caller]
+    pub fn of(&mut self, role: Role) -> Effects<'_, G> {
+        let member = Cast::member(self.cast, role);
+        Effects::new(member.agent, member.intent, self.decay, self.effects, self.reports)
+    }
+
     /// Shows `animation` until the action stops, unless the agent walks or another action that holds
     /// its legs shows one.
     pub fn animate(&mut self, animation: Animation) {
@@ -53,8 +74,10 @@ pub(crate) enum Effect {
     Animate(Entity, Animation),
     Face(Direction),
     ChangeNeed(Need, i32),
-    /// The agent that this intent acts on has got away.
+    /// The agent that this intent acts on has got away, or the intent has another target.
     Follow(Entity),
+    /// The agent leads others, and covers this distance in a tick until it gets a new goal.
+    Pace(u32),
 }
 
 /// Addressed to an agent whose own task changes one of its needs later in this tick.
@@ -76,6 +99,10 @@ pub(crate) fn apply_effects(
                 body.interrupt(Interrupt::Restart, |entry| entry.intent == intent);
                 needs_arbitration.set_enabled(true);
             }
+            Effect::Pace(pace) if pace > 0 && (Stride { pace, ..*stride }).is_valid() => {
+                stride.pace = pace;
+            }
+            Effect::Pace(_) => {}
             Effect::ChangeNeed(need, amount) => {
                 if let Some((needs, rates)) = needs {
                     needs.change(need, amount, &decay.at(rates), clock.now());

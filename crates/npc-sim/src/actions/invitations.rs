@@ -6,7 +6,7 @@ use super::assembly::{IntentParts, Payload};
 use super::runner::ActionRules;
 use super::talk::{Link, Talk, TalkStage};
 use crate::agents::OnMap;
-use crate::intents::{Body, Intent, Phase, Requester, Slots, Target};
+use crate::intents::{Body, Intent, Phase, Slots, Target};
 use crate::prelude::*;
 
 const MILLISECONDS_TO_MEET: u64 = 30_000;
@@ -63,11 +63,7 @@ pub(crate) fn answer_invitations<G: Game>(
         };
         // One that was just refused is free, or agents who ask in a ring would all refuse for ever.
         let has_ended = |talk| talks.get(talk).is_ok_and(|(_, it, _)| it.outcome().is_some());
-        let is_busy = body.entries().iter().any(|entry| {
-            entry.slots.overlaps(Slots::HEAD)
-                && entry.priority >= intent.priority
-                && !has_ended(entry.intent)
-        });
+        let is_busy = !body.is_free(Slots::HEAD, intent.priority, has_ended);
         if let Some(theirs) = body.intents().find(asks_back) {
             set(&mut talks, host, Talk { stage: meeting(theirs, true), ..talk });
             set(&mut talks, theirs, Talk { stage: meeting(host, false), ..talk });
@@ -76,7 +72,8 @@ pub(crate) fn answer_invitations<G: Game>(
         } else {
             latest_guest = Some(guest);
             let action = Talk { stage: meeting(host, false), ..talk };
-            let parts = IntentParts { intent: mirrored(intent, guest), action, patience: None };
+            let intent = intent.for_partner(guest, Slots::HEAD, Target::Partner(intent.agent));
+            let parts = IntentParts { intent, action, patience: None, party: None };
             let theirs = parts.spawn::<G, Recorder>(&mut commands);
             commands.insert_with(host, move |ids| {
                 Payload::<G, Talk>::new(Talk { stage: meeting(ids.get(theirs), true), ..talk })
@@ -97,17 +94,4 @@ fn fail<G: Game>(talks: &mut Talks<G>, intent: Entity, failure: Failure) {
 
 fn set<G: Game>(talks: &mut Talks<G>, intent: Entity, to: Talk) {
     talks.get_mut(intent).expect("it was found in this query").2.0 = to;
-}
-
-/// The intent of the invited side.
-fn mirrored(host: Intent, guest: Entity) -> Intent {
-    Intent {
-        agent: guest,
-        requester: Requester::Partner,
-        slots: Slots::HEAD,
-        target: Target::Partner(host.agent),
-        status: Status::Pending,
-        needs_stop: false,
-        ..host
-    }
 }

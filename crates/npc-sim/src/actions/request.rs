@@ -2,6 +2,8 @@
 
 use super::action::Action;
 use super::assembly::IntentParts;
+use super::party::{Party, Place};
+use super::role::Role;
 use crate::agents::Directory;
 use crate::intents::{Intent, Patience, Phase, Requester, Slots, Target};
 use crate::movement::Gait;
@@ -32,6 +34,14 @@ pub struct Request<A> {
     resumes: bool,
     restores: Option<(Need, u16)>,
     patience: Duration,
+    joint: Option<Box<Joint>>,
+}
+
+/// What only the request for a joint action has.
+#[derive(Clone, Debug, Default)]
+struct Joint {
+    partners: Vec<(Role, Uuid)>,
+    onward: Option<Destination>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +80,7 @@ impl<A> Request<A> {
             resumes: true,
             restores: None,
             patience: Duration::ZERO,
+            joint: None,
         }
     }
 
@@ -102,6 +113,35 @@ impl<A> Request<A> {
     /// back before, it is kept until twice the time between its last two tries has gone by.
     pub fn patience(self, time: Duration) -> Self {
         Self { patience: time, ..self }
+    }
+
+    /// `partner` plays `role` in this [joint action](Action::ROLES), in the place of any earlier choice.
+    ///
+    /// It is asked once the request has its slots and its claim, and agrees if the slots of the role are
+    /// free or held at a lower priority. All then go to the request's destination, or with none to the
+    /// agent who asks. [`running`](Self::running) and [`restoring`](Self::restoring) apply to all.
+    ///
+    /// If a role is left open or is not the action's, an order is refused and a task panics.
+    pub fn with(mut self, role: Role, partner: Uuid) -> Self {
+        let partners = &mut self.joint.get_or_insert_default().partners;
+        partners.retain(|earlier| earlier.0 != role);
+        partners.push((role, partner));
+        self
+    }
+
+    /// Once those in a [joint action](Action::ROLES) have met, they give up any claim and walk there in
+    /// single file, at the pace of the slowest. The action runs on the way, and succeeds when they arrive.
+    pub fn moving_to(mut self, destination: impl Into<Destination>) -> Self {
+        self.joint.get_or_insert_default().onward = Some(destination.into());
+        self
+    }
+
+    /// The cells that it names.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        let first = if let RequestTarget::At(it) = self.target { Some(it) } else { None };
+        let destinations = first.into_iter().chain(self.joint.as_ref().and_then(|it| it.onward));
+        destinations
+            .filter_map(|it| if let Destination::Cell(cell) = it { Some(cell) } else { None })
     }
 
     /// The agent runs there.
@@ -157,22 +197,15 @@ impl<A> Request<A> {
             other if other == agent => Err(Error::OwnTarget(id)),
             other => Ok(other),
         };
-        let mut site_cell = None;
-        let target = match self.target {
-            RequestTarget::Here => Target::Here,
-            RequestTarget::At(Destination::Cell(cell)) => Target::Cell(cell),
-            RequestTarget::At(Destination::Site(site)) => {
-                site_cell = Some(SiteCell { site, cell: sites.get(site)?.cell });
-                Target::Site
-            }
-            RequestTarget::At(Destination::Nearest(kind)) => Target::Nearest(kind),
-            RequestTarget::At(Destination::Agent(id)) => Target::Agent(other(id)?),
-            RequestTarget::Partner(id) => Target::Partner(other(id)?),
+        let (target, site_cell) = match self.target {
+            RequestTarget::Here => (Target::Here, None),
+            RequestTarget::At(destination) => destination.resolve(sites, other)?,
+            RequestTarget::Partner(id) => (Target::Partner(other(id)?), None),
             RequestTarget::Claim(choice) | RequestTarget::Reservation(choice) => {
                 if let SiteChoice::This(site) | SiteChoice::AnyIn(_, site) = choice {
                     sites.get(site)?;
                 }
-                Target::Claim(choice)
+                (Target::Claim(choice), None)
             }
         };
         let usual = if requester == Requester::Game { Priority::ORDER } else { Priority::ROUTINE };
@@ -195,6 +228,72 @@ impl<A> Request<A> {
         };
         intent.slots |= if intent.needs_legs() { Slots::LEGS } else { Slots::NONE };
         let patience = (!self.patience.is_zero()).then_some(Patience(self.patience));
-        Ok(IntentParts { intent, action: self.action, patience })
+        let mut party = None;
+        if !A::ROLES.is_empty() || self.joint.is_some() {
+            let joint = self.joint.unwrap_or_default();
+            match joint.check(A::NAME, A::ROLES) {
+                Err(mistake) if requester == Requester::Task => panic!("{mistake}"),
+                checked => checked?,
+            }
+            let partners = joint.resolve(A::ROLES, other)?;
+            let onward = joint.onward.map(|it| it.resolve(sites, other)).transpose()?;
+            party = Some(Box::new(Party::form(&mut intent, partners, (onward, patience))));
+        }
+        Ok(IntentParts { intent, action: self.action, patience, party })
+    }
+}
+
+impl Destination {
+    #[inline]
+    fn resolve(
+        self,
+        sites: &Sites,
+        other: impl Fn(Uuid) -> Result<Entity, Error>,
+    ) -> Result<Place, Error> {
+        Ok(match self {
+            Self::Cell(cell) => (Target::Cell(cell), None),
+            Self::Site(site) => {
+                (Target::Site, Some(SiteCell { site, cell: sites.get(site)?.cell }))
+            }
+            Self::Nearest(kind) => (Target::Nearest(kind), None),
+            Self::Agent(id) => (Target::Agent(other(id)?), None),
+        })
+    }
+}
+
+impl Joint {
+    /// Refuses the mistakes that do not depend on the state of the simulation.
+    fn check(&self, action: &'static str, roles: &[Role]) -> Result<(), Error> {
+        let is_open = |role: &&Role| self.partners.iter().all(|it| it.0 != **role);
+        if roles.is_empty() {
+            Err(Error::NotJoint(action))
+        } else if let Some((role, _)) = self.partners.iter().find(|it| !roles.contains(&it.0)) {
+            Err(Error::UnknownRole { action, role: role.name() })
+        } else if let Some(role) = roles.iter().find(is_open) {
+            Err(Error::OpenRole { action, role: role.name() })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The partners in the order of `roles`.
+    fn resolve(
+        &self,
+        roles: &[Role],
+        other: impl Fn(Uuid) -> Result<Entity, Error>,
+    ) -> Result<Vec<(Role, Entity)>, Error> {
+        let mut partners: Vec<(Role, Entity)> = Vec::new();
+        for &(role, id) in
+            roles.iter().flat_map(|role| self.partners.iter().find(|it| it.0 == *role))
+        {
+            let agent = other(id)?;
+            if partners.iter().any(|earlier| earlier.1 == agent) {
+                return Err(Error::TwoRoles(id));
+            } else if self.onward == Some(Destination::Agent(id)) {
+                return Err(Error::OwnTarget(id));
+            }
+            partners.push((role, agent));
+        }
+        Ok(partners)
     }
 }

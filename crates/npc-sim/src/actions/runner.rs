@@ -11,6 +11,8 @@ use super::action::{Action, Progress};
 use super::assembly::Payload;
 use super::conversations::TALK_RANGE;
 use super::effects::{Effect, Effects, NeedChanges};
+use super::joint_runner::{run_joint_action, steer_parties};
+use super::role::Role;
 use super::situation::{Context, ContextParam, Purpose};
 use crate::agents::Decay;
 use crate::intents::{Awake, Intent, Phase, Requester, Target};
@@ -39,6 +41,7 @@ pub(crate) struct ActionType {
     pub(crate) kind: ActionKind,
     pub(crate) type_id: TypeId,
     pub(crate) rust_name: &'static str,
+    pub(crate) roles: &'static [Role],
     pub(crate) stop_system: fn() -> SystemConfig,
     pub(crate) run_system: fn() -> SystemConfig,
     pub(crate) add_to_schema: fn(Schema) -> Schema,
@@ -58,8 +61,15 @@ impl ActionType {
             kind: ActionKind::named(A::NAME),
             type_id: TypeId::of::<A>(),
             rust_name: type_name::<A>(),
-            stop_system: || stop_action::<G, A>.named(Self::system_names(A::NAME)[0]),
-            run_system: || run_action::<G, A>.named(Self::system_names(A::NAME)[1]),
+            roles: A::ROLES,
+            stop_system: || match Self::system_names(A::NAME) {
+                [name, _] if const { A::ROLES.is_empty() } => stop_action::<G, A>.named(name),
+                [name, _] => steer_parties::<G, A>.named(name),
+            },
+            run_system: || match Self::system_names(A::NAME) {
+                [_, name] if const { A::ROLES.is_empty() } => run_action::<G, A>.named(name),
+                [_, name] => run_joint_action::<G, A>.named(name),
+            },
             add_to_schema: |schema| schema.component::<Payload<G, A>>(),
             is_payload_of: |world, intent| world.has::<Payload<G, A>>(intent),
         }
@@ -85,9 +95,7 @@ fn stop_action<G: Game, A: Action<G>>(
     }
     let lanes = (&mut effects, &mut reports);
     intents.par_for_each_with(lanes, |(effects, reports), (entity, intent, Payload(action, _))| {
-        let (agent, decay, has_changed_need) = (intent.agent, &*decay, false);
-        let mut effects =
-            Effects { agent, intent: entity, decay, effects, reports, has_changed_need };
+        let mut effects = Effects::new(intent.agent, entity, &decay, effects, reports);
         stop_if_interrupted(intent, action, &mut effects);
     });
 }
@@ -102,12 +110,11 @@ fn run_action<G: Game, A: Action<G>>(
     intents.par_for_each_with(
         (&mut effects, &mut reports, &mut need_changes),
         |(effects, reports, need_changes), (entity, intent, Payload(action, _))| {
-            let (agent, decay, has_changed_need) = (intent.agent, context.decay, false);
+            let agent = intent.agent;
             if intent.watches_other_agent() && has_lost_other_agent(intent, &context) {
                 effects.send_to(agent, Effect::Follow(entity));
             }
-            let effects =
-                &mut Effects { agent, intent: entity, decay, effects, reports, has_changed_need };
+            let effects = &mut Effects::new(agent, entity, context.decay, effects, reports);
             stop_if_interrupted(intent, action, effects);
             let starts = intent.is_in(Phase::Ready);
             if !starts && !intent.is_in(Phase::Running) {

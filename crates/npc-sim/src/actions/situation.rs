@@ -4,9 +4,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use throng_nav::Quadtree;
+
+use super::role::{Cast, Role};
 use crate::agents::{Decay, Directory, NeedRates, Needs, OnMap, Position, SocialZones};
-use crate::intents::Body;
+use crate::intents::{Body, Slots};
 use crate::map::Terrain;
+use crate::movement::Stride;
 use crate::prelude::*;
 use crate::sites::{Claims, Queues, Refusal, Reservations, Site, SiteChoice, SiteSelector, Sites};
 
@@ -23,6 +27,7 @@ pub struct Situation<'a, G: Game> {
     pub(crate) has_seen_change: AtomicBool,
     /// The first choice for which `free_site` found all taken, with the nearest site.
     pub(crate) found_full: OnceLock<(SiteChoice, SiteId)>,
+    pub(super) cast: Option<&'a Cast<'a>>,
 }
 
 impl<'a, G: Game> Situation<'a, G> {
@@ -39,6 +44,14 @@ impl<'a, G: Game> Situation<'a, G> {
     pub fn other(&self, id: Uuid) -> Option<Person<'a>> {
         self.note_change();
         self.context.on_map(self.context.directory.entity_of(id).ok()?)
+    }
+
+    /// The agent who plays `role`. Panics unless this is the situation of a joint action with that
+    /// [role](crate::Action::ROLES).
+    #[track_caller]
+    pub fn partner(&self, role: Role) -> Person<'a> {
+        let partner = self.context.person(Cast::member(self.cast, role).agent);
+        partner.expect("a joint action ends when one of its agents is gone")
     }
 
     /// The others in the agent's social zone, in a fixed order. Their places are those of the
@@ -122,7 +135,7 @@ impl<'a, G: Game> Situation<'a, G> {
     }
 
     #[inline]
-    fn note_change(&self) {
+    pub(crate) fn note_change(&self) {
         self.has_seen_change.store(true, Relaxed);
     }
 }
@@ -133,6 +146,7 @@ pub struct Person<'a> {
     id: &'a AgentId,
     profile: &'a Profile,
     position: &'a Position,
+    stride: &'a Stride,
     needs: (&'a Needs, Option<&'a NeedRates>),
     body: &'a Body,
     pub(crate) is_on_map: bool,
@@ -171,11 +185,22 @@ impl Person<'_> {
         self.position.0
     }
 
+    /// Where it walks or looks.
+    pub fn facing(&self) -> Direction {
+        self.stride.direction
+    }
+
     /// The level of a need, from 0 to [`Need::FULL`]. Panics if the rules lack the need.
     #[track_caller]
     pub fn need(&self, need: Need) -> u16 {
         self.time.1.require(need);
         self.needs.0.level(need, &self.time.1.at(self.needs.1), self.time.0.now())
+    }
+
+    /// Whether a request with this priority would get these slots from it at once. That is what a
+    /// partner in a talk or a joint action needs.
+    pub fn is_free(&self, slots: Slots, priority: Priority) -> bool {
+        self.body.is_free(slots, priority, |_| false)
     }
 
     /// Whether it is in a conversation, or on its way to one.
@@ -187,7 +212,7 @@ impl Person<'_> {
 type PersonData = (
     &'static AgentId,
     &'static Profile,
-    &'static Position,
+    (Entity, &'static Position, &'static Stride),
     (Option<&'static Needs>, Option<&'static NeedRates>),
     &'static Body,
     Option<&'static OnMap>,
@@ -196,12 +221,21 @@ type PersonData = (
 /// Hides a query's lifetime, which would otherwise become a parameter of `Situation`.
 trait People: Sync {
     fn get(&self, agent: Entity) -> Option<<PersonData as throng::QueryData>::Item<'_>>;
+
+    fn positions(&self) -> Quadtree<Entity>;
 }
 
 impl People for Query<'_, PersonData> {
     #[inline]
     fn get(&self, agent: Entity) -> Option<<PersonData as throng::QueryData>::Item<'_>> {
         Query::get(self, agent).ok()
+    }
+
+    fn positions(&self) -> Quadtree<Entity> {
+        let mut tree = Quadtree::new();
+        let on_map = self.iter().filter(|(.., on_map)| on_map.is_some());
+        tree.rebuild(on_map.map(|(_, _, (agent, position, _), ..)| (position.0, agent)));
+        tree
     }
 }
 
@@ -216,6 +250,7 @@ pub(crate) type ContextParam<'w, G> = (
 /// What all situations of one pass share.
 pub(crate) struct Context<'a, G: Game> {
     people: &'a dyn People,
+    positions: OnceLock<Quadtree<Entity>>,
     pub(crate) decay: &'a Decay,
     globals: &'a G::Globals,
     pub(crate) settings: &'a Settings,
@@ -235,6 +270,7 @@ impl<'a, G: Game> Context<'a, G> {
         let (terrain, sites, claims, queues, reservations) = map;
         Self {
             people,
+            positions: OnceLock::new(),
             decay,
             globals: &globals.0,
             settings,
@@ -252,15 +288,21 @@ impl<'a, G: Game> Context<'a, G> {
     #[inline]
     pub(crate) fn of(&'a self, agent: Entity, purpose: Purpose) -> Situation<'a, G> {
         let (has_seen_change, found_full) = Default::default();
-        Situation { agent, context: self, purpose: purpose.key(), has_seen_change, found_full }
+        let purpose = purpose.key();
+        Situation { agent, context: self, purpose, has_seen_change, found_full, cast: None }
     }
 
     #[inline]
     pub(crate) fn person(&self, agent: Entity) -> Option<Person<'a>> {
-        let (id, profile, position, needs, body, on_map) = self.people.get(agent)?;
+        let (id, profile, (_, position, stride), needs, body, on_map) = self.people.get(agent)?;
         let needs = (needs.0.unwrap_or(&Needs::MET), needs.1);
         let (is_on_map, time) = (on_map.is_some(), (self.clock, self.decay));
-        Some(Person { id, profile, position, needs, body, is_on_map, time })
+        Some(Person { id, profile, position, stride, needs, body, is_on_map, time })
+    }
+
+    /// Where all agents on the map are. Nobody moves during a pass.
+    pub(super) fn positions(&self) -> &Quadtree<Entity> {
+        self.positions.get_or_init(|| self.people.positions())
     }
 
     pub(crate) fn on_map(&self, agent: Entity) -> Option<Person<'a>> {

@@ -22,7 +22,7 @@ pub enum Error {
     NotOnMap(Uuid),
     #[error("the agent {0} is on the map already; teleport it instead")]
     AlreadyOnMap(Uuid),
-    #[error("the agent {0} cannot go to itself or talk to itself")]
+    #[error("the agent {0} cannot go to itself or be its own partner")]
     OwnTarget(Uuid),
     #[error("there is no {0}")]
     UnknownSite(SiteId),
@@ -34,6 +34,14 @@ pub enum Error {
     /// An order was to reserve a site.
     #[error("a reservation lasts as long as a plan, and an order has none; order a claim instead")]
     OrderedReservation,
+    #[error("the action `{0}` has no `ROLES`, so its request takes no `with` and no `moving_to`")]
+    NotJoint(&'static str),
+    #[error("the action `{action}` has no role `{role}`; list it in its `ROLES`")]
+    UnknownRole { action: &'static str, role: &'static str },
+    #[error("the action `{action}` needs an agent as its `{role}`; name one with `Request::with`")]
+    OpenRole { action: &'static str, role: &'static str },
+    #[error("the agent {0} cannot play two roles in one action")]
+    TwoRoles(Uuid),
     #[error("the cell {0} is blocked")]
     Blocked(Cell),
     #[error("the cell {0} is outside the map")]

@@ -32,7 +32,7 @@ pub enum EventKind<E> {
         /// How it ended, and why if it failed.
         outcome: Outcome,
     },
-    /// A conversation that the agent asked for has begun.
+    /// A conversation or a joint action that the agent asked for has begun. There is one for each partner.
     #[non_exhaustive]
     Met {
         /// The other agent.

@@ -62,11 +62,11 @@ pub enum Failure {
     Withdrawn,
     /// The other agent was removed, or taken off the map.
     PartnerGone,
-    /// The other agent did not agree to talk.
+    /// The other agent did not agree to talk, or to play its role.
     Refused,
-    /// The other agent broke the conversation off, or got too far away.
+    /// The other agent broke a conversation or a joint action off, or got too far away.
     PartnerLeft,
-    /// The two did not meet in time.
+    /// The two did not meet in time, or those in a joint action got nowhere for a minute.
     TimedOut,
     /// The task's operator found nothing to request. No request fails with this.
     Declined,

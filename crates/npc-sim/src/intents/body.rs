@@ -23,7 +23,7 @@ pub(crate) struct Entry {
     pub(crate) priority: Priority,
     pub(crate) requester: Requester,
     pub(crate) animation: Option<Animation>,
-    /// Which of the three flags below hold for the intent.
+    /// Which of the flags below hold for the intent.
     traits: u8,
     grant: Grant,
     interrupt: Option<Interrupt>,
@@ -32,6 +32,7 @@ pub(crate) struct Entry {
 const RESUMES: u8 = 1;
 const GOES_SOMEWHERE: u8 = 2;
 const HAS_PARTNER: u8 = 4;
+const IS_IN_SEQUENCE: u8 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Grant {
@@ -69,12 +70,34 @@ impl Entry {
         }
     }
 
+    pub(super) fn in_sequence(self) -> Self {
+        Self { traits: self.traits | IS_IN_SEQUENCE, ..self }
+    }
+
+    fn is_in_sequence(&self) -> bool {
+        self.traits & IS_IN_SEQUENCE != 0
+    }
+
     pub(crate) fn is_active(&self) -> bool {
         self.grant == Grant::Active
     }
 
     pub(crate) fn is_ending(&self) -> bool {
         self.interrupt > Some(Interrupt::Restart)
+    }
+
+    /// The outcome that the next arbitration gives it.
+    pub(super) fn ending(&self) -> Option<Outcome> {
+        match self.interrupt? {
+            Interrupt::Cancel => Some(Outcome::Cancelled),
+            Interrupt::Withdraw => Some(Outcome::Failed(Failure::Withdrawn)),
+            Interrupt::Restart => None,
+        }
+    }
+
+    /// What the intent has to be told if it is to wait outside the body.
+    pub(super) fn postponed(mut self) -> Option<Notice> {
+        self.ending().map(Notice::Ended).or_else(|| self.decide(false))
     }
 
     pub(crate) fn has_partner(&self) -> bool {
@@ -113,6 +136,34 @@ impl Body {
         self.0.insert(index, entry);
     }
 
+    /// Puts it before its equals, so that it takes their slots.
+    pub(super) fn add_first(&mut self, entry: Entry) {
+        let index = self.0.partition_point(|other| other.priority > entry.priority);
+        self.0.insert(index, entry);
+    }
+
+    /// The order of the agent's sequence whose turn it is.
+    pub(super) fn current_order(&self) -> Option<Entity> {
+        self.0.iter().find(|entry| entry.is_in_sequence()).map(|entry| entry.intent)
+    }
+
+    /// The caller must also mark the agent as `NeedsArbitration`.
+    pub(super) fn take_current_order(&mut self) -> Option<Entry> {
+        let index = self.0.iter().position(Entry::is_in_sequence)?;
+        Some(self.0.remove(index))
+    }
+
+    /// Whether a new intent would get these slots at once. `has_ended` names entries that are about to go.
+    pub(crate) fn is_free(
+        &self,
+        slots: Slots,
+        priority: Priority,
+        mut has_ended: impl FnMut(Entity) -> bool,
+    ) -> bool {
+        let mut rivals = self.0.iter().take_while(|entry| entry.priority >= priority);
+        rivals.all(|entry| !entry.slots.overlaps(slots) || has_ended(entry.intent))
+    }
+
     /// Returns the animation that the intent showed.
     #[inline]
     pub(crate) fn remove(&mut self, intent: Entity) -> Option<Animation> {
@@ -121,15 +172,17 @@ impl Body {
     }
 
     /// The place of the order for which `compare` gives `Equal`. Within a priority, orders are in the
-    /// order of their ids, so this halves the list instead of reading every intent.
+    /// order of their ids, so this halves the list instead of reading every intent. That does not hold
+    /// for the order of a sequence, which is tried by itself.
     pub(crate) fn find_order(&self, compare: impl Fn(Entity) -> Ordering) -> Option<usize> {
+        let is_sorted = |it: &Entry| it.requester == Requester::Game && !it.is_in_sequence();
         let mut start = 0;
         while let Some(first) = self.0.get(start) {
             let end = self.0.partition_point(|entry| entry.priority >= first.priority);
             let (mut low, mut high) = (start, end);
             while low < high {
                 let middle = low.midpoint(high);
-                let order = (middle..high).find(|&at| self.0[at].requester == Requester::Game);
+                let order = (middle..high).find(|&at| is_sorted(&self.0[at]));
                 match order.map(|at| (at, compare(self.0[at].intent))) {
                     Some((at, Ordering::Equal)) => return Some(at),
                     Some((at, Ordering::Less)) => low = at + 1,
@@ -138,7 +191,7 @@ impl Body {
             }
             start = end.max(start + 1);
         }
-        None
+        self.0.iter().position(|it| it.is_in_sequence() && compare(it.intent).is_eq())
     }
 
     /// The caller must also mark the agent as `NeedsArbitration`.
@@ -201,18 +254,15 @@ impl Body {
     pub(crate) fn apply_interrupts(&mut self, mut notify: impl FnMut(Entity, Notice)) -> bool {
         let mut restarts = false;
         self.0.retain(|entry| {
-            let outcome = match entry.interrupt.take() {
-                Some(Interrupt::Cancel) => Outcome::Cancelled,
-                Some(Interrupt::Withdraw) => Outcome::Failed(Failure::Withdrawn),
-                Some(Interrupt::Restart) if entry.is_active() => {
-                    (entry.animation, restarts) = (None, true);
-                    notify(entry.intent, Notice::Restarted);
-                    return true;
-                }
-                _ => return true,
-            };
-            notify(entry.intent, Notice::Ended(outcome));
-            false
+            if let Some(outcome) = entry.ending() {
+                notify(entry.intent, Notice::Ended(outcome));
+                return false;
+            }
+            if entry.interrupt.take().is_some() && entry.is_active() {
+                (entry.animation, restarts) = (None, true);
+                notify(entry.intent, Notice::Restarted);
+            }
+            true
         });
         restarts
     }

@@ -5,7 +5,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::arbitration::NewIntent;
 use super::body::Body;
-use super::intent::{Awake, Intent, Phase};
+use super::intent::{Awake, Intent, Phase, Requester};
+use super::sequence::Sequence;
 use crate::prelude::*;
 use crate::sites::{Claims, Queues, Reservations, Sites};
 
@@ -20,15 +21,48 @@ pub(super) fn check_intents(world: &mut World) -> LoadResult {
     for (entity, intent, (_, is_new), _) in intents.iter() {
         if let Some(body) = world.get::<Body>(intent.agent) {
             let entries = body.intents().filter(|&it| it == entity).count();
-            require(entries == usize::from(!is_new), "an intent and its agent disagree")?;
+            let waits = world.get::<Sequence>(entity).is_some_and(|it| !it.is_current);
+            require(entries == usize::from(!is_new && !waits), "an intent and its agent disagree")?;
         } else if sees_all_removals {
             require(removed.contains(&intent.agent), "an intent has no agent")?;
         }
     }
+    check_sequences(world)?;
     check_claims(world)?;
     world.query::<(Entity, &AgentId, &Body)>().iter().try_for_each(|(agent, id, body)| {
         let is_own = |intent| world.get::<Intent>(intent).is_some_and(|it| it.agent == agent);
         require_of(id, body.intents().all(is_own), "lists an intent that is gone, or another's")
+    })
+}
+
+fn check_sequences(world: &mut World) -> LoadResult {
+    // An order that has left its sequence learns of its end in the next tick.
+    let mut notices = world.event_cursor::<Notice>();
+    let mut notices = notices.reader(world);
+    let ends = notices.read().filter(|notice| matches!(***notice, Notice::Ended(_)));
+    let ending: HashSet<_> = ends.filter_map(|it| it.recipients()).flatten().copied().collect();
+
+    let orders = world.query::<(Entity, &Intent, &Sequence, AnyState<NewIntent>)>();
+    let mut listed = HashMap::new();
+    for (entity, intent, sequence, (_, is_new)) in orders.iter() {
+        let is_current = || Sequence::of(world, intent.agent).is_some_and(|it| it.0 == entity);
+        let fits = if sequence.is_current {
+            is_current() || !world.contains(intent.agent)
+        } else {
+            sequence.later.is_empty()
+        };
+        let is_order = intent.requester == Requester::Game && !is_new;
+        require(fits && is_order, "an order does not fit its sequence")?;
+        for &(_, later) in &sequence.later {
+            require(listed.insert(later, intent.agent).is_none(), "an order has two turns")?;
+        }
+    }
+    orders.iter().try_for_each(|(entity, intent, sequence, _)| {
+        let fits = match listed.get(&entity) {
+            Some(&agent) => agent == intent.agent && !sequence.is_current,
+            None => sequence.is_current || ending.contains(&entity),
+        };
+        require(fits, "an order waits in no sequence, or in another agent's")
     })
 }
 

@@ -80,6 +80,8 @@ pub(crate) enum Phase {
     Holding,
     /// It waits for a site to have room.
     Queueing,
+    /// It is in a joint action that gathers or travels, and so gives way to others.
+    Joining,
 }
 
 /// The intent has something to do in this tick. Others cost nothing.
@@ -90,6 +92,12 @@ pub(crate) struct Awake;
 impl Intent {
     pub(crate) fn outcome(&self) -> Option<Outcome> {
         if let Status::Ended(outcome) = self.status { Some(outcome) } else { None }
+    }
+
+    /// The intent of an agent who is invited to take part in this one.
+    pub(crate) fn for_partner(self, agent: Entity, slots: Slots, target: Target) -> Self {
+        let (requester, status) = (Requester::Partner, Status::Pending);
+        Self { agent, requester, slots, target, status, needs_stop: false, ..self }
     }
 
     pub(crate) fn set_status(&mut self, status: Status) {

@@ -3,6 +3,7 @@
 //! This is the only place that answers a request and despawns its intent, so each has one outcome.
 
 use super::intent::{Awake, Intent, Phase, Requester};
+use super::sequence::Sequence;
 use crate::prelude::*;
 use crate::sites::SiteChoice;
 
@@ -80,13 +81,21 @@ pub(crate) enum ClaimChange {
     },
 }
 
+/// Combines the lanes of a pass that listed something.
+pub(crate) fn concatenated<T>(mut left: Vec<T>, mut right: Vec<T>) -> Vec<T> {
+    left.append(&mut right);
+    left
+}
+
 pub(crate) fn review_intents(
-    mut intents: Query<(Entity, &mut Intent, Toggle<Awake>), With<Awake>>,
+    mut intents: Query<(Entity, &mut Intent, Option<&mut Sequence>, Toggle<Awake>), With<Awake>>,
     (mut claims, mut ended): (EventWriter<ClaimChange>, EventWriter<Ended>),
     mut commands: Commands,
 ) {
-    let lanes = (&mut claims, &mut ended, &mut commands);
-    intents.par_for_each_with(lanes, |(claims, ended, commands), (entity, intent, mut awake)| {
+    let mut sequences = Reduction::new(Vec::new());
+    let lanes = (&mut claims, &mut ended, &mut commands, &mut sequences);
+    intents.par_for_each_with(lanes, |(claims, ended, commands, sequences), parts| {
+        let (entity, intent, sequence, mut awake) = parts;
         if intent.is_in(Phase::Running) || intent.watches_other_agent() {
             return;
         }
@@ -108,6 +117,16 @@ pub(crate) fn review_intents(
             let end = Ended { intent: entity, request, requester, action, outcome, restores };
             ended.send_to(intent.agent, end);
             commands.despawn(entity);
+            if let Some(sequence) = sequence.filter(|it| !it.later.is_empty()) {
+                sequences.push((intent.agent, std::mem::take(&mut sequence.later)));
+            }
         }
     });
+    let sequences = sequences.finish(concatenated);
+    if !sequences.is_empty() {
+        // One command for all, as each splits the batch. A system would cost every game a little.
+        commands.queue(|world| {
+            sequences.into_iter().for_each(|(agent, later)| Sequence::advance(world, agent, later));
+        });
+    }
 }

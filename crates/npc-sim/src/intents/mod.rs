@@ -11,6 +11,7 @@ mod edits;
 mod intent;
 mod life_cycle;
 mod pursuit;
+mod sequence;
 mod slots;
 
 use std::marker::PhantomData;
@@ -19,7 +20,9 @@ pub(crate) use self::arbitration::{Bid, CurrentTask, NeedsArbitration, NewIntent
 pub(crate) use self::body::{Body, Entry, Interrupt};
 pub(crate) use self::checks::count_holders;
 pub(crate) use self::intent::{Awake, Intent, Patience, Phase, Requester, Target};
-pub(crate) use self::life_cycle::{ClaimChange, Ended};
+pub(crate) use self::life_cycle::{ClaimChange, Ended, concatenated};
+pub(crate) use self::sequence::Sequence;
+pub use self::sequence::Turn;
 pub use self::slots::Slots;
 use crate::prelude::*;
 
@@ -28,7 +31,7 @@ pub(crate) struct IntentsPlugin<T>(pub(crate) PhantomData<T>);
 impl<G: Game, T: CurrentTask> Plugin<G> for IntentsPlugin<T> {
     fn build(&self, registry: &mut Registry) {
         registry.agent_component::<Body>().agent_tag::<NeedsArbitration>();
-        registry.component::<Intent>().component::<Patience>();
+        registry.component::<Intent>().component::<Patience>().component::<Sequence>();
         registry.component::<NewIntent>().component::<Awake>();
         registry.event::<Bid>().event::<Ended>().event::<ClaimChange>();
         registry.on_load(LoadStep::Entities, checks::check_intents);

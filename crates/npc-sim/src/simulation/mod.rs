@@ -7,12 +7,15 @@ mod explanation;
 mod facade;
 mod frame;
 mod orders;
+mod parties;
 mod reloading;
 mod saves;
+mod sight;
 mod views;
 
 pub use self::audit::Audit;
 pub use self::facade::{Simulation, Standalone, SystemTime};
+pub use self::parties::PartyView;
 pub use self::reloading::ReloadError;
 pub use self::saves::Snapshot;
 pub use self::views::{Agent, IntentView, PlanView};

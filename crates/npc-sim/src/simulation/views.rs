@@ -6,6 +6,7 @@ use std::fmt;
 use throng_htn::{Plan, Reason};
 
 use super::facade::Simulation;
+use crate::actions::Party;
 use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position};
 use crate::behaviour::{CurrentPlan, TaskState};
 use crate::intents::{Body, Intent, Requester, Slots};
@@ -45,7 +46,7 @@ pub struct Agent<F> {
     pub awaits_path: bool,
     /// The site that it is at or on its way to, unless it was sent to the nearest of many.
     pub site: Option<SiteId>,
-    /// The agent that it talks to or goes after.
+    /// The agent that it talks to, goes after, or acts together with; of several, the first.
     pub partner: Option<Uuid>,
     /// What it knows.
     pub facts: F,
@@ -69,7 +70,7 @@ impl<F> Agent<F> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IntentView {
-    /// The request. For an agent that was invited to talk, it is that of the one who asked.
+    /// The request. For an agent that was invited, it is that of the one who asked.
     pub request: RequestId,
     /// Whether the game ordered this agent to do it.
     pub is_order: bool,
@@ -81,6 +82,13 @@ pub struct IntentView {
     pub priority: Priority,
     /// Where it is in its life.
     pub status: Status,
+}
+
+impl IntentView {
+    pub(super) fn of(intent: &Intent) -> Self {
+        let Intent { request, requester, action, slots, priority, status, .. } = *intent;
+        Self { request, is_order: requester == Requester::Game, action, slots, priority, status }
+    }
 }
 
 /// What an agent has planned, by name.
@@ -120,21 +128,14 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     /// The agents whose cell is within `radius` cells of `centre`, through walls too, in a fixed order.
-    /// The first call after a tick builds an index of all of them.
+    /// [`agents_visible_from`](Self::agents_visible_from) respects them. The first call after a tick builds an index of all of them.
     pub fn agents_near(&self, centre: Cell, radius: u32) -> impl Iterator<Item = Agent<G::Facts>> {
         Nearby::within(self.world(), centre, radius).filter_map(|entity| self.view(entity))
     }
 
     /// An agent's intents, by falling priority. A task's request appears in the tick after it is sent.
     pub fn intents(&self, id: Uuid) -> Result<impl Iterator<Item = IntentView>, Error> {
-        Ok(self.intents_of(self.entity_of(id)?).map(|(_, intent)| IntentView {
-            request: intent.request,
-            is_order: intent.requester == Requester::Game,
-            action: intent.action,
-            slots: intent.slots,
-            priority: intent.priority,
-            status: intent.status,
-        }))
+        Ok(self.intents_of(self.entity_of(id)?).map(|(_, intent)| IntentView::of(intent)))
     }
 
     /// An agent's plan.
@@ -178,7 +179,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         Some((self.world().get(agent)?, &self.world().get::<CurrentPlan<G>>(agent)?.0))
     }
 
-    fn view(&self, entity: Entity) -> Option<Agent<G::Facts>> {
+    pub(super) fn view(&self, entity: Entity) -> Option<Agent<G::Facts>> {
         let (world, clock) = (self.world(), self.clock());
         let (rates, decay) = (world.get(entity), &self.rules().decay.at(world.get(entity)));
         let (profile, needs): (&Profile, &Needs) =
@@ -188,7 +189,12 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let [walk_speed, run_speed] = journey.speeds.in_cells_per_second();
         let active =
             || self.intents_of(entity).map(|it| it.1).filter(|it| it.status == Status::Active);
-        let partner = active().find_map(Intent::other_agent);
+        let partner_in = |(entity, intent): (Entity, &Intent)| match Party::of(world, entity) {
+            Some((party, number)) => party.members.get(usize::from(number == 0)).map(|it| it.agent),
+            None => intent.other_agent(),
+        };
+        let partner =
+            self.intents_of(entity).filter(|it| it.1.status == Status::Active).find_map(partner_in);
         let task: &TaskState = world.get(entity)?;
         let posed_at = || {
             let mut kept = world.resource::<Reservations>().of(entity).iter();

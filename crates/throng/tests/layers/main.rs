@@ -22,7 +22,7 @@ const STACKS: &[(&str, &str)] = &[
     ("nav", "geometry grid spatial sight building formats map field search"),
     (
         "npc-sim",
-        "base prelude map sites agents movement presentation intents event_log actions behaviour \
+        "base prelude map sight sites agents movement presentation intents event_log actions behaviour \
          claims saves pipeline embed simulation",
     ),
     (

@@ -31,10 +31,12 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             }
             None => "waits for its turn".to_owned(),
         };
+        let party = self.party_of((entity, intent));
         let state = match (intent.status, intent.phase) {
             (Status::Pending, _) => slots,
             (Status::Suspended, _) => format!("was pre-empted, and {slots}"),
             (Status::Ended(_), _) => "is ending".to_owned(),
+            _ if party.as_ref().is_some_and(|it| it.has_begun) => "is under way".to_owned(),
             (_, Phase::Approaching) if agent.awaits_path => {
                 let since = self.world().get::<Journey>(intent.agent).map(|it| it.waiting_since);
                 let ticks = since.map_or(0, |since| self.clock().stamp().ticks_since(since));
@@ -43,6 +45,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             (_, Phase::Queueing) => "waits in a queue".to_owned(),
             (_, Phase::Claiming) => "waits for its claim to be settled".to_owned(),
             (_, Phase::Approaching) => "is on its way".to_owned(),
+            _ if party.is_some() => "waits for all to meet".to_owned(),
             _ => {
                 let talk = self.world().get::<Payload<G, Talk>>(entity);
                 talk.map_or("is under way", |talk| talk.0.stage_in_words()).to_owned()
@@ -50,7 +53,27 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         };
         let target = self.describe_target(intent.target, intent.site_cell.map(|it| it.site));
         let priority = intent.priority.0;
-        format!("Intent `{}`{target} ({origin}, priority {priority}) {state}.", action(intent))
+        let cast = party.map_or(String::new(), |party| {
+            let partners =
+                party.partners.iter().map(|(role, id)| format!("{id} as `{}`", role.name()));
+            format!(
+                " It is a joint action of {} with {}.",
+                party.asker,
+                super::join(partners, " and ")
+            )
+        });
+        format!(
+            "Intent `{}`{target} ({origin}, priority {priority}) {state}.{cast}",
+            action(intent)
+        )
+    }
+
+    /// For an order in a sequence whose turn has not come.
+    pub(super) fn describe_waiting(&self, order: &Intent) -> String {
+        let action = self.rules().action_name(order.action).unwrap_or("unknown");
+        let target = self.describe_target(order.target, order.site_cell.map(|it| it.site));
+        let verb = if order.status == Status::Suspended { "resumes" } else { "begins" };
+        format!("Then in its sequence, `{action}`{target} ({}) {verb}.", order.request)
     }
 
     /// With a space before it, unless it is empty. `site` is the one that the target has come to.

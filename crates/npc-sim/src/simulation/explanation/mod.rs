@@ -5,6 +5,7 @@ mod intents;
 use std::borrow::Borrow;
 
 use throng_htn::Planner;
+use throng_nav::Sight;
 
 use super::facade::Simulation;
 use super::views::{Agent, PlanView};
@@ -18,9 +19,12 @@ use crate::sites::{
 /// The most lines of one list.
 const LONGEST_LIST: usize = 32;
 
+/// The range of sight is the game's to choose at each look, so this is only for the reader.
+const SIGHT_RANGE: u32 = 8;
+
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
-    /// An account of an agent for a person to read: its intents and what they wait for, its plan and
-    /// the methods behind it, its reservations and places in queues, the task that failed and why, and
+    /// An account of an agent for a person to read: its intents and what they wait for, its sequence, its plan and
+    /// the methods behind it, its reservations and places in queues, whom it sees, the task that failed and why, and
     /// which conditions hold or fail now. Long lists are cut short. The wording may change.
     pub fn explain(&self, id: Uuid) -> Result<String, Error> {
         let (entity, agent, rules) = (self.entity_of(id)?, self.agent(id)?, self.rules());
@@ -31,6 +35,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let animation = rules.animation_name(agent.animation).unwrap_or("unnamed");
         let mut lines = vec![format!("The {kind} {id} is on {cell}; animation: {animation}.")];
         lines.extend(self.describe_intents(entity, &agent));
+        let waiting = self.sequence_of(entity).skip(1);
+        lines.extend(abridged(waiting, "orders in its sequence", |it| self.describe_waiting(it)));
         lines.extend(self.describe_plan(entity, &self.plan(id)?));
         lines.extend(self.describe_reservations(entity));
         let tickets = self.resource::<Queues>().tickets.of(entity);
@@ -38,6 +44,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         lines.extend(abridged(tickets, "places in queues", |it| {
             self.describe_ticket(it, agent.kind)
         }));
+        lines.push(self.describe_sight(&agent)?);
         if !rules.needs.is_empty() {
             let percent = |need| agent.need(need) / (Need::FULL / 100);
             let levels =
@@ -66,6 +73,18 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let mut intents: Vec<_> = self.intents_of(entity).collect();
         intents.sort_by_key(|it| it.1.status != Status::Active);
         abridged(intents, "intents", |intent| self.describe_intent(intent, agent, &holders))
+    }
+
+    fn describe_sight(&self, agent: &Agent<G::Facts>) -> Result<String, Error> {
+        let mut seen = self.agents_seen_by(agent.id, Sight::new(SIGHT_RANGE))?;
+        let others = seen.next().map_or("nobody".to_owned(), |nearest| match seen.count() {
+            0 => nearest.id.to_string(),
+            more => format!("{} and {more} more", nearest.id),
+        });
+        let facing = agent.facing;
+        Ok(format!(
+            "It faces {facing:?}. In its line of sight within {SIGHT_RANGE} cells: {others}."
+        ))
     }
 
     fn describe_plan(&self, agent: Entity, plan: &PlanView<'_>) -> Vec<String> {
