@@ -29,6 +29,7 @@ impl DomainFile {
         };
         check_size(bytes.as_ref().len())?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes.as_ref());
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let file = Self { name: name.into(), text: text.into() };
         if is_malformed {
             let offset = file.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);

@@ -65,7 +65,9 @@ impl<'a> Name<'a> {
             Some((_, nearest)) => format!("the nearest is `{nearest}`"),
             None => format!("there is no {kind} to choose from"),
         };
-        self.mistake(format_args!("unknown {kind} `{}`; {advice}", self.text))
+        // An odd space would make the two look the same.
+        let shown = self.text.escape_debug().to_string().replace("\\'", "'");
+        self.mistake(format_args!("unknown {kind} `{shown}`; {advice}"))
     }
 }
 

@@ -93,6 +93,7 @@ fn the_way_a_file_is_saved_or_laid_out_changes_nothing() {
         utf16(u16::to_be_bytes),
         format!("\u{feff}{GUARD}").into(),
         GUARD.replace('\n', "\r\n").into(),
+        GUARD.replace('\n', "\r").into(),
         GUARD.replace('\n', "\t# café\n\n  ").into(),
         GUARD.replace('"', "'").trim_end().into(),
         edited("[\"spare\"]", "\"spare\"").into(),

@@ -49,6 +49,7 @@ fn an_unknown_name_gets_the_nearest() {
 
 #[test]
 fn a_value_of_the_wrong_form_says_what_is_wanted() {
+    check("next post", "next\u{a0}post", None, "`next\\u{a0}post`; the nearest is `next post`");
     check("weight = 3", "weight = -3", None, "a whole number from 0 to 4294967295");
     check("score = 2", "score = 0.5", None, "a name or a whole number");
     check("\"grab\"", "7", None, "`operator` takes a name in quotes");
