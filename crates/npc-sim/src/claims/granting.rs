@@ -7,16 +7,20 @@ use crate::behaviour::Flag;
 use crate::intents::{Intent, Phase, Requester};
 use crate::movement::{Goal, Walker};
 use crate::prelude::*;
-use crate::sites::{Errand, Holder, Pause, Refusal, Site, SiteCell, Term, Ticket, TicketState};
+use crate::sites::{Errand, Holder, Pause, Refusal, SiteCell, Term, Ticket, TicketState};
 
-impl<G: Game> Allocator<'_, '_, '_, G> {
+/// About what it takes to find a spot beside a site, in the unit of searches.
+const SPOT_WORK: u32 = 64;
+
+impl<G: Game> Allocator<'_, '_, '_, '_, G> {
     /// Gives an intent the site that is kept for its agent, and returns whether there was one.
     pub(super) fn grant_kept_site(&mut self, entity: Entity) -> bool {
         let Some(Claimant { holder, choice, from, .. }) = self.claimant(entity) else {
             return false;
         };
         let agent = holder.agent;
-        let kept = self.selector(from).kept_for(agent, choice, (self.reservations, self.queues));
+        let kept =
+            self.selector(agent, from).kept_for(agent, choice, (self.reservations, self.queues));
         let Some(site) = kept else { return false };
         let reservation = self.reservations.find(agent, |it| it.site == site && it.takes_room());
         if let Some(reservation) = reservation {
@@ -29,6 +33,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
             let ticket = self.queues.tickets.of(agent).find(|it| it.offer() == Some(site)).copied();
             // The offer ends with its ticket's change, and the claim takes its place.
             self.claims.add(site, 1, self.sites);
+            self.spots.share(site, agent);
             ticket.into_iter().for_each(|ticket| self.mark_served(ticket.holder, entity));
         }
         self.grant(entity, holder, site);
@@ -61,10 +66,16 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
     /// The site's claims must count this one already.
     pub(super) fn grant(&mut self, entity: Entity, holder: Holder, site: SiteId) {
         self.mark_served(holder, entity);
-        let (Ok((intent, _, mut awake)), Ok((position, _, walker, _)), Ok(&Site { cell, .. })) =
-            (self.intents.get_mut(entity), self.agents.get_mut(holder.agent), self.sites.get(site))
+        // What was kept for the agent may have lost its spot to a wall.
+        let spot =
+            self.spots.of(site, holder.agent).or_else(|| match self.solid_at(holder.agent) {
+                Some(here) => self.take_spot(site, holder.agent, here),
+                None => self.sites.get(site).ok().map(|site| site.cell),
+            });
+        let (Ok((intent, _, mut awake)), Ok((position, _, walker, _)), Some(cell)) =
+            (self.intents.get_mut(entity), self.agents.get_mut(holder.agent), spot)
         else {
-            return self.free(site);
+            return self.refuse(entity, holder.agent, site);
         };
         if intent.is_reservation() {
             intent.phase = Phase::Ready;
@@ -79,13 +90,26 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
         }
     }
 
+    /// Takes back a grant that cannot be carried out.
+    fn refuse(&mut self, entity: Entity, agent: Entity, site: SiteId) {
+        if self.sites.get(site).is_ok() && self.agent(agent).is_some() {
+            self.fail(entity, Failure::Full);
+        }
+        for term in [Term::UsedBy(entity), Term::PassedTo(entity)] {
+            self.reservations.change_term(agent, term, Term::Expired);
+        }
+        self.free(site, agent);
+    }
+
     /// Gives the room that has come up to the first in line, down to the priority `least`.
     fn serve_queues(&mut self, least: Priority) {
         let mut to_serve = std::mem::take(&mut self.queues.to_serve);
         to_serve.retain(|&id| {
             let Ok(site) = self.sites.get(id) else { return false };
             while self.claims.has_room(id, self.sites) {
-                let can_use = |ticket: &Ticket| self.selector(ticket.from).suits(ticket.choice, id);
+                let can_use = |ticket: &Ticket| {
+                    self.selector(ticket.holder.agent, ticket.from).suits(ticket.choice, id)
+                };
                 match self.queues.tickets.first((id, site), can_use) {
                     Some(first) if first.priority < least => return true,
                     Some(&first) => self.serve(first, id),
@@ -99,7 +123,9 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
     }
 
     fn serve(&mut self, ticket: Ticket, site: SiteId) {
-        self.claims.add(site, 1, self.sites);
+        if !self.take_room(site, ticket.holder.agent) {
+            return;
+        }
         if let Some((intent, _)) = ticket.intent {
             return self.grant(intent, ticket.holder, site);
         }
@@ -113,9 +139,17 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
 
     fn answer_one(&mut self, entity: Entity, work: &mut u32) {
         let Some(claimant) = self.claimant(entity) else { return };
-        match self.selector(claimant.from).choose(claimant.choice, work) {
-            Ok(SiteCell { site, .. }) => {
-                self.claims.add(site, 1, self.sites);
+        let agent = claimant.holder.agent;
+        let answer = loop {
+            match self.selector(agent, claimant.from).choose(claimant.choice, work) {
+                Ok(SiteCell { site, .. }) if !self.take_room(site, agent) => {}
+                answer => break answer,
+            }
+        };
+        match answer {
+            Ok(SiteCell { site, cell }) => {
+                let is_beside = self.spots.of(site, agent).is_some_and(|spot| spot != cell);
+                *work = work.saturating_add(if is_beside { SPOT_WORK } else { 0 });
                 self.grant(entity, claimant.holder, site);
             }
             Err(Refusal::Full(site)) => self.join_queue(claimant, site),

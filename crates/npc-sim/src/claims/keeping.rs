@@ -6,7 +6,7 @@ use crate::intents::{Phase, Requester};
 use crate::prelude::*;
 use crate::sites::{Pause, Reservation, Term};
 
-impl<G: Game> Allocator<'_, '_, '_, G> {
+impl<G: Game> Allocator<'_, '_, '_, '_, G> {
     /// Ends the reservations whose plan, holder or site is gone.
     pub(super) fn end_reservations(&mut self) {
         self.retain_reservations(|allocator, agent, reservation| {
@@ -15,7 +15,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
                 return true;
             }
             let is_at_site = matches!(reservation.term, Term::NextStep | Term::Expired);
-            allocator.expire(reservation);
+            allocator.expire(agent, reservation);
             is_at_site
         });
     }
@@ -34,14 +34,14 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
 
     /// The site goes back to its reservation, or on to the plan's next step, or is free.
     pub(super) fn end_claim(&mut self, site: SiteId, entity: Entity) {
-        let Some(intent) = self.intent(entity) else { return self.free(site) };
+        let Some(intent) = self.intent(entity) else { return self.free(site, Entity::DANGLING) };
         let (agent, is_of_task) = (intent.agent, intent.requester == Requester::Task);
         let has_succeeded = is_of_task && intent.outcome() == Some(Outcome::Succeeded);
         if matches!(intent.phase, Phase::Ready | Phase::Running | Phase::Holding) {
             self.use_up_ticket(agent, entity);
         }
         let is_reserved = self.reservations.change_term(agent, Term::UsedBy(entity), Term::Plan);
-        let Some((.., brain)) = self.agent(agent) else { return self.free(site) };
+        let Some((.., brain)) = self.agent(agent) else { return self.free(site, agent) };
         if !is_reserved && has_succeeded && !brain.plan.is_finished() {
             brain.task.set(Flag::HoldsSites, true);
             if !self.reservations.change_term(agent, Term::PassedTo(entity), Term::NextStep) {
@@ -55,7 +55,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
             self.reservations.add(agent, site, Term::Expired);
         }
         if !is_reserved {
-            self.free(site);
+            self.free(site, agent);
         }
     }
 
@@ -68,7 +68,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
             let brain =
                 allocator.agent(agent).map(|it| it.2).filter(|it| it.task.is_between_tasks());
             match brain.map(|brain| (brain.plan.is_paused(), reservation.pause)) {
-                None | Some((true, Pause::Passed)) => allocator.expire(reservation),
+                None | Some((true, Pause::Passed)) => allocator.expire(agent, reservation),
                 Some((true, _)) => reservation.pause = Pause::Reached,
                 Some((false, _)) => {}
             }
@@ -82,7 +82,11 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
             if !matches!(term, Term::NextStep | Term::Expired) {
                 return true;
             }
-            let cell = allocator.sites.get(site).ok().map(|site| site.cell);
+            let cell = allocator.spots.of(site, agent).or_else(|| {
+                let site = allocator.sites.get(site).ok()?;
+                // It has given up its spot, and has not left that unless it has walked.
+                allocator.solid_at(agent).filter(|_| site.capacity > 1).or(Some(site.cell))
+            });
             // Whoever was granted the site in this tick is drawn there from the next.
             let is_taken = term == Term::Expired && displaced.binary_search(&(agent, site)).is_ok();
             let Some((here, body, brain)) = allocator.agent(agent) else { return false };
@@ -105,9 +109,9 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
         });
     }
 
-    fn expire(&mut self, reservation: &mut Reservation) {
+    fn expire(&mut self, agent: Entity, reservation: &mut Reservation) {
         if reservation.takes_room() {
-            self.free(reservation.site);
+            self.free(reservation.site, agent);
         }
         reservation.term = Term::Expired;
     }

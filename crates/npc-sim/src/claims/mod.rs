@@ -6,22 +6,25 @@
 //! Invariant: after the stage, no site has room while someone who could use it is in its queue.
 
 mod allocator;
+mod following;
 mod granting;
 mod keeping;
+mod lining_up;
 mod waiting;
 
 use std::cmp::Reverse;
 
 use self::allocator::{Agents, Allocator, Intents};
 use crate::intents::ClaimChange;
-use crate::map::Terrain;
+use crate::map::{Keyring, Terrain};
 use crate::prelude::*;
-use crate::sites::{Claims, Queues, Reservations, Sites};
+use crate::sites::{Claims, Queues, Reservations, Sites, Spots};
 
 pub(crate) struct ClaimsPlugin;
 
 impl<G: Game> Plugin<G> for ClaimsPlugin {
     fn build(&self, registry: &mut Registry) {
+        add_systems!(registry, First: following::follow_moved_sites);
         add_systems!(registry, Conclude: self::settle_claims::<G>);
     }
 }
@@ -29,16 +32,28 @@ impl<G: Game> Plugin<G> for ClaimsPlugin {
 /// All of a tick's releases come before its claims.
 fn settle_claims<G: Game>(
     mut changes: EventReader<ClaimChange>,
-    (intents, agents): (Intents<'_>, Agents<'_, G>),
+    (intents, agents, keyrings): (Intents<'_>, Agents<'_, G>, Query<&'static Keyring>),
     (sites, terrain): (Res<Sites>, Res<Terrain>),
     (clock, settings): (Res<Clock>, Res<Settings>),
     (mut claims, mut queues): (ResMut<Claims>, ResMut<Queues>),
-    mut reservations: ResMut<Reservations>,
+    (mut reservations, mut spots): (ResMut<Reservations>, ResMut<Spots>),
 ) {
     let (claims, queues, reservations) = (&mut *claims, &mut *queues, &mut *reservations);
     let (sites, map, clock) = (&*sites, &*terrain.0, &*clock);
-    let mut allocator =
-        Allocator::<G> { intents, agents, sites, map, clock, claims, queues, reservations };
+    let (ghosts, spots) = (settings.ghosts, &mut *spots);
+    let mut allocator = Allocator::<G> {
+        intents,
+        agents,
+        keyrings,
+        sites,
+        map,
+        clock,
+        ghosts,
+        claims,
+        spots,
+        queues,
+        reservations,
+    };
     let displaced = allocator.displaced();
     allocator.end_reservations();
     let mut asking = Vec::new();

@@ -16,7 +16,7 @@ const PLACE_LASTS: u64 = 60_000;
 /// How long a site is kept for an agent that is working towards its task, in milliseconds.
 const OFFER_LASTS: u64 = 10_000;
 
-impl<G: Game> Allocator<'_, '_, '_, G> {
+impl<G: Game> Allocator<'_, '_, '_, '_, G> {
     /// All that the intent could use are taken, and `site` is the nearest.
     pub(super) fn join_queue(&mut self, claimant: Claimant, site: SiteId) {
         let Ok((intent, patience, _)) = self.intents.get_mut(claimant.entity) else { return };
@@ -64,7 +64,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
 
     fn discard_ticket(&mut self, holder: Holder) -> Option<Ticket> {
         let ticket = self.queues.tickets.remove(holder)?;
-        ticket.offer().into_iter().for_each(|site| self.free(site));
+        ticket.offer().into_iter().for_each(|site| self.free(site, holder.agent));
         Some(ticket)
     }
 
@@ -75,7 +75,7 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
             let offer = ticket.offer();
             let is_kept = self.review(ticket);
             if let Some(site) = offer.filter(|_| !is_kept || ticket.offer().is_none()) {
-                self.free(site);
+                self.free(site, ticket.holder.agent);
             }
             let is_late = ticket.intent.is_some_and(|(_, until)| self.clock.now() >= until);
             impatient
@@ -134,7 +134,8 @@ impl<G: Game> Allocator<'_, '_, '_, G> {
     /// Returns whether the ticket is kept.
     fn review(&mut self, ticket: &mut Ticket) -> bool {
         let now = self.clock.now();
-        let has_site = self.selector(ticket.from).suits(ticket.choice, ticket.site);
+        let has_site =
+            self.selector(ticket.holder.agent, ticket.from).suits(ticket.choice, ticket.site);
         if let Some((entity, _)) = ticket.intent
             && let Ok((intent, ..)) = self.intents.get_mut(entity)
             && intent.outcome().is_none()

@@ -35,7 +35,7 @@ impl<G: Game, T: CurrentTask> Plugin<G> for IntentsPlugin<T> {
         registry.component::<NewIntent>().component::<Awake>();
         registry.event::<Bid>().event::<Ended>().event::<ClaimChange>();
         registry.on_load(LoadStep::Entities, checks::check_intents);
-        add_systems!(registry, First: edits::forget_removed_agents, edits::follow_moved_sites);
+        add_systems!(registry, First: edits::forget_removed_agents);
         add_systems!(registry, First: edits::avoid_new_walls);
         add_systems!(registry, Arbitrate: arbitration::send_bids, arbitration::receive_bids::<T>);
         add_systems!(registry, Arbitrate: arbitration::arbitrate::<T>, pursuit::pursue);

@@ -5,6 +5,7 @@ mod audit;
 mod environment;
 mod explanation;
 mod facade;
+mod facing;
 mod frame;
 mod orders;
 mod parties;

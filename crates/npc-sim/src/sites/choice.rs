@@ -2,6 +2,8 @@
 
 use std::collections::BinaryHeap;
 
+use throng_nav::PathFinder;
+
 use super::claims::Claims;
 use super::index::{Area, Group, is_within};
 use super::queues::Queues;
@@ -22,6 +24,7 @@ const MAX_WORK: u32 = 1 << 17;
 #[derive(Clone, Copy)]
 pub(crate) struct SiteSelector<'a> {
     pub(crate) from: Cell,
+    /// As the agent's keys show it.
     pub(crate) map: &'a NavMap,
     pub(crate) sites: &'a Sites,
     pub(crate) claims: &'a Claims,
@@ -113,28 +116,71 @@ impl SiteSelector<'_> {
                 if cost <= least_unseen.into() {
                     break;
                 }
-                let list = self.short_list(area, length, cost.try_into().unwrap_or(u32::MAX));
+                let list =
+                    self.short_list(area, self.from, length, cost.try_into().unwrap_or(u32::MAX));
                 if list.len() < 2 {
                     break;
                 }
-                let cells: Vec<_> = list.iter().map(|it| it.cell).collect();
-                let found = finder.find_nearest(self.map, self.from, &cells, MAX_WORK);
-                let found = found.ok().flatten().map(|(index, path)| (list[index], path.cost()));
-                *work = work.saturating_add(finder.work() + list.len() as u32);
-                let Some(found) = found else { break };
+                let Some(found) = self.compare(&list, finder, work) else { break };
                 (best, cost) = found;
                 least_unseen =
-                    cells.get(length - 1).map_or(u32::MAX, |it| it.octile_cost(self.from));
+                    list.get(length - 1).map_or(u32::MAX, |it| it.cell.octile_cost(self.from));
+            }
+            let mut list = self.beyond_links(area, cost, work);
+            if list.iter().any(|&it| it != best) {
+                list.retain(|&it| it != best);
+                list.insert(0, best);
+                best = self.compare(&list, finder, work).map_or(best, |found| found.0);
             }
         });
         Some(best)
     }
 
-    /// Up to `length` sites with room whose octile cost is at most `most`, the least first.
-    fn short_list(self, area: Area, length: usize, most: u32) -> Vec<SiteCell> {
+    /// The nearest on foot with its cost, unless that takes too much work.
+    fn compare(
+        self,
+        list: &[SiteCell],
+        finder: &mut PathFinder,
+        work: &mut u32,
+    ) -> Option<(SiteCell, u64)> {
+        let cells: Vec<_> = list.iter().map(|it| it.cell).collect();
+        let found = finder.find_nearest(self.map, self.from, &cells, MAX_WORK);
+        let found = found.ok().flatten().map(|(index, path)| (list[index], path.cost()));
+        *work = work.saturating_add(finder.work() + list.len() as u32);
+        found
+    }
+
+    /// A site upstairs is far off in a straight line. So this lists those near the ends of links, if a
+    /// way over one could take less than `cost`.
+    fn beyond_links(self, area: Area, cost: u64, work: &mut u32) -> Vec<SiteCell> {
+        let hops = self.map.hops().all();
+        *work = work.saturating_add(hops.len() as u32);
+        let over_link =
+            hops.iter().map(|hop| u64::from(hop.from.octile_cost(self.from)) + u64::from(hop.cost));
+        let Some(left) = over_link.min().and_then(|least| cost.checked_sub(least)) else {
+            return Vec::new();
+        };
+        let mut ends: Vec<_> =
+            hops.iter().map(|hop| hop.to).filter(|&end| self.reaches(end)).collect();
+        ends.sort_unstable();
+        ends.dedup();
+        let [few, most] = SHORT_LISTS;
+        let length = (most / ends.len().max(1)).clamp(1, 4 * few);
+        let near = |end| self.short_list(area, end, length, left.try_into().unwrap_or(u32::MAX));
+        let mut list: Vec<_> = ends.into_iter().flat_map(near).collect();
+        *work = work.saturating_add(list.len() as u32);
+        list.sort_unstable_by_key(|it| it.site);
+        list.dedup();
+        list
+    }
+
+    /// Up to `length` sites with room whose octile cost from `centre` is at most `most`, the least first.
+    fn short_list(self, area: Area, centre: Cell, length: usize, most: u32) -> Vec<SiteCell> {
         let mut nearest = BinaryHeap::new();
-        self.claims.with_room(self.sites).search(area, |cost, cell, site| {
-            if cost <= most && self.reaches(cell) {
+        let around =
+            if centre == area.centre { area } else { Area { centre, radius: u32::MAX, ..area } };
+        self.claims.with_room(self.sites).search(around, |cost, cell, site| {
+            if cost <= most && is_within(area.centre, cell, area.radius) && self.reaches(cell) {
                 nearest.push((cost, site, cell.x, cell.y));
             }
             if nearest.len() > length {

@@ -3,6 +3,7 @@
 //! Invariant: a site's count is the number of active intents that hold it, plus the reservations on
 //! it that no intent uses, plus the offers of it to agents in its queue.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::index::SiteIndex;
@@ -15,6 +16,9 @@ use crate::prelude::*;
 pub(crate) struct Claims {
     /// By the index of the site.
     counts: Vec<u32>,
+    /// The sites that have run out of spots, each with the claims that it had then.
+    #[serde(default)]
+    limits: BTreeMap<SiteId, u32>,
     /// The sites that have room, so that a choice passes over no full one. Built when it is first
     /// needed, and kept up from then on.
     #[serde(skip)]
@@ -27,25 +31,35 @@ impl Claims {
     }
 
     pub(crate) fn has_room(&self, id: SiteId, sites: &Sites) -> bool {
-        sites.get(id).is_ok_and(|site| self.on(id) < site.capacity)
+        sites.get(id).is_ok_and(|site| self.fits_more(id, site))
     }
 
     /// Does nothing if the site is gone.
     pub(crate) fn add(&mut self, id: SiteId, change: i32, sites: &Sites) {
-        let Ok(site) = sites.get(id) else { return };
-        let (at, had_room) = (id.index as usize, self.has_room(id, sites));
-        self.counts.resize(self.counts.len().max(at + 1), 0);
-        self.counts[at] = self.counts[at].saturating_add_signed(change);
-        match (had_room, self.counts[at] < site.capacity, self.with_room.get_mut()) {
-            (true, false, Some(index)) => index.remove(id, site),
-            (false, true, Some(index)) => index.insert(id, site),
-            _ => {}
-        }
+        self.edit(id, sites, |Self { counts, .. }| {
+            let at = id.index as usize;
+            counts.resize(counts.len().max(at + 1), 0);
+            counts[at] = counts[at].saturating_add_signed(change);
+        });
+    }
+
+    /// The site has no spot left, so it takes no more claims than it has.
+    pub(crate) fn limit(&mut self, id: SiteId, sites: &Sites) {
+        self.edit(id, sites, |claims| _ = claims.limits.insert(id, claims.on(id)));
+    }
+
+    pub(crate) fn lift_limit(&mut self, id: SiteId, sites: &Sites) {
+        self.edit(id, sites, |claims| _ = claims.limits.remove(&id));
+    }
+
+    pub(crate) fn limited(&self) -> impl Iterator<Item = SiteId> {
+        self.limits.keys().copied()
     }
 
     /// Follows a site that was added, moved or removed. One that is removed loses its claims.
     pub(crate) fn note_change(&mut self, id: SiteId, before: Option<Site>, after: Option<Site>) {
         let count = self.on(id);
+        self.limits.remove(&id);
         if let Some(index) = self.with_room.get_mut() {
             before.iter().for_each(|site| index.remove(id, site));
             after.iter().filter(|it| count < it.capacity).for_each(|site| index.insert(id, site));
@@ -56,7 +70,23 @@ impl Claims {
     }
 
     pub(super) fn with_room(&self, sites: &Sites) -> &SiteIndex {
-        let has_room = |&(id, site): &(SiteId, &Site)| self.on(id) < site.capacity;
+        let has_room = |&(id, site): &(SiteId, &Site)| self.fits_more(id, site);
         self.with_room.get_or_init(|| SiteIndex::of(sites.iter().filter(has_room)))
+    }
+
+    fn fits_more(&self, id: SiteId, site: &Site) -> bool {
+        let count = self.on(id);
+        count < site.capacity && self.limits.get(&id).is_none_or(|&limit| count < limit)
+    }
+
+    fn edit(&mut self, id: SiteId, sites: &Sites, edit: impl FnOnce(&mut Self)) {
+        let Ok(site) = sites.get(id) else { return };
+        let had_room = self.fits_more(id, site);
+        edit(self);
+        match (had_room, self.fits_more(id, site), self.with_room.get_mut()) {
+            (true, false, Some(index)) => index.remove(id, site),
+            (false, true, Some(index)) => index.insert(id, site),
+            _ => {}
+        }
     }
 }

@@ -117,7 +117,12 @@ impl Ticket {
         matches!(self.state, TicketState::Offered(_)).then_some(self.site)
     }
 
-    fn rank(&self) -> Rank {
+    /// The site in front of which its holder lines up.
+    pub(crate) fn head(&self) -> SiteId {
+        if let SiteChoice::AnyIn(_, place) = self.choice { place } else { self.site }
+    }
+
+    pub(crate) fn rank(&self) -> Rank {
         (Reverse(self.priority), self.number)
     }
 

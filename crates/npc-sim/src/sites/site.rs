@@ -6,6 +6,11 @@ use crate::prelude::*;
 
 /// Something on one cell that agents can go to and claim.
 ///
+/// Each solid agent with a claim gets a spot, which is a cell to itself. The first has the site's own.
+/// The others are a few steps from it, in the same room, and block no door, corridor or other spot. A
+/// site is full when it runs out of spots, whatever its capacity. To choose the cells yourself, make
+/// each a site [within](Self::within) one place.
+///
 /// ```
 /// use npc_sim::nav::Cell;
 /// use npc_sim::{Site, SiteKind};
@@ -25,6 +30,11 @@ pub struct Site {
     pub capacity: u32,
     /// The site that it belongs to, such as the room of a seat.
     pub place: Option<SiteId>,
+    /// Where its users look. With none, one on a seat looks at the cell of the seat's place, or else
+    /// away from a wall. One at an object looks at the wall beside it, and one on a spot around a
+    /// site at the site.
+    #[serde(default)]
+    pub facing: Option<Direction>,
 }
 
 impl Site {
@@ -32,13 +42,25 @@ impl Site {
     /// else one.
     pub fn new(kind: SiteKind, cell: Cell) -> Self {
         let is_roomy = matches!(kind, SiteKind::PLACE | SiteKind::EXIT);
-        Self { kind, cell, capacity: if is_roomy { u32::MAX } else { 1 }, place: None }
+        Self {
+            kind,
+            cell,
+            capacity: if is_roomy { u32::MAX } else { 1 },
+            place: None,
+            facing: None,
+        }
     }
 
     /// Sets how many claims it takes at once.
     #[must_use]
     pub fn with_capacity(self, capacity: u32) -> Self {
         Self { capacity, ..self }
+    }
+
+    /// Makes its users look in `direction`. Its queue forms behind them.
+    #[must_use]
+    pub fn facing(self, direction: Direction) -> Self {
+        Self { facing: Some(direction), ..self }
     }
 
     /// Makes it belong to `place`.
@@ -77,7 +99,7 @@ impl fmt::Display for SiteKind {
     }
 }
 
-/// A site, and the cell on which it was last known to be.
+/// A site, and the cell on which it or the agent's spot at it was last known to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct SiteCell {
     pub(crate) site: SiteId,

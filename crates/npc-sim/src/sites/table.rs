@@ -50,6 +50,15 @@ impl Sites {
         self.list(Area { group: Group::All, centre: cell, radius: 0 }).map(|(id, _)| id)
     }
 
+    pub(super) fn is_any_on(&self, cell: Cell, is_it: impl Fn(&Site) -> bool) -> bool {
+        let mut is_found = false;
+        self.index().search(Area { group: Group::All, centre: cell, radius: 0 }, |_, _, id| {
+            is_found |= self.get(id).is_ok_and(&is_it);
+            if is_found { 0 } else { u32::MAX }
+        });
+        is_found
+    }
+
     pub(crate) fn cells_of(&self, kind: SiteKind) -> impl Iterator<Item = Cell> + use<> {
         let area = Area { group: Group::Kind(kind), centre: Cell::default(), radius: u32::MAX };
         self.list(area).map(|(_, cell)| cell)
@@ -71,6 +80,12 @@ impl Sites {
         let site = *self.get(id)?;
         Arc::make_mut(&mut self.0).replace(id, Some(Site { cell, ..site }));
         Ok(site)
+    }
+
+    pub(crate) fn turn(&mut self, id: SiteId, facing: Option<Direction>) -> Result<(), Error> {
+        let site = *self.get(id)?;
+        Arc::make_mut(&mut self.0).replace(id, Some(Site { facing, ..site }));
+        Ok(())
     }
 
     pub(crate) fn remove(&mut self, id: SiteId) -> Result<Site, Error> {
