@@ -1,13 +1,12 @@
 //! What the school counts as the days go by.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use npc_sim::{Agent, AgentKind, Animation, EventKind, Simulation};
 
+use super::behaviour::AWAIT_ALL_CLEAR;
 use super::behaviour::actions::TEACH;
 use super::state::{Deed, Facts, Faults, Lesson, Period, School, roll_call_at};
-use crate::common::exits;
 
 /// A request that makes no progress for this long is stuck, or starved if it is in a queue.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -63,14 +62,13 @@ pub(super) fn faults_so_far(simulation: &Simulation<School>) -> Faults {
 
 fn is_at_own_desk(agent: &Agent<Facts>, lesson: Lesson, simulation: &Simulation<School>) -> bool {
     let desk = simulation.globals().campus.desk(agent.facts.post, lesson);
-    let cell = desk.and_then(|desk| simulation.site(desk).ok()).map(|desk| desk.cell);
-    agent.kind == AgentKind::STUDENT && agent.animation == Animation::SIT && agent.cell == cell
+    agent.kind == AgentKind::STUDENT && agent.animation == Animation::SIT && agent.site == desk
 }
 
+/// Those who have arrived: on an exit, or in the crowd around it.
 fn count_at_exits(simulation: &Simulation<School>) -> u64 {
-    let exits: HashSet<_> = exits(simulation).collect();
-    simulation.agents().filter_map(|agent| agent.cell).filter(|it| exits.contains(it)).count()
-        as u64
+    let plans = simulation.agents().filter_map(|agent| simulation.plan(agent.id).ok());
+    plans.filter(|plan| plan.steps.get(plan.steps_done) == Some(&AWAIT_ALL_CLEAR)).count() as u64
 }
 
 fn lower(fewest: &mut Option<u64>, count: u64) {

@@ -54,7 +54,8 @@ pub struct SchoolFigures {
     pub cleanings: u64,
     /// Fire alarms, drills included.
     pub alarms: u64,
-    /// The lowest share of agents on an exit when an alarm ended; `None` before one has.
+    /// The lowest share of agents on an exit, or in the crowd around it, when an alarm ended; `None`
+    /// before one has.
     pub evacuated_min: Option<f64>,
     /// Times that an intent lost its slots to one of higher priority.
     pub preemptions: u64,

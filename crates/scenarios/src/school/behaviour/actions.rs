@@ -19,7 +19,14 @@ impl Action<School> for Teach {
     const NAME: &'static str = "teach";
     const SLOTS: Slots = Slots::HANDS.union(Slots::HEAD);
 
-    fn start(&mut self, _: &Situation<School>, _: &Facts, out: &mut Effects<School>) -> Progress {
+    fn start(
+        &mut self,
+        now: &Situation<School>,
+        facts: &Facts,
+        out: &mut Effects<School>,
+    ) -> Progress {
+        let room = |lesson| now.globals().campus.room_to_teach_in(facts.post, lesson);
+        facts.period.lesson().and_then(room).inspect(|room| out.face(room.inwards()));
         out.animate(TEACH);
         Progress::Holding
     }

@@ -10,6 +10,7 @@ mod work;
 
 use npc_sim::{AgentKind, Rules};
 
+pub(super) use self::day::AWAIT_ALL_CLEAR;
 use self::day::day;
 use super::state::{FOOD, FOOD_LASTS, Facts, School};
 

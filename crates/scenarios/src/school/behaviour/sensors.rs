@@ -2,11 +2,13 @@
 
 use npc_sim::{Need, Situation};
 
-use crate::school::state::{FOOD, Facts, Period, School};
+use crate::school::state::{FOOD, Facts, Period, School, is_class_settling};
 
 pub(super) fn hear_bells(situation: &Situation<School>, facts: &mut Facts) {
     facts.period = situation.globals().period;
     facts.hears_alarm = situation.globals().alarm_ends.is_some();
+    facts.lets_others_pass =
+        !situation.globals().campus.has_aisles && is_class_settling(situation.tick());
 }
 
 // Looking at the agent costs more than looking at the globals, so these do it only when it matters.

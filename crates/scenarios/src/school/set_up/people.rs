@@ -1,12 +1,16 @@
 //! Who is at the school. The crowd fills one classroom after another, each with its staff.
 
+use std::collections::HashSet;
+
 use npc_sim::{AgeGroup, AgentKind, AgentSpec, Error, Gender, Random, Simulation};
 
-use crate::common::agent_id;
+use crate::common::{Bodies, agent_id};
 use crate::school::state::{Campus, FOOD, Facts, Post, School, TICKS_PER_DAY};
 
 const CLASSROOMS_PER_JANITOR: u32 = 3;
 const TICKS_PER_YEAR: u64 = 365 * TICKS_PER_DAY;
+/// How often a solid agent draws a cell in its break area, and then as often ever farther around it.
+const DRAWS: u32 = 16;
 const MODELS_PER_KIND: u32 = 4;
 
 /// How many students and staff fill a building.
@@ -30,9 +34,16 @@ pub(super) fn create(
     posts.extend(surplus);
 
     let (seed, map) = (simulation.settings().seed, simulation.map());
+    let (is_solid, mut taken) = (Bodies::of(simulation) == Bodies::Solid, HashSet::new());
     let arrive = |(&(_, post), number): (&(_, Post), u64)| {
         let break_area = campus.break_area(post).expect("every building has grounds");
-        break_area.any_cell(map, &mut Random::new(seed, [0, number]))
+        let mut random = Random::new(seed, [0, number]);
+        let mut draws = (0..2 * DRAWS).filter_map(|draw| match draw.checked_sub(DRAWS) {
+            None => Some(break_area.any_cell(map, &mut random)),
+            Some(power) => map.random_cell_near(break_area.cell, 4 << power, &mut || random.bits()),
+        });
+        // Those who find none walk apart.
+        draws.find(|&cell| !is_solid || taken.insert(cell)).unwrap_or(break_area.cell)
     };
     let cells: Vec<_> = posts.iter().zip(0..).map(arrive).collect();
     let people = posts.iter().zip(&cells).zip(0..agents).map(|((&(kind, post), &cell), number)| {

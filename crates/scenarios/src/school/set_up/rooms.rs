@@ -64,7 +64,11 @@ pub(super) fn find(
     }
 
     let buildings = found.complete();
-    if buildings.is_empty() { Err(SetupError::NoSeats) } else { Ok(Campus { buildings }) }
+    if buildings.is_empty() {
+        Err(SetupError::NoSeats)
+    } else {
+        Ok(Campus { buildings, has_aisles: true })
+    }
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use npc_sim::nav::{Cell, Grid, NavMap};
+use npc_sim::nav::{Cell, Direction, Grid, NavMap};
 use npc_sim::{Random, SiteId};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,9 @@ use crate::common::Room;
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(crate) struct Campus {
     pub(crate) buildings: Vec<Building>,
+    /// Whether the seated and their teachers are known to be in nobody's way.
+    #[serde(default)]
+    pub(crate) has_aisles: bool,
 }
 
 /// All that its people need, within walking distance and joined by paths.
@@ -101,6 +104,14 @@ impl Campus {
 }
 
 impl Area {
+    /// From its cell towards its middle, along a row or a column.
+    pub(crate) fn inwards(&self) -> Direction {
+        let (Cell { x, y }, (first, last)) = (self.cell, self.corners);
+        let to_middle = |at, one, other| i32::from(one) + i32::from(other) - 2 * i32::from(at);
+        let (dx, dy) = (to_middle(x, first.x, last.x), to_middle(y, first.y, last.y));
+        if dx.abs() > dy.abs() { Direction::towards(dx, 0) } else { Direction::towards(0, dy) }
+    }
+
     /// A random cell of the rectangle, or the area's own if there is no way to that one.
     pub(crate) fn any_cell(&self, map: &NavMap, random: &mut Random) -> Cell {
         let mut between = |one: u16, other: u16| {

@@ -22,6 +22,9 @@ pub struct Facts {
     pub(crate) hears_alarm: bool,
     pub(crate) wants_lunch: bool,
     pub(crate) is_talking: bool,
+    /// The class stands at its desks, as others could not pass if it sat.
+    #[serde(default)]
+    pub(crate) lets_others_pass: bool,
 }
 
 /// What the whole school knows.

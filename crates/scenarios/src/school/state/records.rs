@@ -16,7 +16,7 @@ pub struct Records {
     pub(crate) longest_queue: u32,
     pub(crate) cleanings: u64,
     pub(crate) alarms: u64,
-    /// The fewest that stood on an exit when an alarm ended.
+    /// The fewest that had reached an exit when an alarm ended.
     pub(crate) fewest_evacuated: Option<u64>,
     pub(crate) faults: Faults,
 }

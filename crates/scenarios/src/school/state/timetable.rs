@@ -23,6 +23,8 @@ const BELLS: [(u64, Period); 8] = [
 /// From the bell to the start of its lesson.
 const ROOM_CHANGE_TICKS: u64 = 20 * SECOND;
 const LESSON_TICKS: u64 = 70 * SECOND;
+/// From the bell until a class sits down in a room with no aisles.
+const SETTLING_TICKS: u64 = ROOM_CHANGE_TICKS + 15 * SECOND;
 
 /// Late in the lunch break, when there are meals, talks, walks and chores to interrupt.
 pub(crate) const DRILL: u64 = 420 * SECOND;
@@ -52,6 +54,12 @@ impl Period {
 pub(crate) fn roll_call_at(tick: u64) -> Option<Lesson> {
     let (bell, period) = latest_bell(tick);
     period.lesson().filter(|_| tick % TICKS_PER_DAY == bell + ROOM_CHANGE_TICKS + LESSON_TICKS / 4)
+}
+
+/// Whether latecomers are still expected at a lesson.
+pub(crate) fn is_class_settling(tick: u64) -> bool {
+    let (bell, period) = latest_bell(tick);
+    period.lesson().is_some() && tick % TICKS_PER_DAY < bell + SETTLING_TICKS
 }
 
 fn latest_bell(tick: u64) -> (u64, Period) {
