@@ -28,12 +28,3 @@ pub(crate) fn octile_legs(from: Cell, to: Cell) -> [Leg; 2] {
         },
     ]
 }
-
-/// Puts `leg` before those of a path that is written last leg first.
-pub(crate) fn prepend(reversed: &mut Vec<Leg>, leg: Leg) {
-    match reversed.last_mut() {
-        _ if leg.steps == 0 => {}
-        Some(later) if later.direction == leg.direction => later.steps += leg.steps,
-        _ => reversed.push(leg),
-    }
-}

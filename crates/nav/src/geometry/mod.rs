@@ -11,5 +11,5 @@ pub(crate) use direction::Directions;
 pub use direction::{DIAGONAL_COST, Direction, STRAIGHT_COST};
 pub(crate) use hashing::{bits, write};
 pub use leg::Leg;
-pub(crate) use leg::{octile_legs, prepend};
+pub(crate) use leg::octile_legs;
 pub(crate) use rectangle::Rectangle;

@@ -8,7 +8,7 @@
 pub(crate) const WINDOW_REACH: usize = 56;
 
 /// Bits are kept in bytes so that a window at any position is one unaligned load.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct BitLines {
     bytes: Vec<u8>,
     line_count: usize,
@@ -125,14 +125,17 @@ impl LineReader<'_> {
         self.stride * 8
     }
 
-    /// The eight bytes from `first` on, in its own line and in the lines before and after.
+    /// The eight bytes from `first` on.
+    #[inline(always)]
+    pub fn load(self, first: usize) -> u64 {
+        assert!(first < self.bytes.len().saturating_sub(7), "lines have a margin");
+        u64::from_le_bytes(self.bytes[first..first + 8].try_into().expect("it is eight bytes"))
+    }
+
+    /// The same in its own line and in the lines before and after.
     #[inline(always)]
     pub fn load_with_sides(self, first: usize) -> [u64; 3] {
-        let word = |first: usize| {
-            assert!(first < self.bytes.len().saturating_sub(7), "lines have a margin");
-            u64::from_le_bytes(self.bytes[first..first + 8].try_into().expect("it is eight bytes"))
-        };
-        [word(first), word(first - self.stride), word(first + self.stride)]
+        [self.load(first), self.load(first - self.stride), self.load(first + self.stride)]
     }
 }
 

@@ -131,6 +131,12 @@ impl Grid {
         self.terrain.cost(self.index(cell))
     }
 
+    /// [`Grid::cost`] without its checks.
+    #[inline(always)]
+    pub(crate) fn factor(&self, cell: Cell) -> u32 {
+        self.terrain.factor(self.index(cell))
+    }
+
     /// Sets the cost of `cell`, open or not, and returns whether that changed it.
     ///
     /// # Errors

@@ -6,7 +6,9 @@ mod nearest;
 #[cfg(feature = "serde")]
 mod serialized;
 mod steps;
+mod successors;
 mod terrain;
 
-pub(crate) use bit_lines::{LineReader, WINDOW_REACH, runs, select};
+pub(crate) use bit_lines::{BitLines, LineReader, WINDOW_REACH, runs, select};
 pub use cells::{Grid, OffMap, SizeError};
+pub(crate) use successors::Surroundings;

@@ -21,6 +21,11 @@ impl Terrain {
         NonZeroU8::MIN.saturating_add(self.extra_costs.get(index).copied().unwrap_or(0))
     }
 
+    #[inline(always)]
+    pub fn factor(&self, index: usize) -> u32 {
+        self.extra_costs.get(index).map_or(1, |&extra| u32::from(extra) + 1)
+    }
+
     /// Returns whether the cost changed.
     pub fn set_cost(&mut self, index: usize, cost: NonZeroU8, cell_count: usize) -> bool {
         let (old, new) = (self.cost(index).get() - 1, cost.get() - 1);

@@ -15,7 +15,7 @@ impl NavMap {
         building.check(&grid)?;
         let mut map = Self::new(grid);
         building.guards().for_each(|keys| map.guards.replace(None, Some(keys)));
-        map.hops = Hops::of(building.links.iter().map(|(&id, link)| (id, link)));
+        map.set_hops(Hops::of(building.links.iter().map(|(&id, link)| (id, link))));
         map.building = building;
         Ok(map)
     }
@@ -190,7 +190,7 @@ impl NavMap {
     fn guarded_view(&self, keys: Keys) -> &Self {
         self.views.get_or_make(keys, || {
             let mut view = self.ground();
-            view.hops = Hops::of(self.links().filter(|(_, link)| link.admits(keys)));
+            view.set_hops(Hops::of(self.links().filter(|(_, link)| link.admits(keys))));
             self.doors().for_each(|(cell, door)| view.show(self.grid(), cell, door, keys));
             view
         })

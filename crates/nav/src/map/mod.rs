@@ -9,7 +9,10 @@ mod reach;
 mod regions;
 mod row_counts;
 mod sampling;
+mod stops;
+mod successor_tiles;
 mod views;
 
 pub use nav_map::NavMap;
 pub use regions::{Edit, RegionId, Regions};
+pub(crate) use successor_tiles::{TILE_AREA, TILE_SIDE, tile_count, tile_of};

@@ -13,6 +13,7 @@ use super::history::{History, Touched};
 use super::reach::Reach;
 use super::regions::{Edit, RegionId, Regions};
 use super::row_counts::RowCounts;
+use super::stops::Stops;
 use super::views::Views;
 use crate::building::{Building, Hops, Link, LinkId};
 use crate::geometry::Cell;
@@ -24,12 +25,14 @@ use crate::grid::{Grid, OffMap, select};
 /// An edited map answers exactly as one built afresh from its grid, but for [`RegionId`]s.
 ///
 /// It takes about 2.5 bits a cell, 12 bytes a region, and 128 bytes for each 64 cells of a row that
-/// hold several regions. The first cost above 1 adds a byte a cell, and edits add 2 bits.
+/// hold several regions. The first cost above 1 adds a byte a cell. That or a link adds 2 bits, and so do
+/// edits. Where searches meet uneven ground, they leave a table of 8 bytes a cell.
 #[derive(Clone)]
 pub struct NavMap {
     pub(super) grid: Grid,
     regions: Regions,
     open_counts: RowCounts,
+    stops: Stops,
     pub(super) building: Building,
     pub(super) guards: Guards,
     pub(super) hops: Hops,
@@ -43,18 +46,22 @@ impl NavMap {
     /// Labels the regions of `grid`.
     pub fn new(grid: Grid) -> Self {
         let (regions, open_counts) = (Regions::new(&grid), RowCounts::new(&grid));
-        Self::of_ground(grid, regions, open_counts)
+        Self::of_ground(Stops::new(&grid), grid, regions, open_counts)
     }
 
     /// A copy without doors, links and floors.
     pub(super) fn ground(&self) -> Self {
-        Self::of_ground(self.grid.clone(), self.regions.clone(), self.open_counts.clone())
+        let (regions, open_counts) = (self.regions.clone(), self.open_counts.clone());
+        let mut ground =
+            Self::of_ground(self.stops.clone(), self.grid.clone(), regions, open_counts);
+        ground.repair_stops(self.hops.all().iter().map(|hop| hop.from));
+        ground
     }
 
-    fn of_ground(grid: Grid, regions: Regions, open_counts: RowCounts) -> Self {
+    fn of_ground(stops: Stops, grid: Grid, regions: Regions, open_counts: RowCounts) -> Self {
         let (building, guards, hops, reach, views) = Default::default();
         let history = History::new();
-        Self { grid, regions, open_counts, building, guards, hops, reach, views, history }
+        Self { grid, regions, open_counts, stops, building, guards, hops, reach, views, history }
     }
 
     /// Opens or blocks `cell`, and repairs the regions.
@@ -84,6 +91,7 @@ impl NavMap {
         if edit != Edit::Local || self.hops.touches(cell) {
             self.reach.take();
         }
+        self.repair_stops([cell]);
         self.note_edit(cell);
         Ok(edit)
     }
@@ -95,6 +103,7 @@ impl NavMap {
     pub fn set_cost(&mut self, cell: Cell, cost: NonZeroU8) -> Result<bool, OffMap> {
         let changes = self.grid.set_cost(cell, cost)?;
         if changes {
+            self.repair_stops([cell]);
             self.note_edit(cell);
         }
         Ok(changes)
@@ -148,9 +157,45 @@ impl NavMap {
         &self.hops
     }
 
+    /// Whether all cells cost 1 and there is no link.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.grid.is_uniform() && self.hops.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn stops(&self) -> &Stops {
+        &self.stops
+    }
+
+    /// For each direction of arrival at `cell`, the steps that are worth taking. The map must not be
+    /// plain.
+    #[inline(always)]
+    pub(crate) fn successors(&self, cell: Cell) -> &[u8; 8] {
+        self.stops.successors.get(&self.grid, &self.hops, cell)
+    }
+
+    /// For a map that has none yet.
+    pub(super) fn set_hops(&mut self, hops: Hops) {
+        self.hops = hops;
+        let mut starts = Vec::from_iter(self.hops.all().iter().map(|hop| hop.from));
+        starts.dedup();
+        self.repair_stops(starts);
+    }
+
+    #[inline]
+    fn repair_stops(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        cells.into_iter().for_each(|cell| self.stops.repair(&self.grid, &self.hops, cell));
+    }
+
     pub(super) fn replace_hops(&mut self, id: LinkId, link: Option<&Link>) {
+        let old = self.hops.all().iter().filter(|hop| hop.link == id);
+        let mut starts = Vec::from_iter(old.map(|hop| hop.from));
+        starts.dedup();
+        starts.extend(link.iter().flat_map(|link| &link.stops));
         self.hops.remove(id);
         self.hops.add(link.map(|link| (id, link)).into_iter());
+        self.repair_stops(starts);
         self.history.note(Touched::Link(id));
         self.reach.take();
     }

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use super::algorithms::{
-    Budget, Goal, GoalSet, JumpSearch, WeightedSearch, direct, jump_point_count, work,
+    Budget, ExactSearch, Goal, GoalSet, ShortcutFinder, Trace, direct, jump_point_count,
+    may_undercut, work,
 };
 use super::path::{NoPath, Path};
 use crate::geometry::{Cell, Leg, octile_legs};
-use crate::grid::Grid;
 use crate::map::NavMap;
 
 /// Caps the reservation at about 160 MB of address space, of which a search touches only
@@ -34,11 +34,11 @@ const MAX_RESERVED_NODES: usize = 1 << 21;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct PathFinder {
-    jump: JumpSearch,
-    weighted: WeightedSearch,
+    search: ExactSearch,
     goals: GoalSet,
+    shortcuts: ShortcutFinder,
     direct_legs: [Leg; 2],
-    searched_legs: Vec<Leg>,
+    trace: Trace,
     work: u32,
 }
 
@@ -46,7 +46,7 @@ impl PathFinder {
     /// A finder that reserves, without writing to it, the memory for any search on `map`.
     ///
     /// [`PathFinder::find`] then never allocates on that map, unless a single search reaches
-    /// more than two million corners of walls. On an edited, a weighted or any other map the
+    /// more than two million corners of walls. On a map with edits, costs or links the
     /// finder works just as well, and grows to fit its largest search. It reserves 80 to 100 bytes
     /// a corner. A search on weighted ground takes 8 bytes for each cell reached, and its queue.
     pub fn new(map: &NavMap) -> Self {
@@ -56,11 +56,11 @@ impl PathFinder {
 
     fn with_capacity(node_count: usize) -> Self {
         Self {
-            jump: JumpSearch::with_capacity(node_count),
+            search: ExactSearch::with_capacity(node_count),
             goals: GoalSet::default(),
             direct_legs: octile_legs(Cell::default(), Cell::default()),
-            searched_legs: Vec::with_capacity(node_count * 2),
-            weighted: WeightedSearch::default(),
+            trace: Trace { legs: Vec::with_capacity(node_count * 2), hops: Vec::new() },
+            shortcuts: ShortcutFinder::default(),
             work: 0,
         }
     }
@@ -72,7 +72,7 @@ impl PathFinder {
     /// Says why there is no path, without searching.
     pub fn find(&mut self, map: &NavMap, start: Cell, goal: Cell) -> Result<Path<'_>, NoPath> {
         let path = self.answer(map, start, goal, Budget::UNLIMITED)?;
-        Ok(path.expect("a search without a limit joins any two cells of one region"))
+        Ok(path.expect("a search without a limit finds any goal that can be reached"))
     }
 
     /// The path that [`PathFinder::find`] gives, or `None` if that takes more than `max_work`.
@@ -130,28 +130,28 @@ impl PathFinder {
         goals: &[Cell],
         max_work: u32,
     ) -> Result<Option<(usize, Path<'_>)>, NoPath> {
-        let (grid, mut work) = (map.grid(), Budget::within(max_work));
+        let mut work = Budget::within(max_work);
         self.work = 0;
-        let region = map.region_of(start).ok_or(NoPath::Blocked)?;
+        map.region_of(start).ok_or(NoPath::Blocked)?;
         work.spend(goals.len() as u64 * work::GOAL);
         self.work = work.units();
         if work.is_exceeded() {
             return Ok(None);
         }
-        let reachable = || goals.iter().copied().filter(|&it| map.region_of(it) == Some(region));
+        let reachable = || goals.iter().copied().filter(|&it| map.are_connected(start, it));
         let closest = reachable().min_by_key(|&it| start.octile_cost(it));
         let closest = closest.ok_or(NoPath::Unreachable)?;
         let index_of = |goal| goals.iter().position(|&it| it == goal).expect("it is one of them");
-        // With an extra cost, a goal that is further on open ground may be cheaper.
-        if let Some((legs, 0)) = direct(grid, start, closest) {
-            return Ok(Some((index_of(closest), self.keep_direct(legs, 0))));
+        // With an extra cost or a link, a goal that is further on open ground may be cheaper.
+        let cost = start.octile_cost(closest).into();
+        if let Some((legs, 0)) = direct(map, start, closest)
+            && !may_undercut(map, start, goals, cost)
+        {
+            return Ok(Some((index_of(closest), self.keep_direct(legs, cost))));
         }
         work.spend(goals.len() as u64 * work::SORTED_GOAL);
-        let mut set = std::mem::take(&mut self.goals);
-        set.fill(reachable());
-        let found = self.search(grid, (start, &set), start.octile_cost(closest), work);
-        self.goals = set;
-        Ok(found.map(|goal| (index_of(goal), Path::along(grid, start, &self.searched_legs))))
+        let found = self.search_for_set(map, start, reachable(), work);
+        Ok(found.map(|(goal, cost)| (index_of(goal), Path::of(&self.trace, cost))))
     }
 
     /// The work of the latest query, which depends on its arguments alone. A query that gave
@@ -171,52 +171,63 @@ impl PathFinder {
         goal: Cell,
         work: Budget,
     ) -> Result<Option<Path<'_>>, NoPath> {
-        let (grid, regions) = (map.grid(), map.regions());
         self.work = 0;
-        if !grid.is_open(start) || !grid.is_open(goal) {
+        if !map.grid().is_open(start) || !map.grid().is_open(goal) {
             return Err(NoPath::Blocked);
         }
-        if let Some((legs, extra_cost)) = direct(grid, start, goal) {
-            return Ok(Some(self.keep_direct(legs, extra_cost)));
+        if let Some((legs, extra_cost)) = direct(map, start, goal) {
+            return Ok(Some(self.keep_direct(legs, (start.octile_cost(goal) + extra_cost).into())));
         }
-        if regions.of_open_cell(start) != regions.of_open_cell(goal) {
+        if !map.are_connected(start, goal) {
             return Err(NoPath::Unreachable);
         }
         if work.is_used_up() {
             return Ok(None);
         }
-        let found = self.search(grid, (start, goal), start.octile_cost(goal), work);
-        Ok(found.map(|_| Path::along(grid, start, &self.searched_legs)))
+        let found = match GoalSet::is_needless(map, goal) {
+            true => self.search(map, (start, goal), work),
+            false => self.search_for_set(map, start, [goal], work),
+        };
+        Ok(found.map(|(_, cost)| Path::of(&self.trace, cost)))
     }
 
     #[inline(always)]
-    fn keep_direct(&mut self, legs: [Leg; 2], extra_cost: u64) -> Path<'_> {
+    fn keep_direct(&mut self, legs: [Leg; 2], cost: u64) -> Path<'_> {
         self.direct_legs = legs;
         // Slicing off the empty legs costs no unpredictable branch, as pushing would.
         let first = usize::from(legs[0].steps == 0);
         let end = 1 + usize::from(legs[1].steps != 0);
-        Path { legs: &self.direct_legs[first..end], extra_cost }
+        Path { legs: &self.direct_legs[first..end], hops: &[], cost }
     }
 
-    /// Fills `searched_legs`, and returns the goal that they lead to.
+    #[inline(never)]
+    fn search_for_set(
+        &mut self,
+        map: &NavMap,
+        start: Cell,
+        goals: impl IntoIterator<Item = Cell>,
+        mut work: Budget,
+    ) -> Option<(Cell, u64)> {
+        let mut set = std::mem::take(&mut self.goals);
+        set.fill(goals);
+        set.aim(map, start, &mut self.shortcuts, &mut work);
+        let found = self.search(map, (start, &set), work);
+        self.goals = set;
+        found
+    }
+
+    /// Fills `trace`, and returns the goal that it leads to and its cost.
     #[inline(never)]
     fn search(
         &mut self,
-        grid: &Grid,
+        map: &NavMap,
         (start, goal): (Cell, impl Goal),
-        shortest: u32,
         mut work: Budget,
-    ) -> Option<Cell> {
-        self.searched_legs.clear();
-        let found = if grid.is_uniform() {
-            self.jump.begin(grid, (start, goal), shortest, &mut work);
-            self.jump.run(grid, goal, &mut work, &mut self.searched_legs)
-        } else {
-            self.weighted.begin(grid, start);
-            self.weighted.run(grid, goal, &mut work, &mut self.searched_legs)
-        };
+    ) -> Option<(Cell, u64)> {
+        self.search.begin(map, start, goal, &mut work);
+        let found = self.search.run(map, (start, goal), &mut work, &mut self.trace);
         self.work = work.units();
-        self.searched_legs.reverse();
+        self.trace.reverse();
         found.ok().filter(|_| !work.is_exceeded())
     }
 }
@@ -237,6 +248,7 @@ impl fmt::Debug for PathFinder {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grid::Grid;
 
     #[test]
     fn the_longest_detour_fits_what_a_new_finder_reserves() {
@@ -248,7 +260,7 @@ mod tests {
         let map = NavMap::new(Grid::from_fn(130, 41, is_open).unwrap());
         let mut finder = PathFinder::new(&map);
         let capacities = |finder: &PathFinder| {
-            (finder.jump.frontier.capacities(), finder.searched_legs.capacity())
+            (finder.search.jump.frontier.capacities(), finder.trace.legs.capacity())
         };
         let reserved = capacities(&finder);
         let path = finder.find(&map, Cell::new(0, 19), Cell::new(0, 21));

@@ -2,15 +2,17 @@
 
 use std::f64::consts::SQRT_2;
 
-use crate::geometry::{Cell, Leg};
-use crate::grid::Grid;
+use super::algorithms::Trace;
+use crate::building::Hop;
+use crate::geometry::Leg;
 
 /// An optimal path, borrowed from the [`PathFinder`](crate::PathFinder) that found it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Path<'a> {
     pub(crate) legs: &'a [Leg],
-    /// What the terrain adds to the cost of the legs.
-    pub(crate) extra_cost: u64,
+    /// Each with the number of legs before it.
+    pub(crate) hops: &'a [(usize, Hop)],
+    pub(crate) cost: u64,
 }
 
 /// Why a query has no path.
@@ -21,39 +23,40 @@ pub enum NoPath {
     /// The start or the goal is blocked, or outside the map.
     #[error("the start or the goal is blocked")]
     Blocked,
-    /// Both ends are open, but in different regions.
+    /// Both ends are open, but no way leads from the start to the goal.
     #[error("the goal cannot be reached from the start")]
     Unreachable,
 }
 
 impl<'a> Path<'a> {
-    /// The path of these legs from `start`.
-    #[inline]
-    pub(crate) fn along(grid: &Grid, start: Cell, legs: &'a [Leg]) -> Self {
-        let (mut cell, mut extra_cost) = (start, 0);
-        for &Leg { direction, steps } in if grid.is_uniform() { &[] } else { legs } {
-            for _ in 0..steps {
-                extra_cost += u64::from(grid.step_cost(cell, direction) - direction.cost());
-                cell = cell.step(direction);
-            }
-        }
-        Self { legs, extra_cost }
+    pub(crate) fn of(trace: &'a Trace, cost: u64) -> Self {
+        Self { legs: &trace.legs, hops: &trace.hops, cost }
     }
 
     /// The legs from start to goal, none if those are one cell. Consecutive legs differ in
-    /// direction.
+    /// direction, unless a link lies between them. On a map with links, use [`Path::sections`].
     #[inline]
     pub fn legs(self) -> &'a [Leg] {
         self.legs
     }
 
-    /// The exact cost: the sum of [`Grid::step_cost`](crate::Grid::step_cost) over all steps.
-    pub fn cost(self) -> u64 {
-        let cost = |leg: &Leg| u64::from(leg.steps) * u64::from(leg.direction.cost());
-        self.legs.iter().map(cost).sum::<u64>() + self.extra_cost
+    /// The legs up to each link and that link, and last the legs to the goal. A section may have no
+    /// legs.
+    #[inline]
+    pub fn sections(self) -> impl Iterator<Item = (&'a [Leg], Option<Hop>)> {
+        let ends = self.hops.iter().map(|&(end, hop)| (end, Some(hop)));
+        ends.chain([(self.legs.len(), None)]).scan(0, move |first, (end, hop)| {
+            Some((&self.legs[std::mem::replace(first, end)..end], hop))
+        })
     }
 
-    /// The length in cells: the straight steps plus √2 times the diagonal ones.
+    /// The exact cost: the sum of [`Grid::step_cost`](crate::Grid::step_cost) over all steps, and of
+    /// the costs of its links.
+    pub fn cost(self) -> u64 {
+        self.cost
+    }
+
+    /// The length in cells: the straight steps plus √2 times the diagonal ones. Links add nothing.
     pub fn length(self) -> f64 {
         let steps = |is_diagonal| {
             let legs = self.legs.iter().filter(|leg| leg.direction.is_diagonal() == is_diagonal);

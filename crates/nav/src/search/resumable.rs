@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::algorithms::{Budget, Goal, GoalSet, Halt, JumpSearch, WeightedSearch};
+use super::algorithms::{Budget, ExactSearch, GoalSet, Halt, ShortcutFinder, Trace, cost_along};
 use super::path::{NoPath, Path};
 use crate::geometry::{Cell, Leg};
-use crate::grid::Grid;
 use crate::map::NavMap;
 
 /// One search for a path to the nearest of some goals, which stops when its work runs out and goes
@@ -33,7 +32,7 @@ pub struct PathSearch {
     /// Whether it began again because its path had been cut.
     pub(super) has_restarted: bool,
     /// The answer and the work of the latest call, which are not state.
-    pub(super) legs: Vec<Leg>,
+    pub(super) trace: Trace,
     pub(super) work: u32,
 }
 
@@ -41,13 +40,7 @@ pub struct PathSearch {
 pub(super) struct Progress {
     /// The width and the height of the map.
     pub size: (u16, u16),
-    pub algorithm: Algorithm,
-}
-
-#[derive(Clone)]
-pub(super) enum Algorithm {
-    Jump(JumpSearch),
-    Weighted(WeightedSearch),
+    pub search: ExactSearch,
 }
 
 impl PathSearch {
@@ -55,7 +48,14 @@ impl PathSearch {
     pub fn new(map: &NavMap, start: Cell, goals: impl IntoIterator<Item = Cell>) -> Self {
         let mut set = GoalSet::default();
         set.fill(goals.into_iter().filter(|&goal| map.are_connected(start, goal)));
-        Self { start, goals: set, progress: None, has_restarted: false, legs: Vec::new(), work: 0 }
+        Self {
+            start,
+            goals: set,
+            progress: None,
+            has_restarted: false,
+            trace: Trace::default(),
+            work: 0,
+        }
     }
 
     /// Does up to `max_work`. Once it has them, it returns the nearest goal and a cheapest path
@@ -72,23 +72,23 @@ impl PathSearch {
         map: &NavMap,
         max_work: u32,
     ) -> Result<Option<(Cell, Path<'_>)>, NoPath> {
-        let (grid, mut work) = (map.grid(), Budget::within(max_work));
+        let mut work = Budget::within(max_work);
         self.work = 0;
-        let region = map.region_of(self.start).ok_or(NoPath::Blocked)?;
-        if self.goals.cells().iter().all(|&goal| map.region_of(goal) != Some(region)) {
+        map.region_of(self.start).ok_or(NoPath::Blocked)?;
+        if !self.goals.cells().iter().any(|&goal| map.are_connected(self.start, goal)) {
             return Err(NoPath::Unreachable);
         }
         let mut found = None;
         while found.is_none() && !work.is_used_up() {
-            let outcome = self.run(grid, &mut work);
+            let outcome = self.run(map, &mut work);
             if outcome != Err(Halt::OutOfWork) {
                 self.progress = None;
-                found = outcome.ok().filter(|_| self.keep_legal_part(grid));
+                found = outcome.ok().and_then(|(goal, _)| Some((goal, self.keep_legal_part(map)?)));
                 self.has_restarted = found.is_none();
             }
         }
         self.work = work.units();
-        Ok(found.map(|goal| (goal, Path::along(grid, self.start, &self.legs))))
+        Ok(found.map(|(goal, cost)| (goal, Path::of(&self.trace, cost))))
     }
 
     /// Where its paths begin.
@@ -101,69 +101,52 @@ impl PathSearch {
         self.work
     }
 
-    fn run(&mut self, grid: &Grid, work: &mut Budget) -> Result<Cell, Halt> {
-        let Self { start, goals, progress, legs, .. } = self;
-        progress.take_if(|progress| !progress.suits(grid));
-        let progress = progress.get_or_insert_with(|| Progress::begin(grid, *start, goals, work));
-        legs.clear();
-        match *goals.cells() {
-            [goal] => progress.run(grid, goal, work, legs),
-            _ => progress.run(grid, &*goals, work, legs),
+    fn run(&mut self, map: &NavMap, work: &mut Budget) -> Result<(Cell, u64), Halt> {
+        let Self { start, goals, progress, trace, .. } = self;
+        let size = (map.grid().width(), map.grid().height());
+        progress.take_if(|progress| progress.size != size || !progress.search.suits(map));
+        let Progress { search, .. } = progress.get_or_insert_with(|| {
+            goals.aim(map, *start, &mut ShortcutFinder::default(), work);
+            let mut search = ExactSearch::with_capacity(0);
+            search.begin(map, *start, &*goals, work);
+            Progress { size, search }
+        });
+        match goals.single() {
+            Some(goal) => search.run(map, (*start, goal), work, trace),
+            None => search.run(map, (*start, &*goals), work, trace),
         }
     }
 
-    /// Puts the legs in order, ends them at the first cut, and returns whether they are an answer.
-    fn keep_legal_part(&mut self, grid: &Grid) -> bool {
-        self.legs.reverse();
-        let mut cell = self.start;
-        for index in 0..self.legs.len() {
-            let leg @ Leg { direction, steps } = self.legs[index];
-            if !grid.is_clear(cell, leg) {
+    /// Puts the trace in order and ends it at the first cut. Returns its cost, if it is an answer.
+    fn keep_legal_part(&mut self, map: &NavMap) -> Option<u64> {
+        self.trace.reverse();
+        let (grid, Trace { legs, hops }) = (map.grid(), &mut self.trace);
+        let (mut cell, mut cost, mut leg_count, mut hop_count) = (self.start, 0, 0, 0);
+        let is_cut = loop {
+            if let Some(&(_, hop)) = hops.get(hop_count).filter(|hop| hop.0 == leg_count) {
+                if hop.from != cell || !grid.is_open(hop.to) {
+                    break true;
+                }
+                (cell, cost, hop_count) = (hop.to, cost + u64::from(hop.cost), hop_count + 1);
+                continue;
+            }
+            let Some(leg) = legs.get_mut(leg_count) else { break false };
+            let (Leg { direction, steps }, is_clear) = (*leg, grid.is_clear(cell, *leg));
+            if !is_clear {
                 let is_legal =
                     |&step: &u16| grid.can_step(cell.advance(direction, step), direction);
-                let steps = (0..steps).take_while(is_legal).count() as u16;
-                self.legs.truncate(index);
-                self.legs.extend((steps > 0).then_some(Leg { direction, steps }));
-                return self.has_restarted && !self.legs.is_empty();
+                leg.steps = (0..steps).take_while(is_legal).count() as u16;
             }
-            cell = cell.advance(direction, steps);
-        }
-        true
-    }
-}
-
-impl Progress {
-    fn begin(grid: &Grid, start: Cell, goals: &GoalSet, work: &mut Budget) -> Self {
-        let algorithm = if grid.is_uniform() {
-            let shortest = goals.cells().iter().map(|&goal| start.octile_cost(goal)).min();
-            let mut search = JumpSearch::with_capacity(0);
-            search.begin(grid, (start, goals), shortest.unwrap_or(0), work);
-            Algorithm::Jump(search)
-        } else {
-            let mut search = WeightedSearch::default();
-            search.begin(grid, start);
-            Algorithm::Weighted(search)
+            cost += cost_along(grid, cell, *leg);
+            cell = cell.advance(direction, leg.steps);
+            leg_count += usize::from(leg.steps > 0);
+            if !is_clear {
+                break true;
+            }
         };
-        Self { size: (grid.width(), grid.height()), algorithm }
-    }
-
-    /// Jumps know nothing of costs, but going from cell to cell is right on any ground.
-    fn suits(&self, grid: &Grid) -> bool {
-        self.size == (grid.width(), grid.height())
-            && (grid.is_uniform() || matches!(self.algorithm, Algorithm::Weighted(_)))
-    }
-
-    fn run(
-        &mut self,
-        grid: &Grid,
-        goal: impl Goal,
-        work: &mut Budget,
-        legs: &mut Vec<Leg>,
-    ) -> Result<Cell, Halt> {
-        match &mut self.algorithm {
-            Algorithm::Jump(search) => search.run(grid, goal, work, legs),
-            Algorithm::Weighted(search) => search.run(grid, goal, work, legs),
-        }
+        legs.truncate(leg_count);
+        hops.truncate(hop_count);
+        (!is_cut || self.has_restarted && cost > 0).then_some(cost)
     }
 }
 

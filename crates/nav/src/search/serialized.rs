@@ -4,10 +4,12 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::algorithms::frontier::{Frontier, Node};
-use super::algorithms::{Goal, GoalSet, Jump, JumpSearch, WeightedSearch};
-use super::resumable::{Algorithm, PathSearch, Progress};
-use crate::geometry::Cell;
+use super::algorithms::weighted::Visit;
+use super::algorithms::{ExactSearch, Goal, GoalSet, Jump, JumpSearch, Shortcuts, Trace, nodes};
+use super::resumable::{PathSearch, Progress};
+use crate::geometry::{Cell, STRAIGHT_COST};
 use crate::grid::Grid;
+use crate::map::TILE_AREA;
 
 /// More than a step of the greatest cost into every cell of the largest map.
 const MAX_COST: u64 = 1 << 48;
@@ -27,6 +29,10 @@ struct SerializedProgress {
     width: u16,
     height: u16,
     algorithm: SerializedAlgorithm,
+    #[serde(default)]
+    entry_cost: u32,
+    #[serde(default)]
+    shortcuts: Shortcuts,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,11 +46,17 @@ enum SerializedAlgorithm {
         /// Indices of nodes.
         queue: Vec<u32>,
         unfinished: Vec<Jump>,
+        #[serde(default)]
+        patience: Option<u32>,
     },
     Weighted {
-        tiles: Vec<SerializedTile>,
-        /// A cell, its cost and the estimate of the rest.
-        queue: Vec<(Cell, u64, u32)>,
+        #[serde(default)]
+        node_tiles: Vec<SerializedTile>,
+        /// A key, a cell and its node.
+        #[serde(default)]
+        buckets: Vec<(u64, Cell, u64)>,
+        #[serde(default)]
+        best: Option<Cell>,
     },
 }
 
@@ -58,8 +70,12 @@ struct SerializedTile {
 
 impl Serialize for PathSearch {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let progress = self.progress.as_ref().map(|Progress { size, algorithm }| {
-            SerializedProgress { width: size.0, height: size.1, algorithm: algorithm.into() }
+        let progress = self.progress.as_ref().map(|Progress { size, search }| SerializedProgress {
+            width: size.0,
+            height: size.1,
+            algorithm: search.into(),
+            entry_cost: self.goals.entry_cost,
+            shortcuts: self.goals.shortcuts.clone(),
         });
         let Self { start, has_restarted, .. } = *self;
         SerializedSearch { start, goals: self.goals.cells().into(), has_restarted, progress }
@@ -67,24 +83,25 @@ impl Serialize for PathSearch {
     }
 }
 
-impl From<&Algorithm> for SerializedAlgorithm {
-    fn from(algorithm: &Algorithm) -> Self {
-        match algorithm {
-            Algorithm::Jump(search) => Self::Jump {
-                shortest: search.shortest,
-                detour: search.detour,
-                limit: search.limit,
-                nodes: search.frontier.nodes.clone(),
-                queue: search.frontier.queued(),
-                unfinished: search.unfinished.clone(),
-            },
-            Algorithm::Weighted(search) => {
-                let tiles = search.tiles().map(|(corner, nodes)| SerializedTile {
-                    corner,
-                    nodes: nodes.map(|node| node.wrapping_add(1)).into(),
-                });
-                Self::Weighted { tiles: tiles.collect(), queue: search.queued().collect() }
-            }
+impl From<&ExactSearch> for SerializedAlgorithm {
+    fn from(ExactSearch { jump, weighted, is_weighted }: &ExactSearch) -> Self {
+        if *is_weighted {
+            let tiles = weighted.nodes.tiles().map(|(corner, nodes)| SerializedTile {
+                corner,
+                nodes: nodes.iter().map(|it| it.0.wrapping_add(1)).collect(),
+            });
+            let buckets =
+                weighted.queue.entries().map(|(key, it)| (key, it.cell, it.node.0)).collect();
+            return Self::Weighted { node_tiles: tiles.collect(), buckets, best: weighted.best };
+        }
+        Self::Jump {
+            shortest: jump.shortest,
+            detour: jump.detour,
+            limit: jump.limit,
+            nodes: jump.frontier.nodes.clone(),
+            queue: jump.frontier.queued(),
+            unfinished: jump.unfinished.clone(),
+            patience: jump.patience,
         }
     }
 }
@@ -98,49 +115,62 @@ impl<'de> Deserialize<'de> for PathSearch {
         let mut goals = GoalSet::default();
         goals.fill(cells);
         let damaged = || D::Error::custom("a path search holds a node that no search leads to");
-        let progress = progress.map(|it| it.load(start, &goals).ok_or_else(damaged)).transpose()?;
-        Ok(Self { start, goals, progress, has_restarted, legs: Vec::new(), work: 0 })
+        let progress =
+            progress.map(|it| it.load(start, &mut goals).ok_or_else(damaged)).transpose()?;
+        Ok(Self { start, goals, progress, has_restarted, trace: Trace::default(), work: 0 })
     }
 }
 
 impl SerializedProgress {
-    fn load(self, start: Cell, goals: &GoalSet) -> Option<Progress> {
+    fn load(self, start: Cell, goals: &mut GoalSet) -> Option<Progress> {
         let size = Grid::checked_size(self.width.into(), self.height.into()).ok()?;
         let is_possible = |cell: Cell, cost| cell.x < size.0 && cell.y < size.1 && cost < MAX_COST;
-        let algorithm = match self.algorithm {
-            SerializedAlgorithm::Jump { shortest, detour, limit, nodes, queue, unfinished } => {
-                let (first, others) = nodes.split_first()?;
-                let cost_of = |parent: u32| nodes.get(parent as usize).map(|it| it.cost);
-                let is_sound = (first.cell, first.cost, first.arrival) == (start, 0, None)
-                    && detour > 0
+        (self.shortcuts.is_sound() && self.entry_cost < 255 * STRAIGHT_COST).then_some(())?;
+        (goals.entry_cost, goals.shortcuts) = (self.entry_cost, self.shortcuts);
+        let mut search = ExactSearch::with_capacity(0);
+        match self.algorithm {
+            SerializedAlgorithm::Jump {
+                shortest,
+                detour,
+                limit,
+                nodes,
+                queue,
+                unfinished,
+                patience,
+            } => {
+                let is_sound = detour > 0
                     && nodes.iter().all(|node| is_possible(node.cell, node.cost))
-                    && others.iter().all(|node| {
-                        node.arrival.is_some()
-                            && cost_of(node.parent).is_some_and(|cost| cost < node.cost)
-                    })
                     && unfinished.iter().all(|jump| {
                         is_possible(jump.cell, jump.cost)
-                            && cost_of(jump.parent).is_some_and(|cost| cost <= jump.cost)
-                    })
-                    && queue.iter().all(|&index| cost_of(index).is_some());
-                let frontier =
-                    is_sound.then(|| Frontier::of(nodes, &queue, |cell| goals.estimate(cell)))?;
-                Algorithm::Jump(JumpSearch { frontier, shortest, detour, limit, unfinished })
+                            && nodes
+                                .get(jump.parent as usize)
+                                .is_some_and(|it| it.cost <= jump.cost)
+                    });
+                is_sound.then_some(())?;
+                let frontier = Frontier::of(start, nodes, &queue, |cell| (&*goals).estimate(cell))?;
+                search.jump =
+                    JumpSearch { frontier, shortest, detour, limit, unfinished, patience };
             }
-            SerializedAlgorithm::Weighted { tiles, queue } => {
-                let mut search = WeightedSearch::default();
-                search.clear(size.0, size.1);
-                for SerializedTile { corner, nodes } in tiles {
-                    let nodes: [u64; _] = nodes.try_into().ok()?;
-                    let tile = is_possible(corner, 0).then(|| search.tile(corner))?;
-                    *tile = nodes.map(|node| node.wrapping_sub(1));
+            SerializedAlgorithm::Weighted { node_tiles, buckets, best } => {
+                search.is_weighted = true;
+                let search = &mut search.weighted;
+                search.nodes.reset(size.0, size.1);
+                for SerializedTile { corner, nodes } in node_tiles {
+                    let nodes: [u64; TILE_AREA] = nodes.try_into().ok()?;
+                    let index = is_possible(corner, 0).then(|| search.nodes.index(corner))?;
+                    let tile = &mut search.nodes.nodes[index - index % TILE_AREA..][..TILE_AREA];
+                    tile.copy_from_slice(&nodes.map(|node| nodes::Node(node.wrapping_sub(1))));
                 }
-                for (cell, cost, remaining) in queue {
-                    is_possible(cell, cost).then(|| search.push(cell, cost, remaining))?;
+                search.queue.reset(buckets.first().map_or(0, |entry| entry.0));
+                for (key, cell, node) in buckets {
+                    let node = nodes::Node(node);
+                    let is_sound = is_possible(cell, key.max(node.cost()));
+                    let index = is_sound.then(|| search.nodes.index(cell))? as u32;
+                    search.queue.push(key, Visit { node, cell, index });
                 }
-                Algorithm::Weighted(search)
+                search.best = best.iter().all(|&cell| is_possible(cell, 0)).then_some(best)?;
             }
-        };
-        Some(Progress { size, algorithm })
+        }
+        Some(Progress { size, search })
     }
 }

@@ -29,7 +29,8 @@ pub(crate) struct Node {
     pub cost: u64,
     pub cell: Cell,
     pub parent: u32,
-    /// The direction of the last step. The start has none, and no parent either.
+    /// The direction of the last step. The exit of a link has none. Nor has the start, which is the
+    /// first node and has no parent.
     pub arrival: Option<Direction>,
 }
 
@@ -50,8 +51,20 @@ impl Frontier {
     }
 
     /// The frontier that has these [nodes](Self::nodes), of which those [`queued`](Self::queued) wait.
+    /// `None` unless they all lead back to `start`.
     #[cfg(feature = "serde")]
-    pub fn of(nodes: Vec<Node>, queued: &[u32], estimate: impl Fn(Cell) -> u32) -> Self {
+    pub fn of(
+        start: Cell,
+        nodes: Vec<Node>,
+        queued: &[u32],
+        estimate: impl Fn(Cell) -> u32,
+    ) -> Option<Self> {
+        let (first, others) = nodes.split_first()?;
+        let cost_of = |index: u32| nodes.get(index as usize).map(|node| node.cost);
+        let is_sound = (first.cell, first.cost, first.arrival) == (start, 0, None)
+            && others.iter().all(|node| cost_of(node.parent).is_some_and(|cost| cost < node.cost))
+            && queued.iter().all(|&index| cost_of(index).is_some());
+        is_sound.then_some(())?;
         let entry = |&index: &u32| {
             let Node { cost, cell, .. } = nodes[index as usize];
             Reverse(Entry::new(cost, estimate(cell), index))
@@ -60,7 +73,7 @@ impl Frontier {
         let slots = vec![VACANT; (nodes.len() * SLOTS_PER_NODE / 2).next_power_of_two()];
         let mut frontier = Self { nodes, slots, queue };
         frontier.double_slots();
-        frontier
+        Some(frontier)
     }
 
     /// The indices of the nodes that wait to be expanded, ascending.

@@ -1,10 +1,14 @@
 //! What a search leads to: one cell, or any of several.
 
+use super::shortcuts::{ShortcutFinder, Shortcuts};
+use super::work::{self, Budget};
 use crate::geometry::{Cell, Direction, STRAIGHT_COST};
-use crate::grid::Grid;
+use crate::map::NavMap;
 
 /// Up to this many goals, an estimate measures the way to each.
 const FEW: usize = 8;
+/// A lower cost of entering the goal is not worth a slower estimate.
+const LEAST_ENTRY_COST: u32 = 4 * STRAIGHT_COST;
 
 pub(crate) trait Goal: Copy {
     /// The work of [`Goal::steps_along`], in eighths of a unit.
@@ -12,14 +16,14 @@ pub(crate) trait Goal: Copy {
 
     fn contains(self, cell: Cell) -> bool;
 
-    /// A lower bound on the cost from `cell`, which no step lowers by more than it costs.
+    /// A lower bound on the cost from `cell`.
     fn estimate(self, cell: Cell) -> u32;
 
     /// The steps to the first goal beyond `from` in a straight direction, if at most `reach`.
     fn steps_along(self, from: Cell, direction: Direction, reach: usize) -> Option<u16>;
 
-    /// The least that the terrain adds to the last step.
-    fn entry_cost(self, grid: &Grid) -> u32;
+    /// The work of [`Goal::estimate`], in eighths of a unit, beyond that for one cell.
+    fn work_of_estimate(self) -> u64;
 }
 
 impl Goal for Cell {
@@ -47,8 +51,9 @@ impl Goal for Cell {
         (1..=reach as i32).contains(&steps).then_some(steps as u16)
     }
 
-    fn entry_cost(self, grid: &Grid) -> u32 {
-        u32::from(grid.cost(self).get() - 1) * STRAIGHT_COST
+    #[inline(always)]
+    fn work_of_estimate(self) -> u64 {
+        0
     }
 }
 
@@ -61,6 +66,11 @@ pub(crate) struct GoalSet {
     /// The corners of the rectangle around them.
     min: Cell,
     max: Cell,
+    /// What the terrain adds to the last step at least. Without it a costly goal would flood its
+    /// surroundings.
+    pub entry_cost: u32,
+    /// On a map with links, the estimate.
+    pub shortcuts: Shortcuts,
 }
 
 impl GoalSet {
@@ -78,6 +88,46 @@ impl GoalSet {
         self.max = corner(by_column.last(), by_row.last()).unwrap_or_default();
     }
 
+    /// Fits the estimate to a search from `start`.
+    pub fn aim(
+        &mut self,
+        map: &NavMap,
+        start: Cell,
+        finder: &mut ShortcutFinder,
+        work: &mut Budget,
+    ) {
+        self.entry_cost = self.by_row.iter().map(|&it| entry_cost(map, it)).min().unwrap_or(0);
+        if map.hops().is_empty() {
+            self.shortcuts.clear();
+        } else {
+            let reads = finder.fill(&mut self.shortcuts, map, start, &self.by_row);
+            work.spend(reads / work::READS_PER_EIGHTH);
+        }
+    }
+
+    /// Whether a search for `goal` alone has no use for a set.
+    #[inline]
+    pub fn is_needless(map: &NavMap, goal: Cell) -> bool {
+        map.hops().is_empty() && entry_cost(map, goal) == 0
+    }
+
+    /// Its only cell, if that gives the same estimate.
+    pub fn single(&self) -> Option<Cell> {
+        match self.by_row[..] {
+            [goal] if self.entry_cost == 0 && self.shortcuts.cap == 0 => Some(goal),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn cost_on_open_ground(&self, cell: Cell) -> u32 {
+        if self.by_row.len() <= FEW {
+            return self.by_row.iter().map(|&goal| cell.octile_cost(goal)).min().unwrap_or(0);
+        }
+        let (min, max) = (self.min, self.max);
+        cell.octile_cost(Cell::new(cell.x.clamp(min.x, max.x), cell.y.clamp(min.y, max.y)))
+    }
+
     pub fn cells(&self) -> &[Cell] {
         &self.by_row
     }
@@ -93,11 +143,13 @@ impl Goal for &GoalSet {
 
     #[inline]
     fn estimate(self, cell: Cell) -> u32 {
-        if self.by_row.len() <= FEW {
-            return self.by_row.iter().map(|&goal| cell.octile_cost(goal)).min().unwrap_or(0);
+        if self.shortcuts.cap > 0 {
+            return self.shortcuts.estimate(cell);
         }
-        let (min, max) = (self.min, self.max);
-        cell.octile_cost(Cell::new(cell.x.clamp(min.x, max.x), cell.y.clamp(min.y, max.y)))
+        match self.cost_on_open_ground(cell) {
+            0 if self.entry_cost == 0 || self.contains(cell) => 0,
+            cost => cost + self.entry_cost,
+        }
     }
 
     #[inline]
@@ -114,9 +166,18 @@ impl Goal for &GoalSet {
         (usize::from(steps) <= reach).then_some(steps)
     }
 
-    fn entry_cost(self, grid: &Grid) -> u32 {
-        self.by_row.iter().map(|goal| goal.entry_cost(grid)).min().unwrap_or(0)
+    #[inline]
+    fn work_of_estimate(self) -> u64 {
+        // It reads about half of the anchors of its area.
+        let Shortcuts { areas, anchors, .. } = &self.shortcuts;
+        (areas.len() + anchors.len() / (2 * areas.len().max(1))) as u64 / work::READS_PER_EIGHTH
     }
+}
+
+#[inline]
+fn entry_cost(map: &NavMap, goal: Cell) -> u32 {
+    let cost = u32::from(map.grid().cost(goal).get() - 1) * STRAIGHT_COST;
+    if cost < LEAST_ENTRY_COST { 0 } else { cost }
 }
 
 fn transposed(cell: Cell) -> Cell {

@@ -1,16 +1,24 @@
-//! The three ways to a path: `direct` legs, `jump` point search, and `weighted` A*.
+//! The ways to a cheapest path: `direct` legs, or an `exact` search, which is `jump` point search and
+//! turns into `weighted` A* on uneven ground.
 
+mod buckets;
 mod direct;
+mod exact;
 pub(crate) mod frontier;
 mod goal;
 mod jump;
+pub(crate) mod nodes;
 mod scan;
-mod weighted;
+mod shortcuts;
+mod trace;
+pub(crate) mod weighted;
 pub(crate) mod work;
 
 pub(crate) use direct::direct;
+pub(crate) use exact::ExactSearch;
 pub(crate) use goal::{Goal, GoalSet};
 pub(crate) use jump::{Jump, JumpSearch};
 pub(crate) use scan::jump_point_count;
-pub(crate) use weighted::WeightedSearch;
+pub(crate) use shortcuts::{ShortcutFinder, Shortcuts, may_undercut};
+pub(crate) use trace::{Trace, cost_along};
 pub(crate) use work::{Budget, Halt};

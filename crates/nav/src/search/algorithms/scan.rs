@@ -1,10 +1,12 @@
 //! Finding the next jump point or wall along a row or column, a window of bits at a time.
 //!
 //! A jump point is an open cell whose neighbour to one side is open, while the cell behind that
-//! neighbour is blocked. An optimal path leaves a straight line nowhere else.
+//! neighbour is blocked. On plain ground an optimal path leaves a straight line nowhere else. With
+//! costs or links, the map's stops are jump points too.
 
 use crate::geometry::{Cell, Direction};
 use crate::grid::{Grid, LineReader, WINDOW_REACH};
+use crate::map::NavMap;
 
 /// Where a scan ended.
 #[derive(Clone, Copy)]
@@ -18,20 +20,22 @@ pub(crate) struct Stop {
 
 /// An open cell and a straight direction, as a position among the grid's rows or columns.
 #[derive(Clone, Copy)]
-pub(crate) struct Ray<'a> {
+pub(crate) struct Ray<'a, const HAS_STOPS: bool> {
     pub direction: Direction,
     lines: LineReader<'a>,
+    stops: LineReader<'a>,
     position: usize,
 }
 
-impl<'a> Ray<'a> {
+impl<'a, const HAS_STOPS: bool> Ray<'a, HAS_STOPS> {
     #[inline(always)]
-    pub fn new(grid: &'a Grid, from: Cell, direction: Direction) -> Self {
-        let (lines, position) = match direction.offset() {
-            (_, 0) => (&grid.rows, grid.row_position(from)),
-            _ => (&grid.columns, grid.column_position(from)),
+    pub fn new(map: &'a NavMap, from: Cell, direction: Direction) -> Self {
+        let (grid, stops) = (map.grid(), map.stops());
+        let (lines, stops, position) = match direction.offset() {
+            (_, 0) => (&grid.rows, &stops.rows, grid.row_position(from)),
+            _ => (&grid.columns, &stops.columns, grid.column_position(from)),
         };
-        Self { direction, lines: lines.reader(), position }
+        Self { direction, lines: lines.reader(), stops: stops.reader(), position }
     }
 
     /// Moves its cell by one step.
@@ -47,7 +51,8 @@ impl<'a> Ray<'a> {
     #[inline(always)]
     pub fn scan(self, reach: usize) -> Stop {
         const AHEAD: u64 = ((1 << WINDOW_REACH) - 1) << 1;
-        let Self { direction, lines, position } = self;
+        let Self { direction, lines, stops, position } = self;
+        let marked = |first| if HAS_STOPS { stops.load(first) } else { 0 };
         let (dx, dy) = direction.offset();
         let (mut steps, mut windows) = (0, 0);
         loop {
@@ -56,13 +61,14 @@ impl<'a> Ray<'a> {
             let (to_stop, is_jump_point) = if dx + dy > 0 {
                 let here = position + steps;
                 let [line, left, right] = lines.load_with_sides(here / 8);
-                let stops = !line | left & !(left << 1) | right & !(right << 1);
+                let stops = !line | left & !(left << 1) | right & !(right << 1) | marked(here / 8);
                 let to_stop = (stops >> (here % 8) & AHEAD | 1 << 63).trailing_zeros() as usize;
                 (to_stop, line >> ((here % 8 + to_stop) % 64) & 1 == 1)
             } else {
                 let here = position - steps;
                 let [line, left, right] = lines.load_with_sides(here / 8 - 7);
-                let stops = !line | left & !(left >> 1) | right & !(right >> 1);
+                let stops =
+                    !line | left & !(left >> 1) | right & !(right >> 1) | marked(here / 8 - 7);
                 let shift = 7 - here % 8;
                 let to_stop = (stops << shift & AHEAD.reverse_bits() | 1).leading_zeros() as usize;
                 (to_stop, line << ((shift + to_stop) % 64) >> 63 == 1)
@@ -111,11 +117,12 @@ mod tests {
     fn the_jump_point_count_is_the_number_of_cells_where_scans_stop() {
         let is_open = |Cell { x, y }| (x * x + 7 * y * y + x * y) % 11 > 1;
         let grid = Grid::from_fn(97, 66, is_open).unwrap();
+        let map = NavMap::new(grid.clone());
         let mut points = HashSet::new();
         let cells = (0..66).flat_map(|y| (0..97).map(move |x| Cell::new(x, y)));
         for cell in cells.filter(|&cell| is_open(cell)) {
             for direction in Direction::ALL.into_iter().filter(|it| !it.is_diagonal()) {
-                let stop = Ray::new(&grid, cell, direction).scan(usize::MAX);
+                let stop = Ray::<false>::new(&map, cell, direction).scan(usize::MAX);
                 if stop.is_jump_point {
                     points.insert(cell.advance(direction, stop.steps as u16));
                 }

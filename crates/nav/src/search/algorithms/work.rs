@@ -9,8 +9,12 @@ const EIGHTHS: u64 = 8;
 pub(crate) const SCAN: u64 = 2;
 /// Queueing a jump point, and taking it off again.
 pub(crate) const JUMP_POINT: u64 = 24;
-/// Trying all steps from a cell of weighted ground.
-pub(crate) const CELL: u64 = 40;
+/// Choosing the jumps from a cell where the cost changes or a link leaves.
+pub(crate) const STOP: u64 = 16;
+/// Taking the steps from a cell, in a search from cell to cell.
+pub(crate) const CELL: u64 = 4;
+/// So many links, or anchors of an estimate, are read in an eighth.
+pub(crate) const READS_PER_EIGHTH: u64 = 2;
 /// Reading one of several goals.
 pub(crate) const GOAL: u64 = 1;
 /// Sorting it into a set.
@@ -22,6 +26,8 @@ pub(crate) enum Halt {
     OutOfWork,
     /// Nothing is left to look at. Within one region, that takes an edit during the search.
     Exhausted,
+    /// Jumps were stopped too often to pay.
+    Uneven,
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,6 @@
+//! Paths over doors, links and costs together, and coarse routes.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod estate;
+mod exact;
