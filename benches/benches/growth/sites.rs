@@ -6,8 +6,8 @@ use std::time::Duration;
 use npc_sim::htn::Primitive;
 use npc_sim::nav::{Cell, Grid};
 use npc_sim::{
-    AgentKind, AgentSpec, Domain, EventKind, MAX_ORDERS, Operator, Request, RequestId, Rules,
-    Settings, Simulation, Site, SiteChoice, SiteId, SiteKind, Uuid,
+    AgentKind, AgentKinds, AgentSpec, Domain, EventKind, MAX_ORDERS, Operator, Request, RequestId,
+    Rules, Settings, Simulation, Site, SiteChoice, SiteId, SiteKind, Uuid,
 };
 use throng_scenarios::Wander;
 
@@ -19,6 +19,8 @@ pub const CASES: &[Case] = &[
     case("Claims of any seat nearby, with too few", [1000, 10_000], claim_nearby),
     case("Claims of any seat behind a wall", [1000, 10_000], claim_behind_wall),
     case("A tick in which half of all queues move up", [10_000, 100_000], serve_queues),
+    case("Spots for a solid crowd at one place", [1000, 10_000], share_place),
+    case("A second in which a line of solid agents moves up", [1000, 10_000], move_line_up),
     case("200 moves among so many sites, each with a claim", [1000, 10_000], move_sites),
     case("Explaining an agent with many orders", [MAX_ORDERS / 10, MAX_ORDERS], explain_orders),
     case("Cancelling an agent's orders one by one", [MAX_ORDERS / 10, MAX_ORDERS], cancel_orders),
@@ -91,6 +93,33 @@ fn serve_queues(size: usize) -> f64 {
     cost
 }
 
+fn share_place(size: usize) -> f64 {
+    let mut sim = solid(crowd(size, |_| true));
+    let green = sim.add_site(Site::new(SiteKind::PLACE, cell(80_200))).unwrap();
+    claim_all(&mut sim, green.into(), size)
+}
+
+/// Everyone is in line or on the way to it, and is given the next place.
+fn move_line_up(size: usize) -> f64 {
+    let mut sim = solid(crowd(size, |_| true));
+    let stool = sim.add_site(seat(80_200)).unwrap();
+    let sit = Request::sit(stool, Duration::MAX).patience(Duration::MAX);
+    (0..size).for_each(|number| _ = sim.order(id(number), sit.clone()).unwrap());
+    (0..30).for_each(|_| sim.tick());
+    sim.cancel_orders(id(0)).unwrap();
+    let cost = milliseconds(|| (0..30).for_each(|_| sim.tick()));
+    assert_eq!(sim.queue_length(stool), Ok(size as u32 - 2));
+    assert!(sim.agents().filter(|agent| agent.goal.is_some()).count() > size / 2);
+    cost
+}
+
+fn solid(mut sim: Sim) -> Sim {
+    let mut settings = sim.settings();
+    settings.ghosts = AgentKinds::NONE;
+    sim.set_settings(settings).unwrap();
+    sim
+}
+
 /// Its cost should hardly grow at all.
 fn move_sites(size: usize) -> f64 {
     let mut sim = crowd(1, |_| true);
@@ -127,12 +156,14 @@ fn busy_agent(orders: usize) -> (Sim, Vec<RequestId>) {
     (sim, orders)
 }
 
-/// Agents that do only what they are ordered to, each on the cell with its number.
+/// Ghosts that do only what they are ordered to, each on the cell with its number.
 fn crowd(size: usize, is_open: fn(Cell) -> bool) -> Sim {
     let stand = Domain::builder().primitive(Primitive::new("stand", Operator::wait()));
     let rules = Rules::new().kind(KIND, "puppet", stand.build("stand").unwrap());
     let grid = Grid::from_fn(SIDE, SIDE, is_open).unwrap();
-    let mut sim = Sim::new(rules, grid, Settings::default()).unwrap();
+    let mut settings = Settings::default();
+    settings.ghosts = AgentKinds::ALL;
+    let mut sim = Sim::new(rules, grid, settings).unwrap();
     let agent = |number| AgentSpec::new(id(number), KIND).at(cell(number)).social_radius(0);
     sim.create_all((0..size).map(agent)).unwrap();
     sim.tick();

@@ -9,6 +9,7 @@ mod support;
 use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use throng_scenarios::{Bodies, Scenario, School};
 
 use self::support::*;
 
@@ -17,8 +18,19 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 #[test]
 #[ignore = "for a release build; `just days` runs it"]
-fn five_thousand_attend_and_eat_and_nobody_is_stuck() {
-    let day = run(&mut school(5_000, 1), DAY);
+fn a_thousand_and_twenty_thousand_attend_and_eat_and_leave_the_building_in_the_drill() {
+    for agents in [1_000, 20_000] {
+        let day = run_day_of_bodies(&mut school(agents, 1));
+        assert_orderly(&day);
+        assert!(day.meals >= u64::from(agents) * 95 / 100, "{day:?}");
+        assert_eq!(day.evacuated_min, Some(1.0));
+    }
+}
+
+#[test]
+#[ignore = "for a release build; `just days` runs it"]
+fn five_thousand_ghosts_attend_and_eat_and_nobody_is_stuck() {
+    let day = run(&mut School::set_up(setup(5_000, 1, None).bodies(Bodies::Ghost)).unwrap(), DAY);
     assert_orderly(&day);
     assert!(day.meals >= 4_750, "{day:?}");
     assert_eq!(day.evacuated_min, Some(1.0));

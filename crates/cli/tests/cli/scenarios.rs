@@ -12,7 +12,8 @@ const CORRIDOR: &str = r#"<map orientation="orthogonal" width="6" height="1" til
 fn an_evacuation_accounts_for_every_agent_and_ends_when_nobody_is_left() {
     let folder = Folder::new().with("corridor.tmx", CORRIDOR);
     let run = |options: &str| {
-        let summary = folder.summary(&format!("evacuate --agents 40 --map corridor.tmx {options}"));
+        let summary = folder
+            .summary(&format!("evacuate --bodies ghost --agents 40 --map corridor.tmx {options}"));
         assert!(summary["edits"].is_u64() && summary["longest_path_wait_ticks"].is_u64());
         ["evacuated", "trapped", "remaining", "tick"].map(|key| summary[key].as_u64().unwrap())
     };
@@ -20,11 +21,45 @@ fn an_evacuation_accounts_for_every_agent_and_ends_when_nobody_is_left() {
     let dump = folder.read("out.csv");
     let last_on =
         |x| dump.lines().rev().take(40).filter(|row| row.split(',').nth(2) == Some(x)).count();
-    assert_eq!([evacuated, trapped, remaining], [last_on("0") as u64, last_on("5") as u64, 0]);
+    assert_eq!([evacuated, trapped, remaining], [last_on("") as u64, last_on("5") as u64, 0]);
     assert!(evacuated + trapped == 40 && trapped > 0 && tick < 1000, "it took {tick} ticks");
 
     assert_eq!(run("--ticks 0"), [0, trapped, evacuated, 0]);
     assert_eq!(run(&format!("--ticks {}", tick + 5)), [evacuated, trapped, 0, tick + 5]);
+}
+
+#[test]
+fn solid_evacuees_leave_the_map_and_need_a_cell_each() {
+    let folder = Folder::new().with("corridor.tmx", CORRIDOR);
+    let summary = folder.summary("evacuate --agents 5 --map corridor.tmx");
+    assert_eq!(["evacuated", "trapped", "open_cells"].map(|key| &summary[key]), [4, 1, 5]);
+    folder.check_refused(
+        "run evacuate --agents 6 --map corridor.tmx",
+        1,
+        "6 solid agents do not fit on 5",
+    );
+}
+
+#[test]
+fn only_wander_has_ghosts_by_default_and_a_save_keeps_its_bodies() {
+    let folder = Folder::new();
+    for scenario in folder.scenarios() {
+        let usual = if scenario == "wander" { "ghost" } else { "solid" };
+        for (option, bodies) in
+            [("", usual), ("--bodies solid", "solid"), ("--bodies ghost", "ghost")]
+        {
+            let summary =
+                folder.summary(&format!("{scenario} --agents 50 --ticks 90 --save game {option}"));
+            assert_eq!(
+                [&summary["bodies"], &folder.summary("--load game --ticks 1")["bodies"]],
+                [bodies; 2]
+            );
+            assert_eq!(summary["steps"] == 0, bodies == "ghost", "{summary}");
+            assert!(summary["squeezes"].is_u64() && summary["longest_stall_ticks"].is_u64());
+        }
+    }
+    folder.check_refused("run --load game --bodies solid", 2, "cannot be used with");
+    folder.check_refused("run wander --bodies liquid", 2, "possible values: solid, ghost");
 }
 
 #[test]

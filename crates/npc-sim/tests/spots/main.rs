@@ -21,7 +21,7 @@ const COUNTER: SiteKind = SiteKind::custom(0);
 
 /// So many puppets, on the last open cells.
 fn crowd(grid: Grid, agents: u32) -> Sim {
-    let mut sim = puppets(grid, &[]);
+    let mut sim = Sim::new(rules(), grid, Settings::default()).unwrap();
     let map = sim.map().clone();
     let last = |number| map.nth_open_cell(map.open_count() - 1 - number).unwrap();
     sim.create_all((0..agents).map(|it| AgentSpec::new(id(it), PUPPET).at(last(it)))).unwrap();

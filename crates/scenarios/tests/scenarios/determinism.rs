@@ -1,7 +1,7 @@
 //! What the state depends on, and what it does not.
 
 use npc_sim::nav::{Cell, Grid};
-use throng_scenarios::{Evacuate, Scenario, Setup, Wander};
+use throng_scenarios::{Bodies, Evacuate, Scenario, Setup, Wander};
 
 use crate::support::{after, setup};
 
@@ -11,10 +11,17 @@ fn crowd(agents: u32) -> Setup {
 }
 
 fn check_threads<S: Scenario>() {
+    check_threads_of::<S>(crowd(1200).bodies(Bodies::Ghost));
+    let hall = Grid::from_fn(72, 72, |Cell { x, y }| x % 4 != 1 || y % 4 != 1).unwrap();
+    check_threads_of::<S>(crowd(1200).level(hall).bodies(Bodies::Solid));
+}
+
+fn check_threads_of<S: Scenario>(setup: Setup) {
     let hash_on = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let simulation = after::<S>(50, crowd(1200));
-            assert!(simulation.counters().arrivals > 200);
+            let simulation = after::<S>(50, setup.clone());
+            let least = if Bodies::of(&simulation) == Bodies::Ghost { 200 } else { 20 };
+            assert!(simulation.counters().arrivals > least);
             simulation.state_hash()
         })
     };

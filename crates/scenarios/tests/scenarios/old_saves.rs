@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::time::Duration;
 
 use npc_sim::{Audit, Simulation};
-use throng_scenarios::{Evacuate, Scenario, School, SchoolFigures, Wander, agent_number};
+use throng_scenarios::{Bodies, Evacuate, Scenario, School, SchoolFigures, Wander, agent_number};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
@@ -97,7 +97,9 @@ fn wanderers_finish_the_walks_that_they_were_on() {
         Wander::tick(&mut crowd);
         goals.retain(|&(id, goal)| crowd.agent(id).unwrap().cell != Some(goal));
     }
-    assert_eq!(goals, []);
+    assert_eq!((goals, Bodies::of(&crowd)), (vec![], Bodies::Ghost));
+    let mut file = File::open(format!("{FIXTURES}/wander-v1.save")).unwrap();
+    assert_eq!(Bodies::of(&Wander::load(&mut file).unwrap()), Bodies::Ghost);
     play_until(&mut crowd, 700);
 }
 
@@ -109,4 +111,5 @@ fn an_evacuation_with_closed_cells_and_a_flow_field_comes_to_its_end() {
     assert!(crowd.field_bytes() > 0);
     play_until(&mut crowd, 1_500);
     assert_eq!(Evacuate::report(&crowd).evacuated, 200);
+    assert!(crowd.agents().all(|agent| agent.cell.is_none()));
 }

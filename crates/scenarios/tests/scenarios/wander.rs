@@ -1,10 +1,12 @@
 //! Where wanderers start, which goals they draw and how they get there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use npc_sim::nav::{Cell, PathFinder};
+use npc_sim::nav::{Cell, NavMap, PathFinder};
 use npc_sim::{Error, Simulation};
-use throng_scenarios::{MAX_AGENTS, Scenario, Setup, SetupError, Wander, agent_number, town};
+use throng_scenarios::{
+    Bodies, MAX_AGENTS, Scenario, Setup, SetupError, Wander, agent_number, town, town_for,
+};
 
 use crate::support::{after, drawn, length_of_move, setup};
 
@@ -121,4 +123,37 @@ fn a_setup_that_cannot_work_is_refused() {
     assert_eq!(refusal(1, 0, &[".."]), Some(SetupError::ZeroRadius));
     let too_many = MAX_AGENTS + 1;
     assert_eq!(refusal(too_many, 1, &[".."]), Some(SetupError::TooManyAgents(too_many)));
+}
+
+#[test]
+fn a_solid_crowd_of_any_size_takes_about_a_fifth_of_a_town_that_is_all_one_region() {
+    for agents in (1..300).chain([1_000, 9_999, 200_000]) {
+        let map = NavMap::new(town_for(agents));
+        let share = f64::from(agents) / f64::from(map.open_count());
+        assert!((0.15..=0.25).contains(&share), "{agents} take {share}");
+        assert_eq!(map.regions().count(), 1, "for {agents}");
+    }
+    let crowd = after::<Wander>(0, Setup::new(500).bodies(Bodies::Solid));
+    assert!(*crowd.map().grid() == town_for(500));
+}
+
+#[test]
+fn solid_agents_start_on_a_cell_each_and_need_one_each() {
+    let solid = |agents| setup(agents, 1, drawn(&["..#.", "....", "#..."])).bodies(Bodies::Solid);
+    let cells: HashSet<_> =
+        after::<Wander>(0, solid(10)).agents().map(|agent| agent.cell).collect();
+    assert_eq!(cells.len(), 10);
+    let too_crowded = Error::TooCrowded { agents: MAX_AGENTS.into(), open_cells: 10 };
+    assert_eq!(Wander::set_up(solid(MAX_AGENTS)).err(), Some(too_crowded.into()));
+}
+
+#[test]
+fn a_save_keeps_its_bodies() {
+    for bodies in [Bodies::Solid, Bodies::Ghost] {
+        let mut save = Vec::new();
+        after::<Wander>(3, Setup::new(9).bodies(bodies)).save(&mut save).unwrap();
+        let mut loaded = Wander::load(&mut &save[..]).unwrap();
+        Wander::tick(&mut loaded);
+        assert_eq!(Bodies::of(&loaded), bodies);
+    }
 }

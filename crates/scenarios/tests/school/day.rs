@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
+use npc_sim::nav::Direction;
 use npc_sim::{ActionKind, AgentKind, EventKind, Priority, Request, SiteId, SiteKind};
 use throng_scenarios::{Deed, agent_id};
 
@@ -66,6 +67,33 @@ fn those_who_find_the_canteen_full_are_seated_in_the_order_in_which_they_came() 
     assert_orderly(&figures);
     let waited = turns.iter().filter(|(asked, seated)| *seated > asked + 2).count();
     assert!(waited.abs_diff(figures.waits as usize) <= 2, "{waited}: {figures:?}");
+}
+
+#[test]
+fn nobody_shares_a_cell_and_the_drill_empties_the_building() {
+    let day = run_day_of_bodies(&mut school(40, 4));
+    assert_orderly(&day);
+    assert_eq!(day.evacuated_min, Some(1.0));
+}
+
+#[test]
+fn a_class_and_its_teacher_face_each_other_and_diners_face_their_tables() {
+    let mut school = school(32, 1);
+    run(&mut school, FIRST_ROLL_CALL);
+    let teacher = school.agent(agent_id(1)).unwrap();
+    assert_eq!((teacher.facing, showing(&school, "sit")), (Direction::South, 30));
+    let front = teacher.cell.unwrap();
+    for student in school.agents().filter(|agent| agent.kind == AgentKind::STUDENT) {
+        let here = student.cell.unwrap();
+        let gained = here.octile_cost(front) - here.step(student.facing).octile_cost(front);
+        assert!(gained >= Direction::North.cost(), "{student:?}");
+    }
+
+    run(&mut school, 10_350);
+    let diners =
+        school.agents().filter(|it| school.rules().animation_name(it.animation) == Some("eat"));
+    let in_front: Vec<_> = diners.map(|it| it.cell.unwrap().step(it.facing)).collect();
+    assert!(in_front.len() > 5 && in_front.iter().all(|&it| !school.map().grid().is_open(it)));
 }
 
 #[test]

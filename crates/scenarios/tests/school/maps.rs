@@ -56,3 +56,34 @@ fn a_day_goes_on_without_a_canteen_or_an_exit() {
     assert_orderly(&day);
     assert_eq!((day.meals, day.waits, day.evacuated_min), (4, 0, Some(0.0)));
 }
+
+/// One room, whose place is on a desk, with a door of one cell to a yard.
+fn room_with(seats: impl Iterator<Item = (u16, u16)>, capacity: u32) -> Option<Level> {
+    let mut level = Level::from(Grid::from_fn(20, 11, |it| it.x != 11 || it.y == 5).unwrap());
+    let seat = |(x, y)| Marker::new(MarkerClass::Seat, "", Cell::new(x, y));
+    level.markers.extend(seats.map(seat));
+    level.markers.iter_mut().for_each(|seat| seat.capacity = Some(capacity));
+    for (name, first, last) in [("room", 0, 10), ("yard", 12, 19)] {
+        let mut place = Marker::new(MarkerClass::Place, name, Cell::new(first + 5, 5));
+        place.corners = (Cell::new(first, 0), Cell::new(last, 10));
+        level.markers.push(place);
+    }
+    Some(level)
+}
+
+#[test]
+fn a_block_of_desks_with_no_aisle_and_a_few_long_benches_seat_everyone() {
+    let block = room_with((3..8).flat_map(|x| (3..8).map(move |y| (x, y))), 1);
+    let benches = room_with([2, 5, 8].map(|y| (5, y)).into_iter(), 8);
+    for (level, students) in [(block, 25), (benches, 24)] {
+        let mut school = School::set_up(setup(students + 2, 1, level)).unwrap();
+        let figures = run(&mut school, FIRST_ROLL_CALL);
+        assert_eq!((figures.attendance_min, figures.lessons_taught), (Some(1.0), 1), "{figures:?}");
+    }
+}
+
+#[test]
+fn more_people_than_open_cells_are_refused() {
+    let refusal = School::set_up(setup(7, 1, level("..ss..", &[]))).unwrap_err();
+    assert_eq!(refusal, npc_sim::Error::TooCrowded { agents: 7, open_cells: 6 }.into());
+}
