@@ -80,6 +80,17 @@ pub enum SetupError {
          outside its canteen"
     )]
     NoSeats,
+    /// The hospital was given a map.
+    #[error("the hospital builds its own map, to suit the crowd; leave the map out")]
+    OwnMap,
+    /// The hospital for so many would not fit on a map.
+    #[error("{agents} agents are more than the hospital's limit of {most}")]
+    TooManyForHospital {
+        /// How many were asked for.
+        agents: u32,
+        /// How many it takes.
+        most: u32,
+    },
     /// The simulation refused the map, or so many solid agents on it.
     #[error(transparent)]
     Refused(#[from] npc_sim::Error),
