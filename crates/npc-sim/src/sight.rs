@@ -64,7 +64,6 @@ impl Onlooker<'_> {
 }
 
 /// Whether two cells see each other while all doors are shut. It does not change as agents come and go.
-#[allow(dead_code)]
 pub(crate) fn is_in_same_space(map: &NavMap, from: Cell, to: Cell) -> bool {
     Obstacles { map }.allow_sight(from, to)
 }

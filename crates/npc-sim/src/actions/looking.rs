@@ -30,7 +30,11 @@ impl<'a, G: Game> Situation<'a, G> {
         &self,
         sight: Sight,
     ) -> impl Iterator<Item = (SiteId, &'a Site)> + use<'a, G> {
-        self.onlooker(sight).pick_out(self.context.sites.iter(), |&(id, site)| (site.cell, id))
+        let onlooker = self.onlooker(sight);
+        onlooker.pick_out(
+            self.context.sites.within(onlooker.cell, sight.range().into()),
+            |&(id, site)| (site.cell, id),
+        )
     }
 
     /// The [neighbours](Self::neighbours) whom no wall or shut door hides, whichever way the agent faces.

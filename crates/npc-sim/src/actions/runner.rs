@@ -123,6 +123,13 @@ fn run_action<G: Game, A: Action<G>>(
             let Ok(Facts(facts)) = facts.get(agent) else { return };
             let situation = context.of(agent, Purpose::Action(entity));
             intent.needs_stop = true;
+            if starts
+                && let Some(spot) = intent.site_cell
+                && intent.action != ActionKind::GO_TO
+                && let Some(facing) = context.sites.facing(spot, context.terrain.0.grid())
+            {
+                effects.face(facing);
+            }
             let progress = if starts {
                 action.start(&situation, facts, effects)
             } else {

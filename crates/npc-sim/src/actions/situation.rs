@@ -9,7 +9,7 @@ use throng_nav::Quadtree;
 use super::role::{Cast, Role};
 use crate::agents::{Decay, Directory, NeedRates, Needs, OnMap, Position, SocialZones};
 use crate::intents::{Body, Slots};
-use crate::map::Terrain;
+use crate::map::{Keyring, Terrain};
 use crate::movement::Stride;
 use crate::prelude::*;
 use crate::sites::{Claims, Queues, Refusal, Reservations, Site, SiteChoice, SiteSelector, Sites};
@@ -98,7 +98,9 @@ impl<'a, G: Game> Situation<'a, G> {
     pub fn free_site(&self, choice: impl Into<SiteChoice>) -> Option<SiteId> {
         let (choice, Context { sites, claims, queues, reservations, .. }) =
             (choice.into(), self.context);
-        let selector = SiteSelector { from: self.me().cell(), map: self.map(), sites, claims };
+        let me = self.me();
+        let selector =
+            SiteSelector { from: me.cell(), map: self.map().view(me.keys()), sites, claims };
         let kept = selector.kept_for(self.agent, choice, (reservations, queues));
         kept.or_else(|| match selector.choose(choice, &mut 0) {
             Ok(site_cell) => Some(site_cell.site),
@@ -149,6 +151,7 @@ pub struct Person<'a> {
     stride: &'a Stride,
     needs: (&'a Needs, Option<&'a NeedRates>),
     body: &'a Body,
+    keyring: Option<&'a Keyring>,
     pub(crate) is_on_map: bool,
     time: (&'a Clock, &'a Decay),
 }
@@ -185,6 +188,11 @@ impl Person<'_> {
         self.position.0
     }
 
+    /// The keys that it holds. [`NavMap::view`] gives the map as they show it.
+    pub fn keys(&self) -> Keys {
+        Keyring::keys_of(self.keyring)
+    }
+
     /// Where it walks or looks.
     pub fn facing(&self) -> Direction {
         self.stride.direction
@@ -214,7 +222,7 @@ type PersonData = (
     &'static Profile,
     (Entity, &'static Position, &'static Stride),
     (Option<&'static Needs>, Option<&'static NeedRates>),
-    &'static Body,
+    (&'static Body, Option<&'static Keyring>),
     Option<&'static OnMap>,
 );
 
@@ -294,10 +302,11 @@ impl<'a, G: Game> Context<'a, G> {
 
     #[inline]
     pub(crate) fn person(&self, agent: Entity) -> Option<Person<'a>> {
-        let (id, profile, (_, position, stride), needs, body, on_map) = self.people.get(agent)?;
+        let (id, profile, (_, position, stride), needs, (body, keyring), on_map) =
+            self.people.get(agent)?;
         let needs = (needs.0.unwrap_or(&Needs::MET), needs.1);
         let (is_on_map, time) = (on_map.is_some(), (self.clock, self.decay));
-        Some(Person { id, profile, position, stride, needs, body, is_on_map, time })
+        Some(Person { id, profile, position, stride, needs, body, keyring, is_on_map, time })
     }
 
     /// Where all agents on the map are. Nobody moves during a pass.

@@ -61,7 +61,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         sight: Sight,
     ) -> Result<impl Iterator<Item = (SiteId, &Site)>, Error> {
         let onlooker = self.onlooker(id, sight)?;
-        Ok(onlooker.pick_out(self.resource::<Sites>().iter(), |&(id, site)| (site.cell, id)))
+        let near = self.resource::<Sites>().within(onlooker.cell, sight.range().into());
+        Ok(onlooker.pick_out(near, |&(id, site)| (site.cell, id)))
     }
 
     /// The cells that an agent [sees](Self::sees), with the walls that end its view, in a fixed order.

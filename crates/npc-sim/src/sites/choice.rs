@@ -12,6 +12,7 @@ use super::site::{SiteCell, SiteChoice};
 use super::table::Sites;
 use crate::map::FINDER;
 use crate::prelude::*;
+use crate::sight::is_in_same_space;
 
 /// Paths are compared among so many of the sites that are nearest in a straight line. The longer list
 /// is made only if a site beyond the shorter could be nearer on foot.
@@ -60,15 +61,18 @@ impl SiteSelector<'_> {
                 self.sites.get(place).map_err(gone)?;
                 (Group::KindIn(kind, place), u32::MAX)
             }
-            SiteChoice::AnyNear(kind, radius) => (Group::Kind(kind), radius),
+            SiteChoice::AnyNear(kind, radius) | SiteChoice::AnyVisible(kind, radius) => {
+                (Group::Kind(kind), radius)
+            }
         };
         let area = Area { group, centre: self.from, radius };
-        self.nearest_on_foot(area, work).ok_or_else(|| {
+        let is_seen = |cell| self.sees(choice, cell);
+        self.nearest_on_foot(area, choice, work).ok_or_else(|| {
             let all = self.sites.index();
-            if let Some((site, _)) = all.nearest(area, |cell| self.reaches(cell)) {
+            if let Some((site, _)) = all.nearest(area, |cell| self.will_do(choice, cell)) {
                 return Refusal::Full(site);
             }
-            let is_any = all.nearest(area, |_| true).is_some();
+            let is_any = all.nearest(area, is_seen).is_some();
             Refusal::Failed(if is_any { Failure::Unreachable } else { Failure::NoSite })
         })
     }
@@ -79,11 +83,11 @@ impl SiteSelector<'_> {
             let is_meant = match choice {
                 SiteChoice::This(wanted) => wanted == id,
                 SiteChoice::AnyIn(kind, place) => site.kind == kind && site.place == Some(place),
-                SiteChoice::AnyNear(kind, radius) => {
+                SiteChoice::AnyNear(kind, radius) | SiteChoice::AnyVisible(kind, radius) => {
                     site.kind == kind && is_within(self.from, site.cell, radius)
                 }
             };
-            is_meant && self.reaches(site.cell)
+            is_meant && self.will_do(choice, site.cell)
         })
     }
 
@@ -103,9 +107,17 @@ impl SiteSelector<'_> {
         self.map.are_connected(self.from, cell)
     }
 
-    fn nearest_on_foot(self, area: Area, work: &mut u32) -> Option<SiteCell> {
+    fn sees(self, choice: SiteChoice, cell: Cell) -> bool {
+        !matches!(choice, SiteChoice::AnyVisible(..)) || is_in_same_space(self.map, self.from, cell)
+    }
+
+    fn will_do(self, choice: SiteChoice, cell: Cell) -> bool {
+        self.reaches(cell) && self.sees(choice, cell)
+    }
+
+    fn nearest_on_foot(self, area: Area, choice: SiteChoice, work: &mut u32) -> Option<SiteCell> {
         let (site, cell) =
-            self.claims.with_room(self.sites).nearest(area, |it| self.reaches(it))?;
+            self.claims.with_room(self.sites).nearest(area, |it| self.will_do(choice, it))?;
         let mut best = SiteCell { site, cell };
         FINDER.with_borrow_mut(|finder| {
             let direct = finder.find_within(self.map, self.from, cell, 0).ok().flatten();
@@ -116,8 +128,12 @@ impl SiteSelector<'_> {
                 if cost <= least_unseen.into() {
                     break;
                 }
-                let list =
-                    self.short_list(area, self.from, length, cost.try_into().unwrap_or(u32::MAX));
+                let list = self.short_list(
+                    (area, choice),
+                    self.from,
+                    length,
+                    cost.try_into().unwrap_or(u32::MAX),
+                );
                 if list.len() < 2 {
                     break;
                 }
@@ -126,7 +142,7 @@ impl SiteSelector<'_> {
                 least_unseen =
                     list.get(length - 1).map_or(u32::MAX, |it| it.cell.octile_cost(self.from));
             }
-            let mut list = self.beyond_links(area, cost, work);
+            let mut list = self.beyond_links(area, choice, cost, work);
             if list.iter().any(|&it| it != best) {
                 list.retain(|&it| it != best);
                 list.insert(0, best);
@@ -152,7 +168,13 @@ impl SiteSelector<'_> {
 
     /// A site upstairs is far off in a straight line. So this lists those near the ends of links, if a
     /// way over one could take less than `cost`.
-    fn beyond_links(self, area: Area, cost: u64, work: &mut u32) -> Vec<SiteCell> {
+    fn beyond_links(
+        self,
+        area: Area,
+        choice: SiteChoice,
+        cost: u64,
+        work: &mut u32,
+    ) -> Vec<SiteCell> {
         let hops = self.map.hops().all();
         *work = work.saturating_add(hops.len() as u32);
         let over_link =
@@ -166,7 +188,8 @@ impl SiteSelector<'_> {
         ends.dedup();
         let [few, most] = SHORT_LISTS;
         let length = (most / ends.len().max(1)).clamp(1, 4 * few);
-        let near = |end| self.short_list(area, end, length, left.try_into().unwrap_or(u32::MAX));
+        let near =
+            |end| self.short_list((area, choice), end, length, left.try_into().unwrap_or(u32::MAX));
         let mut list: Vec<_> = ends.into_iter().flat_map(near).collect();
         *work = work.saturating_add(list.len() as u32);
         list.sort_unstable_by_key(|it| it.site);
@@ -175,12 +198,21 @@ impl SiteSelector<'_> {
     }
 
     /// Up to `length` sites with room whose octile cost from `centre` is at most `most`, the least first.
-    fn short_list(self, area: Area, centre: Cell, length: usize, most: u32) -> Vec<SiteCell> {
+    fn short_list(
+        self,
+        (area, choice): (Area, SiteChoice),
+        centre: Cell,
+        length: usize,
+        most: u32,
+    ) -> Vec<SiteCell> {
         let mut nearest = BinaryHeap::new();
         let around =
             if centre == area.centre { area } else { Area { centre, radius: u32::MAX, ..area } };
         self.claims.with_room(self.sites).search(around, |cost, cell, site| {
-            if cost <= most && is_within(area.centre, cell, area.radius) && self.reaches(cell) {
+            if cost <= most
+                && is_within(area.centre, cell, area.radius)
+                && self.will_do(choice, cell)
+            {
                 nearest.push((cost, site, cell.x, cell.y));
             }
             if nearest.len() > length {

@@ -131,7 +131,7 @@ impl Ticket {
             _ if self.state != TicketState::InLine => return None,
             SiteChoice::This(site) => (Line::Site(site), site, u32::MAX),
             SiteChoice::AnyIn(kind, place) => (Line::KindIn(kind, place), place, u32::MAX),
-            SiteChoice::AnyNear(kind, radius) => {
+            SiteChoice::AnyNear(kind, radius) | SiteChoice::AnyVisible(kind, radius) => {
                 let scale = radius.min(1 << u16::BITS).next_power_of_two().ilog2();
                 (Line::Near { kind, scale, square: square_of(self.from, scale) }, self.site, radius)
             }

@@ -109,7 +109,8 @@ pub(crate) struct SiteCell {
 /// Which site a request claims. Of several with room that the agent can reach, it gets the nearest
 /// on foot, among the 1,024 nearest in a straight line. If that search takes over 131,072 units of
 /// work, the straight line decides. Claims beyond a further [`Budget::searches`] wait for the next
-/// tick.
+/// tick. The agent passes only the doors that its keys open, and sites near the far ends of links are
+/// compared too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::From, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SiteChoice {
@@ -120,4 +121,6 @@ pub enum SiteChoice {
     AnyIn(SiteKind, SiteId),
     /// One of this kind within a circle of this many cells around the agent.
     AnyNear(SiteKind, u32),
+    /// The same, but only one that no wall hides from the agent, nor a door that it cannot pass.
+    AnyVisible(SiteKind, u32),
 }

@@ -50,6 +50,16 @@ impl Sites {
         self.list(Area { group: Group::All, centre: cell, radius: 0 }).map(|(id, _)| id)
     }
 
+    /// The sites within a circle.
+    pub(crate) fn within(
+        &self,
+        centre: Cell,
+        radius: u32,
+    ) -> impl Iterator<Item = (SiteId, &Site)> {
+        let found = self.list(Area { group: Group::All, centre, radius });
+        found.filter_map(|(id, _)| Some((id, self.get(id).ok()?)))
+    }
+
     pub(super) fn is_any_on(&self, cell: Cell, is_it: impl Fn(&Site) -> bool) -> bool {
         let mut is_found = false;
         self.index().search(Area { group: Group::All, centre: cell, radius: 0 }, |_, _, id| {

@@ -1,5 +1,6 @@
 //! Solid agents at sites: their spots, their facing, and the lines in which they wait.
 
+mod choices;
 mod facing;
 #[path = "../sim/harness.rs"]
 #[expect(dead_code, reason = "it serves the other tests too")]

@@ -102,6 +102,9 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 format!("any {kind} in {}", self.describe_site(place))
             }
             SiteChoice::AnyNear(kind, radius) => format!("any {kind} within {radius} cells"),
+            SiteChoice::AnyVisible(kind, radius) => {
+                format!("any {kind} in sight within {radius} cells")
+            }
         }
     }
 
