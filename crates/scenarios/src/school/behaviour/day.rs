@@ -7,8 +7,8 @@ use super::tasks::Tasks;
 use super::{leisure, lunch};
 use crate::school::state::{Facts, School};
 
-/// The task of those who have got out in an alarm.
-pub(crate) const AWAIT_ALL_CLEAR: &str = "wait for the all-clear";
+/// The task of those who have got out in an alarm, after the name of its slot.
+pub(crate) const AWAIT_ALL_CLEAR: &str = "alarm/wait for the all-clear";
 
 /// An earlier method interrupts a later one, but only when a watched fact changes. Any change can
 /// end a plan, by making the condition of one of its methods false.
@@ -45,9 +45,9 @@ fn evacuating() -> Tasks {
         let exit = Destination::Nearest(SiteKind::EXIT);
         Some(Request::go_to(exit).running().taking(Slots::ALL).priority(Priority::EMERGENCY))
     });
-    let steps = Method::new("on foot").subtasks(["run to an exit", AWAIT_ALL_CLEAR]);
+    let steps = Method::new("on foot").subtasks(["run to an exit", "wait for the all-clear"]);
     Domain::<School>::builder()
         .compound(Compound::new("get out").method(steps))
         .primitive(Primitive::new("run to an exit", run))
-        .primitive(Primitive::new(AWAIT_ALL_CLEAR, Operator::wait()))
+        .primitive(Primitive::new("wait for the all-clear", Operator::wait()))
 }
