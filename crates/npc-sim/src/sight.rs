@@ -13,11 +13,14 @@ pub(crate) struct Obstacles<'a> {
 impl Obstacles<'_> {
     pub(crate) fn allow_sight(self, from: Cell, to: Cell) -> bool {
         let grid = self.map.grid();
-        grid.contains(from) && grid.contains(to) && line_of_sight(from, to, |it| self.is_clear(it))
+        grid.contains(from)
+            && grid.contains(to)
+            && self.map.floor_of(from) == self.map.floor_of(to)
+            && line_of_sight(from, to, |it| self.is_clear(it))
     }
 
     fn is_clear(self, cell: Cell) -> bool {
-        self.map.grid().is_open(cell)
+        self.map.grid().is_open(cell) && self.map.door(cell).is_none()
     }
 }
 
@@ -56,8 +59,11 @@ impl Onlooker<'_> {
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         let Self { obstacles, cell: from, facing, sight } = self;
         let field = field_of_view(from, sight.range(), |cell| obstacles.is_clear(cell));
+        let (map, floor) = (obstacles.map, obstacles.map.floor_of(from));
         let is_seen = move |&cell: &Cell| {
-            obstacles.map.grid().contains(cell) && sight.covers(from, facing, cell)
+            map.grid().contains(cell)
+                && map.floor_of(cell) == floor
+                && sight.covers(from, facing, cell)
         };
         field.into_iter().filter(is_seen)
     }

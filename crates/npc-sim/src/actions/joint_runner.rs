@@ -14,10 +14,11 @@ use super::party::{InvitedBy, Party, PartyStage};
 use super::role::Cast;
 use super::situation::{Context, ContextParam, Purpose, Situation};
 use crate::agents::{Decay, OnMap};
-use crate::intents::{Body, Intent, Phase, Requester, Target, concatenated};
+use crate::intents::{AwaitsTurn, Body, Intent, Phase, Requester, Target, concatenated};
 use crate::prelude::*;
 
-type Parties<'w, G, A> = Query<'w, (Entity, &'static mut Party, &'static mut Payload<G, A>)>;
+type Parties<'w, G, A> =
+    Query<'w, (Entity, &'static mut Party, &'static mut Payload<G, A>), Without<AwaitsTurn>>;
 
 pub(super) fn steer_parties<G: Game, A: Action<G>>(
     mut parties: Parties<G, A>,
@@ -41,6 +42,11 @@ pub(super) fn steer_parties<G: Game, A: Action<G>>(
                 {
                     return Some(Outcome::Failed(Failure::Refused));
                 }
+            }
+            // No intent has followed the site so far, if it is for a partner to go there.
+            match marshal.locate(party.venue) {
+                Ok(venue) => party.venue = venue,
+                Err(outcome) => return Some(outcome),
             }
             invite(party, asker, &marshal.clock, &mut commands);
             None

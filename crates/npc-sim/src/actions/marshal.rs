@@ -6,14 +6,14 @@
 use smallvec::SmallVec;
 
 use super::effects::Effect;
-use super::party::{Party, PartyStage};
+use super::party::{Party, PartyStage, Place};
 use super::role::Member;
 use crate::agents::{OnMap, Position};
 use crate::intents::{Awake, ClaimChange, Intent, Phase, Slots, Target};
 use crate::map::{Terrain, are_adjacent, chebyshev_distance};
 use crate::movement::{Journey, NeedsPath, Stride};
 use crate::prelude::*;
-use crate::sites::{SiteCell, Sites};
+use crate::sites::{SiteCell, Sites, heading};
 
 /// A party gives up after so long without getting anywhere.
 const MILLISECONDS_STALLED: u64 = 60_000;
@@ -157,13 +157,28 @@ impl Marshal<'_> {
             }
             have_met &= [target, stance.intent.target] == [Target::Here; 2] && stance.has_arrived();
         }
-        if have_met && party.onward.is_some() {
-            self.set_out(party, stances)?;
-        } else if have_met {
-            party.stage = PartyStage::Ready;
-            party.members.iter().for_each(|&it| self.change(it, |it| it.phase = Phase::Holding));
+        match party.onward {
+            Some(onward) if have_met => self.set_out(party, stances, onward)?,
+            None if have_met => self.begin_in_place(party, stances),
+            _ => {}
         }
         Ok(have_met || stances.iter().any(Stance::is_getting_on))
+    }
+
+    /// All turn to the anchor, and that as its site says or else to the first of them.
+    fn begin_in_place(&mut self, party: &mut Party, stances: &[Stance]) {
+        party.stage = PartyStage::Ready;
+        let (anchor, first) = (&stances[party.anchor], &stances[usize::from(party.anchor == 0)]);
+        for (number, Stance { member, intent, cell, .. }) in stances.iter().enumerate() {
+            self.change(*member, |intent| intent.phase = Phase::Holding);
+            let other = if number == party.anchor { first } else { anchor };
+            let facing =
+                intent.site_cell.and_then(|it| self.sites.facing(it, self.terrain.0.grid()));
+            let facing = facing.or_else(|| heading(*cell, other.cell));
+            if let Some(facing) = facing.filter(|_| member.slots.overlaps(Slots::LEGS)) {
+                self.effects.send_to(member.agent, Effect::Face(facing));
+            }
+        }
     }
 
     /// The action runs only while all are there, so a party that has been parted gathers again.
@@ -181,9 +196,13 @@ impl Marshal<'_> {
         Ok(true)
     }
 
-    fn set_out(&mut self, party: &mut Party, stances: &[Stance]) -> Result<(), Outcome> {
-        let Some((target, site_cell)) = party.onward else { return Ok(()) };
-        let site_cell = site_cell.map(|it| self.locate(it.site)).transpose()?;
+    fn set_out(
+        &mut self,
+        party: &mut Party,
+        stances: &[Stance],
+        onward: Place,
+    ) -> Result<(), Outcome> {
+        let (target, site_cell) = self.locate(onward)?;
         for stance in stances {
             if let Some(site) = stance.intent.claim() {
                 self.claims.send(ClaimChange::Release { site, intent: stance.member.intent });
@@ -253,9 +272,11 @@ impl Marshal<'_> {
         chebyshev_distance(from, to) <= 2 && Direction::ALL.into_iter().any(leads_there)
     }
 
-    fn locate(&self, site: SiteId) -> Result<SiteCell, Outcome> {
+    /// The place with the cell that its site has now.
+    pub(super) fn locate(&self, place: Place) -> Result<Place, Outcome> {
+        let (target, Some(SiteCell { site, .. })) = place else { return Ok(place) };
         let cell = self.sites.get(site).map_err(|_| Outcome::Failed(Failure::SiteGone))?.cell;
-        Ok(SiteCell { site, cell })
+        Ok((target, Some(SiteCell { site, cell })))
     }
 
     fn stance(&mut self, member: Member) -> Option<Stance> {

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 use super::arbitration::NewIntent;
 use super::body::Body;
 use super::intent::{Awake, Intent, Phase, Requester};
-use super::sequence::Sequence;
+use super::sequence::{AwaitsTurn, Sequence};
 use crate::prelude::*;
 use crate::sites::{Claims, Queues, Reservations, Sites};
 
@@ -42,16 +42,20 @@ fn check_sequences(world: &mut World) -> LoadResult {
     let ends = notices.read().filter(|notice| matches!(***notice, Notice::Ended(_)));
     let ending: HashSet<_> = ends.filter_map(|it| it.recipients()).flatten().copied().collect();
 
-    let orders = world.query::<(Entity, &Intent, &Sequence, AnyState<NewIntent>)>();
+    let orders = world.query::<(Entity, &Intent, &Sequence, AnyState<AwaitsTurn>)>();
+    require(orders.count() == world.query::<&Sequence>().count(), "an intent lacks a component")?;
+    let tagged = world.query::<AnyState<AwaitsTurn>>().count();
+    require(orders.count() == tagged, "an intent lacks a component")?;
     let mut listed = HashMap::new();
-    for (entity, intent, sequence, (_, is_new)) in orders.iter() {
+    for (entity, intent, sequence, (_, awaits_turn)) in orders.iter() {
         let is_current = || Sequence::of(world, intent.agent).is_some_and(|it| it.0 == entity);
         let fits = if sequence.is_current {
-            is_current() || !world.contains(intent.agent)
+            !awaits_turn && (is_current() || !world.contains(intent.agent))
         } else {
             sequence.later.is_empty()
         };
-        let is_order = intent.requester == Requester::Game && !is_new;
+        let is_order =
+            intent.requester == Requester::Game && !world.is_enabled::<NewIntent>(entity);
         require(fits && is_order, "an order does not fit its sequence")?;
         for &(_, later) in &sequence.later {
             require(listed.insert(later, intent.agent).is_none(), "an order has two turns")?;

@@ -21,8 +21,8 @@ pub(crate) use self::body::{Body, Entry, Interrupt};
 pub(crate) use self::checks::count_holders;
 pub(crate) use self::intent::{Awake, Intent, Patience, Phase, Requester, Target};
 pub(crate) use self::life_cycle::{ClaimChange, Ended, concatenated};
-pub(crate) use self::sequence::Sequence;
 pub use self::sequence::Turn;
+pub(crate) use self::sequence::{AwaitsTurn, Sequence};
 pub use self::slots::Slots;
 use crate::prelude::*;
 
@@ -31,7 +31,8 @@ pub(crate) struct IntentsPlugin<T>(pub(crate) PhantomData<T>);
 impl<G: Game, T: CurrentTask> Plugin<G> for IntentsPlugin<T> {
     fn build(&self, registry: &mut Registry) {
         registry.agent_component::<Body>().agent_tag::<NeedsArbitration>();
-        registry.component::<Intent>().component::<Patience>().component::<Sequence>();
+        registry.component::<Intent>().component::<Patience>();
+        registry.component::<Sequence>().component::<AwaitsTurn>();
         registry.component::<NewIntent>().component::<Awake>();
         registry.event::<Bid>().event::<Ended>().event::<ClaimChange>();
         registry.on_load(LoadStep::Entities, checks::check_intents);

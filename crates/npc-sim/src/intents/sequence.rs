@@ -33,6 +33,11 @@ pub(crate) struct Sequence {
     pub(crate) later: Waiting,
 }
 
+/// The order was put on the list of a sequence, and has not had its turn since. Passes skip it by this.
+#[derive(Component, Clone, Copy, Debug, Hash)]
+#[component(name = "npc.AwaitsTurn", enableable)]
+pub(crate) struct AwaitsTurn;
+
 pub(crate) type Waiting = VecDeque<(RequestId, Entity)>;
 
 impl Sequence {
@@ -49,7 +54,7 @@ impl Sequence {
 
     /// Takes in an order that was just spawned. For `Replace`, the others must have been cancelled.
     pub(crate) fn add(world: &mut World, agent: Entity, order: (RequestId, Entity), turn: Turn) {
-        world.insert(order.1, Self::default()).expect("the order was just spawned");
+        world.insert(order.1, (Self::default(), AwaitsTurn)).expect("the order was just spawned");
         if let (Turn::Append, Some(waiting)) = (turn, Self::waiting_mut(world, agent)) {
             return waiting.push_back(order);
         }
@@ -107,14 +112,16 @@ fn set_aside(world: &mut World, agent: Entity) -> Waiting {
         && !matches!(notice, Some(Notice::Ended(_)))
     {
         later.push_front((intent.request, entry.intent));
+        _ = world.set_enabled::<AwaitsTurn>(entry.intent, true);
     }
     later
 }
 
 fn make_current(world: &mut World, agent: Entity, order: Entity, later: Waiting, turn: Turn) {
     let now = world.resource::<Clock>().stamp();
-    let mut orders = world.query_mut::<(&mut Intent, &mut Sequence)>();
-    let Ok((intent, sequence)) = orders.get_mut(order) else { return };
+    let mut orders = world.query_mut::<(&mut Intent, &mut Sequence, Toggle<AwaitsTurn>)>();
+    let Ok((intent, sequence, mut awaits_turn)) = orders.get_mut(order) else { return };
+    awaits_turn.set_enabled(false);
     (*sequence, intent.since) = (Sequence { is_current: true, later }, now);
     let entry = Entry::of(order, intent).in_sequence();
     let mut agents = world.query_mut::<(&mut Body, Toggle<NeedsArbitration>)>();
