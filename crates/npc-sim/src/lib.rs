@@ -58,7 +58,10 @@
 //
 // base, prelude    ids, the clock, errors, and the trait of plugins
 // map, sight       the grid, and what hides one cell from another
+// cell_tries       things by position
+// places           the nearest thing on foot
 // sites            what can be claimed
+// items, jobs      what can be carried, and what is to be done
 // agents           who is where, and needs
 // movement         paths, flow fields and walking
 // presentation     where to draw
@@ -67,6 +70,7 @@
 // actions          what an intent does
 // behaviour        the rules, sensing and planning
 // claims           who gets a site
+// work             what agents do with items and jobs
 // saves            patches, migrations and format 1
 // pipeline         the list of plugins
 // embed            the simulation in any world
@@ -76,19 +80,24 @@ mod actions;
 mod agents;
 mod base;
 mod behaviour;
+mod cell_tries;
 mod claims;
 pub mod embed;
 mod event_log;
 mod intents;
+mod items;
+mod jobs;
 mod map;
 mod movement;
 mod pipeline;
+mod places;
 mod prelude;
 mod presentation;
 mod saves;
 mod sight;
 mod simulation;
 mod sites;
+mod work;
 
 pub use actions::{
     Action, Destination, Effects, Escort, GoTo, Idle, Person, Progress, Request, Reserve, Role,
@@ -96,12 +105,15 @@ pub use actions::{
 };
 pub use base::{
     ActionKind, AgeGroup, AgentKind, AgentKinds, AgentSpec, Animation, Budget, Counters, Data,
-    Error, EventKind, Failure, Game, Gender, LoadError, MAX_ORDERS, Need, Outcome, Priority,
-    Random, RequestId, Settings, SiteId, Status,
+    Error, EventKind, Failure, Game, Gender, ItemChange, ItemId, ItemKind, JobChange, JobId,
+    JobKind, JobKinds, LoadError, MAX_ORDERS, Need, Outcome, Priority, Random, RequestId, Settings,
+    SiteId, Status,
 };
 pub use behaviour::{Domain, Operator, Rules, Vocabulary};
 pub use event_log::Event;
 pub use intents::{Slots, Turn};
+pub use items::{Item, ItemChoice, ItemTotals};
+pub use jobs::{Job, PostedJob};
 pub use presentation::{Instance, Space, UpAxis};
 pub use saves::{Format1Migration, Migration};
 pub use simulation::{
@@ -114,6 +126,7 @@ pub use throng_htn as htn;
 pub use throng_nav as nav;
 pub use throng_nav::Sight;
 pub use uuid::Uuid;
+pub use work::{HandleItem, Work};
 
 /// Runs the Rust in the manual as tests.
 #[cfg(doctest)]
@@ -123,3 +136,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/behaviour-files.md")]
 struct BehaviourFiles;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/jobs.md")]
+struct ItemsAndJobs;

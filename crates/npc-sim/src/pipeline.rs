@@ -16,6 +16,7 @@ use crate::prelude::*;
 use crate::presentation::PresentationPlugin;
 use crate::saves::PatchPlugin;
 use crate::sites::SitesPlugin;
+use crate::work::WorkPlugin;
 
 /// Joins plugins into one.
 macro_rules! joined {
@@ -37,6 +38,7 @@ pub(crate) fn plugins<G: Game>(rules: &Rules<G>) -> impl Plugin<G> {
         ActionsPlugin(&rules.actions.types),
         BehaviourPlugin,
         ClaimsPlugin,
+        WorkPlugin(&rules.actions.types),
         PatchPlugin,
     ]
 }

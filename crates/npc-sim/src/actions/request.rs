@@ -26,7 +26,7 @@ use crate::sites::{SiteCell, SiteChoice, SiteKind, Sites};
 #[derive(Clone, Debug)]
 #[must_use = "a request does nothing until it is ordered, or returned by an operator"]
 pub struct Request<A> {
-    action: A,
+    pub(crate) action: A,
     pub(crate) target: RequestTarget,
     gait: Gait,
     priority: Option<Priority>,
@@ -51,6 +51,8 @@ pub(crate) enum RequestTarget {
     Claim(SiteChoice),
     Partner(Uuid),
     Reservation(SiteChoice),
+    /// Its action finds out where to go.
+    FoundLater,
 }
 
 /// Where an agent goes.
@@ -85,7 +87,8 @@ impl<A> Request<A> {
     }
 
     /// The agent goes there first, and holds its legs until the action ends. This replaces an earlier
-    /// destination or claim. Panics for a [talk](Self::talk) or a [reservation](Self::reserve).
+    /// destination or claim. Panics for a [talk](Self::talk), a [reservation](Self::reserve), and a
+    /// request that goes to an item or a job.
     ///
     /// The action runs only while the agent is there. If a site or another agent moves away, the action
     /// stops as if suspended, and the agent goes after it. If that is removed, the request fails.
@@ -171,7 +174,7 @@ impl<A> Request<A> {
     }
 
     #[track_caller]
-    pub(super) fn with_target(self, target: RequestTarget) -> Self {
+    pub(crate) fn with_target(self, target: RequestTarget) -> Self {
         assert!(
             !matches!(self.target, RequestTarget::Partner(_)),
             "a talk is where the partner is; to go somewhere first, send a request for that before it"
@@ -179,6 +182,10 @@ impl<A> Request<A> {
         assert!(
             !matches!(self.target, RequestTarget::Reservation(_)),
             "a reservation is made from where the agent is; to go to the site, claim it in a later task"
+        );
+        assert!(
+            !matches!(self.target, RequestTarget::FoundLater),
+            "this request goes to its item or its job; to go somewhere first, send a request for that before it"
         );
         Self { target, ..self }
     }
@@ -198,7 +205,7 @@ impl<A> Request<A> {
             other => Ok(other),
         };
         let (target, site_cell) = match self.target {
-            RequestTarget::Here => (Target::Here, None),
+            RequestTarget::Here | RequestTarget::FoundLater => (Target::Here, None),
             RequestTarget::At(destination) => destination.resolve(sites, other)?,
             RequestTarget::Partner(id) => (Target::Partner(other(id)?), None),
             RequestTarget::Claim(choice) | RequestTarget::Reservation(choice) => {
@@ -245,7 +252,7 @@ impl<A> Request<A> {
 
 impl Destination {
     #[inline]
-    fn resolve(
+    pub(crate) fn resolve(
         self,
         sites: &Sites,
         other: impl Fn(Uuid) -> Result<Entity, Error>,

@@ -9,6 +9,8 @@ use throng_nav::Quadtree;
 use super::role::{Cast, Role};
 use crate::agents::{Decay, Directory, NeedRates, Needs, OnMap, Position, SocialZones};
 use crate::intents::{Body, Slots};
+use crate::items::Items;
+use crate::jobs::Board;
 use crate::map::{Keyring, Terrain};
 use crate::movement::Stride;
 use crate::prelude::*;
@@ -252,7 +254,7 @@ pub(crate) type ContextParam<'w, G> = (
     Query<'w, PersonData>,
     (Res<'w, Decay>, Res<'w, Globals<G>>, Res<'w, Settings>, Res<'w, Clock>),
     (Res<'w, Terrain>, Res<'w, Sites>, Res<'w, Claims>, Res<'w, Queues>, Res<'w, Reservations>),
-    (Res<'w, Directory>, Res<'w, SocialZones>),
+    (Res<'w, Directory>, Res<'w, SocialZones>, Res<'w, Items>, Res<'w, Board>),
 );
 
 /// What all situations of one pass share.
@@ -270,11 +272,14 @@ pub(crate) struct Context<'a, G: Game> {
     reservations: &'a Reservations,
     pub(crate) directory: &'a Directory,
     zones: &'a SocialZones,
+    pub(crate) items: &'a Items,
+    pub(crate) board: &'a Board,
 }
 
 impl<'a, G: Game> Context<'a, G> {
     pub(crate) fn new(parameters: &'a ContextParam<'_, G>) -> Self {
-        let (people, (decay, globals, settings, clock), map, (directory, zones)) = parameters;
+        let (people, (decay, globals, settings, clock), map, others) = parameters;
+        let (directory, zones, items, board) = others;
         let (terrain, sites, claims, queues, reservations) = map;
         Self {
             people,
@@ -290,6 +295,8 @@ impl<'a, G: Game> Context<'a, G> {
             reservations,
             directory,
             zones,
+            items,
+            board,
         }
     }
 

@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 use super::ids::{RequestId, SiteId};
 use super::kinds::{AgentKind, Need};
+use super::work::{ItemId, ItemKind, JobId, JobKind};
 
 /// How many orders an agent can have at once, counting those that wait for their turn.
 pub const MAX_ORDERS: usize = 4096;
@@ -26,6 +27,12 @@ pub enum Error {
     OwnTarget(Uuid),
     #[error("there is no {0}")]
     UnknownSite(SiteId),
+    #[error("there is no {0}")]
+    UnknownItem(ItemId),
+    #[error("{item} is carried by the agent {holder}, or reserved for it")]
+    ItemHeld { item: ItemId, holder: Uuid },
+    #[error("there is no {0} on the board")]
+    UnknownJob(JobId),
     #[error("the agent has no {0} in progress")]
     UnknownRequest(RequestId),
     /// This agent has [as many orders](MAX_ORDERS) as it can have.
@@ -62,6 +69,10 @@ pub enum Error {
     UnknownKind(AgentKind),
     #[error("the rules have no {0:?}; add it with `Rules::need`")]
     UnknownNeed(Need),
+    #[error("the rules have no {0:?}; add it with `Rules::item`")]
+    UnknownItemKind(ItemKind),
+    #[error("the rules have no {0:?}; add it with `Rules::job`")]
+    UnknownJobKind(JobKind),
     #[error("the rules have no action `{0}`; add it with `Rules::action`")]
     UnknownAction(&'static str),
     /// The snapshot is of a simulation whose rules have other kinds, domains, needs or actions.

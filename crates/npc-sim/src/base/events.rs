@@ -9,6 +9,7 @@ use super::game::{Game, game_wrapper};
 use super::ids::RequestId;
 use super::kinds::ActionKind;
 use super::status::Outcome;
+use super::work::{ItemChange, ItemId, ItemKind, JobChange, JobId, JobKind};
 
 /// What an [`Event`](crate::Event) says.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -46,6 +47,28 @@ pub enum EventKind<E> {
     },
     /// One of the game's actions [emitted](crate::Effects::emit) this.
     Game(E),
+    /// The agent did something with an item. The game's own calls give no such event.
+    #[non_exhaustive]
+    Item {
+        /// The item.
+        item: ItemId,
+        /// Its type.
+        kind: ItemKind,
+        /// What the agent did.
+        change: ItemChange,
+    },
+    /// The agent got a job, or has it no more. The game's own calls give no such event.
+    #[non_exhaustive]
+    Job {
+        /// The job.
+        job: JobId,
+        /// Its type.
+        kind: JobKind,
+        /// The game's [number](crate::Job::tag) for it.
+        tag: u64,
+        /// What became of it.
+        change: JobChange,
+    },
 }
 
 impl<E> EventKind<E> {
@@ -58,6 +81,8 @@ impl<E> EventKind<E> {
             Self::Met { partner } => EventKind::Met { partner },
             Self::PlanFailed { cause } => EventKind::PlanFailed { cause },
             Self::Game(event) => EventKind::Game(convert(event)),
+            Self::Item { item, kind, change } => EventKind::Item { item, kind, change },
+            Self::Job { job, kind, tag, change } => EventKind::Job { job, kind, tag, change },
         }
     }
 }

@@ -156,6 +156,8 @@ pub struct ActionKind(u32);
 impl ActionKind {
     /// That of [`GoTo`](crate::GoTo).
     pub const GO_TO: Self = Self::named("go to");
+    /// That of [`HandleItem`](crate::HandleItem).
+    pub const HANDLE_ITEM: Self = Self::named("handle an item");
     /// That of [`Idle`](crate::Idle).
     pub const IDLE: Self = Self::named("idle");
     /// That of [`Reserve`](crate::Reserve).
@@ -166,6 +168,8 @@ impl ActionKind {
     pub const TALK: Self = Self::named("talk");
     /// That of [`UseObject`](crate::UseObject).
     pub const USE_OBJECT: Self = Self::named("use");
+    /// That of [`Work`](crate::Work).
+    pub const WORK: Self = Self::named("work on a job");
 
     /// That of the action with this [name](crate::Action::NAME).
     pub const fn named(name: &str) -> Self {

@@ -15,6 +15,7 @@ mod settings;
 mod spec;
 mod status;
 mod unhashed;
+mod work;
 
 use throng::prelude::*;
 
@@ -33,6 +34,7 @@ pub use self::settings::*;
 pub use self::spec::*;
 pub use self::status::*;
 pub(crate) use self::unhashed::*;
+pub use self::work::*;
 
 pub(crate) struct BasePlugin;
 

@@ -76,11 +76,15 @@ pub enum Failure {
     NoSite,
     /// Seated or busy agents block every way to the destination.
     ShutIn,
+    /// No item that would do is free, or the agent does not carry the one that it needs.
+    NoItem,
+    /// The board had no job for the agent in time, or the agent does not have the job.
+    NoJob,
 }
 
 impl Failure {
     /// The name and the description of each, by index.
-    pub(crate) const WORDS: [(&str, &str); 15] = [
+    pub(crate) const WORDS: [(&str, &str); 17] = [
         ("blocked", "the destination is blocked"),
         ("unreachable", "no path leads to the destination"),
         ("preempted", "something more important came up"),
@@ -96,6 +100,8 @@ impl Failure {
         ("custom", "the action gave reason"),
         ("no_site", "there is no site of that kind where it looked"),
         ("shut_in", "seated or busy agents are in the way"),
+        ("no_item", "it has no such item, and none is free"),
+        ("no_job", "it has no job"),
     ];
 
     /// The variant's name in snake case.
@@ -120,6 +126,8 @@ impl Failure {
             Self::Custom(_) => 12,
             Self::NoSite => 13,
             Self::ShutIn => 14,
+            Self::NoItem => 15,
+            Self::NoJob => 16,
         }
     }
 
@@ -127,6 +135,7 @@ impl Failure {
     pub(crate) fn may_pass(self) -> bool {
         use Failure::{Full, PartnerGone, PartnerLeft, Preempted, Refused, TimedOut};
         matches!(self, Full | Preempted | PartnerGone | Refused | PartnerLeft | TimedOut)
+            || matches!(self, Self::NoItem | Self::NoJob)
     }
 }
 

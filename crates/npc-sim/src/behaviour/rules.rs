@@ -1,5 +1,7 @@
 //! Authoring: everything about a game that is code rather than state.
 
+use std::collections::BTreeMap;
+
 use throng::Schema;
 use throng_htn::{Limits, Planner};
 
@@ -27,6 +29,8 @@ pub struct Rules<G: Game> {
     pub(crate) sensors: Vec<Sensor<G>>,
     pub(crate) needs: Vec<(Need, &'static str)>,
     pub(crate) decay: Decay,
+    pub(crate) item_kinds: BTreeMap<ItemKind, &'static str>,
+    pub(crate) job_kinds: BTreeMap<JobKind, &'static str>,
     animations: Vec<(Animation, &'static str)>,
     pub(crate) actions: ActionRules<G::Facts>,
     retired_actions: Vec<&'static str>,
@@ -63,6 +67,8 @@ impl<G: Game> Rules<G> {
             sensors: Vec::new(),
             needs: Vec::new(),
             decay: Decay::default(),
+            item_kinds: BTreeMap::new(),
+            job_kinds: BTreeMap::new(),
             animations: Vec::new(),
             actions: ActionRules { types: Arc::default(), accepts_talk: Arc::new(|_| true) },
             retired_actions: Vec::new(),
@@ -256,6 +262,8 @@ impl<G: Game> Rules<G> {
             vocabulary: self.vocabulary.clone(),
             sensors: self.sensors.clone(),
             needs: self.needs.clone(),
+            item_kinds: self.item_kinds.clone(),
+            job_kinds: self.job_kinds.clone(),
             animations: self.animations.clone(),
             actions: self.actions.clone(),
             retired_actions: self.retired_actions.clone(),

@@ -6,6 +6,7 @@ use super::reloads::{Reload, install_reloads};
 use crate::agents::{Decay, NeedRates, Needs, OnMap};
 use crate::behaviour::{Brain, BrainData, Domain, InstalledRules, Rules};
 use crate::intents::{Awake, Intent};
+use crate::jobs::Board;
 use crate::prelude::*;
 use crate::sites::{Errand, Queues};
 
@@ -215,6 +216,7 @@ fn adapt_kinds<G: Game>(
             _ => Err(Error::UnknownKind(kind).into()),
         }
     };
+    world.resource_mut::<Board>().renumber_kinds(|kind| Some(new_kind(kind).ok()?.0));
     let (mut outcome, mut changed) = (Ok(()), Vec::new());
     world.query_mut::<(Entity, &mut Profile, BrainData<G>)>().for_each(
         |(agent, profile, brain)| {

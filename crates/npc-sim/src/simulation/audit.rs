@@ -12,8 +12,8 @@ use crate::sites::{Claims, Queues, Sites, Ticket, TicketState};
 /// Fewer failures in a row are bad luck.
 const FAILURES_IN_A_LOOP: u32 = 3;
 
-/// What [`Simulation::audit`] found. `stuck`, `looping` and `starved` point to the game's rules or
-/// its map. The other counts are 0 unless the library has a bug.
+/// What [`Simulation::audit`] found. `stuck`, `looping`, `starved` and `jobs_waiting` point to the
+/// game's rules or its map. The other counts are 0 unless the library has a bug.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audit {
@@ -24,6 +24,8 @@ pub struct Audit {
     pub looping: u64,
     /// Agents that have waited for room at a site for the given time, in its queue or by trying again.
     pub starved: u64,
+    /// Jobs that were posted the given time ago or more, and have no worker.
+    pub jobs_waiting: u64,
     /// The lowest id among the agents that are stuck, looping or starved, to
     /// [`explain`](Simulation::explain).
     pub example: Option<Uuid>,
@@ -34,6 +36,10 @@ pub struct Audit {
     pub claims_leaked: u64,
     /// Active intents that hold a slot which another of the same agent holds too.
     pub slots_held_twice: u64,
+    /// Items that are missing, in excess, in a wall, or held by an agent that is not on the map.
+    pub items_lost: u64,
+    /// Jobs that an agent still has after it left the map, or after the plan that took them ended.
+    pub jobs_leaked: u64,
 }
 
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
@@ -92,6 +98,9 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
                 }
             }
         }
+        audit.items_lost = self.count_lost_items();
+        audit.jobs_leaked = self.count_leaked_jobs();
+        audit.jobs_waiting = self.count_waiting_jobs(patience);
         audit
     }
 

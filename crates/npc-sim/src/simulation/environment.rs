@@ -91,6 +91,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         changes.has_joined_regions |= edit == Ok(Edit::Joined);
         if !is_open {
             changes.note_closed(cell);
+            self.clear_items_from(cell);
         }
         Ok(())
     }

@@ -7,6 +7,8 @@ mod explanation;
 mod facade;
 mod facing;
 mod frame;
+mod items;
+mod jobs;
 mod orders;
 mod parties;
 mod reloading;

@@ -109,6 +109,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             return Err(Error::UnknownAction(A::NAME));
         }
         request.cells().try_for_each(|cell| self.resource::<Terrain>().check_open(cell))?;
+        self.check_item_order(agent, &request.action)?;
         let parts = request.resolve(
             (agent, RequestId::of_order(self.counters().orders + 1), Requester::Game),
             (world.resource(), world.resource(), self.clock().stamp()),

@@ -22,8 +22,8 @@ const STACKS: &[(&str, &str)] = &[
     ("nav", "geometry grid spatial sight building formats map field search"),
     (
         "npc-sim",
-        "base prelude map sight sites agents movement presentation intents event_log actions behaviour \
-         claims saves pipeline embed simulation",
+        "base prelude map sight cell_tries places sites items jobs agents movement presentation intents event_log actions behaviour \
+         claims work saves pipeline embed simulation",
     ),
     (
         "schedule",

@@ -32,7 +32,7 @@ pub struct Regions {
 /// Names a region of one map, until that map is next edited.
 ///
 /// Equal maps may name their regions differently, so keep it out of saves and hashes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RegionId(pub(crate) u32);
 
 impl Regions {

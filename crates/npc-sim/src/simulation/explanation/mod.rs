@@ -1,6 +1,7 @@
 //! Saying in words what an agent does, why, and what it waits for.
 
 mod intents;
+mod work;
 
 use std::borrow::Borrow;
 
@@ -39,6 +40,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         lines.extend(abridged(waiting, "orders in its sequence", |it| self.describe_waiting(it)));
         lines.extend(self.describe_plan(entity, &self.plan(id)?));
         lines.extend(self.describe_reservations(entity));
+        lines.extend(abridged(self.describe_work(entity, &agent), "items", |line| line));
         let tickets = self.resource::<Queues>().tickets.of(entity);
         let tickets = tickets.filter(|ticket| ticket.state != TicketState::Served);
         lines.extend(abridged(tickets, "places in queues", |it| {

@@ -1,0 +1,7 @@
+//! Items and the job board, through the facade.
+
+mod board;
+mod harness;
+mod items;
+mod patches;
+mod random_play;
