@@ -38,7 +38,7 @@ pub use formats::{
 pub use geometry::{Cell, DIAGONAL_COST, Direction, Leg, STRAIGHT_COST};
 pub use grid::{Grid, OffMap, SizeError};
 pub use map::{Edit, NavMap, RegionId, Regions};
-pub use search::{NoPath, Path, PathFinder, PathSearch};
+pub use search::{Atlas, NoPath, Path, PathFinder, PathSearch, Route, RouteSearch};
 pub use sight::{Sight, field_of_view, line_of_sight};
 pub use spatial::{Neighbour, Quadtree};
 

@@ -55,6 +55,11 @@ impl Cell {
         dx.max(dy) * STRAIGHT_COST + dx.min(dy) * (DIAGONAL_COST - STRAIGHT_COST)
     }
 
+    #[inline]
+    pub(crate) const fn from_bits(bits: u32) -> Self {
+        Self::new(bits as u16, (bits >> 16) as u16)
+    }
+
     /// A number that grows in reading order.
     #[inline]
     pub(crate) fn to_bits(self) -> u32 {

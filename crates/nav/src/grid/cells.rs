@@ -137,6 +137,12 @@ impl Grid {
         self.terrain.factor(self.index(cell))
     }
 
+    /// Each cell's cost minus 1 in reading order, or nothing if all are 1.
+    #[inline]
+    pub(crate) fn extra_costs(&self) -> &[u8] {
+        self.terrain.extra_costs()
+    }
+
     /// Sets the cost of `cell`, open or not, and returns whether that changed it.
     ///
     /// # Errors

@@ -41,6 +41,7 @@ impl Terrain {
     }
 
     /// Each cell's cost minus 1, or nothing if all are 1.
+    #[inline]
     pub fn extra_costs(&self) -> &[u8] {
         if self.is_uniform() { &[] } else { &self.extra_costs }
     }

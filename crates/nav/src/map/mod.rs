@@ -15,4 +15,4 @@ mod views;
 
 pub use nav_map::NavMap;
 pub use regions::{Edit, RegionId, Regions};
-pub(crate) use successor_tiles::{TILE_AREA, TILE_SIDE, tile_count, tile_of};
+pub(crate) use successor_tiles::{TILE_AREA, TILE_SIDE, Tiling};

@@ -14,6 +14,7 @@ use super::reach::Reach;
 use super::regions::{Edit, RegionId, Regions};
 use super::row_counts::RowCounts;
 use super::stops::Stops;
+use super::successor_tiles::Tile;
 use super::views::Views;
 use crate::building::{Building, Hops, Link, LinkId};
 use crate::geometry::Cell;
@@ -168,11 +169,11 @@ impl NavMap {
         &self.stops
     }
 
-    /// For each direction of arrival at `cell`, the steps that are worth taking. The map must not be
+    /// The steps that are worth taking in the tile around `cell`. The map must not be
     /// plain.
     #[inline(always)]
-    pub(crate) fn successors(&self, cell: Cell) -> &[u8; 8] {
-        self.stops.successors.get(&self.grid, &self.hops, cell)
+    pub(crate) fn successors(&self, cell: Cell) -> &Tile {
+        self.stops.successors.around(&self.grid, &self.hops, cell)
     }
 
     /// For a map that has none yet.

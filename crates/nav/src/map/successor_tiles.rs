@@ -19,46 +19,74 @@ type Successors = [u8; 8];
 
 #[derive(Clone, Default)]
 pub(crate) struct SuccessorTiles {
-    tiles: Vec<OnceLock<Arc<[Successors; TILE_AREA]>>>,
+    tiling: Tiling,
+    tiles: Vec<OnceLock<Arc<Tile>>>,
 }
 
-/// The index of the tile of `cell` in reading order, and its place in that tile.
-#[inline(always)]
-pub(crate) fn tile_of(cell: Cell, width: u16) -> (usize, usize) {
-    let (x, y) = (usize::from(cell.x), usize::from(cell.y));
-    let tile = y / TILE_SIDE * usize::from(width).div_ceil(TILE_SIDE) + x / TILE_SIDE;
-    (tile, y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE)
+pub(crate) type Tile = [Successors; TILE_AREA];
+
+/// How a map is cut into tiles.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tiling {
+    per_row: u32,
+    pub count: usize,
 }
 
-pub(crate) fn tile_count(width: u16, height: u16) -> usize {
-    tile_of(Cell::new(width - 1, height - 1), width).0 + 1
+impl Tiling {
+    pub fn new(width: u16, height: u16) -> Self {
+        let [per_row, rows] = [width, height].map(|side| usize::from(side).div_ceil(TILE_SIDE));
+        Self { per_row: per_row as u32, count: per_row * rows }
+    }
+
+    /// The index of the tile of `cell`, in reading order.
+    #[inline(always)]
+    pub fn tile(self, cell: Cell) -> usize {
+        usize::from(cell.y) / TILE_SIDE * self.per_row as usize + usize::from(cell.x) / TILE_SIDE
+    }
+
+    /// The place of `cell` in its tile.
+    #[inline(always)]
+    pub fn place(cell: Cell) -> usize {
+        usize::from(cell.y) % TILE_SIDE * TILE_SIDE + usize::from(cell.x) % TILE_SIDE
+    }
+
+    /// The top left cell of its tile.
+    pub fn corner(Cell { x, y }: Cell) -> Cell {
+        Cell::new(x - x % TILE_SIDE as u16, y - y % TILE_SIDE as u16)
+    }
 }
 
 impl SuccessorTiles {
     pub fn new(grid: &Grid) -> Self {
-        Self { tiles: vec![OnceLock::new(); tile_count(grid.width(), grid.height())] }
+        let tiling = Tiling::new(grid.width(), grid.height());
+        Self { tiling, tiles: vec![OnceLock::new(); tiling.count] }
     }
 
+    /// The tile that holds `cell`.
     #[inline(always)]
-    pub fn get(&self, grid: &Grid, hops: &Hops, cell: Cell) -> &Successors {
-        let (tile, place) = tile_of(cell, grid.width());
-        &self.tiles[tile].get_or_init(|| tile_around(grid, hops, cell))[place]
+    pub fn around(&self, grid: &Grid, hops: &Hops, cell: Cell) -> &Tile {
+        let tile = &self.tiles[self.tiling.tile(cell)];
+        tile.get().unwrap_or_else(|| make_tile(tile, grid, hops, Tiling::corner(cell)))
     }
 
     pub fn renew(&mut self, grid: &Grid, hops: &Hops, cell: Cell) {
-        let (tile, place) = tile_of(cell, grid.width());
-        if let Some(tile) = self.tiles[tile].get_mut() {
-            Arc::make_mut(tile)[place] = successors(grid, hops, cell);
+        if let Some(tile) = self.tiles[self.tiling.tile(cell)].get_mut() {
+            Arc::make_mut(tile)[Tiling::place(cell)] = successors(grid, hops, cell);
         }
     }
 }
 
-fn tile_around(grid: &Grid, hops: &Hops, cell: Cell) -> Arc<[Successors; TILE_AREA]> {
-    let first = |at: u16| at - at % TILE_SIDE as u16;
-    Arc::new(std::array::from_fn(|place| {
-        let (dx, dy) = ((place % TILE_SIDE) as u16, (place / TILE_SIDE) as u16);
-        successors(grid, hops, Cell::new(first(cell.x) + dx, first(cell.y) + dy))
-    }))
+#[cold]
+fn make_tile<'a>(
+    tile: &'a OnceLock<Arc<Tile>>,
+    grid: &Grid,
+    hops: &Hops,
+    corner: Cell,
+) -> &'a Arc<Tile> {
+    let cell = |place| {
+        Cell::new(corner.x + (place % TILE_SIDE) as u16, corner.y + (place / TILE_SIDE) as u16)
+    };
+    tile.get_or_init(|| Arc::new(std::array::from_fn(|place| successors(grid, hops, cell(place)))))
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::algorithms::frontier::Frontier;
-use super::algorithms::{Jump, JumpSearch, Shortcuts};
+use super::algorithms::{GoalSet, Jump, JumpSearch, Shortcuts};
 use super::resumable::{PathSearch, Progress};
 use crate::geometry::{bits, write};
 
@@ -12,18 +12,14 @@ impl Hash for PathSearch {
         write(state, [bits(&self.start), self.has_restarted.into()]);
         write(state, self.goals.cells().iter().map(bits));
         let Some(Progress { size, search }) = &self.progress else { return write(state, []) };
-        write(state, [size.0.into(), size.1.into(), self.goals.entry_cost.into()]);
-        let Shortcuts { areas, anchors, cap } = &self.goals.shortcuts;
-        let areas = areas.iter().map(|area| (area.corners, area.end));
-        for ([min, max], number) in areas.chain(anchors.iter().map(|it| (it.corners, it.rest))) {
-            write(state, [bits(&min), bits(&max), number.into(), (*cap).into()]);
-        }
+        write(state, [size.0.into(), size.1.into()]);
+        self.goals.hash(state);
         if search.is_weighted {
             let search = &search.weighted;
             write(state, search.best.iter().map(bits));
             write(
                 state,
-                search.queue.entries().flat_map(|(key, it)| [key, bits(&it.cell), it.node.0]),
+                search.queue.entries().flat_map(|(key, it)| [key, it.cell.into(), it.node.0]),
             );
             for (corner, nodes) in search.nodes.tiles() {
                 write(state, [bits(&corner)]);
@@ -40,6 +36,17 @@ impl Hash for PathSearch {
         for &Jump { parent, cell, cost, direction } in unfinished {
             write(state, [parent.into(), bits(&cell), cost, direction as u64]);
         }
+    }
+}
+
+/// Its estimate, and not its cells.
+impl Hash for GoalSet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Shortcuts { areas, anchors, cap } = &self.shortcuts;
+        write(state, [self.entry_cost.into(), (*cap).into(), areas.len() as u64]);
+        let areas = areas.iter().map(|area| (area.corners, area.end));
+        let all = areas.chain(anchors.iter().map(|anchor| (anchor.corners, anchor.rest)));
+        write(state, all.flat_map(|([min, max], it)| [bits(&min) << 32 | bits(&max), it.into()]));
     }
 }
 

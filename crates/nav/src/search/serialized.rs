@@ -7,12 +7,12 @@ use super::algorithms::frontier::{Frontier, Node};
 use super::algorithms::weighted::Visit;
 use super::algorithms::{ExactSearch, Goal, GoalSet, Jump, JumpSearch, Shortcuts, Trace, nodes};
 use super::resumable::{PathSearch, Progress};
-use crate::geometry::{Cell, STRAIGHT_COST};
+use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::map::TILE_AREA;
 
 /// More than a step of the greatest cost into every cell of the largest map.
-const MAX_COST: u64 = 1 << 48;
+pub(super) const MAX_COST: u64 = 1 << 48;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "PathSearch")]
@@ -90,8 +90,11 @@ impl From<&ExactSearch> for SerializedAlgorithm {
                 corner,
                 nodes: nodes.iter().map(|it| it.0.wrapping_add(1)).collect(),
             });
-            let buckets =
-                weighted.queue.entries().map(|(key, it)| (key, it.cell, it.node.0)).collect();
+            let buckets = weighted
+                .queue
+                .entries()
+                .map(|(key, it)| (key, Cell::from_bits(it.cell), it.node.0))
+                .collect();
             return Self::Weighted { node_tiles: tiles.collect(), buckets, best: weighted.best };
         }
         Self::Jump {
@@ -125,8 +128,7 @@ impl SerializedProgress {
     fn load(self, start: Cell, goals: &mut GoalSet) -> Option<Progress> {
         let size = Grid::checked_size(self.width.into(), self.height.into()).ok()?;
         let is_possible = |cell: Cell, cost| cell.x < size.0 && cell.y < size.1 && cost < MAX_COST;
-        (self.shortcuts.is_sound() && self.entry_cost < 255 * STRAIGHT_COST).then_some(())?;
-        (goals.entry_cost, goals.shortcuts) = (self.entry_cost, self.shortcuts);
+        goals.restore_aim(self.entry_cost, self.shortcuts)?;
         let mut search = ExactSearch::with_capacity(0);
         match self.algorithm {
             SerializedAlgorithm::Jump {
@@ -166,7 +168,7 @@ impl SerializedProgress {
                     let node = nodes::Node(node);
                     let is_sound = is_possible(cell, key.max(node.cost()));
                     let index = is_sound.then(|| search.nodes.index(cell))? as u32;
-                    search.queue.push(key, Visit { node, cell, index });
+                    search.queue.push(key, Visit { node, cell: cell.to_bits(), index });
                 }
                 search.best = best.iter().all(|&cell| is_possible(cell, 0)).then_some(best)?;
             }

@@ -95,6 +95,10 @@ impl Frontier {
         self.nodes[index as usize]
     }
 
+    pub fn find(&self, cell: Cell) -> Option<Node> {
+        self.nodes.get(self.slots[self.slot_of(cell)] as usize).copied()
+    }
+
     /// Queues `node`, unless its cell has been reached as cheaply before.
     pub fn offer(&mut self, node: Node, remaining: u32) {
         let slot = self.slot_of(node.cell);

@@ -105,6 +105,14 @@ impl GoalSet {
         }
     }
 
+    /// Takes what [`GoalSet::aim`] gave, unless it is damaged.
+    #[cfg(feature = "serde")]
+    pub fn restore_aim(&mut self, entry_cost: u32, shortcuts: Shortcuts) -> Option<()> {
+        (shortcuts.is_sound() && entry_cost < 255 * STRAIGHT_COST).then_some(())?;
+        (self.entry_cost, self.shortcuts) = (entry_cost, shortcuts);
+        Some(())
+    }
+
     /// Whether a search for `goal` alone has no use for a set.
     #[inline]
     pub fn is_needless(map: &NavMap, goal: Cell) -> bool {

@@ -2,9 +2,10 @@
 //! clearing follow the search and not the map.
 
 use crate::geometry::{Cell, Direction};
-use crate::map::{TILE_AREA, TILE_SIDE, tile_count, tile_of};
+use crate::map::{TILE_AREA, Tiling};
 
-const NO_TILE: u32 = u32::MAX;
+/// An index from there on is beyond the nodes of any map.
+const NO_TILE: u32 = 1 << 31;
 
 /// The cheapest known way to a cell: its cost, above four bits for the last step.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,8 +17,17 @@ impl Node {
     const NO_STEP: u64 = 8;
 
     #[inline(always)]
-    pub fn new(cost: u64, arrival: Option<Direction>) -> Self {
-        Self(cost << 4 | arrival.map_or(Self::NO_STEP, |direction| direction as u64))
+    pub const fn new(cost: u64, arrival: Option<Direction>) -> Self {
+        Self(
+            cost << 4
+                | if let Some(direction) = arrival { direction as u64 } else { Self::NO_STEP },
+        )
+    }
+
+    /// The way that goes on by `step`, into a cell whose cost is `extra_cost` above 1.
+    #[inline(always)]
+    pub fn then(self, step: Self, extra_cost: u8) -> Self {
+        Self((self.0 & !15) + step.0 + (step.0 & !15) * u64::from(extra_cost))
     }
 
     #[inline(always)]
@@ -38,9 +48,9 @@ impl Node {
 
 #[derive(Clone, Default)]
 pub(crate) struct Nodes {
-    width: u16,
+    pub tiling: Tiling,
     /// For each tile of the map, where it begins in `nodes`.
-    directory: Vec<u32>,
+    pub directory: Vec<u32>,
     /// The top left cell of each tile in `nodes`.
     corners: Vec<Cell>,
     pub nodes: Vec<Node>,
@@ -49,10 +59,10 @@ pub(crate) struct Nodes {
 impl Nodes {
     pub fn reset(&mut self, width: u16, height: u16) {
         for corner in self.corners.drain(..) {
-            self.directory[tile_of(corner, self.width).0] = NO_TILE;
+            self.directory[self.tiling.tile(corner)] = NO_TILE;
         }
-        self.width = width;
-        self.directory.resize(tile_count(width, height), NO_TILE);
+        self.tiling = Tiling::new(width, height);
+        self.directory.resize(self.tiling.count, NO_TILE);
         self.nodes.clear();
     }
 
@@ -65,11 +75,11 @@ impl Nodes {
     /// Where the node of `cell` is. Its tile is added if need be.
     #[inline(always)]
     pub fn index(&mut self, cell: Cell) -> usize {
-        let (tile, place) = tile_of(cell, self.width);
+        let tile = self.tiling.tile(cell);
         if self.directory[tile] == NO_TILE {
             self.add_tile(tile, cell);
         }
-        self.directory[tile] as usize + place
+        self.directory[tile] as usize + Tiling::place(cell)
     }
 
     /// Each tile's top left cell and its nodes, in the order in which they were reached.
@@ -78,9 +88,9 @@ impl Nodes {
     }
 
     #[cold]
-    fn add_tile(&mut self, tile: usize, Cell { x, y }: Cell) {
+    fn add_tile(&mut self, tile: usize, cell: Cell) {
         self.directory[tile] = self.nodes.len() as u32;
         self.nodes.resize(self.nodes.len() + TILE_AREA, Node::UNREACHED);
-        self.corners.push(Cell::new(x - x % TILE_SIDE as u16, y - y % TILE_SIDE as u16));
+        self.corners.push(Tiling::corner(cell));
     }
 }

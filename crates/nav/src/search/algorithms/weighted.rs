@@ -6,7 +6,7 @@
 //! The queue is sorted roughly. A cell may be improved and expanded again, and the search ends only
 //! when no bucket can undercut the goal.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use super::buckets::Buckets;
 use super::goal::Goal;
@@ -14,7 +14,7 @@ use super::nodes::{Node, Nodes};
 use super::trace::Trace;
 use super::work::{self, Budget, Halt};
 use crate::geometry::{Cell, Direction, Leg};
-use crate::map::NavMap;
+use crate::map::{NavMap, TILE_AREA, TILE_SIDE, Tiling};
 
 const BATCH: usize = 64;
 const MOST_STEPS: usize = BATCH * 8;
@@ -31,7 +31,8 @@ pub(crate) struct WeightedSearch {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Visit {
     pub node: Node,
-    pub cell: Cell,
+    /// As [`Cell::to_bits`] gives it.
+    pub cell: u32,
     /// Of the node.
     pub index: u32,
 }
@@ -73,7 +74,7 @@ impl WeightedSearch {
                     .ok_or(Halt::Exhausted);
             };
             work.spend(visits.len() as u64 * (work::CELL + goal.work_of_estimate()));
-            let (step_count, has_links) = batch.list_steps(visits, &self.nodes, map);
+            let (step_count, has_links) = batch.list_steps(visits, &self.nodes.nodes, map);
             let visit_count = if has_links { visits.len() } else { 0 };
             let improved_count = batch.take_steps(step_count, &mut self.nodes, map);
             batch.improved[..improved_count].iter().for_each(|&visit| self.push(visit, goal));
@@ -84,6 +85,7 @@ impl WeightedSearch {
 
     #[inline(always)]
     fn push(&mut self, visit @ Visit { node, cell, .. }: Visit, goal: impl Goal) {
+        let cell = Cell::from_bits(cell);
         let rest = goal.estimate(cell);
         if rest == 0 && goal.contains(cell) {
             let is_best = self.best.is_none_or(|best| node.is_cheaper_than(self.nodes.at(best)));
@@ -95,7 +97,12 @@ impl WeightedSearch {
 
     #[cold]
     fn take_links(&mut self, Visit { node, cell, .. }: Visit, map: &NavMap, goal: impl Goal) {
-        for hop in map.hops().leaving(cell).iter().filter(|hop| map.grid().is_open(hop.to)) {
+        for hop in map
+            .hops()
+            .leaving(Cell::from_bits(cell))
+            .iter()
+            .filter(|hop| map.grid().is_open(hop.to))
+        {
             self.enter(hop.to, node.cost() + u64::from(hop.cost), goal);
         }
     }
@@ -105,7 +112,7 @@ impl WeightedSearch {
         let (node, index) = (Node::new(cost, None), self.nodes.index(cell));
         if node.is_cheaper_than(self.nodes.nodes[index]) {
             self.nodes.nodes[index] = node;
-            self.push(Visit { node, cell, index: index as u32 }, goal);
+            self.push(Visit { node, cell: cell.to_bits(), index: index as u32 }, goal);
         }
     }
 
@@ -132,23 +139,24 @@ impl WeightedSearch {
 
 impl Batch {
     /// Returns the number of steps that are worth taking, and whether a link leaves any of the cells.
-    #[inline(always)]
-    fn list_steps(&mut self, visits: &[Visit], nodes: &Nodes, map: &NavMap) -> (usize, bool) {
+    #[inline(never)]
+    fn list_steps(&mut self, visits: &[Visit], nodes: &[Node], map: &NavMap) -> (usize, bool) {
         let (mut count, mut links) = (0, 0);
         for (number, (&visit, copy)) in (0u16..).zip(visits.iter().zip(&mut self.visits)) {
             *copy = visit;
+            let (cell, index) = (Cell::from_bits(visit.cell), visit.index as usize);
             let steps = match visit.node.arrival() {
                 Some(arrival) => {
-                    let steps = map.successors(visit.cell)[arrival as usize];
+                    let steps = map.successors(cell)[index % TILE_AREA][arrival as usize];
                     links |= steps.rotate_right(arrival as u32);
                     steps
                 }
                 None => {
                     links = u8::MAX;
-                    map.grid().legal_steps(visit.cell).0
+                    map.grid().legal_steps(cell).0
                 }
             };
-            let is_current = nodes.nodes[visit.index as usize] == visit.node;
+            let is_current = nodes[index] == visit.node;
             let steps = usize::from(select_unpredictable(is_current, steps, 0));
             let list = DIRECTION_LISTS[steps].map(|direction| number << 3 | direction);
             self.steps[count % MOST_STEPS..][..8].copy_from_slice(&list);
@@ -158,27 +166,57 @@ impl Batch {
     }
 
     /// Returns the number of steps that improved a cell.
-    #[inline(always)]
+    #[inline(never)]
     fn take_steps(&mut self, step_count: usize, nodes: &mut Nodes, map: &NavMap) -> usize {
-        let mut count = 0;
-        for &step in &self.steps[..step_count] {
-            let from = self.visits[usize::from(step) / 8 % BATCH];
-            let direction = Direction::ALL[usize::from(step) % 8];
-            let cell = from.cell.step(direction);
-            let step_cost = STEP_COSTS[direction as usize] * map.grid().factor(cell);
-            let node = Node::new(from.node.cost() + u64::from(step_cost), Some(direction));
-            let index = nodes.index(cell);
-            let place = &mut nodes.nodes[index];
-            let is_cheaper = node.is_cheaper_than(*place);
-            *place = select_unpredictable(is_cheaper, node, *place);
-            self.improved[count % MOST_STEPS] = Visit { node, cell, index: index as u32 };
-            count += usize::from(is_cheaper);
+        let (mut steps, mut count) = (&self.steps[..step_count], 0);
+        let (extra_costs, width) = (map.grid().extra_costs(), usize::from(map.grid().width()));
+        // Adding a tile moves the nodes, so it is done outside the loop that keeps them in registers.
+        loop {
+            let (tiling, directory, places) =
+                (nodes.tiling, &nodes.directory[..], &mut nodes.nodes[..]);
+            let beyond_tiles = loop {
+                let [step, later @ ..] = steps else { return count };
+                let from = &self.visits[usize::from(*step) / 8 % BATCH];
+                let (offset, plain_step) = STEPS[usize::from(*step) % 8];
+                let bits = from.cell.wrapping_add(offset);
+                let cell = Cell::from_bits(bits);
+                let index = directory[tiling.tile(cell)] as usize + Tiling::place(cell);
+                let Some(place) = places.get_mut(index) else { break cell };
+                let extra = extra_costs.get(usize::from(cell.y) * width + usize::from(cell.x));
+                let node = from.node.then(Node(plain_step.into()), extra.copied().unwrap_or(0));
+                let is_cheaper = node.is_cheaper_than(*place);
+                *place = select_unpredictable(is_cheaper, node, *place);
+                self.improved[count % MOST_STEPS] = Visit { node, cell: bits, index: index as u32 };
+                (steps, count) = (later, count + usize::from(is_cheaper));
+            };
+            nodes.index(beyond_tiles);
+            warm_up(map, beyond_tiles);
         }
-        count
     }
 }
 
-const STEP_COSTS: [u32; 8] = [2378, 3363, 2378, 3363, 2378, 3363, 2378, 3363];
+/// Reads all of the tile around `cell` into the cache at once, which is quicker than line by line.
+#[inline(never)]
+fn warm_up(map: &NavMap, cell: Cell) {
+    let (grid, corner) = (map.grid(), Tiling::corner(cell));
+    let lines = map.successors(cell).iter().step_by(8).map(|steps| u32::from(steps[0]));
+    let rows = (0..TILE_SIDE as u16).map(|dy| grid.factor(Cell::new(corner.x, corner.y + dy)));
+    black_box(lines.sum::<u32>() + rows.sum::<u32>());
+}
+
+/// For each direction, what a step adds to the bits of a cell, and its node on plain ground.
+static STEPS: [(u32, u32); 8] = {
+    let mut steps = [(0, 0); 8];
+    let mut number = 0;
+    while number < 8 {
+        let direction = Direction::ALL[number];
+        let (dx, dy) = direction.offset();
+        let node = Node::new(direction.cost() as u64, Some(direction));
+        steps[number] = ((dy as i32 * 0x1_0000 + dx as i32) as u32, node.0 as u32);
+        number += 1;
+    }
+    steps
+};
 
 /// For each set of directions, their numbers.
 static DIRECTION_LISTS: [[u16; 8]; 256] = {

@@ -15,6 +15,14 @@ pub(crate) const STOP: u64 = 16;
 pub(crate) const CELL: u64 = 4;
 /// So many links, or anchors of an estimate, are read in an eighth.
 pub(crate) const READS_PER_EIGHTH: u64 = 2;
+/// Reading the cells of a block.
+pub(crate) const BLOCK: u64 = 1600;
+/// Visiting one of them, to measure the block.
+pub(crate) const BLOCK_CELL: u64 = 2;
+/// Visiting a row, to find what is connected.
+pub(crate) const BLOCK_ROW: u64 = 3;
+/// Offering a way from block to block.
+pub(crate) const WAY: u64 = 4;
 /// Reading one of several goals.
 pub(crate) const GOAL: u64 = 1;
 /// Sorting it into a set.
@@ -56,6 +64,11 @@ impl Budget {
     #[inline]
     pub fn is_used_up(self) -> bool {
         self.spent >= self.limit
+    }
+
+    /// What was spent beyond the limit.
+    pub fn excess(self) -> u32 {
+        self.spent.saturating_sub(self.limit).try_into().unwrap_or(u32::MAX)
     }
 
     pub fn units(self) -> u32 {
