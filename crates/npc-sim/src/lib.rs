@@ -140,3 +140,7 @@ struct BehaviourFiles;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/jobs.md")]
 struct ItemsAndJobs;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/sites.md")]
+struct SpotsAndQueues;

@@ -4,10 +4,10 @@ use std::borrow::Borrow;
 
 use super::facade::Simulation;
 use crate::behaviour::{FAILURE_MEMORY, FailureRecord, Failures, Flag, Resting, SHORT_REST};
-use crate::intents::{Body, Intent, Phase, Requester, Slots, count_holders};
+use crate::intents::{AwaitsTurn, Body, Intent, Phase, Requester, Slots, count_holders};
 use crate::movement::{Journey, NeedsPath, Pursuing, Walking};
 use crate::prelude::*;
-use crate::sites::{Claims, Queues, Sites, Ticket, TicketState};
+use crate::sites::{Claims, Queues, Sites, Spots, Ticket, TicketState};
 
 /// Fewer failures in a row are bad luck.
 const FAILURES_IN_A_LOOP: u32 = 3;
@@ -50,7 +50,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         let (sites, claims): (&Sites, &Claims) = (world.resource(), world.resource());
         let (ticks, mut audit) = (self.clock().ticks_in(patience), Audit::default());
         let (mut stuck, mut looping, mut starved) = (Vec::new(), Vec::new(), Vec::new());
-        for intent in world.query::<&Intent>().iter() {
+        for intent in world.query_filtered::<&Intent, Without<AwaitsTurn>>().iter() {
             let is_own = intent.requester != Requester::Partner;
             if is_own && self.ticks_stalled(intent).is_some_and(|it| it >= ticks) {
                 stuck.push(intent.agent);
@@ -88,6 +88,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             audit.sites_overbooked += u64::from(held > site.capacity);
             audit.claims_leaked += u64::from(held.abs_diff(claims.on(id)));
         }
+        audit.claims_leaked += world.resource::<Spots>().count_leaked(claims);
         for (agent, body) in world.query::<(Entity, &Body)>().iter() {
             if body.entries().len() > 1 {
                 let mut held = Slots::NONE;

@@ -55,7 +55,6 @@ impl Spots {
     }
 
     /// How many spots stand for more claims than their sites have.
-    #[expect(dead_code)]
     pub(crate) fn count_leaked(&self, claims: &Claims) -> u64 {
         let mut held = BTreeMap::<SiteId, u64>::new();
         self.held

@@ -12,6 +12,7 @@ use super::facade::Simulation;
 use super::views::{Agent, PlanView};
 use crate::behaviour::{FailureRecord, Failures, Flag, NeedsPlan, Resting, TaskState};
 use crate::intents::{Intent, Slots};
+use crate::map::Keyring;
 use crate::prelude::*;
 use crate::sites::{
     Errand, Queues, Reservations, SiteChoice, SiteSelector, Term, Ticket, TicketState,
@@ -171,7 +172,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         match (ticket.state, self.site(ticket.site)) {
             (TicketState::InLine, Ok(found)) => {
                 let (map, sites, claims) = (self.map(), world.resource(), world.resource());
-                let can_use = |&Ticket { from, choice, .. }: &Ticket| {
+                let can_use = |&Ticket { holder, from, choice, .. }: &Ticket| {
+                    let map = map.view(Keyring::keys_of(world.get(holder.agent)));
                     SiteSelector { from, map, sites, claims }.suits(choice, ticket.site)
                 };
                 let place =
