@@ -144,3 +144,11 @@ struct ItemsAndJobs;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/sites.md")]
 struct SpotsAndQueues;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/orders.md")]
+struct OrdersManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/sight.md")]
+struct SightManual;

@@ -3,6 +3,7 @@
 use throng_nav::Sight;
 
 use super::situation::{Person, Situation};
+use crate::items::Item;
 use crate::prelude::*;
 use crate::sight::{Obstacles, Onlooker};
 use crate::sites::Site;
@@ -31,10 +32,16 @@ impl<'a, G: Game> Situation<'a, G> {
         sight: Sight,
     ) -> impl Iterator<Item = (SiteId, &'a Site)> + use<'a, G> {
         let onlooker = self.onlooker(sight);
-        onlooker.pick_out(
-            self.context.sites.within(onlooker.cell, sight.range().into()),
-            |&(id, site)| (site.cell, id),
-        )
+        let near = self.context.sites.within(onlooker.cell, sight.range());
+        onlooker.pick_out(near, |&(id, site)| (site.cell, id))
+    }
+
+    /// The items on the ground that the agent [sees](Self::sees), the nearest first and then by id.
+    pub fn items_in_sight(&self, sight: Sight) -> impl Iterator<Item = Item> + use<'a, G> {
+        let (onlooker, context) = (self.onlooker(sight), self.context);
+        let near = context.items.lying_near(onlooker.cell, sight.range()).into_iter();
+        let view = move |(id, _)| context.items.view(id, |it| Some(context.on_map(it)?.cell()));
+        onlooker.pick_out(near, |&(id, cell)| (cell, id)).filter_map(view)
     }
 
     /// The [neighbours](Self::neighbours) whom no wall or shut door hides, whichever way the agent faces.
@@ -43,7 +50,7 @@ impl<'a, G: Game> Situation<'a, G> {
         self.neighbours().filter(move |other| obstacles.allow_sight(here, other.cell()))
     }
 
-    pub(crate) fn onlooker(&self, sight: Sight) -> Onlooker<'a> {
+    fn onlooker(&self, sight: Sight) -> Onlooker<'a> {
         self.note_change();
         let me = self.me();
         Onlooker { obstacles: self.obstacles(), cell: me.cell(), facing: me.facing(), sight }

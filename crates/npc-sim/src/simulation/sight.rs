@@ -7,6 +7,7 @@ use throng_nav::Sight;
 use super::facade::Simulation;
 use super::views::Agent;
 use crate::agents::{Nearby, Position};
+use crate::items::Item;
 use crate::movement::Stride;
 use crate::prelude::*;
 use crate::sight::{Obstacles, Onlooker};
@@ -61,8 +62,18 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         sight: Sight,
     ) -> Result<impl Iterator<Item = (SiteId, &Site)>, Error> {
         let onlooker = self.onlooker(id, sight)?;
-        let near = self.resource::<Sites>().within(onlooker.cell, sight.range().into());
+        let near = self.resource::<Sites>().within(onlooker.cell, sight.range());
         Ok(onlooker.pick_out(near, |&(id, site)| (site.cell, id)))
+    }
+
+    /// The items on the ground that an agent [sees](Self::sees), the nearest first and then by id.
+    pub fn items_seen_by(
+        &self,
+        id: Uuid,
+        sight: Sight,
+    ) -> Result<impl Iterator<Item = Item>, Error> {
+        let onlooker = self.onlooker(id, sight)?;
+        Ok(onlooker.pick_out(self.items_near(onlooker.cell, sight.range()), |it| (it.cell, it.id)))
     }
 
     /// The cells that an agent [sees](Self::sees), with the walls that end its view, in a fixed order.
@@ -74,7 +85,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         Ok(self.onlooker(id, sight)?.cells())
     }
 
-    pub(super) fn onlooker(&self, id: Uuid, sight: Sight) -> Result<Onlooker<'_>, Error> {
+    fn onlooker(&self, id: Uuid, sight: Sight) -> Result<Onlooker<'_>, Error> {
         let agent = self.entity_on_map(id)?;
         let place = self.cell_of(agent).zip(self.world().get::<Stride>(agent));
         let (cell, stride) = place.ok_or(Error::UnknownAgent(id))?;
