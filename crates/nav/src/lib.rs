@@ -40,7 +40,7 @@ pub use grid::{Grid, OffMap, SizeError};
 pub use map::{Edit, NavMap, RegionId, Regions};
 pub use search::{Atlas, NoPath, Path, PathFinder, PathSearch, Route, RouteSearch};
 pub use sight::{Sight, field_of_view, line_of_sight};
-pub use spatial::{Neighbour, Quadtree};
+pub use spatial::{Neighbour, Octree, Position, Quadtree, SpatialTree, Voxel};
 
 /// Runs the Rust in the manual as tests.
 #[cfg(doctest)]

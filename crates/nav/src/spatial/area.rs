@@ -2,87 +2,107 @@
 
 use std::array;
 
-use super::quadtree::BATCH;
-use crate::geometry::{Cell, Rectangle};
+use super::position::{Position, distance_squared};
+use super::tree::{BATCH, Batch};
 
-pub(super) trait Area: Copy {
-    /// The smallest rectangle around the area.
-    fn bounds(self) -> Rectangle;
+pub(super) trait Area<P: Position>: Copy {
+    /// The least and the greatest corner of the smallest box around the area.
+    fn bounds(self) -> [P; 2];
 
-    fn contains(self, cell: Cell) -> bool;
+    fn contains(self, position: P) -> bool;
 
-    /// Bit `i` says whether the area contains the cell in `columns[i]` and `rows[i]`.
+    /// Bit `i` says whether the area contains position `i` of the batch.
     #[inline]
-    fn hits(self, columns: &[u16; BATCH], rows: &[u16; BATCH]) -> u32 {
-        mask(columns, rows, |cell| self.contains(cell))
+    fn hits(self, batch: Batch<'_>) -> u32 {
+        mask(batch, |position| self.contains(position))
     }
 }
 
-impl Area for Rectangle {
+/// A rectangle or a box, by its least and its greatest corner.
+impl<P: Position> Area<P> for [P; 2] {
     #[inline]
-    fn bounds(self) -> Rectangle {
+    fn bounds(self) -> Self {
         self
     }
 
     #[inline]
-    fn contains(self, cell: Cell) -> bool {
-        (cell.x.wrapping_sub(self.min.x) <= self.max.x - self.min.x)
-            & (cell.y.wrapping_sub(self.min.y) <= self.max.y - self.min.y)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Disc {
-    pub center: Cell,
-    pub radius: u32,
-}
-
-/// The greatest number whose square, doubled, fits in an `i16`.
-const SMALL_OFFSET: i16 = 127;
-
-impl Area for Disc {
-    #[inline]
-    fn bounds(self) -> Rectangle {
-        let everywhere = Rectangle { min: Cell::new(0, 0), max: Cell::new(u16::MAX, u16::MAX) };
-        everywhere.around(self.center, self.radius)
-    }
-
-    #[inline]
-    fn contains(self, cell: Cell) -> bool {
-        distance_squared(self.center, cell) <= u64::from(self.radius).pow(2)
-    }
-
-    #[inline]
-    fn hits(self, columns: &[u16; BATCH], rows: &[u16; BATCH]) -> u32 {
-        if self.radius >= SMALL_OFFSET as u32 {
-            return mask(columns, rows, |cell| self.contains(cell));
-        }
-        // In 16 bits, a vector instruction takes four times as many cells. An offset that is cut
-        // short is still outside the disc.
-        // Coordinates are shifted into `i16`, which has the cheapest saturating instructions.
-        let signed = |at: u16| i16::MIN.wrapping_add_unsigned(at);
-        let square = |a: u16, b: u16| {
-            let offset = signed(a).saturating_sub(signed(b)).clamp(-SMALL_OFFSET, SMALL_OFFSET);
-            offset * offset
-        };
-        let limit = (self.radius as i16).pow(2);
-        mask(columns, rows, |cell| {
-            square(cell.x, self.center.x) + square(cell.y, self.center.y) <= limit
+    fn contains(self, position: P) -> bool {
+        (0..P::AXES).fold(true, |is_inside, axis| {
+            let (min, max) = (self[0].coordinate(axis), self[1].coordinate(axis));
+            is_inside & (position.coordinate(axis).wrapping_sub(min) <= max - min)
         })
     }
 }
 
-#[inline]
-pub(super) fn distance_squared(a: Cell, b: Cell) -> u64 {
-    u64::from(a.x.abs_diff(b.x)).pow(2) + u64::from(a.y.abs_diff(b.y)).pow(2)
+/// A disc or a ball.
+#[derive(Clone, Copy)]
+pub(super) struct Ball<P> {
+    pub center: P,
+    pub radius: u32,
 }
 
-/// Tests a whole batch without a branch, as the processor cannot guess which cells pass.
+impl<P: Position> Ball<P> {
+    /// The greatest number whose square, once for each axis, fits in an `i16`.
+    const SMALL_OFFSET: i16 = (i16::MAX / P::AXES as i16).isqrt();
+}
+
+impl<P: Position> Area<P> for Ball<P> {
+    #[inline]
+    fn bounds(self) -> [P; 2] {
+        widened([self.center; 2], self.radius)
+    }
+
+    #[inline]
+    fn contains(self, position: P) -> bool {
+        distance_squared(self.center, position) <= u64::from(self.radius).pow(2)
+    }
+
+    #[inline]
+    fn hits(self, batch: Batch<'_>) -> u32 {
+        if self.radius >= Self::SMALL_OFFSET as u32 {
+            return mask(batch, |position| self.contains(position));
+        }
+        // In 16 bits, a vector instruction takes four times as many positions. An offset that is cut
+        // short is still outside the ball.
+        // Coordinates are shifted into `i16`, which has the cheapest saturating instructions.
+        let signed = |at: u16| i16::MIN.wrapping_add_unsigned(at);
+        let square = |a: u16, b: u16| {
+            let offset = signed(a).saturating_sub(signed(b));
+            offset.clamp(-Self::SMALL_OFFSET, Self::SMALL_OFFSET).pow(2)
+        };
+        let limit = (self.radius as i16).pow(2);
+        mask(batch, |position: P| {
+            let along = |axis| square(position.coordinate(axis), self.center.coordinate(axis));
+            (0..P::AXES).map(along).sum::<i16>() <= limit
+        })
+    }
+}
+
+/// The box with `margin` added on all sides, as far as coordinates go.
 #[inline]
-fn mask(columns: &[u16; BATCH], rows: &[u16; BATCH], passes: impl Fn(Cell) -> bool) -> u32 {
+pub(super) fn widened<P: Position>([min, max]: [P; 2], margin: u32) -> [P; 2] {
+    let margin = margin.min(u16::MAX.into()) as u16;
+    [
+        P::from_fn(|axis| min.coordinate(axis).saturating_sub(margin)),
+        P::from_fn(|axis| max.coordinate(axis).saturating_add(margin)),
+    ]
+}
+
+/// The smallest box around a box and a position.
+#[inline]
+pub(super) fn including<P: Position>([min, max]: [P; 2], position: P) -> [P; 2] {
+    [
+        P::from_fn(|axis| min.coordinate(axis).min(position.coordinate(axis))),
+        P::from_fn(|axis| max.coordinate(axis).max(position.coordinate(axis))),
+    ]
+}
+
+/// Tests a whole batch without a branch, as the processor cannot guess which positions pass.
+#[inline]
+fn mask<P: Position>(batch: Batch<'_>, passes: impl Fn(P) -> bool) -> u32 {
     let mut flags = [0; BATCH];
     for (lane, flag) in flags.iter_mut().enumerate() {
-        *flag = u8::from(passes(Cell::new(columns[lane], rows[lane])));
+        *flag = u8::from(passes(P::from_fn(|axis| batch[axis][lane])));
     }
     // The product has the lowest bit of each of the eight bytes in its top byte.
     let pack = |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;

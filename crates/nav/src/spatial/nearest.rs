@@ -1,15 +1,16 @@
-//! The items nearest to a cell.
+//! The items nearest to a position.
 
-use super::area::{Area, Disc, distance_squared};
-use super::quadtree::{Quadtree, RunKind};
+use super::area::{Area, Ball};
+use super::position::{Position, distance_squared};
+use super::tree::{RunKind, SpatialTree};
 use super::walk::Walk;
-use crate::geometry::{Cell, Rectangle};
+use crate::geometry::Cell;
 
-/// An item that [`Quadtree::nearest`] found.
+/// An item that [`SpatialTree::nearest`] found. For an octree, `P` is [`Voxel`](crate::Voxel).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Neighbour<T> {
+pub struct Neighbour<T, P = Cell> {
     /// Where it is.
-    pub cell: Cell,
+    pub cell: P,
     /// What was stored with it.
     pub value: T,
     /// The square of its distance from the centre of the search.
@@ -18,13 +19,13 @@ pub struct Neighbour<T> {
     index: u32,
 }
 
-impl<T> Neighbour<T> {
+impl<T, P> Neighbour<T, P> {
     fn rank(&self) -> (u64, u32) {
         (self.distance_squared, self.index)
     }
 }
 
-impl<T: Copy> Quadtree<T> {
+impl<P: Position, T: Copy> SpatialTree<P, T> {
     /// Fills `found` with the nearest items that are at most `max_radius` from `center` and pass
     /// `filter`, and returns how many it found. Elements that are left over become `None`.
     ///
@@ -46,21 +47,21 @@ impl<T: Copy> Quadtree<T> {
     /// ```
     pub fn nearest(
         &self,
-        center: Cell,
+        center: P,
         max_radius: u32,
-        mut filter: impl FnMut(Cell, T) -> bool,
-        found: &mut [Option<Neighbour<T>>],
+        mut filter: impl FnMut(P, T) -> bool,
+        found: &mut [Option<Neighbour<T, P>>],
     ) -> usize {
         found.fill(None);
-        let whole = self.clip(Disc { center, radius: max_radius }.bounds());
+        let whole = self.clip(Ball { center, radius: max_radius }.bounds());
         let Some(whole) = whole.filter(|_| !found.is_empty()) else { return 0 };
 
         let rank_to_beat = (u64::from(max_radius).pow(2), u32::MAX);
         let mut best = Best { items: found, len: 0, rank_to_beat };
-        let towards = center.morton_code();
+        let towards = center.code().into();
         let mut walk = Walk::new(whole);
         loop {
-            if gap_squared(center, walk.part.rectangle()) <= best.rank_to_beat.0 {
+            if gap_squared(center, walk.part.corners()) <= best.rank_to_beat.0 {
                 let run = self.run_of(walk.part);
                 if run.kind == RunKind::Long {
                     walk.descend(towards);
@@ -89,15 +90,15 @@ impl<T: Copy> Quadtree<T> {
 }
 
 /// The best items so far, in order.
-struct Best<'a, T> {
-    items: &'a mut [Option<Neighbour<T>>],
+struct Best<'a, P, T> {
+    items: &'a mut [Option<Neighbour<T, P>>],
     len: usize,
     /// The rank that a new item has to beat.
     rank_to_beat: (u64, u32),
 }
 
-impl<T: Copy> Best<'_, T> {
-    fn insert(&mut self, item: Neighbour<T>) {
+impl<P: Copy, T: Copy> Best<'_, P, T> {
+    fn insert(&mut self, item: Neighbour<T, P>) {
         self.len = self.items.len().min(self.len + 1);
         let mut place = self.len - 1;
         while place > 0 && self.items[place - 1].is_some_and(|it| it.rank() > item.rank()) {
@@ -111,8 +112,9 @@ impl<T: Copy> Best<'_, T> {
     }
 }
 
-/// The square of the distance from `cell` to the nearest cell of the rectangle.
+/// The square of the distance from `from` to the nearest position in the box.
 #[inline]
-fn gap_squared(cell: Cell, Rectangle { min, max }: Rectangle) -> u64 {
-    distance_squared(cell, Cell::new(cell.x.clamp(min.x, max.x), cell.y.clamp(min.y, max.y)))
+fn gap_squared<P: Position>(from: P, [min, max]: [P; 2]) -> u64 {
+    let nearest = |axis| from.coordinate(axis).clamp(min.coordinate(axis), max.coordinate(axis));
+    distance_squared(from, P::from_fn(nearest))
 }

@@ -2,7 +2,7 @@
 
 use std::{cell, iter};
 
-use super::quadtree::Quadtree;
+use super::tree::Quadtree;
 use crate::geometry::Cell;
 
 thread_local!(static READS: cell::Cell<usize> = const { cell::Cell::new(0) });

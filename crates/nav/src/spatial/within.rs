@@ -2,21 +2,24 @@
 
 use std::ops::Range;
 
-use super::area::{Area, Disc};
-use super::quadtree::{BATCH, Quadtree, RunKind};
+use super::area::{Area, Ball, including};
+use super::position::{Position, Voxel};
+use super::tree::{BATCH, Octree, Quadtree, RunKind, SpatialTree};
 use super::walk::Walk;
-use crate::geometry::{Cell, Rectangle};
+use crate::geometry::Cell;
 
-impl<T: Copy> Quadtree<T> {
+impl<P: Position, T: Copy> SpatialTree<P, T> {
     /// The items at most `radius` from `center` in a straight line, in Morton order and then in the
     /// order in which they were given.
     ///
     /// The search is lazy: `.filter(..).take(n)` ends it at the `n`th match.
     #[inline]
-    pub fn within_radius(&self, center: Cell, radius: u32) -> impl Iterator<Item = (Cell, T)> {
-        Within::new(self, Disc { center, radius })
+    pub fn within_radius(&self, center: P, radius: u32) -> impl Iterator<Item = (P, T)> {
+        Within::new(self, Ball { center, radius })
     }
+}
 
+impl<T: Copy> Quadtree<T> {
     /// The items in the rectangle with these two opposite corners, edges included. It is as lazy as
     /// [`within_radius`](Self::within_radius), and has the same order.
     ///
@@ -30,16 +33,24 @@ impl<T: Copy> Quadtree<T> {
     /// ```
     #[inline]
     pub fn within_rectangle(&self, corner: Cell, other: Cell) -> impl Iterator<Item = (Cell, T)> {
-        let only = |cell| Rectangle { min: cell, max: cell };
-        Within::new(self, only(corner).union(only(other)))
+        Within::new(self, including([corner; 2], other))
     }
 }
 
-struct Within<'a, T, A> {
-    tree: &'a Quadtree<T>,
+impl<T: Copy> Octree<T> {
+    /// The items in the box with these two opposite corners, faces included. It is as lazy as
+    /// [`within_radius`](Self::within_radius), and has the same order.
+    #[inline]
+    pub fn within_box(&self, corner: Voxel, other: Voxel) -> impl Iterator<Item = (Voxel, T)> {
+        Within::new(self, including([corner; 2], other))
+    }
+}
+
+pub(super) struct Within<'a, P: Position, T, A> {
+    tree: &'a SpatialTree<P, T>,
     area: A,
     /// At the next part to look at, if any is left.
-    walk: Option<Walk>,
+    walk: Option<Walk<P>>,
     /// The entries of the current run that no batch has covered yet.
     untested: Range<usize>,
     /// Bit `i` is set if entry `batch_start + i` is in the area and has not been returned.
@@ -47,14 +58,14 @@ struct Within<'a, T, A> {
     batch_start: usize,
 }
 
-impl<'a, T: Copy, A: Area> Within<'a, T, A> {
+impl<'a, P: Position, T: Copy, A: Area<P>> Within<'a, P, T, A> {
     #[inline]
-    fn new(tree: &'a Quadtree<T>, area: A) -> Self {
+    pub(super) fn new(tree: &'a SpatialTree<P, T>, area: A) -> Self {
         let walk = tree.clip(area.bounds()).map(Walk::new);
         Self { tree, area, walk, untested: 0..0, hits: 0, batch_start: 0 }
     }
 
-    /// The next entries worth testing: a few, or many on one cell of the area.
+    /// The next entries worth testing: a few, or many at one position in the area.
     #[inline]
     fn next_run(&mut self) -> Option<Range<usize>> {
         let walk = self.walk.as_mut()?;
@@ -62,8 +73,8 @@ impl<'a, T: Copy, A: Area> Within<'a, T, A> {
             let run = self.tree.run_of(walk.part);
             match run.kind {
                 RunKind::Long => walk.descend(0),
-                RunKind::OneCell(cell) if !self.area.contains(cell) => break 0..0,
-                RunKind::OneCell(_) | RunKind::Short => break run.indices,
+                RunKind::Pile(position) if !self.area.contains(position) => break 0..0,
+                RunKind::Pile(_) | RunKind::Short => break run.indices,
             }
         };
         if !walk.advance() {
@@ -80,21 +91,20 @@ impl<'a, T: Copy, A: Area> Within<'a, T, A> {
         let count = self.untested.len().min(BATCH);
         self.batch_start = self.untested.start;
         self.untested.start += count;
-        let [columns, rows] = self.tree.batch(self.batch_start);
-        self.hits = self.area.hits(columns, rows) & u32::MAX >> (BATCH - count);
+        self.hits = self.area.hits(self.tree.batch(self.batch_start)) & u32::MAX >> (BATCH - count);
         Some(())
     }
 
     #[inline]
-    fn take_hit(&mut self) -> (Cell, T) {
+    fn take_hit(&mut self) -> (P, T) {
         let lane = self.hits.trailing_zeros() as usize;
         self.hits &= self.hits - 1;
         self.tree.item(self.batch_start + lane)
     }
 }
 
-impl<T: Copy, A: Area> Iterator for Within<'_, T, A> {
-    type Item = (Cell, T);
+impl<P: Position, T: Copy, A: Area<P>> Iterator for Within<'_, P, T, A> {
+    type Item = (P, T);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
