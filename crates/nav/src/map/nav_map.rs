@@ -127,7 +127,7 @@ impl NavMap {
     #[inline]
     pub fn region_of(&self, cell: Cell) -> Option<RegionId> {
         let is_open = self.grid.is_open(cell);
-        is_open.then(|| self.regions.of_open_cell(cell))
+        is_open.then(|| self.regions.of_open_cell(&self.grid, cell))
     }
 
     /// Whether both cells are open and a path leads from the first to the second. It may take

@@ -1,9 +1,12 @@
 //! Repairing the regions when one cell opens or closes.
 //!
-//! Only the smaller side of a join or a split is flooded and relabelled.
+//! Most edits only change the size of a patch. The others label one block anew, and a join or a
+//! split also renames the patches of its smaller side.
 
+use super::block::SIDE;
+use super::blocks::PatchId;
 use super::extents::Extent;
-use super::run::Run;
+use super::flood::Spread;
 use super::table::Regions;
 use crate::geometry::{Cell, Direction, Rectangle};
 use crate::grid::Grid;
@@ -28,21 +31,23 @@ pub enum Edit {
 impl Regions {
     /// Opens `cell`, which must be a blocked cell of `grid`.
     pub(crate) fn open(&mut self, grid: &mut Grid, cell: Cell) -> Edit {
+        if self.flip_within_patch(grid, cell) {
+            return Edit::Local;
+        }
         let neighbours = SIDES.map(|side| Some(cell.step(side)).filter(|&next| grid.is_open(next)));
-        let labels = neighbours.iter().flatten().map(|&next| self.labels.get(next));
+        let labels = neighbours.iter().flatten().map(|&next| self.blocks.region_of(grid, next));
         let largest = labels.max_by_key(|&label| self.extents.get(label).size);
-        let (mut extent, mut edit) = (Extent::of(Run::single(cell)), Edit::Local);
+        let (mut extent, mut edit) = (Extent::of_cell(cell), Edit::Local);
         let label = match largest {
             None => self.extents.insert(extent),
             Some(label) => {
                 // The cell is still blocked, so each flood keeps to its own region.
                 for &next in neighbours.iter().flatten() {
-                    if self.labels.get(next) != label {
-                        extent = extent.union(self.extents.remove(self.labels.get(next)));
-                        self.floods[0].restart(grid, next, cell);
-                        while let Some(run) = self.floods[0].spread(grid) {
-                            self.labels.set(grid, run, label);
-                        }
+                    let patch = self.blocks.patch_of(grid, next);
+                    if self.blocks[patch].region != label {
+                        extent = extent.union(self.extents.remove(self.blocks[patch].region));
+                        self.floods[0].fill(&mut self.blocks, patch);
+                        self.rename(0, label);
                         edit = Edit::Joined;
                     }
                 }
@@ -50,93 +55,100 @@ impl Regions {
                 label
             }
         };
-        grid.flip(cell);
-        self.labels.set(grid, Run::single(cell), label);
+        self.blocks.flip(grid, cell, label);
         edit
     }
 
     /// Closes `cell`, which must be an open cell of `grid`.
     pub(crate) fn close(&mut self, grid: &mut Grid, cell: Cell) -> Edit {
-        let label = self.labels.get(cell);
-        grid.flip(cell);
-        self.labels.simplify(grid, Run::single(cell));
+        if self.flip_within_patch(grid, cell) {
+            return Edit::Local;
+        }
+        let label = self.blocks.region_of(grid, cell);
+        self.blocks.flip(grid, cell, label);
         let whole = self.extents.get(label);
         if whole.size == 1 {
             self.extents.remove(label);
             return Edit::Local;
         }
-        let (mut lost, mut edit) = (Extent::of(Run::single(cell)), Edit::Local);
+        let (mut lost, mut edit) = (Extent::of_cell(cell), Edit::Local);
         let mut sides = separate_sides(grid, cell);
         let mut kept = sides.next().unwrap_or(cell);
         for side in sides {
-            if self.labels.get(side) != label {
+            let starts = [kept, side].map(|cell| self.blocks.patch_of(grid, cell));
+            if starts[0] == starts[1] || self.blocks[starts[1]].region != label {
                 continue;
             }
-            let Some(smaller) = self.flood_both(grid, [kept, side], cell) else { continue };
-            lost = lost.union(self.split_off(grid, smaller));
-            kept = [side, kept][smaller];
-            edit = Edit::Split;
+            let Some(smaller) = self.flood_both(starts) else { continue };
+            let extent = self.floods[smaller].extent(&self.blocks);
+            let new_label = self.extents.insert(extent);
+            self.rename(smaller, new_label);
+            (lost, kept, edit) = (lost.union(extent), [side, kept][smaller], Edit::Split);
         }
-        let bounds = self.tightened(grid, label, whole.bounds, lost.bounds);
+        let bounds = self.tightened(label, whole.bounds, lost.bounds);
         self.extents.set(label, Extent { size: whole.size - lost.size, bounds });
         edit
     }
 
-    /// Floods from both starts in turn. Returns which flood ran out, or `None` if they met.
-    fn flood_both(&mut self, grid: &Grid, starts: [Cell; 2], center: Cell) -> Option<usize> {
-        for (flood, start) in self.floods.iter_mut().zip(starts) {
-            flood.restart(grid, start, center);
+    /// Opens or closes `cell` if that changes nothing but the size of a patch, and returns whether.
+    fn flip_within_patch(&mut self, grid: &mut Grid, cell: Cell) -> bool {
+        let is_inner = |coordinate| (1..SIDE - 1).contains(&(coordinate % SIDE));
+        if !is_inner(cell.x) || !is_inner(cell.y) || separate_sides(grid, cell).count() > 1 {
+            return false;
         }
-        let mut turn = 0;
-        while let Some(run) = self.floods[turn].spread(grid) {
-            turn = 1 - turn;
-            if self.floods[turn].has_reached(grid, run) {
-                return None;
-            }
+        let mut neighbours = SIDES.into_iter().map(|side| cell.step(side));
+        let Some(next) = neighbours.find(|&next| grid.is_open(next)) else { return false };
+        let patch = self.blocks.patch_of(grid, next);
+        let (label, Rectangle { min, max }) =
+            (self.blocks[patch].region, self.blocks[patch].extent.bounds);
+        if !(min.x < cell.x && cell.x < max.x && min.y < cell.y && cell.y < max.y) {
+            return false;
         }
-        Some(turn)
+        self.extents.resize(label, if grid.is_open(cell) { -1 } else { 1 });
+        self.blocks.flip_within(grid, patch, cell);
+        true
     }
 
-    /// Makes a region of what a finished flood reached.
-    fn split_off(&mut self, grid: &Grid, flood: usize) -> Extent {
-        let runs = &self.floods[flood].reached;
-        let extent = runs.iter().map(|&run| Extent::of(run)).reduce(Extent::union);
-        let extent = extent.expect("a flood reaches its start");
-        let label = self.extents.insert(extent);
-        for &run in runs {
-            self.labels.set(grid, run, label);
-        }
-        extent
+    /// Floods from both starts in turn. Returns which flood ran out, or `None` if they met.
+    fn flood_both(&mut self, starts: [PatchId; 2]) -> Option<usize> {
+        let Self { floods, blocks, .. } = self;
+        floods.iter_mut().zip(starts).for_each(|(flood, start)| flood.begin(blocks, start));
+        let mut turn = 0;
+        let smaller = loop {
+            match floods[turn].spread(blocks) {
+                Spread::GoesOn => turn = 1 - turn,
+                Spread::RanOut => break Some(turn),
+                Spread::MetAnother => break None,
+            }
+        };
+        floods.iter().for_each(|flood| flood.end(blocks));
+        smaller
+    }
+
+    /// Gives `label` to what a finished flood reached.
+    fn rename(&mut self, flood: usize, label: u32) {
+        self.floods[flood].rename(&mut self.blocks, label);
+        self.floods[flood].summarize(&mut self.blocks);
     }
 
     /// Moves in those sides of `old` that the `lost` cells touched. The region is not empty.
-    fn tightened(&self, grid: &Grid, label: u32, old: Rectangle, lost: Rectangle) -> Rectangle {
-        let members = |y, index: u16| self.labels.members(grid, label, y, index.into());
+    fn tightened(&self, label: u32, old: Rectangle, lost: Rectangle) -> Rectangle {
         let Rectangle { mut min, mut max } = old;
-        let indices = min.x / 64..=max.x / 64;
-        let is_empty = |y| indices.clone().all(|index| members(y, index) == 0);
-        while lost.min.y == old.min.y && is_empty(min.y) {
-            min.y += 1;
+        let within = |min, max| self.blocks.bounds_within(label, Rectangle { min, max });
+        let row = |y| within(Cell::new(old.min.x, y * SIDE), Cell::new(old.max.x, y * SIDE));
+        let column = |x| within(Cell::new(x * SIDE, old.min.y), Cell::new(x * SIDE, old.max.y));
+        let (rows, columns) = (min.y / SIDE..=max.y / SIDE, min.x / SIDE..=max.x / SIDE);
+        if lost.min.y == min.y {
+            min.y = rows.clone().find_map(row).map_or(min.y, |north| north.min.y);
         }
-        while lost.max.y == old.max.y && is_empty(max.y) {
-            max.y -= 1;
+        if lost.max.y == max.y {
+            max.y = rows.rev().find_map(row).map_or(max.y, |south| south.max.y);
         }
-        // The columns of a word that hold members, gathered only until column `x` is one.
-        let columns = |index: u16, x: u16| {
-            let enough = if x / 64 == index { 1 << (x % 64) } else { 0 };
-            let (mut rows, mut bits) = (min.y..=max.y, 0);
-            while let Some(y) = rows.next().filter(|_| bits & enough == 0) {
-                bits |= members(y, index);
-            }
-            (bits != 0).then(|| Run { y: 0, index, bits }.bounds())
-        };
-        if lost.min.x == old.min.x {
-            let west = indices.clone().find_map(|index| columns(index, old.min.x));
-            min.x = west.map_or(min.x, |west| west.min.x);
+        if lost.min.x == min.x {
+            min.x = columns.clone().find_map(column).map_or(min.x, |west| west.min.x);
         }
-        if lost.max.x == old.max.x {
-            let east = indices.clone().rev().find_map(|index| columns(index, old.max.x));
-            max.x = east.map_or(max.x, |east| east.max.x);
+        if lost.max.x == max.x {
+            max.x = columns.rev().find_map(column).map_or(max.x, |east| east.max.x);
         }
         Rectangle { min, max }
     }
@@ -155,10 +167,9 @@ fn separate_sides(grid: &Grid, cell: Cell) -> impl Iterator<Item = Cell> {
 mod tests {
     use super::*;
 
-    /// The runs that are flooded to close `cell` in a city of 20 by 20 blocks and narrow alleys.
-    fn flooded(side: u32, cells: &[Cell], expected: Edit) -> usize {
-        let mut grid =
-            Grid::from_fn(side, side, |cell| cell.x % 21 == 0 || cell.y % 21 == 0).unwrap();
+    /// The patches that are flooded to close the last of `cells`.
+    fn flooded(side: u32, is_open: fn(Cell) -> bool, cells: &[Cell], expected: Edit) -> usize {
+        let mut grid = Grid::from_fn(side, side, is_open).unwrap();
         let mut regions = Regions::new(&grid);
         let edits = cells.iter().map(|&cell| regions.close(&mut grid, cell));
         assert_eq!(edits.last(), Some(expected));
@@ -167,10 +178,17 @@ mod tests {
 
     #[test]
     fn the_cost_of_closing_a_cell_follows_the_edit_and_not_the_map() {
-        let ends = [Cell::new(105, 108), Cell::new(105, 120)];
-        let round_the_block = flooded(1024, &ends[..1], Edit::Local);
-        assert!((20..250).contains(&round_the_block), "{round_the_block} runs");
-        assert_eq!(flooded(256, &ends[..1], Edit::Local), round_the_block);
-        assert!(flooded(1024, &ends, Edit::Split) < 40);
+        let city = |cell: Cell| cell.x.is_multiple_of(21) || cell.y.is_multiple_of(21);
+        let ends = [Cell::new(147, 130), Cell::new(147, 140)];
+        let round_the_block = flooded(1024, city, &ends[..1], Edit::Local);
+        assert!((2..30).contains(&round_the_block), "{round_the_block} patches");
+        assert_eq!(flooded(512, city, &ends[..1], Edit::Local), round_the_block);
+        assert!(flooded(1024, city, &ends, Edit::Split) < 12);
+    }
+
+    #[test]
+    fn cutting_a_map_in_two_reads_each_block_at_most_about_once() {
+        let halves = |cell: Cell| cell.x != 500 || cell.y == 9;
+        assert!(flooded(1024, halves, &[Cell::new(500, 9)], Edit::Split) <= 16 * 17);
     }
 }

@@ -4,7 +4,7 @@
 //! regions have the same bounds, since a way from side to side crosses any from top to bottom.
 
 use super::run::Run;
-use crate::geometry::Rectangle;
+use crate::geometry::{Cell, Rectangle};
 
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
@@ -25,6 +25,10 @@ impl Extent {
         Self { size: run.bits.count_ones(), bounds: run.bounds() }
     }
 
+    pub fn of_cell(cell: Cell) -> Self {
+        Self { size: 1, bounds: Rectangle { min: cell, max: cell } }
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { size: self.size + other.size, bounds: self.bounds.union(other.bounds) }
     }
@@ -39,12 +43,6 @@ impl Extent {
 }
 
 impl Extents {
-    pub fn new(by_label: Vec<Extent>) -> Self {
-        let fingerprint =
-            by_label.iter().map(|extent| extent.fingerprint()).fold(0, u64::wrapping_add);
-        Self { by_label, free_labels: Vec::new(), fingerprint }
-    }
-
     pub fn count(&self) -> u32 {
         (self.by_label.len() - self.free_labels.len()) as u32
     }
@@ -58,6 +56,12 @@ impl Extents {
         let old = std::mem::replace(&mut self.by_label[label as usize], extent);
         self.fingerprint =
             self.fingerprint.wrapping_sub(old.fingerprint()).wrapping_add(extent.fingerprint());
+    }
+
+    /// Changes the size of a region whose bounds stay.
+    pub fn resize(&mut self, label: u32, change: i32) {
+        let size = &mut self.by_label[label as usize].size;
+        *size = size.wrapping_add_signed(change);
     }
 
     /// Adds a region, and returns its label.

@@ -1,82 +1,82 @@
-//! A flood fill that can be paused, and that goes a run at a time.
-//!
-//! It takes the runs nearest to an edit first, so that two floods from the sides of a new wall
-//! meet after exploring little more than the way round it.
+//! A breadth-first search over patches, which can be paused.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use super::blocks::{Blocks, PatchId};
+use super::extents::Extent;
 
-use super::run::Run;
-use crate::geometry::Cell;
-use crate::grid::{Grid, runs};
-
-/// Scratch memory, allocated by its first use.
-#[derive(Default)]
+#[derive(Clone)]
 pub(super) struct Flood {
-    center: Cell,
-    /// A bit for each cell of `reached`.
-    marks: Vec<u64>,
-    pub reached: Vec<Run>,
-    /// Steps from `center`, and index into `reached`.
-    queue: BinaryHeap<Reverse<(u16, u32)>>,
+    /// What it marks patches with; never 0.
+    mark: u8,
+    pub reached: Vec<PatchId>,
+    /// How many of them it has spread from.
+    done: usize,
+    neighbours: Vec<PatchId>,
 }
 
-/// A copy of a map needs none of the scratch memory.
-impl Clone for Flood {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spread {
+    GoesOn,
+    /// It has reached all that it can.
+    RanOut,
+    MetAnother,
 }
 
 impl Flood {
-    /// Starts again from the open cell `start`, preferring what is near `center`.
-    pub fn restart(&mut self, grid: &Grid, start: Cell, center: Cell) {
-        if self.marks.is_empty() {
-            self.marks = vec![0; grid.rows.words_per_line * usize::from(grid.height())];
-        }
-        for run in self.reached.drain(..) {
-            self.marks[word_index(grid, run)] = 0;
-        }
-        self.queue.clear();
-        self.center = center;
-        self.reach(grid, Run::single(start));
+    pub fn new(mark: u8) -> Self {
+        Self { mark, reached: Vec::new(), done: 0, neighbours: Vec::new() }
     }
 
-    /// Spreads from one run and returns it, or `None` once the whole region is reached.
-    pub fn spread(&mut self, grid: &Grid) -> Option<Run> {
-        let Reverse((_, index)) = self.queue.pop()?;
-        let run = self.reached[index as usize];
-        if run.y > 0 {
-            self.reach(grid, Run { y: run.y - 1, ..run });
-        }
-        if run.y + 1 < grid.height() {
-            self.reach(grid, Run { y: run.y + 1, ..run });
-        }
-        if run.bits & 1 == 1 && run.index > 0 {
-            self.reach(grid, Run { index: run.index - 1, bits: 1 << 63, ..run });
-        }
-        if run.bits >> 63 == 1 && usize::from(run.index) + 1 < grid.rows.words_per_line {
-            self.reach(grid, Run { index: run.index + 1, bits: 1, ..run });
-        }
-        Some(run)
+    pub fn begin(&mut self, blocks: &mut Blocks, start: PatchId) {
+        self.reached.clear();
+        self.reached.push(start);
+        (blocks[start].mark, self.done) = (self.mark, 0);
     }
 
-    pub fn has_reached(&self, grid: &Grid, run: Run) -> bool {
-        self.marks[word_index(grid, run)] & run.bits != 0
+    /// Spreads from one patch.
+    pub fn spread(&mut self, blocks: &mut Blocks) -> Spread {
+        let Some(&patch) = self.reached.get(self.done) else { return Spread::RanOut };
+        self.done += 1;
+        self.neighbours.clear();
+        blocks.neighbours(patch, &mut self.neighbours);
+        for &next in &self.neighbours {
+            let mark = &mut blocks[next].mark;
+            if *mark == 0 {
+                *mark = self.mark;
+                self.reached.push(next);
+            } else if *mark != self.mark {
+                return Spread::MetAnother;
+            }
+        }
+        Spread::GoesOn
     }
 
-    /// Adds the open runs that overlap `touched`.
-    fn reach(&mut self, grid: &Grid, touched: Run) {
-        let marks = &mut self.marks[word_index(grid, touched)];
-        for bits in runs(touched.word(grid) & !*marks).filter(|bits| bits & touched.bits != 0) {
-            let run = Run { bits, ..touched };
-            *marks |= bits;
-            self.queue.push(Reverse((run.steps_from(self.center), self.reached.len() as u32)));
-            self.reached.push(run);
+    /// Takes its marks away.
+    pub fn end(&self, blocks: &mut Blocks) {
+        self.reached.iter().for_each(|&patch| blocks[patch].mark = 0);
+    }
+
+    /// Reaches all that hangs together with `start`.
+    pub fn fill(&mut self, blocks: &mut Blocks, start: PatchId) {
+        self.begin(blocks, start);
+        while self.spread(blocks) == Spread::GoesOn {}
+        self.end(blocks);
+    }
+
+    pub fn extent(&self, blocks: &Blocks) -> Extent {
+        let extents = self.reached.iter().map(|&patch| blocks[patch].extent);
+        extents.reduce(Extent::union).expect("a flood reaches its start")
+    }
+
+    /// Gives `region` to all that it reached. The summaries of their blocks are then out of date.
+    pub fn rename(&self, blocks: &mut Blocks, region: u32) {
+        self.reached.iter().for_each(|&patch| blocks[patch].region = region);
+    }
+
+    /// Brings the summaries of the blocks that it reached up to date.
+    pub fn summarize(&mut self, blocks: &mut Blocks) {
+        self.reached.sort_unstable();
+        for patches in self.reached.chunk_by(|first, second| first.block == second.block) {
+            blocks.summarize(patches[0].block);
         }
     }
-}
-
-fn word_index(grid: &Grid, run: Run) -> usize {
-    usize::from(run.y) * grid.rows.words_per_line + usize::from(run.index)
 }

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use super::extents::{Extent, Extents};
+use super::block::NO_REGION;
+use super::blocks::Blocks;
+use super::extents::Extents;
 use super::flood::Flood;
-use super::labels::Labels;
-use super::run::Run;
-use super::run_components::label_runs;
 use crate::geometry::{Cell, Rectangle};
-use crate::grid::{Grid, runs};
+use crate::grid::Grid;
 
-/// The regions of a map: its largest sets of open cells that can all reach each other.
+/// The regions of a map: its largest sets of open cells that can all reach each other
+/// without a link.
 ///
 /// ```
 /// # use throng_nav::{Cell, Grid, NavMap};
@@ -24,7 +24,7 @@ use crate::grid::{Grid, runs};
 /// ```
 #[derive(Clone)]
 pub struct Regions {
-    pub(super) labels: Labels,
+    pub(super) blocks: Blocks,
     pub(super) extents: Extents,
     pub(super) floods: [Flood; 2],
 }
@@ -37,21 +37,19 @@ pub struct RegionId(pub(crate) u32);
 
 impl Regions {
     pub(crate) fn new(grid: &Grid) -> Self {
-        let run_labels = label_runs(grid);
-        let all_runs = (0..grid.height()).flat_map(|y| {
-            let words = grid.rows.words(y.into()).zip(0..);
-            words.flat_map(move |(word, index)| runs(word).map(move |bits| Run { y, index, bits }))
-        });
-        let mut extents: Vec<Extent> = Vec::new();
-        for (run, &label) in all_runs.zip(&run_labels) {
-            match extents.get_mut(label as usize) {
-                Some(extent) => *extent = extent.union(Extent::of(run)),
-                // Labels count up in order of first appearance, so this one is the next.
-                None => extents.push(Extent::of(run)),
+        let (mut blocks, mut extents, mut flood) =
+            (Blocks::new(grid), Extents::default(), Flood::new(1));
+        for block in 0..blocks.count() {
+            for patch in blocks.patches(block) {
+                if blocks[patch].region == NO_REGION {
+                    flood.fill(&mut blocks, patch);
+                    let label = extents.insert(flood.extent(&blocks));
+                    flood.rename(&mut blocks, label);
+                }
             }
+            blocks.summarize(block);
         }
-        let labels = Labels::new(grid, &run_labels);
-        Self { labels, extents: Extents::new(extents), floods: Default::default() }
+        Self { blocks, extents, floods: [1, 2].map(Flood::new) }
     }
 
     /// The number of regions.
@@ -81,13 +79,13 @@ impl Regions {
 
     /// The region of `cell`, which must be open.
     #[inline]
-    pub(crate) fn of_open_cell(&self, cell: Cell) -> RegionId {
-        RegionId(self.labels.get(cell))
+    pub(crate) fn of_open_cell(&self, grid: &Grid, cell: Cell) -> RegionId {
+        RegionId(self.blocks.region_of(grid, cell))
     }
 
     /// The cells of `region` in word `index` of row `y`.
     pub(crate) fn members(&self, grid: &Grid, region: RegionId, y: u16, index: usize) -> u64 {
-        self.labels.members(grid, region.0, y, index)
+        self.blocks.members(grid, region.0, y, index)
     }
 }
 
