@@ -29,7 +29,7 @@ mod sight;
 mod spatial;
 
 pub use building::{Building, BuildingError, Door, Floor, Hop, Hops, Keys, Link, LinkId, LinkKind};
-pub use field::{FlowField, Guidance};
+pub use field::{FieldJob, FlowField, Guidance};
 pub use formats::{
     DynamicCommand, DynamicScenario, Level, MapOptions, Marker, MarkerClass, ReadCause, ReadError,
     ScenarioRow, TiledFault, parse_dynamic_scenario, parse_grid, parse_map, parse_scenario,

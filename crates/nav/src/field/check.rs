@@ -1,10 +1,9 @@
 //! The invariants of a field, as a check against a map.
 
 use super::flow_field::FlowField;
-use super::state::{Flag, Goals};
+use super::state::{Flag, Goals, Nodes, open_hops};
 use super::update::is_supported;
 use crate::geometry::Cell;
-use crate::grid::Grid;
 use crate::map::NavMap;
 
 impl FlowField {
@@ -21,17 +20,18 @@ impl FlowField {
             && self.goals == Goals { seeded: seeded.len(), ..fresh_goals }
             && seeded.iter().all(is_seed)
             && (unseeded.is_empty() || self.sweep.horizon == 0)
-            && self.tiles.cells().all(|cell| self.is_sound(grid, cell))
+            && self.tiles.cells().all(|cell| self.is_sound(map, cell))
             && self.lists_match_flags()
     }
 
-    fn is_sound(&self, grid: &Grid, cell: Cell) -> bool {
+    fn is_sound(&self, map: &NavMap, cell: Cell) -> bool {
+        let grid = map.grid();
         let (node, step) = (self.tiles.node(cell), self.tiles.step(cell));
         let is_tracked = self.sweep.covers(node)
             || (step.is_none() || node.has(Flag::Stranded))
                 && (!node.has(Flag::Requested) || node.has(Flag::Awaited));
         if !node.is_reached() {
-            return is_tracked && !node.has(Flag::Dirty);
+            return is_tracked && !node.has(Flag::Dirty) && !node.has(Flag::ViaLink);
         }
         let is_goal = self.goals.is_seeded(cell);
         if !is_tracked || !grid.is_open(cell) || is_goal != (node.distance() == 0) {
@@ -42,8 +42,11 @@ impl FlowField {
         }
         let mut steps = grid.legal_steps(cell);
         self.sweep.covers(node)
-            && step == (!is_goal).then(|| node.parent())
-            && is_supported(grid, cell, node, steps, &self.tiles.neighbours(cell))
+            && step == node.step()
+            && is_supported(map, &self.tiles, cell)
+            && open_hops(map, map.hops().entering(cell)).all(|hop| {
+                self.tiles.node(hop.from).distance() <= node.distance() + u64::from(hop.cost)
+            })
             && steps.all(|direction| {
                 let next = cell.step(direction);
                 let offer = node.distance() + u64::from(grid.step_cost(next, direction.turned(4)));

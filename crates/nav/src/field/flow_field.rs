@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::state::{Flag, Goals, Guidance, Tiles, guide};
-use super::update::{LocalRepair, Sweep, block_around};
+use super::state::{Flag, Goals, Guidance, Nodes, Tiles, guide, hop_from};
+use super::update::{FieldJob, LocalRepair, Sweep, block_around};
+use crate::building::{Hop, Link};
 use crate::geometry::Cell;
 use crate::map::NavMap;
 
@@ -11,9 +12,11 @@ use crate::map::NavMap;
 ///
 /// It grows from the goals only as far as it is asked to, and both grows and repairs within a
 /// limit on work. Use it with one map, and tell it of each edit with [`FlowField::note_edit`].
+/// It crosses links, and respects doors if that map is a [view](NavMap::view).
 ///
 /// It is simulation state: a clone or a deserialized copy goes on exactly as the original, and
-/// hashing feeds the hasher the same bytes on every platform.
+/// hashing feeds the hasher the same bytes on every platform. Clones share the tiles that neither has
+/// changed, so a clone costs little.
 ///
 /// ```
 /// # use throng_nav::{Cell, Direction, FlowField, Grid, Guidance, NavMap};
@@ -62,6 +65,12 @@ impl FlowField {
         guide(&self.goals, &self.tiles, map, cell)
     }
 
+    /// The link to take from `cell`, where [`FlowField::guide`] says that the walk ends. `None` on a goal.
+    #[inline]
+    pub fn hop_from(&self, map: &NavMap, cell: Cell) -> Option<Hop> {
+        hop_from(&self.tiles, map, cell).filter(|_| !self.goals.contains(cell))
+    }
+
     /// The cost from `cell` to the nearest goal, or `None` if the field does not cover it.
     /// It may be out of date until the field is settled.
     #[inline]
@@ -74,13 +83,13 @@ impl FlowField {
     /// Asking again, or for a cell off the map, changes nothing.
     pub fn request(&mut self, cell: Cell) {
         if self.tiles.contains(cell) {
-            let node = self.tiles.node_mut(cell);
+            let mut node = self.tiles.node_mut(cell);
             node.insert(Flag::Requested);
-            self.sweep.await_if_uncovered(node, cell);
+            self.sweep.await_if_uncovered(&mut node, cell);
         }
     }
 
-    /// Records that `cell` was opened, closed or given another cost. Call it after each edit,
+    /// Records that `cell` was opened or closed, or that its cost or its door changed. Call it after each edit,
     /// before the next. The repair is left to [`FlowField::advance`]. It reads all goals if the
     /// cell is one, or if the edit changes the bounding box of a region.
     pub fn note_edit(&mut self, map: &NavMap, cell: Cell) {
@@ -93,7 +102,19 @@ impl FlowField {
         } else if self.goals.is_seeded(cell) {
             self.tiles.node_mut(cell).set_goal();
         }
-        self.mark_dirty_around(cell);
+        self.mark_dirty_around(map, cell);
+    }
+
+    /// Records that `link` was added, removed, locked or unlocked, as [`FlowField::note_edit`] does
+    /// for a cell. It reads all goals.
+    pub fn note_link(&mut self, map: &NavMap, link: &Link) {
+        self.goals.gather_regions(map);
+        self.sweep.have_regions_changed = true;
+        for &stop in &link.stops {
+            if self.tiles.contains(stop) {
+                self.mark_dirty_around(map, stop);
+            }
+        }
     }
 
     /// Makes `cell` a goal. The repair is left to [`FlowField::advance`], as after an edit.
@@ -102,7 +123,7 @@ impl FlowField {
             let mut node = *self.tiles.node_mut(cell);
             node.set_goal();
             self.tiles.set(cell, node, None);
-            self.mark_dirty_around(cell);
+            self.mark_dirty_around(map, cell);
         }
     }
 
@@ -112,21 +133,23 @@ impl FlowField {
             self.sweep.have_regions_changed |= !self.goals.are_reachable(map, cell);
             let was_requested = self.tiles.node(cell).has(Flag::Requested);
             self.tiles.forget(cell);
-            self.mark_dirty_around(cell);
+            self.mark_dirty_around(map, cell);
             if was_requested {
                 self.request(cell);
             }
         }
     }
 
-    /// A change to `cell` affects only steps that begin and end within the block around it.
-    fn mark_dirty_around(&mut self, cell: Cell) {
+    /// A change to `cell` affects only steps that begin and end within the block around it, and its hops.
+    fn mark_dirty_around(&mut self, map: &NavMap, cell: Cell) {
         let mut is_affected = false;
-        for cell in block_around(cell) {
+        let starts = map.hops().entering(cell).iter().map(|hop| hop.from);
+        let ends = map.hops().leaving(cell).iter().map(|hop| hop.to);
+        for cell in block_around(cell).chain(starts).chain(ends) {
             if self.tiles.node(cell).is_reached() {
-                let node = self.tiles.node_mut(cell);
+                let mut node = self.tiles.node_mut(cell);
                 node.insert(Flag::Dirty);
-                self.sweep.defer(node, cell);
+                self.sweep.defer(&mut node, cell);
                 is_affected = true;
             }
         }
@@ -143,12 +166,41 @@ impl FlowField {
     /// may put a cell that nobody requested back to `Pending`. If repairs never catch up, the field
     /// may grow over the whole region. It allocates only to grow, or for its largest repair so far.
     pub fn advance(&mut self, map: &NavMap, max_work: u32) -> u32 {
+        self.advance_with(map, max_work, &mut |_| {})
+    }
+
+    /// [`FlowField::advance`] on several threads, with exactly the same result.
+    ///
+    /// Whenever the edge of the field is long enough to share, `workers` gets jobs to
+    /// [run](FieldJob::run) on any threads. Those that it leaves are run here.
+    ///
+    /// ```
+    /// # use throng_nav::{Cell, FlowField, Grid, NavMap};
+    /// let map = NavMap::new(Grid::from_fn(300, 300, |_| true)?);
+    /// let mut field = FlowField::new(&map, [Cell::new(150, 150)]);
+    /// field.request(Cell::new(0, 0));
+    /// field.advance_with(&map, u32::MAX, &mut |jobs| {
+    ///     std::thread::scope(|scope| {
+    ///         for jobs in jobs.chunks_mut(4) {
+    ///             scope.spawn(|| jobs.iter_mut().for_each(|job| job.run(&map)));
+    ///         }
+    ///     })
+    /// });
+    /// assert!(field.distance(Cell::new(0, 0)).is_some());
+    /// # Ok::<(), throng_nav::SizeError>(())
+    /// ```
+    pub fn advance_with(
+        &mut self,
+        map: &NavMap,
+        max_work: u32,
+        workers: &mut dyn FnMut(&mut [FieldJob]),
+    ) -> u32 {
         let Self { goals, tiles, sweep, local_repair } = self;
         let (mut work, mut share) = (0, local_repair.share_of(max_work));
         // Local repair leaves work for the sweep, so the two take turns at what is left.
         loop {
             work += local_repair.run(map, goals, tiles, sweep, share);
-            work += sweep.run(map, goals, tiles, max_work - work);
+            work += sweep.run(map, goals, tiles, (max_work - work, workers));
             share = max_work - work;
             if share == 0 || local_repair.edits.is_empty() && sweep.is_idle() {
                 return work;

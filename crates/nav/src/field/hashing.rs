@@ -31,7 +31,7 @@ impl Hash for FlowField {
         }
         write(state, self.tiles.iter().map(|(corner, _)| bits(&corner)));
         for (_, tile) in self.tiles.iter() {
-            state.write(tile.nodes.map(|node| node.to_bits().to_le_bytes()).as_flattened());
+            state.write(tile.nodes().map(|node| node.to_bits().to_le_bytes()).as_flattened());
             state.write(&tile.step_codes());
         }
     }

@@ -4,10 +4,9 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::flow_field::FlowField;
-use super::state::tiles::{AREA, SIDE, Tiles};
-use super::state::{LAST_BUCKET, Node};
+use super::state::{AREA, LAST_BUCKET, Node, Nodes, SIDE, Tiles};
 use super::update::local_repair::MAX_WORK_PER_EDIT;
-use crate::geometry::{Cell, Direction};
+use crate::geometry::Cell;
 use crate::grid::Grid;
 
 /// Generic, so that saving can borrow what loading must own.
@@ -37,7 +36,7 @@ impl Serialize for FlowField {
         let (width, height) = (tiles.width, tiles.height);
         let tiles = tiles.iter().map(|(corner, tile)| SerializedTile {
             corner,
-            nodes: tile.nodes.map(Node::to_bits).into(),
+            nodes: tile.nodes().map(Node::to_bits).into(),
             steps: tile.step_codes().into(),
         });
         SerializedField { width, height, goals, sweep, local_repair, tiles: tiles.collect() }
@@ -68,11 +67,8 @@ impl FlowField {
             require(is_aligned && self.tiles.contains(*corner), "a misplaced tile")?;
             require(nodes.len() == AREA && steps.len() == AREA, "a tile of the wrong size")?;
             require(steps.iter().all(|&code| code <= 8), "an unknown direction")?;
-            let tile = self.tiles.tile_mut(*corner);
-            tile.nodes = std::array::from_fn(|offset| Node::from_bits(nodes[offset]));
-            tile.steps = std::array::from_fn(|offset| {
-                steps[offset].checked_sub(1).map(|number| Direction::ALL[usize::from(number)])
-            });
+            let nodes = nodes.iter().map(|&bits| Node::from_bits(bits));
+            self.tiles.own_tile(*corner).fill(nodes, steps.iter().copied());
         }
         Ok(())
     }

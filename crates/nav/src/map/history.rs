@@ -33,6 +33,7 @@ impl History {
         if self.edits.len() == LENGTH {
             self.edits.pop_front();
         }
+        self.edits.reserve_exact(LENGTH - self.edits.len());
         self.edits.push_back((self.revision, touched));
         self.revision = next_revision();
     }

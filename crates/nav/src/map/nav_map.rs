@@ -147,7 +147,6 @@ impl NavMap {
     }
 
     /// The regions from which links lead to one of `ends`, and perhaps some of `ends`.
-    #[allow(dead_code)]
     pub(crate) fn regions_before(&self, ends: impl Iterator<Item = RegionId>) -> Vec<RegionId> {
         if self.hops.is_empty() { Vec::new() } else { self.reach().before(ends) }
     }

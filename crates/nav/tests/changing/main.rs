@@ -1,5 +1,6 @@
 //! Maps that are edited and weighted, and the flow fields on them, agree with plain answers.
 
+mod buildings;
 #[path = "../common/mod.rs"]
 mod common;
 mod crowds;

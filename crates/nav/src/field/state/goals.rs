@@ -3,7 +3,7 @@
 //! A region is named by its bounds here, since a `RegionId` does not survive a save.
 
 use crate::geometry::Cell;
-use crate::map::NavMap;
+use crate::map::{NavMap, RegionId};
 
 #[derive(Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -12,7 +12,7 @@ pub(crate) struct Goals {
     pub cells: Vec<Cell>,
     /// How many of `cells` the field has begun to grow from.
     pub seeded: usize,
-    /// The bounds of each region with an open goal, sorted and unique.
+    /// The bounds of each region that has an open goal or leads to one, sorted and unique.
     pub regions: Vec<u64>,
     /// That of the map's regions when `regions` was gathered.
     pub fingerprint: u64,
@@ -50,6 +50,7 @@ impl Goals {
             && let Err(index) = self.regions.binary_search(&name)
         {
             self.regions.insert(index, name);
+            self.add_regions_before(map, map.region_of(cell).into_iter());
         }
         true
     }
@@ -69,6 +70,9 @@ impl Goals {
                 .any(|n| is_connected(after.get(n)) || is_connected(before.iter().nth_back(n)))
         {
             self.regions.retain(|&other| other != name);
+            if !map.hops().is_empty() {
+                self.gather_regions(map);
+            }
         }
         true
     }
@@ -80,19 +84,33 @@ impl Goals {
 
     /// Returns whether the edit may have changed which cells can reach a goal.
     pub fn note_edit(&mut self, map: &NavMap, cell: Cell) -> bool {
-        let matters = self.fingerprint != map.regions().fingerprint() || self.contains(cell);
+        let matters = self.fingerprint != map.regions().fingerprint()
+            || self.contains(cell)
+            || map.hops().touches(cell);
         if matters {
             self.gather_regions(map);
         }
         matters
     }
 
-    fn gather_regions(&mut self, map: &NavMap) {
+    pub fn gather_regions(&mut self, map: &NavMap) {
         self.fingerprint = map.regions().fingerprint();
         self.regions.clear();
         self.regions.extend(self.cells.iter().filter_map(|&cell| region_name(map, cell)));
         self.regions.sort_unstable();
         self.regions.dedup();
+        let cells = std::mem::take(&mut self.cells);
+        self.add_regions_before(map, cells.iter().filter_map(|&cell| map.region_of(cell)));
+        self.cells = cells;
+    }
+
+    fn add_regions_before(&mut self, map: &NavMap, ends: impl Iterator<Item = RegionId>) {
+        let before = map.regions_before(ends);
+        if !before.is_empty() {
+            self.regions.extend(before.into_iter().map(|it| map.regions().bounds(it).to_bits()));
+            self.regions.sort_unstable();
+            self.regions.dedup();
+        }
     }
 }
 

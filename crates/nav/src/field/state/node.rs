@@ -18,7 +18,7 @@ const DISTANCE_SHIFT: u32 = 16;
 
 /// The distance in the upper 48 bits, then the flags, then the direction of the parent.
 #[derive(Clone, Copy)]
-pub(crate) struct Node(u64);
+pub(crate) struct Node(pub(super) u64);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Flag {
@@ -36,6 +36,8 @@ pub(crate) enum Flag {
     Stranded = 1 << 8,
     /// The cell is in `LocalRepair::edits`.
     Edited = 1 << 9,
+    /// The distance came over a link, so the parent means nothing.
+    ViaLink = 1 << 10,
 }
 
 impl Node {
@@ -81,8 +83,19 @@ impl Node {
     /// Sets the distance, which must not exceed [`UNREACHED`], and the parent.
     #[inline]
     pub fn set(&mut self, distance: u64, parent: Direction) {
-        let flags = self.0 & ((1 << DISTANCE_SHIFT) - 1) & !PARENT;
+        let flags = self.0 & ((1 << DISTANCE_SHIFT) - 1) & !PARENT & !(Flag::ViaLink as u64);
         self.0 = distance << DISTANCE_SHIFT | flags | parent as u64;
+    }
+
+    pub fn set_via_link(&mut self, distance: u64) {
+        self.set(distance, Direction::East);
+        self.insert(Flag::ViaLink);
+    }
+
+    /// Where an agent on the cell goes, unless that is a goal or a link.
+    #[inline]
+    pub fn step(self) -> Option<Direction> {
+        (self.distance() != 0 && !self.has(Flag::ViaLink)).then(|| self.parent())
     }
 
     pub fn set_goal(&mut self) {

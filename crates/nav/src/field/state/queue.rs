@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::tile::Nodes;
 use super::tiles::Tiles;
 use crate::geometry::Cell;
 
@@ -57,6 +58,11 @@ impl Queue {
             self.far.peek().filter(|entry| entry.0.0 == self.cursor)?;
             self.far.pop().map(|entry| entry.0.1)
         })
+    }
+
+    /// The cells of the ring at the cursor.
+    pub fn current(&mut self) -> &mut Vec<Cell> {
+        &mut self.near[ring_index(self.cursor)]
     }
 
     /// Moves the cursor back to the start. The cells of the ring go to `displaced`.

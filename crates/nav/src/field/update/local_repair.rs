@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::sweep::Sweep;
-use super::visit::{Visitor, visit};
-use crate::field::state::{Flag, Goals, Guidance, Heap, Node, Tiles, guide};
+use super::visit::{Repairer, Visitor, visit};
+use crate::field::state::{Flag, Goals, Guidance, Heap, Node, Nodes, Tiles, guide};
 use crate::geometry::{Cell, Direction};
 use crate::map::NavMap;
 
@@ -74,7 +74,7 @@ impl LocalRepair {
                 && bucket <= sweep.horizon
             {
                 let queue = &mut self.queue;
-                visit(map.grid(), tiles, (bucket, cell), &mut Repair { queue, sweep });
+                visit(map, tiles, (bucket, cell), &mut Repair { queue, sweep });
                 let is_beside = cell.x.abs_diff(edit.x) <= 1 && cell.y.abs_diff(edit.y) <= 1;
                 !is_beside && !self.work.is_multiple_of(CHECK_INTERVAL) || is_pending(tiles)
             } else {
@@ -96,7 +96,9 @@ impl Visitor for Repair<'_> {
         self.queue.push(Reverse((node.bucket(), cell)));
         self.sweep.defer(node, cell);
     }
+}
 
+impl Repairer for Repair<'_> {
     fn note_loss(&mut self, node: &mut Node, cell: Cell) {
         self.sweep.note_loss(node, cell);
     }

@@ -12,11 +12,11 @@
 //! every swing of a door. It therefore follows requested cells only. Other cells that an edit
 //! has pushed beyond it lose their step, and an agent there has to ask.
 
+use super::jobs::{MIN_SHARED_VISITS, Workers};
 use super::sweep::Sweep;
 use super::visit::{Visitor, visit};
-use crate::field::state::{Flag, Goals, LAST_BUCKET, Tiles};
+use crate::field::state::{Flag, Goals, LAST_BUCKET, Node, Nodes, Tiles};
 use crate::geometry::Cell;
-use crate::grid::Grid;
 use crate::map::NavMap;
 
 /// How many buckets the horizon moves for requests that were cut off before they were served.
@@ -30,28 +30,28 @@ impl Sweep {
         map: &NavMap,
         goals: &mut Goals,
         tiles: &mut Tiles,
-        max_work: u32,
+        (max_work, workers): (u32, Workers<'_>),
     ) -> u32 {
         let mut work = 0;
         while work < max_work && !self.is_idle() {
             let mut visits = 0;
             if let Some(goal) = goals.seed_next() {
                 if map.grid().is_open(goal) {
-                    let node = tiles.node_mut(goal);
+                    let mut node = tiles.node_mut(goal);
                     node.set_goal();
                     node.insert(Flag::Dirty);
-                    self.enqueue(node, goal);
+                    self.enqueue(&mut node, goal);
                 }
             } else if let Some(cell) = self.intake.pop() {
-                let node = tiles.node_mut(cell);
+                let mut node = tiles.node_mut(cell);
                 node.remove(Flag::Deferred);
                 if node.has(Flag::Dirty) {
-                    self.enqueue(node, cell);
+                    self.enqueue(&mut node, cell);
                 }
             } else if !self.queue.sift(tiles) {
                 let first = self.queue.first_bucket();
                 if let Some(bucket) = first.filter(|&bucket| bucket <= self.horizon) {
-                    visits = self.visit_bucket(map.grid(), tiles, bucket, max_work - work);
+                    visits = self.visit_bucket(map, tiles, bucket, (max_work - work, workers));
                 } else if let Some(&cell) = self.awaited.last() {
                     self.cover(tiles, cell, first, goals.are_reachable(map, cell));
                 } else if let Some(cell) = self.stranded.pop() {
@@ -68,13 +68,31 @@ impl Sweep {
         work
     }
 
-    fn visit_bucket(&mut self, grid: &Grid, tiles: &mut Tiles, bucket: u64, max_work: u32) -> u32 {
+    fn visit_bucket(
+        &mut self,
+        map: &NavMap,
+        tiles: &mut Tiles,
+        bucket: u64,
+        (max_work, workers): (u32, Workers<'_>),
+    ) -> u32 {
         self.queue.cursor = bucket;
         let mut work = 0;
+        let count = self.queue.current().len().min(max_work as usize);
+        if count >= MIN_SHARED_VISITS {
+            let mut cells = std::mem::take(&mut self.batch);
+            let current = self.queue.current();
+            cells.extend(current.drain(current.len() - count..));
+            // What a visit improves lies in a later bucket.
+            let queue = &mut self.queue;
+            let enqueue = |node: Node, cell| queue.push(node.bucket(), cell);
+            self.jobs.visit(map, tiles, (bucket, &mut cells), workers, enqueue);
+            cells.drain(..).for_each(|cell| visit(map, tiles, (bucket, cell), self));
+            (self.batch, work) = (cells, count as u32);
+        }
         while work < max_work
             && let Some(cell) = self.queue.pop()
         {
-            visit(grid, tiles, (bucket, cell), self);
+            visit(map, tiles, (bucket, cell), self);
             work += 1;
         }
         self.credit = if bucket <= self.old_horizon {
@@ -90,7 +108,7 @@ impl Sweep {
         let beyond = beyond.filter(|&bucket| bucket < LAST_BUCKET);
         let edits_wait = !self.deferred.is_empty();
         let has_step = tiles.step(cell).is_some();
-        let node = tiles.node_mut(cell);
+        let mut node = tiles.node_mut(cell);
         if node.has(Flag::Requested) && !self.covers(*node) {
             if edits_wait && node.remove(Flag::RecentlyLost) {
                 return self.postponed.extend(self.awaited.pop());

@@ -1,6 +1,7 @@
 //! The state of the sweep: its queue, its horizon, and the cells that it must come back to.
 
-use super::visit::Visitor;
+use super::jobs::Jobs;
+use super::visit::{Repairer, Visitor};
 use crate::field::state::{Flag, Node, Queue};
 use crate::geometry::Cell;
 
@@ -28,6 +29,11 @@ pub(crate) struct Sweep {
     pub stranded: Vec<Cell>,
     /// Stranded cells that the next round may yet bring back.
     pub spared: Vec<Cell>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) jobs: Jobs,
+    /// The cells that the jobs are given. Empty between calls.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) batch: Vec<Cell>,
 }
 
 impl Sweep {
@@ -68,7 +74,9 @@ impl Visitor for Sweep {
             self.defer(node, cell);
         }
     }
+}
 
+impl Repairer for Sweep {
     fn note_loss(&mut self, node: &mut Node, cell: Cell) {
         if self.covers(*node) {
             return;
