@@ -63,7 +63,7 @@ pub const SET: &str = "npc";
 /// Puts a simulation with no agents into `world`. Each of the level's markers becomes a site.
 ///
 /// # Errors
-/// Refuses settings out of range, a map with no open cell, a marker outside it, and a world that holds
+/// Refuses settings out of range, a map with no open cell, a marker, a door or a link outside it, and a world that holds
 /// a simulation already.
 pub fn install<G: Game>(
     world: &mut World,
@@ -71,12 +71,12 @@ pub fn install<G: Game>(
     level: impl Into<Level>,
     settings: Settings,
 ) -> Result<(), Error> {
-    let (rules, Level { grid, markers, .. }) = (rules.into(), level.into());
+    let (rules, Level { grid, markers, building, .. }) = (rules.into(), level.into());
     settings.check()?;
     if world.get_resource::<Clock>().is_some() {
         return Err(Error::AlreadyInstalled);
     }
-    let terrain = Terrain(Arc::new(NavMap::new(grid)));
+    let terrain = Terrain(Arc::new(NavMap::with_building(grid, building)?));
     terrain.check_any_open()?;
     markers.iter().try_for_each(|marker| terrain.check_contains(marker.cell))?;
 

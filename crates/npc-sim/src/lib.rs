@@ -125,6 +125,7 @@ pub use throng::{FixedStep, LoadError as UnreadableSave, SaveError, SaveFile};
 pub use throng_htn as htn;
 pub use throng_nav as nav;
 pub use throng_nav::Sight;
+pub use throng_nav::{Door, Floor, Keys, Link, LinkId, LinkKind};
 pub use uuid::Uuid;
 pub use work::{HandleItem, Work};
 

@@ -29,12 +29,22 @@ struct Description {
     seats: usize,
     exits: usize,
     places: usize,
+    /// Only for a map that has any of them.
+    #[serde(flatten)]
+    building: Option<BuildingCounts>,
+}
+
+#[derive(Serialize)]
+struct BuildingCounts {
+    doors: usize,
+    links: usize,
+    floors: usize,
 }
 
 pub(crate) fn describe(arguments: &Arguments) -> Result<(), Error> {
-    let Level { grid, markers, .. } = arguments.layers.read_map(&arguments.map)?;
+    let Level { grid, markers, building, .. } = arguments.layers.read_map(&arguments.map)?;
     let count = |class| markers.iter().filter(|marker| marker.class == class).count();
-    let map = NavMap::new(grid);
+    let map = NavMap::with_building(grid, building).expect("a file's building fits its grid");
     let description = Description {
         width: map.grid().width(),
         height: map.grid().height(),
@@ -43,6 +53,11 @@ pub(crate) fn describe(arguments: &Arguments) -> Result<(), Error> {
         seats: count(MarkerClass::Seat),
         exits: count(MarkerClass::Exit),
         places: count(MarkerClass::Place),
+        building: (!map.building().is_empty()).then(|| BuildingCounts {
+            doors: map.doors().len(),
+            links: map.links().len(),
+            floors: map.floors().len(),
+        }),
     };
     let json = serde_json::to_string(&description).expect("numbers are valid JSON");
     print_all([json], false)

@@ -27,6 +27,13 @@ fn a_map_is_described_as_one_json_object() {
 }
 
 #[test]
+fn doors_links_and_floors_are_counted_where_a_map_has_any() {
+    let map = TILED_YARD.replace(r#"type="exit""#, r#"type="door""#);
+    let described = Folder::new().with("a.tmx", map).stdout("map a.tmx --collision-layer Walls");
+    assert!(described.ends_with("\"doors\":1,\"links\":0,\"floors\":0}\n"), "{described}");
+}
+
+#[test]
 fn every_command_takes_every_format() {
     let folder = yards().with("yard.scen", "0 any 5 3 0 0 2 2 0");
     // The hashes differ, as the exit becomes a site.

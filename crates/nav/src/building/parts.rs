@@ -51,14 +51,19 @@ impl Building {
                 return Err(BuildingError::UnknownLink(id));
             }
         }
-        Self::check_floors(&self.floors, grid)
+        Self::check_floors_from(&self.floors, 0, grid)
     }
 
-    pub(crate) fn check_floors(floors: &[Floor], grid: &Grid) -> Result<(), BuildingError> {
+    /// Those before `first` have been checked.
+    pub(crate) fn check_floors_from(
+        floors: &[Floor],
+        first: usize,
+        grid: &Grid,
+    ) -> Result<(), BuildingError> {
         if floors.len() > MAX_FLOORS {
             return Err(BuildingError::FloorCount(floors.len()));
         }
-        for (index, floor) in floors.iter().enumerate() {
+        for (index, floor) in floors.iter().enumerate().skip(first) {
             grid.check_contains(floor.max)?;
             if !floor.contains(floor.min) {
                 return Err(BuildingError::EmptyFloor(index));

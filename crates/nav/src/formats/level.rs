@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use crate::building::{Building, BuildingError};
 use crate::geometry::Cell;
 use crate::grid::Grid;
+use crate::map::NavMap;
 
 /// What a map file holds. It can also be built in memory:
 ///
@@ -24,13 +26,37 @@ pub struct Level {
     pub water: Option<Grid>,
     /// In the order of the file: layers from the bottom up, and objects as each lists them.
     pub markers: Vec<Marker>,
+    /// The doors, links and floors.
+    pub building: Building,
     /// The Tiled coordinates of the tile at cell (0, 0). Only an infinite map moves it.
     pub origin: (i32, i32),
 }
 
+impl Level {
+    /// The map of the grid and the building.
+    ///
+    /// # Errors
+    /// Refuses a building that does not fit the grid, which no file gives.
+    pub fn to_map(&self) -> Result<NavMap, BuildingError> {
+        NavMap::with_building(self.grid.clone(), self.building.clone())
+    }
+}
+
+impl From<NavMap> for Level {
+    fn from(map: NavMap) -> Self {
+        Self { building: map.building().clone(), ..map.grid().clone().into() }
+    }
+}
+
 impl From<Grid> for Level {
     fn from(grid: Grid) -> Self {
-        Self { grid, water: None, markers: Vec::new(), origin: (0, 0) }
+        Self {
+            grid,
+            water: None,
+            markers: Vec::new(),
+            building: Building::default(),
+            origin: (0, 0),
+        }
     }
 }
 

@@ -39,7 +39,7 @@ use crate::grid::Grid;
 ///   larger one or a tile object takes the cells under its image, by the tileset's drawing offset,
 ///   render size, fill mode and object alignment. On an isometric map it takes the cell at the foot
 ///   of its image, or more if it is a stretched object.
-/// - A marker is placed as a wall is, but a tile counts by its image and a polyline as a polygon.
+/// - A marker, a door, a stop or a floor is placed as a wall is, but a tile counts by its image and a polyline as a polygon.
 /// - An infinite map becomes the smallest rectangle around all its chunks.
 ///
 /// # Errors

@@ -147,7 +147,7 @@ impl NavMap {
     /// # Errors
     /// Refuses more than 256 floors, and ones that overlap, are empty or leave the map.
     pub fn set_floors(&mut self, floors: Vec<Floor>) -> Result<(), BuildingError> {
-        Building::check_floors(&floors, self.grid())?;
+        Building::check_floors_from(&floors, 0, self.grid())?;
         self.building.floors = floors;
         self.history.note(Touched::Floors);
         Ok(())

@@ -92,11 +92,7 @@ fn check(map: &NavMap, keys: Keys, field: &FlowField) {
             _ => continue,
         };
         if field.is_settled() {
-            assert_eq!(
-                distances[index(grid, next)].map(|rest| rest + cost),
-                expected,
-                "{cell}"
-            );
+            assert_eq!(distances[index(grid, next)].map(|rest| rest + cost), expected, "{cell}");
             assert_eq!(field.distance(cell), expected, "{cell}");
         }
     }

@@ -1,6 +1,6 @@
 //! Why a call on the simulation is refused.
 
-use throng_nav::Cell;
+use throng_nav::{BuildingError, Cell};
 use uuid::Uuid;
 
 use super::ids::{RequestId, SiteId};
@@ -62,6 +62,9 @@ pub enum Error {
         "{agents} solid agents do not fit on {open_cells} open cells; use fewer, a larger map, or ghosts"
     )]
     TooCrowded { agents: u64, open_cells: u32 },
+    /// A door, a link or a floor is refused.
+    #[error(transparent)]
+    Building(#[from] BuildingError),
     /// A number is NaN or out of its range.
     #[error("the {what} is {value}, but it must be from {least} to {most}")]
     OutOfRange { what: &'static str, value: f64, least: f64, most: f64 },

@@ -19,7 +19,7 @@ const STACKS: &[(&str, &str)] = &[
          anatomy",
     ),
     ("htn", "mix tasks network plan search domain builder planner text"),
-    ("nav", "geometry grid spatial sight building formats map field search"),
+    ("nav", "geometry grid spatial sight building map formats field search"),
     (
         "npc-sim",
         "base prelude map sight cell_tries places sites items jobs agents movement presentation intents event_log actions behaviour \

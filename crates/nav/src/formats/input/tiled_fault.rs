@@ -1,5 +1,6 @@
 //! What can be wrong with a file of the Tiled editor.
 
+use crate::building::BuildingError;
 use crate::formats::level::MarkerClass;
 
 /// The [`ReadCause`](crate::ReadCause) of a fault that only a Tiled file can have.
@@ -84,6 +85,18 @@ pub enum TiledFault {
     /// The object with this class and name lies wholly on walls.
     #[error("the {} covers no open cell", marker(*.0, .1))]
     MarkerBlocked(MarkerClass, String),
+    /// This floor lies wholly outside the map.
+    #[error("the {0} is outside the map")]
+    PartOffMap(String),
+    /// This door or stop of a link lies wholly on walls, or outside the map.
+    #[error("the {0} covers no open cell; leave a gap in the walls for it")]
+    PartBlocked(String),
+    /// This stop of a link leads to an id that no object has.
+    #[error("the property `to` of the {0} refers to object {1}, which the map does not have")]
+    NoSuchObject(String, u32),
+    /// This link or floor cannot be built.
+    #[error("the {0} is refused: {1}")]
+    PartRefused(String, BuildingError),
 }
 
 const IN_CODE: &str = "(in code, `MapOptions::collision_layer`)";

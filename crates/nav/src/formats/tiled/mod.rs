@@ -11,7 +11,7 @@ mod syntax;
 use std::path::Path;
 
 use self::model::{Assets, Projection, layers, project};
-use self::raster::{Rasterizer, bounds, ground, markers, missing_walls};
+use self::raster::{Rasterizer, bounds, building, ground, markers, missing_walls};
 use crate::formats::input::Result;
 use crate::formats::input::files::Load;
 use crate::formats::level::Level;
@@ -32,5 +32,6 @@ pub(crate) fn parse(text: &str, file: &Path, options: &MapOptions, load: Load) -
         missing_walls::check(&rasterizer, &grid, &walls)?;
     }
     let markers = markers::collect(&rasterizer, &grid)?;
-    Ok(Level { markers, origin: bounds.origin, ..grid.into() })
+    let building = building::collect(&rasterizer, &grid)?;
+    Ok(Level { markers, building, origin: bounds.origin, ..grid.into() })
 }

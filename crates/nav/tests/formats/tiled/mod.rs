@@ -1,5 +1,6 @@
 //! Tiled maps, in XML and in JSON.
 
+mod buildings;
 mod encodings;
 mod faults;
 mod isometric;

@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
+use super::part::Part;
 use super::properties::{Classes, Properties, marker_class};
 use super::shape::Shape;
 use super::tileset::{Tile, Tilesets};
 use crate::formats::input::Result;
 use crate::formats::level::MarkerClass;
-use crate::formats::tiled::syntax::Element;
+use crate::formats::tiled::syntax::{Element, whole};
 
 #[derive(Default)]
 pub(crate) struct Object {
     pub line: usize,
+    pub id: Option<u32>,
     pub name: Rc<str>,
     pub shape: Shape,
     /// With its number, which holds the flips.
@@ -36,6 +38,7 @@ impl Object {
         let class = object.class().map(Rc::from).or_else(|| template.class.clone());
         Ok(Self {
             line: object.line,
+            id: object.get("id").and_then(|id| whole(id).parse().ok()),
             name: object.get("name").map_or_else(|| template.name.clone(), Rc::from),
             shape: Shape::read(object, &template.shape)?,
             tile: tile.or_else(|| template.tile.clone()),
@@ -49,6 +52,13 @@ impl Object {
         match &self.class {
             Some(class) => marker_class(class),
             None => self.tile.as_ref()?.0.marker,
+        }
+    }
+
+    pub fn part(&self) -> Option<Part> {
+        match &self.class {
+            Some(class) => Part::of_class(class),
+            None => self.tile.as_ref()?.0.part,
         }
     }
 

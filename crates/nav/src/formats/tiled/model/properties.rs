@@ -8,6 +8,7 @@ use std::num::{NonZeroU8, NonZeroU32};
 use std::rc::Rc;
 
 use super::names;
+use crate::building::Keys;
 use crate::formats::input::{Result, text};
 use crate::formats::level::MarkerClass;
 use crate::formats::tiled::syntax::{Element, whole};
@@ -22,6 +23,12 @@ pub(crate) struct Properties {
     is_solid: Option<bool>,
     cost: Option<Rc<Element>>,
     capacity: Option<Rc<Element>>,
+    keys: Option<Rc<Element>>,
+    opening: Option<Rc<Element>>,
+    locked: Option<Rc<Element>>,
+    one_way: Option<Rc<Element>>,
+    to: Option<Rc<Element>>,
+    level: Option<Rc<Element>>,
 }
 
 impl Properties {
@@ -42,6 +49,12 @@ impl Properties {
                 "collides" => own.collides = kept(),
                 "cost" => own.cost = kept(),
                 "capacity" => own.capacity = kept(),
+                "keys" => own.keys = kept(),
+                "opening" => own.opening = kept(),
+                "locked" => own.locked = kept(),
+                "one_way" | "oneway" | "one-way" | "one way" => own.one_way = kept(),
+                "to" => own.to = kept(),
+                "level" => own.level = kept(),
                 _ => own.is_solid = own.is_solid.max(is_solid(&name, value_of(property))),
             }
         }
@@ -60,7 +73,7 @@ impl Properties {
     }
 
     pub fn only_walls(self) -> Self {
-        Self { cost: None, capacity: None, ..self }
+        Self { collides: self.collides, is_solid: self.is_solid, ..Self::default() }
     }
 
     pub fn or(self, inherited: &Self) -> Self {
@@ -69,6 +82,12 @@ impl Properties {
             is_solid: self.is_solid.or(inherited.is_solid),
             cost: self.cost.or_else(|| inherited.cost.clone()),
             capacity: self.capacity.or_else(|| inherited.capacity.clone()),
+            keys: self.keys.or_else(|| inherited.keys.clone()),
+            opening: self.opening.or_else(|| inherited.opening.clone()),
+            locked: self.locked.or_else(|| inherited.locked.clone()),
+            one_way: self.one_way.or_else(|| inherited.one_way.clone()),
+            to: self.to.or_else(|| inherited.to.clone()),
+            level: self.level.or_else(|| inherited.level.clone()),
         }
     }
 
@@ -94,6 +113,47 @@ impl Properties {
     pub fn capacity(&self) -> Result<Option<u32>> {
         let parse = |value: &str| whole(value).parse().ok().map(NonZeroU32::get);
         parse_property(&self.capacity, "capacity", "a whole number from 1", parse)
+    }
+
+    pub fn keys(&self) -> Result<Keys> {
+        let parse = |value: &str| {
+            let mut numbers = value.split([',', ';', ' ']).filter(|it| !it.is_empty());
+            numbers.try_fold(Keys::NONE, |keys, number| {
+                let number = whole(number).parse().ok().filter(|&it| it < Keys::COUNT)?;
+                Some(keys | Keys::key(number))
+            })
+        };
+        let expected = "numbers from 0 to 31, such as `0, 3`";
+        Ok(parse_property(&self.keys, "keys", expected, parse)?.unwrap_or_default())
+    }
+
+    pub fn opening(&self) -> Result<u8> {
+        let parse = |value: &str| whole(value).parse().ok();
+        let expected = "a whole number of steps from 0 to 255";
+        Ok(parse_property(&self.opening, "opening", expected, parse)?.unwrap_or(0))
+    }
+
+    pub fn is_locked(&self) -> Result<bool> {
+        Ok(parse_property(&self.locked, "locked", "true or false", parse_bool)? == Some(true))
+    }
+
+    pub fn is_one_way(&self) -> Result<bool> {
+        Ok(parse_property(&self.one_way, "one_way", "true or false", parse_bool)? == Some(true))
+    }
+
+    pub fn level(&self) -> Result<Option<i32>> {
+        parse_property(&self.level, "level", "a whole number", |it| whole(it).parse().ok())
+    }
+
+    /// The id of the object that `to` refers to. Tiled writes 0 for none. Any other text, such as the
+    /// name of a map, is the game's.
+    pub fn next_stop(&self) -> Option<u32> {
+        whole(value_of(self.to.as_ref()?)).parse().ok().filter(|&id| id != 0)
+    }
+
+    /// Whether they say what only a door of Throng's would.
+    pub fn describe_a_door(&self) -> bool {
+        self.keys.is_some() || self.opening.is_some()
     }
 }
 

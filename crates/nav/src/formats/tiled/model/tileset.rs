@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::part::Part;
 use super::projection::Projection;
 use super::properties::{Classes, Properties, marker_class};
 use super::shape::Shape;
@@ -26,6 +27,7 @@ pub(crate) struct Tileset {
 pub(crate) struct Tile {
     pub properties: Properties,
     pub marker: Option<MarkerClass>,
+    pub part: Option<Part>,
     /// Of its image in pixels, if the file says.
     pub size: Option<Point>,
     pub collision_shapes: Vec<Shape>,
@@ -68,6 +70,7 @@ impl Tileset {
                 collision_shapes: shapes.collect::<Result<_>>()?,
                 properties: Properties::with_class(tile, classes).or(&unlisted.properties),
                 marker: tile.class().and_then(marker_class),
+                part: tile.class().and_then(Part::of_class),
                 size: size(tile, ["width", "height"])
                     .or_else(image_size)
                     .or_else(|| size(tile, ["imagewidth", "imageheight"]))

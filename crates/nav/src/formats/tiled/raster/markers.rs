@@ -30,7 +30,7 @@ pub(crate) fn collect(rasterizer: &Rasterizer, grid: &Grid) -> Result<Vec<Marker
 }
 
 /// The bounding box, cut to the grid. `None` if it is off the grid.
-fn corners(outline: &Outline, grid: &Grid) -> Option<(Cell, Cell)> {
+pub(super) fn corners(outline: &Outline, grid: &Grid) -> Option<(Cell, Cell)> {
     let x = first_and_last(outline.extent(0), grid.width())?;
     let y = first_and_last(outline.extent(1), grid.height())?;
     Some((Cell::new(x.0, y.0), Cell::new(x.1, y.1)))
@@ -49,21 +49,33 @@ fn first_and_last((low, high): (f64, f64), count: u16) -> Option<(u16, u16)> {
     Some(if first < after { (first, after - 1) } else { (middle, middle) })
 }
 
-/// Of equally near cells, the first in reading order. A shape that is too thin to hold the centre
-/// of any cell covers its bounding box.
-fn central_open_cell(outline: &Outline, (first, last): (Cell, Cell), grid: &Grid) -> Option<Cell> {
+/// Of equally near cells, the first in reading order.
+pub(super) fn central_open_cell(
+    outline: &Outline,
+    corners: (Cell, Cell),
+    grid: &Grid,
+) -> Option<Cell> {
     let middle = [0, 1].map(|axis| outline.extent(axis)).map(|(low, high)| low.midpoint(high));
     let mut best = (f64::INFINITY, None);
-    let mut consider = |span: Span| {
-        for cell in span.cells_on(grid).filter(|&cell| grid.is_open(cell)) {
-            let (dx, dy) =
-                (f64::from(cell.x) + 0.5 - middle[0], f64::from(cell.y) + 0.5 - middle[1]);
-            let distance = dx * dx + dy * dy;
-            if distance < best.0 {
-                best = (distance, Some(cell));
-            }
+    for_each_open_cell(outline, corners, grid, |cell| {
+        let (dx, dy) = (f64::from(cell.x) + 0.5 - middle[0], f64::from(cell.y) + 0.5 - middle[1]);
+        let distance = dx * dx + dy * dy;
+        if distance < best.0 {
+            best = (distance, Some(cell));
         }
-    };
+    });
+    best.1
+}
+
+/// A shape that is too thin to hold the centre of any cell covers its bounding box.
+pub(super) fn for_each_open_cell(
+    outline: &Outline,
+    (first, last): (Cell, Cell),
+    grid: &Grid,
+    mut visit: impl FnMut(Cell),
+) {
+    let mut consider =
+        |span: Span| span.cells_on(grid).filter(|&cell| grid.is_open(cell)).for_each(&mut visit);
     let window = [first.x.into()..i32::from(last.x) + 1, first.y.into()..i32::from(last.y) + 1];
     let mut is_thin = true;
     outline.for_each_covered(&window, |span| {
@@ -74,5 +86,4 @@ fn central_open_cell(outline: &Outline, (first, last): (Cell, Cell), grid: &Grid
         let [x, rows] = window;
         rows.for_each(|y| consider(Span { y, x: x.clone() }));
     }
-    best.1
 }

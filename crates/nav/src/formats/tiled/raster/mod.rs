@@ -1,6 +1,7 @@
-//! From layers to cells: walls, costs and markers.
+//! From layers to cells: walls, costs, markers and the building.
 
 pub(crate) mod bounds;
+pub(crate) mod building;
 mod data;
 pub(crate) mod ground;
 pub(crate) mod markers;
