@@ -11,6 +11,7 @@ use std::hint::{black_box, select_unpredictable};
 use super::buckets::Buckets;
 use super::goal::Goal;
 use super::nodes::{Node, Nodes};
+use super::step_lists::list_steps;
 use super::trace::Trace;
 use super::work::{self, Budget, Halt};
 use crate::geometry::{Cell, Direction, Leg};
@@ -74,7 +75,7 @@ impl WeightedSearch {
                     .ok_or(Halt::Exhausted);
             };
             work.spend(visits.len() as u64 * (work::CELL + goal.work_of_estimate()));
-            let (step_count, has_links) = batch.list_steps(visits, &self.nodes.nodes, map);
+            let (step_count, has_links) = batch.choose_steps(visits, &self.nodes.nodes, map);
             let visit_count = if has_links { visits.len() } else { 0 };
             let improved_count = batch.take_steps(step_count, &mut self.nodes, map);
             batch.improved[..improved_count].iter().for_each(|&visit| self.push(visit, goal));
@@ -140,7 +141,7 @@ impl WeightedSearch {
 impl Batch {
     /// Returns the number of steps that are worth taking, and whether a link leaves any of the cells.
     #[inline(never)]
-    fn list_steps(&mut self, visits: &[Visit], nodes: &[Node], map: &NavMap) -> (usize, bool) {
+    fn choose_steps(&mut self, visits: &[Visit], nodes: &[Node], map: &NavMap) -> (usize, bool) {
         let (mut count, mut links) = (0, 0);
         for (number, (&visit, copy)) in (0u16..).zip(visits.iter().zip(&mut self.visits)) {
             *copy = visit;
@@ -157,10 +158,8 @@ impl Batch {
                 }
             };
             let is_current = nodes[index] == visit.node;
-            let steps = usize::from(select_unpredictable(is_current, steps, 0));
-            let list = DIRECTION_LISTS[steps].map(|direction| number << 3 | direction);
-            self.steps[count % MOST_STEPS..][..8].copy_from_slice(&list);
-            count += usize::from(DIRECTION_COUNTS[steps]);
+            let steps = select_unpredictable(is_current, steps, 0);
+            count += list_steps(&mut self.steps[count % MOST_STEPS..], number, steps);
         }
         (count, links >> 4 & 1 == 1)
     }
@@ -216,29 +215,4 @@ static STEPS: [(u32, u32); 8] = {
         number += 1;
     }
     steps
-};
-
-/// For each set of directions, their numbers.
-static DIRECTION_LISTS: [[u16; 8]; 256] = {
-    let mut lists = [[0; 8]; 256];
-    let mut entry = 0;
-    while entry < 256 * 8 {
-        let (set, direction) = (entry / 8, entry % 8);
-        if set >> direction & 1 == 1 {
-            lists[set][(set % (1 << direction)).count_ones() as usize] = direction as u16;
-        }
-        entry += 1;
-    }
-    lists
-};
-
-/// Not every processor has an instruction for it.
-static DIRECTION_COUNTS: [u8; 256] = {
-    let mut counts = [0; 256];
-    let mut set = 0;
-    while set < 256 {
-        counts[set] = set.count_ones() as u8;
-        set += 1;
-    }
-    counts
 };

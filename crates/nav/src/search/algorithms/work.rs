@@ -17,10 +17,12 @@ pub(crate) const CELL: u64 = 4;
 pub(crate) const READS_PER_EIGHTH: u64 = 2;
 /// Reading the cells of a block.
 pub(crate) const BLOCK: u64 = 1600;
-/// Visiting one of them, to measure the block.
-pub(crate) const BLOCK_CELL: u64 = 2;
+/// A step between two of them, to measure the block.
+pub(crate) const BLOCK_STEP: u64 = 1;
 /// Visiting a row, to find what is connected.
 pub(crate) const BLOCK_ROW: u64 = 3;
+/// Taking the entrance of a block off the queue, and looking up its ways.
+pub(crate) const ENTRANCE: u64 = 32;
 /// Offering a way from block to block.
 pub(crate) const WAY: u64 = 4;
 /// Reading one of several goals.

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::block::{Block, Flood};
+use super::block::Block;
 use super::exits::{self, Exit, SIDES};
+use super::flood::Flood;
 use crate::geometry::{Cell, Direction, bits, write};
 use crate::map::NavMap;
 use crate::search::algorithms::Budget;
@@ -70,11 +71,9 @@ impl Atlas {
         }
     }
 
-    /// Has the block of `cell` measured anew, if it has been edited.
-    pub(super) fn distrust(&mut self, cell: Cell) {
-        if let Some(survey) = self.surveys.get_mut(&Block::of(cell)).filter(|it| it.edits > 0) {
-            Arc::make_mut(survey).edits = MOST_EDITS;
-        }
+    /// Has the block of `cell` measured anew.
+    pub(super) fn forget(&mut self, cell: Cell) {
+        self.surveys.remove(&Block::of(cell));
     }
 
     /// The ways out from the open cell `entrance`, which are kept for the next search.

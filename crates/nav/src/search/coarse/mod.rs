@@ -4,6 +4,7 @@
 mod atlas;
 mod block;
 mod exits;
+mod flood;
 mod route;
 mod search;
 #[cfg(feature = "serde")]

@@ -8,9 +8,9 @@ use crate::geometry::{Cell, STRAIGHT_COST, bits, write};
 use crate::map::NavMap;
 
 /// The least cost of the way to the first aim, which is short so that a crowd sets out soon.
-const FIRST_LOOK_AHEAD: u64 = 64 * STRAIGHT_COST as u64;
+const FIRST_LOOK_AHEAD: u64 = 96 * STRAIGHT_COST as u64;
 /// The same for later aims. The further, the straighter the walk.
-const LOOK_AHEAD: u64 = 160 * STRAIGHT_COST as u64;
+const LOOK_AHEAD: u64 = 192 * STRAIGHT_COST as u64;
 /// A path may cost a quarter more than the route said, and this much, before the route is given up.
 const TOLERANCE: u64 = 32 * STRAIGHT_COST as u64;
 
@@ -29,6 +29,8 @@ pub struct Route {
     next: u32,
     /// The expected cost of the whole way from where the walker is.
     cost: u64,
+    /// That of what it was last told to walk, which a new wall may have kept it from.
+    stage: u64,
 }
 
 impl Route {
@@ -36,7 +38,7 @@ impl Route {
     pub(super) fn through(mut waypoints: Vec<(Cell, u64)>) -> Self {
         let (goal, cost) = *waypoints.last().expect("the goal is one");
         waypoints.iter_mut().for_each(|waypoint| waypoint.1 = cost - waypoint.1);
-        let mut route = Self { waypoints: waypoints.into(), goal, next: 0, cost };
+        let mut route = Self { waypoints: waypoints.into(), goal, next: 0, cost, stage: 0 };
         route.look_ahead(FIRST_LOOK_AHEAD);
         route
     }
@@ -68,7 +70,7 @@ impl Route {
     /// [`Route::discredit`].
     pub fn follow(&mut self, path_cost: u64) -> Option<u64> {
         let (aim, rest) = self.waypoint().unwrap_or((self.goal, 0));
-        let expected = self.cost.saturating_sub(rest);
+        let expected = self.cost.saturating_sub(rest).saturating_add(self.stage);
         if aim == self.goal {
             self.cost = 0;
             return Some(path_cost);
@@ -77,12 +79,14 @@ impl Route {
         }
         self.cost = rest.saturating_add(path_cost / 2);
         self.look_ahead(LOOK_AHEAD);
-        Some(path_cost.div_ceil(2))
+        self.stage = path_cost.div_ceil(2);
+        Some(self.stage)
     }
 
-    /// Has `atlas` measure anew the edited blocks on the way to the aim.
+    /// Has `atlas` measure anew the last blocks on the way to the aim.
     pub fn discredit(&self, atlas: &mut Atlas) {
-        self.waypoints.iter().take(self.next as usize).for_each(|&(cell, _)| atlas.distrust(cell));
+        let before_aim = self.waypoints.iter().take(self.next as usize).rev();
+        before_aim.take(8).for_each(|&(cell, _)| atlas.forget(cell));
     }
 
     fn waypoint(&self) -> Option<(Cell, u64)> {
@@ -98,7 +102,7 @@ impl Route {
 
 impl Hash for Route {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        write(state, [bits(&self.goal), self.next.into(), self.cost]);
+        write(state, [bits(&self.goal), self.next.into(), self.cost, self.stage]);
         write(state, self.waypoints.iter().flat_map(|(cell, rest)| [bits(cell), *rest]));
     }
 }

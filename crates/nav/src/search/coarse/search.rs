@@ -4,7 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::atlas::{Atlas, Way};
-use super::block::{Block, Flood};
+use super::block::Block;
+use super::flood::Flood;
 use super::route::Route;
 use crate::geometry::{Cell, bits, write};
 use crate::map::NavMap;
@@ -91,7 +92,7 @@ impl RouteSearch {
             return Some(Route::through(vec![(*goal, u64::MAX)]));
         };
         let Node { cost, cell, arrival, .. } = frontier.node(parent);
-        work.spend(work::JUMP_POINT);
+        work.spend(work::ENTRANCE);
         if cell == *goal {
             return Some(self.trace_back(parent));
         }
