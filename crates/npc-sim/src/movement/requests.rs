@@ -1,7 +1,7 @@
 //! The first look at each agent that needs a path. A direct path or a field that is ready answers
 //! at once; anything dearer is put to the stages that have a budget.
 
-use throng_nav::{Guidance, NoPath, PathFinder};
+use throng_nav::{Guidance, Keys, NoPath, PathFinder};
 
 use super::fields::{FieldKey, FieldRequest, FlowFields};
 use super::journey::{Attempt, Goal, PathSource};
@@ -37,6 +37,9 @@ pub(crate) struct PathRequest {
     pub(crate) attempt: Attempt,
     /// Whether the goal is a cell that stays where it is, and has no field yet.
     pub(crate) is_shareable: bool,
+    /// Those of the agent's keys that fit anything.
+    #[serde(default)]
+    pub(crate) keys: Keys,
 }
 
 pub(crate) fn find_paths(
@@ -71,6 +74,7 @@ pub(crate) fn find_paths(
                 return;
             }
             walker.journey.attempt = walker.journey.attempt.max(Attempt::FirstSearch);
+            let keys = nav.map.keys_that_fit(Keys::NONE);
             let (start, key) = (walker.path.end, walker.field_key());
 
             let notice = 'answer: {
@@ -113,7 +117,7 @@ pub(crate) fn find_paths(
                         walker.journey.goal == Some(Goal::Cell) && guidance.is_none();
                     let (goal, attempt) = (key, walker.journey.attempt);
                     let request =
-                        PathRequest { urgency, agent, start, goal, attempt, is_shareable };
+                        PathRequest { urgency, agent, start, goal, attempt, is_shareable, keys };
                     searches.send(request);
                 }
                 None

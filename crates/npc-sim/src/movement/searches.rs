@@ -6,22 +6,25 @@
 //!
 //! Up to half of the budget goes to the smallest allowances first, so that short searches do not wait
 //! behind long ones. The rest goes to the most urgent requests of any size, so that none starves.
+//!
+//! When so many wait for far goals that exact searches would keep them standing, their long searches are
+//! for coarse routes. An agent with a route then searches only as far as a waypoint.
 
 use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 use throng::par_jobs;
-use throng_nav::{NoPath, PathFinder, PathSearch};
+use throng_nav::{NoPath, PathFinder, PathSearch, RouteSearch};
 
 use super::fields::{FieldKey, FlowFields};
 use super::journey::Attempt;
-use super::long_searches::{LongSearches, MAX_SUSPENDED, SuspendedSearch};
+use super::long_searches::{LongSearches, MAX_SUSPENDED, SuspendedSearch, Way};
 use super::path::Path;
 use super::requests::{PathRequest, why_unreachable};
 use super::walker::{NavContext, Walker, WalkerData};
 use super::walls::MapEdits;
 use crate::agents::Position;
-use crate::map::Terrain;
+use crate::map::{Terrain, chebyshev_distance};
 use crate::prelude::*;
 use crate::sites::{SiteKind, Sites};
 
@@ -30,6 +33,17 @@ const CROWD: usize = 64;
 
 /// A smaller crowd takes up a field only to save at least this long.
 const LEAST_SAVING_TICKS: u64 = 30;
+
+/// A path that needs a larger allowance is kept whole, so that its rest is not searched again.
+const DEAR_WORK: u32 = 1 << 12;
+
+/// Coarse routes are used if exact searches for all who wait might take this many ticks.
+const ROUTE_BACKLOG_TICKS: u64 = 8;
+/// A map with fewer cells has too few blocks for them.
+const LEAST_ROUTE_MAP: u32 = 400 * 400;
+/// A goal is far if it is this many cells off, or if a search has not found it with `FAR_WORK`.
+const FAR_CELLS: u16 = 384;
+const FAR_WORK: u32 = 1 << 14;
 
 /// Ticks from one look for abandoned paths to the next.
 const CLEARING_PERIOD: u64 = 64;
@@ -55,9 +69,18 @@ struct Job {
     /// The index of its queue.
     level: usize,
     allowance: u32,
+    /// Where it searches to in place of the goal.
+    aim: Option<Cell>,
     work: u32,
     /// `Ok(None)` if the allowance was too little.
-    result: Result<Option<Path>, NoPath>,
+    result: Result<Option<Found>, NoPath>,
+}
+
+enum Found {
+    /// As much as the agent has room for.
+    Part(Path),
+    /// With the goal that it leads towards.
+    Whole(Way, Cell),
 }
 
 /// Which short search is next.
@@ -81,6 +104,8 @@ struct Searcher<'a, 'q, 'e> {
     closures: u64,
     budget: Budget,
     left: u32,
+    /// How many wanted a search when the tick began.
+    waiting: u64,
 }
 
 pub(crate) fn run_searches(
@@ -105,6 +130,7 @@ pub(crate) fn run_searches(
         closures: edits.closures,
         budget,
         left: budget.searches,
+        waiting: 0,
     };
     searcher.drop_abandoned();
     requests.read().for_each(|request| searcher.take(**request));
@@ -125,26 +151,31 @@ impl Searcher<'_, '_, '_> {
             .suspended
             .retain(|long| waiter(agents, long.agent, long.search.start(), long.goal).is_some());
         if self.clock.tick.is_multiple_of(CLEARING_PERIOD) {
-            self.long_searches.drop_abandoned_paths(|agent| {
+            self.long_searches.drop_abandoned_ways(|agent| {
                 let walker = Walker::of(agents.get_mut(agent).ok()?.1);
-                walker.journey.goal.map(|_| *walker.path)
+                walker.journey.goal.map(|_| walker.path.goal)
             });
         }
     }
 
     /// Queues a request, unless a long search is at it or has answered it before.
     fn take(&mut self, request: PathRequest) {
-        let PathRequest { agent, start, goal, attempt, .. } = request;
+        let PathRequest { agent, start, goal, attempt, keys, .. } = request;
         if self.long_searches.suspended.iter().any(|search| search.agent == agent) {
             return;
         }
-        if self.long_searches.keeps_paths()
+        if self.long_searches.keeps_ways()
             && let Some((_, walker)) = waiter(&mut self.agents, agent, start, goal)
-            && let Some(path) =
-                self.long_searches.next_part(agent, walker.path, (self.map.grid(), self.closures))
         {
-            return self.answer(agent, start, goal, Ok(path));
+            let ground = (self.map.view(keys), self.closures);
+            if let Some(path) = self.long_searches.next_part(agent, walker.path, ground) {
+                return self.answer(agent, start, goal, Ok(path));
+            } else if cell_of(goal).is_none() {
+                self.long_searches.drop_path(agent);
+            }
+            self.long_searches.routes.check(agent, start, cell_of(goal));
         }
+        self.waiting += 1;
         if let FieldKey::Nearest(kind) = goal {
             self.queues.sites.entry(kind).or_insert_with(|| self.sites.cells_of(kind).collect());
         }
@@ -212,20 +243,60 @@ impl Searcher<'_, '_, '_> {
             par_jobs(&mut batch, finders.or_else(|| PathFinder::new(map)), |finder, job| {
                 job.run(finder, map, sites)
             });
-            for Job { request, level, work, result, .. } in batch.drain(..) {
-                self.left -= work;
-                let PathRequest { agent, start, goal, .. } = request;
-                if let Some(result) = result.transpose() {
-                    self.answer(agent, start, goal, result);
-                } else {
-                    let attempt = self.enqueue(request, level + 1);
-                    if let Some((_, walker)) = waiter(&mut self.agents, agent, start, goal) {
-                        walker.journey.attempt = attempt;
-                    }
-                }
-            }
+            batch.drain(..).for_each(|job| self.finish(job));
         }
         self.queues.batch = batch;
+    }
+
+    fn finish(&mut self, Job { request, level, allowance, work, result, .. }: Job) {
+        self.left -= work;
+        let PathRequest { agent, start, goal, .. } = request;
+        match result {
+            Ok(Some(Found::Part(path))) => self.answer(agent, start, goal, Ok(path)),
+            Ok(Some(Found::Whole(way, cell))) => self.keep(request, way, cell),
+            _ if self.long_searches.drop_path(agent) => self.retry(request, 0),
+            Err(cause) => self.answer(agent, start, goal, Err(cause)),
+            Ok(None) if allowance >= DEAR_WORK && self.wants_route(request, allowance) => {
+                self.retry(request, SHORT_ATTEMPTS.len());
+            }
+            Ok(None) => self.retry(request, level + 1),
+        }
+    }
+
+    /// Answers with the first part of a way towards `goal`.
+    fn keep(&mut self, request: PathRequest, way: Way, goal: Cell) {
+        let ground = (self.map.view(request.keys), self.closures);
+        // Without an answer it asks again in the next tick.
+        if let Some(path) = self.long_searches.split(request.agent, way, goal, ground) {
+            self.answer(request.agent, request.start, request.goal, Ok(path));
+        }
+    }
+
+    fn retry(&mut self, request: PathRequest, level: usize) {
+        let attempt = self.enqueue(request, level);
+        let PathRequest { agent, start, goal, .. } = request;
+        if let Some((_, walker)) = waiter(&mut self.agents, agent, start, goal) {
+            walker.journey.attempt = attempt;
+        }
+    }
+
+    /// Whether a request for which `allowance` is too little is better off with a coarse route.
+    fn wants_route(&self, request: PathRequest, allowance: u32) -> bool {
+        let Some(goal) = cell_of(request.goal) else { return false };
+        let (grid, cells) = (self.map.grid(), chebyshev_distance(request.start, goal));
+        // Among scattered walls, a search covers about this share of a square.
+        let work = (u64::from(cells).pow(2) / 3).max(4 * u64::from(allowance));
+        (cells >= FAR_CELLS || allowance >= FAR_WORK)
+            && work * self.waiting >= ROUTE_BACKLOG_TICKS * u64::from(self.budget.searches)
+            && u32::from(grid.width()) * u32::from(grid.height()) >= LEAST_ROUTE_MAP
+            && !self.long_searches.routes.has(request.agent)
+    }
+
+    fn aim(&mut self, request: PathRequest) -> Option<Cell> {
+        if !self.long_searches.keeps_ways() {
+            return None;
+        }
+        self.long_searches.aim(request.agent, request.start, self.map.view(request.keys))
     }
 
     fn fill_batch(&mut self, batch: &mut Vec<Job>, mut left: u32, order: Order) {
@@ -242,7 +313,8 @@ impl Searcher<'_, '_, '_> {
             let Some(rest) = left.checked_sub(allowance) else { return };
             left = rest;
             self.queues.short[level].pop();
-            batch.push(Job { request, level, allowance, work: 0, result: Ok(None) });
+            let aim = self.aim(request);
+            batch.push(Job { request, level, allowance, aim, work: 0, result: Ok(None) });
         }
     }
 
@@ -250,25 +322,40 @@ impl Searcher<'_, '_, '_> {
     /// end later.
     fn run_long(&mut self) {
         let Some(mut long) = self.take_long() else { return };
-        let (agent, start, goal, is_new) =
-            (long.agent, long.search.start(), long.goal, long.work == 0);
+        let SuspendedSearch { agent, goal, keys, .. } = long;
+        let (start, map, is_new) = (long.search.start(), self.map.view(keys), long.work == 0);
+        let urgency = waiter(&mut self.agents, agent, start, goal)
+            .map_or(0, |(_, walker)| walker.journey.urgency(self.clock.stamp()));
+        let attempt = Attempt::LongSearch;
+        let request =
+            PathRequest { urgency, agent, start, goal, attempt, is_shareable: false, keys };
+        if let Some(search) = long.route_search.as_mut().map(Arc::make_mut) {
+            let result = search.advance(self.long_searches.routes.atlas(keys), map, self.left);
+            self.left -= search.work();
+            return match result {
+                Ok(None) => self.long_searches.suspended.push(long),
+                Ok(Some(route)) => {
+                    self.long_searches.routes.insert(agent, start, keys, route);
+                    self.retry(request, 1);
+                }
+                Err(cause) => self.answer(agent, start, goal, Err(cause)),
+            };
+        }
+        let has_route = self.long_searches.routes.has(agent);
         let search = Arc::make_mut(&mut long.search);
-        let result = search.advance(self.map, self.left).map(|found| {
-            let (cell, path) = found?;
-            Some(self.long_searches.split(agent, [start, cell], path.legs(), self.closures))
-        });
+        let result = search.advance(map, self.left);
+        let result = result.map(|found| found.map(|(cell, path)| (cell, Way::of(start, path))));
         self.left -= search.work();
         long.work = long.work.saturating_add(search.work().into());
-        match result.transpose() {
-            None => self.long_searches.suspended.push(long),
-            // There may be other sites by now, so the next request starts afresh.
-            Some(Err(_)) if !is_new && matches!(goal, FieldKey::Nearest(_)) => {}
-            Some(result) => {
-                self.answer(agent, start, goal, result);
-                if result.is_ok() {
-                    self.consider_field(goal, long.work);
-                }
+        match result {
+            Ok(None) => self.long_searches.suspended.push(long),
+            Ok(Some((cell, way))) => {
+                self.keep(request, way, cell_of(goal).unwrap_or(cell));
+                self.consider_field(goal, long.work);
             }
+            // There may be other sites or waypoints by now, so the next request starts afresh.
+            Err(_) if !is_new && (has_route || cell_of(goal).is_none()) => {}
+            Err(cause) => self.answer(agent, start, goal, Err(cause)),
         }
     }
 
@@ -294,14 +381,17 @@ impl Searcher<'_, '_, '_> {
         {
             return Some(self.long_searches.suspended.remove(index));
         }
-        let PathRequest { agent, start, goal, .. } = self.queues.long.pop()?;
+        let request @ PathRequest { agent, start, goal, keys, .. } = self.queues.long.pop()?;
+        self.long_searches.drop_path(agent);
+        let (map, aim) = (self.map.view(keys), self.aim(request));
         let search = Arc::new(match goal {
-            FieldKey::Cell(cell) => PathSearch::new(self.map, start, [cell]),
-            FieldKey::Nearest(kind) => {
-                PathSearch::new(self.map, start, self.queues.sites[&kind].iter().copied())
-            }
+            FieldKey::Cell(cell) => PathSearch::new(map, start, [aim.unwrap_or(cell)]),
+            FieldKey::Nearest(kind) => PathSearch::new(map, start, self.sites.cells_of(kind)),
         });
-        Some(SuspendedSearch { agent, goal, search, work: 0 })
+        let far_goal =
+            cell_of(goal).filter(|_| self.wants_route(request, self.budget.searches / 4));
+        let route_search = far_goal.map(|goal| Arc::new(RouteSearch::new(start, goal)));
+        Some(SuspendedSearch { agent, goal, keys, search, route_search, work: 0 })
     }
 
     /// A search for `goal` has taken `work`. Even a few others who wait for it are then better off with
@@ -342,19 +432,25 @@ fn waiter<'a>(
     is_waiting.then_some((here, walker))
 }
 
-fn shareable_goal(request: &PathRequest) -> Option<Cell> {
-    match request.goal {
-        FieldKey::Cell(goal) if request.is_shareable => Some(goal),
-        _ => None,
+fn cell_of(goal: FieldKey) -> Option<Cell> {
+    match goal {
+        FieldKey::Cell(cell) => Some(cell),
+        FieldKey::Nearest(_) => None,
     }
+}
+
+fn shareable_goal(request: &PathRequest) -> Option<Cell> {
+    cell_of(request.goal).filter(|_| request.is_shareable)
 }
 
 impl Job {
     fn run(&mut self, finder: &mut PathFinder, map: &NavMap, sites: &HashMap<SiteKind, Vec<Cell>>) {
-        let (start, max_work) = (self.request.start, self.allowance);
+        let (map, start, max_work) =
+            (map.view(self.request.keys), self.request.start, self.allowance);
         let found = match self.request.goal {
             FieldKey::Cell(goal) => {
-                finder.find_within(map, start, goal, max_work).map(|path| Some((goal, path?)))
+                let found = finder.find_within(map, start, self.aim.unwrap_or(goal), max_work);
+                found.map(|path| Some((goal, path?)))
             }
             FieldKey::Nearest(kind) => {
                 let goals = &sites[&kind];
@@ -365,8 +461,13 @@ impl Job {
         self.result = found.map(|found| {
             let (goal, found) = found?;
             let mut path = Path::between(start, goal);
-            path.refill(found.legs());
-            Some(path)
+            let is_simple = self.aim.is_none() && found.sections().count() == 1;
+            let fits = is_simple && path.refill(found.legs()) == found.legs().len();
+            if fits || is_simple && max_work <= DEAR_WORK {
+                Some(Found::Part(path))
+            } else {
+                Some(Found::Whole(Way::of(start, found), goal))
+            }
         });
         self.work = finder.work();
     }
