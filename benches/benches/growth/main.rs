@@ -3,6 +3,7 @@
 mod case;
 mod features;
 mod movement;
+mod orders;
 mod planner;
 mod schedules;
 mod sites;
@@ -21,6 +22,7 @@ fn main() {
         schedules::CASES,
         sites::CASES,
         movement::CASES,
+        orders::CASES,
         planner::CASES,
     ];
     println!("| Job | Size | Cost | Size | Cost | Growth |\n|---|---|---|---|---|---|");
