@@ -34,6 +34,7 @@
 //! | Snapshot, restore | copies a world in which every value has changed | `memcpy` of the components alone |
 //! | Path queries | 32 queries, evenly spaced from a scenario's first bucket to its last, checked against the published lengths. Both sides prepare the map off the clock | A* of the `pathfinding` crate |
 //! | Quadtree | indexes 100,000 points in a square of 1,000 cells, and finds those within 5 cells of each (about nine), on one thread. Every point moves by a cell between steps | the faster of flat_spatial and rstar |
+//! | Octree | the same in a cube of 185 voxels. Any way to each point's neighbours counts: a query for each, in any order, or a join | the faster of kiddo and rstar |
 //! | Wander | 15 ticks of `wander` on Paris_0_1024, with goals within 10 cells unless the row says 100 | bevy_ecs with `pathfinding` |
 //!
 //! # What each peer uses

@@ -2,6 +2,7 @@
 
 mod case;
 mod features;
+mod jobs;
 mod movement;
 mod orders;
 mod planner;
@@ -21,6 +22,7 @@ fn main() {
         features::CASES,
         schedules::CASES,
         sites::CASES,
+        jobs::CASES,
         movement::CASES,
         orders::CASES,
         planner::CASES,

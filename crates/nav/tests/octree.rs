@@ -2,7 +2,7 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use throng_nav::{Cell, Octree, Quadtree, Voxel};
+use throng_nav::{Octree, Voxel};
 
 type Item = (Voxel, usize);
 
@@ -74,21 +74,6 @@ proptest! {
             places.windows(2).for_each(|two| check(&tree, &items, [two[0], two[1]], radius, k));
         }
     }
-
-    #[test]
-    fn the_pairs_of_each_item_are_its_own_query_in_both_trees(crowd in voxels(), radius in radius()) {
-        let (mut octree, mut quadtree) = (Octree::new(), Quadtree::new());
-        let flat = |voxel: &Voxel| Cell::new(voxel.x, voxel.y);
-        fill(&mut octree, &crowd);
-        quadtree.rebuild(crowd.iter().map(flat).zip(0_usize..));
-        let (mut in_space, mut on_ground) = (vec![Vec::new(); crowd.len()], vec![Vec::new(); crowd.len()]);
-        octree.for_each_pair(radius, |item, other| in_space[item.1].push(other));
-        quadtree.for_each_pair(radius, |item, other| on_ground[item.1].push(other));
-        for (voxel, (in_space, on_ground)) in crowd.iter().zip(in_space.into_iter().zip(on_ground)) {
-            assert!(octree.within_radius(*voxel, radius).eq(in_space));
-            assert!(quadtree.within_radius(flat(voxel), radius).eq(on_ground));
-        }
-    }
 }
 
 #[test]
@@ -106,16 +91,14 @@ fn the_corners_of_space_are_found_from_each_other() {
 }
 
 #[test]
-fn queries_pairs_and_warm_rebuilds_allocate_nothing() {
+fn queries_and_warm_rebuilds_allocate_nothing() {
     let cube =
         |side: u16| (0..1000).map(move |n| (Voxel::new(n % side, n / 10 % side, n / 100), ()));
     let mut tree = Octree::new();
     tree.rebuild(cube(1));
-    let mut pairs = 0;
     let allocations = allocation_counter::measure(|| {
         tree.rebuild(cube(10));
         assert_eq!(tree.within_radius(Voxel::new(5, 5, 5), 1).count(), 7);
-        tree.for_each_pair(1, |_, _| pairs += 1);
     });
-    assert_eq!((pairs, allocations.count_total), (1000 + 6 * 900, 0));
+    assert_eq!(allocations.count_total, 0);
 }

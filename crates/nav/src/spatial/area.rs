@@ -49,7 +49,11 @@ impl<P: Position> Ball<P> {
 impl<P: Position> Area<P> for Ball<P> {
     #[inline]
     fn bounds(self) -> [P; 2] {
-        widened([self.center; 2], self.radius)
+        let reach = self.radius.min(u16::MAX.into()) as u16;
+        [
+            P::from_fn(|axis| self.center.coordinate(axis).saturating_sub(reach)),
+            P::from_fn(|axis| self.center.coordinate(axis).saturating_add(reach)),
+        ]
     }
 
     #[inline]
@@ -78,22 +82,12 @@ impl<P: Position> Area<P> for Ball<P> {
     }
 }
 
-/// The box with `margin` added on all sides, as far as coordinates go.
+/// The least and the greatest corner of the box with these two opposite ones.
 #[inline]
-pub(super) fn widened<P: Position>([min, max]: [P; 2], margin: u32) -> [P; 2] {
-    let margin = margin.min(u16::MAX.into()) as u16;
+pub(super) fn between<P: Position>(one: P, other: P) -> [P; 2] {
     [
-        P::from_fn(|axis| min.coordinate(axis).saturating_sub(margin)),
-        P::from_fn(|axis| max.coordinate(axis).saturating_add(margin)),
-    ]
-}
-
-/// The smallest box around a box and a position.
-#[inline]
-pub(super) fn including<P: Position>([min, max]: [P; 2], position: P) -> [P; 2] {
-    [
-        P::from_fn(|axis| min.coordinate(axis).min(position.coordinate(axis))),
-        P::from_fn(|axis| max.coordinate(axis).max(position.coordinate(axis))),
+        P::from_fn(|axis| one.coordinate(axis).min(other.coordinate(axis))),
+        P::from_fn(|axis| one.coordinate(axis).max(other.coordinate(axis))),
     ]
 }
 

@@ -5,7 +5,6 @@
 mod area;
 mod morton;
 mod nearest;
-mod pairs;
 mod position;
 mod radix_sort;
 #[cfg(test)]

@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+use super::radix_sort::Code;
 use crate::geometry::Cell;
 
 /// A position in space, for an [`Octree`](crate::Octree).
@@ -57,7 +58,7 @@ pub trait Axes: Copy + Eq + fmt::Debug {
     /// The bits of a code that belong to x.
     const X_BITS: u64;
     /// Just wide enough, as a tree stores and sorts one for each item.
-    type Code: Copy + Into<u64>;
+    type Code: Code;
 
     fn from_fn(coordinate: impl FnMut(usize) -> u16) -> Self;
 

@@ -8,10 +8,10 @@ use super::position::{Position, Voxel};
 use super::radix_sort::{counts_to_starts, sort_by_code};
 use crate::geometry::Cell;
 
-/// How many items a query tests in one go, rather than split their node further.
+/// How many items a query tests in one go.
 pub(super) const BATCH: usize = 32;
 
-pub(super) const MOST_AXES: usize = 3;
+const MOST_AXES: usize = 3;
 
 /// The coordinates of consecutive entries, by axis. An axis that the positions lack has any values.
 pub(super) type Batch<'a> = [&'a [u16; BATCH]; MOST_AXES];
@@ -72,7 +72,7 @@ pub(super) struct Run<P> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RunKind<P> {
-    /// At most [`BATCH`] entries.
+    /// Few enough to test them all.
     Short,
     /// More, all at this position.
     Pile(P),
@@ -81,6 +81,9 @@ pub(super) enum RunKind<P> {
 }
 
 impl<P: Position, T: Copy> SpatialTree<P, T> {
+    /// A run of up to so many entries is tested as it is. Each axis makes splitting pay less.
+    const SHORT_RUN: usize = BATCH * if P::AXES == 2 { 1 } else { 2 };
+
     /// An empty tree.
     pub const fn new() -> Self {
         Self {
@@ -109,10 +112,13 @@ impl<P: Position, T: Copy> SpatialTree<P, T> {
 
         mem::swap(&mut self.entries, &mut self.spare);
         sort_by_code(&mut self.entries, &mut self.spare);
-        let mut extents = [[0; 2]; MOST_AXES];
-        for (axis, extent) in extents.iter_mut().enumerate().take(P::AXES) {
-            *extent = fill_axis(&mut self.axes[axis], &self.entries, |code| P::decode(code, axis));
-        }
+        // Each axis gets a loop of its own, with a constant shift.
+        let (entries, [x, y, z]) = (&self.entries, &mut self.axes);
+        let extents = [
+            fill_axis(x, entries, |code| P::decode(code, 0)),
+            fill_axis(y, entries, |code| P::decode(code, 1)),
+            if P::AXES > 2 { fill_axis(z, entries, |code| P::decode(code, 2)) } else { [0; 2] },
+        ];
         self.bounds = MortonBox::of([0, 1].map(|end| P::from_fn(|axis| extents[axis][end])));
         self.fill_starts();
     }
@@ -141,9 +147,10 @@ impl<P: Position, T: Copy> SpatialTree<P, T> {
             self.bucket_bits += 1;
         }
         self.starts.resize(self.bucket(self.bounds.max) + 2, 0);
+        let (shift, starts) = (self.bucket_bits, &mut self.starts[..]);
+        let first = self.bounds.min >> shift;
         for &(code, _) in &self.entries {
-            let bucket = self.bucket(code.into());
-            self.starts[bucket] += 1;
+            starts[((code >> shift).into() - first) as usize] += 1;
         }
         counts_to_starts(&mut self.starts);
     }
@@ -174,13 +181,13 @@ impl<P: Position, T: Copy> SpatialTree<P, T> {
     pub(super) fn run_of(&self, part: MortonBox<P>) -> Run<P> {
         let (first, last) = (self.bucket(part.min), self.bucket(part.max));
         let mut indices = self.starts[first] as usize..self.starts[last + 1] as usize;
-        if indices.end - indices.start <= BATCH {
+        if indices.end - indices.start <= Self::SHORT_RUN {
             return Run { indices, kind: RunKind::Short };
         }
         if first == last {
             indices = self.narrow(indices, part);
         }
-        let kind = if indices.len() <= BATCH {
+        let kind = if indices.len() <= Self::SHORT_RUN {
             RunKind::Short
         } else if self.entries[indices.start].0.into() == self.entries[indices.end - 1].0.into() {
             RunKind::Pile(self.item(indices.start).0)
@@ -190,8 +197,7 @@ impl<P: Position, T: Copy> SpatialTree<P, T> {
         Run { indices, kind }
     }
 
-    /// Those of the entries whose codes lie between the corners of `part`.
-    pub(super) fn narrow(&self, indices: Range<usize>, part: MortonBox<P>) -> Range<usize> {
+    fn narrow(&self, indices: Range<usize>, part: MortonBox<P>) -> Range<usize> {
         let start = indices.start;
         let entries = &self.entries[indices];
         start + entries.partition_point(|entry| entry.0.into() < part.min)

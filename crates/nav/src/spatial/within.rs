@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::area::{Area, Ball, including};
+use super::area::{Area, Ball, between};
 use super::position::{Position, Voxel};
 use super::tree::{BATCH, Octree, Quadtree, RunKind, SpatialTree};
 use super::walk::Walk;
@@ -33,7 +33,7 @@ impl<T: Copy> Quadtree<T> {
     /// ```
     #[inline]
     pub fn within_rectangle(&self, corner: Cell, other: Cell) -> impl Iterator<Item = (Cell, T)> {
-        Within::new(self, including([corner; 2], other))
+        Within::new(self, between(corner, other))
     }
 }
 
@@ -42,11 +42,11 @@ impl<T: Copy> Octree<T> {
     /// [`within_radius`](Self::within_radius), and has the same order.
     #[inline]
     pub fn within_box(&self, corner: Voxel, other: Voxel) -> impl Iterator<Item = (Voxel, T)> {
-        Within::new(self, including([corner; 2], other))
+        Within::new(self, between(corner, other))
     }
 }
 
-pub(super) struct Within<'a, P: Position, T, A> {
+struct Within<'a, P: Position, T, A> {
     tree: &'a SpatialTree<P, T>,
     area: A,
     /// At the next part to look at, if any is left.
@@ -60,7 +60,7 @@ pub(super) struct Within<'a, P: Position, T, A> {
 
 impl<'a, P: Position, T: Copy, A: Area<P>> Within<'a, P, T, A> {
     #[inline]
-    pub(super) fn new(tree: &'a SpatialTree<P, T>, area: A) -> Self {
+    fn new(tree: &'a SpatialTree<P, T>, area: A) -> Self {
         let walk = tree.clip(area.bounds()).map(Walk::new);
         Self { tree, area, walk, untested: 0..0, hits: 0, batch_start: 0 }
     }
