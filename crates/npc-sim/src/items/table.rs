@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Item, ItemTotals};
+use super::item::{Item, ItemTotals};
 use crate::cell_tries::Circle;
 use crate::map::Terrain;
 use crate::places::{ByRegion, Piles, RegionIndex};

@@ -57,7 +57,7 @@ struct Bar {
 pub(crate) struct Assignment {
     pub(crate) job: JobId,
     pub(crate) agent: Uuid,
-    /// Whether a task took it, or else an order.
+    /// Whether a task has asked for it, or else only an order.
     pub(crate) is_of_plan: bool,
     pub(crate) worked: Duration,
     /// The time since which the agent has been kept from it.

@@ -35,7 +35,6 @@ pub(crate) struct Seeker {
     pub(crate) cell: Cell,
     pub(crate) keys: Keys,
     pub(crate) wish: Wish,
-    pub(crate) is_of_plan: bool,
 }
 
 /// The lower, the better.
@@ -109,8 +108,8 @@ pub(crate) fn match_up(
             }
             job
         };
-        let Seeker { agent, id, is_of_plan, .. } = *seeker;
-        let (worked, stalled_since) = Default::default();
+        let Seeker { agent, id, .. } = *seeker;
+        let (is_of_plan, worked, stalled_since) = Default::default();
         board.assign(agent, Assignment { job, agent: id, is_of_plan, worked, stalled_since });
     }
     true

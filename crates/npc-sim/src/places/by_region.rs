@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BinaryHeap};
 use smallvec::{SmallVec, smallvec};
 use throng_nav::{Hop, RegionId};
 
-use super::on_foot::{Origin, Shortlist};
 use super::piles::Piles;
+use super::shortlist::{Origin, Shortlist};
 use crate::cell_tries::Circle;
 use crate::map::Terrain;
 use crate::prelude::*;

@@ -5,7 +5,8 @@
 mod by_region;
 mod on_foot;
 mod piles;
+mod shortlist;
 
 pub(crate) use self::by_region::{ByRegion, RegionIndex, approaches};
-pub(crate) use self::on_foot::{Find, Lead};
 pub(crate) use self::piles::Piles;
+pub(crate) use self::shortlist::{Find, Lead};

@@ -63,8 +63,7 @@ pub(super) fn share_out_jobs<G: Game>(
         let worker = Worker::of(&mut agents, agent).filter(|worker| worker.stands_by(intent));
         let Some(Worker { id, cell, keys, brain, .. }) = worker else { return false };
         if dispatch.board.assignment(agent).is_none() {
-            let (kind, is_of_plan) = (brain.task.kind, intent.requester == Requester::Task);
-            seekers.push(Seeker { agent, id, kind, cell, keys, wish, is_of_plan });
+            seekers.push(Seeker { agent, id, kind: brain.task.kind, cell, keys, wish });
         }
         true
     });
@@ -77,14 +76,18 @@ pub(super) fn share_out_jobs<G: Game>(
     for seeker in seekers {
         if dispatch.board.assignment(seeker.agent).is_some() {
             dispatch.report(seeker.agent, JobChange::Taken);
-            let worker = Worker::of(&mut agents, seeker.agent).filter(|_| seeker.is_of_plan);
-            worker.into_iter().for_each(|mut worker| worker.bind_to_plan());
         }
     }
 
     for (since, _, entity, _) in asking {
         let Ok((_, intent, _, patience)) = intents.get_mut(entity) else { continue };
-        if dispatch.board.assignment(intent.agent).is_some() {
+        if let Some(assignment) = dispatch.board.assignment(intent.agent) {
+            if intent.requester == Requester::Task
+                && let Some(mut worker) = Worker::of(&mut agents, intent.agent)
+            {
+                worker.bind_to_plan();
+                dispatch.board.amend(intent.agent, Assignment { is_of_plan: true, ..assignment });
+            }
             end(entity, Ok(()), &mut notices);
         } else if is_through && has_lost_patience(patience, since, clock) {
             end(entity, Err(Failure::NoJob), &mut notices);
@@ -145,6 +148,10 @@ impl<G: Game> Dispatch<'_, '_, G> {
         let Some(mut assignment) = self.board.assignment(agent).filter(is_meant) else {
             return Some(Err(Failure::NoJob));
         };
+        // An order that does the job of the plan which it has pre-empted keeps nobody from it.
+        if intent.status == Status::Active && assignment.stalled_since.take().is_some() {
+            self.board.amend(agent, assignment);
+        }
         let id = assignment.job;
         let Job { cell, time, .. } = *self.board.get(id).ok()?.job;
         match *step {
