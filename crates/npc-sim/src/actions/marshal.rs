@@ -66,11 +66,6 @@ impl Marshal<'_> {
         if party.stage == PartyStage::Alone {
             return Ok(());
         }
-        for &member in &party.members {
-            self.change(member, |it| {
-                it.phase = if it.phase == Phase::Ready { Phase::Joining } else { it.phase };
-            });
-        }
         let stances = party.members.iter().map(|&member| self.stance(member));
         let stances: Option<SmallVec<[_; 2]>> = stances.collect();
         let stances = &stances.ok_or(Outcome::Failed(Failure::PartnerGone))?;

@@ -57,7 +57,9 @@ fn check_payloads<G: Game>(world: &mut World) -> LoadResult {
     let has_payload = |(entity, intent): (_, &Intent)| {
         rules.get(intent.action).is_none_or(|action| {
             let is_joint = !action.roles.is_empty();
-            (action.is_payload_of)(world, entity) != (is_joint && world.has::<InvitedBy>(entity))
+            intent.is_joint == is_joint
+                && (action.is_payload_of)(world, entity)
+                    != (is_joint && world.has::<InvitedBy>(entity))
                 && (!is_joint || Party::check(world, (entity, intent), action.roles))
         })
     };

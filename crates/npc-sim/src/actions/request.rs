@@ -224,6 +224,7 @@ impl<A> Request<A> {
             slots: A::SLOTS | self.more_slots,
             priority: self.priority.unwrap_or(usual),
             resumes: self.resumes,
+            is_joint: !A::ROLES.is_empty(),
             target,
             gait: self.gait,
             restores: self.restores,

@@ -18,6 +18,9 @@ pub(crate) struct Intent {
     pub(crate) priority: Priority,
     /// Whether it is suspended when it is pre-empted, or else fails.
     pub(crate) resumes: bool,
+    /// Whether it is part of a joint action, and so does not begin as soon as it has arrived.
+    #[serde(default)]
+    pub(crate) is_joint: bool,
     pub(crate) target: Target,
     pub(crate) gait: Gait,
     pub(crate) restores: Option<(Need, u16)>,
@@ -114,10 +117,15 @@ impl Intent {
     pub(crate) fn activate(&mut self) {
         self.set_status(Status::Active);
         self.phase = match self.target {
-            Target::Here | Target::Partner(_) => Phase::Ready,
+            Target::Here | Target::Partner(_) => self.phase_on_arrival(),
             Target::Claim(_) => Phase::Claiming,
             _ => Phase::Approaching,
         };
+    }
+
+    #[inline]
+    pub(crate) fn phase_on_arrival(&self) -> Phase {
+        if self.is_joint { Phase::Joining } else { Phase::Ready }
     }
 
     pub(crate) fn is_in(&self, phase: Phase) -> bool {

@@ -28,7 +28,7 @@ pub(crate) fn receive_notices<G: Game>(
                     intent.since = clock.stamp();
                 }
                 Notice::Arrived(cell) if intent.is_in(Phase::Approaching) => {
-                    intent.phase = Phase::Ready;
+                    intent.phase = intent.phase_on_arrival();
                     *arrivals += 1;
                     if intent.requester.is_reported(&settings) {
                         let arrived = EventKind::Arrived { request: intent.request, cell };
