@@ -66,6 +66,7 @@
 // movement         paths, flow fields and walking
 // presentation     where to draw
 // intents          requests in progress, and who gets an agent's body
+// bodies           solid agents, and who steps where
 // event_log        what the game is told
 // actions          what an intent does
 // behaviour        the rules, sensing and planning
@@ -80,6 +81,7 @@ mod actions;
 mod agents;
 mod base;
 mod behaviour;
+mod bodies;
 mod cell_tries;
 mod claims;
 pub mod embed;

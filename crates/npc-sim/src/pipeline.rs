@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use crate::actions::ActionsPlugin;
 use crate::agents::AgentsPlugin;
 use crate::behaviour::{BehaviourPlugin, Rules, TaskState};
+use crate::bodies::BodiesPlugin;
 use crate::claims::ClaimsPlugin;
 use crate::event_log::EventLogPlugin;
 use crate::intents::IntentsPlugin;
@@ -34,6 +35,7 @@ pub(crate) fn plugins<G: Game>(rules: &Rules<G>) -> impl Plugin<G> {
         MovementPlugin,
         PresentationPlugin,
         IntentsPlugin::<TaskState>(PhantomData),
+        BodiesPlugin,
         EventLogPlugin,
         ActionsPlugin(&rules.actions.types),
         BehaviourPlugin,

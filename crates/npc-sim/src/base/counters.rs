@@ -46,6 +46,9 @@ pub struct Counters {
     /// The steps in which an agent squeezed past another. Both count.
     #[serde(default)]
     pub squeezes: u64,
+    /// Cells visited in searches around the busy and around jams.
+    #[serde(default)]
+    pub detour_work: u64,
     /// The most ticks in which a solid walker came no nearer to its goal, up to 65,535.
     #[serde(default)]
     pub longest_stall_ticks: u64,
@@ -69,7 +72,7 @@ impl Counters {
         let requests = [self.requests, self.orders, self.outcomes, self.cancellations];
         let actions = [self.preemptions, self.arrivals, self.conversations, self.commands];
         let movement = [self.paths, self.search_work, self.field_work, self.moving_agent_ticks];
-        let bodies = [self.steps, self.squeezes];
+        let bodies = [self.steps, self.squeezes, self.detour_work];
         let totals = [&planning[..], &requests, &actions, &movement, &bodies, &self.failures];
         totals.into_iter().flatten().all(|&total| total < 1 << 62)
     }

@@ -42,6 +42,8 @@ pub(crate) enum Stage {
     Sense,
     Arbitrate,
     Move,
+    /// Tells intents how their walks have ended.
+    Arrive,
     Act,
     ApplyEffects,
     /// Ends requests, and settles claims.
@@ -64,6 +66,8 @@ pub(crate) enum LoadStep {
     /// Refuses entities with which a system could panic, or a request never end. Events need no
     /// check, as the systems take any.
     Entities,
+    /// Completes a world that is known to be sound.
+    Last,
 }
 
 type LoadHook = fn(&mut World) -> LoadResult;

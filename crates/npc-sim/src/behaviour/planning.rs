@@ -12,6 +12,7 @@ use super::rules::{GamePlanner, InstalledRules, Rules};
 use super::task_state::Flag;
 use crate::actions::{Context, ContextParam, Purpose};
 use crate::agents::OnMap;
+use crate::bodies::ShutIn;
 use crate::prelude::*;
 
 /// Whether any agent may be overdue.
@@ -196,17 +197,18 @@ fn adopt<G: Game>(
 
 /// A rest ends when its time is up, or when the world changes in a way that may remove its cause.
 pub(crate) fn wake_resting_agents<G: Game>(
-    mut agents: Query<BrainData<G>, With<Resting>>,
-    (clock, changes): (Res<Clock>, Res<Changes>),
+    mut agents: Query<(Entity, BrainData<G>), With<Resting>>,
+    (clock, changes, shut_in): (Res<Clock>, Res<Changes>, Res<ShutIn>),
 ) {
     let sites_differ = changes.has_added_site || changes.has_moved_or_removed_site;
-    agents.par_for_each(|brain| {
+    agents.par_for_each(|(agent, brain)| {
         let mut brain = Brain::<G>::of(brain);
         let may_work_now = match brain.task.last_failure {
             Some(Failure::Unreachable) => changes.has_joined_regions || sites_differ,
             Some(Failure::Declined) => {
                 changes.has_joined_regions || changes.has_changed_globals || sites_differ
             }
+            Some(Failure::ShutIn) => shut_in.may_be_free(agent) || changes.has_opened_cell,
             Some(Failure::Blocked) => changes.has_opened_cell || sites_differ,
             Some(Failure::Full | Failure::NoSite | Failure::SiteGone) => sites_differ,
             _ => false,

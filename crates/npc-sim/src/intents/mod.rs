@@ -40,7 +40,7 @@ impl<G: Game, T: CurrentTask> Plugin<G> for IntentsPlugin<T> {
         add_systems!(registry, First: edits::avoid_new_walls);
         add_systems!(registry, Arbitrate: arbitration::send_bids, arbitration::receive_bids::<T>);
         add_systems!(registry, Arbitrate: arbitration::arbitrate::<T>, pursuit::pursue);
-        add_systems!(registry, Move: life_cycle::receive_notices::<G>);
+        add_systems!(registry, Arrive: life_cycle::receive_notices::<G>);
         add_systems!(registry, Conclude: life_cycle::review_intents);
     }
 

@@ -31,6 +31,8 @@ pub(crate) fn pursue(
             return;
         };
         let can_stop = !walker.stride.is_moving() || walker.stride.has_barely_begun();
+        // A solid agent finishes its step, which takes it off a site but keeps it near another agent.
+        let can_stay = can_stop && !(walker.stride.is_moving() && walker.stride.flags.is_solid());
         let way_left = |walker: &Walker<'_>| match walker.journey.source {
             PathSource::Stored => {
                 let beyond = long_searches.cost_beyond(agent, walker.path);
@@ -56,7 +58,7 @@ pub(crate) fn pursue(
                 }
                 there
             } else if let Some(goal @ Goal::Nearest(kind)) = walker.journey.goal {
-                if can_stop && sites.is_any_near(kind, here, 0) {
+                if can_stay && sites.is_any_near(kind, here, 0) {
                     break 'notice arrive(&mut walker, here, intent, nav.now);
                 }
                 if needs_new_path_to_nearest(&walker, here, (kind, &sites), nav, way_left) {
@@ -64,7 +66,7 @@ pub(crate) fn pursue(
                 }
                 return;
             } else if let Some(site_cell) = intent.site_cell {
-                if can_stop && here == site_cell.cell {
+                if can_stay && here == site_cell.cell {
                     break 'notice arrive(&mut walker, here, intent, nav.now);
                 }
                 site_cell.cell
@@ -131,7 +133,7 @@ fn needs_new_path(
 /// if both are free to walk, the one who asked does.
 fn lets_partner_come(intent: &Intent, partner: Entity, partners_body: &Body) -> bool {
     let rank = |requester, agent| (requester == Requester::Partner, agent);
-    matches!(intent.target, Target::Partner(_))
+    intent.action == ActionKind::TALK
         && partners_body.mover().is_some_and(|theirs| {
             theirs.has_partner()
                 && rank(theirs.requester, partner) < rank(intent.requester, intent.agent)

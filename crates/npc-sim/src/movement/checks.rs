@@ -25,7 +25,9 @@ pub(super) fn check_walks(world: &mut World) -> LoadResult {
         let ((_, on_map), (_, is_walking), (_, needs_path)) = tags;
         let require = |condition, fault| require_of(id, condition, fault);
         require(stride.is_valid() && journey.speeds.are_valid(), "has an impossible speed")?;
-        require(is_walking == stride.is_moving(), "both stands and walks")?;
+        let (is_awake, is_walking) = (is_walking, stride.is_moving());
+        let is_solid = stride.flags.is_solid();
+        require(is_awake == is_walking || is_awake && is_solid, "both stands and walks")?;
         require(on_map || !is_walking && journey.goal.is_none(), "walks off the map")?;
         require(grid.contains(here), "is outside the map")?;
         let has_no_leg = { *path }.take_leg().is_none();
@@ -34,7 +36,7 @@ pub(super) fn check_walks(world: &mut World) -> LoadResult {
             require(grid.is_open(here), "is on a blocked cell")?;
             require(!is_walking || grid.can_step(here, stride.direction), "steps into a wall")?;
         }
-        let is_checked_in_time = is_walking
+        let is_checked_in_time = (is_walking || is_solid && is_awake)
             && (stride.flags.needs_check() || changes.has_closed_cell())
             && (!needs_path || path.end == here.advance(stride.direction, stride.steps));
         require(

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::OnceLock;
 
+use super::rejoining::reverse;
 use crate::prelude::*;
 
 const STRAIGHT: [Direction; 4] =
@@ -103,9 +104,4 @@ fn allowed_steps(entered: Option<Direction>) -> impl Iterator<Item = Direction> 
         let (dx, dy) = step.offset();
         dx * onward_x + dy * onward_y <= 0
     })
-}
-
-fn reverse(step: Direction) -> Direction {
-    let (dx, dy) = step.offset();
-    Direction::towards((-dx).into(), (-dy).into())
 }

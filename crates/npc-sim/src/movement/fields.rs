@@ -68,6 +68,11 @@ impl FlowFields {
         self.index_of(key).map(|index| self.cached[index].field.guide(map, cell))
     }
 
+    #[inline]
+    pub(super) fn get(&self, key: FieldKey) -> Option<&FlowField> {
+        self.index_of(key).map(|index| &*self.cached[index].field)
+    }
+
     /// The cost of the way from `cell`, if there is such a field and it has got that far.
     pub(crate) fn distance(&self, key: FieldKey, cell: Cell) -> Option<u64> {
         self.cached[self.index_of(key)?].field.distance(cell)
@@ -78,11 +83,11 @@ impl FlowFields {
     }
 
     #[inline]
-    pub(super) fn bit_of(&self, key: FieldKey) -> u64 {
+    pub(crate) fn bit_of(&self, key: FieldKey) -> u64 {
         self.index_of(key).map_or(0, |index| 1 << index)
     }
 
-    pub(super) fn note_followed(&mut self, bits: u64, tick: u64) {
+    pub(crate) fn note_followed(&mut self, bits: u64, tick: u64) {
         let followed = self.cached.iter_mut().zip(0..).filter(|(_, index)| bits >> index & 1 == 1);
         followed.for_each(|(cached, _)| cached.last_used = tick);
     }

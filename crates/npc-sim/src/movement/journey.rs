@@ -42,6 +42,8 @@ pub(crate) enum Goal {
     Nearest(SiteKind),
     /// The path's goal, where an agent or a site was. Getting there is no arrival.
     Moving,
+    /// The path's goal, off which a solid agent was pushed. Its intent hears nothing of this walk.
+    Post,
 }
 
 /// Where the next leg comes from.
@@ -139,8 +141,10 @@ pub(crate) fn cells_ahead(world: &World, agent: Entity) -> Option<impl Iterator<
     let cells = iter::from_fn(move || {
         if leg.steps == 0 {
             journey.goal?;
-            if journey.source == PathSource::Stored {
-                leg = path.take_leg()?;
+            if let Some(stored) = path.take_leg() {
+                leg = stored;
+            } else if journey.source == PathSource::Stored {
+                return None;
             } else if let Guidance::Step(direction) =
                 fields.guide(journey.field_key(&path), map, cell)?
             {

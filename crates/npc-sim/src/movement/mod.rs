@@ -9,25 +9,30 @@ mod fields;
 mod journey;
 mod long_searches;
 mod path;
+mod rejoining;
 mod requests;
 mod rows;
 mod searches;
+mod solid_steps;
 mod stride;
 mod walker;
 mod walking;
 mod walls;
 
 use self::fields::FieldRequest;
-pub(crate) use self::fields::{FlowFields, note_site_change};
+pub(crate) use self::fields::{FieldKey, FlowFields, note_site_change};
 pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource, cells_ahead};
 pub(crate) use self::long_searches::LongSearches;
 pub(crate) use self::path::Path;
+pub(crate) use self::rejoining::{Rejoin, Waypoints, reverse, turned};
 use self::requests::PathRequest;
-pub(crate) use self::stride::{Gait, Speeds, Stride};
+pub(crate) use self::rows::Rows;
+pub(crate) use self::solid_steps::{Disturbed, Solid};
+pub(crate) use self::stride::{Gait, Manner, Speeds, Stride};
 pub(crate) use self::walker::{
     NavContext, NeedsPath, PendingNotice, Pursuing, Walker, WalkerData, Walking,
 };
-pub(crate) use self::walls::{MapEdits, NewWalls};
+pub(crate) use self::walls::{MapEdits, NewWalls, Upset};
 use crate::prelude::*;
 
 pub(crate) struct MovementPlugin;
@@ -38,6 +43,7 @@ impl<G: Game> Plugin<G> for MovementPlugin {
         registry.agent_tag::<NeedsPath>().agent_tag::<Walking>().agent_tag::<Pursuing>();
         registry.init_resource::<FlowFields>().init_resource::<LongSearches>();
         registry.init_resource::<MapEdits>().event::<PathRequest>().event::<FieldRequest>();
+        registry.component::<Solid>().optional_resource::<Disturbed>();
         registry.on_load(LoadStep::Resources, checks::check_fields);
         registry.on_load(LoadStep::Entities, checks::check_walks);
         add_systems!(registry, Move: requests::find_paths, searches::run_searches);

@@ -12,6 +12,7 @@ use crate::prelude::*;
 /// With the two cells, this makes a path half a cache line.
 const CAPACITY: usize = 12;
 const DIRECTION_BITS: u32 = 3;
+const ONE_STEP: u16 = 1 << DIRECTION_BITS;
 const MAX_STEPS: u16 = u16::MAX >> DIRECTION_BITS;
 
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub(crate) struct Path {
     /// Each is a number of steps above a direction.
     legs: [u16; CAPACITY],
     /// Where the legs found so far lead.
-    pub(super) end: Cell,
+    pub(crate) end: Cell,
     pub(crate) goal: Cell,
 }
 
@@ -87,17 +88,83 @@ impl Path {
         cost.saturating_add(beyond.unwrap_or_else(|| from.octile_cost(self.goal).into()))
     }
 
-    fn legs_after(mut self, first: Leg) -> impl Iterator<Item = Leg> {
-        std::iter::once(first).chain(std::iter::from_fn(move || self.take_leg()))
+    fn legs_after(&self, first: Leg) -> impl Iterator<Item = Leg> {
+        std::iter::once(first).chain(self.legs())
     }
 
+    #[inline(always)]
+    pub(crate) fn legs(&self) -> impl Iterator<Item = Leg> {
+        self.legs.iter().map_while(|&packed| unpack(packed))
+    }
+
+    #[inline(always)]
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Direction> {
+        self.legs().flat_map(|leg| std::iter::repeat_n(leg.direction, leg.steps.into()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn second_step(&self) -> Option<Direction> {
+        unpack(self.legs[usize::from(self.legs[0] < 2 * ONE_STEP)]).map(|leg| leg.direction)
+    }
+
+    #[inline]
     pub(crate) fn take_leg(&mut self) -> Option<Leg> {
         let [packed, later @ ..] = self.legs;
         self.legs[..CAPACITY - 1].copy_from_slice(&later);
         self.legs[CAPACITY - 1] = 0;
-        let direction = Direction::ALL[usize::from(packed) % Direction::ALL.len()];
-        (packed != 0).then_some(Leg { direction, steps: packed >> DIRECTION_BITS })
+        unpack(packed)
     }
+
+    /// Drops the first `steps` of a path that begins at `start`, and returns where they lead.
+    #[inline]
+    pub(crate) fn skip(&mut self, mut start: Cell, mut steps: u16) -> Cell {
+        while let Some(leg) = unpack(self.legs[0]).filter(|_| steps > 0) {
+            let dropped = steps.min(leg.steps);
+            (start, steps) = (start.advance(leg.direction, dropped), steps - dropped);
+            self.legs[0] -= dropped * ONE_STEP;
+            if dropped == leg.steps {
+                self.take_leg();
+            }
+        }
+        start
+    }
+
+    /// Puts a leg before the others. If there is no room, the last one is dropped.
+    pub(crate) fn prepend(&mut self, Leg { direction, steps }: Leg) {
+        let has_room =
+            |first: &Leg| first.direction == direction && first.steps + steps <= MAX_STEPS;
+        if steps == 0 || unpack(self.legs[0]).as_ref().is_some_and(has_room) {
+            return self.legs[0] += steps * ONE_STEP;
+        }
+        let [kept @ .., last] = self.legs;
+        if let Some(last) = unpack(last) {
+            self.end = self.end.advance(last.direction, last.steps.wrapping_neg());
+        }
+        self.legs[1..].copy_from_slice(&kept);
+        self.legs[0] = steps << DIRECTION_BITS | direction as u16;
+    }
+
+    /// Adds a step at the end, and returns whether there was room for it.
+    pub(super) fn append(&mut self, direction: Direction) -> bool {
+        let count = CAPACITY - self.room();
+        let goes_on =
+            self.legs().last().is_some_and(|it| it.direction == direction && it.steps < MAX_STEPS);
+        let Some(place) = self.legs.get_mut(count - usize::from(goes_on)) else { return false };
+        *place = (*place + ONE_STEP) | direction as u16;
+        self.end = self.end.step(direction);
+        true
+    }
+
+    /// How many more legs fit.
+    pub(crate) fn room(&self) -> usize {
+        CAPACITY - self.legs().count()
+    }
+}
+
+#[inline(always)]
+fn unpack(packed: u16) -> Option<Leg> {
+    let direction = Direction::ALL[usize::from(packed) % Direction::ALL.len()];
+    (packed >= ONE_STEP).then_some(Leg { direction, steps: packed >> DIRECTION_BITS })
 }
 
 #[cfg(test)]

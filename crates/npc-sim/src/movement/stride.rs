@@ -60,7 +60,7 @@ impl Speeds {
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
 #[component(name = "npc.Stride")]
 pub(crate) struct Stride {
-    /// The distance covered since the last cell.
+    /// The distance covered since the last cell. For a solid agent, this and `length` are times.
     pub(crate) progress: u32,
     /// The distance of the step under way; never 0.
     pub(crate) length: u32,
@@ -72,13 +72,60 @@ pub(crate) struct Stride {
     pub(crate) flags: StrideFlags,
 }
 
-/// Two small things in one byte, which keeps a stride at a quarter of a cache line.
+/// A few small things in one byte, which keeps a stride at a quarter of a cache line.
 #[derive(Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
 pub(crate) struct StrideFlags(u8);
+
+/// How an agent takes its step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// Through anybody. The others are a solid agent's.
+    Ghost,
+    /// Nearer to its goal.
+    Onward,
+    Aside,
+    /// Past one who comes the other way.
+    Squeeze,
+}
 
 impl StrideFlags {
     /// The bits below it are 0, or 1 plus the number of a direction.
     const NEEDS_CHECK: u8 = 16;
+    const MANNER_SHIFT: u8 = 5;
+    const NEW_JOURNEY: u8 = 128;
+
+    #[inline(always)]
+    pub(crate) fn manner(self) -> Manner {
+        match self.0 >> Self::MANNER_SHIFT & 3 {
+            0 => Manner::Ghost,
+            1 => Manner::Onward,
+            2 => Manner::Aside,
+            _ => Manner::Squeeze,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_manner(&mut self, manner: Manner) {
+        self.0 = self.0 & !(3 << Self::MANNER_SHIFT) | (manner as u8) << Self::MANNER_SHIFT;
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_solid(self) -> bool {
+        self.manner() != Manner::Ghost
+    }
+
+    #[inline(always)]
+    pub(super) fn note_new_journey(&mut self) {
+        self.0 |= Self::NEW_JOURNEY;
+    }
+
+    /// Whether a solid agent has been given a goal, where it had none, since the last call.
+    #[inline(always)]
+    pub(crate) fn take_new_journey(&mut self) -> bool {
+        let before = self.0;
+        self.0 &= !Self::NEW_JOURNEY;
+        self.0 != before
+    }
 
     /// The step that took the agent onto its cell, unless it was put there.
     pub(crate) fn last_step(self) -> Option<Direction> {
@@ -87,7 +134,7 @@ impl StrideFlags {
 
     #[inline(always)]
     pub(crate) fn set_last_step(&mut self, step: Option<Direction>) {
-        self.0 = self.0 & Self::NEEDS_CHECK | step.map_or(0, |step| 1 + step as u8);
+        self.0 = self.0 & !(Self::NEEDS_CHECK - 1) | step.map_or(0, |step| 1 + step as u8);
     }
 
     /// Whether a cell has closed since the rest of the path was last checked.
@@ -103,6 +150,25 @@ impl StrideFlags {
 }
 
 impl Stride {
+    /// A tick, in the units of a solid agent's `progress` and `length`.
+    pub(crate) const TICK: u32 = 1024;
+
+    /// No step of a solid agent lasts longer. At 30 ticks a second it is over four hours.
+    pub(crate) const MOST_TICKS: u32 = 1 << 19;
+
+    /// How long a solid agent takes for a step of this path cost.
+    #[inline(always)]
+    pub(crate) fn time_for(cost: u32, pace: u32) -> u32 {
+        let time = u64::from(cost) * u64::from(SCALE * Self::TICK) / u64::from(pace.max(1));
+        time.clamp(1, (Self::MOST_TICKS * Self::TICK).into()) as u32
+    }
+
+    /// The path cost that is walked in `ticks`.
+    #[inline(always)]
+    pub(crate) fn cost_covered(ticks: u32, pace: u32) -> u32 {
+        ticks.saturating_mul(pace) / SCALE
+    }
+
     #[inline]
     pub(crate) fn is_moving(&self) -> bool {
         self.steps > 0
@@ -115,7 +181,7 @@ impl Stride {
 
     /// Whether going back to the last cell would undo less than a tick.
     pub(crate) fn has_barely_begun(&self) -> bool {
-        self.progress < self.pace
+        self.progress < if self.flags.is_solid() { Self::TICK } else { self.pace }
     }
 
     #[inline]

@@ -3,6 +3,9 @@
 //! Invariants: `Walking` is on exactly while the stride has a step, and that step is legal. The
 //! path goes on from where the stride's leg ends. An agent with a goal walks or needs a path, unless
 //! it has caught up with what it pursues.
+//!
+//! A solid agent begins no step here. For it `Walking` means that it is awake: `bodies` then gives it a
+//! turn whenever it is between two steps.
 
 use throng_nav::{Guidance, Leg};
 
@@ -65,14 +68,20 @@ impl<'a> Walker<'a> {
         self.journey.intent = None;
         self.pursuing.set_enabled(false);
         self.halt(here);
+        self.wake();
     }
 
-    /// Gives up the goal. A step that is under way is finished, unless it has barely begun.
+    /// Gives up the goal. A step that is under way is finished, unless a ghost has barely begun it.
     #[inline]
     pub(crate) fn halt(&mut self, here: Cell) {
-        self.journey.goal = None;
+        let had_goal = self.journey.goal.take().is_some();
         self.needs_path.set_enabled(false);
-        if self.stride.is_moving() {
+        if self.stride.flags.is_solid() {
+            if had_goal {
+                self.cut_short(here, here);
+                self.wake();
+            }
+        } else if self.stride.is_moving() {
             if self.stride.has_barely_begun() {
                 self.stand();
             }
@@ -80,9 +89,25 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Has a solid agent take a turn. It does nothing to a ghost.
+    #[inline]
+    pub(crate) fn wake(&mut self) {
+        if self.stride.flags.is_solid() {
+            self.walking.set_enabled(true);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn fall_asleep(&mut self) {
+        self.walking.set_enabled(false);
+    }
+
     #[inline]
     pub(crate) fn set_goal(&mut self, here: Cell, goal: Goal, cell: Cell, clock: &Clock) {
         self.cut_short(here, cell);
+        if self.stride.flags.is_solid() && self.journey.goal.is_none() {
+            self.stride.flags.note_new_journey();
+        }
         self.journey.goal = Some(goal);
         self.journey.source = PathSource::Stored;
         self.update_pace(clock);
@@ -117,12 +142,12 @@ impl<'a> Walker<'a> {
         self.release(cell);
     }
 
-    /// Stops on the last cell.
+    /// Stops on the last cell. A solid agent that was moving must also be listed as `Disturbed`.
     #[inline]
     pub(crate) fn stand(&mut self) {
         (self.stride.progress, self.stride.steps) = (0, 0);
         self.stride.flags.set_needs_check(false);
-        self.walking.set_enabled(false);
+        self.walking.set_enabled(self.stride.flags.is_solid());
     }
 
     /// Takes a path from the path's end, and sets off if the agent stands.
@@ -146,16 +171,18 @@ impl<'a> Walker<'a> {
             self.pursuing.set_enabled(source == PathSource::Stored);
         }
         self.needs_path.set_enabled(false);
-        if self.stride.is_moving() { None } else { self.take_next_leg(here, nav) }
+        self.wake();
+        let begins = !self.stride.is_moving() && !self.stride.flags.is_solid();
+        if begins { self.take_next_leg(here, nav) } else { None }
     }
 
     /// Goes on from `here`, where a leg has ended or the agent stands, or else stands there.
     #[inline]
     pub(crate) fn take_next_leg(&mut self, here: Cell, nav: NavContext<'_>) -> PendingNotice {
-        let Some(goal) = self.journey.goal.filter(|_| !self.needs_path.is_enabled()) else {
+        if !self.knows_way() {
             self.stand();
             return None;
-        };
+        }
         let guidance = if self.journey.source == PathSource::Stored {
             if let Some(leg) = self.path.take_leg() {
                 if self.path.needs_refill() {
@@ -163,23 +190,54 @@ impl<'a> Walker<'a> {
                 }
                 return self.begin(leg, here, nav.map.grid());
             }
-            // Whether a site is still at the end is for the pursuit to say.
-            let is_there = here == self.path.goal && !matches!(goal, Goal::Nearest(_));
-            if is_there { Guidance::Arrived } else { Guidance::Pending }
+            if self.has_reached_end(here) { Guidance::Arrived } else { Guidance::Pending }
         } else {
             nav.fields.guide(self.field_key(), nav.map, here).unwrap_or(Guidance::Pending)
         };
         if let Guidance::Step(direction) = guidance {
             return self.begin(Leg { direction, steps: 1 }, here, nav.map.grid());
         }
+        self.stop(guidance, here, nav.now)
+    }
+
+    #[inline(always)]
+    pub(crate) fn knows_way(&self) -> bool {
+        self.journey.goal.is_some() && !self.needs_path.is_enabled()
+    }
+
+    /// Of a stored path. Whether a site is still there is for the pursuit to say.
+    #[inline(always)]
+    pub(super) fn has_reached_end(&self, here: Cell) -> bool {
+        here == self.path.goal && !matches!(self.journey.goal, Some(Goal::Nearest(_)))
+    }
+
+    /// Stands on `here`, where it has arrived or from where it knows no way on.
+    #[inline]
+    pub(super) fn stop(&mut self, guidance: Guidance, here: Cell, now: Stamp) -> PendingNotice {
         self.stand();
         match guidance {
-            Guidance::Arrived if goal == Goal::Moving => self.halt(here),
+            Guidance::Arrived if self.journey.goal == Some(Goal::Moving) => self.halt(here),
             Guidance::Arrived => return self.finish(here, Notice::Arrived(here)),
             // The search says whether the goal is blocked or out of reach.
-            _ => self.repath(here, nav.now),
+            _ => self.repath(here, now),
         }
         None
+    }
+
+    /// Call it when a step has ended. Returns false if a new wall has cut the path, and it has asked for
+    /// another.
+    #[inline(always)]
+    pub(super) fn check_way(&mut self, here: Cell, nav: NavContext<'_>) -> bool {
+        let needs_check = self.stride.flags.needs_check();
+        self.stride.flags.set_needs_check(false);
+        let (way, needs_path) = ((&*self.stride, &*self.path), &self.needs_path);
+        let is_cut = needs_check
+            && !self.journey.is_way_clear(nav.map.grid(), here, way, needs_path.is_enabled());
+        if is_cut {
+            self.stand();
+            self.repath(here, nav.now);
+        }
+        !is_cut
     }
 
     pub(crate) fn fail(&mut self, here: Cell, failure: Failure) -> PendingNotice {
@@ -189,9 +247,11 @@ impl<'a> Walker<'a> {
     /// Ends the journey. The intent keeps the legs.
     #[inline]
     pub(crate) fn finish(&mut self, here: Cell, notice: Notice) -> PendingNotice {
+        let is_asked_for = self.journey.goal != Some(Goal::Post);
         self.halt(here);
+        self.wake();
         self.pursuing.set_enabled(false);
-        self.journey.intent.map(|intent| (intent, notice))
+        self.journey.intent.filter(|_| is_asked_for).map(|intent| (intent, notice))
     }
 
     #[inline]
@@ -215,7 +275,7 @@ impl<'a> Walker<'a> {
 
     /// One that is waiting already keeps its place in the queue.
     #[inline]
-    fn ask_for_path(&mut self, now: Stamp) {
+    pub(super) fn ask_for_path(&mut self, now: Stamp) {
         if self.needs_path.is_enabled() {
             self.journey.attempt = self.journey.attempt.min(Attempt::Direct);
         } else {

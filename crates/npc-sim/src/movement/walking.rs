@@ -1,4 +1,4 @@
-//! Walking. What is left of a tick's distance after a step goes into the next, and is dropped when
+//! The walk of ghosts. What is left of a tick's distance after a step goes into the next, and is dropped when
 //! the agent stops, so nobody overshoots.
 
 use std::hint::black_box;
@@ -6,6 +6,7 @@ use std::hint::black_box;
 use super::fields::FlowFields;
 use super::journey::PathSource;
 use super::rows::Rows;
+use super::solid_steps::Solid;
 use super::stride::Stride;
 use super::walker::{NavContext, PendingNotice, Walker, WalkerData, Walking};
 use crate::agents::Position;
@@ -13,7 +14,7 @@ use crate::map::Terrain;
 use crate::prelude::*;
 
 pub(crate) fn walk(
-    mut agents: Query<(&mut Position, WalkerData), With<Walking>>,
+    mut agents: Query<(&mut Position, WalkerData), (With<Walking>, Without<Solid>)>,
     (terrain, clock): (Res<Terrain>, Res<Clock>),
     mut fields: ResMut<FlowFields>,
     mut notices: EventWriter<Notice>,
@@ -78,12 +79,7 @@ fn complete_step(
 ) -> PendingNotice {
     let grid = nav.map.grid();
     walker.stride.end_step(here);
-    let needs_check = walker.stride.flags.needs_check();
-    walker.stride.flags.set_needs_check(false);
-    let (way, needs_path) = ((&*walker.stride, &*walker.path), &walker.needs_path);
-    if needs_check && !walker.journey.is_way_clear(grid, *here, way, needs_path.is_enabled()) {
-        walker.stand();
-        walker.repath(*here, nav.now);
+    if !walker.check_way(*here, nav) {
         return None;
     }
     if walker.stride.is_moving() {

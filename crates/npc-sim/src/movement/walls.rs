@@ -47,6 +47,14 @@ impl MapEdits {
     }
 }
 
+/// What a new wall has done to an agent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Upset {
+    StepUndone,
+    /// It was put on another cell.
+    Displaced,
+}
+
 /// The cells that have closed since the tick before.
 pub(crate) struct NewWalls<'a> {
     grid: &'a Grid,
@@ -60,33 +68,35 @@ impl<'a> NewWalls<'a> {
         Self { grid, changes, displacement: Displacement::new(map, edits.new_walls(grid)) }
     }
 
-    /// Keeps an agent out of them. Returns whether it had to be put on another cell.
+    /// Keeps an agent out of them.
     #[inline]
     pub(crate) fn avoid(
         &self,
         position: &mut Position,
         walker: &mut Walker<'_>,
         now: Stamp,
-    ) -> bool {
+    ) -> Option<Upset> {
         let here = position.0;
-        walker.stride.flags.set_needs_check(walker.stride.is_moving());
+        walker.stride.flags.set_needs_check(walker.stride.is_moving() || walker.knows_way());
         if walker.stride.steps > 1 && walker.needs_path.is_enabled() {
             // Its search would start from the end of a leg that may be cut.
             walker.repath(here, now);
         }
         if !self.changes.may_have_closed_near(here) {
-            return false;
+            return None;
         }
-        let is_walled_in = !self.grid.is_open(here);
-        if is_walled_in {
+        if !self.grid.is_open(here) {
             let open = self.displacement.destination(here, walker.stride.flags.last_step());
             walker.relocate(position, open);
             // As if it had walked up to the wall, so that the next one pushes it further the same way.
             walker.stride.flags.set_last_step(Some(direction_to(open, here)));
+            Some(Upset::Displaced)
         } else if walker.stride.is_moving() && !self.grid.can_step(here, walker.stride.direction) {
             walker.stand();
             walker.repath(here, now);
+            Some(Upset::StepUndone)
+        } else {
+            None
         }
-        is_walled_in
     }
 }

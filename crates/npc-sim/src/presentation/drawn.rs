@@ -1,9 +1,10 @@
 //! Where to draw each agent between two ticks.
 
-use std::f32::consts::FRAC_PI_4;
+use std::f32::consts::TAU;
 
 use glam::{Affine3A, Mat4, Quat, Vec2};
 
+use super::bearing::{Bearing, heading_of};
 use super::space::centre_of;
 use crate::agents::Position;
 use crate::movement::Stride;
@@ -41,12 +42,22 @@ impl Instance {
 #[repr(Rust, packed(2))]
 pub(crate) struct Drawn {
     positions: [Vec2; 2],
-    facings: [Direction; 2],
+    /// In 256ths of a circle, from east towards south.
+    headings: [u8; 2],
 }
 
 impl Drawn {
     pub(crate) fn at_rest(cell: Cell, stride: &Stride) -> Self {
-        Self { positions: [along_step(cell, stride); 2], facings: [stride.direction; 2] }
+        Self {
+            positions: [along_step(cell, stride); 2],
+            headings: [heading_of(stride.direction); 2],
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, position: Vec2, heading: u8) {
+        (self.positions, self.headings) =
+            ([self.positions[1], position], [self.headings[1], heading]);
     }
 
     pub(crate) fn position(&self, fraction: f32) -> Vec2 {
@@ -55,9 +66,9 @@ impl Drawn {
 
     /// From east towards south, turning the short way round.
     pub(crate) fn angle(&self, fraction: f32) -> f32 {
-        let [from, to] = self.facings.map(|facing| facing as i8);
-        let eighths = (to - from + 4).rem_euclid(8) - 4;
-        (f32::from(from) + f32::from(eighths) * fraction) * FRAC_PI_4
+        let [from, to] = self.headings;
+        (f32::from(from) + f32::from(to.wrapping_sub(from).cast_signed()) * fraction)
+            * (TAU / 256.0)
     }
 }
 
@@ -67,18 +78,32 @@ impl Default for Drawn {
     }
 }
 
-pub(crate) fn interpolate(mut agents: Query<(&mut Drawn, &Position, &Stride)>) {
-    agents.par_for_each(|(drawn, position, stride)| {
-        drawn.positions = [drawn.positions[1], along_step(position.0, stride)];
-        drawn.facings = [drawn.facings[1], stride.direction];
+pub(crate) fn interpolate(
+    mut ghosts: Query<(&mut Drawn, &Position, &Stride), Without<Bearing>>,
+    mut solids: Query<(&mut Drawn, &Position, &Stride, &mut Bearing)>,
+    clock: Res<Clock>,
+) {
+    ghosts.par_for_each(|(drawn, position, stride)| {
+        drawn.advance(along_step(position.0, stride), heading_of(stride.direction));
+    });
+    let most_turn = Bearing::turn_per_tick(&clock);
+    solids.par_for_each(|(drawn, position, stride, bearing)| {
+        bearing.turn_towards(stride.direction, most_turn);
+        drawn.advance(along_step(position.0, stride) + bearing.offset(stride), bearing.heading);
     });
 }
 
 /// Recomputes where agents are drawn, which snapshots and saves leave out. Call it after
 /// `World::restore`, and on a fork. Until the next tick, every fraction of a frame shows the latest.
 pub fn after_restore(world: &mut World) {
-    let mut agents = world.query_mut::<(&mut Drawn, &Position, &Stride)>();
-    agents.par_for_each(|(drawn, position, stride)| *drawn = Drawn::at_rest(position.0, stride));
+    let mut agents = world.query_mut::<(&mut Drawn, &Position, &Stride, Option<&Bearing>)>();
+    agents.par_for_each(|(drawn, position, stride, bearing)| {
+        *drawn = Drawn::at_rest(position.0, stride);
+        if let Some(bearing) = bearing {
+            drawn.positions = [drawn.positions[1] + bearing.offset(stride); 2];
+            drawn.headings = [bearing.heading; 2];
+        }
+    });
 }
 
 #[inline]

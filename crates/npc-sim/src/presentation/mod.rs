@@ -1,8 +1,10 @@
 //! Presentation: where and how to draw each agent. Nothing here affects the simulation.
 
+mod bearing;
 mod drawn;
 mod space;
 
+pub(crate) use self::bearing::Bearing;
 pub(crate) use self::drawn::Drawn;
 pub use self::drawn::{Instance, after_restore};
 pub(crate) use self::space::WorldSpace;
@@ -14,7 +16,7 @@ pub(crate) struct PresentationPlugin;
 
 impl<G: Game> Plugin<G> for PresentationPlugin {
     fn build(&self, registry: &mut Registry) {
-        registry.agent_component::<Drawn>().init_resource::<WorldSpace>();
+        registry.agent_component::<Drawn>().component::<Bearing>().init_resource::<WorldSpace>();
         add_systems!(registry, Present: drawn::interpolate);
     }
 

@@ -5,19 +5,20 @@ use std::borrow::BorrowMut;
 use super::facade::Simulation;
 use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position, SocialZones};
 use crate::behaviour::{Brain, BrainData};
-use crate::intents::{Body, Interrupt};
+use crate::bodies;
+use crate::intents::{Body, Interrupt, Sequence};
 use crate::map::Terrain;
-use crate::movement::{Speeds, Walker, WalkerData};
+use crate::movement::{Solid, Speeds, Stride, Walker, WalkerData};
 use crate::pipeline::plugins;
 use crate::prelude::*;
-use crate::presentation::Drawn;
+use crate::presentation::{Bearing, Drawn};
 
 impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Creates an agent. One on the map senses and plans in the next tick.
     ///
     /// # Errors
-    /// Refuses an id in use, a kind or a need that the rules lack, a cell that is not open, and a speed,
-    /// a level or a rate out of range.
+    /// Refuses an id in use, a kind or a need that the rules lack, a cell that is not open, a speed, a
+    /// level or a rate out of range, and more solid agents on the map than it has open cells.
     pub fn create(&mut self, agent: AgentSpec<G::Facts>) -> Result<(), Error> {
         self.create_all([agent])
     }
@@ -32,7 +33,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     ) -> Result<(), Error> {
         let agents = agents.into_iter();
         let (mut ids, mut off_map, mut has_social_zone) = (Vec::new(), Vec::new(), false);
-        let mut has_rates = false;
+        let (mut has_rates, ghosts) = (false, self.settings().ghosts);
+        let (mut solid_count, mut solids_on_map) = (0, 0);
         for agent in agents.clone() {
             self.check_spec(&agent)?;
             if self.entity_of(agent.id).is_ok() {
@@ -40,6 +42,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             }
             off_map.extend(agent.cell.is_none().then_some(ids.len()));
             ids.push(agent.id);
+            let is_solid = !ghosts.contains(agent.profile.kind);
+            solid_count += usize::from(is_solid);
+            solids_on_map += usize::from(is_solid && agent.cell.is_some());
             has_rates |= NeedRates::of(&agent) != NeedRates::default();
             has_social_zone |= agent.profile.social_radius > 0;
         }
@@ -51,21 +56,31 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             }
         }
 
-        let (rules, clock, world) = (self.rules().clone(), self.clock(), self.world_mut());
-        let (plugins, now) = (plugins(&rules), clock.now());
-        let bundle = |agent| plugins.agent_bundle(agent, clock);
-        let entities = if has_rates {
-            world
-                .spawn_batch(agents.map(|it| (Needs::of(&it, now), NeedRates::of(&it), bundle(it))))
-        } else if rules.decay.has_needs() {
-            world.spawn_batch(agents.map(|it| (Needs::of(&it, now), bundle(it))))
+        if solids_on_map > 0 {
+            bodies::check_room(self.world(), solids_on_map, self.map().open_count())?;
+        }
+
+        let entities = if solid_count == ids.len() {
+            self.spawn(agents, has_rates, bodies::solid_bundle)
         } else {
-            world.spawn_batch(agents.map(bundle))
+            let entities = self.spawn(agents.clone(), has_rates, || ());
+            let solids =
+                entities.iter().zip(agents).filter(|it| !ghosts.contains(it.1.profile.kind));
+            for (&agent, _) in solids.take(solid_count) {
+                self.world_mut()
+                    .insert(agent, bodies::solid_bundle())
+                    .expect("it was just spawned");
+            }
+            entities
         };
+        let world = self.world_mut();
         for index in off_map {
             world.set_enabled::<OnMap>(entities[index], false).expect("it was just spawned");
         }
         Nearby::note_placed(world, &entities);
+        if solid_count > 0 {
+            bodies::note_created(world, &entities);
+        }
         world.resource_mut::<Directory>().add(ids.into_iter().zip(entities));
         if has_social_zone {
             world.resource_mut::<SocialZones>().switch_on();
@@ -92,13 +107,17 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Puts an agent that is off the map on `cell`.
     ///
     /// # Errors
-    /// Refuses an unknown agent, one that is on the map, and a cell that is not open.
+    /// Refuses an unknown agent, one that is on the map, a cell that is not open, and a solid agent for
+    /// which the map has no cell left.
     pub fn place(&mut self, id: Uuid, cell: Cell) -> Result<(), Error> {
         let agent = self.entity_of(id)?;
         if self.world().is_enabled::<OnMap>(agent) {
             return Err(Error::AlreadyOnMap(id));
         }
         self.resource::<Terrain>().check_open(cell)?;
+        if self.world().has::<Solid>(agent) {
+            bodies::check_room(self.world(), 1, self.map().open_count())?;
+        }
         self.change::<(Toggle<OnMap>, BrainData<G>), _>(agent, |(mut on_map, brain)| {
             on_map.set_enabled(true);
             Brain::<G>::of(brain).wake();
@@ -112,6 +131,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// Refuses an unknown agent, and one that is off the map.
     pub fn withdraw(&mut self, id: Uuid) -> Result<(), Error> {
         let agent = self.entity_on_map(id)?;
+        Sequence::end_waiting(self.world_mut(), agent, Outcome::Failed(Failure::Withdrawn));
         self.change::<(Toggle<OnMap>, &Position, WalkerData, &mut Body, BrainData<G>), _>(
             agent,
             |(mut on_map, position, walker, body, brain)| {
@@ -124,6 +144,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 brain.needs_arbitration.set_enabled(true);
             },
         );
+        bodies::note_moved(self.world_mut(), &[agent]);
         Ok(())
     }
 
@@ -145,11 +166,18 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             brain.needs_arbitration.set_enabled(true);
             brain.wake_if_resting();
         });
+        if self.world().has::<Solid>(agent) {
+            self.change::<(&mut Bearing, &Stride), _>(agent, |(bearing, stride)| {
+                *bearing = Bearing::facing(stride.direction)
+            });
+        }
         Nearby::note_placed(self.world_mut(), &[agent]);
+        bodies::note_moved(self.world_mut(), &[agent]);
         Ok(())
     }
 
-    /// Sets an agent's speeds in cells a second, with effect on a walk that is under way.
+    /// Sets an agent's speeds in cells a second, with effect on a walk that is under way. A solid agent
+    /// first finishes its step.
     ///
     /// # Errors
     /// Refuses an unknown agent, and a speed that is not from 0.01 to 1,000.
@@ -205,6 +233,25 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         });
         self.resource_mut::<Counters>().replans += u64::from(has_stopped);
         Ok(())
+    }
+
+    fn spawn<B: Bundle>(
+        &mut self,
+        agents: impl Iterator<Item = AgentSpec<G::Facts>>,
+        has_rates: bool,
+        body: fn() -> B,
+    ) -> Vec<Entity> {
+        let (rules, clock, world) = (self.rules().clone(), self.clock(), self.world_mut());
+        let (plugins, now) = (plugins(&rules), clock.now());
+        let bundle = |agent| (plugins.agent_bundle(agent, clock), body());
+        if has_rates {
+            world
+                .spawn_batch(agents.map(|it| (Needs::of(&it, now), NeedRates::of(&it), bundle(it))))
+        } else if rules.decay.has_needs() {
+            world.spawn_batch(agents.map(|it| (Needs::of(&it, now), bundle(it))))
+        } else {
+            world.spawn_batch(agents.map(bundle))
+        }
     }
 
     /// Checks all but the id.

@@ -6,6 +6,7 @@ use std::num::NonZeroU8;
 use throng_nav::Edit;
 
 use super::facade::Simulation;
+use crate::bodies;
 use crate::map::Terrain;
 use crate::movement::{FlowFields, MapEdits, Walker, WalkerData, note_site_change};
 use crate::prelude::*;
@@ -71,7 +72,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// It passes an older wall only if its whole region has closed.
     ///
     /// # Errors
-    /// Refuses a cell outside the map, and to close the last open one.
+    /// Refuses a cell outside the map, and to close the last open one or one that the solid agents need.
     pub fn set_open(&mut self, cell: Cell, is_open: bool) -> Result<(), Error> {
         self.resource::<Terrain>().check_contains(cell)?;
         if self.map().grid().is_open(cell) == is_open {
@@ -79,6 +80,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         }
         if !is_open && self.map().open_count() == 1 {
             return Err(Error::LastOpenCell(cell));
+        }
+        if !is_open {
+            bodies::check_room(self.world(), 0, self.map().open_count() - 1)?;
         }
         let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
         self.resource_mut::<MapEdits>().note(cell, is_open);
@@ -145,9 +149,13 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     /// meaning at another tick rate.
     ///
     /// # Errors
-    /// Refuses a number out of range.
+    /// Refuses a number out of range, and to make more agents solid than the map has open cells.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         settings.check()?;
+        let has_other_ghosts = settings.ghosts != self.settings().ghosts;
+        if has_other_ghosts {
+            bodies::check_room_without(self.world(), settings.ghosts, self.map().open_count())?;
+        }
         if settings.ticks_per_second != self.clock().ticks_per_second {
             self.resource_mut::<Clock>().set_rate(settings.ticks_per_second);
             let clock = self.clock();
@@ -158,6 +166,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let tick = self.ticks();
         self.resource_mut::<FlowFields>().shrink_to(settings.budget, tick);
         *self.resource_mut() = settings;
+        if has_other_ghosts {
+            bodies::match_settings(self.world_mut());
+        }
         Ok(())
     }
 

@@ -4,8 +4,9 @@ use std::borrow::{Borrow, BorrowMut};
 
 use super::facade::Simulation;
 use super::views::animation_of;
-use crate::agents::OnMap;
+use crate::agents::{OnMap, Position};
 use crate::behaviour::TaskState;
+use crate::bodies::Footing;
 use crate::event_log::{Event, EventLog};
 use crate::intents::Body;
 use crate::movement::{Journey, Stride};
@@ -33,6 +34,15 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             model: profile.model,
             animation: animation_of(walker, doing, &clock),
         }));
+    }
+
+    /// The solid walkers who are held up: each one's cell, and the ticks since it last got nearer to its
+    /// goal than ever.
+    pub fn jams(&self) -> impl Iterator<Item = (Cell, u32)> {
+        let agents = self.world().query_filtered::<(&Position, &Footing), With<OnMap>>();
+        let jams =
+            agents.iter().map(|(position, footing)| (position.0, footing.ticks_stalled().into()));
+        Vec::from_iter(jams.filter(|&(_, ticks)| ticks > 0)).into_iter()
     }
 
     /// Where the grid lies in the game's world.

@@ -10,7 +10,7 @@ use crate::actions::Party;
 use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position};
 use crate::behaviour::{CurrentPlan, TaskState};
 use crate::intents::{Body, Intent, Requester, Slots};
-use crate::movement::{Goal, Journey, Path, Stride, cells_ahead};
+use crate::movement::{Goal, Journey, NeedsPath, Path, Stride, cells_ahead};
 use crate::prelude::*;
 use crate::sites::{Reservations, Term};
 
@@ -214,7 +214,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             walk_speed,
             run_speed,
             goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(path.goal),
-            awaits_path: journey.goal.is_some() && !stride.is_moving(),
+            awaits_path: world.is_enabled::<NeedsPath>(entity) && !stride.is_moving(),
             site: active().find_map(|intent| Some(intent.site_cell?.site)).or_else(posed_at),
             partner: partner.and_then(|partner| world.get::<AgentId>(partner)).map(|id| id.0),
             facts: world.get::<Facts<G>>(entity)?.0,

@@ -86,6 +86,10 @@ impl SiteKind {
     pub const fn custom(number: u16) -> Self {
         Self(number.checked_add(16).expect("a game has at most 65,520 kinds of site"))
     }
+
+    pub(crate) fn number(self) -> u16 {
+        self.0
+    }
 }
 
 impl fmt::Display for SiteKind {

@@ -29,9 +29,9 @@ fn timing_is_off_at_first_outlasts_a_restore_and_changes_no_result() {
 
 #[test]
 fn the_systems_of_all_plugins_run_in_the_order_that_they_rely_on() {
-    let expected = "advance_clock forget_removed_agents follow_moved_sites avoid_new_walls \
+    let expected = "advance_clock forget_removed_agents avoid_new_walls follow_moved_sites \
         update_social_zones wake_resting_agents sense forget_changes send_bids receive_bids \
-        arbitrate pursue find_paths run_searches grow_fields walk receive_notices \
+        arbitrate pursue find_paths run_searches grow_fields walk move_bodies receive_notices \
         run_conversations stop.idle stop.sit action.idle action.sit sense_before_need_changes \
         apply_effects answer_invitations review_intents conclude_requests \
         sense_after_need_changes settle_claims plan start_tasks record_failures interpolate \

@@ -1,0 +1,56 @@
+//! Bodies: solid agents, of whom no two are on one cell.
+//!
+//! An agent claims a cell as it begins a step there. It may follow one who is leaving, but never ends its
+//! step before that one does. `traffic` settles who gets which cell.
+
+mod checks;
+mod detours;
+mod footing;
+mod mark;
+mod occupancy;
+mod placing;
+mod roster;
+mod shut_in;
+mod solid;
+mod spreading;
+mod stepping;
+mod tick;
+mod traffic;
+mod wishes;
+
+pub(crate) use self::footing::Footing;
+use self::occupancy::OccupancyCache;
+pub(crate) use self::roster::{
+    check_room, check_room_without, match_settings, note_created, note_moved, solid_bundle,
+};
+pub(crate) use self::shut_in::ShutIn;
+use self::spreading::Stacked;
+use crate::prelude::*;
+
+pub(crate) struct BodiesPlugin;
+
+impl<G: Game> Plugin<G> for BodiesPlugin {
+    fn build(&self, registry: &mut Registry) {
+        registry.component::<Footing>().optional_resource::<OccupancyCache>();
+        registry.optional_resource::<Stacked>().optional_resource::<ShutIn>();
+        registry.on_load(LoadStep::Entities, checks::check_footings);
+        registry.on_load(LoadStep::Last, |world| {
+            roster::match_settings(world);
+            Ok(())
+        });
+        add_systems!(registry, Move: tick::move_bodies);
+    }
+}
+
+#[inline(always)]
+fn knob(index: usize, default: i32) -> i32 {
+    static KNOBS: std::sync::LazyLock<[Option<i32>; 64]> = std::sync::LazyLock::new(|| {
+        let mut all = [None; 64];
+        for pair in std::env::var("KNOBS").unwrap_or_default().split_whitespace() {
+            let (index, value) = pair.split_once('=').unwrap();
+            all[index.parse::<usize>().unwrap()] = value.parse().ok();
+        }
+        all
+    });
+    KNOBS[index].unwrap_or(default)
+}
