@@ -77,6 +77,10 @@ anatomy:
 crowd:
     cargo bench -p throng-benches --bench crowd
 
+# Prints how soon a crowd with far goals sets out and how far it walks, on the maps whose names contain `rows`.
+far-goals *rows:
+    THRONG_ROWS={{ quote(rows) }} cargo bench -p throng-benches --bench far_goals
+
 # Counts the instructions that Throng takes in each row, which a busy machine does not disturb.
 instructions *rows:
     THRONG_ROWS={{ quote(rows) }} cargo bench -p throng-benches --bench instructions

@@ -33,6 +33,9 @@
 //! | Run-time query | Iterate 10,000, through a query that is built from component ids, off the clock | |
 //! | Snapshot, restore | copies a world in which every value has changed | `memcpy` of the components alone |
 //! | Path queries | 32 queries, evenly spaced from a scenario's first bucket to its last, checked against the published lengths. Both sides prepare the map off the clock | A* of the `pathfinding` crate |
+//! | Roads and mud | the same queries, where roads cost 1, grass 2 and round patches of mud 5. Roads and mud cover a fifth of the open cells. Costs are checked against plain Dijkstra. Both sides use the octile estimate, and have seen the map before the clock starts | the same |
+//! | One muddy cell | the same queries, with a cost of 5 on a corner in the middle of one of the paths | Throng on the map without it |
+//! | Paths through doors and lifts | 32 queries between any two cells of four floors of 512 by 512. The peer is told that floors lie above each other, and estimates by that | A* of the `pathfinding` crate |
 //! | Quadtree | indexes 100,000 points in a square of 1,000 cells, and finds those within 5 cells of each (about nine), on one thread. Every point moves by a cell between steps | the faster of flat_spatial and rstar |
 //! | Octree | the same in a cube of 185 voxels. Any way to each point's neighbours counts: a query for each, in any order, or a join | the faster of kiddo and rstar |
 //! | Wander | 15 ticks of `wander` on Paris_0_1024, with goals within 10 cells unless the row says 100 | bevy_ecs with `pathfinding` |
@@ -93,7 +96,7 @@ pub use crate::row::{Baseline, Row, Scale};
 pub use crate::score::{Score, Spread, Timing};
 pub use crate::side::Side;
 pub use crate::turns::take_turns;
-pub use crate::workloads::{Figure, crowd_figures, rows};
+pub use crate::workloads::{FarFigures, FarGoals, Figure, crowd_figures, rows};
 
 /// Whether `cargo bench` started the program. `cargo test --benches` wants no timing.
 pub fn is_timed_run() -> bool {

@@ -2,7 +2,9 @@
 //! heuristic, and successors that are worked out beforehand and allocate nothing.
 
 use pathfinding::directed::astar::astar;
-use throng_nav::{Cell, DIAGONAL_COST, Grid, STRAIGHT_COST};
+use throng_nav::{Cell, DIAGONAL_COST, Grid, Hops, NavMap, STRAIGHT_COST};
+
+use super::ground::cells;
 
 const MOVES: [(i16, i16); 8] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
@@ -34,9 +36,7 @@ impl Map {
             let is_allowed = |(x, y)| is_open((x, y)) && is_open((x, 0)) && is_open((0, y));
             (0..8).filter(|&bit| is_allowed(MOVES[bit])).map(|bit| 1 << bit).sum::<u8>()
         };
-        let cells =
-            (0..grid.height()).flat_map(|y| (0..grid.width()).map(move |x| Cell::new(x, y)));
-        Self { width: grid.width().into(), moves: cells.map(moves_from).collect() }
+        Self { width: grid.width().into(), moves: cells(grid).map(moves_from).collect() }
     }
 
     /// 0 if there is no path, as in the scenarios.
@@ -51,20 +51,75 @@ impl Map {
     }
 
     fn search(&self, start: Cell, goal: Cell) -> Option<(Vec<Node>, u32)> {
-        let successors = |node: &Node| {
-            let cell = node.cell();
-            let allowed = self.moves[usize::from(cell.y) * self.width + usize::from(cell.x)];
-            (0..8).filter(move |bit| allowed >> bit & 1 == 1).map(move |bit| {
-                let cost = if bit < 4 { STRAIGHT_COST } else { DIAGONAL_COST };
-                (Node::new(moved(cell, MOVES[bit])), cost)
-            })
-        };
-        let octile = |node: &Node| {
-            let (x, y) = (node.cell().x.abs_diff(goal.x), node.cell().y.abs_diff(goal.y));
-            u32::from(x.min(y)) * DIAGONAL_COST + u32::from(x.abs_diff(y)) * STRAIGHT_COST
-        };
-        astar(&Node::new(start), successors, octile, |&node| node == Node::new(goal))
+        let estimate = |node: &Node| octile(node.cell(), goal);
+        astar(
+            &Node::new(start),
+            |&node| self.steps(node),
+            estimate,
+            |&node| node == Node::new(goal),
+        )
     }
+
+    #[inline(always)]
+    fn steps(&self, node: Node) -> impl Iterator<Item = (Node, u32)> + use<> {
+        let allowed = self.moves[self.index(node)];
+        (0..8).filter(move |bit| allowed >> bit & 1 == 1).map(move |bit| {
+            let cost = if bit < 4 { STRAIGHT_COST } else { DIAGONAL_COST };
+            (Node::new(moved(node.cell(), MOVES[bit])), cost)
+        })
+    }
+
+    #[inline(always)]
+    fn index(&self, node: Node) -> usize {
+        usize::from(node.cell().y) * self.width + usize::from(node.cell().x)
+    }
+}
+
+/// The same with costs. If it has links, they are lifts between square floors that lie side by side.
+pub(super) struct WeightedMap {
+    map: Map,
+    costs: Vec<u8>,
+    hops: Hops,
+    height: u16,
+}
+
+impl WeightedMap {
+    pub(super) fn new(map: &NavMap) -> Self {
+        let grid = map.grid();
+        let costs = cells(grid).map(|cell| grid.cost(cell).get()).collect();
+        Self { map: Map::new(grid), costs, hops: map.hops().clone(), height: grid.height() }
+    }
+
+    pub(super) fn cost(&self, start: Cell, goal: Cell) -> Option<u32> {
+        let steps = |&node: &Node| {
+            let factor = |next| u32::from(self.costs[self.map.index(next)]);
+            self.map.steps(node).map(move |(next, cost)| (next, cost * factor(next)))
+        };
+        let is_goal = |&node: &Node| node == Node::new(goal);
+        if self.hops.is_empty() {
+            return Some(astar(&Node::new(start), steps, |it| octile(it.cell(), goal), is_goal)?.1);
+        }
+        let moves = |node: &Node| {
+            let hops = self.hops.leaving(node.cell()).iter();
+            steps(node).chain(hops.map(|hop| (Node::new(hop.to), hop.cost)))
+        };
+        let on_floor = |Cell { x, y }| Cell::new(x % self.height, y);
+        Some(
+            astar(
+                &Node::new(start),
+                moves,
+                |it| octile(on_floor(it.cell()), on_floor(goal)),
+                is_goal,
+            )?
+            .1,
+        )
+    }
+}
+
+#[inline(always)]
+fn octile(from: Cell, to: Cell) -> u32 {
+    let (x, y) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
+    u32::from(x.min(y)) * DIAGONAL_COST + u32::from(x.abs_diff(y)) * STRAIGHT_COST
 }
 
 /// A step off the map wraps around to a cell that is not open.

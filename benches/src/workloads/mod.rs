@@ -5,14 +5,18 @@ mod astar;
 mod changes;
 mod crowd;
 mod data;
+mod far_goals;
 mod features;
+mod ground;
 mod neighbours;
 mod passes;
 mod paths;
 mod snapshots;
+mod weighted_paths;
 mod worlds;
 
 pub use self::crowd::{Figure, crowd_figures};
+pub use self::far_goals::{FarFigures, FarGoals};
 pub(crate) use self::passes::vecs;
 use crate::{Row, Scale};
 
@@ -24,6 +28,7 @@ pub fn rows(scale: Scale) -> Vec<Row> {
         features::rows,
         snapshots::rows,
         paths::rows,
+        weighted_paths::rows,
         neighbours::rows,
         crowd::rows,
     ]

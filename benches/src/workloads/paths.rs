@@ -1,5 +1,7 @@
 //! Shortest paths on the Moving AI maps, against A* of the `pathfinding` crate.
 
+use std::error::Error;
+
 use throng_nav::{Grid, NavMap, PathFinder, ScenarioRow, parse_grid, parse_scenario};
 
 use super::data;
@@ -7,11 +9,11 @@ use crate::row::Contest;
 use crate::side::Ways;
 use crate::{Engine, Row, Scale, Side, checksum};
 
-const PATHFINDING: Engine = Engine::Other("pathfinding");
+pub(super) const PATHFINDING: Engine = Engine::Other("pathfinding");
 const MAPS: [&str; 6] =
     ["arena2", "brc202d", "Aftershock", "Berlin_0_256", "32room_000", "maze512-32-0"];
 /// The queries taken from each scenario.
-const SAMPLE: usize = 32;
+pub(super) const SAMPLE: usize = 32;
 
 /// A map for tests, with two walls. The lengths follow from counting the steps.
 const YARD: &[u8] = b"type octile\nheight 3\nwidth 7\nmap\n..@....\n..@.@..\n....@..\n";
@@ -43,19 +45,27 @@ impl Queries {
 }
 
 pub(super) fn rows(scale: Scale) -> Vec<Row> {
-    let maps: &[_] = if scale == Scale::Full { &MAPS } else { &["yard"] };
     let row = |&map: &&'static str| {
         Row::new(format!("Path queries: {map}"), (SAMPLE, "query"), move || {
-            let (grid, scenario) = match scale {
-                Scale::Full => (data::map(map)?, data::scenario(map)?),
-                Scale::Small => (parse_grid(YARD, map)?, parse_scenario(YARD_QUERIES, map)?),
-            };
-            Ok(contest(grid, &sample(scenario).ok_or(format!("{map} has no queries"))?))
+            load(map, scale).map(|(grid, rows)| contest(grid, &rows))
         })
         .against(&[PATHFINDING])
         .in_mean("Path queries: geometric mean")
     };
-    maps.iter().map(row).collect()
+    maps(scale).iter().map(row).collect()
+}
+
+pub(super) fn maps(scale: Scale) -> &'static [&'static str] {
+    if scale == Scale::Full { &MAPS } else { &["yard"] }
+}
+
+/// The map and its `SAMPLE` queries.
+pub(super) fn load(map: &str, scale: Scale) -> Result<(Grid, Vec<ScenarioRow>), Box<dyn Error>> {
+    let (grid, scenario) = match scale {
+        Scale::Full => (data::map(map)?, data::scenario(map)?),
+        Scale::Small => (parse_grid(YARD, map)?, parse_scenario(YARD_QUERIES, map)?),
+    };
+    Ok((grid, sample(scenario).ok_or(format!("{map} has no queries"))?))
 }
 
 /// The middle row of each of `SAMPLE` equal parts, from the shortest bucket to the longest.
