@@ -4,3 +4,4 @@
 mod common;
 mod estate;
 mod exact;
+mod routes;
