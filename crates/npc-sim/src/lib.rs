@@ -67,6 +67,7 @@
 // presentation     where to draw
 // intents          requests in progress, and who gets an agent's body
 // bodies           solid agents, and who steps where
+// passages         doors, links, and what edits of the map do to agents
 // event_log        what the game is told
 // actions          what an intent does
 // behaviour        the rules, sensing and planning
@@ -91,6 +92,7 @@ mod items;
 mod jobs;
 mod map;
 mod movement;
+mod passages;
 mod pipeline;
 mod places;
 mod prelude;
@@ -155,3 +157,7 @@ struct OrdersManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/sight.md")]
 struct SightManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/buildings.md")]
+struct Buildings;

@@ -13,6 +13,7 @@ use crate::event_log::EventLogPlugin;
 use crate::intents::IntentsPlugin;
 use crate::map::MapPlugin;
 use crate::movement::MovementPlugin;
+use crate::passages::PassagesPlugin;
 use crate::prelude::*;
 use crate::presentation::PresentationPlugin;
 use crate::saves::PatchPlugin;
@@ -36,6 +37,7 @@ pub(crate) fn plugins<G: Game>(rules: &Rules<G>) -> impl Plugin<G> {
         PresentationPlugin,
         IntentsPlugin::<TaskState>(PhantomData),
         BodiesPlugin,
+        PassagesPlugin,
         EventLogPlugin,
         ActionsPlugin(&rules.actions.types),
         BehaviourPlugin,

@@ -54,6 +54,34 @@ fn each_cell_shows_its_wall_its_floor_or_the_action_of_its_agent() {
 }
 
 #[test]
+fn doors_and_the_stops_of_links_show() {
+    let object = |id, class, x: u32, property: &str| {
+        let (name, value) = property.split_once('=').unwrap();
+        let property =
+            format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#);
+        format!(r#"<object id="{id}" type="{class}" x="{}" y="20">{property}</object>"#, x * 8 + 4)
+    };
+    let objects = [
+        object(1, "door", 0, "opening=1"),
+        object(2, "door", 1, "keys=3"),
+        object(3, "door", 2, "locked=true"),
+        object(4, "stairs", 4, "to=5"),
+        object(5, "stairs", 6, "to=0"),
+    ];
+    let size = r#"width="7" height="3" tilewidth="8" tileheight="8""#;
+    let map = format!(
+        r#"<map orientation="orthogonal" {size}><objectgroup>{}</objectgroup></map>"#,
+        objects.concat()
+    );
+    let folder = Folder::new().with("a.tmx", map);
+    folder.json("--agents 0 --ticks 0 --map a.tmx --collision-layer none --png out.png");
+    let picture = Picture::of(&folder, "out.png");
+    let doors = [[214, 170, 110], [245, 150, 20], [150, 25, 45], FLOOR];
+    assert_eq!([0, 1, 2, 3].map(|x| picture.tile((x, 2), 24)), doors);
+    assert_eq!([4, 6].map(|x| picture.tile((x * 24, 2 * 24), 1)), [[120, 50, 190]; 2]);
+}
+
+#[test]
 fn a_map_too_long_for_a_pixel_a_cell_is_shrunk() {
     let row = format!("{}{}\n", "#".repeat(3000), ".".repeat(2000));
     let folder = Folder::new().with("long.txt", row);

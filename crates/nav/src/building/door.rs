@@ -14,7 +14,6 @@ use super::keys::Keys;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-#[must_use]
 pub struct Door {
     /// Any one of them opens it. If there are none, anybody does.
     pub keys: Keys,
@@ -31,16 +30,19 @@ impl Door {
     }
 
     /// Admits only those who hold one of `keys`.
+    #[must_use]
     pub const fn for_keys(self, keys: Keys) -> Self {
         Self { keys, ..self }
     }
 
     /// Takes as long to open as `steps` take on plain ground.
+    #[must_use]
     pub const fn opening(self, steps: u8) -> Self {
         Self { opening_steps: steps, ..self }
     }
 
     /// Locked or unlocked.
+    #[must_use]
     pub const fn locked(self, is_locked: bool) -> Self {
         Self { is_locked, ..self }
     }

@@ -16,7 +16,6 @@ use crate::geometry::Cell;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-#[must_use]
 pub struct Link {
     /// What it looks like.
     pub kind: LinkKind,
@@ -81,26 +80,31 @@ impl Link {
     }
 
     /// Takes as long from one stop to the next as `steps`, at least 1, take on plain ground.
+    #[must_use]
     pub fn cost(self, steps: u8) -> Self {
         Self { cost: steps, ..self }
     }
 
     /// Leads only from earlier stops to later ones.
+    #[must_use]
     pub fn one_way(self) -> Self {
         Self { is_one_way: true, ..self }
     }
 
     /// Holds so many agents at a time, at least 1.
+    #[must_use]
     pub fn capacity(self, capacity: u16) -> Self {
         Self { capacity, ..self }
     }
 
     /// Admits only those who hold one of `keys`.
+    #[must_use]
     pub fn for_keys(self, keys: Keys) -> Self {
         Self { keys, ..self }
     }
 
     /// Locked or unlocked.
+    #[must_use]
     pub fn locked(self, is_locked: bool) -> Self {
         Self { is_locked, ..self }
     }

@@ -25,9 +25,8 @@ use crate::grid::{Grid, OffMap, select};
 /// It compares and hashes by value, and feeds a hasher the same bytes on every platform.
 /// An edited map answers exactly as one built afresh from its grid, but for [`RegionId`]s.
 ///
-/// It takes about 2.5 bits a cell, 12 bytes a region, and 128 bytes for each 64 cells of a row that
-/// hold several regions. The first cost above 1 adds a byte a cell. That or a link adds 2 bits, and so do
-/// edits. Where searches meet uneven ground, they leave a table of 8 bytes a cell.
+/// It takes about 2.7 bits a cell, and up to 8 more where walls cut the ground into small pieces. The
+/// first cost above 1 adds a byte a cell. Each [view](NavMap::view) in use takes as much again.
 #[derive(Clone)]
 pub struct NavMap {
     pub(super) grid: Grid,

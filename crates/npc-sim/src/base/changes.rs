@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
-use throng_nav::Cell;
+use throng_nav::{Cell, Leg};
 
 #[derive(Resource, Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.Changes")]
 pub(crate) struct Changes {
-    /// The corners of a rectangle around the cells that were closed.
+    /// The corners of a rectangle around the cells that were closed, to some agents or to all.
     closed: Option<(Cell, Cell)>,
     pub(crate) has_opened_cell: bool,
     pub(crate) has_joined_regions: bool,
@@ -37,6 +37,18 @@ impl Changes {
         self.closed.is_some_and(|(min, max)| {
             (min.x.saturating_sub(steps)..=max.x.saturating_add(steps)).contains(&cell.x)
                 && (min.y.saturating_sub(steps)..=max.y.saturating_add(steps)).contains(&cell.y)
+        })
+    }
+
+    /// False only if no cell within a step of the rectangle around `leg` was closed.
+    #[inline]
+    pub(crate) fn may_have_closed_along(&self, start: Cell, leg: Leg) -> bool {
+        let end = start.advance(leg.direction, leg.steps);
+        let overlaps = |[one, other]: [u16; 2], min: u16, max: u16| {
+            one.min(other) <= max.saturating_add(1) && min <= one.max(other).saturating_add(1)
+        };
+        self.closed.is_some_and(|(min, max)| {
+            overlaps([start.x, end.x], min.x, max.x) && overlaps([start.y, end.y], min.y, max.y)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use throng::prelude::*;
-use throng_nav::Cell;
+use throng_nav::{Cell, Keys};
 use uuid::Uuid;
 
 use super::kinds::{AgentKind, Need};
@@ -18,6 +18,7 @@ pub struct AgentSpec<F> {
     pub(crate) speeds: (f32, f32),
     pub(crate) needs: [Option<u16>; Need::COUNT],
     pub(crate) need_rates: [Option<f32>; Need::COUNT],
+    pub(crate) keys: Keys,
     pub(crate) facts: F,
 }
 
@@ -33,6 +34,7 @@ impl<F: Default> AgentSpec<F> {
             speeds: (3.0, 6.0),
             needs: [None; Need::COUNT],
             need_rates: [None; Need::COUNT],
+            keys: Keys::NONE,
             facts: F::default(),
         }
     }
@@ -47,6 +49,11 @@ impl<F> AgentSpec<F> {
     /// What it knows at first.
     pub fn facts(self, facts: F) -> Self {
         Self { facts, ..self }
+    }
+
+    /// The keys with which it opens doors and uses links. None by default.
+    pub fn keys(self, keys: Keys) -> Self {
+        Self { keys, ..self }
     }
 
     /// Its gender.

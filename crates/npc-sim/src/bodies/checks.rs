@@ -48,8 +48,10 @@ pub(super) fn check_footings(world: &mut World) -> LoadResult {
             continue;
         }
         let is_in_step = match (state, mark.kind()) {
-            (State::Absent, _) => !on_map && !is_awake && mark == Mark::FREE,
-            _ if !on_map || is_ghost => false,
+            (State::Absent, _) => {
+                (!on_map || stride.flags.is_on_link()) && !is_awake && mark == Mark::FREE
+            }
+            _ if !on_map || is_ghost || stride.flags.is_on_link() => false,
             (State::Stacked, kind) => {
                 (mark == Mark::FREE || kind == Use::Pausing)
                     && is_awake

@@ -83,8 +83,9 @@ impl Detours<'_, '_> {
         while let Some(request) = requests.pop().filter(|_| finder.work < budget) {
             let Ok((agent, _)) = agents.get_mut(request.agent) else { continue };
             let mut agent = SolidAgent::of(agent);
+            let detours = Self { nav: self.nav.of(agent.walker.keys), ..*self };
             if !agent.walker.knows_way()
-                || self.find(&mut agent, request.need, finder)
+                || detours.find(&mut agent, request.need, finder)
                 || request.need < Need::Blocked
                 || request.need == Need::Continued
             {
@@ -129,15 +130,32 @@ impl Detours<'_, '_> {
         }
 
         let is_on_field = agent.walker.journey.source == PathSource::Field;
-        let aim =
-            if is_on_field { Aim::Field(agent.walker.field_key()) } else { Aim::Cell(path.goal) };
+        // A detour takes no link, so on the way to one it leads back to the end of the path.
+        let (map, exit) = (self.nav.map, path.link_exit());
+        let is_bound_for_link =
+            !is_on_field && (exit.is_some() || map.region_of(start) != map.region_of(path.goal));
+        if is_bound_for_link
+            && (path.end == start || self.occupancy.get(path.end).kind() == Use::Busy)
+        {
+            finder.busy = [path.end; 2];
+            if exit.is_none() {
+                agent.walker.repath(agent.position.0, self.nav.now);
+            }
+            return exit.is_none() || path.end == start;
+        }
+        let cell = if is_bound_for_link { path.end } else { path.goal };
+        let aim = if is_on_field { Aim::Field(agent.walker.field_key()) } else { Aim::Cell(cell) };
         let allowance = if need == Need::Jammed { knob(32, 4096) as u32 } else { MOST_WORK };
         let Some(end) = self.search(finder, start, aim, allowance) else { return false };
         finder.legs.reverse();
         *agent.walker.path = Path::between(start, path.goal);
         agent.walker.path.refill(&finder.legs);
         walk.forget_setback();
-        walk.is_on_detour = agent.walker.path.end != end;
+        let is_whole = agent.walker.path.end == end;
+        walk.is_on_detour = !is_whole && !is_bound_for_link;
+        if let Some(exit) = exit.filter(|_| is_whole) {
+            agent.walker.path.cross_to(exit);
+        }
         true
     }
 
@@ -164,7 +182,13 @@ impl Detours<'_, '_> {
         let grid = self.nav.map.grid();
         let estimate = |cell: Cell| match aim {
             Aim::Cell(goal) => Some(cell.octile_cost(goal).into()),
-            Aim::Field(key) => self.nav.fields.distance(key, cell),
+            Aim::Field(key) => self.nav.distance(key, cell),
+        };
+        let leads_to_link = |cell| match aim {
+            Aim::Cell(_) => false,
+            Aim::Field(key) => {
+                self.nav.field(key).is_some_and(|it| it.hop_from(self.nav.map, cell).is_some())
+            }
         };
         // Clearing takes as long as the largest search did.
         if reached.capacity() > 1 << 13 {
@@ -182,7 +206,7 @@ impl Detours<'_, '_> {
                 continue;
             }
             *work += 1;
-            if estimate(cell) == Some(0) {
+            if estimate(cell) == Some(0) || leads_to_link(cell) {
                 trace(reached, [start, cell], legs);
                 return Some(cell);
             }

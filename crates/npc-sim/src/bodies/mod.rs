@@ -13,18 +13,20 @@ mod roster;
 mod shut_in;
 mod solid;
 mod spreading;
+mod standing;
 mod stepping;
 mod tick;
 mod traffic;
 mod wishes;
 
 pub(crate) use self::footing::Footing;
-use self::occupancy::OccupancyCache;
+pub(crate) use self::occupancy::OccupancyCache;
 pub(crate) use self::roster::{
     check_room, check_room_without, match_settings, note_created, note_moved, solid_bundle,
 };
 pub(crate) use self::shut_in::ShutIn;
 use self::spreading::Stacked;
+pub(crate) use self::standing::Standing;
 use crate::prelude::*;
 
 pub(crate) struct BodiesPlugin;

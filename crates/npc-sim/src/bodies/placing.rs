@@ -121,7 +121,9 @@ impl Placing<'_> {
         if !is_free(agent.position.0)
             && agent.walker.stride.flags.last_step().is_some()
             && let Some(&cell) =
-                Flood::new(self.map.grid(), agent.position.0, 1, is_free).found.first()
+                Flood::new(self.map.view(agent.walker.keys).grid(), agent.position.0, 1, is_free)
+                    .found
+                    .first()
         {
             agent.position.0 = cell;
             agent.walker.repath(cell, self.clock.stamp());

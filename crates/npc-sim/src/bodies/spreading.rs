@@ -50,18 +50,19 @@ impl Stacked {
         &mut self,
         agents: &mut AllAgents<'_>,
         occupancy: &mut Occupancy,
-        (grid, clock): (&Grid, &Clock),
+        (map, clock): (&NavMap, &Clock),
     ) {
         let mut homeless = Vec::new();
         self.ways.retain(|&entity, way| {
             let Ok((agent, _)) = agents.get_mut(entity) else { return false };
             let mut agent = SolidAgent::of(agent);
             if agent.footing.state == State::Stacked && !agent.walker.stride.is_moving() {
-                walk_on(&mut agent, way, occupancy, (grid, clock));
+                let keys = map.keys_that_fit(agent.walker.keys);
+                walk_on(&mut agent, way, occupancy, (map.view(keys).grid(), clock));
                 // One who is leaving its cell will soon be gone.
                 let is_homeless =
                     agent.footing.mark == Mark::FREE && occupancy.get(agent.position.0).is_held();
-                homeless.extend(is_homeless.then_some((agent.position.0, entity)));
+                homeless.extend(is_homeless.then_some(((agent.position.0, keys), entity)));
             }
             agent.footing.state == State::Stacked
         });
@@ -76,8 +77,9 @@ impl Stacked {
         let (later, first) = stacks
             .split_at(Random::new(0, [clock.tick]).below(stacks.len().max(1) as u32) as usize);
         for stack in first.iter().chain(later) {
+            let (start, grid) = (stack[0].0.0, map.view(stack[0].0.1).grid());
             let flood =
-                Flood::new(grid, stack[0].0, stack.len(), |cell| occupancy.get(cell) == Mark::FREE);
+                Flood::new(grid, start, stack.len(), |cell| occupancy.get(cell) == Mark::FREE);
             for (&(_, entity), &cell) in stack.iter().zip(&flood.found) {
                 let Ok(((_, _, footing, ..), _)) = agents.get_mut(entity) else { continue };
                 (footing.cell, footing.mark) = (cell, Mark::pausing(clock.tick, Badge::NONE));
@@ -147,9 +149,19 @@ impl Flood {
         count: usize,
         is_wanted: impl Fn(Cell) -> bool,
     ) -> Self {
+        Self::within(grid, (start, u32::MAX), count, is_wanted)
+    }
+
+    /// It goes no further than `reach` steps.
+    pub(super) fn within(
+        grid: &Grid,
+        (start, reach): (Cell, u32),
+        count: usize,
+        is_wanted: impl Fn(Cell) -> bool,
+    ) -> Self {
         let mut flood = Self { found: Vec::new(), distances: [(start, 0)].into_iter().collect() };
         let mut queue = VecDeque::from([(start, 0)]);
-        while let Some((from, distance)) = queue.pop_front() {
+        while let Some((from, distance)) = queue.pop_front().filter(|it| it.1 < reach) {
             for step in [0, 2, 4, 6, 1, 3, 5, 7].map(|index| Direction::ALL[index]) {
                 let cell = from.step(step);
                 if grid.can_step(from, step)

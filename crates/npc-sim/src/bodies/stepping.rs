@@ -17,6 +17,7 @@ use super::solid::{SolidAgent, SolidData};
 use super::traffic::{Batch, Decision, Traffic, Workspace};
 use super::wishes::{Outlets, Wishes};
 use crate::intents::Intent;
+use crate::map::OpenDoors;
 use crate::movement::{Manner, NavContext, Rows, Stride, Walking};
 use crate::prelude::*;
 
@@ -78,6 +79,7 @@ struct Tally {
 
 pub(super) struct StepContext<'a, 'q> {
     pub(super) nav: NavContext<'a>,
+    pub(super) open_doors: &'a OpenDoors,
     pub(super) clock: &'a Clock,
     pub(super) intents: &'a Query<'q, &'static Intent>,
 }
@@ -92,9 +94,14 @@ impl Stepping {
         (notices, counters): (&mut EventWriter<'_, Notice>, &mut Counters),
         aftermath: &mut Aftermath,
     ) {
-        let &StepContext { nav, clock, intents } = context;
+        let &StepContext { nav, open_doors, clock, intents } = context;
         for is_first in std::iter::once(true).chain(std::iter::repeat(false)) {
-            self.gather(agents, &Wishes { nav, clock, occupancy, intents }, is_first, notices);
+            self.gather(
+                agents,
+                &Wishes { nav, open_doors, clock, occupancy, intents },
+                is_first,
+                notices,
+            );
             aftermath.has_nudged |=
                 self.traffic.settle(&mut self.lanes, occupancy, (nav.map, clock), workspaces);
             let tally = self.carry_out(agents, nav, clock, is_first);
@@ -144,6 +151,7 @@ impl Stepping {
                 &mut run,
                 || due.iter(),
                 |row, mut agent| {
+                    let wishes = Wishes { nav: wishes.nav.of(agent.walker.keys), ..*wishes };
                     if agent.walker.stride.is_moving() {
                         agent.walker.end_solid_step(&mut agent.position.0, wishes.nav);
                     }
@@ -235,7 +243,8 @@ fn visit_rows<I: Iterator<Item = usize>>(
     rows: impl Fn() -> I,
     mut visit: impl FnMut(usize, SolidAgent<'_>),
 ) {
-    let (entities, positions, footings, ((strides, paths, journeys), tags), bearings) = run;
+    let (entities, positions, footings, ((strides, paths, journeys), tags, keyrings), bearings) =
+        run;
     // These loads overlap, where the loop below would wait for each in turn.
     for row in rows() {
         black_box((entities[row], positions[row], footings[row].mark, strides[row].steps));
@@ -249,6 +258,7 @@ fn visit_rows<I: Iterator<Item = usize>>(
         let walker = (
             (&mut strides[row], &mut paths[row], &mut journeys[row]),
             (walking, needs_path, pursuing),
+            keyrings.map(|keyrings| &keyrings[row]),
         );
         visit(
             row,
@@ -304,7 +314,12 @@ fn carry_out(
         mark.onward().filter(|_| !is_squeeze && ticks > 2).unwrap_or(mark.direction()),
     );
     footing.cell = here.step(mark.direction());
-    walker.begin_solid_step(here, mark.direction(), (ticks, manner), nav.map.grid());
+    walker.begin_solid_step(
+        here,
+        mark.direction(),
+        (ticks, manner),
+        nav.map.view(walker.keys).grid(),
+    );
     if walks {
         walker.pass_first_step(here, rejoin, nav.now);
     } else {

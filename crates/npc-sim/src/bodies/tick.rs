@@ -14,7 +14,7 @@ use super::spreading::Stacked;
 use super::stepping::{Aftermath, AwakeAgents, StepContext, Stepping};
 use super::traffic::Workspace;
 use crate::intents::Intent;
-use crate::map::Terrain;
+use crate::map::{OpenDoors, Terrain};
 use crate::movement::{Disturbed, FlowFields, NavContext};
 use crate::prelude::*;
 
@@ -35,7 +35,12 @@ pub(super) fn move_bodies(
     mut agents: ParamSet<(AwakeAgents, AllAgents)>,
     mut removed: EventReader<Removed<Footing>>,
     intents: Query<&'static Intent>,
-    (terrain, settings, clock): (Res<Terrain>, Res<Settings>, Res<Clock>),
+    (terrain, open_doors, settings, clock): (
+        Res<Terrain>,
+        Res<OpenDoors>,
+        Res<Settings>,
+        Res<Clock>,
+    ),
     (mut cache, mut disturbed, mut buffers): (
         ResMut<OccupancyCache>,
         ResMut<Disturbed>,
@@ -49,14 +54,14 @@ pub(super) fn move_bodies(
     }
     let Buffers { stepping, aftermath, finder, workspaces } = &mut *buffers;
     let (occupancy, map, clock) = (&mut *cache.grid, &*terrain.0, &*clock);
-    let nav = NavContext { map, fields: &fields, now: clock.stamp() };
+    let nav = NavContext::new(map, &fields, clock.stamp());
 
     let removed = removed.read().map(|it| (it.entity, it.value));
     let mut placing =
         Placing { occupancy, stacked: &mut stacked, freed: &mut aftermath.freed, map, clock };
     placing.run(&mut agents.p1(), removed, &std::mem::take(&mut disturbed.0));
 
-    let context = StepContext { nav, clock, intents: &intents };
+    let context = StepContext { nav, open_doors: &open_doors, clock, intents: &intents };
     stepping.run(
         &mut agents.p0(),
         (occupancy, workspaces),
@@ -70,7 +75,7 @@ pub(super) fn move_bodies(
         wake_nudged(&mut agents, occupancy);
     }
     if !stacked.is_empty() {
-        stacked.spread(&mut agents, occupancy, (map.grid(), clock));
+        stacked.spread(&mut agents, occupancy, (map, clock));
     }
     shut_in.update(&aftermath.freed, clock);
     aftermath.freed.clear();

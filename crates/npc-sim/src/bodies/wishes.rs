@@ -11,6 +11,7 @@ use super::occupancy::Occupancy;
 use super::solid::{SolidAgent, Stance};
 use super::traffic::Turn;
 use crate::intents::{Intent, Phase, Target};
+use crate::map::OpenDoors;
 use crate::movement::{Goal, Manner, NavContext, Path, PathSource, PendingNotice};
 use crate::prelude::*;
 
@@ -25,6 +26,7 @@ const DETOUR_LEAD: usize = 8;
 
 pub(super) struct Wishes<'a, 'q> {
     pub(super) nav: NavContext<'a>,
+    pub(super) open_doors: &'a OpenDoors,
     pub(super) clock: &'a Clock,
     pub(super) occupancy: &'a Occupancy,
     pub(super) intents: &'a Query<'q, &'static Intent>,
@@ -90,7 +92,7 @@ impl Wishes<'_, '_> {
     ) -> Result<Option<Turn>, PendingNotice> {
         let (here, mark) = (agent.position.0, agent.footing.mark);
         if agent.walker.journey.source == PathSource::Field {
-            *out.followed |= self.nav.fields.bit_of(agent.walker.field_key());
+            *out.followed |= self.nav.bit_of(agent.walker.field_key());
         }
         let wanted = agent.walker.next_step(here, self.nav)?;
         let State::Walking(walk) = agent.footing.state else { return Ok(None) };
@@ -274,6 +276,10 @@ impl Wishes<'_, '_> {
             age: 0,
             stalled: 0,
             may_push: false,
+            keys: agent.walker.keys,
+            saving: self
+                .open_doors
+                .saving(agent.position.0.step(otherwise.direction()), self.clock.tick),
         }
     }
 

@@ -37,7 +37,6 @@ impl<G: Game, T: CurrentTask> Plugin<G> for IntentsPlugin<T> {
         registry.event::<Bid>().event::<Ended>().event::<ClaimChange>();
         registry.on_load(LoadStep::Entities, checks::check_intents);
         add_systems!(registry, First: edits::forget_removed_agents);
-        add_systems!(registry, First: edits::avoid_new_walls);
         add_systems!(registry, Arbitrate: arbitration::send_bids, arbitration::receive_bids::<T>);
         add_systems!(registry, Arbitrate: arbitration::arbitrate::<T>, pursuit::pursue);
         add_systems!(registry, Arrive: life_cycle::receive_notices::<G>);

@@ -7,7 +7,7 @@ use super::intent::{Intent, Phase, Requester, Target};
 use crate::agents::{OnMap, Position};
 use crate::map::{Terrain, are_adjacent};
 use crate::movement::{
-    FlowFields, Goal, LongSearches, NavContext, PathSource, PendingNotice, Pursuing, Walker,
+    FlowFields, Goal, LongSearches, NavContext, PathSource, PendingNotice, Pursuing, Rides, Walker,
     WalkerData,
 };
 use crate::prelude::*;
@@ -21,12 +21,13 @@ pub(crate) fn pursue(
     others: Query<(&Position, &Body), With<OnMap>>,
     intents: Query<&Intent>,
     (terrain, sites, fields, clock): (Res<Terrain>, Res<Sites>, Res<FlowFields>, Res<Clock>),
-    long_searches: Res<LongSearches>,
+    (long_searches, rides): (Res<LongSearches>, Res<Rides>),
     mut notices: EventWriter<Notice>,
 ) {
-    let nav = NavContext { map: &terrain.0, fields: &fields, now: clock.stamp() };
+    let nav = NavContext::new(&terrain.0, &fields, clock.stamp());
     pursuers.par_for_each_with(&mut notices, |notices, (agent, &Position(here), walker)| {
         let mut walker = Walker::of(walker);
+        let nav = nav.of(walker.keys);
         let Some(intent) = walker.journey.intent.and_then(|it| intents.get(it).ok()) else {
             return;
         };
@@ -34,18 +35,22 @@ pub(crate) fn pursue(
         // A solid agent finishes its step, which takes it off a site but keeps it near another agent.
         let can_stay = can_stop && !(walker.stride.is_moving() && walker.stride.flags.is_solid());
         let way_left = |walker: &Walker<'_>| match walker.journey.source {
-            PathSource::Stored => {
+            PathSource::Stored | PathSource::Link => {
                 let beyond = long_searches.cost_beyond(agent, walker.path);
                 walker.path.least_cost(here, walker.stride.leg(), beyond)
             }
-            PathSource::Field => fields.distance(walker.field_key(), here).unwrap_or(0),
+            PathSource::Field => nav.distance(walker.field_key(), here).unwrap_or(0),
         };
         let notice = 'notice: {
             let there = if let Some(other) = intent.other_agent() {
                 let Ok((&Position(there), body)) = others.get(other) else {
                     break 'notice walker.fail(here, Failure::PartnerGone);
                 };
-                let has_caught_up = can_stop && are_adjacent(nav.map.grid(), here, there);
+                // One who is on a link can be met only where it gets off.
+                let ride = rides.0.get(&other);
+                let there = ride.map_or(there, |ride| ride.to);
+                let has_caught_up =
+                    can_stop && ride.is_none() && are_adjacent(nav.map.grid(), here, there);
                 if has_caught_up && matches!(intent.target, Target::Agent(_)) {
                     break 'notice arrive(&mut walker, here, intent, nav.now);
                 }
@@ -107,7 +112,7 @@ fn needs_new_path_to_nearest(
     }
     let radius = way_left(walker) / TOLERANCE / u64::from(STRAIGHT_COST);
     !sites.is_any_near(kind, walker.path.goal, radius.min(u16::MAX.into()) as u32)
-        || matches!(nav.fields.guide(walker.field_key(), nav.map, here), Some(Guidance::Step(_)))
+        || matches!(nav.guide(walker.field_key(), here), Some(Guidance::Step(_)))
 }
 
 fn needs_new_path(

@@ -14,8 +14,9 @@ const STRAIGHT: [Direction; 4] =
     [Direction::North, Direction::West, Direction::East, Direction::South];
 
 /// The ways out of one batch of new walls.
-pub(super) struct Displacement<'a> {
-    map: &'a NavMap,
+pub(crate) struct Displacement<'a> {
+    /// As the agents see it.
+    pub(super) map: &'a NavMap,
     /// The cells that were open in the tick before and are closed now, in reading order.
     walls: &'a [Cell],
     /// For each direction of coming and for none, the exit from each of `walls`. One pass serves all
@@ -30,7 +31,7 @@ struct Exit {
 }
 
 impl<'a> Displacement<'a> {
-    pub(super) fn new(map: &'a NavMap, walls: &'a [Cell]) -> Self {
+    pub(crate) fn new(map: &'a NavMap, walls: &'a [Cell]) -> Self {
         Self { map, walls, exits: Default::default() }
     }
 
@@ -41,7 +42,8 @@ impl<'a> Displacement<'a> {
             .or_else(|| self.exit(here, None))
             // Its whole region was built on.
             .or_else(|| self.map.grid().nearest_open(here))
-            .expect("the last open cell cannot be closed")
+            // Locked doors are all that is left of the map.
+            .unwrap_or(here)
     }
 
     fn step_back(&self, here: Cell, entered: Direction) -> Option<Cell> {

@@ -4,8 +4,11 @@
 //! nearest of many sites, where searching is dearest, also takes the place of one for a cell, or of one
 //! that has had its turn. Agents that get no field search.
 
-use throng_nav::{FlowField, Guidance};
+use smallvec::SmallVec;
+use throng::par_jobs;
+use throng_nav::{FieldJob, FlowField, Link};
 
+use super::long_searches::LongSearches;
 use crate::map::Terrain;
 use crate::prelude::*;
 use crate::sites::{SiteKind, Sites};
@@ -33,6 +36,8 @@ pub(crate) struct FieldRequest {
     pub(crate) key: FieldKey,
     pub(crate) from: Cell,
     pub(crate) urgency: u32,
+    #[serde(default)]
+    pub(crate) keys: Keys,
 }
 
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
@@ -47,7 +52,10 @@ pub(crate) struct FlowFields {
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub(crate) struct CachedField {
     pub(crate) key: FieldKey,
-    /// Snapshots share it while it does not change.
+    /// It leads over the view of the map that these give.
+    #[serde(default)]
+    pub(crate) keys: Keys,
+    /// Snapshots share it while it does not change, and most of it when it does.
     pub(crate) field: Arc<FlowField>,
     pub(crate) last_used: u64,
     pub(crate) work: u64,
@@ -62,29 +70,14 @@ impl CachedField {
 }
 
 impl FlowFields {
-    /// `None` if there is no such field.
+    /// The field for the holders of `keys`, which must be only those that fit anything.
     #[inline]
-    pub(crate) fn guide(&self, key: FieldKey, map: &NavMap, cell: Cell) -> Option<Guidance> {
-        self.index_of(key).map(|index| self.cached[index].field.guide(map, cell))
+    pub(super) fn get(&self, key: FieldKey, keys: Keys) -> Option<&FlowField> {
+        self.index_of(key, keys).map(|index| &*self.cached[index].field)
     }
 
-    #[inline]
-    pub(super) fn get(&self, key: FieldKey) -> Option<&FlowField> {
-        self.index_of(key).map(|index| &*self.cached[index].field)
-    }
-
-    /// The cost of the way from `cell`, if there is such a field and it has got that far.
-    pub(crate) fn distance(&self, key: FieldKey, cell: Cell) -> Option<u64> {
-        self.cached[self.index_of(key)?].field.distance(cell)
-    }
-
-    pub(super) fn covers(&self, goal: Cell) -> bool {
-        self.index_of(FieldKey::Cell(goal)).is_some()
-    }
-
-    #[inline]
-    pub(crate) fn bit_of(&self, key: FieldKey) -> u64 {
-        self.index_of(key).map_or(0, |index| 1 << index)
+    pub(super) fn covers(&self, (goal, keys): (Cell, Keys)) -> bool {
+        self.index_of(FieldKey::Cell(goal), keys).is_some()
     }
 
     pub(crate) fn note_followed(&mut self, bits: u64, tick: u64) {
@@ -93,16 +86,18 @@ impl FlowFields {
     }
 
     /// Makes a field for a popular cell, if that displaces none that is in use.
-    pub(super) fn offer_cell(&mut self, goal: Cell, map: &NavMap, budget: Budget, tick: u64) {
-        if !self.covers(goal) {
-            self.admit(FieldKey::Cell(goal), budget, tick, || FlowField::new(map, [goal]));
+    pub(super) fn offer_cell(
+        &mut self,
+        (goal, keys): (Cell, Keys),
+        map: &NavMap,
+        budget: Budget,
+        tick: u64,
+    ) {
+        if !self.covers((goal, keys)) {
+            self.admit((FieldKey::Cell(goal), keys), budget, tick, || {
+                FlowField::new(map.view(keys), [goal])
+            });
         }
-    }
-
-    pub(crate) fn note_edit(&mut self, map: &NavMap, cell: Cell) {
-        self.cached
-            .iter_mut()
-            .for_each(|cached| Arc::make_mut(&mut cached.field).note_edit(map, cell));
     }
 
     /// Drops fields until the rest fit the budget: idle ones first, and then the largest.
@@ -125,12 +120,12 @@ impl FlowFields {
 
     pub(crate) fn fit(&self, map: &NavMap, limit: u32) -> bool {
         self.cached.len() <= limit as usize
-            && self.cached.iter().all(|cached| cached.field.fits(map))
+            && self.cached.iter().all(|cached| cached.field.fits(map.view(cached.keys)))
     }
 
     #[inline]
-    fn index_of(&self, key: FieldKey) -> Option<usize> {
-        self.cached.iter().position(|cached| cached.key == key)
+    pub(super) fn index_of(&self, key: FieldKey, keys: Keys) -> Option<usize> {
+        self.cached.iter().position(|cached| cached.key == key && cached.keys == keys)
     }
 
     fn is_too_large(&self, key: FieldKey) -> bool {
@@ -139,7 +134,7 @@ impl FlowFields {
 
     fn admit(
         &mut self,
-        key: FieldKey,
+        (key, keys): (FieldKey, Keys),
         budget: Budget,
         tick: u64,
         make: impl FnOnce() -> FlowField,
@@ -155,7 +150,7 @@ impl FlowFields {
         };
         let new = || {
             let field = Arc::new(make());
-            CachedField { key, field, last_used: tick, work: 0, ready_since: None }
+            CachedField { key, keys, field, last_used: tick, work: 0, ready_since: None }
         };
         if self.cached.len() < budget.field_count as usize {
             self.cached.push(new());
@@ -167,19 +162,42 @@ impl FlowFields {
     }
 }
 
-/// Call it after a site of `kind` has come to `cell` or left it. The field is mended, not made anew,
-/// so those who follow it walk on.
+/// Call it after a site of `kind` has come to `cell` or left it. Its fields are mended, not made anew,
+/// so those who follow them walk on.
 pub(crate) fn note_site_change(world: &mut World, kind: SiteKind, cell: Cell) {
-    let Some(index) = world.resource::<FlowFields>().index_of(FieldKey::Nearest(kind)) else {
-        return;
-    };
-    let is_goal = world.resource::<Sites>().is_any_near(kind, cell, 0);
-    let map = world.resource::<Terrain>().0.clone();
-    let field = Arc::make_mut(&mut world.resource_mut::<FlowFields>().cached[index].field);
-    if is_goal { field.add_goal(&map, cell) } else { field.remove_goal(&map, cell) }
+    let key = FieldKey::Nearest(kind);
+    if world.resource::<FlowFields>().cached.iter().any(|cached| cached.key == key) {
+        let is_goal = world.resource::<Sites>().is_any_near(kind, cell, 0);
+        mend(world, Some(key), |field, view| {
+            if is_goal { field.add_goal(view, cell) } else { field.remove_goal(view, cell) }
+        });
+    }
 }
 
-/// Admits the most urgently wanted field that is missing, and spends the budget on all in turns.
+/// Call it right after each edit of a cell or its door.
+pub(crate) fn note_cell_edit(world: &mut World, cell: Cell) {
+    mend(world, None, |field, view| field.note_edit(view, cell));
+    let map = world.resource::<Terrain>().0.clone();
+    world.resource_mut::<LongSearches>().note_edit(&map, cell);
+}
+
+/// Call it right after a link has come, gone, or been locked or unlocked.
+pub(crate) fn note_link_edit(world: &mut World, link: &Link) {
+    mend(world, None, |field, view| field.note_link(view, link));
+    let map = world.resource::<Terrain>().0.clone();
+    link.stops.iter().for_each(|&stop| world.resource_mut::<LongSearches>().note_edit(&map, stop));
+}
+
+/// Changes the fields that have `key`, or all, each with its view of the map.
+fn mend(world: &mut World, key: Option<FieldKey>, change: impl Fn(&mut FlowField, &NavMap)) {
+    let map = world.resource::<Terrain>().0.clone();
+    let fields = world.resource_mut::<FlowFields>().cached.iter_mut();
+    for cached in fields.filter(|cached| key.is_none_or(|key| key == cached.key)) {
+        change(Arc::make_mut(&mut cached.field), map.view(cached.keys));
+    }
+}
+
+/// Admits the most urgently wanted field that is missing, and spends the budget on all.
 pub(crate) fn grow_fields(
     mut wanted: EventReader<FieldRequest>,
     (terrain, sites): (Res<Terrain>, Res<Sites>),
@@ -190,7 +208,7 @@ pub(crate) fn grow_fields(
     fields.too_large.retain(|&(_, since)| clock.tick.saturating_sub(since) < BAN_TICKS);
     let mut missing: Option<FieldRequest> = None;
     for want in wanted.read() {
-        if let Some(index) = fields.index_of(want.key) {
+        if let Some(index) = fields.index_of(want.key, want.keys) {
             let cached = &mut fields.cached[index];
             cached.last_used = clock.tick;
             Arc::make_mut(&mut cached.field).request(want.from);
@@ -201,14 +219,8 @@ pub(crate) fn grow_fields(
         }
     }
 
-    let (count, mut left) = (fields.cached.len(), budget.fields);
-    for turn in 0..count {
-        let cached = &mut fields.cached[((clock.tick + turn as u64) % count as u64) as usize];
-        if !cached.field.is_settled() {
-            let work = Arc::make_mut(&mut cached.field).advance(map, left);
-            left -= work;
-            cached.work = cached.work.saturating_add(work.into());
-        }
+    counters.field_work += u64::from(advance(&mut fields.cached, map, budget.fields, clock.tick));
+    for cached in &mut fields.cached {
         // Under endless edits it may never settle, but by then it has covered the map.
         let has_caught_up =
             cached.field.is_settled() || cached.work > 8 * u64::from(map.open_count());
@@ -216,13 +228,40 @@ pub(crate) fn grow_fields(
             cached.ready_since.get_or_insert(clock.tick);
         }
     }
-    counters.field_work += u64::from(budget.fields - left);
 
-    if let Some(FieldRequest { key, .. }) = missing {
-        fields.admit(key, budget, clock.tick, || match key {
+    if let Some(FieldRequest { key, keys, .. }) = missing {
+        let map = map.view(keys);
+        fields.admit((key, keys), budget, clock.tick, || match key {
             FieldKey::Cell(goal) => FlowField::new(map, [goal]),
             FieldKey::Nearest(kind) => FlowField::new(map, sites.cells_of(kind)),
         });
     }
     fields.shrink_to(budget, clock.tick);
+}
+
+/// Shares `budget` evenly among the fields that have work to do, and returns how much they used. They
+/// grow side by side, and a large one on several threads itself.
+fn advance(fields: &mut [CachedField], map: &NavMap, budget: u32, tick: u64) -> u32 {
+    let mut left = budget;
+    // What one that settles leaves over goes to the others.
+    while left > 0 {
+        let unsettled = fields.iter_mut().filter(|cached| !cached.field.is_settled());
+        let mut jobs = SmallVec::<[_; 8]>::from_iter(unsettled.map(|cached| (cached, 0)));
+        let count = jobs.len() as u32;
+        if count == 0 {
+            break;
+        }
+        for ((_, share), index) in jobs.iter_mut().zip(0..) {
+            let turn = ((tick + index) % u64::from(count)) as u32;
+            *share = left / count + u32::from(turn < left % count);
+        }
+        par_jobs(&mut jobs, (), |(), (cached, work)| {
+            let view = map.view(cached.keys);
+            let workers = &mut |jobs: &mut [FieldJob]| par_jobs(jobs, (), |(), job| job.run(view));
+            *work = Arc::make_mut(&mut cached.field).advance_with(view, *work, workers);
+            cached.work = cached.work.saturating_add((*work).into());
+        });
+        left -= jobs.iter().map(|&(_, work)| work).sum::<u32>();
+    }
+    budget - left
 }

@@ -8,7 +8,7 @@ use super::fields::{FieldKey, FlowFields};
 use super::path::Path;
 use super::stride::{Gait, Speeds, Stride};
 use crate::agents::Position;
-use crate::map::Terrain;
+use crate::map::{Keyring, Terrain};
 use crate::prelude::*;
 use crate::sites::SiteKind;
 
@@ -52,6 +52,8 @@ pub(crate) enum PathSource {
     /// The agent's [`Path`].
     Stored,
     Field,
+    /// It waits for the link that its path names. That counts as needing a path.
+    Link,
 }
 
 /// What to try next for a path. Each search is allowed four times the work of the one before.
@@ -124,7 +126,7 @@ impl Journey {
 
     /// A step of priority is worth four ticks of waiting, so an old request overtakes any new one in
     /// the end.
-    pub(super) fn urgency(&self, now: Stamp) -> u32 {
+    pub(crate) fn urgency(&self, now: Stamp) -> u32 {
         now.ticks_since(self.waiting_since).saturating_add(4 * u32::from(self.priority.0))
     }
 }
@@ -132,21 +134,23 @@ impl Journey {
 const _: () = assert!(size_of::<Journey>() <= 32, "every agent has one");
 
 /// The cells that an agent is going to enter: the rest of its leg, and then its stored legs or what
-/// its field says now.
+/// its field says now. They end at the next link.
 pub(crate) fn cells_ahead(world: &World, agent: Entity) -> Option<impl Iterator<Item = Cell>> {
     let (&Position(mut cell), stride): (_, &Stride) = (world.get(agent)?, world.get(agent)?);
     let (journey, mut path): (&Journey, Path) = (world.get(agent)?, *world.get(agent)?);
     let (map, fields) = (&*world.resource::<Terrain>().0, world.resource::<FlowFields>());
-    let mut leg = stride.leg();
+    let keys = map.keys_that_fit(Keyring::keys_of(world.get(agent)));
+    let (map, mut leg) =
+        (map.view(keys), Some(stride.leg()).filter(|_| !stride.flags.is_on_link())?);
     let cells = iter::from_fn(move || {
         if leg.steps == 0 {
             journey.goal?;
             if let Some(stored) = path.take_leg() {
                 leg = stored;
-            } else if journey.source == PathSource::Stored {
+            } else if journey.source != PathSource::Field {
                 return None;
             } else if let Guidance::Step(direction) =
-                fields.guide(journey.field_key(&path), map, cell)?
+                fields.get(journey.field_key(&path), keys)?.guide(map, cell)
             {
                 (leg.direction, leg.steps) = (direction, 1);
             }

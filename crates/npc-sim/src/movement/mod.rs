@@ -7,10 +7,12 @@ mod checks;
 mod displacement;
 mod fields;
 mod journey;
+mod links;
 mod long_searches;
 mod path;
 mod rejoining;
 mod requests;
+mod rides;
 mod rows;
 mod searches;
 mod solid_steps;
@@ -19,20 +21,24 @@ mod walker;
 mod walking;
 mod walls;
 
+pub(crate) use self::displacement::Displacement;
 use self::fields::FieldRequest;
-pub(crate) use self::fields::{FieldKey, FlowFields, note_site_change};
+pub(crate) use self::fields::{
+    FieldKey, FlowFields, note_cell_edit, note_link_edit, note_site_change,
+};
 pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource, cells_ahead};
 pub(crate) use self::long_searches::LongSearches;
 pub(crate) use self::path::Path;
 pub(crate) use self::rejoining::{Rejoin, Waypoints, reverse, turned};
 use self::requests::PathRequest;
+pub(crate) use self::rides::{Ride, Rides};
 pub(crate) use self::rows::Rows;
 pub(crate) use self::solid_steps::{Disturbed, Solid};
 pub(crate) use self::stride::{Gait, Manner, Speeds, Stride};
 pub(crate) use self::walker::{
     NavContext, NeedsPath, PendingNotice, Pursuing, Walker, WalkerData, Walking,
 };
-pub(crate) use self::walls::{MapEdits, NewWalls, Upset};
+pub(crate) use self::walls::{Closures, MapEdits, Upset};
 use crate::prelude::*;
 
 pub(crate) struct MovementPlugin;
@@ -46,6 +52,7 @@ impl<G: Game> Plugin<G> for MovementPlugin {
         registry.component::<Solid>().optional_resource::<Disturbed>();
         registry.on_load(LoadStep::Resources, checks::check_fields);
         registry.on_load(LoadStep::Entities, checks::check_walks);
+        registry.optional_resource::<Rides>().on_load(LoadStep::Entities, rides::check_rides);
         add_systems!(registry, Move: requests::find_paths, searches::run_searches);
         add_systems!(registry, Move: fields::grow_fields, walking::walk);
     }

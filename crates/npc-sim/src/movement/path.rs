@@ -3,7 +3,8 @@
 //! A path with more legs than fit is cut short, and asked for again from the cut. Any part of an
 //! optimal path is optimal, so the whole walk still is.
 //!
-//! Invariant: the stored legs come first in `legs`, and the other places are zero.
+//! Invariant: the stored legs come first in `legs`, and the other places are zero. But if the way goes
+//! on over a link, three places after the legs hold [`LINK`] and the cell that it leads to.
 
 use throng_nav::Leg;
 
@@ -13,6 +14,8 @@ use crate::prelude::*;
 const CAPACITY: usize = 12;
 const DIRECTION_BITS: u32 = 3;
 const ONE_STEP: u16 = 1 << DIRECTION_BITS;
+/// No leg is packed as this.
+const LINK: u16 = 1;
 const MAX_STEPS: u16 = u16::MAX >> DIRECTION_BITS;
 
 #[derive(Component, Clone, Copy, Debug, Hash, Serialize, Deserialize)]
@@ -56,9 +59,26 @@ impl Path {
         legs.len()
     }
 
+    /// Has the path go on from its end over a link to `exit`, and returns whether there was room for that.
+    pub(crate) fn cross_to(&mut self, exit: Cell) -> bool {
+        let count = self.legs().count();
+        let places = self.legs[count..].first_chunk_mut();
+        places.map(|places| *places = [LINK, exit.x, exit.y]).is_some()
+    }
+
+    /// Where the link leads that begins at the path's end, if the way goes on over one.
+    #[inline]
+    pub(crate) fn link_exit(&self) -> Option<Cell> {
+        match self.legs[self.legs().count()..] {
+            [LINK, x, y, ..] => Some(Cell::new(x, y)),
+            _ => None,
+        }
+    }
+
     /// Whether the invariant holds, and each stored leg has a step.
     pub(crate) fn is_well_formed(&self) -> bool {
-        self.legs.iter().skip_while(|&&leg| leg >> DIRECTION_BITS > 0).all(|&place| place == 0)
+        let used = self.legs().count() + self.link_exit().map_or(0, |_| 3);
+        self.legs[used..].iter().all(|&place| place == 0)
     }
 
     /// Whether `first` and then the stored legs lead from `start` over open cells to the end.
@@ -110,9 +130,10 @@ impl Path {
     #[inline]
     pub(crate) fn take_leg(&mut self) -> Option<Leg> {
         let [packed, later @ ..] = self.legs;
+        let leg = unpack(packed)?;
         self.legs[..CAPACITY - 1].copy_from_slice(&later);
         self.legs[CAPACITY - 1] = 0;
-        unpack(packed)
+        Some(leg)
     }
 
     /// Drops the first `steps` of a path that begins at `start`, and returns where they lead.
@@ -121,20 +142,24 @@ impl Path {
         while let Some(leg) = unpack(self.legs[0]).filter(|_| steps > 0) {
             let dropped = steps.min(leg.steps);
             (start, steps) = (start.advance(leg.direction, dropped), steps - dropped);
-            self.legs[0] -= dropped * ONE_STEP;
             if dropped == leg.steps {
                 self.take_leg();
+            } else {
+                self.legs[0] -= dropped * ONE_STEP;
             }
         }
         start
     }
 
-    /// Puts a leg before the others. If there is no room, the last one is dropped.
+    /// Puts a leg before the others. If there is no room, the link or the last leg is dropped.
     pub(crate) fn prepend(&mut self, Leg { direction, steps }: Leg) {
         let has_room =
             |first: &Leg| first.direction == direction && first.steps + steps <= MAX_STEPS;
         if steps == 0 || unpack(self.legs[0]).as_ref().is_some_and(has_room) {
             return self.legs[0] += steps * ONE_STEP;
+        }
+        if self.legs[CAPACITY - 3] == LINK && self.legs().count() == CAPACITY - 3 {
+            self.legs[CAPACITY - 3..].fill(0);
         }
         let [kept @ .., last] = self.legs;
         if let Some(last) = unpack(last) {

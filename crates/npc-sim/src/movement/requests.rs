@@ -51,7 +51,7 @@ pub(crate) fn find_paths(
     mut notices: EventWriter<Notice>,
     mut counters: ResMut<Counters>,
 ) {
-    let nav = NavContext { map: &terrain.0, fields: &fields, now: clock.stamp() };
+    let nav = NavContext::new(&terrain.0, &fields, clock.stamp());
     // Powers of two, so that whoever's turn it is to tell also looks.
     let turns = (agents.count() / FIELD_SAMPLE + 1).next_power_of_two() as u32;
     let look_turns = (turns / 8).clamp(1, MOST_LOOK_TURNS);
@@ -63,6 +63,9 @@ pub(crate) fn find_paths(
         |(finder, searches, growth, notices, (paths, longest)),
          (agent, &Position(here), walker)| {
             let mut walker = Walker::of(walker);
+            if walker.journey.source == PathSource::Link {
+                return;
+            }
             let waited = nav.now.ticks_since(walker.journey.waiting_since);
             *longest = waited.max(*longest);
             *paths += u64::from(walker.journey.attempt == Attempt::New);
@@ -74,7 +77,7 @@ pub(crate) fn find_paths(
                 return;
             }
             walker.journey.attempt = walker.journey.attempt.max(Attempt::FirstSearch);
-            let keys = nav.map.keys_that_fit(Keys::NONE);
+            let nav @ NavContext { keys, .. } = nav.of(walker.keys);
             let (start, key) = (walker.path.end, walker.field_key());
 
             let notice = 'answer: {
@@ -90,7 +93,7 @@ pub(crate) fn find_paths(
                         Err(_) => break 'answer walker.fail(here, Failure::Unreachable),
                     }
                 }
-                let guidance = fields.guide(key, nav.map, start);
+                let guidance = nav.guide(key, start);
                 let may_have_field = match guidance {
                     Some(Guidance::Step(_) | Guidance::Arrived) => {
                         break 'answer walker.resume(PathSource::Field, here, nav);
@@ -103,7 +106,7 @@ pub(crate) fn find_paths(
                 };
                 let urgency = walker.journey.urgency(nav.now);
                 if may_have_field && agent.index() % turns == turn {
-                    growth.send(FieldRequest { key, from: start, urgency });
+                    growth.send(FieldRequest { key, from: start, urgency, keys });
                 }
                 let is_worth_waiting = match guidance {
                     Some(_) => waited < FIELD_PATIENCE || turns > 1,

@@ -17,7 +17,7 @@ use throng::par_jobs;
 use throng_nav::{NoPath, PathFinder, PathSearch, RouteSearch};
 
 use super::fields::{FieldKey, FlowFields};
-use super::journey::Attempt;
+use super::journey::{Attempt, PathSource};
 use super::long_searches::{LongSearches, MAX_SUSPENDED, SuspendedSearch, Way};
 use super::path::Path;
 use super::requests::{PathRequest, why_unreachable};
@@ -58,7 +58,7 @@ pub(crate) struct SearchQueues {
     /// For each of [`SHORT_ATTEMPTS`].
     short: [BinaryHeap<PathRequest>; SHORT_ATTEMPTS.len()],
     long: BinaryHeap<PathRequest>,
-    demand: HashMap<Cell, usize>,
+    demand: HashMap<(Cell, Keys), usize>,
     /// The cells of each kind of site that is searched for.
     sites: HashMap<SiteKind, Vec<Cell>>,
     batch: Vec<Job>,
@@ -147,9 +147,10 @@ pub(crate) fn run_searches(
 impl Searcher<'_, '_, '_> {
     fn drop_abandoned(&mut self) {
         let agents = &mut self.agents;
-        self.long_searches
-            .suspended
-            .retain(|long| waiter(agents, long.agent, long.search.start(), long.goal).is_some());
+        self.long_searches.suspended.retain(|long| {
+            let waiter = waiter(agents, long.agent, long.search.start(), long.goal);
+            waiter.is_some_and(|(_, walker)| self.map.keys_that_fit(walker.keys) == long.keys)
+        });
         if self.clock.tick.is_multiple_of(CLEARING_PERIOD) {
             self.long_searches.drop_abandoned_ways(|agent| {
                 let walker = Walker::of(agents.get_mut(agent).ok()?.1);
@@ -351,7 +352,7 @@ impl Searcher<'_, '_, '_> {
             Ok(None) => self.long_searches.suspended.push(long),
             Ok(Some((cell, way))) => {
                 self.keep(request, way, cell_of(goal).unwrap_or(cell));
-                self.consider_field(goal, long.work);
+                self.consider_field(goal, keys, long.work);
             }
             // There may be other sites or waypoints by now, so the next request starts afresh.
             Err(_) if !is_new && (has_route || cell_of(goal).is_none()) => {}
@@ -396,21 +397,22 @@ impl Searcher<'_, '_, '_> {
 
     /// A search for `goal` has taken `work`. Even a few others who wait for it are then better off with
     /// a field, if their searches would take more ticks than one over the whole map.
-    fn consider_field(&mut self, goal: FieldKey, work: u64) {
+    fn consider_field(&mut self, goal: FieldKey, keys: Keys, work: u64) {
         let FieldKey::Cell(cell) = goal else { return };
-        let others = self.queues.long.iter().filter(|&it| shareable_goal(it) == Some(cell)).count();
+        let others =
+            self.queues.long.iter().filter(|&it| shareable_goal(it) == Some((cell, keys))).count();
         let searching = work.saturating_mul(others as u64) / u64::from(self.budget.searches);
         if searching > LEAST_SAVING_TICKS + u64::from(self.map.open_count() / self.budget.fields) {
-            self.fields.offer_cell(cell, self.map, self.budget, self.clock.tick);
+            self.fields.offer_cell((cell, keys), self.map, self.budget, self.clock.tick);
         }
     }
 
     fn answer(&mut self, agent: Entity, start: Cell, goal: FieldKey, result: Result<Path, NoPath>) {
-        let nav = NavContext { map: self.map, fields: self.fields, now: self.clock.stamp() };
         let Some((here, mut walker)) = waiter(&mut self.agents, agent, start, goal) else { return };
+        let nav = NavContext::new(self.map, self.fields, self.clock.stamp()).of(walker.keys);
         let notice = match result {
             Ok(path) => walker.follow(path, here, nav),
-            Err(_) => walker.fail(here, why_unreachable(goal, self.map, self.sites)),
+            Err(_) => walker.fail(here, why_unreachable(goal, nav.map, self.sites)),
         };
         if let Some((intent, notice)) = notice {
             self.notices.send_to(intent, notice);
@@ -427,8 +429,10 @@ fn waiter<'a>(
 ) -> Option<(Cell, Walker<'a>)> {
     let (&Position(here), walker) = agents.get_mut(agent).ok()?;
     let walker = Walker::of(walker);
-    let is_waiting =
-        walker.needs_path.is_enabled() && walker.path.end == start && walker.field_key() == goal;
+    let is_waiting = walker.needs_path.is_enabled()
+        && walker.journey.source != PathSource::Link
+        && walker.path.end == start
+        && walker.field_key() == goal;
     is_waiting.then_some((here, walker))
 }
 
@@ -439,8 +443,8 @@ fn cell_of(goal: FieldKey) -> Option<Cell> {
     }
 }
 
-fn shareable_goal(request: &PathRequest) -> Option<Cell> {
-    cell_of(request.goal).filter(|_| request.is_shareable)
+fn shareable_goal(request: &PathRequest) -> Option<(Cell, Keys)> {
+    cell_of(request.goal).filter(|_| request.is_shareable).map(|goal| (goal, request.keys))
 }
 
 impl Job {

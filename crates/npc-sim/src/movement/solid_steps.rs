@@ -41,18 +41,17 @@ impl Walker<'_> {
         };
         match guidance {
             Guidance::Step(direction) if nav.map.grid().can_step(here, direction) => Ok(direction),
-            _ => Err(self.stop(guidance, here, nav.now)),
+            _ => Err(self.stop(guidance, here, nav)),
         }
     }
 
     /// Whether its walk would be over on `cell`.
     pub(crate) fn leads_to_goal(&self, cell: Cell, nav: NavContext<'_>) -> bool {
-        match self.journey.source {
-            PathSource::Stored => cell == self.path.goal,
-            PathSource::Field => {
-                nav.fields.guide(self.field_key(), nav.map, cell) == Some(Guidance::Arrived)
-            }
+        if self.journey.source != PathSource::Field {
+            return cell == self.path.goal;
         }
+        nav.guide(self.field_key(), cell) == Some(Guidance::Arrived)
+            && self.link_from(cell, nav).is_none()
     }
 
     /// Begins a step that ends in `ticks`.
@@ -101,7 +100,7 @@ impl Walker<'_> {
 
     /// Tops the path up from the field, going straight on where that is as short.
     fn copy_field(&mut self, here: Cell, nav: NavContext<'_>) -> Guidance {
-        let Some(field) = nav.fields.get(self.field_key()) else { return Guidance::Pending };
+        let Some(field) = nav.field(self.field_key()) else { return Guidance::Pending };
         let (guidance, count) =
             (field.guide(nav.map, here), self.path.steps().take(FIELD_LEAD).count());
         if count == 0 {

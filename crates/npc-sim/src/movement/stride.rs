@@ -92,6 +92,8 @@ impl StrideFlags {
     /// The bits below it are 0, or 1 plus the number of a direction.
     const NEEDS_CHECK: u8 = 16;
     const MANNER_SHIFT: u8 = 5;
+    /// In place of a direction.
+    const ON_LINK: u8 = 15;
     const NEW_JOURNEY: u8 = 128;
 
     #[inline(always)]
@@ -137,6 +139,16 @@ impl StrideFlags {
         self.0 = self.0 & !(Self::NEEDS_CHECK - 1) | step.map_or(0, |step| 1 + step as u8);
     }
 
+    /// Until the next call of [`Self::set_last_step`].
+    pub(super) fn set_on_link(&mut self) {
+        self.0 |= Self::ON_LINK;
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_on_link(self) -> bool {
+        self.0 & Self::ON_LINK == Self::ON_LINK
+    }
+
     /// Whether a cell has closed since the rest of the path was last checked.
     #[inline(always)]
     pub(crate) fn needs_check(self) -> bool {
@@ -163,6 +175,27 @@ impl Stride {
         time.clamp(1, (Self::MOST_TICKS * Self::TICK).into()) as u32
     }
 
+    /// The same in whole ticks, for any agent.
+    pub(crate) fn ticks_for(cost: u32, pace: u32) -> u32 {
+        Self::time_for(cost, pace).div_ceil(Self::TICK)
+    }
+
+    /// Whether the step under way has taken no more than one tick.
+    #[inline]
+    pub(crate) fn has_just_begun(&self) -> bool {
+        self.is_moving() && self.progress <= self.per_tick()
+    }
+
+    /// Until the step under way ends.
+    pub(crate) fn ticks_left(&self) -> u32 {
+        self.length.saturating_sub(self.progress).div_ceil(self.per_tick().max(1))
+    }
+
+    #[inline]
+    fn per_tick(&self) -> u32 {
+        if self.flags.is_solid() { Self::TICK } else { self.pace }
+    }
+
     /// The path cost that is walked in `ticks`.
     #[inline(always)]
     pub(crate) fn cost_covered(ticks: u32, pace: u32) -> u32 {
@@ -181,7 +214,7 @@ impl Stride {
 
     /// Whether going back to the last cell would undo less than a tick.
     pub(crate) fn has_barely_begun(&self) -> bool {
-        self.progress < if self.flags.is_solid() { Self::TICK } else { self.pace }
+        self.progress < self.per_tick() && !self.flags.is_on_link()
     }
 
     #[inline]

@@ -5,15 +5,16 @@
 //! it has caught up with what it pursues.
 //!
 //! A solid agent begins no step here. For it `Walking` means that it is awake: `bodies` then gives it a
-//! turn whenever it is between two steps.
+//! turn whenever it is between two steps. `links` has the exceptions for an agent that is on one.
 
-use throng_nav::{Guidance, Leg};
+use throng_nav::{FlowField, Guidance, Leg};
 
 use super::fields::{FieldKey, FlowFields};
 use super::journey::{Attempt, Goal, Journey, PathSource};
 use super::path::Path;
 use super::stride::Stride;
 use crate::agents::Position;
+use crate::map::Keyring;
 use crate::prelude::*;
 
 #[derive(Component, Clone, Copy, Debug, Hash)]
@@ -33,6 +34,7 @@ pub(crate) struct Pursuing;
 pub(crate) type WalkerData = (
     (&'static mut Stride, &'static mut Path, &'static mut Journey),
     (Toggle<'static, Walking>, Toggle<'static, NeedsPath>, Toggle<'static, Pursuing>),
+    Option<&'static Keyring>,
 );
 
 /// One agent's [`WalkerData`], through which higher layers steer it.
@@ -43,14 +45,52 @@ pub(crate) struct Walker<'a> {
     walking: Toggle<'a, Walking>,
     pub(crate) needs_path: Toggle<'a, NeedsPath>,
     pub(crate) pursuing: Toggle<'a, Pursuing>,
+    pub(crate) keys: Keys,
 }
 
 /// What an agent consults to go on.
 #[derive(Clone, Copy)]
 pub(crate) struct NavContext<'a> {
+    /// The agent's view of the map, once [`NavContext::of`] has been given its keys.
     pub(crate) map: &'a NavMap,
-    pub(crate) fields: &'a FlowFields,
+    /// Those of its keys that fit anything.
+    pub(crate) keys: Keys,
+    fields: &'a FlowFields,
     pub(crate) now: Stamp,
+}
+
+impl<'a> NavContext<'a> {
+    pub(crate) fn new(map: &'a NavMap, fields: &'a FlowFields, now: Stamp) -> Self {
+        Self { map, keys: Keys::NONE, fields, now }
+    }
+
+    /// The context of one agent. Call it on a new one.
+    #[inline(always)]
+    pub(crate) fn of(self, keys: Keys) -> Self {
+        Self { map: self.map.view(keys), keys: self.map.keys_that_fit(keys), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn field(self, key: FieldKey) -> Option<&'a FlowField> {
+        self.fields.get(key, self.keys)
+    }
+
+    /// `None` if there is no such field.
+    #[inline]
+    pub(crate) fn guide(self, key: FieldKey, cell: Cell) -> Option<Guidance> {
+        self.field(key).map(|field| field.guide(self.map, cell))
+    }
+
+    /// The cost of the way from `cell`, if there is such a field and it has got that far.
+    pub(crate) fn distance(self, key: FieldKey, cell: Cell) -> Option<u64> {
+        self.field(key)?.distance(cell)
+    }
+
+    /// The field as a member of a set, for [`FlowFields::note_followed`].
+    #[inline]
+    pub(crate) fn bit_of(self, key: FieldKey) -> u64 {
+        self.fields.index_of(key, self.keys).map_or(0, |index| 1 << index)
+    }
 }
 
 /// A notice for the intent that had the legs.
@@ -59,8 +99,16 @@ pub(crate) type PendingNotice = Option<(Entity, Notice)>;
 impl<'a> Walker<'a> {
     #[inline(always)]
     pub(crate) fn of(data: <WalkerData as throng::QueryData>::Item<'a>) -> Self {
-        let ((stride, path, journey), (walking, needs_path, pursuing)) = data;
-        Self { stride, path, journey, walking, needs_path, pursuing }
+        let ((stride, path, journey), (walking, needs_path, pursuing), keyring) = data;
+        Self {
+            stride,
+            path,
+            journey,
+            walking,
+            needs_path,
+            pursuing,
+            keys: Keyring::keys_of(keyring),
+        }
     }
 
     #[inline]
@@ -92,7 +140,7 @@ impl<'a> Walker<'a> {
     /// Has a solid agent take a turn. It does nothing to a ghost.
     #[inline]
     pub(crate) fn wake(&mut self) {
-        if self.stride.flags.is_solid() {
+        if self.stride.flags.is_solid() && !self.stride.flags.is_on_link() {
             self.walking.set_enabled(true);
         }
     }
@@ -129,6 +177,9 @@ impl<'a> Walker<'a> {
     /// Drops all of the way but the step that is under way, and asks for a new one.
     pub(crate) fn repath(&mut self, here: Cell, now: Stamp) {
         self.cut_short(here, self.path.goal);
+        if self.journey.source == PathSource::Link {
+            self.journey.source = PathSource::Stored;
+        }
         if self.journey.goal.is_some() {
             self.ask_for_path(now);
         }
@@ -147,6 +198,9 @@ impl<'a> Walker<'a> {
     pub(crate) fn stand(&mut self) {
         (self.stride.progress, self.stride.steps) = (0, 0);
         self.stride.flags.set_needs_check(false);
+        if self.stride.flags.is_on_link() {
+            self.stride.flags.set_last_step(None);
+        }
         self.walking.set_enabled(self.stride.flags.is_solid());
     }
 
@@ -192,12 +246,12 @@ impl<'a> Walker<'a> {
             }
             if self.has_reached_end(here) { Guidance::Arrived } else { Guidance::Pending }
         } else {
-            nav.fields.guide(self.field_key(), nav.map, here).unwrap_or(Guidance::Pending)
+            nav.guide(self.field_key(), here).unwrap_or(Guidance::Pending)
         };
         if let Guidance::Step(direction) = guidance {
             return self.begin(Leg { direction, steps: 1 }, here, nav.map.grid());
         }
-        self.stop(guidance, here, nav.now)
+        self.stop(guidance, here, nav)
     }
 
     #[inline(always)]
@@ -211,15 +265,24 @@ impl<'a> Walker<'a> {
         here == self.path.goal && !matches!(self.journey.goal, Some(Goal::Nearest(_)))
     }
 
-    /// Stands on `here`, where it has arrived or from where it knows no way on.
+    /// Stands on `here`, where it has arrived, where a link begins, or from where it knows no way on.
     #[inline]
-    pub(super) fn stop(&mut self, guidance: Guidance, here: Cell, now: Stamp) -> PendingNotice {
+    pub(super) fn stop(
+        &mut self,
+        guidance: Guidance,
+        here: Cell,
+        nav: NavContext<'_>,
+    ) -> PendingNotice {
         self.stand();
+        if let Some(exit) = self.link_from(here, nav) {
+            self.wait_for_link(here, exit, nav.now);
+            return None;
+        }
         match guidance {
             Guidance::Arrived if self.journey.goal == Some(Goal::Moving) => self.halt(here),
             Guidance::Arrived => return self.finish(here, Notice::Arrived(here)),
             // The search says whether the goal is blocked or out of reach.
-            _ => self.repath(here, now),
+            _ => self.repath(here, nav.now),
         }
         None
     }
@@ -230,9 +293,7 @@ impl<'a> Walker<'a> {
     pub(super) fn check_way(&mut self, here: Cell, nav: NavContext<'_>) -> bool {
         let needs_check = self.stride.flags.needs_check();
         self.stride.flags.set_needs_check(false);
-        let (way, needs_path) = ((&*self.stride, &*self.path), &self.needs_path);
-        let is_cut = needs_check
-            && !self.journey.is_way_clear(nav.map.grid(), here, way, needs_path.is_enabled());
+        let is_cut = needs_check && !self.is_way_open(here, nav.map);
         if is_cut {
             self.stand();
             self.repath(here, nav.now);
@@ -276,7 +337,9 @@ impl<'a> Walker<'a> {
     /// One that is waiting already keeps its place in the queue.
     #[inline]
     pub(super) fn ask_for_path(&mut self, now: Stamp) {
-        if self.needs_path.is_enabled() {
+        if self.stride.flags.is_on_link() {
+            // It does not know yet where it will get off.
+        } else if self.needs_path.is_enabled() {
             self.journey.attempt = self.journey.attempt.min(Attempt::Direct);
         } else {
             (self.journey.waiting_since, self.journey.attempt) = (now, Attempt::New);

@@ -10,7 +10,7 @@ use super::solid_steps::Solid;
 use super::stride::Stride;
 use super::walker::{NavContext, PendingNotice, Walker, WalkerData, Walking};
 use crate::agents::Position;
-use crate::map::Terrain;
+use crate::map::{Keyring, Terrain};
 use crate::prelude::*;
 
 pub(crate) fn walk(
@@ -21,19 +21,23 @@ pub(crate) fn walk(
     mut counters: ResMut<Counters>,
 ) {
     counters.moving_agent_ticks += agents.count() as u64;
-    let nav = NavContext { map: &terrain.0, fields: &fields, now: clock.stamp() };
+    let nav = NavContext::new(&terrain.0, &fields, clock.stamp());
     let mut followed = Reduction::new(0);
     agents.par_for_each_chunk_with(
         (&mut notices, &mut followed),
-        |(notices, followed), (positions, ((strides, paths, journeys), mut tags))| {
+        |(notices, followed), (positions, ((strides, paths, journeys), mut tags, keyrings))| {
+            let keyring = |row: usize| keyrings.map(|keyrings| &keyrings[row]);
+            let usual_grid = nav.map.view(Keys::NONE).grid();
+            let grid = |row| {
+                keyring(row)
+                    .map_or(usual_grid, |it| nav.map.view(Keyring::keys_of(Some(it))).grid())
+            };
             let mut rows = Rows::new();
             for (row, stride) in strides.iter_mut().enumerate() {
                 stride.progress += stride.pace;
                 rows.push_if(stride.progress >= stride.length, row);
             }
-            rows.retain(|row| {
-                !go_straight_on(&mut positions[row].0, &mut strides[row], nav.map.grid())
-            });
+            rows.retain(|row| !go_straight_on(&mut positions[row].0, &mut strides[row], grid(row)));
             // These loads overlap, where the loop below would wait for each in turn.
             rows.iter().for_each(|row| _ = black_box((paths[row].goal, journeys[row].source)));
 
@@ -43,7 +47,9 @@ pub(crate) fn walk(
                 let tags = (tags.0.nth(skipped), tags.1.nth(skipped), tags.2.nth(skipped));
                 let (Some(walking), Some(needs_path), Some(pursuing)) = tags else { break };
                 let values = (&mut strides[row], &mut paths[row], &mut journeys[row]);
-                let mut walker = Walker::of((values, (walking, needs_path, pursuing)));
+                let mut walker =
+                    Walker::of((values, (walking, needs_path, pursuing), keyring(row)));
+                let nav = nav.of(walker.keys);
                 while walker.stride.progress >= walker.stride.length {
                     let notice = complete_step(&mut positions[row].0, &mut walker, nav, followed);
                     if let Some((intent, notice)) = notice {
@@ -62,7 +68,7 @@ pub(crate) fn walk(
 /// Completes the step if it is the usual kind, inside a leg. Returns whether nothing is left to do.
 #[inline(always)]
 fn go_straight_on(here: &mut Cell, stride: &mut Stride, grid: &Grid) -> bool {
-    if stride.steps < 2 || stride.flags.needs_check() {
+    if stride.steps < 2 {
         return false;
     }
     stride.end_step(here);
@@ -87,7 +93,7 @@ fn complete_step(
         return None;
     }
     if walker.journey.source == PathSource::Field {
-        *followed |= nav.fields.bit_of(walker.field_key());
+        *followed |= nav.bit_of(walker.field_key());
     }
     walker.take_next_leg(*here, nav)
 }

@@ -1,20 +1,30 @@
-//! What happens to agents when cells close.
+//! What happens to a walker when cells close to it.
 //!
-//! A pass after each batch of edits looks at the cell and the step of every agent. The rest of a
-//! path is checked when its agent next completes a step, and searched again only if it is cut.
+//! Its way is checked at once if it is near, or if its goal may be cut off. Otherwise that is left to the
+//! end of its leg. It searches again only if the way is cut.
 
 use super::displacement::Displacement;
+use super::journey::Goal;
 use super::walker::Walker;
 use crate::agents::Position;
 use crate::map::direction_to;
 use crate::prelude::*;
+
+/// Those within so many cells of a new wall notice it at once.
+const NOTICE_CELLS: u16 = 32;
 
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[resource(name = "npc.MapEdits")]
 pub(crate) struct MapEdits {
     /// Each cell once for every time that it opened or closed since the last tick.
     toggled: Vec<Cell>,
-    /// How often any cell has closed. It wraps.
+    /// The doors that may have an agent in them whom they do not admit.
+    #[serde(default)]
+    barred: Vec<Cell>,
+    /// Whether some cells may no longer lead to each other.
+    #[serde(default)]
+    has_split: bool,
+    /// How often any cell, door or link has closed. It wraps.
     pub(super) closures: u64,
 }
 
@@ -25,12 +35,27 @@ impl MapEdits {
         self.closures = self.closures.wrapping_add((!is_open).into());
     }
 
+    pub(crate) fn note_barred(&mut self, door: Cell) {
+        self.barred.push(door);
+    }
+
+    pub(crate) fn note_split(&mut self) {
+        (self.has_split, self.closures) = (true, self.closures.wrapping_add(1));
+    }
+
     pub(crate) fn clear(&mut self) {
         self.toggled.clear();
+        self.barred.clear();
+        self.has_split = false;
+    }
+
+    /// Every cell that may have closed under an agent.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.toggled.iter().chain(&self.barred).copied()
     }
 
     /// The cells that were open in the tick before and are closed now, in reading order.
-    fn new_walls(&mut self, grid: &Grid) -> &[Cell] {
+    pub(crate) fn new_walls(&mut self, grid: &Grid) -> &[Cell] {
         self.toggled.retain(|&cell| !grid.is_open(cell));
         self.toggled.sort_unstable();
         // Two toggles of one cell cancel out.
@@ -55,48 +80,78 @@ pub(crate) enum Upset {
     Displaced,
 }
 
-/// The cells that have closed since the tick before.
-pub(crate) struct NewWalls<'a> {
-    grid: &'a Grid,
+/// What has closed since the tick before.
+pub(crate) struct Closures<'a> {
+    map: &'a NavMap,
     changes: &'a Changes,
-    displacement: Displacement<'a>,
+    has_split: bool,
 }
 
-impl<'a> NewWalls<'a> {
-    pub(crate) fn new(map: &'a NavMap, changes: &'a Changes, edits: &'a mut MapEdits) -> Self {
-        let grid = map.grid();
-        Self { grid, changes, displacement: Displacement::new(map, edits.new_walls(grid)) }
+impl<'a> Closures<'a> {
+    pub(crate) fn new(map: &'a NavMap, changes: &'a Changes, edits: &MapEdits) -> Option<Self> {
+        changes.has_closed_cell().then_some(Self { map, changes, has_split: edits.has_split })
     }
 
-    /// Keeps an agent out of them.
+    /// Whether the walker must [avoid walls](Walker::avoid_walls) now. If not, it will look ahead when its
+    /// leg ends.
     #[inline]
-    pub(crate) fn avoid(
-        &self,
+    pub(crate) fn concern(&self, here: Cell, walker: &mut Walker<'_>) -> bool {
+        walker.stride.flags.set_needs_check(true);
+        let view = || self.map.view(walker.keys);
+        let is_near = self.changes.may_have_closed_within(here, NOTICE_CELLS)
+            || self.changes.may_have_closed_along(here, walker.stride.leg());
+        is_near && !(view().grid().is_open(here) && walker.is_way_open(here, view()))
+            || self.has_split && walker.is_cut_off(here, view())
+    }
+}
+
+impl Walker<'_> {
+    /// Takes the agent out of a wall, or undoes its step into one, or has it find another way.
+    /// `displacement` must be on its view of the map.
+    pub(crate) fn avoid_walls(
+        &mut self,
         position: &mut Position,
-        walker: &mut Walker<'_>,
+        displacement: &Displacement<'_>,
         now: Stamp,
     ) -> Option<Upset> {
-        let here = position.0;
-        walker.stride.flags.set_needs_check(walker.stride.is_moving() || walker.knows_way());
-        if walker.stride.steps > 1 && walker.needs_path.is_enabled() {
-            // Its search would start from the end of a leg that may be cut.
-            walker.repath(here, now);
-        }
-        if !self.changes.may_have_closed_near(here) {
-            return None;
-        }
-        if !self.grid.is_open(here) {
-            let open = self.displacement.destination(here, walker.stride.flags.last_step());
-            walker.relocate(position, open);
+        let (here, view) = (position.0, displacement.map);
+        if self.stride.flags.is_on_link() {
+            None
+        } else if !view.grid().is_open(here) {
+            let open = displacement.destination(here, self.stride.flags.last_step());
+            self.relocate(position, open);
             // As if it had walked up to the wall, so that the next one pushes it further the same way.
-            walker.stride.flags.set_last_step(Some(direction_to(open, here)));
+            self.stride.flags.set_last_step(Some(direction_to(open, here)));
             Some(Upset::Displaced)
-        } else if walker.stride.is_moving() && !self.grid.can_step(here, walker.stride.direction) {
-            walker.stand();
-            walker.repath(here, now);
+        } else if self.stride.is_moving() && !view.grid().can_step(here, self.stride.direction) {
+            self.stand();
+            self.repath(here, now);
             Some(Upset::StepUndone)
         } else {
+            if !self.is_way_open(here, view) || self.is_cut_off(here, view) {
+                self.repath(here, now);
+            }
             None
+        }
+    }
+
+    /// Whether all that it knows of its way can be walked.
+    #[inline]
+    pub(super) fn is_way_open(&self, here: Cell, view: &NavMap) -> bool {
+        let way = (&*self.stride, &*self.path);
+        self.journey.is_way_clear(view.grid(), here, way, self.needs_path.is_enabled())
+    }
+
+    /// Whether its next link has closed, or no way leads to its goal.
+    fn is_cut_off(&self, here: Cell, view: &NavMap) -> bool {
+        let is_closed =
+            |exit| !view.grid().is_open(exit) || view.hops().between(self.path.end, exit).is_none();
+        match self.journey.goal {
+            None => false,
+            Some(_) if self.path.link_exit().is_some_and(is_closed) => true,
+            // A field knows by itself, and any other site will do.
+            Some(Goal::Nearest(_)) => false,
+            Some(_) => !view.are_connected(here, self.path.goal),
         }
     }
 }

@@ -24,6 +24,8 @@ pub struct Instance {
     pub model: u32,
     /// What it is seen to do.
     pub animation: Animation,
+    /// The index of its [floor](crate::Floor), or 0 if it is on none. On a link it changes halfway.
+    pub floor: u8,
 }
 
 impl Instance {
@@ -62,6 +64,19 @@ impl Drawn {
 
     pub(crate) fn position(&self, fraction: f32) -> Vec2 {
         self.positions[0].lerp(self.positions[1], fraction)
+    }
+
+    /// The same for an agent whose step from `cell` begins with standing for the share `wait` of it.
+    pub(crate) fn position_after_wait(
+        &self,
+        fraction: f32,
+        (cell, stride): (Cell, &Stride),
+        wait: f32,
+    ) -> Vec2 {
+        let ((dx, dy), position) = (stride.direction.offset(), self.position(fraction));
+        let step = Vec2::new(dx.into(), dy.into());
+        let done = ((position - centre_of(cell)).dot(step) / step.length_squared()).clamp(0.0, 1.0);
+        position - step * (done - ((done - wait) / (1.0 - wait)).max(0.0))
     }
 
     /// From east towards south, turning the short way round.

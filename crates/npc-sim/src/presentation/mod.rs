@@ -2,11 +2,13 @@
 
 mod bearing;
 mod drawn;
+mod placement;
 mod space;
 
 pub(crate) use self::bearing::Bearing;
 pub(crate) use self::drawn::Drawn;
 pub use self::drawn::{Instance, after_restore};
+pub(crate) use self::placement::Placement;
 pub(crate) use self::space::WorldSpace;
 pub use self::space::{Space, UpAxis};
 use crate::movement::Stride;

@@ -23,6 +23,8 @@ pub struct Space {
     cell_size: f32,
     origin: [f32; 3],
     up: UpAxis,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    floor_height: Option<f32>,
 }
 
 /// The axis that points away from the ground.
@@ -47,7 +49,25 @@ impl Space {
     pub fn new(cell_size: f32, origin: [f32; 3], up: UpAxis) -> Result<Self, Error> {
         check_range("cell size", cell_size, 1e-6, 1e9)?;
         origin.into_iter().try_for_each(|it| check_range("origin", it, -1e30, 1e30))?;
-        Ok(Self { cell_size, origin, up })
+        Ok(Self { cell_size, origin, up, floor_height: None })
+    }
+
+    /// Draws each [floor](crate::Floor) of the map `height` above the one before, with their top left
+    /// corners in line. Otherwise they lie side by side, as on the grid.
+    ///
+    /// A space knows no map, so convert with [`Simulation::position_of`](crate::Simulation::position_of)
+    /// and [`Simulation::cell_at`](crate::Simulation::cell_at) from then on.
+    ///
+    /// # Errors
+    /// Refuses a height that is not positive and finite.
+    pub fn with_floor_height(self, height: f32) -> Result<Self, Error> {
+        check_range("height of a floor", height, 1e-6, 1e9)?;
+        Ok(Self { floor_height: Some(height), ..self })
+    }
+
+    /// From one floor to the next, if they are drawn above each other.
+    pub fn floor_height(&self) -> Option<f32> {
+        self.floor_height
     }
 
     /// The length of a cell's side.
@@ -87,6 +107,10 @@ impl Space {
         Vec3::from(self.origin) + level * self.cell_size
     }
 
+    pub(super) fn up_vector(self) -> Vec3 {
+        if self.up == UpAxis::Y { Vec3::Y } else { Vec3::Z }
+    }
+
     /// The rotation that turns +X by `angle` towards the axis of the rows.
     pub(crate) fn rotation(self, angle: f32) -> Quat {
         match self.up {
@@ -99,7 +123,7 @@ impl Space {
 impl Default for Space {
     /// Cells of size 1 from the world's origin, with Y up.
     fn default() -> Self {
-        Self { cell_size: 1.0, origin: [0.0; 3], up: UpAxis::Y }
+        Self { cell_size: 1.0, origin: [0.0; 3], up: UpAxis::Y, floor_height: None }
     }
 }
 
@@ -111,10 +135,15 @@ impl<'de> Deserialize<'de> for Space {
             cell_size: f32,
             origin: [f32; 3],
             up: UpAxis,
+            #[serde(default)]
+            floor_height: Option<f32>,
         }
 
-        let Unchecked { cell_size, origin, up } = Unchecked::deserialize(deserializer)?;
-        Self::new(cell_size, origin, up).map_err(serde::de::Error::custom)
+        let Unchecked { cell_size, origin, up, floor_height } =
+            Unchecked::deserialize(deserializer)?;
+        Self::new(cell_size, origin, up)
+            .and_then(|space| floor_height.map_or(Ok(space), |it| space.with_floor_height(it)))
+            .map_err(serde::de::Error::custom)
     }
 }
 

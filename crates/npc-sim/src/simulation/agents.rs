@@ -7,7 +7,7 @@ use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position, Social
 use crate::behaviour::{Brain, BrainData};
 use crate::bodies;
 use crate::intents::{Body, Interrupt, Sequence};
-use crate::map::Terrain;
+use crate::map::{Keyring, Terrain};
 use crate::movement::{Solid, Speeds, Stride, Walker, WalkerData};
 use crate::pipeline::plugins;
 use crate::prelude::*;
@@ -34,6 +34,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         let agents = agents.into_iter();
         let (mut ids, mut off_map, mut has_social_zone) = (Vec::new(), Vec::new(), false);
         let (mut has_rates, ghosts) = (false, self.settings().ghosts);
+        let (mut keyed, mut in_doors) = (Vec::new(), Vec::new());
         let (mut solid_count, mut solids_on_map) = (0, 0);
         for agent in agents.clone() {
             self.check_spec(&agent)?;
@@ -41,6 +42,8 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 return Err(Error::DuplicateAgent(agent.id));
             }
             off_map.extend(agent.cell.is_none().then_some(ids.len()));
+            keyed.extend((agent.keys != Keys::NONE).then_some((ids.len(), agent.keys)));
+            in_doors.extend(agent.cell.filter(|&cell| self.map().door(cell).is_some()));
             ids.push(agent.id);
             let is_solid = !ghosts.contains(agent.profile.kind);
             solid_count += usize::from(is_solid);
@@ -73,7 +76,12 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             }
             entities
         };
+        in_doors.into_iter().for_each(|cell| self.note_put_on(cell));
         let world = self.world_mut();
+        for (index, own) in keyed {
+            let keyring = Keyring { own, ..Keyring::default() };
+            world.insert(entities[index], keyring).expect("it was just spawned");
+        }
         for index in off_map {
             world.set_enabled::<OnMap>(entities[index], false).expect("it was just spawned");
         }
@@ -171,6 +179,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
                 *bearing = Bearing::facing(stride.direction)
             });
         }
+        self.note_put_on(cell);
         Nearby::note_placed(self.world_mut(), &[agent]);
         bodies::note_moved(self.world_mut(), &[agent]);
         Ok(())

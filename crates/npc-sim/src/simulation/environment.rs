@@ -7,8 +7,8 @@ use throng_nav::Edit;
 
 use super::facade::Simulation;
 use crate::bodies;
-use crate::map::Terrain;
-use crate::movement::{FlowFields, MapEdits, Walker, WalkerData, note_site_change};
+use crate::map::{Terrain, map_mut};
+use crate::movement::{FlowFields, MapEdits, Walker, WalkerData, note_cell_edit, note_site_change};
 use crate::prelude::*;
 use crate::sites::{Claims, Queues, Site, Sites};
 
@@ -86,13 +86,18 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         }
         let edit = self.edit_map(cell, |map| map.set_open(cell, is_open));
         self.resource_mut::<MapEdits>().note(cell, is_open);
+        if !is_open && (edit == Ok(Edit::Split) || self.map().hops().touches(cell)) {
+            self.resource_mut::<MapEdits>().note_split();
+        }
+        // It may join regions in the view that some keys give, or by a link.
+        let has_joined = edit == Ok(Edit::Joined) || is_open && !self.map().building().is_empty();
         let mut uncovered = self.resource::<Sites>().on(cell).filter(|_| is_open).peekable();
         let uncovers_site = uncovered.peek().is_some();
         self.resource_mut::<Queues>().to_serve.extend(uncovered);
         let changes = self.resource_mut::<Changes>();
         changes.has_opened_cell |= is_open;
         changes.has_added_site |= uncovers_site;
-        changes.has_joined_regions |= edit == Ok(Edit::Joined);
+        changes.has_joined_regions |= has_joined;
         if !is_open {
             changes.note_closed(cell);
             self.clear_items_from(cell);
@@ -183,11 +188,9 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
         &mut self.resource_mut::<Records<G>>().0
     }
 
-    fn edit_map<T>(&mut self, cell: Cell, edit: impl FnOnce(&mut NavMap) -> T) -> T {
-        let terrain = self.resource_mut::<Terrain>();
-        let result = edit(Arc::make_mut(&mut terrain.0));
-        let map = terrain.0.clone();
-        self.resource_mut::<FlowFields>().note_edit(&map, cell);
+    pub(super) fn edit_map<T>(&mut self, cell: Cell, edit: impl FnOnce(&mut NavMap) -> T) -> T {
+        let result = edit(map_mut(self.world_mut()));
+        note_cell_edit(self.world_mut(), cell);
         result
     }
 

@@ -2,6 +2,7 @@
 
 mod agents;
 mod audit;
+mod building;
 mod environment;
 mod explanation;
 mod facade;

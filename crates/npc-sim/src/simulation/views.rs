@@ -4,13 +4,14 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use throng_htn::{Plan, Reason};
+use throng_nav::LinkId;
 
 use super::facade::Simulation;
 use crate::actions::Party;
 use crate::agents::{Directory, Nearby, NeedRates, Needs, OnMap, Position};
 use crate::behaviour::{CurrentPlan, TaskState};
 use crate::intents::{Body, Intent, Requester, Slots};
-use crate::movement::{Goal, Journey, NeedsPath, Path, Stride, cells_ahead};
+use crate::movement::{Goal, Journey, NeedsPath, Path, Rides, Stride, cells_ahead};
 use crate::prelude::*;
 use crate::sites::{Reservations, Term};
 
@@ -30,8 +31,10 @@ pub struct Agent<F> {
     pub age: u64,
     /// The number of its model.
     pub model: u32,
-    /// The cell that it reached last; `None` while it is off the map.
+    /// The cell that it reached last; `None` while it is off the map or on a link.
     pub cell: Option<Cell>,
+    /// The stairs, ladder or lift that it is on.
+    pub link: Option<LinkId>,
     /// Where it walks or looks.
     pub facing: Direction,
     /// What it is seen to do.
@@ -201,6 +204,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             let last_used = kept.rfind(|it| matches!(it.term, Term::NextStep | Term::Expired));
             task.shown_pose(clock.tick).and(last_used).map(|it| it.site)
         };
+        let ride = world.resource::<Rides>().of(entity, stride);
         Some(Agent {
             id: world.get::<AgentId>(entity)?.0,
             kind: profile.kind,
@@ -208,9 +212,13 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             age_group: profile.age_group,
             age: clock.tick.wrapping_sub(profile.born),
             model: profile.model,
-            cell: world.is_enabled::<OnMap>(entity).then_some(position.0),
+            cell: (world.is_enabled::<OnMap>(entity) && ride.is_none()).then_some(position.0),
+            link: ride.map(|ride| ride.link),
             facing: stride.direction,
-            animation: animation_of((stride, journey), (world.get(entity)?, task), &clock),
+            animation: match ride {
+                Some(ride) if ride.is_carried(self.map()) => Animation::IDLE,
+                _ => animation_of((stride, journey), (world.get(entity)?, task), &clock),
+            },
             walk_speed,
             run_speed,
             goal: matches!(journey.goal, Some(Goal::Cell | Goal::Moving)).then_some(path.goal),

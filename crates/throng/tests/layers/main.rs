@@ -22,7 +22,7 @@ const STACKS: &[(&str, &str)] = &[
     ("nav", "geometry grid spatial sight building map formats field search"),
     (
         "npc-sim",
-        "base prelude map sight cell_tries places sites items jobs agents movement presentation intents bodies event_log actions behaviour \
+        "base prelude map sight cell_tries places sites items jobs agents movement presentation intents bodies passages event_log actions behaviour \
          claims work saves pipeline embed simulation",
     ),
     (

@@ -20,6 +20,8 @@ pub(crate) enum Action {
     /// By notches of the wheel.
     Zoom(f32),
     Fit,
+    /// Shows the floor so many above the one in view.
+    ChangeFloor(isize),
     ToggleFollow,
     TogglePanels,
     ToggleAllSystems,
@@ -34,6 +36,8 @@ pub(crate) enum Tool {
     Select,
     Wall,
     Erase,
+    /// Locks a door, or unlocks it.
+    Lock,
 }
 
 impl Action {
@@ -52,6 +56,9 @@ impl Action {
             KeyCode::Key1 => Self::Choose(Tool::Select),
             KeyCode::Key2 => Self::Choose(Tool::Wall),
             KeyCode::Key3 => Self::Choose(Tool::Erase),
+            KeyCode::Key4 => Self::Choose(Tool::Lock),
+            KeyCode::PageUp => Self::ChangeFloor(1),
+            KeyCode::PageDown => Self::ChangeFloor(-1),
             KeyCode::W => Self::Pan(vec2(0.0, PAN_PIXELS)),
             KeyCode::A => Self::Pan(vec2(PAN_PIXELS, 0.0)),
             KeyCode::S => Self::Pan(vec2(0.0, -PAN_PIXELS)),

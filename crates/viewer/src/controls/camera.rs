@@ -42,7 +42,12 @@ impl Camera {
     }
 
     pub(crate) fn fit(&mut self) {
-        (self.centre, self.scale) = (self.map_size / 2.0, self.fitting_scale());
+        self.show(Vec2::ZERO, self.map_size);
+    }
+
+    /// Fills the view with the part of the map between two corners.
+    pub(crate) fn show(&mut self, first: Vec2, last: Vec2) {
+        (self.centre, self.scale) = (first.midpoint(last), self.scale_to_fit(last - first));
     }
 
     /// A map that was fitted into the old view is fitted into the new one.
@@ -70,6 +75,10 @@ impl Camera {
     }
 
     fn fitting_scale(&self) -> f32 {
-        ((self.view.size() / self.map_size).min_element() * FITTED_SHARE).min(MOST_PIXELS_PER_CELL)
+        self.scale_to_fit(self.map_size)
+    }
+
+    fn scale_to_fit(&self, size: Vec2) -> f32 {
+        ((self.view.size() / size).min_element() * FITTED_SHARE).min(MOST_PIXELS_PER_CELL)
     }
 }

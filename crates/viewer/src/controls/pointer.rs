@@ -28,6 +28,7 @@ impl Controls {
             (MouseButton::Left, Some((_, action))) => return self.act(action),
             _ if !self.layout.map.contains(point) => None,
             (MouseButton::Left, None) if self.tool == Tool::Select => Some(Drag::Click(point)),
+            (MouseButton::Left, None) if self.tool == Tool::Lock => return self.turn_lock(),
             (MouseButton::Left, None) => Some(Drag::Stroke { is_open: self.tool == Tool::Erase }),
             _ => Some(Drag::Pan),
         };
@@ -88,6 +89,16 @@ impl Controls {
         let selected = self.frame.selected.as_ref().map(|details| details.number);
         let stack = near.into_iter().filter(|sprite| distance(sprite, spot) <= STACK_CELLS);
         stack.min_by_key(|sprite| (Some(sprite.number) <= selected, sprite.number))
+    }
+
+    fn turn_lock(&mut self) {
+        let Some(cell) = self.hovered_cell() else { return };
+        let edit = self
+            .frame
+            .scenery
+            .door(cell)
+            .map(|door| Edit::Lock { cell, is_locked: !door.is_locked });
+        self.outbox.extend(edit.map(Command::Edit));
     }
 
     fn hovered_position(&self) -> Option<Vec2> {

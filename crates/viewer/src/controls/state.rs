@@ -8,7 +8,7 @@ use super::action::{Action, Tool};
 use super::camera::Camera;
 use super::interpolation::Interpolation;
 use super::layout::Layout;
-use crate::frame::Frame;
+use crate::frame::{Frame, corner_of};
 use crate::session::Command;
 
 const ZOOM_PER_NOTCH: f32 = 1.2;
@@ -119,6 +119,7 @@ impl Controls {
                 self.is_following = false;
                 self.camera.fit();
             }
+            Action::ChangeFloor(change) => self.change_floor(change),
             Action::ToggleFollow => {
                 self.is_following = !self.is_following && self.frame.selected.is_some();
             }
@@ -143,6 +144,20 @@ impl Controls {
     pub(super) fn select(&mut self, agent: Option<u32>) {
         self.is_following &= agent.is_some();
         self.outbox.push(Command::Select(agent));
+    }
+
+    /// From a view of the whole map, it goes to the lowest floor.
+    fn change_floor(&mut self, change: isize) {
+        let (scenery, view) = (&self.frame.scenery, self.camera.view);
+        let is_whole = self.camera == Camera::new(view, scenery.size());
+        let middle = scenery.cell_at(self.camera.position_at(view.center())).filter(|_| !is_whole);
+        let index = middle
+            .and_then(|cell| scenery.floor_of(cell))
+            .map_or(0, |it| it.saturating_add_signed(change));
+        if let Some(floor) = scenery.floors.get(index) {
+            self.is_following = false;
+            self.camera.show(corner_of(floor.min), corner_of(floor.max) + 1.0);
+        }
     }
 
     pub(super) fn zoom(&mut self, notches: f32, point: Vec2) {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use macroquad::input::MouseButton;
 use macroquad::math::{Rect, Vec2, vec2};
 use npc_sim::Simulation;
-use throng_nav::Cell;
+use throng_nav::{Cell, Door, Floor};
 use throng_scenarios::{Wander, agent_id};
 
 use super::*;
@@ -165,4 +165,39 @@ fn panels_give_way_to_the_map_in_a_small_window() {
     assert_eq!(widths_at(1000.0), [true, true]);
     assert_eq!(widths_at(800.0), [false, true]);
     assert_eq!(widths_at(1.0), [false, false]);
+}
+
+/// Two floors of 9 by 10 cells, with a door on the lower one.
+fn house() -> Bench {
+    let mut simulation = yard(0);
+    let floor = |x| Floor::new("", Cell::new(x, 0), Cell::new(x + 8, 9));
+    simulation.set_floors(vec![floor(0), floor(11)]).unwrap();
+    simulation.set_door(Cell::new(3, 3), Door::new()).unwrap();
+    Bench::new(simulation)
+}
+
+#[test]
+fn the_lock_tool_turns_the_lock_of_a_door_and_a_rewind_undoes_it() {
+    let mut bench = house();
+    let is_locked = |bench: &Bench| bench.controls.frame.scenery.doors[0].1.is_locked;
+    bench.send(Command::Seek(5));
+    bench.controls.act(Action::Choose(Tool::Lock));
+    bench.click(4, 3);
+    assert!(!is_locked(&bench) && bench.controls.notice.is_none());
+    bench.click(3, 3);
+    assert!(is_locked(&bench));
+    bench.send(Command::Seek(2));
+    assert!(!is_locked(&bench));
+    bench.send(Command::Seek(9));
+    assert!(is_locked(&bench));
+}
+
+#[test]
+fn the_view_goes_from_floor_to_floor_and_stops_at_the_ends() {
+    let Bench { mut controls, .. } = house();
+    let middles = [1, 1, 1, -1, -1].map(|change| {
+        controls.act(Action::ChangeFloor(change));
+        controls.camera.position_at(controls.camera.view.center()).x
+    });
+    assert_eq!(middles, [4.5, 15.5, 15.5, 4.5, 4.5]);
 }

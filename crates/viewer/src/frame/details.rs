@@ -1,6 +1,6 @@
 //! All that the inspector shows of one agent.
 
-use npc_sim::{Animation, Game, IntentView, Need, Simulation, Slots};
+use npc_sim::{Animation, Game, IntentView, LinkId, Need, Simulation, Slots};
 use throng_nav::Cell;
 use throng_scenarios::{agent_id, agent_number};
 
@@ -11,8 +11,9 @@ pub(crate) struct Details {
     pub(crate) number: u32,
     pub(crate) kind: &'static str,
     pub(crate) action: Animation,
-    /// `None` while it is off the map.
+    /// `None` while it is off the map or on a link.
     pub(crate) cell: Option<Cell>,
+    pub(crate) link: Option<LinkId>,
     pub(crate) partner: Option<u32>,
     /// Names, and levels from 0 to 1.
     pub(crate) needs: Vec<(&'static str, f32)>,
@@ -47,6 +48,7 @@ impl Details {
             kind: rules.kind_name(agent.kind).unwrap_or("agent"),
             action: agent.animation,
             cell: agent.cell,
+            link: agent.link,
             partner: agent.partner.map(agent_number),
             needs: rules.needs().map(|(need, name)| (name, level(need))).collect(),
             methods: current_reasons.map(|reason| reason.method.to_owned()).collect(),

@@ -26,8 +26,10 @@ pub(crate) struct Frame {
     pub(crate) phase: Option<String>,
     pub(crate) alarm: Alarm,
     pub(crate) playback: Playback,
-    /// The same allocation for as long as no wall changes.
+    /// The same allocation for as long as the map is not edited.
     pub(crate) scenery: Arc<Scenery>,
+    /// In reading order.
+    pub(crate) open_doors: Vec<Cell>,
     pub(crate) sprites: Sprites,
     pub(crate) selected: Option<Details>,
     /// Slowest first.
@@ -54,6 +56,7 @@ pub(crate) struct Playback {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
     Cell { cell: Cell, is_open: bool },
+    Lock { cell: Cell, is_locked: bool },
     Alarm,
 }
 

@@ -2,7 +2,7 @@
 
 use macroquad::math::{Vec2, vec2};
 use npc_sim::{Simulation, SiteKind};
-use throng_nav::{Cell, Grid, Marker};
+use throng_nav::{Cell, Door, Floor, Grid, Link, Marker, NavMap};
 use throng_scenarios::Scenario;
 
 #[derive(Clone)]
@@ -11,6 +11,12 @@ pub(crate) struct Scenery {
     pub(crate) rooms: Vec<Room>,
     pub(crate) seats: Vec<Cell>,
     pub(crate) exits: Vec<Cell>,
+    /// In reading order.
+    pub(crate) doors: Vec<(Cell, Door)>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) floors: Vec<Floor>,
+    /// That of the map which it shows.
+    pub(crate) revision: u64,
 }
 
 #[derive(Clone)]
@@ -32,10 +38,45 @@ impl Scenery {
             sites.map(|(_, site)| site.cell).collect()
         };
         Self {
-            grid: simulation.map().grid().clone(),
             rooms: if rooms.is_empty() { places.collect() } else { rooms },
             seats: cells_of(SiteKind::SEAT),
             exits: cells_of(SiteKind::EXIT),
+            ..Self::bare(simulation.map())
+        }
+    }
+
+    /// The same rooms and sites on a map that has been edited.
+    pub(crate) fn on(&self, map: &NavMap) -> Self {
+        let (rooms, seats, exits) = (self.rooms.clone(), self.seats.clone(), self.exits.clone());
+        Self { rooms, seats, exits, ..Self::bare(map) }
+    }
+
+    fn bare(map: &NavMap) -> Self {
+        Self {
+            grid: map.grid().clone(),
+            rooms: Vec::new(),
+            seats: Vec::new(),
+            exits: Vec::new(),
+            doors: map.doors().collect(),
+            links: map.links().map(|(_, link)| link.clone()).collect(),
+            floors: map.floors().to_vec(),
+            revision: map.revision(),
+        }
+    }
+
+    pub(crate) fn door(&self, cell: Cell) -> Option<Door> {
+        let index = self.doors.binary_search_by_key(&cell, |door| door.0).ok()?;
+        Some(self.doors[index].1)
+    }
+
+    pub(crate) fn floor_of(&self, cell: Cell) -> Option<usize> {
+        self.floors.iter().position(|floor| floor.contains(cell))
+    }
+
+    pub(crate) fn floor_name(&self, index: usize) -> String {
+        match &*self.floors[index].name {
+            "" => format!("floor {index}"),
+            name => name.to_owned(),
         }
     }
 

@@ -122,10 +122,9 @@ impl<S: Scenario> Session<S> {
 
     pub(crate) fn frame(&mut self) -> Frame {
         let simulation = &self.timeline.simulation;
-        // Edits, rewinds and the scenario itself all change walls, and a comparison catches each.
         // No scenario changes its rooms or its sites.
-        if self.scenery.grid != *simulation.map().grid() {
-            Arc::make_mut(&mut self.scenery).grid = simulation.map().grid().clone();
+        if self.scenery.revision != simulation.map().revision() {
+            self.scenery = Arc::new(self.scenery.on(simulation.map()));
         }
         Frame {
             scenario: S::NAME,
@@ -145,6 +144,7 @@ impl<S: Scenario> Session<S> {
                 edits: self.timeline.edited_ticks(),
             },
             scenery: self.scenery.clone(),
+            open_doors: simulation.open_doors().collect(),
             sprites: Sprites::of(simulation, &mut self.instances),
             selected: self.selected.and_then(|number| Details::of(simulation, number)),
             system_times: self.profile.means(),

@@ -56,6 +56,7 @@ fn check_replay<S: Scenario>(set_up: fn() -> Simulation<S>, edits: &[(u64, Edit)
             session.execute(Command::Edit(edit));
             match edit {
                 Edit::Cell { cell, is_open } => plain.set_open(cell, is_open).unwrap(),
+                Edit::Lock { cell, is_locked } => plain.set_locked(cell, is_locked).unwrap(),
                 Edit::Alarm => S::ring_alarm(&mut plain),
             }
         }

@@ -101,6 +101,10 @@ impl<S: Scenario> Timeline<S> {
                 let was_open = self.simulation.map().grid().is_open(cell);
                 self.simulation.set_open(cell, is_open).map(|()| was_open != is_open)
             }
+            Edit::Lock { cell, is_locked } => {
+                let before = self.simulation.map().door(cell).map(|door| door.is_locked);
+                self.simulation.set_locked(cell, is_locked).map(|()| before != Some(is_locked))
+            }
             Edit::Alarm => {
                 S::ring_alarm(&mut self.simulation);
                 Ok(S::HAS_ALARM)

@@ -230,7 +230,8 @@ impl Settling<'_, '_> {
         find_shuffle((start, turn.wanted()), limit, |from, entered, step| {
             let (to, mover) = (from.step(step), self.rows.get(from).turn());
             let mark = self.rows.get(to);
-            let grid = mover.map_or(steering.grid, |it| self.steering(it).grid);
+            // The keys of an idle agent are not known here, so it is sent only where anybody may go.
+            let grid = mover.map_or(self.map.view(Keys::NONE).grid(), |it| self.steering(it).grid);
             if !grid.can_step(from, step) {
                 return None;
             }
@@ -375,6 +376,6 @@ impl Settling<'_, '_> {
     #[inline(always)]
     fn steering(&self, index: usize) -> Steering<'_> {
         let (turn, rows, clock) = (&self.turns[index], &*self.rows, self.clock);
-        Steering { turn, grid: self.map.grid(), rows, clock }
+        Steering { turn, grid: self.map.view(turn.keys).grid(), rows, clock }
     }
 }

@@ -23,6 +23,9 @@ pub(in crate::bodies) struct Turn {
     pub stalled: u16,
     /// Whether an idle agent on its next cell has to make way.
     pub may_push: bool,
+    pub keys: Keys,
+    /// How much less than the map says its next cell costs, because a door stands open there.
+    pub saving: u8,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +59,9 @@ impl Turn {
     /// In how many ticks a step would end if nobody held it up.
     #[inline(always)]
     pub(super) fn ticks_for(&self, grid: &Grid, step: Direction) -> u32 {
-        let time = Stride::time_for(grid.step_cost(self.here, step), self.pace);
+        let saving = if step == self.wanted() { self.saving } else { 0 };
+        let cost = grid.cost(self.here.step(step)).get().saturating_sub(saving).max(1);
+        let time = Stride::time_for(step.cost() * u32::from(cost), self.pace);
         time.saturating_sub(self.head_start.into()).div_ceil(Stride::TICK)
     }
 }

@@ -185,14 +185,3 @@ fn after(from: Cell, leg: &Leg) -> Cell {
 fn cost_of(legs: &[Leg]) -> u64 {
     legs.iter().map(|leg| u64::from(leg.steps) * u64::from(leg.direction.cost())).sum()
 }
-
-impl Path {
-    // TODO(doors): replace with the real one in path.rs.
-    fn cross_to(&mut self, _exit: Cell) -> bool {
-        false
-    }
-
-    fn link_exit(&self) -> Option<Cell> {
-        None
-    }
-}

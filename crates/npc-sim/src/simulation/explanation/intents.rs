@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use crate::actions::{Payload, Talk};
 use crate::intents::{Intent, Phase, Requester, Target};
-use crate::movement::Journey;
+use crate::movement::{Journey, PathSource};
 use crate::prelude::*;
 use crate::simulation::facade::Simulation;
 use crate::simulation::views::Agent;
@@ -38,9 +38,14 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             (Status::Ended(_), _) => "is ending".to_owned(),
             _ if party.as_ref().is_some_and(|it| it.has_begun) => "is under way".to_owned(),
             (_, Phase::Approaching) if agent.awaits_path => {
-                let since = self.world().get::<Journey>(intent.agent).map(|it| it.waiting_since);
-                let ticks = since.map_or(0, |since| self.clock().stamp().ticks_since(since));
-                format!("has waited {ticks} ticks for a path")
+                let journey = self.world().get::<Journey>(intent.agent);
+                let ticks =
+                    journey.map_or(0, |it| self.clock().stamp().ticks_since(it.waiting_since));
+                let is_at_link = journey.is_some_and(|it| it.source == PathSource::Link);
+                format!(
+                    "has waited {ticks} ticks for {}",
+                    if is_at_link { "room on a link" } else { "a path" }
+                )
             }
             (_, Phase::Queueing) => "waits in a queue".to_owned(),
             (_, Phase::Claiming) => "waits for its claim to be settled".to_owned(),

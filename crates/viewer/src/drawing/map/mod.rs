@@ -1,5 +1,6 @@
 //! The map, the crowd, and what the pointer and the selection add to them.
 
+mod building;
 mod raster;
 mod texture;
 
@@ -37,6 +38,7 @@ pub(crate) fn draw(ui: &mut Ui, map_texture: &mut MapTexture, controls: &Control
     let dots = in_view.clone().map(|(position, sprite)| (position, colours[sprite.action.index()]));
     map_texture.draw(&frame.scenery, camera, (!has_shapes).then_some((dots, 1.5 * AGENT_RADIUS)));
 
+    building::draw(&mut ui.painter, controls);
     landmarks(&mut ui.painter, controls);
     ui.painter.end_layer();
     if has_shapes {
@@ -148,10 +150,9 @@ fn hover(ui: &mut Ui, controls: &Controls) {
         let colour = if *tool == Tool::Wall { theme::BRIGHT } else { theme::DANGER };
         ui.painter.outline(around(camera.point_of(centre_of(cell)), size), 2.0, 1.5, colour);
     }
-    let text = match frame.scenery.grid.cost(cell).get() {
-        1 => cell.to_string(),
-        cost => format!("{cell}, cost {cost}"),
-    };
+    let cost = frame.scenery.grid.cost(cell).get();
+    let words = [cell.to_string()].into_iter().chain((cost > 1).then(|| format!("cost {cost}")));
+    let text = Vec::from_iter(words.chain(building::describe(&frame.scenery, cell))).join(", ");
     let width = ui.painter.width(&text, theme::NUMBERS) + 16.0;
     let area = Rect::new(camera.view.x + 8.0, camera.view.bottom() - 32.0, width, 24.0);
     ui.painter.fill(area, 6.0, theme::PANEL);

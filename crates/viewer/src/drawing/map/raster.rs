@@ -166,6 +166,10 @@ mod tests {
             rooms: vec![Room { name: "canteen".into(), corners: (cell(1), cell(4)) }],
             seats: vec![cell(2), cell(3)],
             exits: Vec::new(),
+            doors: Vec::new(),
+            links: Vec::new(),
+            floors: Vec::new(),
+            revision: 0,
         };
         let camera = Camera::new(Rect::new(30.0, 20.0, 200.0, 200.0), scenery.size());
         let (canteen, dot) = (theme::room_colour("canteen"), theme::DANGER);

@@ -69,7 +69,11 @@ fn title(column: &mut Column, controls: &Controls, agent: &Details) {
     painter.disc(centre, 10.5, theme::action_colour(agent.action));
     painter.text(&format!("{} #{}", agent.kind, agent.number), start_of(row) + inset, theme::TITLE);
     let action = controls.frame.sprites.name_of(agent.action);
-    let place = agent.cell.map_or("off the map".to_owned(), |cell| format!("{action}, on {cell}"));
+    let place = match (agent.cell, agent.link) {
+        (Some(cell), _) => format!("{action}, on {cell}"),
+        (None, Some(link)) => format!("{action}, on {link}"),
+        (None, None) => "off the map".to_owned(),
+    };
     painter.text(&place, start_of(below) + inset, theme::NOTE);
 }
 

@@ -8,10 +8,11 @@ use crate::drawing::toolkit::{text, theme};
 use crate::frame::{Alarm, Edit};
 use crate::session::Command;
 
-const TOOLS: [(Tool, &str, &str); 3] = [
+const TOOLS: [(Tool, &str, &str); 4] = [
     (Tool::Select, "Select", "Click an agent, or drag the map (1)"),
     (Tool::Wall, "Wall", "Draw walls (2)"),
     (Tool::Erase, "Erase", "Erase walls (3)"),
+    (Tool::Lock, "Lock", "Click a door to lock or unlock it (4)"),
 ];
 
 pub(crate) fn draw(ui: &mut Ui, controls: &Controls, frames_per_second: f32) {
@@ -26,12 +27,20 @@ pub(crate) fn draw(ui: &mut Ui, controls: &Controls, frames_per_second: f32) {
         let button = Button::new("Ring the alarm", "Everyone runs to an exit (B)", ring);
         end.x = ui.button_up_to(end, Button { lit, ..button }) - 16.0;
     }
-    for (tool, label, hint) in TOOLS.into_iter().rev() {
+    let is_of_use = |tool: &(Tool, _, _)| tool.0 != Tool::Lock || !frame.scenery.doors.is_empty();
+    for (tool, label, hint) in TOOLS.into_iter().filter(is_of_use).rev() {
         let button = Button::new(label, hint, Action::Choose(tool));
         end.x = ui.button_up_to(end, button.chosen_if(tool == controls.tool)) - 4.0;
     }
     end.x -= 12.0;
     end.x = ui.button_up_to(end, Button::new("Fit", "Show the whole map (0)", Action::Fit)) - 8.0;
+    if frame.scenery.floors.len() > 1 {
+        let up = Button::new("Floor up", "Show the floor above (Page Up)", Action::ChangeFloor(1));
+        let down =
+            Button::new("Floor down", "Show the floor below (Page Down)", Action::ChangeFloor(-1));
+        end.x = ui.button_up_to(end, up) - 4.0;
+        end.x = ui.button_up_to(end, down) - 8.0;
+    }
 
     let grid = &frame.scenery.grid;
     let phase = match frame.alarm {

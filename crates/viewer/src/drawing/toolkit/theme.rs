@@ -30,6 +30,11 @@ pub(crate) const WALL: Color = Color::from_hex(0x566179);
 pub(crate) const SOLID: Color = Color::from_hex(0x2b3241);
 pub(crate) const SEAT: Color = Color::from_hex(0x3b4259);
 pub(crate) const EXIT: Color = Color::from_hex(0x23a56d);
+pub(crate) const DOOR: Color = Color::from_hex(0x6e5b40);
+pub(crate) const KEYED_DOOR: Color = Color::from_hex(0xa8741f);
+/// A door or a link.
+pub(crate) const LOCKED: Color = Color::from_hex(0x8f2f3a);
+pub(crate) const LINK: Color = Color::from_hex(0x5a4aa0);
 
 pub(crate) const TITLE: Style = Style::new(Face::Bold, 19, BRIGHT);
 pub(crate) const HEADING: Style = Style::new(Face::Bold, 14, BRIGHT);

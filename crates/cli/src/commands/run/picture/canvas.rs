@@ -77,6 +77,26 @@ impl Canvas {
         }
     }
 
+    /// Text on a patch of the page's colour.
+    pub(super) fn label(&mut self, left: u32, top: u32, text: &str) {
+        for x in left..left + (text.chars().count() as u32 + 1) * LETTER_WIDTH {
+            (top..top + LETTER_HEIGHT).for_each(|y| self.paint(x, y, palette::PAGE, 0.9));
+        }
+        self.text(left + LETTER_WIDTH / 2, top, text);
+    }
+
+    /// From the middle of one square to that of another.
+    pub(super) fn dotted_line(&mut self, ends: [Square; 2], colour: Colour) {
+        let [from, to] = ends.map(|it| [it.left, it.top].map(|start| (start + it.side / 2) as f32));
+        let dots = ((to[0] - from[0]).abs().max((to[1] - from[1]).abs()) / 8.0) as u32;
+        for dot in 1..dots {
+            let [left, top] = [0, 1].map(|axis| {
+                (from[axis] + (to[axis] - from[axis]) * dot as f32 / dots as f32) as u32
+            });
+            self.draw(Square { left, top, side: 2 }, colour, Shape::Fill(0.7));
+        }
+    }
+
     pub(super) fn to_png(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);

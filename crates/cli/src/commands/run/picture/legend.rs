@@ -6,6 +6,7 @@ use npc_sim::{Animation, Simulation, SiteKind};
 use throng_nav::Cell;
 use throng_scenarios::{Room, Scenario};
 
+use super::building;
 use super::canvas::{Canvas, LETTER_HEIGHT, LETTER_WIDTH, Shape, Square};
 use super::layout::MARGIN;
 use super::palette::{self, Colour};
@@ -53,9 +54,15 @@ impl Legend {
             label: name.to_owned(),
         });
 
+        let building = building::key(simulation.map()).map(|(label, colour, shape)| Entry {
+            shape,
+            colour,
+            label,
+        });
+
         let width = page_width - 2 * MARGIN;
         let mut lines = wrap(actions, width);
-        lines.extend(wrap(sites.chain(rooms), width));
+        lines.extend(wrap(sites.chain(building).chain(rooms), width));
         Self { caption: caption(simulation), lines }
     }
 
@@ -89,6 +96,9 @@ fn caption<S: Scenario>(simulation: &Simulation<S>) -> String {
         format!("agents {}", simulation.agent_count()),
         format!("tick {}", simulation.ticks()),
     ];
+    let riders = simulation.agents().filter(|agent| agent.link.is_some());
+    let riders = if simulation.map().links().len() > 0 { riders.count() } else { 0 };
+    parts.extend((riders > 0).then(|| format!("on links {riders}")));
     parts.extend(S::phase(simulation));
     parts.extend(S::is_alarm_ringing(simulation).then(|| "fire alarm".to_owned()));
     parts.join(", ")

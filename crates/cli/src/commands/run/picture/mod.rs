@@ -1,5 +1,6 @@
 //! The picture that `--png` writes: the map and the crowd, above a legend.
 
+mod building;
 mod canvas;
 mod layout;
 mod legend;
@@ -73,9 +74,12 @@ fn draw<S: Scenario>(simulation: &Simulation<S>) -> Canvas {
     let cells_of = |kind| -> Vec<_> {
         simulation.sites().filter(|(_, site)| site.kind == kind).map(|it| it.1.cell).collect()
     };
+    building::draw_doors(&mut canvas, &layout, simulation.map());
     scene::draw_seats(&mut canvas, &layout, &cells_of(SiteKind::SEAT));
     scene::draw_crowd(&mut canvas, &layout, &crowd);
     scene::draw_exits(&mut canvas, &layout, &cells_of(SiteKind::EXIT));
+    building::draw_links(&mut canvas, &layout, simulation.map());
+    building::draw_floors(&mut canvas, &layout, simulation.map());
     legend.draw(&mut canvas, layout.bottom());
     canvas
 }

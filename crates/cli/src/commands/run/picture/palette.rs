@@ -1,6 +1,6 @@
 //! The colours of the picture.
 
-use npc_sim::Animation;
+use npc_sim::{Animation, LinkKind};
 
 pub(super) type Colour = [u8; 3];
 
@@ -12,6 +12,9 @@ pub(super) const FLOOR: Colour = [240, 238, 232];
 pub(super) const ROUGH: Colour = [176, 150, 110];
 pub(super) const SEAT: Colour = [198, 186, 165];
 pub(super) const EXIT: Colour = [0, 200, 70];
+pub(super) const DOOR: Colour = [214, 170, 110];
+pub(super) const KEYED_DOOR: Colour = [245, 150, 20];
+pub(super) const LOCKED_DOOR: Colour = [150, 25, 45];
 
 pub(super) fn of_action(animation: Animation) -> Colour {
     const OWN: [Colour; 4] = [[136, 60, 200], [225, 175, 0], [0, 175, 195], [110, 130, 30]];
@@ -23,6 +26,14 @@ pub(super) fn of_action(animation: Animation) -> Colour {
         Animation::TALK => [235, 90, 175],
         Animation::USE => [140, 85, 40],
         own => OWN[own.index() % OWN.len()],
+    }
+}
+
+pub(super) fn of_link(kind: LinkKind) -> Colour {
+    match kind {
+        LinkKind::Lift => [0, 150, 170],
+        LinkKind::Ladder => [170, 90, 0],
+        _ => [120, 50, 190],
     }
 }
 
