@@ -7,6 +7,9 @@ use crate::prelude::*;
 /// Setbacks are counted in so many units of path cost.
 const SETBACK_UNIT: i32 = 32;
 
+/// A walk that has got nowhere for so long ages faster.
+const HELD_UP_TICKS: u16 = 30;
+
 #[derive(Component, Clone, Copy, Debug, Default, Hash, Serialize, Deserialize)]
 #[component(name = "npc.Footing", track_removed)]
 pub(crate) struct Footing {
@@ -53,8 +56,8 @@ impl Walk {
     }
 
     /// It has a new path, along which it is as near to its goal as it has been.
-    pub(super) fn forget_setback(&mut self) {
-        self.setback = 0;
+    pub(super) fn take_detour(&mut self, is_partial: bool) {
+        (self.setback, self.is_on_detour) = (0, is_partial);
     }
 
     /// Takes in a step or a wait that brings it `gain` nearer, in units of path cost.
@@ -62,7 +65,9 @@ impl Walk {
     pub(super) fn note(&mut self, ticks: u32, gain: i32) {
         let ticks = ticks.try_into().unwrap_or(u16::MAX);
         let setback = i32::from(self.setback) - gain / SETBACK_UNIT;
-        self.age = self.age.saturating_add(ticks);
+        // Of two that began together, the one that is held up then gets its turn.
+        let weight = if self.stalled > HELD_UP_TICKS { 4 } else { 1 };
+        self.age = self.age.saturating_add(ticks.saturating_mul(weight));
         self.stalled = if setback < -1 { 0 } else { self.stalled.saturating_add(ticks) };
         self.setback = setback.clamp(0, u16::MAX.into()) as u16;
     }

@@ -124,6 +124,11 @@ impl Mark {
         !matches!(self.kind(), Use::Free | Use::Leaving)
     }
 
+    #[inline(always)]
+    pub(super) fn is_of_walker(self) -> bool {
+        (self.0 % 8).wrapping_sub(Use::Entering as u32) <= Use::Deciding as u32 - Use::Entering as u32
+    }
+
     /// That of the step that is under way or wanted.
     #[inline(always)]
     pub(super) fn direction(self) -> Direction {

@@ -4,6 +4,7 @@
 //! step before that one does. `traffic` settles who gets which cell.
 
 mod checks;
+mod crowd_search;
 mod detours;
 mod footing;
 mod mark;
@@ -42,17 +43,4 @@ impl<G: Game> Plugin<G> for BodiesPlugin {
         });
         add_systems!(registry, Move: tick::move_bodies);
     }
-}
-
-#[inline(always)]
-fn knob(index: usize, default: i32) -> i32 {
-    static KNOBS: std::sync::LazyLock<[Option<i32>; 64]> = std::sync::LazyLock::new(|| {
-        let mut all = [None; 64];
-        for pair in std::env::var("KNOBS").unwrap_or_default().split_whitespace() {
-            let (index, value) = pair.split_once('=').unwrap();
-            all[index.parse::<usize>().unwrap()] = value.parse().ok();
-        }
-        all
-    });
-    KNOBS[index].unwrap_or(default)
 }

@@ -2,9 +2,8 @@
 
 use throng::ParamSet;
 
-use super::detours::{DetourFinder, Detours};
+use super::detours::{DetourBuffers, Detours};
 use super::footing::Footing;
-use super::knob;
 use super::mark::{Cause, Use};
 use super::occupancy::{Occupancy, OccupancyCache};
 use super::placing::{AllAgents, Placing};
@@ -27,7 +26,7 @@ const DETOUR_SHARE: u32 = 16;
 pub(crate) struct Buffers {
     stepping: Stepping,
     aftermath: Aftermath,
-    finder: DetourFinder,
+    searches: DetourBuffers,
     workspaces: Scratch<Workspace>,
 }
 
@@ -52,7 +51,7 @@ pub(super) fn move_bodies(
     if removed.is_empty() && agents.p1().is_empty() {
         return;
     }
-    let Buffers { stepping, aftermath, finder, workspaces } = &mut *buffers;
+    let Buffers { stepping, aftermath, searches, workspaces } = &mut *buffers;
     let (occupancy, map, clock) = (&mut *cache.grid, &*terrain.0, &*clock);
     let nav = NavContext::new(map, &fields, clock.stamp());
 
@@ -79,12 +78,12 @@ pub(super) fn move_bodies(
     }
     shut_in.update(&aftermath.freed, clock);
     aftermath.freed.clear();
-    let budget = settings.budget.searches / knob(37, DETOUR_SHARE as i32) as u32;
+    let budget = settings.budget.searches / DETOUR_SHARE;
     let detours = Detours { nav, clock, occupancy, intents: &intents };
     let work = detours.serve(
         &mut aftermath.detours,
         &mut agents,
-        (finder, budget),
+        (searches, budget),
         (&mut shut_in, &mut notices),
     );
     counters.detour_work += u64::from(work);

@@ -5,13 +5,12 @@ use throng_nav::Leg;
 
 use super::detours::{DetourRequest, Need};
 use super::footing::{State, Walk};
-use super::knob;
 use super::mark::{Badge, Cause, Mark, Use};
 use super::occupancy::Occupancy;
 use super::solid::{SolidAgent, Stance};
 use super::traffic::Turn;
 use crate::intents::{Intent, Phase, Target};
-use crate::map::OpenDoors;
+use crate::map::{OpenDoors, chebyshev_distance};
 use crate::movement::{Goal, Manner, NavContext, Path, PathSource, PendingNotice};
 use crate::prelude::*;
 
@@ -111,16 +110,7 @@ impl Wishes<'_, '_> {
                 stalled: 0,
                 agent: agent.entity,
             });
-        } else if knob(48, 0) > 0
-            && (mark.kind() == Use::Pausing
-                || (u32::from(walk.age) % knob(48, 0) as u32) < 12 && mark.kind() == Use::Entering)
-        {
-            out.detours.push(DetourRequest {
-                need: Need::Jammed,
-                stalled: walk.stalled,
-                agent: agent.entity,
-            });
-        } else if mark.kind() == Use::Waiting && self.is_jammed(agent.entity, walk) {
+        } else if mark.kind() == Use::Waiting && self.is_jammed(agent, walk) {
             out.detours.push(DetourRequest {
                 need: Need::Jammed,
                 stalled: walk.stalled,
@@ -130,10 +120,15 @@ impl Wishes<'_, '_> {
         Ok(Some(turn))
     }
 
-    fn is_jammed(&self, agent: Entity, walk: Walk) -> bool {
-        let tenths = |count: i32| (self.clock.ticks_per_second * count as u32).div_ceil(10);
-        u32::from(walk.stalled) >= tenths(knob(30, 10))
-            && self.is_turn_of(agent, tenths(knob(31, 10)))
+    /// Another way seldom pays near the goal. The oldest walks keep theirs, so that they cannot go to and
+    /// fro between two jams for ever.
+    fn is_jammed(&self, agent: &SolidAgent<'_>, walk: Walk) -> bool {
+        let second = self.clock.ticks_per_second;
+        let is_near = agent.walker.journey.source == PathSource::Stored
+            && chebyshev_distance(agent.position.0, agent.walker.path.goal) < 12;
+        u32::from(walk.stalled) >= if is_near { second } else { second / 5 }
+            && walk.age < u16::MAX
+            && self.is_turn_of(agent.entity, (2 * second).div_ceil(3))
     }
 
     fn is_turn_of(&self, agent: Entity, period: u32) -> bool {

@@ -151,3 +151,15 @@ pub(crate) fn turned(direction: Direction, eighths: i8) -> Direction {
 pub(crate) fn reverse(direction: Direction) -> Direction {
     turned(direction, 4)
 }
+
+/// Clockwise, from 0 to 7.
+#[inline(always)]
+pub(crate) fn eighths_between(from: Direction, to: Direction) -> u8 {
+    (to as u8).wrapping_sub(from as u8) % 8
+}
+
+/// Whether going `then` after `first` turns by more than a right angle.
+#[inline(always)]
+pub(crate) fn is_sharp(first: Direction, then: Direction) -> bool {
+    (3..=5).contains(&eighths_between(first, then))
+}

@@ -4,6 +4,8 @@
 //! threads see the same cell. The cuts move with the tick, so no two neighbours stay parted. They do not
 //! depend on the number of threads.
 
+mod board;
+mod pushing;
 mod room;
 mod settling;
 mod steering;
@@ -25,7 +27,7 @@ const MARGIN: u16 = room::REACH + 2;
 /// Fewer turns than this are settled as one band.
 const FEW_TURNS: usize = 1024;
 
-const _: () = assert!(2 * MARGIN <= BAND_ROWS);
+const _: () = assert!(2 * MARGIN <= BAND_ROWS && steering::PASSAGE_LOOKAHEAD < MARGIN);
 const _: () = assert!((BAND_ROWS as u32 * Grid::MAX_SIDE) as usize <= MAX_TURNS);
 
 /// The turns of some neighbouring chunks, in the order of their rows.

@@ -1,15 +1,28 @@
 //! Which step a walker would like, given who is around it. Nothing here changes the grid.
 //!
-//! Every choice has a cost in the units of paths: the longer way, the wait, and the trouble ahead.
+//! Every choice has a cost in the units of paths: the longer way, the wait, and the trouble ahead. The
+//! weights were fitted to the benchmark maps, on which halving or doubling one changes little.
 
 use throng_nav::STRAIGHT_COST;
 
 use super::turn::Turn;
-use crate::bodies::knob;
 use crate::bodies::mark::{Mark, Use};
 use crate::bodies::occupancy::Rows;
-use crate::movement::{Rejoin, Stride, Waypoints, reverse, turned};
+use crate::movement::{Rejoin, Stride, Waypoints, eighths_between, is_sharp, reverse, turned};
 use crate::prelude::*;
+
+/// After getting nowhere for so many seconds, a walker no longer gives way to a younger walk.
+const PATIENCE: u32 = 10;
+
+/// How many seconds it lets others out of a narrow passage before it goes in.
+const COURTESY: u32 = 8;
+
+/// How many cells ahead it looks for those who come towards it, in the open and into a passage.
+const LOOKAHEAD: u16 = 4;
+pub(super) const PASSAGE_LOOKAHEAD: u16 = 6;
+
+/// A shorter leg along a wall is not worth two more turns.
+const LONG_LEG: u16 = 5;
 
 /// So many hundredths of a plain step.
 pub(super) const fn percent(share: i32) -> i32 {
@@ -37,29 +50,34 @@ pub(super) struct Steering<'a> {
 }
 
 impl Steering<'_> {
-    /// The best step, or `None` if it is better to wait for the next cell of the path.
+    /// The best step, or `None` if it is better to wait for the cell that it wants.
     #[inline]
     pub(super) fn choose(&self) -> Option<Step> {
-        let onward = self.step_onward();
-        let limit = match onward {
-            Some(step) => step.cost,
-            None => self.cost_of_waiting(),
+        let Some(onward) = self.step_onward() else {
+            let blocker = self.rows.get(self.turn.target());
+            let must_gain = matches!(blocker.kind(), Use::Idle | Use::Busy) || self.is_out_of_patience();
+            return self.best_side_step(self.cost_of_waiting(blocker), must_gain);
         };
-        if limit <= percent(knob(0, 10)) {
-            return onward.map(|step| self.step_off_wall().unwrap_or(step));
+        if self.lets_pass() {
+            self.best_side_step(onward.cost + percent(75), true)
+        } else if onward.cost > percent(15) {
+            self.best_side_step(onward.cost, true).or(Some(onward))
+        } else {
+            self.step_off_wall().or(Some(onward))
         }
-        self.best_side_step(limit, onward.is_some()).or(onward.filter(|_| !self.lets_pass()))
     }
 
-    /// The next step of the path.
+    /// The step that it wants.
     #[inline(always)]
     pub(super) fn step_onward(&self) -> Option<Step> {
         let direction = self.turn.wanted();
         let (ticks, delay) = self.entry(direction)?;
+        if !self.turn.keeps_to_path() {
+            return Some(Step { cost: 0, ..self.step_aside(direction, &self.waypoints())? });
+        }
         let next = self.turn.path.second_step();
-        let risk = next.map_or(0, |next| self.risk(self.turn.target(), next));
-        let (next, cost) = (next.unwrap_or(direction), delay + risk + self.risk_in_passage());
-        Some(Step { direction, next, ticks, rejoin: None, excess: 0, cost })
+        let cost = delay + next.map_or(0, |next| self.risk(self.turn.target(), next));
+        Some(Step { direction, next: next.unwrap_or(direction), ticks, rejoin: None, excess: 0, cost })
     }
 
     /// A step in any legal direction, with the way back to the path.
@@ -76,10 +94,9 @@ impl Steering<'_> {
         Waypoints::new(self.turn.here, &self.turn.path)
     }
 
-    /// Whether it has got nowhere for so long that it no longer gives way to younger walks.
     #[inline(always)]
     pub(super) fn is_out_of_patience(&self) -> bool {
-        u32::from(self.turn.stalled) * 10 > knob(1, 30) as u32 * self.clock.ticks_per_second
+        u32::from(self.turn.stalled) > PATIENCE * self.clock.ticks_per_second
     }
 
     /// Whether a diagonal step would cross one that is under way.
@@ -95,6 +112,7 @@ impl Steering<'_> {
     }
 
     /// In how many ticks the step would end, and the cost of being held up by the one that it follows.
+    /// `None` if it cannot begin now.
     #[inline(always)]
     pub(super) fn entry(&self, direction: Direction) -> Option<(u32, i32)> {
         let mark = self.rows.get(self.turn.here.step(direction));
@@ -116,99 +134,84 @@ impl Steering<'_> {
         Some((own.max(theirs), self.cost_of_ticks(theirs.saturating_sub(own))))
     }
 
+    /// What a step costs beyond the way that it adds. All keep right, the more so along a wall, so that
+    /// opposing streams sort themselves into lanes.
+    #[inline(always)]
+    pub(super) fn dislike(&self, direction: Direction) -> i32 {
+        let (here, wanted) = (self.turn.here, self.turn.wanted());
+        percent(match eighths_between(wanted, direction) {
+            0 | 4 => 0,
+            1..4 => 7,
+            _ if wanted.is_diagonal() || self.grid.is_open(here.step(turned(wanted, 2))) => 20,
+            _ => 75,
+        })
+    }
+
+    /// A guess at what it loses by being pushed one step.
     #[inline]
-    fn cost_of_waiting(&self) -> i32 {
-        let (wanted, mark) = (self.turn.wanted(), self.rows.get(self.turn.target()));
-        let is_head_on = mark.onward() == Some(reverse(wanted));
-        let cost = match mark.kind() {
-            _ if is_head_on => percent(knob(2, 130)),
-            Use::Free | Use::Leaving => percent(knob(3, 40)),
+    pub(super) fn cost_of_push(&self, direction: Direction) -> i32 {
+        const BY_EIGHTHS: [i32; 8] = [0, 60, 55, 220, 200, 220, 55, 60];
+        percent(BY_EIGHTHS[usize::from(eighths_between(self.turn.wanted(), direction))]) + self.dislike(direction)
+    }
+
+    #[inline]
+    fn cost_of_waiting(&self, blocker: Mark) -> i32 {
+        let wanted = self.turn.wanted();
+        let cost = match blocker.kind() {
+            _ if blocker.onward() == Some(reverse(wanted)) => percent(125),
+            Use::Free | Use::Leaving => percent(60),
             Use::Entering => {
-                let is_sharp = mark.onward().is_some_and(|theirs| is_sharp(wanted, theirs));
-                self.cost_of_ticks(mark.ticks_left(self.clock.tick))
-                    + percent(if is_sharp { knob(4, 45) } else { knob(5, 15) })
+                let is_sharp = blocker.onward().is_some_and(|theirs| is_sharp(wanted, theirs));
+                self.cost_of_ticks(blocker.ticks_left(self.clock.tick)) + percent(if is_sharp { 70 } else { 25 })
             }
-            Use::Waiting | Use::Deciding => percent(knob(6, 110)),
-            Use::Pausing => percent(knob(7, 40)),
+            Use::Waiting | Use::Deciding => percent(55),
+            Use::Pausing => percent(40),
             Use::Idle | Use::Busy => percent(300),
         };
-        cost + self.cost_of_ticks(self.turn.stalled.into()).min(percent(knob(8, 200))) * knob(9, 20)
-            / 100
+        cost + self.cost_of_ticks(self.turn.stalled.into()).min(percent(200)) / 10
     }
 
     /// The trouble that it is likely to meet when it goes on from `cell`.
     #[inline(always)]
     fn risk(&self, cell: Cell, next: Direction) -> i32 {
-        let mut share = knob(10, 90);
-        for steps in 1..=knob(46, 3) as u16 {
+        let mut head_on = percent(100);
+        for steps in 1..=LOOKAHEAD {
             let ahead = cell.advance(next, steps);
             let mark = self.rows.get(ahead);
-            match mark.kind() {
-                _ if mark.onward() == Some(reverse(next)) => return percent(share),
-                Use::Free | Use::Leaving if self.grid.is_open(ahead) => {
-                    share = share * knob(11, 70) / 100
-                }
-                Use::Waiting if steps == 1 => return percent(knob(12, 40)),
-                Use::Idle | Use::Busy if steps == 1 && ahead != self.turn.path.goal => {
-                    return percent(90);
-                }
-                _ => break,
+            if !mark.is_held() && self.grid.is_open(ahead) {
+                head_on = head_on * 4 / 5;
+                continue;
             }
+            return match (mark.onward().map(|theirs| eighths_between(next, theirs)), mark.kind()) {
+                (Some(4), _) => head_on,
+                (Some(3 | 5), _) => head_on / 2,
+                (_, Use::Waiting) if steps == 1 => percent(55),
+                (_, Use::Idle | Use::Busy) if steps == 1 && ahead != self.turn.path.goal => percent(90),
+                _ => 0,
+            };
         }
         0
     }
 
-    /// What a step costs beyond the way that it adds. All keep right, the more so along a wall, so that
-    /// opposing streams sort themselves into lanes.
-    #[inline(always)]
-    pub(super) fn dislike(&self, direction: Direction) -> i32 {
-        let wanted = self.turn.wanted();
-        let is_walled = |side| {
-            !wanted.is_diagonal() && !self.grid.is_open(self.turn.here.step(turned(wanted, side)))
-        };
-        percent(match (direction as u8).wrapping_sub(wanted as u8) % 8 {
-            0 | 4 => 0,
-            1..4 if is_walled(-2) => knob(18, 0),
-            1..4 => knob(16, 5),
-            _ if is_walled(2) => knob(19, 60),
-            _ => knob(17, 20),
-        })
-    }
-
-    /// A guess at the whole cost of a step.
-    #[inline]
-    pub(super) fn rough_cost(&self, direction: Direction) -> i32 {
-        let eighths = (direction as u8).wrapping_sub(self.turn.wanted() as u8) % 8;
-        percent([0, 60, knob(47, 120), 220, 200, 220, knob(47, 120), 60][usize::from(eighths)])
-            + self.dislike(direction)
-    }
-
-    #[inline(always)]
-    fn risk_in_passage(&self) -> i32 {
-        if self.lets_pass() { percent(knob(13, 50)) } else { 0 }
-    }
-
     /// Whether its next cell is the mouth of a narrow passage, through which somebody is coming.
-    #[inline]
+    #[inline(always)]
     fn lets_pass(&self) -> bool {
         let (here, mouth) = (self.turn.here, self.turn.target());
         let Some(inward) = self.turn.path.second_step() else { return false };
         if !self.is_narrow(mouth.step(inward), inward)
             || self.is_narrow(mouth, inward)
             || self.is_narrow(here, self.turn.wanted())
-            || u32::from(self.turn.stalled) * 10 > knob(14, 30) as u32 * self.clock.ticks_per_second
+            || !self.turn.keeps_to_path()
+            || u32::from(self.turn.stalled) > COURTESY * self.clock.ticks_per_second
         {
             return false;
         }
         let mut cell = mouth;
-        for step in self.turn.path.steps().skip(1).take(knob(15, 4) as usize) {
+        for step in self.turn.path.steps().skip(1).take(PASSAGE_LOOKAHEAD.into()) {
             cell = cell.step(step);
             let mark = self.rows.get(cell);
-            if mark.onward() == Some(reverse(step)) {
-                return true;
-            }
             if mark.is_held() || !self.is_narrow(cell, step) {
-                break;
+                return mark.onward() == Some(reverse(step));
             }
         }
         false
@@ -217,31 +220,21 @@ impl Steering<'_> {
     #[inline(always)]
     fn is_narrow(&self, cell: Cell, direction: Direction) -> bool {
         !direction.is_diagonal()
-            && [2, -2]
-                .into_iter()
-                .all(|side| !self.grid.is_open(cell.step(turned(direction, side))))
+            && [2, -2].into_iter().all(|side| !self.grid.is_open(cell.step(turned(direction, side))))
     }
 
-    /// The cheapest step off the path that costs less than `limit`. Of equals it takes the one to the
-    /// right, so that opposing streams sort themselves into lanes.
-    fn best_side_step(&self, mut limit: i32, can_go_on: bool) -> Option<Step> {
-        let (wanted, waypoints) = (self.turn.wanted(), self.waypoints());
-        let blocker = self.rows.get(self.turn.target());
-        // Otherwise it could circle for ever, around a crowd or with another walker.
-        let must_gain = can_go_on
-            || matches!(blocker.kind(), Use::Idle | Use::Busy)
-            || self.is_out_of_patience();
-        let mut best = None;
-        for eighths in [1, -1, 2, -2] {
-            let direction = turned(wanted, eighths);
-            let dislike = self.dislike(direction);
-            if self.rows.get(self.turn.here.step(direction)).is_held()
-                || waypoints.least_excess(direction) + dislike >= limit
-                || !self.grid.can_step(self.turn.here, direction)
-            {
+    /// The cheapest step off the path that costs less than `limit`. One that need not gain ground could
+    /// go on for ever: round a crowd, or to and fro with another walker.
+    fn best_side_step(&self, mut limit: i32, must_gain: bool) -> Option<Step> {
+        let (here, waypoints, mut best) = (self.turn.here, self.waypoints(), None);
+        for direction in [1, -1, 2, -2].map(|eighths| turned(self.turn.wanted(), eighths)) {
+            if self.rows.get(here.step(direction)).is_held() {
                 continue;
             }
-            if let Some(step) = self.step_aside(direction, &waypoints)
+            let dislike = self.dislike(direction);
+            if waypoints.least_excess(direction) + dislike < limit
+                && self.grid.can_step(here, direction)
+                && let Some(step) = self.step_aside(direction, &waypoints)
                 && step.cost + dislike < limit
                 && (!must_gain || step.excess < direction.cost().cast_signed() - percent(5))
             {
@@ -255,25 +248,18 @@ impl Steering<'_> {
     #[inline(always)]
     fn step_off_wall(&self) -> Option<Step> {
         let (here, leg) = (self.turn.here, self.turn.path.legs().next()?);
-        if leg.steps < knob(20, 5) as u16 || leg.direction.is_diagonal() {
+        if leg.steps < LONG_LEG || leg.direction.is_diagonal() {
             return None;
         }
-        let beside = |steps, side, cells| {
-            here.advance(leg.direction, steps).advance(turned(leg.direction, side), cells)
-        };
+        let beside = |steps, side, cells| here.advance(leg.direction, steps).advance(turned(leg.direction, side), cells);
         let is_wall = |cell| !self.grid.is_open(cell) && self.grid.contains(cell);
-        let away = [2, -2]
-            .into_iter()
-            .find(|&side| (1..=3).all(|steps| is_wall(beside(steps, -side, 1))))?;
+        let away = [2, -2].into_iter().find(|&side| (1..=3).all(|steps| is_wall(beside(steps, -side, 1))))?;
         let direction = turned(leg.direction, away / 2);
-        if !(1..=3).all(|steps| self.grid.is_open(beside(steps, away, 2)))
-            || !self.grid.can_step(here, direction)
-        {
+        if !(1..=3).all(|steps| self.grid.is_open(beside(steps, away, 2))) || !self.grid.can_step(here, direction) {
             return None;
         }
         let step = self.step_aside(direction, &self.waypoints())?;
-        let keeps_clear = step.rejoin.is_some_and(|it| it.passed >= leg.steps.min(5))
-            && step.next != turned(leg.direction, -away / 2);
+        let keeps_clear = step.rejoin.is_some_and(|it| it.passed >= LONG_LEG) && step.next != turned(leg.direction, -away / 2);
         (keeps_clear && step.cost <= percent(85)).then_some(step)
     }
 
@@ -281,10 +267,4 @@ impl Steering<'_> {
     fn cost_of_ticks(&self, ticks: u32) -> i32 {
         Stride::cost_covered(ticks, self.turn.pace).min(1 << 20).cast_signed()
     }
-}
-
-/// Whether going `then` after `first` turns by three eighths or more.
-#[inline(always)]
-pub(super) fn is_sharp(first: Direction, then: Direction) -> bool {
-    (3..=5).contains(&((then as u8).wrapping_sub(first as u8) % 8))
 }

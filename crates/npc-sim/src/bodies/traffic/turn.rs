@@ -1,6 +1,6 @@
 //! What an agent brings to the settling of a tick's steps, and what it gets back.
 
-use crate::bodies::mark::Mark;
+use crate::bodies::mark::{Cause, Mark};
 use crate::movement::{Path, Rejoin, Stride};
 use crate::prelude::*;
 
@@ -48,6 +48,17 @@ impl Turn {
     #[inline(always)]
     pub(super) fn target(&self) -> Cell {
         self.here.step(self.wanted())
+    }
+
+    /// Whether the step that it wants is the first of its path.
+    #[inline(always)]
+    pub(super) fn keeps_to_path(&self) -> bool {
+        self.path.legs().next().is_some_and(|leg| leg.direction == self.wanted())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_nudged(&self) -> bool {
+        self.otherwise.waits_for(Cause::Nudge)
     }
 
     /// The higher has the right of way.
