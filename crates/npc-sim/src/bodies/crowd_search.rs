@@ -43,7 +43,8 @@ impl CrowdSearch {
         aim: Aim,
         allowance: u32,
     ) -> Option<Cell> {
-        let (grid, field) = (nav.map.grid(), if let Aim::Field(key) = aim { Some(nav.field(key)?) } else { None });
+        let (grid, field) =
+            (nav.map.grid(), if let Aim::Field(key) = aim { Some(nav.field(key)?) } else { None });
         // Beyond the rim of a field nothing is known, so such cells come last.
         let estimate = |cell: Cell| match aim {
             Aim::Cell(goal) => cell.octile_cost(goal).into(),
@@ -63,7 +64,8 @@ impl CrowdSearch {
             }
             for step in Direction::ALL.into_iter().filter(|&step| grid.can_step(cell, step)) {
                 let (next, left) = (cell.step(step), estimate(cell.step(step)));
-                let Some(toll) = toll(grid, occupancy, next, step).or((left == 0).then_some(0)) else {
+                let Some(toll) = toll(grid, occupancy, next, step).or((left == 0).then_some(0))
+                else {
                     self.note_busy(next);
                     continue;
                 };

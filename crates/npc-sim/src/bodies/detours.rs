@@ -62,7 +62,10 @@ struct Job {
 
 #[derive(Clone, Copy)]
 enum Detour {
-    Found { path: Path, is_partial: bool },
+    Found {
+        path: Path,
+        is_partial: bool,
+    },
     /// The path ends too soon to be rejoined.
     NeedsPath,
     /// With the corners of a rectangle around the busy who are in the way.
@@ -92,7 +95,10 @@ impl Detours<'_, '_> {
             // Few searches use their whole allowance.
             let mut allowed = 0;
             while let Some(request) = requests.pop_if(|_| allowed / 4 < budget - work) {
-                let job = agents.get_mut(request.agent).ok().and_then(|it| Job::new(request, &SolidAgent::of(it.0)));
+                let job = agents
+                    .get_mut(request.agent)
+                    .ok()
+                    .and_then(|it| Job::new(request, &SolidAgent::of(it.0)));
                 allowed += job.as_ref().map_or(0, Job::usual_work);
                 jobs.extend(job);
             }
@@ -113,8 +119,16 @@ impl Detours<'_, '_> {
         work
     }
 
-    fn take(&self, agent: &mut SolidAgent<'_>, need: Need, detour: Detour, (shut_in, notices): (&mut ShutIn, &mut EventWriter<'_, Notice>)) {
-        let (State::Walking(walk), here) = (&mut agent.footing.state, agent.position.0) else { return };
+    fn take(
+        &self,
+        agent: &mut SolidAgent<'_>,
+        need: Need,
+        detour: Detour,
+        (shut_in, notices): (&mut ShutIn, &mut EventWriter<'_, Notice>),
+    ) {
+        let (State::Walking(walk), here) = (&mut agent.footing.state, agent.position.0) else {
+            return;
+        };
         match (detour, need) {
             (Detour::Found { path, is_partial }, _) => {
                 *agent.walker.path = path;
@@ -138,10 +152,21 @@ impl Detours<'_, '_> {
 }
 
 impl Job {
-    fn new(request: DetourRequest, SolidAgent { footing, walker, .. }: &SolidAgent<'_>) -> Option<Self> {
+    fn new(
+        request: DetourRequest,
+        SolidAgent { footing, walker, .. }: &SolidAgent<'_>,
+    ) -> Option<Self> {
         let field = (walker.journey.source == PathSource::Field).then(|| walker.field_key());
         let (start, path, keys) = (footing.cell, *walker.path, walker.keys);
-        walker.knows_way().then_some(Self { request, start, path, field, keys, work: 0, result: None })
+        walker.knows_way().then_some(Self {
+            request,
+            start,
+            path,
+            field,
+            keys,
+            work: 0,
+            result: None,
+        })
     }
 
     fn usual_work(&self) -> u32 {
@@ -150,7 +175,11 @@ impl Job {
     }
 
     /// `None` if it is to keep its path.
-    fn find(&self, search: &mut CrowdSearch, view @ (nav, occupancy): (NavContext<'_>, &Occupancy)) -> Option<Detour> {
+    fn find(
+        &self,
+        search: &mut CrowdSearch,
+        view @ (nav, occupancy): (NavContext<'_>, &Occupancy),
+    ) -> Option<Detour> {
         let Self { start, path, request: DetourRequest { need, .. }, .. } = *self;
         if need == Need::GoalTaken {
             return Some(Detour::NoWay([path.goal; 2]));
@@ -168,7 +197,8 @@ impl Job {
         }
 
         // A detour takes no link, so on the way to one it leads back to the end of the path.
-        let (exit, is_far) = (path.link_exit(), nav.map.region_of(start) != nav.map.region_of(path.goal));
+        let (exit, is_far) =
+            (path.link_exit(), nav.map.region_of(start) != nav.map.region_of(path.goal));
         let is_bound_for_link = self.field.is_none() && (exit.is_some() || is_far);
         if is_bound_for_link && (path.end == start || occupancy.get(path.end).kind() == Use::Busy) {
             return match exit {
@@ -176,9 +206,13 @@ impl Job {
                 Some(_) => (path.end != start).then_some(Detour::NoWay([path.end; 2])),
             };
         }
-        let aim = self.field.map_or(Aim::Cell(if is_bound_for_link { path.end } else { path.goal }), Aim::Field);
+        let aim = self
+            .field
+            .map_or(Aim::Cell(if is_bound_for_link { path.end } else { path.goal }), Aim::Field);
         let allowance = if need == Need::Jammed { self.usual_work() } else { MOST_WORK };
-        let Some(end) = search.run(view, start, aim, allowance) else { return Some(Detour::NoWay(search.busy)) };
+        let Some(end) = search.run(view, start, aim, allowance) else {
+            return Some(Detour::NoWay(search.busy));
+        };
         search.legs.reverse();
         let mut path = Path::between(start, path.goal);
         path.refill(&search.legs);

@@ -126,7 +126,8 @@ impl Mark {
 
     #[inline(always)]
     pub(super) fn is_of_walker(self) -> bool {
-        (self.0 % 8).wrapping_sub(Use::Entering as u32) <= Use::Deciding as u32 - Use::Entering as u32
+        (self.0 % 8).wrapping_sub(Use::Entering as u32)
+            <= Use::Deciding as u32 - Use::Entering as u32
     }
 
     /// That of the step that is under way or wanted.

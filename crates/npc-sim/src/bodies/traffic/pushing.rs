@@ -20,7 +20,8 @@ pub(super) fn plan(board: &Board<'_, '_>, passer: usize, limit: i32) -> Option<S
     let waypoints = board.rows.get(start).turn().map(|index| board.steering(index).waypoints());
     find_shuffle((start, turn.wanted()), limit, |from, entered, step| {
         let (to, is_sharp_turn) = (from.step(step), is_sharp(entered, step));
-        let (mark, mover) = (board.rows.get(to), board.rows.get(from).turn().map(|it| board.steering(it)));
+        let (mark, mover) =
+            (board.rows.get(to), board.rows.get(from).turn().map(|it| board.steering(it)));
         // Two such steps of one shuffle could cross, or come too close.
         if mark.is_held() && (is_sharp_turn || step.is_diagonal() && mover.is_some()) {
             return None;
@@ -32,17 +33,26 @@ pub(super) fn plan(board: &Board<'_, '_>, passer: usize, limit: i32) -> Option<S
         let can_step = || mover.as_ref().map_or(public, |it| it.grid).can_step(from, step);
         match (mark.kind(), mark.turn()) {
             (Use::Free | Use::Leaving, _) if !can_step() => None,
-            (Use::Free | Use::Leaving, _) if is_in_way(to, turn, if from == start { 2 } else { 8 }) => Some(Link::Onward(percent(250))),
-            (Use::Free | Use::Leaving, _) => match (&mover, waypoints.as_ref().filter(|_| from == start)) {
-                (Some(mover), Some(waypoints)) => {
-                    let cost = mover.step_aside(step, waypoints)?.cost.max(0) + mover.dislike(step);
-                    Some(Link::Last(cost + if is_sharp_turn { percent(90) } else { 0 }))
+            (Use::Free | Use::Leaving, _)
+                if is_in_way(to, turn, if from == start { 2 } else { 8 }) =>
+            {
+                Some(Link::Onward(percent(250)))
+            }
+            (Use::Free | Use::Leaving, _) => {
+                match (&mover, waypoints.as_ref().filter(|_| from == start)) {
+                    (Some(mover), Some(waypoints)) => {
+                        let cost =
+                            mover.step_aside(step, waypoints)?.cost.max(0) + mover.dislike(step);
+                        Some(Link::Last(cost + if is_sharp_turn { percent(90) } else { 0 }))
+                    }
+                    (Some(mover), None) if is_sharp_turn || mover.entry(step).is_none() => None,
+                    _ => Some(Link::Last(cost())),
                 }
-                (Some(mover), None) if is_sharp_turn || mover.entry(step).is_none() => None,
-                _ => Some(Link::Last(cost())),
-            },
+            }
             (_, Some(other)) if other == passer => {
-                let closes_ring = mover.is_some() && !is_sharp(step, turn.wanted()) && !steering.is_crossed(turn.wanted());
+                let closes_ring = mover.is_some()
+                    && !is_sharp(step, turn.wanted())
+                    && !steering.is_crossed(turn.wanted());
                 (closes_ring && can_step()).then(|| Link::Last(cost()))
             }
             (_, Some(other)) => {
@@ -65,7 +75,8 @@ pub(super) fn carry_out(board: &mut Board<'_, '_>, passer: usize, shuffle: &Shuf
         cell = from.step(step);
         (from, step)
     });
-    let links: SmallVec<[_; 8]> = links.take_while(|&(from, _)| board.rows.get(from).is_held()).collect();
+    let links: SmallVec<[_; 8]> =
+        links.take_while(|&(from, _)| board.rows.get(from).is_held()).collect();
     let movers = links.iter().map(|&(from, step)| Some((board.rows.get(from).turn()?, step)));
     if cell == board.turns[passer].here
         && let Some(ring) = movers.collect::<Option<SmallVec<[_; 8]>>>()
@@ -79,7 +90,11 @@ pub(super) fn carry_out(board: &mut Board<'_, '_>, passer: usize, shuffle: &Shuf
             continue;
         };
         let steering = board.steering(index);
-        let step = if index == passer { steering.step_onward() } else { steering.step_aside(direction, &steering.waypoints()) };
+        let step = if index == passer {
+            steering.step_onward()
+        } else {
+            steering.step_aside(direction, &steering.waypoints())
+        };
         step.into_iter().for_each(|step| board.take(index, step));
     }
 }

@@ -62,7 +62,10 @@ pub(super) fn settle(
             square_up(turn, rows);
         }
         let walks = turn.otherwise.kind() == Use::Waiting;
-        rows.set(turn.here, if walks { Mark::deciding(turn.wanted(), index) } else { turn.otherwise });
+        rows.set(
+            turn.here,
+            if walks { Mark::deciding(turn.wanted(), index) } else { turn.otherwise },
+        );
         decisions.push(Decision::stay(turn.otherwise));
         progress.push(if walks { Progress::NotBegun } else { Progress::Done });
         if turn.stalled > 0 {
@@ -94,7 +97,8 @@ fn square_up(turn: &mut Turn, rows: &Rows<'_>) {
         return;
     }
     let sides = [1, -1].map(|eighths| turned(turn.wanted(), eighths));
-    let hindrance = |&step: &Direction| (mark(step).is_held(), mark(step).onward() == Some(reverse(step)));
+    let hindrance =
+        |&step: &Direction| (mark(step).is_held(), mark(step).onward() == Some(reverse(step)));
     if let Some(side) = sides.into_iter().filter(|&it| !is_bystander(it)).min_by_key(hindrance) {
         (turn.otherwise, turn.saving) = (Mark::waiting(side, Cause::Traffic, 0), 0);
     }
@@ -163,7 +167,8 @@ fn wait_or_push(board: &mut Board<'_, '_>, index: usize) {
 fn meet(board: &mut Board<'_, '_>, one: usize, other: usize) {
     let is_elder = board.turns[one].rank() > board.turns[other].rank();
     let (elder, younger) = if is_elder { (one, other) } else { (other, one) };
-    let passers = if board.steering(elder).is_out_of_patience() { &[elder][..] } else { &[elder, younger] };
+    let passers =
+        if board.steering(elder).is_out_of_patience() { &[elder][..] } else { &[elder, younger] };
     let is_on_beat = is_on_beat(board, elder);
     let (mut limit, mut best) = (if is_on_beat { HARD_PUSH } else { percent(300) }, None);
     for &passer in passers {
@@ -185,7 +190,8 @@ fn meet(board: &mut Board<'_, '_>, one: usize, other: usize) {
 
 fn is_on_beat(board: &Board<'_, '_>, index: usize) -> bool {
     let period = board.clock.ticks_per_second.div_ceil(BEATS_PER_SECOND);
-    board.clock.tick.is_multiple_of(period.into()) || walkers_around(board.turns[index].here, board.rows) < 2
+    board.clock.tick.is_multiple_of(period.into())
+        || walkers_around(board.turns[index].here, board.rows) < 2
 }
 
 /// For about a step, in which those around may have moved on.

@@ -55,7 +55,8 @@ impl Steering<'_> {
     pub(super) fn choose(&self) -> Option<Step> {
         let Some(onward) = self.step_onward() else {
             let blocker = self.rows.get(self.turn.target());
-            let must_gain = matches!(blocker.kind(), Use::Idle | Use::Busy) || self.is_out_of_patience();
+            let must_gain =
+                matches!(blocker.kind(), Use::Idle | Use::Busy) || self.is_out_of_patience();
             return self.best_side_step(self.cost_of_waiting(blocker), must_gain);
         };
         if self.lets_pass() {
@@ -77,7 +78,14 @@ impl Steering<'_> {
         }
         let next = self.turn.path.second_step();
         let cost = delay + next.map_or(0, |next| self.risk(self.turn.target(), next));
-        Some(Step { direction, next: next.unwrap_or(direction), ticks, rejoin: None, excess: 0, cost })
+        Some(Step {
+            direction,
+            next: next.unwrap_or(direction),
+            ticks,
+            rejoin: None,
+            excess: 0,
+            cost,
+        })
     }
 
     /// A step in any legal direction, with the way back to the path.
@@ -151,7 +159,8 @@ impl Steering<'_> {
     #[inline]
     pub(super) fn cost_of_push(&self, direction: Direction) -> i32 {
         const BY_EIGHTHS: [i32; 8] = [0, 60, 55, 220, 200, 220, 55, 60];
-        percent(BY_EIGHTHS[usize::from(eighths_between(self.turn.wanted(), direction))]) + self.dislike(direction)
+        percent(BY_EIGHTHS[usize::from(eighths_between(self.turn.wanted(), direction))])
+            + self.dislike(direction)
     }
 
     #[inline]
@@ -162,7 +171,8 @@ impl Steering<'_> {
             Use::Free | Use::Leaving => percent(60),
             Use::Entering => {
                 let is_sharp = blocker.onward().is_some_and(|theirs| is_sharp(wanted, theirs));
-                self.cost_of_ticks(blocker.ticks_left(self.clock.tick)) + percent(if is_sharp { 70 } else { 25 })
+                self.cost_of_ticks(blocker.ticks_left(self.clock.tick))
+                    + percent(if is_sharp { 70 } else { 25 })
             }
             Use::Waiting | Use::Deciding => percent(55),
             Use::Pausing => percent(40),
@@ -186,7 +196,9 @@ impl Steering<'_> {
                 (Some(4), _) => head_on,
                 (Some(3 | 5), _) => head_on / 2,
                 (_, Use::Waiting) if steps == 1 => percent(55),
-                (_, Use::Idle | Use::Busy) if steps == 1 && ahead != self.turn.path.goal => percent(90),
+                (_, Use::Idle | Use::Busy) if steps == 1 && ahead != self.turn.path.goal => {
+                    percent(90)
+                }
                 _ => 0,
             };
         }
@@ -220,7 +232,9 @@ impl Steering<'_> {
     #[inline(always)]
     fn is_narrow(&self, cell: Cell, direction: Direction) -> bool {
         !direction.is_diagonal()
-            && [2, -2].into_iter().all(|side| !self.grid.is_open(cell.step(turned(direction, side))))
+            && [2, -2]
+                .into_iter()
+                .all(|side| !self.grid.is_open(cell.step(turned(direction, side))))
     }
 
     /// The cheapest step off the path that costs less than `limit`. One that need not gain ground could
@@ -251,15 +265,22 @@ impl Steering<'_> {
         if leg.steps < LONG_LEG || leg.direction.is_diagonal() {
             return None;
         }
-        let beside = |steps, side, cells| here.advance(leg.direction, steps).advance(turned(leg.direction, side), cells);
+        let beside = |steps, side, cells| {
+            here.advance(leg.direction, steps).advance(turned(leg.direction, side), cells)
+        };
         let is_wall = |cell| !self.grid.is_open(cell) && self.grid.contains(cell);
-        let away = [2, -2].into_iter().find(|&side| (1..=3).all(|steps| is_wall(beside(steps, -side, 1))))?;
+        let away = [2, -2]
+            .into_iter()
+            .find(|&side| (1..=3).all(|steps| is_wall(beside(steps, -side, 1))))?;
         let direction = turned(leg.direction, away / 2);
-        if !(1..=3).all(|steps| self.grid.is_open(beside(steps, away, 2))) || !self.grid.can_step(here, direction) {
+        if !(1..=3).all(|steps| self.grid.is_open(beside(steps, away, 2)))
+            || !self.grid.can_step(here, direction)
+        {
             return None;
         }
         let step = self.step_aside(direction, &self.waypoints())?;
-        let keeps_clear = step.rejoin.is_some_and(|it| it.passed >= LONG_LEG) && step.next != turned(leg.direction, -away / 2);
+        let keeps_clear = step.rejoin.is_some_and(|it| it.passed >= LONG_LEG)
+            && step.next != turned(leg.direction, -away / 2);
         (keeps_clear && step.cost <= percent(85)).then_some(step)
     }
 
