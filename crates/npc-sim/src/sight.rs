@@ -2,12 +2,15 @@
 
 use throng_nav::{Sight, field_of_view, line_of_sight};
 
+use crate::map::OpenDoors;
 use crate::prelude::*;
 
 /// All that can block a line of sight.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacles<'a> {
     pub(crate) map: &'a NavMap,
+    /// With the tick. Without them, all doors are shut.
+    pub(crate) doors: Option<(&'a OpenDoors, u64)>,
 }
 
 impl Obstacles<'_> {
@@ -20,7 +23,8 @@ impl Obstacles<'_> {
     }
 
     fn is_clear(self, cell: Cell) -> bool {
-        self.map.grid().is_open(cell) && self.map.door(cell).is_none()
+        let stands_open = || self.doors.is_some_and(|(doors, tick)| doors.is_open(cell, tick));
+        self.map.grid().is_open(cell) && (self.map.door(cell).is_none() || stands_open())
     }
 }
 
@@ -71,5 +75,5 @@ impl Onlooker<'_> {
 
 /// Whether two cells see each other while all doors are shut. It does not change as agents come and go.
 pub(crate) fn is_in_same_space(map: &NavMap, from: Cell, to: Cell) -> bool {
-    Obstacles { map }.allow_sight(from, to)
+    Obstacles { map, doors: None }.allow_sight(from, to)
 }

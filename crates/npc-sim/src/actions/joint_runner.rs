@@ -25,7 +25,6 @@ pub(super) fn steer_parties<G: Game, A: Action<G>>(
     mut marshal: Marshal,
     (guests, decay): (Query<(&Body, &Facts<G>), With<OnMap>>, Res<Decay>),
     mut reports: EventWriter<Report<G>>,
-    mut commands: Commands,
 ) {
     parties.for_each(|(entity, party, Payload(action, _))| {
         party.members[0].intent = entity;
@@ -48,7 +47,7 @@ pub(super) fn steer_parties<G: Game, A: Action<G>>(
                 Ok(venue) => party.venue = venue,
                 Err(outcome) => return Some(outcome),
             }
-            invite(party, asker, &marshal.clock, &mut commands);
+            invite(party, asker, &marshal.clock, &mut marshal.lender.commands);
             None
         });
         if let Some(outcome) = outcome {

@@ -57,6 +57,7 @@ impl<'a, G: Game> Situation<'a, G> {
     }
 
     fn obstacles(&self) -> Obstacles<'a> {
-        Obstacles { map: &self.context.terrain.0 }
+        let doors = Some((self.context.doors, self.context.clock.tick));
+        Obstacles { map: &self.context.terrain.0, doors }
     }
 }

@@ -6,6 +6,7 @@
 use smallvec::SmallVec;
 
 use super::effects::Effect;
+use super::lending::Lender;
 use super::party::{Party, PartyStage, Place};
 use super::role::Member;
 use crate::agents::{OnMap, Position};
@@ -32,6 +33,7 @@ pub(super) struct Marshal<'w> {
     pub(super) clock: Res<'w, Clock>,
     pub(super) effects: EventWriter<'w, Effect>,
     claims: EventWriter<'w, ClaimChange>,
+    pub(super) lender: Lender<'w>,
 }
 
 /// A member as this tick's steps have left it.
@@ -82,7 +84,12 @@ impl Marshal<'_> {
         }
         let is_stalled =
             self.clock.now().saturating_sub(party.progressed_at) > MILLISECONDS_STALLED;
-        if is_stalled { Err(Outcome::Failed(Failure::TimedOut)) } else { Ok(()) }
+        if is_stalled {
+            return Err(Outcome::Failed(Failure::TimedOut));
+        } else if party.is_lending() {
+            self.lender.update(party, true);
+        }
+        Ok(())
     }
 
     /// Ends the intents of all members. `outcome` is that of the request.
@@ -94,6 +101,9 @@ impl Marshal<'_> {
             if let Ok((_, mut awake)) = self.intents.get_mut(member.intent) {
                 awake.set_enabled(true);
             }
+        }
+        if party.is_lending() {
+            self.lender.update(party, false);
         }
         if party.onward.is_some()
             && let Some(leader) = self.stance(party.members[party.leader])

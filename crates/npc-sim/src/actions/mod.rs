@@ -9,6 +9,7 @@ mod effects;
 mod escort;
 mod invitations;
 mod joint_runner;
+mod lending;
 mod looking;
 mod marshal;
 mod party;
@@ -44,6 +45,11 @@ impl<G: Game> Plugin<G> for ActionsPlugin<'_> {
         registry.component::<Party>().component::<InvitedBy>();
         registry.saved_types.extend(self.0.iter().map(|action| action.add_to_schema));
         registry.on_load(LoadStep::Entities, check_payloads::<G>);
+        registry.on_load(LoadStep::Entities, |world| {
+            let rules = world.resource::<ActionRules<G::Facts>>().clone();
+            lending::call_in_loans(world, |action| rules.get(action).is_some());
+            Ok(())
+        });
         add_systems!(registry, Act: conversations::run_conversations::<G>);
         registry.systems.extend(self.0.iter().map(|action| (Stage::Act, action.stop_system)));
         registry.systems.extend(self.0.iter().map(|action| (Stage::Act, action.run_system)));

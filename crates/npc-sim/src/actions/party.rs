@@ -26,6 +26,7 @@ pub(crate) struct Party {
     pub(super) patience: Option<Patience>,
     /// Where they go together.
     pub(super) onward: Option<Place>,
+    pub(super) lends_keys: bool,
     /// The time at which they last got anywhere.
     pub(super) progressed_at: u64,
 }
@@ -61,7 +62,7 @@ impl Party {
     pub(super) fn form(
         asker: &mut Intent,
         partners: Vec<(Role, Entity)>,
-        (onward, patience): (Option<Place>, Option<Patience>),
+        (onward, lends_keys, patience): (Option<Place>, bool, Option<Patience>),
     ) -> Self {
         asker.slots |= Slots::LEGS;
         asker.resumes = false;
@@ -85,12 +86,29 @@ impl Party {
             (asker.target, asker.site_cell) = here;
         }
         let stage = PartyStage::Alone;
-        Self { members, stage, anchor, leader, venue, patience, onward, progressed_at: 0 }
+        Self {
+            members,
+            stage,
+            anchor,
+            leader,
+            venue,
+            patience,
+            onward,
+            lends_keys,
+            progressed_at: 0,
+        }
     }
 
     /// Whether the action has started and not stopped yet.
     pub(crate) fn has_begun(&self) -> bool {
         matches!(self.stage, PartyStage::Running | PartyStage::Holding)
+    }
+
+    /// Whether the partners have the asker's keys.
+    pub(super) fn is_lending(&self) -> bool {
+        let has_met =
+            !matches!(self.stage, PartyStage::Alone | PartyStage::Invited | PartyStage::Gathering);
+        self.lends_keys && self.onward.is_some() && has_met
     }
 
     /// The members who have an intent.

@@ -42,6 +42,7 @@ pub struct Request<A> {
 struct Joint {
     partners: Vec<(Role, Uuid)>,
     onward: Option<Destination>,
+    lends_keys: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -136,6 +137,13 @@ impl<A> Request<A> {
     /// single file, at the pace of the slowest. The action runs on the way, and succeeds when they arrive.
     pub fn moving_to(mut self, destination: impl Into<Destination>) -> Self {
         self.joint.get_or_insert_default().onward = Some(destination.into());
+        self
+    }
+
+    /// While they [move](Self::moving_to) together, the partners can pass the doors and links that the
+    /// agent who asks can. Wherever that ends, they are left with their own keys.
+    pub fn lending_keys(mut self) -> Self {
+        self.joint.get_or_insert_default().lends_keys = true;
         self
     }
 
@@ -245,7 +253,11 @@ impl<A> Request<A> {
             }
             let partners = joint.resolve(A::ROLES, other)?;
             let onward = joint.onward.map(|it| it.resolve(sites, other)).transpose()?;
-            party = Some(Box::new(Party::form(&mut intent, partners, (onward, patience))));
+            party = Some(Box::new(Party::form(
+                &mut intent,
+                partners,
+                (onward, joint.lends_keys, patience),
+            )));
         }
         Ok(IntentParts { intent, action: self.action, patience, party })
     }

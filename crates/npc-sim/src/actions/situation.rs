@@ -11,7 +11,7 @@ use crate::agents::{Decay, Directory, NeedRates, Needs, OnMap, Position, SocialZ
 use crate::intents::{Body, Slots};
 use crate::items::Items;
 use crate::jobs::Board;
-use crate::map::{Keyring, Terrain};
+use crate::map::{Keyring, OpenDoors, Terrain};
 use crate::movement::Stride;
 use crate::prelude::*;
 use crate::sites::{Claims, Queues, Refusal, Reservations, Site, SiteChoice, SiteSelector, Sites};
@@ -254,7 +254,7 @@ pub(crate) type ContextParam<'w, G> = (
     Query<'w, PersonData>,
     (Res<'w, Decay>, Res<'w, Globals<G>>, Res<'w, Settings>, Res<'w, Clock>),
     (Res<'w, Terrain>, Res<'w, Sites>, Res<'w, Claims>, Res<'w, Queues>, Res<'w, Reservations>),
-    (Res<'w, Directory>, Res<'w, SocialZones>, Res<'w, Items>, Res<'w, Board>),
+    (Res<'w, Directory>, Res<'w, SocialZones>, Res<'w, Items>, Res<'w, Board>, Res<'w, OpenDoors>),
 );
 
 /// What all situations of one pass share.
@@ -266,6 +266,7 @@ pub(crate) struct Context<'a, G: Game> {
     pub(crate) settings: &'a Settings,
     pub(crate) clock: &'a Clock,
     pub(crate) terrain: &'a Terrain,
+    pub(super) doors: &'a OpenDoors,
     pub(crate) sites: &'a Sites,
     claims: &'a Claims,
     queues: &'a Queues,
@@ -279,7 +280,7 @@ pub(crate) struct Context<'a, G: Game> {
 impl<'a, G: Game> Context<'a, G> {
     pub(crate) fn new(parameters: &'a ContextParam<'_, G>) -> Self {
         let (people, (decay, globals, settings, clock), map, others) = parameters;
-        let (directory, zones, items, board) = others;
+        let (directory, zones, items, board, doors) = others;
         let (terrain, sites, claims, queues, reservations) = map;
         Self {
             people,
@@ -289,6 +290,7 @@ impl<'a, G: Game> Context<'a, G> {
             settings,
             clock,
             terrain,
+            doors,
             sites,
             claims,
             queues,

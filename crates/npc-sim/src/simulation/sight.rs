@@ -93,7 +93,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     }
 
     fn obstacles(&self) -> Obstacles<'_> {
-        Obstacles { map: self.map() }
+        Obstacles { map: self.map(), doors: Some((self.resource(), self.ticks())) }
     }
 
     fn cell_of(&self, agent: Entity) -> Option<Cell> {
