@@ -110,9 +110,9 @@ hashes:
     @# With a target named, the flags leave the macros and build scripts alone, which are reused.
     RUSTFLAGS=-Ctarget-cpu=native cargo test {{ release }} --target host-tuple --test cli committed_hash
 
-# Runs whole school days, which are too slow for a debug build.
+# Runs whole days of the school and the hospital, which are too slow for a debug build.
 days:
-    cargo test {{ release }} --test days --test cli -- --ignored --test-threads 1
+    cargo test {{ release }} --test days --test hospital --test cli -- --ignored --test-threads 1
 
 # Fills a world to its limit of pages, which takes over a gigabyte.
 limits:

@@ -11,13 +11,14 @@
 //! # Ok::<(), throng_scenarios::SetupError>(())
 //! ```
 //!
-//! From the bottom up: `common` to all scenarios; the scenarios `wander`, `evacuate` and `school`;
+//! From the bottom up: `common` to all scenarios; the scenarios `wander`, `evacuate`, `school` and `hospital`;
 //! and `launch`, which chooses one at run time.
 
 #![forbid(unsafe_code)]
 
 mod common;
 mod evacuate;
+mod hospital;
 mod launch;
 mod school;
 mod wander;
@@ -26,6 +27,7 @@ pub use common::{
     Bodies, MAX_AGENTS, Room, Scenario, Setup, SetupError, agent_id, agent_number, town, town_for,
 };
 pub use evacuate::{Evacuate, EvacuationReport};
+pub use hospital::{Care, Hospital, HospitalFigures, HospitalReport};
 pub use launch::{Crowd, ScenarioName, UnknownScenario, Visitor};
 #[cfg(feature = "command-line")]
 pub use launch::{CrowdOptions, InputError, LayerOptions};
@@ -36,3 +38,7 @@ pub use wander::{Wander, WanderReport};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/school.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/hospital.md")]
+struct HospitalManual;

@@ -6,6 +6,7 @@ mod duel;
 mod dump;
 mod dynamic;
 mod harness;
+mod hospital;
 mod inspect;
 mod map;
 mod output;

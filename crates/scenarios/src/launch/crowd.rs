@@ -8,6 +8,7 @@ use npc_sim::{LoadError, Simulation};
 use super::name::ScenarioName;
 use crate::common::{Scenario, Setup, SetupError};
 use crate::evacuate::Evacuate;
+use crate::hospital::Hospital;
 use crate::school::School;
 use crate::wander::Wander;
 
@@ -42,6 +43,7 @@ enum AnySimulation {
     School(Simulation<School>),
     Wander(Simulation<Wander>),
     Evacuate(Simulation<Evacuate>),
+    Hospital(Simulation<Hospital>),
 }
 
 /// Code that works on every scenario, for [`Crowd::visit`].
@@ -63,6 +65,7 @@ impl Crowd {
             ScenarioName::School => AnySimulation::School(School::set_up(setup)?),
             ScenarioName::Wander => AnySimulation::Wander(Wander::set_up(setup)?),
             ScenarioName::Evacuate => AnySimulation::Evacuate(Evacuate::set_up(setup)?),
+            ScenarioName::Hospital => AnySimulation::Hospital(Hospital::set_up(setup)?),
         }))
     }
 
@@ -85,6 +88,7 @@ impl Crowd {
                 ScenarioName::School => load_as(input).map(AnySimulation::School),
                 ScenarioName::Wander => load_as(input).map(AnySimulation::Wander),
                 ScenarioName::Evacuate => load_as(input).map(AnySimulation::Evacuate),
+                ScenarioName::Hospital => load_as(input).map(AnySimulation::Hospital),
             };
             match loaded {
                 Err(error @ (LoadError::UnknownType(_) | LoadError::UnknownAction(_))) => {
@@ -103,6 +107,7 @@ impl Crowd {
             AnySimulation::School(_) => ScenarioName::School,
             AnySimulation::Wander(_) => ScenarioName::Wander,
             AnySimulation::Evacuate(_) => ScenarioName::Evacuate,
+            AnySimulation::Hospital(_) => ScenarioName::Hospital,
         }
     }
 
@@ -112,7 +117,14 @@ impl Crowd {
             AnySimulation::School(simulation) => simulation.agent_count(),
             AnySimulation::Wander(simulation) => simulation.agent_count(),
             AnySimulation::Evacuate(simulation) => simulation.agent_count(),
+            AnySimulation::Hospital(simulation) => simulation.agent_count(),
         }
+    }
+
+    /// The simulation, if it is the hospital.
+    #[cfg(feature = "command-line")]
+    pub(super) fn hospital_mut(&mut self) -> Option<&mut Simulation<Hospital>> {
+        if let AnySimulation::Hospital(simulation) = &mut self.0 { Some(simulation) } else { None }
     }
 
     /// Hands the simulation to `visitor`.
@@ -121,6 +133,7 @@ impl Crowd {
             AnySimulation::School(simulation) => visitor.visit(simulation),
             AnySimulation::Wander(simulation) => visitor.visit(simulation),
             AnySimulation::Evacuate(simulation) => visitor.visit(simulation),
+            AnySimulation::Hospital(simulation) => visitor.visit(simulation),
         }
     }
 }

@@ -5,7 +5,8 @@ use std::str::FromStr;
 use npc_sim::Game;
 
 use crate::evacuate::Evacuate;
-use crate::school::{School, TICKS_PER_DAY};
+use crate::hospital::{self, Hospital};
+use crate::school::{self, School};
 use crate::wander::Wander;
 
 /// One of the scenarios. It parses from its name, and prints as it.
@@ -19,6 +20,8 @@ pub enum ScenarioName {
     Wander,
     /// [`Evacuate`].
     Evacuate,
+    /// [`Hospital`].
+    Hospital,
 }
 
 /// A word that is no [`ScenarioName`].
@@ -28,7 +31,7 @@ pub struct UnknownScenario(String);
 
 impl ScenarioName {
     /// Every scenario.
-    pub const ALL: &[Self] = &[Self::School, Self::Wander, Self::Evacuate];
+    pub const ALL: &[Self] = &[Self::School, Self::Wander, Self::Evacuate, Self::Hospital];
 
     /// The name on the command line and in saves.
     pub const fn as_str(self) -> &'static str {
@@ -36,6 +39,7 @@ impl ScenarioName {
             Self::School => School::NAME,
             Self::Wander => Wander::NAME,
             Self::Evacuate => Evacuate::NAME,
+            Self::Hospital => Hospital::NAME,
         }
     }
 
@@ -49,6 +53,9 @@ impl ScenarioName {
             Self::Evacuate => {
                 "Every agent heads for the nearest exit, while cells on the way close and open"
             }
+            Self::Hospital => {
+                "Patients queue, and doctors treat them upstairs with supplies that porters fetch"
+            }
         }
     }
 
@@ -56,6 +63,7 @@ impl ScenarioName {
     pub const fn usual_agents(self) -> u32 {
         match self {
             Self::School => 1_000,
+            Self::Hospital => 200,
             Self::Wander | Self::Evacuate => 10_000,
         }
     }
@@ -64,7 +72,8 @@ impl ScenarioName {
     pub const fn usual_ticks(self) -> u64 {
         const AN_HOUR: u64 = 108_000;
         match self {
-            Self::School => TICKS_PER_DAY,
+            Self::School => school::TICKS_PER_DAY,
+            Self::Hospital => hospital::TICKS_PER_DAY,
             Self::Wander => 300,
             Self::Evacuate => AN_HOUR,
         }
@@ -73,7 +82,8 @@ impl ScenarioName {
     /// The length of its day, if it has days.
     pub const fn ticks_per_day(self) -> Option<u64> {
         match self {
-            Self::School => Some(TICKS_PER_DAY),
+            Self::School => Some(school::TICKS_PER_DAY),
+            Self::Hospital => Some(hospital::TICKS_PER_DAY),
             Self::Wander | Self::Evacuate => None,
         }
     }

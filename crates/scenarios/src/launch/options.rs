@@ -7,15 +7,17 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
-use npc_sim::LoadError;
+use npc_sim::htn::DomainFile;
 use npc_sim::nav::{
     Level, MapOptions, Marker, MarkerClass, NavMap, ReadCause, ReadError, read_map,
 };
+use npc_sim::{LoadError, ReloadError};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::crowd::Crowd;
 use super::name::ScenarioName;
 use crate::common::{Bodies, MAX_AGENTS, Setup, SetupError};
+use crate::hospital::Hospital;
 
 /// No pass has work for more, and each thread costs a stack and a path finder.
 const MAX_THREADS: u16 = 256;
@@ -58,6 +60,10 @@ pub struct CrowdOptions {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     radius: Option<u32>,
 
+    /// A TOML file that replaces the behaviour of `hospital`, also in a loaded game
+    #[arg(long, value_name = "FILE")]
+    pub behaviour: Option<PathBuf>,
+
     /// Continue from a save, for --ticks more
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["agents", "bodies", "map", "seed", "radius", "collision_layer"])]
@@ -83,10 +89,16 @@ impl CrowdOptions {
     ///
     /// It also gives the places that the map file marks, whose names a simulation does not keep.
     pub fn open(&self) -> Result<(Crowd, Vec<Marker>), InputError> {
-        let (crowd, places) = match &self.load {
+        let behaviour =
+            self.behaviour.as_ref().map(DomainFile::open).transpose().map_err(ReloadError::File)?;
+        let (mut crowd, places) = match &self.load {
             Some(file) => (self.load(file)?, Vec::new()),
             None => self.set_up()?,
         };
+        if let Some(file) = &behaviour {
+            let refusal = InputError::NoBehaviourFile(crowd.scenario());
+            Hospital::reload(crowd.hospital_mut().ok_or(refusal)?, file)?;
+        }
         let agents = crowd.agent_count();
         match self.explain.filter(|&number| number as usize >= agents) {
             Some(number) => Err(InputError::UnknownAgent { number, agents }),
@@ -111,6 +123,9 @@ impl CrowdOptions {
         let scenario = self.scenario.unwrap_or(usual);
         if self.radius.is_some() && scenario != ScenarioName::Wander {
             return Err(InputError::Radius(scenario));
+        }
+        if self.behaviour.is_some() && scenario != ScenarioName::Hospital {
+            return Err(InputError::NoBehaviourFile(scenario));
         }
         let level = self.map.as_ref().map(|file| self.layers.read_map(file)).transpose()?;
         let mut agents = scenario.usual_agents();
@@ -155,6 +170,10 @@ impl LayerOptions {
 pub enum InputError {
     #[error("--radius is an option of `wander`, not of `{0}`")]
     Radius(ScenarioName),
+    #[error("--behaviour is an option of `hospital`, not of `{0}`")]
+    NoBehaviourFile(ScenarioName),
+    #[error(transparent)]
+    Behaviour(#[from] ReloadError),
     #[error("--explain {number} names none of the {agents} agents, which are numbered from 0")]
     UnknownAgent { number: u32, agents: usize },
     #[error("{0}{hint}", hint = hint(&.0.cause))]
@@ -174,7 +193,7 @@ pub enum InputError {
 impl InputError {
     /// Whether the command line is at fault, and not a file or the system.
     pub fn is_usage(&self) -> bool {
-        matches!(self, Self::Radius(_) | Self::UnknownAgent { .. })
+        matches!(self, Self::Radius(_) | Self::NoBehaviourFile(_) | Self::UnknownAgent { .. })
     }
 }
 

@@ -32,5 +32,8 @@ fn each_scenario_is_found_by_its_name_and_by_its_save_even_with_no_agent() {
 #[test]
 fn an_unknown_name_is_answered_with_the_known_ones() {
     let error = "zoo".parse::<ScenarioName>().unwrap_err().to_string();
-    assert_eq!(error, "there is no scenario `zoo`; choose one of school, wander, evacuate");
+    assert_eq!(
+        error,
+        "there is no scenario `zoo`; choose one of school, wander, evacuate, hospital"
+    );
 }

@@ -17,7 +17,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
 
-    /// How many school days of 18,000 ticks to run
+    /// How many days to run: 18,000 ticks each in `school`, and 7,200 in `hospital`
     #[arg(long, value_name = "N", conflicts_with = "ticks")]
     days: Option<u32>,
 

@@ -11,7 +11,8 @@ use crate::error::Error;
 
 /// Only the save may take the place of the loaded file, as it does so in one step.
 pub(super) fn check(arguments: &Arguments) -> Result<(), Error> {
-    let Arguments { crowd: CrowdOptions { map, load, .. }, save, dump, png, .. } = arguments;
+    let Arguments { crowd: CrowdOptions { map, behaviour, load, .. }, save, dump, png, .. } =
+        arguments;
     let temporary = &save.as_deref().map(temporary_of);
     for (output, written, victim, kept) in [
         ("dump", dump, "map", map),
@@ -24,6 +25,10 @@ pub(super) fn check(arguments: &Arguments) -> Result<(), Error> {
         ("png", png, "save's temporary file", temporary),
         ("png", png, "dump", dump),
         ("save", save, "map", map),
+        ("dump", dump, "behaviour file", behaviour),
+        ("png", png, "behaviour file", behaviour),
+        ("save", save, "behaviour file", behaviour),
+        ("save", temporary, "behaviour file", behaviour),
         ("save", temporary, "map", map),
         ("save", temporary, "loaded save", load),
     ] {
