@@ -1,5 +1,6 @@
 //! Who gets which job, and when it comes back.
 
+use npc_sim::htn::{Compound, Method, Primitive};
 use npc_sim::nav::PathFinder;
 
 use crate::harness::*;
@@ -169,6 +170,51 @@ fn orders_take_and_do_jobs_and_do_not_sit_on_them() {
     run_until(&mut sim, |sim| worker(sim, job).is_some());
     assert_eq!(carry_out(&mut sim, Request::do_job()), Outcome::Succeeded);
     assert_eq!(sim.jobs().count(), 0);
+}
+
+#[test]
+fn an_order_can_do_the_long_job_of_the_plan_that_it_pre_empts() {
+    let mut sim = hall(&[(WORKER, 0, 0)]);
+    let job = post(&mut sim, dig(3, 0).lasting(seconds(12)));
+    run(&mut sim, 10);
+    sim.order(id(0), Request::do_job()).unwrap();
+    assert_eq!(changes(&run(&mut sim, 420)), [(id(0), job, JobChange::Done)]);
+}
+
+#[test]
+fn a_plan_keeps_its_job_over_a_pause_to_branch_on_it() {
+    let take = Operator::request(|_, _, _| Some(Request::take_job(JobKinds::ALL)));
+    let dig_it = Method::new("dig").condition("is to dig", |it: &bool| *it).subtasks(["do"]);
+    let domain = Domain::builder()
+        .compound(
+            Compound::new("live")
+                .method(Method::new("work").subtasks(["take"]).pause().subtasks(["by kind"])),
+        )
+        .compound(
+            Compound::new("by kind")
+                .method(dig_it)
+                .method(Method::new("other").subtasks(["finish"])),
+        )
+        .primitive(Primitive::new("take", take))
+        .primitive(Primitive::new("do", Operator::request(|_, _, _| Some(Request::do_job()))))
+        .primitive(Primitive::new(
+            "finish",
+            Operator::request(|_, _, _| Some(Request::finish_job())),
+        ));
+    let rules = Rules::new()
+        .kind(WORKER, "worker", domain.build("live").unwrap())
+        .job(DIG, "dig")
+        .job(HAUL, "haul")
+        .sensor(|now, is_to_dig| *is_to_dig = now.job().is_some_and(|it| it.1.kind == DIG));
+    let mut sim =
+        Sim::new(rules, Grid::from_fn(9, 1, |_| true).unwrap(), Settings::default()).unwrap();
+    sim.create(AgentSpec::new(id(0), WORKER).at(cell(0, 0))).unwrap();
+    for (kind, x) in [(HAUL, 1), (DIG, 3), (DIG, 5), (HAUL, 8)] {
+        post(&mut sim, Job::new(kind, cell(x, 0)));
+    }
+    let events = run_until(&mut sim, |sim| sim.jobs().count() == 0);
+    assert!(changes(&events).iter().all(|it| it.2 != JobChange::Returned));
+    assert_eq!(sim.agent(id(0)).unwrap().cell, Some(cell(5, 0)));
 }
 
 #[test]
