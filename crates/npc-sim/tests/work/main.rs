@@ -1,6 +1,7 @@
 //! Items and the job board, through the facade.
 
 mod board;
+mod buildings;
 mod harness;
 mod items;
 mod patches;

@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use npc_sim::nav::{Door, Keys, Link};
+
 use crate::harness::*;
 
 const SIDE: u32 = 12;
@@ -21,6 +23,10 @@ struct Ledger {
 fn new_yard() -> Sim {
     let grid = Grid::from_fn(SIDE, SIDE, |cell| cell.x != 5 || cell.y % 4 == 0).unwrap();
     let mut sim = Sim::new(rules(), grid, Settings::default()).unwrap();
+    for y in [0, 4, 8] {
+        sim.set_door(cell(5, y), Door::new().for_keys(Keys::key(0))).unwrap();
+    }
+    sim.add_link(Link::stairs(cell(1, 10), cell(10, 10)).one_way()).unwrap();
     sim.add_site(Site::new(SiteKind::SEAT, cell(2, 2))).unwrap();
     sim
 }
@@ -43,12 +49,15 @@ fn meddle(sim: &mut Sim, ledger: &mut Ledger, random: &mut Random) -> Option<()>
     let mut order = |request: Request<HandleItem>| {
         sim.order(agent, request.priority(priority).patience(patience)).ok().map(drop)
     };
-    match random.below(35) {
+    match random.below(37) {
         0 => order(Request::pick_up(choice))?,
         1 => order(Request::deliver(choice, place))?,
         2 => order(Request::deliver(choice, other).failing_if_preempted())?,
         3 => order(Request::put_down(choice).at(place))?,
-        4 => order(Request::use_up(choice))?,
+        4 => {
+            let (&item, carrier) = ledger.items.iter().find(|it| it.1.is_some())?;
+            sim.order((*carrier)?, Request::use_up(item).priority(priority)).ok()?;
+        }
         5 => order(Request::make_item(kind))?,
         6 => order(Request::reserve_item(choice))?,
         7 => _ = sim.order(agent, Request::go_to(place).priority(Priority::EMERGENCY)).ok()?,
@@ -81,6 +90,8 @@ fn meddle(sim: &mut Sim, ledger: &mut Ledger, random: &mut Random) -> Option<()>
         34 => {
             _ = sim.order(agent, Request::take_job(DIG).claiming(bench).patience(patience)).ok()?
         }
+        35 => sim.set_locked(cell(5, 4), random.below(3) == 0).ok()?,
+        36 => sim.set_keys(agent, Keys::key(random.below(2))).ok()?,
         29 | 30 => {
             let job = Job::new(DIG, place).priority(priority).lasting(patience);
             ledger.jobs.insert(sim.post_job(job).ok()?, None);
