@@ -133,18 +133,17 @@ impl Stepping {
         let mut claims = Reduction::new(Claim::default());
         agents.par_for_each_chunk_with((&mut claims, notices), |(claim, notices), mut run| {
             let lane = claim.0.get_or_insert_with(|| self.fresh_lane(run.0.first().copied()));
-            let mut due = Rows::new();
+            let (mut due, mut advancing) = (Rows::new(), 0);
             let time = if is_first { Stride::TICK } else { 0 };
             for (row, stride) in run.3.0.0.iter_mut().enumerate() {
-                stride.progress += time;
                 let is_moving = stride.is_moving();
-                lane.advancing +=
-                    u64::from(is_first & is_moving & (stride.flags.manner() == Manner::Onward));
-                due.push_if(
-                    if is_moving { stride.progress >= stride.length } else { is_first },
-                    row,
-                );
+                // One who stands counts its length down to its next turn.
+                stride.progress += if is_moving { time } else { 0 };
+                stride.length = stride.length.saturating_sub(if is_moving { 0 } else { time });
+                advancing += u32::from(is_moving & (stride.flags.manner() == Manner::Onward));
+                due.push_if(stride.progress >= stride.length, row);
             }
+            lane.advancing += u64::from(is_first) * u64::from(advancing);
             let Lane { batch, rows, detours, freed, followed, .. } = lane;
             let mut outlets = Outlets { notices, detours, followed, freed };
             visit_rows(
@@ -154,13 +153,15 @@ impl Stepping {
                     let wishes = Wishes { nav: wishes.nav.of(agent.walker.keys), ..*wishes };
                     if agent.walker.stride.is_moving() {
                         agent.walker.end_solid_step(&mut agent.position.0, wishes.nav);
+                    } else {
+                        agent.walker.stride.progress = Stride::TICK;
                     }
                     match wishes.of(&mut agent, &mut outlets) {
                         Some(turn) => {
                             batch.push(turn);
                             rows.push(row as u8);
                         }
-                        None => agent.walker.stride.progress = 0,
+                        None => agent.walker.stride.wait(1),
                     }
                 },
             );
@@ -276,14 +277,15 @@ fn visit_rows<I: Iterator<Item = usize>>(
 #[inline(always)]
 fn carry_out(
     agent: &mut SolidAgent<'_>,
-    Decision { mark, rejoin, gain, is_squeeze }: Decision,
+    Decision { mark, rejoin, gain, is_squeeze, doze }: Decision,
     (nav, clock, is_first): (NavContext<'_>, &Clock, bool),
     tally: &mut Tally,
 ) {
     let SolidAgent { position, footing, walker, bearing, .. } = agent;
     let (here, before, walks) = (position.0, footing.mark, walker.knows_way());
     let steps = mark.kind() == Use::Entering;
-    let ticks = if steps { mark.ticks_left(clock.tick) } else { is_first.into() };
+    let ticks =
+        if steps { mark.ticks_left(clock.tick) } else { u32::from(doze) - u32::from(!is_first) };
     if let State::Walking(walk) = &mut footing.state
         && walks
     {
@@ -292,7 +294,7 @@ fn carry_out(
     }
     footing.mark = mark;
     if !steps {
-        walker.stride.progress = 0;
+        walker.stride.wait(doze.into());
         if before.kind() == Use::Entering {
             walker.journey.stopped_at = nav.now;
         }

@@ -96,7 +96,8 @@ impl Wishes<'_, '_> {
         let wanted = agent.walker.next_step(here, self.nav)?;
         let State::Walking(walk) = agent.footing.state else { return Ok(None) };
         let mut turn = self.turn(agent, Mark::waiting(wanted, Cause::Traffic, 0));
-        (turn.age, turn.stalled) = (walk.age, walk.stalled);
+        let is_jammed = walk.stalled > 0 && self.is_jammed(agent, walk);
+        (turn.age, turn.stalled, turn.may_doze) = (walk.age, walk.stalled, !is_jammed);
 
         if mark.waits_for(Cause::Bystander) {
             match self.meet_bystander(agent, here.step(wanted), out) {
@@ -110,7 +111,12 @@ impl Wishes<'_, '_> {
                 stalled: 0,
                 agent: agent.entity,
             });
-        } else if mark.kind() == Use::Waiting && self.is_jammed(agent, walk) {
+        } else if is_jammed
+            && mark.kind() == Use::Waiting
+            && walk.age < u16::MAX
+            && self.is_turn_of(agent.entity, (2 * self.clock.ticks_per_second).div_ceil(3))
+        {
+            // The oldest walks keep their way, or they could go between two jams for ever.
             out.detours.push(DetourRequest {
                 need: Need::Jammed,
                 stalled: walk.stalled,
@@ -120,15 +126,12 @@ impl Wishes<'_, '_> {
         Ok(Some(turn))
     }
 
-    /// Another way seldom pays near the goal. The oldest walks keep theirs, so that they cannot go to and
-    /// fro between two jams for ever.
+    /// Another way seldom pays near the goal.
     fn is_jammed(&self, agent: &SolidAgent<'_>, walk: Walk) -> bool {
         let second = self.clock.ticks_per_second;
         let is_near = agent.walker.journey.source == PathSource::Stored
             && chebyshev_distance(agent.position.0, agent.walker.path.goal) < 12;
         u32::from(walk.stalled) >= if is_near { second } else { second / 5 }
-            && walk.age < u16::MAX
-            && self.is_turn_of(agent.entity, (2 * second).div_ceil(3))
     }
 
     fn is_turn_of(&self, agent: Entity, period: u32) -> bool {
@@ -271,6 +274,7 @@ impl Wishes<'_, '_> {
             age: 0,
             stalled: 0,
             may_push: false,
+            may_doze: false,
             keys: agent.walker.keys,
             saving: self
                 .open_doors

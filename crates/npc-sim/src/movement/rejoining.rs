@@ -3,7 +3,6 @@
 //! The agent heads straight for the furthest corner of its path that it can reach on two legs. So a side
 //! step is often free, and the agent stays in its new lane.
 
-use smallvec::SmallVec;
 use throng_nav::Leg;
 
 use super::path::Path;
@@ -26,7 +25,8 @@ pub(crate) struct Rejoin {
 /// The cells at which a path can be rejoined, nearest first.
 pub(crate) struct Waypoints {
     here: Cell,
-    points: SmallVec<[Waypoint; LEGS_AHEAD + 2]>,
+    points: [Waypoint; LEGS_AHEAD + 2],
+    count: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -42,36 +42,43 @@ struct Waypoint {
 impl Waypoints {
     #[inline]
     pub(crate) fn new(here: Cell, path: &Path) -> Self {
-        let mut points = SmallVec::<[Waypoint; LEGS_AHEAD + 2]>::new();
-        let (mut last, mut reach) =
-            (Waypoint { cell: here, steps: 0, cost: 0, onward: None }, STEPS_AHEAD);
+        let mut last = Waypoint { cell: here, steps: 0, cost: 0, onward: None };
+        let (mut points, mut count, mut reach) = ([last; LEGS_AHEAD + 2], 0, STEPS_AHEAD);
         for (nth, Leg { direction, steps }) in path.legs().enumerate() {
-            points.last_mut().into_iter().for_each(|it| it.onward = Some(direction));
+            points[count.max(1) - 1].onward = Some(direction);
             let weight = if direction.is_diagonal() { 3 } else { 1 };
-            let taken = steps.min(reach / weight);
+            let taken = steps.min(if direction.is_diagonal() { reach / 3 } else { reach });
             if nth == LEGS_AHEAD || taken == 0 {
                 break;
             }
-            let after = |count: u16| Waypoint {
-                cell: last.cell.advance(direction, count),
-                steps: last.steps + count,
-                cost: last.cost + u32::from(count) * direction.cost(),
-                onward: (count < steps).then_some(direction),
+            let after = |part: u16| Waypoint {
+                cell: last.cell.advance(direction, part),
+                steps: last.steps + part,
+                cost: last.cost + u32::from(part) * direction.cost(),
+                onward: (part < steps).then_some(direction),
             };
             // Clutter may hide the end of a long leg, but seldom its first cells.
-            let near = [2, 4].into_iter().filter(|&it| last.steps < it && it < last.steps + taken);
-            points.extend(near.map(|it| after(it - last.steps)));
+            for near in [2, 4] {
+                if last.steps < near && near < last.steps + taken {
+                    (points[count], count) = (after(near - last.steps), count + 1);
+                }
+            }
             last = after(taken);
-            points.push(last);
+            (points[count], count) = (last, count + 1);
             reach = if taken < steps { 0 } else { reach - taken * weight };
         }
-        Self { here, points }
+        Self { here, points, count }
+    }
+
+    #[inline(always)]
+    fn points(&self) -> &[Waypoint] {
+        &self.points[..self.count]
     }
 
     /// No way back after a step in `direction` makes the path longer by less.
     #[inline]
     pub(crate) fn least_excess(&self, direction: Direction) -> i32 {
-        self.points.last().map_or(0, |point| self.excess(direction, point))
+        self.points().last().map_or(0, |point| self.excess(direction, point))
     }
 
     /// The way back after a legal step in `direction`, its first step, and how much longer it makes the
@@ -83,14 +90,14 @@ impl Waypoints {
     ) -> (Rejoin, Option<Direction>, i32) {
         let (start, back) =
             (self.here.step(direction), Rejoin { passed: 0, is_straight_first: true });
-        let Some(nearest) = self.points.first() else { return (back, None, 0) };
+        let Some(nearest) = self.points().first() else { return (back, None, 0) };
         let usual = grid.cost(self.here).max(grid.cost(nearest.cell));
         let toll = u32::from(grid.cost(start).get().saturating_sub(usual.get())) * direction.cost();
         let is_clear = |from: Cell, leg: Leg| {
             let is_cheap = |steps| grid.cost(from.advance(leg.direction, steps)) <= usual;
             grid.is_clear(from, leg) && (grid.is_uniform() || (1..=leg.steps).all(is_cheap))
         };
-        for point in self.points.iter().rev() {
+        for point in self.points().iter().rev() {
             let [diagonal, straight] = legs_between(start, point.cell);
             // The longer leg goes first, which keeps a choice of free side steps for longest.
             let prefers_straight = straight.steps >= diagonal.steps;

@@ -207,6 +207,12 @@ impl Stride {
         self.steps > 0
     }
 
+    /// Has a solid agent that stands take its next turn in so many ticks.
+    #[inline(always)]
+    pub(crate) fn wait(&mut self, ticks: u32) {
+        (self.progress, self.length) = (0, ticks * Self::TICK);
+    }
+
     /// What is left of the leg, counting the step under way.
     pub(crate) fn leg(&self) -> Leg {
         Leg { direction: self.direction, steps: self.steps }

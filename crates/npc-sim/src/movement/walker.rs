@@ -142,6 +142,9 @@ impl<'a> Walker<'a> {
     pub(crate) fn wake(&mut self) {
         if self.stride.flags.is_solid() && !self.stride.flags.is_on_link() {
             self.walking.set_enabled(true);
+            if !self.stride.is_moving() {
+                self.stride.wait(1);
+            }
         }
     }
 
@@ -201,7 +204,8 @@ impl<'a> Walker<'a> {
         if self.stride.flags.is_on_link() {
             self.stride.flags.set_last_step(None);
         }
-        self.walking.set_enabled(self.stride.flags.is_solid());
+        self.walking.set_enabled(false);
+        self.wake();
     }
 
     /// Takes a path from the path's end, and sets off if the agent stands.

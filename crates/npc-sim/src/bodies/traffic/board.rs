@@ -100,7 +100,7 @@ impl Board<'_, '_> {
         let mark = Mark::entering(direction, next, self.clock.tick + u64::from(ticks));
         self.rows.set(self.turns[index].here.step(direction), mark);
         let gain = (direction.cost().cast_signed() - excess).clamp(-30_000, 30_000) as i16;
-        self.decisions[index] = Decision { mark, rejoin, gain, is_squeeze: false };
+        self.decisions[index] = Decision { mark, rejoin, gain, is_squeeze: false, doze: 1 };
         self.progress[index] = Progress::Done;
         mark
     }

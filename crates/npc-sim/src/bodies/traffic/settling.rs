@@ -34,6 +34,9 @@ const PUSH_OF_IDLE: i32 = percent(900);
 /// together, and a whole ring of them is free to turn at the next beat.
 const BEATS_PER_SECOND: u32 = 3;
 
+/// After so many ticks a waiting walker looks again for a way round a slow one.
+const MOST_DOZE: u32 = 15;
+
 /// The lists of one thread, which are kept for their room.
 #[derive(Default)]
 pub(in crate::bodies) struct Workspace {
@@ -142,6 +145,14 @@ fn wait_or_push(board: &mut Board<'_, '_>, index: usize) {
     };
     let is_bystander = matches!(blocker.kind(), Use::Idle | Use::Busy);
     board.stay(index, if is_bystander { Cause::Bystander } else { Cause::Traffic }, ahead);
+    if turn.may_doze {
+        // Its cell cannot come free before the blocker's next turn.
+        board.decisions[index].doze = match (blocker.kind(), blocker.turn()) {
+            (Use::Entering, _) => blocker.ticks_left(board.clock.tick).clamp(1, MOST_DOZE) as u8,
+            (_, Some(other)) => board.decisions[other].doze,
+            _ => 1,
+        };
+    }
 
     if blocker.kind() == Use::Idle && turn.may_push {
         match pushing::plan(board, index, PUSH_OF_IDLE) {

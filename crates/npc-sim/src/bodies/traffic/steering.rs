@@ -77,7 +77,7 @@ impl Steering<'_> {
             return Some(Step { cost: 0, ..self.step_aside(direction, &self.waypoints())? });
         }
         let next = self.turn.path.second_step();
-        let cost = delay + next.map_or(0, |next| self.risk(self.turn.target(), next));
+        let cost = delay + self.risk(self.turn.target(), next);
         Some(Step {
             direction,
             next: next.unwrap_or(direction),
@@ -93,7 +93,7 @@ impl Steering<'_> {
     pub(super) fn step_aside(&self, direction: Direction, waypoints: &Waypoints) -> Option<Step> {
         let (ticks, delay) = self.entry(direction)?;
         let (rejoin, next, excess) = waypoints.rejoin(self.grid, direction);
-        let risk = next.map_or(0, |next| self.risk(self.turn.here.step(direction), next));
+        let risk = self.risk(self.turn.here.step(direction), next);
         let (next, rejoin) = (next.unwrap_or(direction), Some(rejoin));
         Some(Step { direction, next, ticks, rejoin, excess, cost: excess + delay + risk })
     }
@@ -183,7 +183,8 @@ impl Steering<'_> {
 
     /// The trouble that it is likely to meet when it goes on from `cell`.
     #[inline(always)]
-    fn risk(&self, cell: Cell, next: Direction) -> i32 {
+    fn risk(&self, cell: Cell, next: Option<Direction>) -> i32 {
+        let Some(next) = next else { return 0 };
         let mut head_on = percent(100);
         for steps in 1..=LOOKAHEAD {
             let ahead = cell.advance(next, steps);
@@ -240,15 +241,16 @@ impl Steering<'_> {
     /// The cheapest step off the path that costs less than `limit`. One that need not gain ground could
     /// go on for ever: round a crowd, or to and fro with another walker.
     fn best_side_step(&self, mut limit: i32, must_gain: bool) -> Option<Step> {
-        let (here, waypoints, mut best) = (self.turn.here, self.waypoints(), None);
+        let (here, mut waypoints, mut best) = (self.turn.here, None, None);
         for direction in [1, -1, 2, -2].map(|eighths| turned(self.turn.wanted(), eighths)) {
             if self.rows.get(here.step(direction)).is_held() {
                 continue;
             }
-            let dislike = self.dislike(direction);
+            let (dislike, waypoints) =
+                (self.dislike(direction), waypoints.get_or_insert_with(|| self.waypoints()));
             if waypoints.least_excess(direction) + dislike < limit
                 && self.grid.can_step(here, direction)
-                && let Some(step) = self.step_aside(direction, &waypoints)
+                && let Some(step) = self.step_aside(direction, waypoints)
                 && step.cost + dislike < limit
                 && (!must_gain || step.excess < direction.cost().cast_signed() - percent(5))
             {

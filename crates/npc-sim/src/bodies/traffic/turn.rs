@@ -23,6 +23,8 @@ pub(in crate::bodies) struct Turn {
     pub stalled: u16,
     /// Whether an idle agent on its next cell has to make way.
     pub may_push: bool,
+    /// Whether it can skip turns in which it would only wait.
+    pub may_doze: bool,
     pub keys: Keys,
     /// How much less than the map says its next cell costs, because a door stands open there.
     pub saving: u8,
@@ -37,6 +39,8 @@ pub(in crate::bodies) struct Decision {
     /// How much nearer to its goal the step brings it.
     pub gain: i16,
     pub is_squeeze: bool,
+    /// If it stays, the ticks until its next turn.
+    pub doze: u8,
 }
 
 impl Turn {
@@ -80,6 +84,6 @@ impl Turn {
 impl Decision {
     #[inline(always)]
     pub(super) fn stay(mark: Mark) -> Self {
-        Self { mark, rejoin: None, gain: 0, is_squeeze: false }
+        Self { mark, rejoin: None, gain: 0, is_squeeze: false, doze: 1 }
     }
 }
