@@ -73,9 +73,9 @@ _benchmark build program rows:
 anatomy:
     cargo bench -p throng-benches --bench anatomy
 
-# Prints the figures of a crowd of a million.
-crowd:
-    cargo bench -p throng-benches --bench crowd
+# Prints one set of the crowds' figures: solid, ghosts, shares, late-shares, door or school.
+crowd set="solid":
+    THRONG_ROWS={{ quote(set) }} cargo bench -p throng-benches --bench crowd
 
 # Prints how soon a crowd with far goals sets out and how far it walks, on the maps whose names contain `rows`.
 far-goals *rows:

@@ -1,4 +1,4 @@
-//! Prints the figures of the large crowds as a Markdown table.
+//! Prints the set of crowd figures that `THRONG_ROWS` names, as a Markdown table.
 
 use std::process::ExitCode;
 
@@ -8,7 +8,7 @@ fn main() -> ExitCode {
     if !throng_benches::is_timed_run() {
         return ExitCode::SUCCESS;
     }
-    match crowd_figures() {
+    match crowd_figures(&std::env::var("THRONG_ROWS").unwrap_or_default()) {
         Ok(figures) => {
             print_line("Figure", "Value");
             print_line("---", "---");
@@ -22,7 +22,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn print_figure(&Figure { name, value }: &Figure) {
+fn print_figure(Figure { name, value }: &Figure) {
     let value = value.map_or("unknown".into(), |value| {
         format!("{value:.*}", [100.0, 10.0, 1.0].iter().filter(|&&limit| value < limit).count())
     });
@@ -30,5 +30,5 @@ fn print_figure(&Figure { name, value }: &Figure) {
 }
 
 fn print_line(name: &str, value: &str) {
-    println!("| {name:44} | {value:7} |");
+    println!("| {name:52} | {value:7} |");
 }

@@ -27,7 +27,9 @@ fn main() {
     let rows: [(&str, fn() -> [f64; 2]); _] = [
         ("A tick of 500,000 who stand: quiet; after a wall", || wall_in_a_crowd(false, false)),
         ("A tick of 500,000 who walk: quiet; after a wall", || wall_in_a_crowd(false, true)),
-        ("A tick of 500,000 ghosts who stand: quiet; after a wall", || wall_in_a_crowd(true, false)),
+        ("A tick of 500,000 ghosts who stand: quiet; after a wall", || {
+            wall_in_a_crowd(true, false)
+        }),
         ("A tick of 500,000 ghosts who walk: quiet; after a wall", || wall_in_a_crowd(true, true)),
         ("A tick and a snapshot beside a full field: quiet; with an edit", edit_with_snapshots),
         ("The only gap between two open halves: close; open", || swing_gap(0)),
@@ -111,7 +113,10 @@ fn swing_door() -> [f64; 2] {
             milliseconds(|| {
                 sim.set_locked(GAP, is_locked).unwrap();
                 let view = sim.map().view(Keys::NONE);
-                assert_ne!(view.are_connected(Cell::new(0, MIDDLE), Cell::new(SIDE - 1, MIDDLE)), is_locked);
+                assert_ne!(
+                    view.are_connected(Cell::new(0, MIDDLE), Cell::new(SIDE - 1, MIDDLE)),
+                    is_locked
+                );
             })
         })
     })

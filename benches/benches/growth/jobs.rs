@@ -13,7 +13,9 @@ use throng_scenarios::Wander;
 use crate::case::{Case, milliseconds};
 
 pub const CASES: &[Case] = &[
-    case("Jobs among their workers", |size| share_out(size, open, |it, size| dig(spot(it * 7 % size, 1)))),
+    case("Jobs among their workers", |size| {
+        share_out(size, open, |it, size| dig(spot(it * 7 % size, 1)))
+    }),
     case("Jobs far from all workers", |size| share_out(size, open, |it, _| dig(beyond(it)))),
     case("Jobs all in one place", |size| share_out(size, open, |_, _| dig(beyond(0)))),
     case("Jobs behind a wall with gaps", |size| share_out(size, gaps, |it, _| dig(beyond(it)))),
@@ -76,7 +78,9 @@ fn wait(size: usize, is_open: fn(Cell) -> bool, job: Posting) -> f64 {
 fn do_one_by_one(size: usize) -> f64 {
     let mut sim = crowd(1, |cell| cell.y != WALL);
     post(&mut sim, size, |it, _| dig(beyond(it)));
-    post(&mut sim, size, |it, _| dig(Cell::new(SIDE as u16 - 1 - (it % 100) as u16, (it / 100) as u16)));
+    post(&mut sim, size, |it, _| {
+        dig(Cell::new(SIDE as u16 - 1 - (it % 100) as u16, (it / 100) as u16))
+    });
     let cost = milliseconds(|| {
         for _ in 0..size {
             sim.order(id(0), Request::take_job(DIG)).unwrap();
@@ -112,9 +116,12 @@ fn seekers(size: usize, is_open: fn(Cell) -> bool) -> Sim {
 }
 
 fn crowd(size: usize, is_open: fn(Cell) -> bool) -> Sim {
-    let domain = Domain::builder().primitive(Primitive::new("wait", Operator::wait())).build("wait");
-    let rules = Rules::new().kind(KIND, "worker", domain.unwrap()).job(DIG, "dig").item(PLANK, "plank");
-    let mut sim = Sim::new(rules, Grid::from_fn(SIDE, SIDE, is_open).unwrap(), Settings::default()).unwrap();
+    let domain =
+        Domain::builder().primitive(Primitive::new("wait", Operator::wait())).build("wait");
+    let rules =
+        Rules::new().kind(KIND, "worker", domain.unwrap()).job(DIG, "dig").item(PLANK, "plank");
+    let mut sim =
+        Sim::new(rules, Grid::from_fn(SIDE, SIDE, is_open).unwrap(), Settings::default()).unwrap();
     let workers = (0..size).map(|it| AgentSpec::new(id(it), KIND).at(spot(it, 0)).social_radius(0));
     sim.create_all(workers).unwrap();
     sim

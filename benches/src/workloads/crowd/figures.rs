@@ -7,29 +7,40 @@ use std::time::Instant;
 use npc_sim::Simulation;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng_nav::Grid;
-use throng_scenarios::{Evacuate, Scenario, ScenarioName, School, Wander};
+use throng_scenarios::{Evacuate, Scenario, ScenarioName, School, Setup, Wander};
 
-use super::ours::set_up;
+use super::ours::setup_of_ghosts;
 use super::trial::{Crowd, MAP, Rates, TICKS_PER_STEP, Trial, USUAL_RADIUS};
 use crate::workloads::data;
 use crate::{Scale, THREADS};
 
-const MILLION: u32 = 1_000_000;
-const ROUNDS: usize = 20;
+pub(super) const MILLION: u32 = 1_000_000;
+pub(super) const ROUNDS: usize = 20;
 
 /// A measured value.
 pub struct Figure {
     /// What was measured, and in which unit.
-    pub name: &'static str,
+    pub name: String,
     /// `None` where the platform cannot tell.
     pub value: Option<f64>,
 }
 
-/// Runs the crowds in turns, for a few minutes. Call it first: it reads the process's peak memory.
-pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
-    let paris = data::map(MAP)?;
+impl Figure {
+    pub(super) fn new(name: impl Into<String>, value: impl Into<Option<f64>>) -> Self {
+        Self { name: name.into(), value: value.into() }
+    }
+}
+
+/// With one thread, and with the benchmarks' usual number.
+pub(super) fn pools() -> Result<[ThreadPool; 2], Box<dyn Error>> {
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
-    let (one, two) = (pool(1)?, pool(THREADS)?);
+    Ok([pool(1)?, pool(THREADS)?])
+}
+
+/// Runs crowds of ghosts in turns. Call it first: it reads the process's peak memory.
+pub(super) fn ghosts() -> Result<Vec<Figure>, Box<dyn Error>> {
+    let paris = data::map(MAP)?;
+    let [one, two] = pools()?;
 
     let mut million = Run::<Wander>::warm(MILLION, Some(&paris), &two)?;
     let peak_bytes = peak_bytes();
@@ -51,22 +62,18 @@ pub fn crowd_figures() -> Result<Vec<Figure>, Box<dyn Error>> {
 
     let (tick, tenth_tick) = (mean(&million.times), mean(&tenth.times));
     let [median, p99] = [50, 99].map(|rank| percentile(&mut million.times, rank));
-    let figure = |name, value| Figure { name, value: Some(value) };
     Ok(vec![
-        figure("wander, 1,000,000: mean tick, ms", tick),
-        figure("moving_share", rates.moving_share),
-        figure("arrivals per agent ÷ those of 1,000 agents", rates.arrivals / few.arrivals),
-        figure("p99 tick ÷ median", p99 / median),
-        figure("tick on one thread ÷ on two", mean(&on_one_thread) / tick),
-        Figure {
-            name: "peak bytes per agent",
-            value: peak_bytes.map(|bytes| bytes / f64::from(MILLION)),
-        },
-        figure("wander, 100,000: mean tick, ms", tenth_tick),
-        figure("cost per agent, 1,000,000 ÷ 100,000", tick / 10.0 / tenth_tick),
-        figure("evacuate ÷ wander, 1,000,000", mean(&evacuation.times) / tick),
-        figure("evacuate: moving_share", leaving.moving_share),
-        figure("school ÷ wander, 100,000", school_ratio(&mut tenth.crowd, &two)?),
+        Figure::new("wander, 1,000,000: mean tick, ms", tick),
+        Figure::new("moving_share", rates.moving_share),
+        Figure::new("arrivals per agent ÷ those of 1,000 agents", rates.arrivals / few.arrivals),
+        Figure::new("p99 tick ÷ median", p99 / median),
+        Figure::new("tick on one thread ÷ on two", mean(&on_one_thread) / tick),
+        Figure::new("peak bytes per agent", peak_bytes.map(|bytes| bytes / f64::from(MILLION))),
+        Figure::new("wander, 100,000: mean tick, ms", tenth_tick),
+        Figure::new("cost per agent, 1,000,000 ÷ 100,000", tick / 10.0 / tenth_tick),
+        Figure::new("evacuate ÷ wander, 1,000,000", mean(&evacuation.times) / tick),
+        Figure::new("evacuate: moving_share", leaving.moving_share),
+        Figure::new("school ÷ wander, 100,000", school_ratio(&mut tenth.crowd, &two)?),
     ])
 }
 
@@ -86,22 +93,28 @@ fn school_ratio(wander: &mut Simulation<Wander>, pool: &ThreadPool) -> Result<f6
 }
 
 /// A crowd, and the times of its ticks so far.
-struct Run<S: Scenario> {
-    crowd: Simulation<S>,
-    times: Vec<f64>,
+pub(super) struct Run<S: Scenario> {
+    pub(super) crowd: Simulation<S>,
+    pub(super) times: Vec<f64>,
 }
 
 impl<S: Scenario> Run<S> {
     fn warm(agents: u32, grid: Option<&Grid>, pool: &ThreadPool) -> Result<Self, Box<dyn Error>> {
+        Self::warm_from(setup_of_ghosts(agents, USUAL_RADIUS, grid), agents, pool)
+    }
+
+    pub(super) fn warm_from(
+        setup: Setup,
+        agents: u32,
+        pool: &ThreadPool,
+    ) -> Result<Self, Box<dyn Error>> {
         eprintln!("warming up {} with {agents} agents", S::NAME);
-        let crowd =
-            pool.install(|| set_up(agents, USUAL_RADIUS, grid).map_err(|it| it.to_string()));
-        let mut crowd = crowd?;
+        let mut crowd = pool.install(|| S::set_up(setup))?;
         pool.install(|| trial(agents).warm_up(&mut crowd, S::tick));
         Ok(Self { crowd, times: Vec::new() })
     }
 
-    fn take_turn(&mut self, pool: &ThreadPool) {
+    pub(super) fn take_turn(&mut self, pool: &ThreadPool) {
         self.times.extend(pool.install(|| time_ticks::<_, TICKS_PER_STEP>(&mut self.crowd)));
     }
 }
@@ -111,7 +124,9 @@ fn trial(agents: u32) -> Trial {
 }
 
 /// In milliseconds, after one tick that brings the crowd back into the caches.
-fn time_ticks<S: Scenario, const TICKS: usize>(crowd: &mut Simulation<S>) -> [f64; TICKS] {
+pub(super) fn time_ticks<S: Scenario, const TICKS: usize>(
+    crowd: &mut Simulation<S>,
+) -> [f64; TICKS] {
     S::tick(crowd);
     std::array::from_fn(|_| {
         let started = Instant::now();
@@ -120,16 +135,16 @@ fn time_ticks<S: Scenario, const TICKS: usize>(crowd: &mut Simulation<S>) -> [f6
     })
 }
 
-fn mean(times: &[f64]) -> f64 {
+pub(super) fn mean(times: &[f64]) -> f64 {
     times.iter().sum::<f64>() / times.len() as f64
 }
 
-fn percentile(times: &mut [f64], rank: usize) -> f64 {
+pub(super) fn percentile(times: &mut [f64], rank: usize) -> f64 {
     *times.select_nth_unstable_by((times.len() * rank).div_ceil(100) - 1, f64::total_cmp).1
 }
 
 /// The most memory that the process has had resident, which only Linux tells this way.
-fn peak_bytes() -> Option<f64> {
+pub(super) fn peak_bytes() -> Option<f64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.strip_suffix("kB")?.trim().parse::<f64>().ok()? * 1024.0)

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "peers")]
 mod bevy;
+mod bodies;
 mod figures;
 mod model;
 mod ours;
@@ -13,13 +14,29 @@ use thousands::Separable;
 use throng_nav::Grid;
 use throng_scenarios::{Scenario, Wander, town};
 
-pub use self::figures::{Figure, crowd_figures};
-use self::ours::set_up;
+pub use self::figures::Figure;
+use self::ours::setup_of_ghosts;
 use self::trial::{MAP, TICKS_PER_STEP, Trial, USUAL_RADIUS, side};
 use super::data;
 use crate::{Engine, Row, Scale, Side};
 
 const BEVY_WITH_PATHFINDING: Engine = Engine::Other("bevy_ecs + pathfinding");
+
+/// Measures one set of figures, for up to a few minutes. Call it once in a process, whose peak memory it
+/// may read.
+pub fn crowd_figures(set: &str) -> Result<Vec<Figure>, Box<dyn Error>> {
+    match set {
+        "" | "solid" => bodies::million(),
+        "ghosts" => figures::ghosts(),
+        "shares" => bodies::shares(8000..10_000, 3),
+        "late-shares" => bodies::shares(80_000..100_000, 1),
+        "door" => bodies::door(),
+        "school" => bodies::school(),
+        _ => {
+            Err(format!("`{set}` is not solid, ghosts, shares, late-shares, door or school").into())
+        }
+    }
+}
 
 pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let table: &[_] = match scale {
@@ -50,7 +67,7 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
 }
 
 fn sides(trial: Trial, grid: Grid) -> Result<Vec<Side>, Box<dyn Error>> {
-    let mut crowd = set_up::<Wander>(trial.agents, trial.radius, Some(&grid))?;
+    let mut crowd = Wander::set_up(setup_of_ghosts(trial.agents, trial.radius, Some(&grid)))?;
     let starts: Vec<_> = crowd.agents().filter_map(|agent| agent.cell).collect();
     let expected = model::arrival_rate(trial, crowd.map(), &starts);
     trial.warm_up(&mut crowd, Wander::tick);
