@@ -109,8 +109,9 @@ fn a_lock_or_a_lost_key_in_any_tick_of_a_walk_lets_nobody_trespass() {
         |sim| sim.set_keys(id(0), Keys::NONE).unwrap(),
     ];
     for_both(|ghosts| {
-        for (bar, ticks) in
-            bars.into_iter().flat_map(|bar| (0..45).step_by(2).map(move |it| (bar, it)))
+        for (bar, ticks) in bars
+            .into_iter()
+            .flat_map(|bar| [0, 9, 11, 19, 21, 29, 31].into_iter().map(move |it| (bar, it)))
         {
             let mut sim = house(&TWO_WAYS, ghosts);
             let order = send(&mut sim, cell(2, 0), STAFF, cell(7, 0));

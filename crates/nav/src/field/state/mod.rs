@@ -14,5 +14,5 @@ pub(crate) use node::{Flag, LAST_BUCKET, Node, UNREACHED};
 pub(crate) use queue::{Heap, Queue};
 #[cfg(feature = "serde")]
 pub(crate) use tile::AREA;
-pub(crate) use tile::{Nodes, SIDE, Tile, TileRow, is_inner};
+pub(crate) use tile::{Nodes, OwnTile, SIDE, Tile, TileRow, is_inner};
 pub(crate) use tiles::Tiles;

@@ -87,6 +87,21 @@ pub(crate) trait Nodes {
     }
 }
 
+/// One tile that is the field's own, for work that stays inside it.
+pub(crate) struct OwnTile<'a>(pub &'a Tile);
+
+impl Nodes for OwnTile<'_> {
+    #[inline(always)]
+    fn tile(&self, _: Cell) -> Option<&Tile> {
+        Some(self.0)
+    }
+
+    #[inline(always)]
+    fn own_tile(&mut self, _: Cell) -> &Tile {
+        self.0
+    }
+}
+
 impl Tile {
     pub fn nodes(&self) -> [Node; AREA] {
         self.nodes.each_ref().map(load)

@@ -4,7 +4,7 @@
 //! algorithm. If not, it takes the best that a clean neighbour has, and its children are in
 //! doubt in turn. A repair thus stops at cells that have another way of the same cost.
 
-use crate::field::state::{Flag, Node, Nodes, Tiles, UNREACHED, open_hops};
+use crate::field::state::{Flag, Node, Nodes, OwnTile, Tiles, UNREACHED, is_inner, open_hops};
 use crate::geometry::{Cell, DIAGONAL_COST, Direction, Directions, STRAIGHT_COST};
 use crate::grid::Grid;
 use crate::map::NavMap;
@@ -37,6 +37,21 @@ pub(crate) fn visit(
 /// The usual visit, to a cell that has no link. Returns false, and does nothing, if it needs a repair.
 #[inline(always)]
 pub(crate) fn spread(
+    grid: &Grid,
+    tiles: &mut impl Nodes,
+    entry @ (_, cell): (u64, Cell),
+    visitor: &mut impl Visitor,
+) -> bool {
+    // Most visits stay inside one tile, which is then looked up only once.
+    if is_inner(cell.x) && is_inner(cell.y) {
+        spread_over(grid, &mut OwnTile(tiles.own_tile(cell)), entry, visitor)
+    } else {
+        spread_over(grid, tiles, entry, visitor)
+    }
+}
+
+#[inline(always)]
+fn spread_over(
     grid: &Grid,
     tiles: &mut impl Nodes,
     (bucket, cell): (u64, Cell),
