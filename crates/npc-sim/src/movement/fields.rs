@@ -6,9 +6,8 @@
 
 use smallvec::SmallVec;
 use throng::par_jobs;
-use throng_nav::{FieldJob, FlowField, Link};
+use throng_nav::{FieldJob, FlowField};
 
-use super::long_searches::LongSearches;
 use crate::map::Terrain;
 use crate::prelude::*;
 use crate::sites::{SiteKind, Sites};
@@ -174,22 +173,12 @@ pub(crate) fn note_site_change(world: &mut World, kind: SiteKind, cell: Cell) {
     }
 }
 
-/// Call it right after each edit of a cell or its door.
-pub(crate) fn note_cell_edit(world: &mut World, cell: Cell) {
-    mend(world, None, |field, view| field.note_edit(view, cell));
-    let map = world.resource::<Terrain>().0.clone();
-    world.resource_mut::<LongSearches>().note_edit(&map, cell);
-}
-
-/// Call it right after a link has come, gone, or been locked or unlocked.
-pub(crate) fn note_link_edit(world: &mut World, link: &Link) {
-    mend(world, None, |field, view| field.note_link(view, link));
-    let map = world.resource::<Terrain>().0.clone();
-    link.stops.iter().for_each(|&stop| world.resource_mut::<LongSearches>().note_edit(&map, stop));
-}
-
 /// Changes the fields that have `key`, or all, each with its view of the map.
-fn mend(world: &mut World, key: Option<FieldKey>, change: impl Fn(&mut FlowField, &NavMap)) {
+pub(super) fn mend(
+    world: &mut World,
+    key: Option<FieldKey>,
+    change: impl Fn(&mut FlowField, &NavMap),
+) {
     let map = world.resource::<Terrain>().0.clone();
     let fields = world.resource_mut::<FlowFields>().cached.iter_mut();
     for cached in fields.filter(|cached| key.is_none_or(|key| key == cached.key)) {

@@ -5,6 +5,7 @@
 
 mod checks;
 mod displacement;
+mod edits;
 mod fields;
 mod journey;
 mod links;
@@ -22,10 +23,9 @@ mod walking;
 mod walls;
 
 pub(crate) use self::displacement::Displacement;
+pub(crate) use self::edits::{note_cell_edit, note_link_edit};
 use self::fields::FieldRequest;
-pub(crate) use self::fields::{
-    FieldKey, FlowFields, note_cell_edit, note_link_edit, note_site_change,
-};
+pub(crate) use self::fields::{FieldKey, FlowFields, note_site_change};
 pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource, cells_ahead};
 pub(crate) use self::long_searches::LongSearches;
 pub(crate) use self::path::Path;
