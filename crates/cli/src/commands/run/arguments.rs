@@ -21,7 +21,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", conflicts_with = "ticks")]
     days: Option<u32>,
 
-    /// Leave the first N of the ticks out of the tick times and the moving share
+    /// Leave the first N of the ticks out of the tick times, the moving share and the jams
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) warmup: u64,
 
@@ -36,6 +36,10 @@ pub(crate) struct Arguments {
     /// Draw the map and the crowd after the last tick
     #[arg(long, value_name = "FILE")]
     pub(super) png: Option<PathBuf>,
+
+    /// Draw where solid agents were held up after the warm-up, in place of the crowd
+    #[arg(long, requires = "png")]
+    pub(super) jams: bool,
 
     /// Add the time of each system to the summary
     #[arg(long)]

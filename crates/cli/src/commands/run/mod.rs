@@ -30,7 +30,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Error> {
     options.thread_pool()?.install(|| {
         overlap::check(arguments)?;
         let save = arguments.save.as_deref().map(create_save).transpose()?;
-        let picture = arguments.png.as_deref().map(PendingPicture::create).transpose()?;
+        let create_picture = |file| PendingPicture::create(file, arguments.jams);
+        let picture = arguments.png.as_deref().map(create_picture).transpose()?;
         // A wrong length is refused before the crowd is built, which can take seconds.
         if let (Some(scenario), None) = (options.scenario, &options.load) {
             arguments.length(scenario)?;
@@ -59,7 +60,7 @@ impl Visitor for Run<'_> {
     type Output = Result<(), Error>;
 
     fn visit<S: Scenario>(self, mut simulation: Simulation<S>) -> Self::Output {
-        let Self { arguments, length, save, picture } = self;
+        let Self { arguments, length, save, mut picture } = self;
         // After every check, so that a refused run leaves an earlier dump alone.
         let create_dump = |file| Dump::create(file, save.is_some() || picture.is_some());
         let mut dump = arguments.dump.as_deref().map(create_dump).transpose()?;
@@ -77,6 +78,7 @@ impl Visitor for Run<'_> {
             let moving = simulation.counters().moving_agent_ticks - moving_before;
             if tick > arguments.warmup {
                 measured.push(MeasuredTick { time, moving });
+                picture.iter_mut().for_each(|picture| picture.add_tick(&simulation));
                 profile.add(simulation.system_times().iter().map(|it| (it.name, it.time)));
             }
             dump.as_mut().map(|dump| dump.write_tick(&simulation)).transpose()?;

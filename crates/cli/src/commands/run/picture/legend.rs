@@ -8,6 +8,7 @@ use throng_scenarios::{Room, Scenario};
 
 use super::building;
 use super::canvas::{Canvas, LETTER_HEIGHT, LETTER_WIDTH, Shape, Square};
+use super::jams::Jams;
 use super::layout::MARGIN;
 use super::palette::{self, Colour};
 
@@ -32,6 +33,7 @@ impl Legend {
     pub(super) fn new<S: Scenario>(
         simulation: &Simulation<S>,
         crowd: &[(Cell, Animation)],
+        jams: Option<&Jams>,
         rooms: &[Room],
         page_width: u32,
     ) -> Self {
@@ -39,6 +41,15 @@ impl Legend {
             let count = crowd.iter().filter(|agent| agent.1 == action).count();
             let (colour, label) = (palette::of_action(action), format!("{name} {count}"));
             (count > 0).then_some(Entry { shape: Shape::Disc(1.0), colour, label })
+        });
+        let waits = jams.map(Jams::worst).into_iter().flat_map(|worst| {
+            [4, 2, 1].into_iter().filter(move |&part| worst >= part || part == 1).map(move |part| {
+                Entry {
+                    shape: Shape::Fill(1.0),
+                    colour: palette::of_jam(1.0 / part as f32),
+                    label: format!("held up {} ticks", worst / part),
+                }
+            })
         });
         let sites = [
             (SiteKind::SEAT, Shape::Fill(1.0), palette::SEAT),
@@ -61,7 +72,7 @@ impl Legend {
         });
 
         let width = page_width - 2 * MARGIN;
-        let mut lines = wrap(actions, width);
+        let mut lines = wrap(actions.chain(waits), width);
         lines.extend(wrap(sites.chain(building).chain(rooms), width));
         Self { caption: caption(simulation), lines }
     }

@@ -45,6 +45,11 @@ pub(super) fn of_room(name: &str) -> Colour {
     }
 }
 
+/// From yellow for no wait to dark red for the longest, at a `share` of 1.
+pub(super) fn of_jam(share: f32) -> Colour {
+    blend([250, 205, 60], [175, 0, 25], share)
+}
+
 /// `share` is how much of `over` shows, from 0 to 1.
 pub(super) fn blend(under: Colour, over: Colour, share: f32) -> Colour {
     std::array::from_fn(|channel| {
