@@ -119,3 +119,18 @@ fn a_run_that_fails_leaves_an_earlier_picture_and_makes_no_file() {
     assert_eq!(folder.files(), ["old.png", "yard.map"]);
     assert_eq!(folder.read("old.png"), "earlier");
 }
+
+#[test]
+fn jams_show_at_a_door_for_solid_agents_and_nowhere_for_ghosts() {
+    let rooms =
+        ["......#......", "......#......", ".............", "......#......", "......#......"];
+    let folder = Folder::new().with("door.txt", rooms.join("\n"));
+    let beside_door = |bodies| {
+        let crowd = format!("--bodies {bodies} --agents 24 --radius 20 --ticks 300 --map door.txt");
+        folder.json(&format!("{crowd} --png out.png --jams"));
+        [5, 7].map(|x| Picture::of(&folder, "out.png").tile((x, 2), 24))
+    };
+    assert_eq!(beside_door("ghost"), [FLOOR; 2]);
+    assert!(beside_door("solid").iter().all(|&[red, _, blue]| red > 170 && blue < 150));
+    folder.check_refused("run wander --jams", 2, "--png");
+}

@@ -4,8 +4,9 @@ use std::borrow::Borrow;
 
 use super::facade::Simulation;
 use crate::behaviour::{FAILURE_MEMORY, FailureRecord, Failures, Flag, Resting, SHORT_REST};
+use crate::bodies::Footing;
 use crate::intents::{AwaitsTurn, Body, Intent, Phase, Requester, Slots, count_holders};
-use crate::movement::{Journey, NeedsPath, Pursuing, Walking};
+use crate::movement::{Journey, NeedsPath, Pursuing, Stride, Walking};
 use crate::prelude::*;
 use crate::sites::{Claims, Queues, Sites, Spots, Ticket, TicketState};
 
@@ -17,7 +18,8 @@ const FAILURES_IN_A_LOOP: u32 = 3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audit {
-    /// Requests that have made no progress for the given time: waiting for slots or for a path.
+    /// Requests that have made no progress for the given time: waiting for slots or for a path, or
+    /// held up by other agents.
     pub stuck: u64,
     /// Agents whose plans have all failed for the given time, other than for want of room at a site,
     /// or that have found none. Falling back in between is no success.
@@ -140,14 +142,20 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         self.intents_of(agent).any(|(_, it)| it.requester == Requester::Task && goes_well(it))
     }
 
-    /// `None` if the intent is making progress: its agent walks, it is in a queue, or its action has
+    /// `None` if the intent is making progress: its agent gets on, it is in a queue, or its action has
     /// started.
     fn ticks_stalled(&self, intent: &Intent) -> Option<u32> {
         let (world, agent) = (self.world(), intent.agent);
         let since = match intent.phase {
             _ if intent.status != Status::Active => intent.since,
             Phase::Running | Phase::Holding | Phase::Queueing => return None,
-            Phase::Approaching if world.is_enabled::<Walking>(agent) => return None,
+            Phase::Approaching
+                if world.is_enabled::<Walking>(agent) && !world.is_enabled::<NeedsPath>(agent) =>
+            {
+                return Some(world.get::<Footing>(agent)?.ticks_stalled().into())
+                    .filter(|&ticks| ticks > 0);
+            }
+            Phase::Approaching if world.get::<Stride>(agent)?.is_moving() => return None,
             Phase::Approaching if world.is_enabled::<NeedsPath>(agent) => {
                 world.get::<Journey>(agent)?.waiting_since
             }

@@ -8,6 +8,7 @@ mod leaving;
 use std::collections::HashSet;
 
 use npc_sim::htn::{Compound, Method, Primitive};
+use npc_sim::nav::Keys;
 use npc_sim::{
     Agent, Destination, Domain, Operator, Priority, Random, Request, Rules, Simulation, Site,
     SiteKind,
@@ -123,9 +124,11 @@ impl Scenario for Evacuate {
     }
 }
 
-/// Tells whether an agent's region has no exit.
+/// Tells whether no way leads from an agent's cell to an exit. Nobody has keys.
 fn trapped_in(simulation: &Simulation<Evacuate>) -> impl Fn(&Agent<bool>) -> bool {
-    let region_of = |cell| simulation.map().region_of(cell);
-    let ways_out: HashSet<_> = exits(simulation).filter_map(region_of).collect();
-    move |agent| agent.cell.and_then(region_of).is_none_or(|region| !ways_out.contains(&region))
+    let map = simulation.map().view(Keys::NONE);
+    let ways_out: HashSet<_> = exits(simulation).filter_map(|exit| map.region_of(exit)).collect();
+    let leads_out = move |region| map.regions_reached_from(region).any(|it| ways_out.contains(&it));
+    // One who has no cell is out already, or on a link.
+    move |agent| agent.cell.is_some_and(|cell| !map.region_of(cell).is_some_and(&leads_out))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use npc_sim::nav::Keys;
 use npc_sim::{AgeGroup, AgentKind, AgentSpec, Error, Gender, Random, Simulation};
 
 use crate::common::{Bodies, agent_id};
@@ -33,7 +34,7 @@ pub(super) fn create(
     close_spare_rooms(campus, posts.last().map(|&(_, post)| post).unwrap_or_default());
     posts.extend(surplus);
 
-    let (seed, map) = (simulation.settings().seed, simulation.map());
+    let (seed, map) = (simulation.settings().seed, simulation.map().view(Keys::NONE));
     let (is_solid, mut taken) = (Bodies::of(simulation) == Bodies::Solid, HashSet::new());
     let arrive = |(&(_, post), number): (&(_, Post), u64)| {
         let break_area = campus.break_area(post).expect("every building has grounds");

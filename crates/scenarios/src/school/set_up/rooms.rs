@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::iter;
 
-use npc_sim::nav::{Cell, Marker, Quadtree, RegionId};
+use npc_sim::nav::{Cell, Keys, Marker, NavMap, Quadtree, RegionId};
 use npc_sim::{Simulation, SiteId, SiteKind};
 
 use crate::common::SetupError;
@@ -17,7 +17,7 @@ const LONGEST_BENCH: u32 = 40;
 /// How far breaks lead from the first classroom, in a building that marks no place for them.
 const ROAMING_CELLS: u16 = 8;
 
-/// The place named as a building that lies around a room, if any, and the region of the map.
+/// The place named as a building that lies around a room, if any, and the part of the map.
 type Address = (Option<usize>, RegionId);
 
 /// `places` are the markers that the simulation made its sites of kind `PLACE` from.
@@ -25,7 +25,8 @@ pub(super) fn find(
     simulation: &Simulation<School>,
     places: &[Marker],
 ) -> Result<Campus, SetupError> {
-    let map = simulation.map();
+    let map = simulation.map().view(Keys::NONE);
+    let mut parts = Parts::default();
     let of_kind = |kind| simulation.sites().filter(move |(_, site)| site.kind == kind);
     let mut seats_by_place = BTreeMap::<Option<SiteId>, Vec<_>>::new();
     for (id, seat) in of_kind(SiteKind::SEAT) {
@@ -36,7 +37,7 @@ pub(super) fn find(
     let mut found = Buildings::default();
     let ids = of_kind(SiteKind::PLACE).map(|(id, _)| id);
     for ((place, marker), around) in ids.zip(places).zip(buildings_around(places)) {
-        let Some(region) = map.region_of(marker.cell) else { continue };
+        let Some(region) = parts.of(marker.cell, map) else { continue };
         let area = Area { cell: marker.cell, corners: marker.corners };
         let mut seats = seats_by_place.remove(&Some(place)).unwrap_or_default();
         seats.retain(|&(_, cell)| map.are_connected(cell, area.cell));
@@ -54,7 +55,7 @@ pub(super) fn find(
     // The seats that lie in no place make one more classroom in each region.
     let mut room_by_region = HashMap::new();
     for (id, cell) in seats_by_place.remove(&None).unwrap_or_default() {
-        let Some(region) = map.region_of(cell) else { continue };
+        let Some(region) = parts.of(cell, map) else { continue };
         let rooms = &mut found.at((None, region)).classrooms;
         let room = *room_by_region.entry(region).or_insert_with(|| {
             rooms.push(Classroom { area: surroundings(cell), desks: Vec::new() });
@@ -68,6 +69,29 @@ pub(super) fn find(
         Err(SetupError::NoSeats)
     } else {
         Ok(Campus { buildings, has_aisles: true })
+    }
+}
+
+/// The parts of a map within which one can go to and fro. Each goes by the first region that is seen of it.
+#[derive(Default)]
+struct Parts {
+    by_region: HashMap<RegionId, RegionId>,
+    firsts: Vec<(RegionId, Cell)>,
+}
+
+impl Parts {
+    fn of(&mut self, cell: Cell, map: &NavMap) -> Option<RegionId> {
+        let region = map.region_of(cell)?;
+        if map.hops().is_empty() {
+            return Some(region);
+        }
+        Some(*self.by_region.entry(region).or_insert_with(|| {
+            let is_joined =
+                |first| map.are_connected(cell, first) && map.are_connected(first, cell);
+            let known = self.firsts.iter().find(|it| is_joined(it.1)).map(|it| it.0);
+            self.firsts.extend(known.is_none().then_some((region, cell)));
+            known.unwrap_or(region)
+        }))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use npc_sim::nav::{Cell, Direction, Grid, NavMap};
+use npc_sim::nav::{Cell, Direction, Grid, Keys, NavMap};
 use npc_sim::{Random, SiteId};
 use serde::{Deserialize, Serialize};
 
@@ -119,7 +119,7 @@ impl Area {
         };
         let (first, last) = self.corners;
         let cell = Cell::new(between(first.x, last.x), between(first.y, last.y));
-        if map.are_connected(cell, self.cell) { cell } else { self.cell }
+        if map.view(Keys::NONE).are_connected(cell, self.cell) { cell } else { self.cell }
     }
 }
 
