@@ -1,7 +1,7 @@
 //! The cells at which a jump has to stop although no wall is near.
 //!
-//! Invariant: a bit is set exactly if its cell is open, and either a link leaves it or an open cell
-//! of its 3 by 3 block has another cost. So between two stops all ground costs the same.
+//! Invariant: a bit is set exactly if its cell is open, and either a link leaves it or a legal step
+//! leads from it to a cell of another cost. So between two stops all ground costs the same.
 
 use super::successor_tiles::SuccessorTiles;
 use crate::building::Hops;
@@ -30,7 +30,7 @@ impl Stops {
         for y in 0..grid.height() {
             for cell in (0..grid.width()).map(|x| Cell::new(x, y)) {
                 for &direction in &Direction::ALL[..4] {
-                    if differ(grid, cell, cell.step(direction)) {
+                    if changes_cost(grid, cell, direction) {
                         stops.set(grid, cell, true);
                         stops.set(grid, cell.step(direction), true);
                     }
@@ -47,7 +47,7 @@ impl Stops {
         }
         let block = Direction::ALL.map(|direction| cell.step(direction)).into_iter().chain([cell]);
         for cell in block.filter(|&cell| grid.contains(cell)) {
-            let is_stop = Direction::ALL.iter().any(|&side| differ(grid, cell, cell.step(side)))
+            let is_stop = Direction::ALL.iter().any(|&side| changes_cost(grid, cell, side))
                 || grid.is_open(cell) && !hops.leaving(cell).is_empty();
             self.set(grid, cell, is_stop);
             self.successors.renew(grid, hops, cell);
@@ -95,6 +95,6 @@ impl Stops {
 }
 
 #[inline]
-fn differ(grid: &Grid, first: Cell, second: Cell) -> bool {
-    grid.cost(first) != grid.cost(second) && grid.is_open(first) && grid.is_open(second)
+fn changes_cost(grid: &Grid, from: Cell, step: Direction) -> bool {
+    grid.cost(from) != grid.cost(from.step(step)) && grid.is_open(from) && grid.can_step(from, step)
 }

@@ -71,7 +71,10 @@ impl JumpSearch {
         self.patience = (!map.is_plain()).then(|| {
             // With few stops, jumps may take a part of the time that all cells would.
             let share = map.open_count() / CELLS_PER_STOP;
-            LEAST_PATIENCE + if map.stops().count < share { share } else { 0 }
+            let share = if map.stops().count < share { share } else { 0 };
+            // Each of those cells would need an estimate, which many links make dear.
+            let dearness = 1 + goal.work_of_estimate() / work::CELL;
+            (u64::from(LEAST_PATIENCE + share) * dearness).try_into().unwrap_or(u32::MAX)
         });
         self.begin_pass(map.grid(), start, goal, work);
     }
@@ -331,7 +334,12 @@ impl<G: Goal, const HAS_STOPS: bool> Pass<'_, G, HAS_STOPS> {
 
     #[inline(never)]
     fn offer(&mut self, cell: Cell, cost: u64, arrival: Option<Direction>) {
-        self.work.spend(self.goal.work_of_estimate());
+        if HAS_STOPS && self.goal.work_of_estimate() > 0 {
+            if self.frontier.find(cell).is_some_and(|known| known.cost <= cost) {
+                return self.work.spend(work::SCAN);
+            }
+            self.work.spend(self.goal.work_of_estimate());
+        }
         let remaining = self.goal.estimate(cell);
         if cost + u64::from(remaining) > self.limit {
             return;

@@ -3,6 +3,7 @@
 //! It is the cost that the way would have if every region were an empty rectangle: the least, over
 //! the goals and the links of a region, of the straight way there and the rest from there.
 
+use crate::building::Hop;
 use crate::geometry::{Cell, DIAGONAL_COST, Rectangle, STRAIGHT_COST};
 use crate::map::NavMap;
 
@@ -92,10 +93,12 @@ impl ShortcutFinder {
             of_newest.fill(newest, cap);
             newest.clear();
             reads += (all.len() + map.hops().all().len()) as u64;
-            for hop in map.hops().all() {
-                let rest = of_newest.least(hop.to, cap, &mut reads).saturating_add(hop.cost);
-                if rest < cap && bound.least(hop.from, rest + 1, &mut reads) > rest {
-                    newest.extend(place(hop.from, rest));
+            for hops in map.hops().all().chunk_by(|first, second| first.from == second.from) {
+                let through =
+                    |hop: &Hop| of_newest.least(hop.to, cap, &mut reads).saturating_add(hop.cost);
+                let (from, rest) = (hops[0].from, hops.iter().map(through).fold(cap, u32::min));
+                if rest < cap && bound.least(from, rest + 1, &mut reads) > rest {
+                    newest.extend(place(from, rest));
                 }
             }
         }

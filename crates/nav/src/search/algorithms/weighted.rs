@@ -18,7 +18,8 @@ use crate::geometry::{Cell, Direction, Leg};
 use crate::map::{NavMap, TILE_AREA, TILE_SIDE, Tiling};
 
 const BATCH: usize = 64;
-const MOST_STEPS: usize = BATCH * 8;
+const MOST_VISITS: usize = BATCH * 2;
+const MOST_STEPS: usize = MOST_VISITS * 8;
 
 #[derive(Clone, Default)]
 pub(crate) struct WeightedSearch {
@@ -40,7 +41,7 @@ pub(crate) struct Visit {
 
 /// What one batch passes from loop to loop.
 struct Batch {
-    visits: [Visit; BATCH],
+    visits: [Visit; MOST_VISITS],
     /// Each is the index of a visit above a direction.
     steps: [u16; MOST_STEPS + 8],
     improved: [Visit; MOST_STEPS],
@@ -56,10 +57,10 @@ impl WeightedSearch {
 
     /// Goes on until it can trace the way to a goal, and returns that goal and its cost. The last batch
     /// may exceed the budget.
-    pub fn run(
+    pub fn run<G: Goal>(
         &mut self,
         map: &NavMap,
-        goal: impl Goal,
+        goal: G,
         work: &mut Budget,
         trace: &mut Trace,
     ) -> Result<(Cell, u64), Halt> {
@@ -69,19 +70,42 @@ impl WeightedSearch {
             let limit = self.best.map_or(u64::MAX, |best| self.nodes.at(best).cost());
             let Some(visits) = self.queue.take(BATCH, limit) else {
                 let best = self.best.ok_or(Halt::Exhausted)?;
-                return self
-                    .trace_back(map, best, trace)
-                    .map(|()| (best, limit))
-                    .ok_or(Halt::Exhausted);
+                self.trace_back(map, best, trace).ok_or(Halt::Exhausted)?;
+                return Ok((best, limit));
             };
-            work.spend(visits.len() as u64 * (work::CELL + goal.work_of_estimate()));
-            let (step_count, has_links) = batch.choose_steps(visits, &self.nodes.nodes, map);
-            let visit_count = if has_links { visits.len() } else { 0 };
-            let improved_count = batch.take_steps(step_count, &mut self.nodes, map);
-            batch.improved[..improved_count].iter().for_each(|&visit| self.push(visit, goal));
-            batch.visits[..visit_count].iter().for_each(|&visit| self.take_links(visit, map, goal));
+            let mut count = visits.len();
+            batch.visits[..count].copy_from_slice(visits);
+            count = self.expand(&mut batch, count, map, goal, work);
+            // Expanding these at once is a little out of order, but spares them the queue.
+            let is_goal = |visit: &Visit| goal.contains(Cell::from_bits(visit.cell));
+            if G::LOOK_UP == 0
+                && count <= MOST_VISITS
+                && !batch.improved[..count].iter().any(is_goal)
+            {
+                batch.visits[..count].copy_from_slice(&batch.improved[..count]);
+                count = self.expand(&mut batch, count, map, goal, work);
+            }
+            batch.improved[..count].iter().for_each(|&visit| self.push(visit, goal));
         }
         Err(Halt::OutOfWork)
+    }
+
+    /// Expands the first `count` visits of `batch`, and returns the number of cells that steps improved.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        batch: &mut Batch,
+        count: usize,
+        map: &NavMap,
+        goal: impl Goal,
+        work: &mut Budget,
+    ) -> usize {
+        work.spend(count as u64 * (work::CELL + goal.work_of_estimate()));
+        let (step_count, has_links) = batch.choose_steps(count, &self.nodes.nodes, map);
+        if has_links {
+            batch.visits[..count].iter().for_each(|&visit| self.take_links(visit, map, goal));
+        }
+        batch.take_steps(step_count, &mut self.nodes, map)
     }
 
     #[inline(always)]
@@ -141,10 +165,9 @@ impl WeightedSearch {
 impl Batch {
     /// Returns the number of steps that are worth taking, and whether a link leaves any of the cells.
     #[inline(never)]
-    fn choose_steps(&mut self, visits: &[Visit], nodes: &[Node], map: &NavMap) -> (usize, bool) {
+    fn choose_steps(&mut self, visit_count: usize, nodes: &[Node], map: &NavMap) -> (usize, bool) {
         let (mut count, mut links) = (0, 0);
-        for (number, (&visit, copy)) in (0u16..).zip(visits.iter().zip(&mut self.visits)) {
-            *copy = visit;
+        for (number, visit) in (0u16..).zip(&self.visits[..visit_count]) {
             let (cell, index) = (Cell::from_bits(visit.cell), visit.index as usize);
             let steps = match visit.node.arrival() {
                 Some(arrival) => {
@@ -175,7 +198,7 @@ impl Batch {
                 (nodes.tiling, &nodes.directory[..], &mut nodes.nodes[..]);
             let beyond_tiles = loop {
                 let [step, later @ ..] = steps else { return count };
-                let from = &self.visits[usize::from(*step) / 8 % BATCH];
+                let from = &self.visits[usize::from(*step) / 8 % MOST_VISITS];
                 let (offset, plain_step) = STEPS[usize::from(*step) % 8];
                 let bits = from.cell.wrapping_add(offset);
                 let cell = Cell::from_bits(bits);
