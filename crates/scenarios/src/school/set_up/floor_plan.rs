@@ -10,7 +10,8 @@ const WIDTH: u16 = 58;
 const HEIGHT: u16 = 46;
 
 /// `#` is a wall or a table, `s` a seat and `E` the assembly point. Every seat is on an aisle, and the
-/// south of the canteen is for its queue.
+/// south of the canteen is for its queue. A classroom has two doors, so that one class can leave while
+/// the next comes in.
 const PLOT: [&[u8; WIDTH as usize]; HEIGHT as usize] = [
     b"..........................................................",
     b"..##################################...#################..",
@@ -22,11 +23,11 @@ const PLOT: [&[u8; WIDTH as usize]; HEIGHT as usize] = [
     b"..#.ss.ss.ss.#.ss.ss.ss.#.ss.ss.ss.#...#...............#..",
     b"..#.ss.ss.ss.#.ss.ss.ss.#.ss.ss.ss.#...#.ssssss.ssssss.#..",
     b"..#..........#..........#..........#...#.######.######.#..",
-    b"..#####..#########..#########..#########.ssssss.ssssss.#..",
+    b"..#...####...#...####...#...####...#####.ssssss.ssssss.#..",
     b"..........................................................",
     b"..........................................................",
     b"..........................................................",
-    b"..#####..#########..#########..#####...#...............#..",
+    b"..#...####...#...####...#...####...#...#...............#..",
     b"..#..........#..........#..........#...#...............#..",
     b"..#.ss.ss.ss.#.ss.ss.ss.#.ss.ss.ss.#...#...............#..",
     b"..#.ss.ss.ss.#.ss.ss.ss.#.ss.ss.ss.#...#...............#..",
