@@ -142,7 +142,7 @@ fn crowds_with_fields(count: u16) -> Sim {
     sim.set_settings(settings).unwrap();
     let open_near = |sim: &Sim, x, y| sim.map().grid().nearest_open(Cell::new(x, y)).unwrap();
     for crowd in 0..count {
-        let (kind, start) = (SiteKind::custom(crowd.into()), open_near(&sim, 4, 4 + crowd));
+        let (kind, start) = (SiteKind::custom(crowd), open_near(&sim, 4, 4 + crowd));
         sim.add_site(Site::new(kind, open_near(&sim, MIDDLE + crowd, MIDDLE))).unwrap();
         for number in (0..64).map(|it| u32::from(crowd) * 64 + it) {
             sim.create(puppet(number, start)).unwrap();

@@ -17,8 +17,8 @@ fn the_summary_tells_of_patients_and_of_faults() {
 #[test]
 fn a_behaviour_file_replaces_the_usual_one_and_stays_in_a_save() {
     let folder = Folder::new()
-        .with("usual.toml", &Hospital::BEHAVIOUR.replace('\n', "\r\n"))
-        .with("nightly.toml", &Hospital::BEHAVIOUR.replace("not night", "night"));
+        .with("usual.toml", Hospital::BEHAVIOUR.replace('\n', "\r\n"))
+        .with("nightly.toml", Hospital::BEHAVIOUR.replace("not night", "night"));
     let run = |arguments: &str| {
         let summary = folder.summary(arguments);
         (summary["hospital"]["admitted"].as_u64().unwrap(), summary["state_hash"].clone())
