@@ -142,7 +142,7 @@ fn an_agent_learns_from_a_failure() {
 
 #[test]
 fn an_agent_that_learns_nothing_backs_off_until_the_world_changes_and_then_forgives() {
-    let mut sim = diner(|_, _| {});
+    let mut sim = without_bodies(diner(|_, _| {}));
     run(&mut sim, 300);
     assert!((5..12).contains(&sim.counters().requests), "{:?}", sim.counters());
     assert!(
@@ -174,7 +174,7 @@ fn planning_keeps_to_its_budget_and_nobody_starves() {
     let count =
         Primitive::new("count", Operator::succeed()).effect(|facts: &mut Numbers| facts[0] += 1);
     let rules = rules_of(domain().primitive(count), [always("count").subtasks(["count"])]);
-    let mut settings = Settings::default();
+    let mut settings = with_ghosts(AgentKinds::ALL);
     settings.budget.plans = 640;
     let mut sim = Sim::new(rules, open_ground(8, 8), settings).unwrap();
     sim.create_all((0..400).map(|n| AgentSpec::new(id(n), THINKER).at(cell(0, 0)))).unwrap();

@@ -16,7 +16,7 @@ pub fn divided_hall(side: u16) -> Grid {
 
 /// Puppets that take no notice of each other, spread over the first cells of the top row.
 fn throng(grid: Grid, count: u32, cells: u16) -> Sim {
-    let mut sim = puppets(grid, &[]);
+    let mut sim = ghosts(grid, &[]);
     let spec = |n| AgentSpec::new(id(n), PUPPET).at(cell(n as u16 % cells, 0)).social_radius(0);
     sim.create_all((0..count).map(spec)).unwrap();
     sim
@@ -58,7 +58,7 @@ fn an_order_to_ten_thousand_stays_within_the_budget_and_waiting_is_no_failure() 
 
 #[test]
 fn an_unreachable_goal_fails_at_once_while_reachable_ones_are_pending() {
-    let mut sim = puppets(divided_hall(16), &[(0, 0); 30]);
+    let mut sim = ghosts(divided_hall(16), &[(0, 0); 30]);
     tune(&mut sim, |budget| budget.searches = 256);
     for wall in [cell(14, 0), cell(15, 1)] {
         sim.set_open(wall, false).unwrap();
@@ -76,7 +76,7 @@ fn an_unreachable_goal_fails_at_once_while_reachable_ones_are_pending() {
 
 /// Agents on one cell, and a budget for one search a tick across the hall.
 fn queue_of(count: usize) -> Sim {
-    let mut sim = puppets(divided_hall(16), &vec![(0, 0); count]);
+    let mut sim = ghosts(divided_hall(16), &vec![(0, 0); count]);
     let mut finder = nav::PathFinder::new(sim.map());
     finder.find(sim.map(), cell(0, 0), cell(15, 0)).unwrap();
     tune(&mut sim, |budget| budget.searches = finder.work().max(64));
@@ -128,17 +128,19 @@ fn a_stream_of_urgent_requests_does_not_starve_a_routine_one() {
 
 #[test]
 fn a_path_too_long_for_a_tick_is_found_over_several() {
-    let mut sim = puppets(divided_hall(40), &[(0, 0)]);
-    tune(&mut sim, |budget| (budget.searches, budget.fields) = (64, 64));
-    sim.set_speeds(id(0), 25.0, 25.0).unwrap();
-    send(&mut sim, 0, cell(39, 0));
-    for _ in 0..10 {
-        assert_eq!((tick_within_budget(&mut sim), waiting(&sim)), (0, 1));
+    for ghosts in GHOSTS_AND_SOLIDS {
+        let mut sim = cast(ghosts, divided_hall(40), &[(0, 0)]);
+        tune(&mut sim, |budget| (budget.searches, budget.fields) = (64, 64));
+        sim.set_speeds(id(0), 25.0, 25.0).unwrap();
+        send(&mut sim, 0, cell(39, 0));
+        for _ in 0..10 {
+            assert_eq!((tick_within_budget(&mut sim), waiting(&sim)), (0, 1));
+        }
+        assert_eq!(sim.audit(Duration::from_millis(200)).stuck, 1);
+        let (trails, grid) = (watch(&mut sim, 300), sim.map().grid());
+        assert_eq!(sim.counters().field_work, 0);
+        assert_eq!(Some(trails.cost(grid, 0)), cheapest(grid, cell(0, 0), &[cell(39, 0)]));
     }
-    assert_eq!(sim.audit(Duration::from_millis(200)).stuck, 1);
-    let (trails, grid) = (watch(&mut sim, 300), sim.map().grid());
-    assert_eq!(sim.counters().field_work, 0);
-    assert_eq!(Some(trails.cost(grid, 0)), cheapest(grid, cell(0, 0), &[cell(39, 0)]));
 }
 
 #[test]
@@ -166,7 +168,7 @@ fn the_work_for_a_shared_goal_does_not_grow_with_the_askers() {
 fn the_cache_keeps_only_so_many_fields() {
     // Whether the first of three crowds finds its field again, after the others have had theirs.
     let is_kept = |field_count| {
-        let mut sim = puppets(divided_hall(16), &[(0, 0); 64]);
+        let mut sim = ghosts(divided_hall(16), &[(0, 0); 64]);
         tune(&mut sim, |budget| budget.field_count = field_count);
         (0..64).for_each(|number| sim.set_speeds(id(number), 1000.0, 1000.0).unwrap());
         let work = [13, 14, 15, 13].map(|x| {
@@ -189,7 +191,7 @@ fn the_cache_keeps_only_so_many_fields() {
 fn fields_keep_to_their_bytes_and_those_without_one_still_take_a_cheapest_path() {
     // A field of this hall takes four tiles of 9,216 bytes.
     for (field_bytes, has_field) in [(60_000, true), (20_000, false), (0, false)] {
-        let mut sim = puppets(divided_hall(64), &[(0, 0)]);
+        let mut sim = ghosts(divided_hall(64), &[(0, 0)]);
         tune(&mut sim, |budget| (budget.field_bytes, budget.fields) = (field_bytes, 500));
         sim.set_speeds(id(0), 25.0, 25.0).unwrap();
         let exits = [cell(63, 0), cell(40, 0)];
@@ -208,7 +210,7 @@ fn fields_keep_to_their_bytes_and_those_without_one_still_take_a_cheapest_path()
 
 #[test]
 fn with_more_goals_than_fields_the_others_search_and_all_arrive() {
-    let mut sim = puppets(divided_hall(16), &[(0, 0); 6]);
+    let mut sim = ghosts(divided_hall(16), &[(0, 0); 6]);
     tune(&mut sim, |budget| budget.field_count = 1);
     let kinds = [SiteKind::EXIT, SiteKind::SEAT, SiteKind::PLACE];
     for (kind, x) in kinds.into_iter().zip(13..) {

@@ -75,7 +75,7 @@ fn a_refusal_is_about_the_sites_that_can_be_reached() {
 
 #[test]
 fn choices_that_need_searches_keep_to_the_budget_and_to_their_order() {
-    let mut sim = puppets(grid(&["........", "#######.", "........"]), &[(0, 0); 40]);
+    let mut sim = ghosts(grid(&["........", "#######.", "........"]), &[(0, 0); 40]);
     let mut settings = sim.settings();
     settings.budget.searches = 64;
     sim.set_settings(settings).unwrap();

@@ -51,7 +51,7 @@ fn draining_drawing_and_the_space_do_not_affect_the_state() {
 fn a_frame_lies_between_the_last_two_ticks_on_either_up_axis() {
     let cases = [(UpAxis::Y, [0.0, 0.0, 1.0]), (UpAxis::Z, [0.0, 1.0, 0.0])];
     for (up, south) in cases {
-        let mut sim = puppets(open_ground(1, 9), &[(0, 0)]);
+        let mut sim = ghosts(open_ground(1, 9), &[(0, 0)]);
         sim.set_space(Space::new(2.0, [10.0, 20.0, 30.0], up).unwrap());
         sim.order(id(0), Request::go_to(cell(0, 8))).unwrap();
         run(&mut sim, 5);
@@ -81,7 +81,7 @@ fn a_teleport_is_not_drawn_as_a_dash() {
 #[test]
 fn the_buffer_is_refilled_with_the_model_and_animation_of_those_on_the_map() {
     let mut sim = puppets(open_ground(9, 9), &[]);
-    let spec = |n| AgentSpec::new(id(n), PUPPET).at(cell(0, 0)).model(10 + n);
+    let spec = |n| AgentSpec::new(id(n), PUPPET).at(cell(2 * n as u16, 0)).model(10 + n);
     sim.create_all((0..5).map(spec)).unwrap();
     let mut buffer = instances(&sim, 1.0);
     sim.order(id(1), Request::go_to(cell(8, 8))).unwrap();

@@ -97,9 +97,35 @@ pub fn open_ground(width: u32, height: u32) -> Grid {
     Grid::from_fn(width, height, |_| true).unwrap()
 }
 
-/// A simulation with puppet number `n` on the `n`th of `cells`.
+/// The kinds that are ghosts, for a test that runs without bodies and then with them.
+pub const GHOSTS_AND_SOLIDS: [AgentKinds; 2] = [AgentKinds::ALL, AgentKinds::NONE];
+
+pub fn with_ghosts(kinds: AgentKinds) -> Settings {
+    let mut settings = Settings::default();
+    settings.ghosts = kinds;
+    settings
+}
+
+/// Makes every agent a ghost, now and later.
+pub fn without_bodies(mut sim: Sim) -> Sim {
+    let mut settings = sim.settings();
+    settings.ghosts = AgentKinds::ALL;
+    sim.set_settings(settings).unwrap();
+    sim
+}
+
+/// A simulation with solid puppet number `n` on the `n`th of `cells`.
 pub fn puppets(grid: Grid, cells: &[(u16, u16)]) -> Sim {
-    let mut sim = Sim::new(rules(), grid, Settings::default()).unwrap();
+    cast(AgentKinds::NONE, grid, cells)
+}
+
+/// The same for puppets who share cells and keep to their paths.
+pub fn ghosts(grid: Grid, cells: &[(u16, u16)]) -> Sim {
+    cast(AgentKinds::ALL, grid, cells)
+}
+
+pub fn cast(ghosts: AgentKinds, grid: Grid, cells: &[(u16, u16)]) -> Sim {
+    let mut sim = Sim::new(rules(), grid, with_ghosts(ghosts)).unwrap();
     let specs =
         cells.iter().zip(0..).map(|(&(x, y), n)| AgentSpec::new(id(n), PUPPET).at(cell(x, y)));
     sim.create_all(specs).unwrap();

@@ -8,7 +8,7 @@ use crate::harness::*;
 use crate::thinkers::*;
 
 fn with_capacity(capacity: u32, agents: usize) -> Sim {
-    let mut sim = puppets(open_ground(1, 1), &vec![(0, 0); agents]);
+    let mut sim = ghosts(open_ground(1, 1), &vec![(0, 0); agents]);
     let mut settings = sim.settings();
     settings.event_capacity = capacity;
     sim.set_settings(settings).unwrap();

@@ -100,6 +100,7 @@ fn agents_whose_domain_has_changed_release_their_claims_and_replan_and_no_others
         let of_spared = |event: &&Event<Call>| event.agent == id(SPARED);
         assert!(events.iter().filter(of_spared).eq(usual.iter().filter(of_spared)));
 
+        sim.withdraw(id(PATCHED)).unwrap();
         sim.place(id(ABSENT), cell(1, 2)).unwrap();
         run(&mut sim, 30);
         assert_eq!(cell_of(&sim, ABSENT), cell(0, 2));
@@ -233,7 +234,8 @@ fn a_migration_also_converts_a_save_of_format_1() {
     // The alarm, two neighbours and twelve meals.
     assert_eq!(sim.agent(id(100)).unwrap().facts, Purse { coins: 1 + 2 + 12 });
     assert!(sim.drain_events().any(|event| event.kind == EventKind::Game("Tick(9)".into())));
-    (0..300).for_each(|_| sim.tick());
+    // The villagers stand idle in its way.
+    (0..600).for_each(|_| sim.tick());
     assert_eq!(sim.agent(id(103)).unwrap().cell, Some(cell(20, 2)));
 }
 

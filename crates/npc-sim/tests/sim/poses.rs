@@ -52,10 +52,17 @@ fn each_task_is_shown_until_the_next_is() {
 
 #[test]
 fn an_agent_stays_seated_from_one_plan_to_the_next_unless_another_is_waiting() {
-    let mut sim = kitchen(["sit"]);
-    assert_eq!(shown(&mut sim, 40), [Animation::SIT]);
-    sim.order(id(1), Request::sit(ANY_SEAT, Duration::MAX).patience(seconds(1))).unwrap();
-    assert_eq!(shown(&mut sim, 40), [Animation::SIT, Animation::IDLE]);
+    let [idle, walk, sit] = [Animation::IDLE, Animation::WALK, Animation::SIT];
+    // A solid agent then steps off the seat.
+    let cases: [(_, &[_]); 2] = [
+        (without_bodies(kitchen(["sit"])), &[sit, idle]),
+        (kitchen(["sit"]), &[sit, idle, walk, idle]),
+    ];
+    for (mut sim, expected) in cases {
+        assert_eq!(shown(&mut sim, 40), [sit]);
+        sim.order(id(1), Request::sit(ANY_SEAT, Duration::MAX).patience(seconds(1))).unwrap();
+        assert_eq!(shown(&mut sim, 40), expected);
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn users(events: &[Event<Call>], label: u32) -> Vec<u32> {
 
 #[test]
 fn a_queue_goes_by_priority_and_then_by_arrival_however_each_names_the_site() {
-    let mut sim = puppets(open_ground(8, 8), &[(0, 0); 7]);
+    let mut sim = ghosts(open_ground(8, 8), &[(0, 0); 7]);
     let room = sim.add_site(Site::new(SiteKind::PLACE, cell(0, 0))).unwrap();
     let chair = sim.add_site(Site::new(SiteKind::SEAT, cell(1, 0)).within(room)).unwrap();
     sim.order(id(0), Request::sit(chair, Duration::MAX)).unwrap();
@@ -52,7 +52,7 @@ fn a_queue_goes_by_priority_and_then_by_arrival_however_each_names_the_site() {
 #[test]
 fn one_who_asks_as_a_site_is_freed_goes_first_only_with_a_higher_priority() {
     for (priority, expected) in [(9, [1, 2]), (10, [2, 1])] {
-        let mut sim = puppets(open_ground(4, 4), &[(0, 0); 3]);
+        let mut sim = ghosts(open_ground(4, 4), &[(0, 0); 3]);
         let chair = taken_seat(&mut sim, 9, (0, 0));
         join(&mut sim, 1, chair, 9);
         run(&mut sim, 3);
@@ -103,7 +103,7 @@ fn a_waiter_gets_a_site_that_is_added_moved_or_opened_up_for_it() {
         |sim, _| sim.set_open(cell(3, 0), true).unwrap(),
     ];
     for (index, open) in openings.into_iter().enumerate() {
-        let mut sim = puppets(open_ground(20, 1), &[(0, 0)]);
+        let mut sim = ghosts(open_ground(20, 1), &[(0, 0)]);
         taken_seat(&mut sim, 9, (1, 0));
         let sites = [seat(&mut sim, if index == 3 { 3 } else { 5 }, 0), seat(&mut sim, 19, 0)];
         [4, 3]
@@ -149,9 +149,9 @@ fn a_sensor_reads_the_length_of_a_queue() {
     assert_eq!(agent(&sim, 0).facts[0], 3);
 }
 
-/// Six thinkers on one seat's cell, which come one after the other. Returns who used it, in order.
+/// Six ghostly thinkers on one seat's cell, which come one after the other. Returns who used it, in order.
 fn turns(rules: Rules<Lab>, ticks: u32) -> Vec<u32> {
-    let mut sim = Sim::new(rules, open_ground(4, 4), Settings::default()).unwrap();
+    let mut sim = Sim::new(rules, open_ground(4, 4), with_ghosts(AgentKinds::ALL)).unwrap();
     seat(&mut sim, 0, 0);
     let mut events = Vec::new();
     for number in 0..6 {

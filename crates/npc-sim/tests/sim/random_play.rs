@@ -24,7 +24,10 @@ fn random_play_keeps_every_promise_on_any_number_of_threads() {
     // Each number decides one call, so a failing game shrinks to the few calls that matter.
     let games = prop::collection::vec(any::<u64>().no_shrink(), 0..160);
     let result = runner.run(&games, |calls| {
-        prop_assert_eq!(on_threads(1, || play(&calls)), on_threads(3, || play(&calls)));
+        for ghosts in GHOSTS_AND_SOLIDS {
+            let play = || play(ghosts, &calls);
+            prop_assert_eq!(on_threads(1, play), on_threads(3, play));
+        }
         Ok(())
     });
     result.unwrap();
@@ -33,20 +36,22 @@ fn random_play_keeps_every_promise_on_any_number_of_threads() {
 /// Guards the test above against a generator that no longer reaches the hard cases.
 #[test]
 fn random_play_meets_every_way_for_a_request_to_end() {
-    let mut table = Table::new();
-    on_threads(1, || (0..3000).for_each(|call| table.call(call)));
-    let counters = *table.sim.counters();
-    let seen: Vec<_> = counters.failures().map(|(name, _)| name).collect();
-    let reasons = "blocked unreachable preempted full site_gone removed withdrawn partner_gone \
+    for ghosts in GHOSTS_AND_SOLIDS {
+        let mut table = Table::new(ghosts);
+        on_threads(1, || (0..3000).for_each(|call| table.call(call)));
+        let counters = *table.sim.counters();
+        let seen: Vec<_> = counters.failures().map(|(name, _)| name).collect();
+        let reasons = "blocked unreachable preempted full site_gone removed withdrawn partner_gone \
                    refused partner_left";
-    assert!(reasons.split(' ').all(|reason| seen.contains(&reason)), "{seen:?}");
-    assert!(counters.conversations > 0 && counters.cancellations > 0 && counters.replans > 0);
-    table.close();
+        assert!(reasons.split(' ').all(|reason| seen.contains(&reason)), "{seen:?}");
+        assert!(counters.conversations > 0 && counters.cancellations > 0 && counters.replans > 0);
+        table.close();
+    }
 }
 
 /// Returns the last hash and all events.
-fn play(calls: &[u64]) -> (u64, Vec<Event<Call>>) {
-    let mut table = Table::new();
+fn play(ghosts: AgentKinds, calls: &[u64]) -> (u64, Vec<Event<Call>>) {
+    let mut table = Table::new(ghosts);
     calls.iter().for_each(|&call| table.call(call));
     let hash = table.sim.state_hash();
     (hash, table.close())
@@ -61,8 +66,8 @@ struct Table {
 }
 
 impl Table {
-    fn new() -> Self {
-        let mut settings = Settings::default();
+    fn new(ghosts: AgentKinds) -> Self {
+        let mut settings = with_ghosts(ghosts);
         (settings.ticks_per_second, settings.sensing_period) = (5, 2);
         let sim = Sim::new(restless_rules(), open_ground(SIDE, SIDE), settings).unwrap();
         let mut table = Self { sim, sites: Vec::new(), orders: Vec::new(), events: Vec::new() };
@@ -166,7 +171,7 @@ impl Table {
     fn tick(&mut self) {
         self.events.extend(run(&mut self.sim, 1));
         let sim = &self.sim;
-        let mut sitters = BTreeMap::<SiteId, u32>::new();
+        let (mut sitters, mut spots) = (BTreeMap::<SiteId, u32>::new(), BTreeSet::new());
         for agent in sim.agents() {
             assert!(agent.cell.is_none_or(|cell| sim.map().grid().is_open(cell)));
             let mut held = Slots::NONE;
@@ -176,7 +181,12 @@ impl Table {
             }
             if matches!(agent.animation, Animation::SIT | Animation::USE) {
                 let site = agent.site.unwrap();
-                assert_eq!(agent.cell, Some(sim.site(site).unwrap().cell));
+                let (here, seat) = (agent.cell.unwrap(), sim.site(site).unwrap());
+                // A seat for two solid agents has a spot for each.
+                let has_spots = seat.capacity > 1 && !sim.settings().ghosts.contains(agent.kind);
+                let is_in_place =
+                    if has_spots { spots.insert((site, here)) } else { here == seat.cell };
+                assert!(is_in_place, "{agent:?} at {seat:?}");
                 *sitters.entry(site).or_default() += 1;
             }
             if agent.animation == Animation::TALK {

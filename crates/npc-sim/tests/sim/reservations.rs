@@ -11,7 +11,7 @@ use crate::thinkers::*;
 /// A thinker at a seat, for which a puppet of a higher priority queues from the third tick on. Returns
 /// the probes in order, where the puppet's is 9.
 fn contest(rules: Rules<Lab>) -> Vec<u32> {
-    let mut sim = thinker(rules);
+    let mut sim = without_bodies(thinker(rules));
     let chair = seat(&mut sim, 0, 0);
     create(&mut sim, 1, PUPPET, (0, 0));
     let mut events = run(&mut sim, 2);

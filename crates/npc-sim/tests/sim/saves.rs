@@ -43,8 +43,9 @@ fn moments(sim: &Sim, before: &Counters) -> impl Iterator<Item = &'static str> {
 #[test]
 fn a_crowd_that_is_reloaded_at_every_tick_goes_on_like_one_that_never_is() {
     let mut seen = BTreeSet::new();
-    for player in 0..2 {
-        let (mut straight, mut loaded) = (village(12), village(12));
+    let [all, none] = GHOSTS_AND_SOLIDS;
+    for (player, ghosts) in [(0, none), (1, none), (0, all)] {
+        let (mut straight, mut loaded) = (village_with(ghosts, 12), village_with(ghosts, 12));
         for _ in 0..110 {
             // The player's calls are saved while they still wait for a tick.
             meddle(&mut straight, player);
@@ -63,12 +64,13 @@ fn a_crowd_that_is_reloaded_at_every_tick_goes_on_like_one_that_never_is() {
 
 #[test]
 fn a_loaded_crowd_with_cold_caches_goes_on_like_the_running_one_on_other_threads() {
-    let mut running = village(600);
-    on_threads(1, || play_until(&mut running, 25, 7));
-    let mut loaded = Sim::load(village_rules(), &saved(&running)[..]).unwrap();
-    on_threads(1, || play_until(&mut running, 50, 7));
-    on_threads(3, || play_until(&mut loaded, 50, 7));
-    assert_same(&loaded, &running);
+    for mut running in GHOSTS_AND_SOLIDS.map(crowded_village) {
+        on_threads(1, || play_until(&mut running, 25, 7));
+        let mut loaded = Sim::load(village_rules(), &saved(&running)[..]).unwrap();
+        on_threads(1, || play_until(&mut running, 50, 7));
+        on_threads(3, || play_until(&mut loaded, 50, 7));
+        assert_same(&loaded, &running);
+    }
 }
 
 #[test]

@@ -11,7 +11,8 @@ const RING: usize = 6;
 /// Plays with a ring of snapshots, and again and again goes back a few ticks. `player` gives the
 /// inputs of each attempt. After each, all must be as in a straight run of the inputs that stood.
 fn check_rollbacks(seed: u64, player: impl Fn(u64) -> u64) -> Counters {
-    let (mut sim, mut straight) = (village(12), village(12));
+    let ghosts = GHOSTS_AND_SOLIDS[seed as usize % 2];
+    let (mut sim, mut straight) = (village_with(ghosts, 12), village_with(ghosts, 12));
     let mut ring: [_; RING] = std::array::from_fn(|_| sim.snapshot());
     let (mut random, mut inputs) = (Random::new(seed, []), Vec::new());
     for attempt in 0..30 {
@@ -80,18 +81,19 @@ fn each_kind_of_call_is_undone_by_a_restore_and_kept_by_a_snapshot() {
 
 #[test]
 fn a_snapshot_shares_the_map_and_fits_another_simulation_on_other_threads() {
-    let mut original = village(600);
-    play_until(&mut original, 15, 1);
-    let mut other = Sim::new(village_rules(), open_ground(2, 1), Settings::default()).unwrap();
-    other.create(AgentSpec::new(id(5), PUPPET).at(cell(0, 0))).unwrap();
-    other.order(id(5), Request::go_to(cell(1, 0))).unwrap();
-    run(&mut other, 3);
+    for mut original in GHOSTS_AND_SOLIDS.map(crowded_village) {
+        play_until(&mut original, 15, 1);
+        let mut other = Sim::new(village_rules(), open_ground(2, 1), Settings::default()).unwrap();
+        other.create(AgentSpec::new(id(5), PUPPET).at(cell(0, 0))).unwrap();
+        other.order(id(5), Request::go_to(cell(1, 0))).unwrap();
+        run(&mut other, 3);
 
-    other.restore(&original.snapshot()).unwrap();
-    assert!(std::ptr::eq(other.map(), original.map()));
-    on_threads(1, || play_until(&mut original, 35, 2));
-    on_threads(3, || play_until(&mut other, 35, 2));
-    assert_same(&other, &original);
+        other.restore(&original.snapshot()).unwrap();
+        assert!(std::ptr::eq(other.map(), original.map()));
+        on_threads(1, || play_until(&mut original, 35, 2));
+        on_threads(3, || play_until(&mut other, 35, 2));
+        assert_same(&other, &original);
+    }
 }
 
 #[test]

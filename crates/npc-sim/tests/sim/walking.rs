@@ -23,33 +23,40 @@ fn drawn_positions(sim: &Sim) -> Vec<[f32; 3]> {
 
 #[test]
 fn a_walk_takes_its_cost_over_the_speed() {
-    let ticks = |request: Request<GoTo>, cost| {
-        let mut sim = puppets(open_ground(11, 11), &[(0, 0)]);
-        sim.set_speeds(id(0), 3.0, 6.0).unwrap();
-        sim.set_cost(cell(1, 0), NonZeroU8::new(cost).unwrap()).unwrap();
-        sim.order(id(0), request).unwrap();
-        watch(&mut sim, 200);
-        sim.ticks()
-    };
-    assert_eq!(ticks(Request::go_to(cell(10, 0)), 1), 100);
-    assert_eq!(ticks(Request::go_to(cell(10, 10)), 1), 142);
-    assert_eq!(ticks(Request::go_to(cell(10, 0)).running(), 1), 50);
-    assert_eq!(ticks(Request::go_to(cell(1, 0)), 7), 70);
-    assert_eq!(ticks(Request::go_to(cell(0, 0)), 1), 1);
+    for ghosts in GHOSTS_AND_SOLIDS {
+        let ticks = |request: Request<GoTo>, cost| {
+            let mut sim = cast(ghosts, open_ground(11, 11), &[(0, 0)]);
+            sim.set_speeds(id(0), 3.0, 6.0).unwrap();
+            sim.set_cost(cell(1, 0), NonZeroU8::new(cost).unwrap()).unwrap();
+            sim.order(id(0), request).unwrap();
+            watch(&mut sim, 200);
+            sim.ticks()
+        };
+        assert_eq!(ticks(Request::go_to(cell(10, 0)), 1), 100);
+        assert_eq!(ticks(Request::go_to(cell(10, 10)), 1), 142);
+        assert_eq!(ticks(Request::go_to(cell(10, 0)).running(), 1), 50);
+        assert_eq!(ticks(Request::go_to(cell(1, 0)), 7), 70);
+        assert_eq!(ticks(Request::go_to(cell(0, 0)), 1), 1);
+    }
 }
 
 #[test]
 fn a_fast_agent_spends_its_movement_round_corners_and_stops_at_the_end() {
-    let mut sim = puppets(grid(&[".....", "####.", ".....", ".####", "....."]), &[(0, 0)]);
-    sim.set_speeds(id(0), 210.0, 210.0).unwrap();
-    let order = send(&mut sim, 0, cell(3, 4));
-    let mut events = Vec::new();
-    for expected in [cell(3, 2), cell(2, 4), cell(3, 4), cell(3, 4)] {
-        events.extend(run(&mut sim, 1));
-        assert_eq!(cell_of(&sim, 0), expected);
-        assert_eq!(drawn_positions(&sim), [sim.space().position_of(expected)]);
+    for ghosts in GHOSTS_AND_SOLIDS {
+        let mut sim = cast(ghosts, grid(&[".....", "####.", ".....", ".####", "....."]), &[(0, 0)]);
+        sim.set_speeds(id(0), 210.0, 210.0).unwrap();
+        let order = send(&mut sim, 0, cell(3, 4));
+        let mut events = Vec::new();
+        for expected in [cell(3, 2), cell(2, 4), cell(3, 4), cell(3, 4)] {
+            events.extend(run(&mut sim, 1));
+            assert_eq!(cell_of(&sim, 0), expected);
+            // A solid agent's steps are timed to a 1,024th of a tick.
+            let slack = if ghosts == AgentKinds::ALL { 0.0 } else { 0.05 };
+            let drawn = glam::Vec3::from(drawn_positions(&sim)[0]);
+            assert!(drawn.abs_diff_eq(sim.space().position_of(expected).into(), slack), "{drawn}");
+        }
+        assert_eq!(ends(&events, order), [(3, Outcome::Succeeded)]);
     }
-    assert_eq!(ends(&events, order), [(3, Outcome::Succeeded)]);
 }
 
 #[test]
@@ -96,7 +103,7 @@ fn agents_that_start_and_finish_in_different_orders_keep_their_own_positions() {
 fn paths_on_weighted_ground_are_optimal_by_search_and_by_field() {
     for seed in 0..6 {
         let random = &mut Random::new(seed, []);
-        let mut sim = brisk_crowd(rubble(20, random), 16, random);
+        let mut sim = without_bodies(brisk_crowd(rubble(20, random), 16, random));
         for _ in 0..150 {
             let cost = NonZeroU8::new(1 + random.below(5) as u8).unwrap();
             sim.set_cost(any_open_cell(sim.map(), random), cost).unwrap();
@@ -154,11 +161,11 @@ fn an_agent_is_shown_walking_from_one_walk_into_the_next_and_idle_after_the_last
         .primitive(Primitive::new("sit", sit))
         .primitive(walk("home", cell(13, 0).into()));
     let rules = rules().kind(THINKER, "guard", domain.build("round").unwrap());
-    let mut sim = Sim::new(rules, open_ground(14, 1), Settings::default()).unwrap();
+    let mut sim = Sim::new(rules, open_ground(14, 2), Settings::default()).unwrap();
     sim.add_site(Site::new(SiteKind::EXIT, cell(4, 0))).unwrap();
     sim.add_site(Site::new(SiteKind::SEAT, cell(11, 0))).unwrap();
     sim.create(AgentSpec::new(id(0), THINKER).at(cell(0, 0))).unwrap();
-    sim.create(AgentSpec::new(id(1), PUPPET).at(cell(8, 0))).unwrap();
+    sim.create(AgentSpec::new(id(1), PUPPET).at(cell(8, 1))).unwrap();
     let mut shown = Vec::new();
     for _ in 0..200 {
         run(&mut sim, 1);

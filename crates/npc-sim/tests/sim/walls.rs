@@ -11,10 +11,13 @@ use crate::walking::trail::*;
 
 const EXIT: Destination = Destination::Nearest(SiteKind::EXIT);
 
-/// Runs `check` for an agent that has a path of its own to `goal`, and for one that follows a field.
+/// Runs `check` for an agent that has a path of its own to `goal`, and for one that follows a field,
+/// each as a ghost and with a body.
 fn by_path_and_by_field(rows: &[&str], goal: Cell, check: impl Fn(Sim, RequestId)) {
-    for destination in [goal.into(), EXIT] {
-        let mut sim = puppets(grid(rows), &[(0, 0)]);
+    for (ghosts, destination) in
+        GHOSTS_AND_SOLIDS.into_iter().flat_map(|it| [(it, goal.into()), (it, EXIT)])
+    {
+        let mut sim = cast(ghosts, grid(rows), &[(0, 0)]);
         sim.add_site(Site::new(SiteKind::EXIT, goal)).unwrap();
         let order = send(&mut sim, 0, destination);
         check(sim, order);
@@ -60,15 +63,17 @@ fn a_wall_that_cuts_no_path_costs_no_path_and_no_time() {
 #[test]
 fn an_agent_that_a_wall_is_built_on_steps_back_and_carries_on() {
     by_path_and_by_field(&["......", "......"], cell(5, 0), |mut sim, order| {
-        sim.create(AgentSpec::new(id(1), PUPPET).at(cell(2, 0))).unwrap();
         run(&mut sim, 25);
         assert_eq!(cell_of(&sim, 0), cell(2, 0));
+        sim.create(AgentSpec::new(id(1), PUPPET).at(cell(2, 0))).unwrap();
         sim.set_open(cell(2, 0), false).unwrap();
         assert_eq!(run(&mut sim, 1), []);
         // The second has never walked, so it goes to the first of three cells in reading order.
         assert_eq!([cell_of(&sim, 0), cell_of(&sim, 1)], [cell(1, 0); 2]);
         assert_eq!(outcome(&watch(&mut sim, 100).events, order), Outcome::Succeeded);
-        assert_eq!([cell_of(&sim, 0), cell_of(&sim, 1)], [cell(5, 0), cell(1, 0)]);
+        assert_eq!(cell_of(&sim, 0), cell(5, 0));
+        // A solid one walks off the cell that they share.
+        assert_eq!(cell_of(&sim, 1) == cell(1, 0), sim.settings().ghosts == AgentKinds::ALL);
     });
 }
 
@@ -167,8 +172,9 @@ fn a_save_between_the_closing_and_the_tick_displaces_alike() {
 fn a_walk_fails_with_the_reason_when_its_goal_is_built_on_or_cut_off() {
     for (wall, failure) in [(9, Failure::Blocked), (5, Failure::Unreachable)] {
         // So many share a field.
-        for count in [1, 100] {
-            let mut sim = puppets(grid(&["#.#.......", "....######"]), &vec![(0, 1); count]);
+        for (ghosts, count) in [(AgentKinds::NONE, 1), (AgentKinds::ALL, 1), (AgentKinds::ALL, 100)]
+        {
+            let mut sim = cast(ghosts, grid(&["#.#.......", "....######"]), &vec![(0, 1); count]);
             let orders: Vec<_> = (0..count as u32).map(|n| send(&mut sim, n, cell(9, 0))).collect();
             run(&mut sim, 15);
             assert_eq!(sim.counters().field_work > 0, count > 1);
@@ -243,9 +249,12 @@ fn stir(sim: &mut Sim, random: &mut Random) -> RequestId {
 #[test]
 fn under_random_edits_nobody_steps_into_a_wall_or_cuts_a_corner_and_every_order_ends() {
     let (mut steps, mut rescues) = (0, 0);
-    for seed in 0..6 {
+    for seed in 0..10 {
         let random = &mut Random::new(seed, []);
         let mut sim = brisk_crowd(rubble(14, random), CROWD, random);
+        if seed >= 6 {
+            sim = without_bodies(sim);
+        }
         sim.add_site(Site::new(SiteKind::EXIT, any_open_cell(sim.map(), random))).unwrap();
         if seed % 2 == 1 {
             tune(&mut sim, |it| (it.searches, it.fields, it.field_count) = (64, 64, 12));

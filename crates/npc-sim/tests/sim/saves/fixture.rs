@@ -1,5 +1,6 @@
 //! The same moment in each format, which every later release must open.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use npc_sim::*;
@@ -22,8 +23,9 @@ const REMOVED: u32 = 105;
 
 /// Once a release has the file, it must never be written again: a new layout adds a file beside it.
 #[test]
-#[ignore = "it overwrites the fixture; see docs/contributing.md"]
+#[ignore = "it writes a new fixture; see docs/contributing.md"]
 fn write_the_fixture() -> Result<(), Error> {
+    assert!(!std::fs::exists(PATH).unwrap(), "{PATH} exists; give a new fixture a new path");
     let mut sim = village(VILLAGERS);
     let puppet = |number, x, y| AgentSpec::new(id(number), PUPPET).at(cell(x, y));
     let bench = sim.add_site(Site::new(SiteKind::custom(3), cell(1, 10)).with_capacity(2))?;
@@ -114,7 +116,7 @@ fn it_opens_with_its_agents_in_the_middle_of_what_they_did() {
 
 #[test]
 fn it_continues_and_each_order_ends_as_it_would_have() {
-    for mut sim in opened() {
+    for mut sim in opened().map(without_bodies) {
         let orders = [HOST, WALKER, GUEST].into_iter().flat_map(|it| sim.intents(id(it)).unwrap());
         let orders: Vec<_> = orders.filter(|it| it.is_order).map(|it| it.request).collect();
         let events = run(&mut sim, 300);
@@ -129,6 +131,22 @@ fn it_continues_and_each_order_ends_as_it_would_have() {
             (0..VILLAGERS).all(|number| cell_of(&sim, number) == cell(20, 0)),
             "all reach the exit"
         );
+    }
+}
+
+#[test]
+fn with_bodies_each_order_succeeds_too_and_the_villagers_line_up_at_the_exit() {
+    for mut sim in opened() {
+        let orders = [HOST, WALKER, GUEST].into_iter().flat_map(|it| sim.intents(id(it)).unwrap());
+        let orders: Vec<_> = orders.filter(|it| it.is_order).map(|it| it.request).collect();
+        let events = run(&mut sim, 600);
+
+        let outcomes: Vec<_> = orders.iter().map(|&order| outcome(&events, order)).collect();
+        assert_eq!(outcomes, [Outcome::Succeeded; 4]);
+        assert_eq!(cell_of(&sim, SITTER), cell(1, 10));
+        let cells = BTreeSet::from_iter((0..VILLAGERS).map(|number| cell_of(&sim, number)));
+        assert!(cells.len() == VILLAGERS as usize && cells.contains(&cell(20, 0)), "{cells:?}");
+        assert!(cells.iter().all(|cell| cell.x >= 12 && cell.y <= 2), "{cells:?}");
     }
 }
 

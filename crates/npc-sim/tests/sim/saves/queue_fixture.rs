@@ -36,8 +36,9 @@ fn inn_rules() -> Rules<Lab> {
 
 /// Once a release has the file, it must never be written again: a new layout adds a file beside it.
 #[test]
-#[ignore = "it overwrites the fixture; see docs/contributing.md"]
+#[ignore = "it writes a new fixture; see docs/contributing.md"]
 fn write_the_fixture() -> Result<(), Error> {
+    assert!(!std::fs::exists(PATH).unwrap(), "{PATH} exists; give a new fixture a new path");
     let mut sim = Sim::new(inn_rules(), grid(&["....#.", "....##"]), Settings::default())?;
     let seat = sim.add_site(Site::new(SiteKind::SEAT, cell(2, 0)))?;
     sim.create_all([

@@ -93,9 +93,20 @@ pub fn settings() -> Settings {
 }
 
 pub fn village(villagers: u32) -> Sim {
-    let mut sim = Sim::new(RULES.clone(), grid(&MAP), settings()).unwrap();
+    village_with(AgentKinds::NONE, villagers)
+}
+
+pub fn village_with(ghosts: AgentKinds, villagers: u32) -> Sim {
+    let mut settings = settings();
+    settings.ghosts = ghosts;
+    let mut sim = Sim::new(RULES.clone(), grid(&MAP), settings).unwrap();
     settle(&mut sim, villagers);
     sim
+}
+
+/// As crowded as it gets: solid villagers on over half of its cells, or four ghosts to a cell.
+pub fn crowded_village(ghosts: AgentKinds) -> Sim {
+    village_with(ghosts, if ghosts == AgentKinds::ALL { 600 } else { 90 })
 }
 
 pub fn settle<H: BorrowMut<World>>(sim: &mut Simulation<Lab, H>, villagers: u32) {

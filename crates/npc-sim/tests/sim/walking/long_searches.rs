@@ -14,8 +14,13 @@ const BUDGET: u32 = 64;
 /// Brisk agents at one end of forty corridors, which are joined at the bottom and at the top in turn
 /// by gaps of two cells.
 fn switchbacks(agents: usize) -> Sim {
+    // A crowd is here for its requests alone.
+    switchbacks_with(if agents > 1 { AgentKinds::ALL } else { AgentKinds::NONE }, agents)
+}
+
+fn switchbacks_with(ghosts: AgentKinds, agents: usize) -> Sim {
     let is_open = |Cell { x, y }| x % 3 != 2 || if x % 6 == 2 { y >= 4 } else { y < 2 };
-    let mut sim = puppets(Grid::from_fn(122, 6, is_open).unwrap(), &vec![(0, 0); agents]);
+    let mut sim = cast(ghosts, Grid::from_fn(122, 6, is_open).unwrap(), &vec![(0, 0); agents]);
     tune(&mut sim, |budget| budget.searches = BUDGET);
     (0..agents as u32).for_each(|number| sim.set_speeds(id(number), 25.0, 25.0).unwrap());
     sim
@@ -66,13 +71,16 @@ fn a_short_search_does_not_wait_for_older_long_ones_nor_they_for_a_stream_of_sho
 
 #[test]
 fn a_snapshot_or_a_save_in_any_tick_of_a_long_search_goes_on_as_the_original() {
-    for is_weighted in [false, true] {
-        let mut sim = switchbacks(2);
-        tune(&mut sim, |budget| budget.searches = if is_weighted { 500 } else { BUDGET });
-        sim.set_cost(cell(4, 3), (1 + u8::from(is_weighted)).try_into().unwrap()).unwrap();
+    for (ghosts, is_weighted) in
+        GHOSTS_AND_SOLIDS.into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
+        let mut sim = switchbacks_with(ghosts, 2);
+        for (x, y) in (0..122).flat_map(|x| [(x, 1), (x, 3)]).filter(|_| is_weighted) {
+            sim.set_cost(cell(x, y), 2.try_into().unwrap()).unwrap();
+        }
         send(&mut sim, 0, GOAL);
         let (mut restored, mut loaded) = (switchbacks(0), reloaded(&sim));
-        for tick in 0..60 {
+        for tick in 0..75 {
             if tick == 2 {
                 let urgent = Request::go_to(cell(118, 3)).priority(Priority::EMERGENCY);
                 sim.order(id(1), urgent).unwrap();
@@ -88,7 +96,8 @@ fn a_snapshot_or_a_save_in_any_tick_of_a_long_search_goes_on_as_the_original() {
             });
             assert_eq!(hashes, [hashes[0]; 3], "tick {tick}");
         }
-        assert!(sim.counters().longest_path_wait_ticks > 8 && cell_of(&sim, 0).x > 10);
+        let (waited, here) = (sim.counters().longest_path_wait_ticks, cell_of(&sim, 0));
+        assert!(waited > 8 && here.x > 10, "{ghosts:?}, {is_weighted}: {waited} ticks, at {here}");
     }
 }
 
