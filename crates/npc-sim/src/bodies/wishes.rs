@@ -10,7 +10,7 @@ use super::occupancy::Occupancy;
 use super::solid::{SolidAgent, Stance};
 use super::traffic::Turn;
 use crate::intents::{Intent, Phase, Target};
-use crate::map::{OpenDoors, chebyshev_distance};
+use crate::map::{OpenDoors, are_adjacent, chebyshev_distance};
 use crate::movement::{Goal, Manner, NavContext, Path, PathSource, PendingNotice};
 use crate::prelude::*;
 
@@ -90,16 +90,31 @@ impl Wishes<'_, '_> {
         out: &mut Outlets<'_>,
     ) -> Result<Option<Turn>, PendingNotice> {
         let (here, mark) = (agent.position.0, agent.footing.mark);
+        let State::Walking(walk) = agent.footing.state else { return Ok(None) };
         if agent.walker.journey.source == PathSource::Field {
             *out.followed |= self.nav.bit_of(agent.walker.field_key());
+            if !walk.is_on_detour {
+                agent.walker.drop_stale_steps(here, self.nav);
+            }
+        }
+        // A pursuit sees only a standing agent arrive, so it stands for a moment on each of its last cells.
+        if agent.walker.journey.goal == Some(Goal::Moving)
+            && mark.kind() == Use::Entering
+            && are_adjacent(self.nav.map.grid(), here, agent.walker.path.goal)
+        {
+            return Ok(None);
         }
         let wanted = agent.walker.next_step(here, self.nav)?;
-        let State::Walking(walk) = agent.footing.state else { return Ok(None) };
         let mut turn = self.turn(agent, Mark::waiting(wanted, Cause::Traffic, 0));
         let is_jammed = walk.stalled > 0 && self.is_jammed(agent, walk);
         (turn.age, turn.stalled, turn.may_doze) = (walk.age, walk.stalled, !is_jammed);
 
-        if mark.waits_for(Cause::Bystander) {
+        // One who is sent again to where it has gathered looks at once. If it queued first, a plan that loops
+        // would never let it rest, and those behind it would wait for ever.
+        if mark.waits_for(Cause::Bystander)
+            || mark.waits_for(Cause::Nudge)
+            || mark.badge() == badge_of(agent)
+        {
             match self.meet_bystander(agent, here.step(wanted), out) {
                 Answer::Push => turn.may_push = true,
                 Answer::Wait => {}

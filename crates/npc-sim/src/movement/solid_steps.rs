@@ -4,7 +4,7 @@
 
 use throng_nav::Guidance;
 
-use super::journey::PathSource;
+use super::journey::{Goal, PathSource};
 use super::path::Path;
 use super::rejoining::Rejoin;
 use super::stride::{Manner, Stride};
@@ -42,6 +42,18 @@ impl Walker<'_> {
         match guidance {
             Guidance::Step(direction) if nav.map.grid().can_step(here, direction) => Ok(direction),
             _ => Err(self.stop(guidance, here, nav)),
+        }
+    }
+
+    /// Drops the steps that it copied from a field if they now lead away, as sites come and go.
+    #[inline(always)]
+    pub(crate) fn drop_stale_steps(&mut self, here: Cell, nav: NavContext<'_>) {
+        if let Some(Goal::Nearest(_)) = self.journey.goal
+            && let Some(field) = nav.field(self.field_key())
+            && let Some(now) = field.distance(here)
+            && field.distance(self.path.end).is_none_or(|then| then >= now)
+        {
+            *self.path = Path::between(here, self.path.goal);
         }
     }
 

@@ -104,6 +104,9 @@ pub(crate) fn interpolate(
     let most_turn = Bearing::turn_per_tick(&clock);
     solids.par_for_each(|(drawn, position, stride, bearing)| {
         bearing.turn_towards(stride.direction, most_turn);
+        if !stride.is_moving() {
+            bearing.drift_to_middle();
+        }
         drawn.advance(along_step(position.0, stride) + bearing.offset(stride), bearing.heading);
     });
 }
