@@ -69,11 +69,11 @@ fn an_agent_that_a_wall_is_built_on_steps_back_and_carries_on() {
         sim.set_open(cell(2, 0), false).unwrap();
         assert_eq!(run(&mut sim, 1), []);
         // The second has never walked, so it goes to the first of three cells in reading order.
-        assert_eq!([cell_of(&sim, 0), cell_of(&sim, 1)], [cell(1, 0); 2]);
+        // Solid agents cannot both have that one.
+        let row = u16::from(sim.settings().ghosts == AgentKinds::NONE);
+        assert_eq!([cell_of(&sim, 0), cell_of(&sim, 1)], [cell(1, row), cell(1, 0)]);
         assert_eq!(outcome(&watch(&mut sim, 100).events, order), Outcome::Succeeded);
-        assert_eq!(cell_of(&sim, 0), cell(5, 0));
-        // A solid one walks off the cell that they share.
-        assert_eq!(cell_of(&sim, 1) == cell(1, 0), sim.settings().ghosts == AgentKinds::ALL);
+        assert_eq!([cell_of(&sim, 0), cell_of(&sim, 1)], [cell(5, 0), cell(1, 0)]);
     });
 }
 

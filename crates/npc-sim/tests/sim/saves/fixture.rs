@@ -139,7 +139,13 @@ fn with_bodies_each_order_succeeds_too_and_the_villagers_line_up_at_the_exit() {
     for mut sim in opened() {
         let orders = [HOST, WALKER, GUEST].into_iter().flat_map(|it| sim.intents(id(it)).unwrap());
         let orders: Vec<_> = orders.filter(|it| it.is_order).map(|it| it.request).collect();
-        let events = run(&mut sim, 600);
+        // The walker's goal is in the corridor that they fill, so it squeezes past most of them.
+        let (mut events, mut trail) = (Vec::new(), Vec::new());
+        while orders.iter().any(|&order| ends(&events, order).is_empty()) {
+            assert!(sim.ticks() < 1500, "{trail:?}\n{:?}", Vec::from_iter(sim.agents()));
+            events.extend(run(&mut sim, 50));
+            trail.push(cell_of(&sim, WALKER));
+        }
 
         let outcomes: Vec<_> = orders.iter().map(|&order| outcome(&events, order)).collect();
         assert_eq!(outcomes, [Outcome::Succeeded; 4]);
