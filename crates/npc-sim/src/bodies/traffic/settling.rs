@@ -180,7 +180,8 @@ fn meet(board: &mut Board<'_, '_>, one: usize, other: usize) {
     let (elder, younger) = if is_elder { (one, other) } else { (other, one) };
     let passers =
         if board.steering(elder).is_out_of_patience() { &[elder][..] } else { &[elder, younger] };
-    let is_on_beat = is_on_beat(board, elder);
+    // One who was nudged has only this turn, which could miss the beat every time.
+    let is_on_beat = is_on_beat(board, elder) || board.turns[younger].is_nudged();
     let (mut limit, mut best) = (if is_on_beat { HARD_PUSH } else { percent(300) }, None);
     for &passer in passers {
         if let Some(shuffle) = pushing::plan(board, passer, limit) {
