@@ -61,6 +61,17 @@ impl Items {
             ItemChoice::AnyNear(kind, radius) => (kind, None, radius),
             ItemChoice::AnyAround(kind, centre, radius) => (kind, Some(centre), radius),
         };
+        if let Some(centre) = centre {
+            let index = self.free_by_region(terrain, keys);
+            if let Some(mut origin) = index.sole_origin(map, from) {
+                origin.cell = centre;
+                if let Some(find) = index.nearest_in_line(&[(origin, kind)], radius, &|_| true) {
+                    return Ok(ItemId(find.thing));
+                } else if !self.is_any_free(kind, Circle { centre, radius }) {
+                    return Err(Failure::NoItem);
+                }
+            }
+        }
         let index = self.free_by_region(terrain, keys);
         let mut leads: SmallVec<[_; 8]> =
             index.origins(map, from).into_iter().map(|origin| (origin, kind)).collect();

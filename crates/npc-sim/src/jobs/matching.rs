@@ -7,12 +7,13 @@
 //! that only if its walk has grown by a quarter.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
+use throng_nav::RegionId;
 
 use super::board::{Assignment, Board, Class};
-use super::job::Wish;
+use super::job::{Audience, Wish};
 use crate::map::Terrain;
 use crate::places::{Find, Lead};
 use crate::prelude::*;
@@ -57,6 +58,11 @@ struct Prospect {
     nearest: Find,
 }
 
+/// For each set of keys, who had open jobs of which kind and in which region when it first looked.
+/// Jobs only go while they are shared out, so nothing is ever missing.
+#[derive(Default)]
+struct Openings(BTreeMap<Keys, Vec<(Audience, JobKind, RegionId)>>);
+
 /// Assigns jobs, and returns whether it got through all seekers. Beyond `budget` nobody lets another
 /// go first, and at twice that it stops. Among equals, the earlier in the list wins.
 pub(crate) fn match_up(
@@ -67,9 +73,11 @@ pub(crate) fn match_up(
     if board.open_count() == 0 {
         return true;
     }
+    let mut openings = Openings::default();
     let hope = |(at, seeker): (_, &Seeker)| {
         board.update_index(terrain, seeker.keys);
-        let Prospect { priority, nearest, .. } = seeker.look(board, terrain, now)?;
+        let Prospect { priority, nearest, .. } =
+            seeker.look((board, terrain, now), &mut openings)?;
         Some(Reverse(Hope { rank: (priority, nearest.cost), seeker: at, times_back: 0, job: None }))
     };
     let mut hopes: BinaryHeap<_> = seekers.iter().enumerate().filter_map(hope).collect();
@@ -94,7 +102,9 @@ pub(crate) fn match_up(
         } else {
             work += LOOK;
             board.update_index(terrain, seeker.keys);
-            let Some(prospect) = seeker.look(board, terrain, now) else { continue };
+            let Some(prospect) = seeker.look((board, terrain, now), &mut openings) else {
+                continue;
+            };
             let in_line = (prospect.priority, prospect.nearest.cost);
             if goes_back(in_line) {
                 hopes.push(back(in_line, None));
@@ -116,10 +126,32 @@ pub(crate) fn match_up(
 }
 
 impl Seeker {
-    fn look(&self, board: &Board, terrain: &Terrain, now: u64) -> Option<Prospect> {
+    fn look(
+        &self,
+        (board, terrain, now): (&Board, &Terrain, u64),
+        openings: &mut Openings,
+    ) -> Option<Prospect> {
         let index = board.open_by_region(terrain, self.keys);
-        let origins = index.origins(terrain.0.view(self.keys), self.cell);
         let (kinds, audiences) = (self.wish.kinds, || self.wish.audiences(self.id, self.kind));
+        let openings = openings.0.entry(terrain.0.keys_that_fit(self.keys)).or_insert_with(|| {
+            let groups = index.piles.groups().map(|(region, class)| (class.0, class.1, region));
+            let mut groups: Vec<_> = groups.collect();
+            groups.sort_unstable();
+            groups
+        });
+        let openings = &openings[..];
+        let for_audience = move |audience: Audience| {
+            let first = openings.partition_point(|it| it.0 < audience);
+            openings[first..].iter().take_while(move |it| it.0 == audience)
+        };
+        let mut suitable =
+            audiences().flat_map(for_audience).filter(|it| kinds.contains(it.1)).peekable();
+        suitable.peek()?;
+        let map = terrain.0.view(self.keys);
+        let origins = match index.sole_origin(map, self.cell) {
+            Some(origin) if suitable.all(|it| it.2 == origin.region) => smallvec![origin],
+            _ => index.origins(map, self.cell),
+        };
         // It goes down to a lower priority only if the seeker is barred from all jobs of a higher.
         let mut ceiling = Priority(u8::MAX);
         loop {

@@ -17,6 +17,9 @@ use crate::prelude::*;
 /// A search beyond links goes on from so many of the nearest ways into each region.
 const WAYS_IN: usize = 3;
 
+/// Following all links takes time in their number. With more hops than this, it is avoided.
+const MANY_HOPS: usize = 32;
+
 #[derive(Clone, Debug)]
 pub(crate) struct ByRegion<K> {
     /// Of the map that the indexes were made for.
@@ -85,6 +88,14 @@ impl<K: Copy + Ord> RegionIndex<K> {
         }
         let pending = all.map(|(group, cell, thing)| (true, group, cell, thing)).collect();
         Self { piles: Piles::default(), hops, pending }
+    }
+
+    /// `from` as the only origin, if looking beyond its region is dear and no link leads about within it.
+    pub(crate) fn sole_origin(&self, map: &NavMap, from: Cell) -> Option<Origin> {
+        let region = map.region_of(from).filter(|_| self.hops.len() > MANY_HOPS)?;
+        let within = (region, Some(region));
+        let has_shortcut = self.hops.groups_from(within).next() == Some(within);
+        (!has_shortcut).then_some(Origin { region, cell: from, cost: 0 })
     }
 
     /// `from`, and the nearest ways into each region that links lead to from there, nearest first.

@@ -49,6 +49,11 @@ impl<K: Copy + Ord> Piles<K> {
     }
 
     /// The groups that are not empty, in order.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = K> {
+        self.roots.keys().copied()
+    }
+
+    /// The same, from `first` on.
     pub(crate) fn groups_from(&self, first: K) -> impl Iterator<Item = K> {
         self.roots.range(first..).map(|(&group, _)| group)
     }

@@ -50,6 +50,14 @@ fn a_crowd_of_any_size_gets_a_hospital() {
     }
 }
 
+/// Among so many links, jobs and packs are looked for on the agent's own floor first.
+#[test]
+fn doctors_and_porters_find_their_work_among_many_wings() {
+    let figures = run(&mut hospital(1_000), 45 * SECOND);
+    assert!(figures.treated >= 30 && figures.restocked >= 10, "{figures:?}");
+    assert_eq!(faults(&figures), [0; 3]);
+}
+
 /// Every reload interrupts whoever queues, carries, escorts or treats.
 #[test]
 fn reloads_at_random_lose_nothing_and_are_saved_and_rolled_back() {
