@@ -66,9 +66,24 @@ component!(
     pub(crate) struct Tag;
 );
 
+/// With [`Stock`], what makes a row own memory. Both stay empty, so that no allocator is measured.
+#[derive(Clone, Default, throng::Component)]
+#[cfg_attr(feature = "peers", derive(bevy_ecs::component::Component))]
+pub(crate) struct Name(pub(crate) String);
+
+#[derive(Clone, Default, throng::Component)]
+#[cfg_attr(feature = "peers", derive(bevy_ecs::component::Component))]
+pub(crate) struct Stock(pub(crate) Vec<u32>);
+
 /// The usual row: 100 bytes.
 pub(crate) type Body = (Transform, Position, Rotation, Velocity);
 pub(crate) type Boid = (Position, Velocity, Goal, Mass);
+pub(crate) type Owner = (Transform, Position, Rotation, Velocity, Name, Stock);
+
+#[inline]
+pub(crate) fn owner((transform, position, rotation, velocity): Body) -> Owner {
+    (transform, position, rotation, velocity, Name::default(), Stock::default())
+}
 
 /// `position.x` is the row's number, until it moves.
 pub(crate) fn body(row: usize) -> Body {

@@ -11,6 +11,8 @@
 //!
 //! | Workload | A step | Baseline, if no archetype peer |
 //! |---|---|---|
+//! | Whole game | a tick of 200 systems over 20,000 entities in 300 archetypes, with owning components, a hierarchy, events, hooks and `Changed`. 1% of the entities are replaced. `benches/src/adapter/game.rs` lists the systems | |
+//! | Roll the game back | restores a snapshot of that game, and plays 8 ticks with a snapshot before each | the 8 ticks alone |
 //! | Iterate | `position += velocity` on one thread. Rows are a `Mat4` and three `Vec3`s, here and below | plain `Vec`s, in native builds |
 //! | Steering closure | an unannotated 20-line closure over 10,000 rows of four other columns, and a resource; the peers may also loop over slices | |
 //! | Plain for loop | Iterate 10,000, with Throng held to `for`; the peers keep their fastest API | |
@@ -21,8 +23,13 @@
 //! | Three systems | three passes that write different columns, and so may overlap | |
 //! | Empty systems | each only counts its runs, so that they can be checked | |
 //! | Random get | reads every position once, in random order | |
+//! | `World::get` | Random get, through the world instead of a query | |
+//! | Spawn, despawn | spawns 10,000 and then despawns them, with one call for each | |
+//! | Owning | rows also have a `String` and a `Vec`; in Add, remove, a `String` is what is added. They are empty, so that no allocator is measured | |
+//! | Transforms | works out the global transforms of 1,000 trees of 85 nodes, whose roots have all moved: by recursion with look-ups on one thread, or by the engine's parallel pass | |
+//! | Families | spawns 2,000 parents with four children each in one playback, and despawns the parents in another | |
 //! | Batch spawn | fills a new world, which is made off the clock | |
-//! | Add, remove | adds four bytes to 100,000 entities in spawn order, or to a tenth in random order, and then removes them. Deferred rows time both recording and playback | |
+//! | Add, remove | adds four bytes to 100,000 entities in spawn order, or to a tenth of them or 20 of 400 in random order, and then removes them. Deferred rows time both recording and playback | |
 //! | Despawn, spawn | replaces a random tenth of 100,000, drawn anew for each step | |
 //! | Deferred mix | gives a random tenth of 100,000 in 16 archetypes one to four insertions and removals each; for one in ten, the last is a despawn, and a spawn replaces it | |
 //! | Query-wide tag | tags every entity, and then removes the tags | |
@@ -42,11 +49,11 @@
 //!
 //! # What each peer uses
 //!
-//! Components are in each engine's default storage, except in the toggle row, and in the relation row, which tries sparse storage too. Only bevy_ecs and flecs_ecs take part in the rows for hooks, relations, change filters and run-time queries.
+//! Components are in each engine's default storage, except in the toggle row, and in the relation row, which tries sparse storage too. Only bevy_ecs and flecs_ecs take part in the rows for hooks, relations, change filters and run-time queries. Only bevy_ecs and hecs take part in the owning rows, `World::get` and Spawn, despawn, and only bevy_ecs in the whole game, the transforms and the families.
 //!
 //! | Peer | APIs that are timed | A dash means |
 //! |---|---|---|
-//! | bevy_ecs | cached queries, by row and contiguous, serial and parallel, with change detection bypassed; both executors; `iter_many`; `spawn_batch` and `insert_batch`, at once and as commands; sparse-set storage for toggles; component hooks; relationships, changed by source and by target; `Changed`, serial and parallel, and a scan of contiguous ticks; `QueryBuilder` with `FilteredEntityMut`, and transmuted to a typed query | |
+//! | bevy_ecs | cached queries, by row and contiguous, serial and parallel, with change detection bypassed; both executors; `iter_many`; `spawn_batch` and `insert_batch`, at once and as commands; sparse-set storage for toggles; component hooks; relationships, changed by source and by target; `Changed`, serial and parallel, and a scan of contiguous ticks; `QueryBuilder` with `FilteredEntityMut`, and transmuted to a typed query; children spawned by child and by parent; the parallel pass of bevy_transform | |
 //! | hecs | prepared and plain queries and views; raw columns; batches on rayon; `spawn_batch` and column batches; its command buffer, with spawns also queued as one batch. Its three systems are called by hand | it has no scheduler, and nothing to toggle with |
 //! | legion | cached queries, by row and by chunk, in a packed group; `par_for_each` and chunks on rayon; its scheduler; `extend` with rows and with columns; its command buffer | it has nothing to toggle with |
 //! | flecs_ecs | cached queries with `each` and `run`; pipelines on its own threads; `get` and a `CachedRef` for each entity; `entity_bulk`; `defer`; `remove_all`; `CanToggle`; `on_set` and `on_remove` hooks; pairs, also with `DontFragment`, walked by `each_child_of` and by a wildcard query; change detection, which is by table, and an `OnSet` observer in its place; queries built from ids. Its safety locks are on, as by default | |

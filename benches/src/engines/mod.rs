@@ -16,9 +16,11 @@ mod plain;
 mod shipyard;
 mod throng;
 
-pub(crate) use self::plain::Plain;
+#[cfg(feature = "peers")]
+pub(crate) use self::bevy::BevyGame;
+pub(crate) use self::plain::{Plain, PlainGame};
 pub(crate) use self::throng::{
-    for_loop as throng_for_loop, serial_tick as throng_serial_tick,
+    ThrongGame, for_loop as throng_for_loop, serial_tick as throng_serial_tick,
     toggle_in_pass as throng_toggle_in_pass,
 };
 
@@ -56,19 +58,19 @@ macro_rules! on_every_engine {
 }
 pub(crate) use on_every_engine;
 
-/// The same for the engines that have `Features`.
-macro_rules! on_full_engines {
-    ($World:ident => $side:expr) => {
+/// The same for Throng and the peers whose worlds are listed.
+macro_rules! on_engines {
+    ([$($peer:ty),*] $World:ident => $side:expr) => {
         $crate::row::Contest {
             reference: $crate::engines::on_every_engine!(@ $World, $crate::engines::Plain, $side),
             sides: vec![
                 $crate::engines::on_every_engine!(@ $World, ::throng::World, $side),
-                #[cfg(feature = "peers")]
-                $crate::engines::on_every_engine!(@ $World, ::bevy_ecs::world::World, $side),
-                #[cfg(feature = "peers")]
-                $crate::engines::on_every_engine!(@ $World, ::flecs_ecs::core::World, $side),
+                $(
+                    #[cfg(feature = "peers")]
+                    $crate::engines::on_every_engine!(@ $World, $peer, $side),
+                )*
             ],
         }
     };
 }
-pub(crate) use on_full_engines;
+pub(crate) use on_engines;

@@ -29,6 +29,10 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
         Row::new("Deferred add, remove: 10%", (2 * tenth, "command"), move || {
             Ok(on_every_engine!(W => add_remove(rows, scattered(), W::add_remove_deferred())))
         }),
+        Row::new("Deferred add, remove: 20 of 400", (2 * 20, "command"), move || {
+            let few = || shuffled(400, 0).into_iter().take(20);
+            Ok(on_every_engine!(W => add_remove(400, few(), W::add_remove_deferred())))
+        }),
         Row::new("Deferred despawn, spawn: 10%", (2 * tenth, "command"), move || {
             Ok(on_every_engine!(W => scripted(W::of_bodies(rows).0, script::write_turnover)))
         }),

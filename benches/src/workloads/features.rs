@@ -3,12 +3,16 @@
 use crate::adapter::{Features, Groups, Tally, Walked, Writes};
 use crate::checksum::{self, Sum};
 use crate::components::{A, Velocity, body};
-use crate::engines::on_full_engines;
+use crate::engines::on_engines;
 use crate::kernels::{Kernel, Localize};
 use crate::random::shuffled;
 use crate::{Row, Scale, Side};
 
 const SOURCES_PER_TARGET: usize = 100;
+
+macro_rules! on_full_engines {
+    ($($side:tt)*) => { on_engines!([bevy_ecs::world::World, flecs_ecs::core::World] $($side)*) };
+}
 
 pub(super) fn rows(scale: Scale) -> Vec<Row> {
     let (few, rows) = (scale.of(10_000), scale.of(100_000));

@@ -7,11 +7,14 @@ mod crowd;
 mod data;
 mod far_goals;
 mod features;
+mod game;
 mod ground;
 mod neighbours;
+mod owners;
 mod passes;
 mod paths;
 mod snapshots;
+mod trees;
 mod weighted_paths;
 mod worlds;
 
@@ -23,8 +26,11 @@ use crate::{Row, Scale};
 /// Every row, in the order of the table.
 pub fn rows(scale: Scale) -> Vec<Row> {
     [
+        game::rows,
         passes::rows,
         changes::rows,
+        owners::rows,
+        trees::rows,
         features::rows,
         snapshots::rows,
         paths::rows,

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use thousands::Separable;
 
 use super::worlds::{churned, fragmented};
-use crate::adapter::{Ecs, Passes, RunCount, Total};
+use crate::adapter::{Ecs, Lookups, Passes, RunCount, Total};
 use crate::components::{Columns, Velocity, boid};
 use crate::engine::is_native_build;
 use crate::engines::{on_every_engine, throng_for_loop, throng_serial_tick};
@@ -75,7 +75,7 @@ pub(super) fn rows(scale: Scale) -> Vec<Row> {
         let (name, rows) =
             (format!("Random get {}", count.separate_with_commas()), scale.of(count));
         table.push(Row::new(name, (rows, "get"), move || {
-            Ok(on_every_engine!(W => random_get::<W>(rows)))
+            Ok(on_every_engine!(W => random_get(rows, W::random_get)))
         }));
     }
     table
@@ -126,9 +126,12 @@ fn empty_systems<World: Passes>(systems: usize) -> Side {
     })
 }
 
-fn random_get<World: Passes>(rows: usize) -> Side {
+pub(super) fn random_get<World: Ecs>(
+    rows: usize,
+    ways: impl Fn(&mut World, &[World::Entity]) -> Ways<World, Lookups<World>>,
+) -> Side {
     let (mut world, entities) = World::of_bodies(rows);
     let entities: Vec<_> = shuffled(rows, 0).into_iter().map(|row| entities[row]).collect();
-    let ways = world.random_get(&entities);
+    let ways = ways(&mut world, &entities);
     Side::new(World::ENGINE, ways, world, (entities, Total(0)), |_, (_, total)| total.0)
 }

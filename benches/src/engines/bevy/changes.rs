@@ -83,7 +83,9 @@ impl Changes for World {
     }
 }
 
-fn deferred<Input>(record: impl Fn(&mut Commands, &Input)) -> impl FnMut(&mut World, &mut Input) {
+pub(super) fn deferred<Input>(
+    record: impl Fn(&mut Commands, &Input),
+) -> impl FnMut(&mut World, &mut Input) {
     let mut queue = CommandQueue::default();
     move |world, input| {
         record(&mut Commands::new(&mut queue, world), input);

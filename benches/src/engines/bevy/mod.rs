@@ -2,11 +2,15 @@
 
 mod changes;
 mod features;
+mod game;
+mod owners;
 mod passes;
+mod trees;
 
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
+pub(crate) use self::game::BevyGame;
 use crate::adapter::Ecs;
 use crate::components::{Body, Boid, Data, Position, Tag};
 use crate::{Engine, THREADS};

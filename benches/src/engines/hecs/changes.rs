@@ -73,7 +73,7 @@ fn fill<T: Component + Copy>(batch: &ColumnBatchBuilder, values: &[T]) {
     values.iter().for_each(|&value| _ = writer.push(value));
 }
 
-fn deferred<Input>(
+pub(super) fn deferred<Input>(
     record: impl Fn(&mut CommandBuffer, &Input),
 ) -> impl FnMut(&mut World, &mut Input) {
     let mut commands = CommandBuffer::new();

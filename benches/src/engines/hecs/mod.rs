@@ -1,6 +1,7 @@
 //! hecs, with rayon for its threads.
 
 mod changes;
+mod owners;
 mod passes;
 
 use hecs::{Entity, With, World};

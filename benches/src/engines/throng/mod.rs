@@ -2,11 +2,15 @@
 
 mod changes;
 mod features;
+mod game;
+mod owners;
 mod passes;
+mod trees;
 
 use throng::prelude::*;
 
 pub(crate) use self::changes::toggle_in_pass;
+pub(crate) use self::game::ThrongGame;
 pub(crate) use self::passes::{for_loop, serial_tick};
 use crate::Engine;
 use crate::adapter::Ecs;

@@ -59,7 +59,7 @@ pub(crate) fn serial_tick() -> Ways<World> {
     Ways::new().way("for_each", tick(Schedule::new().add(serial::<Integrate>)))
 }
 
-fn tick<Input>(mut schedule: Schedule) -> impl FnMut(&mut World, &mut Input) {
+pub(super) fn tick<Input>(mut schedule: Schedule) -> impl FnMut(&mut World, &mut Input) {
     move |world, _| _ = schedule.tick(world)
 }
 

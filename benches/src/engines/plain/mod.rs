@@ -1,8 +1,13 @@
 //! The reference: the most obvious code, on no ECS. It is never timed.
 
+mod game;
+mod owners;
+mod trees;
+
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 
+pub(crate) use self::game::PlainGame;
 use crate::Engine;
 use crate::adapter::script::{Edit, Script, with_type};
 use crate::adapter::{
