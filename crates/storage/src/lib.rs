@@ -66,8 +66,8 @@ pub use {
     encoding::error::ValueError,
     encoding::save_error::{LoadError, SaveError},
     parts::global::GlobalKind,
-    query::borrow::dynamic::{DynamicChunk, DynamicColumn, DynamicQuery},
     query::dynamic::{DynamicQueryState, QueryBuilder},
+    query::dynamic_borrow::{DynamicChunk, DynamicColumn, DynamicQuery},
     query::dynamic_columns::FieldTuple,
     tools::save::compare::{SaveDifference, SavedPlace},
     tools::save::contents::{

@@ -72,11 +72,11 @@ impl Features for World {
         let (position, velocity) =
             (ComponentType::of::<Position>(), ComponentType::of::<Velocity>());
         let mut bodies = QueryBuilder::new().write(position).read(velocity).build().unwrap();
-        Ways::new().way("chunks", move |world, ()| {
-            for mut chunk in bodies.query_mut(world).chunks() {
+        Ways::new().way("for_each_chunk", move |world, ()| {
+            bodies.query_mut(world).for_each_chunk(|mut chunk| {
                 let [mut written, read] = chunk.split();
                 Integrate::apply_to_slices(written.slice_mut().unwrap(), read.slice().unwrap());
-            }
+            })
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::ops::Range;
 
-use super::borrow::dynamic::{DynamicChunk, DynamicColumn};
+use super::dynamic_borrow::{DynamicChunk, DynamicColumn};
 use crate::base::erased::{AnySlice, AnySliceMut};
 use crate::{DynamicValue, ReflectError};
 
@@ -108,11 +108,11 @@ impl DynamicColumn<'_> {
 
     #[inline]
     fn all(&self) -> Range<usize> {
-        0..self.entities().len()
+        0..self.len()
     }
 
     fn one(&self, row: usize) -> Result<Range<usize>, ReflectError> {
-        let len = self.entities().len();
+        let len = self.len();
         let beyond = || self.component().refuse(format_args!("there is no row {row} among {len}"));
         (row < len).then(|| row..row + 1).ok_or_else(beyond)
     }

@@ -1,5 +1,5 @@
 //! Queries. Terms select rows, a pass finds them, and a `Query` holds the borrow that lets its data
-//! be fetched. Only `data` and `borrow` have unsafe code.
+//! be fetched. Only `data`, `borrow` and `dynamic_borrow` have unsafe code.
 //!
 //! *Query order* is by the chunk's rank, then by row. It follows from the world's history alone.
 
@@ -11,6 +11,8 @@ pub(crate) mod data;
 mod delivery;
 #[cfg(feature = "serde")]
 pub(crate) mod dynamic;
+#[cfg(feature = "serde")]
+pub(crate) mod dynamic_borrow;
 #[cfg(feature = "serde")]
 pub(crate) mod dynamic_columns;
 pub(crate) mod filter;

@@ -2,7 +2,7 @@
 
 use super::lookup::{components, find};
 use crate::base::panics::DelayedPanic;
-use crate::query::borrow::dynamic::value_mut;
+use crate::query::dynamic_borrow::value_mut;
 use crate::types::info::Kind;
 use crate::types::payload::Payload;
 use crate::types::value::Value;
