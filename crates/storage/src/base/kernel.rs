@@ -10,6 +10,10 @@
 //!   folds the closure into that function, and then copies the result into each kernel.
 //!
 //! Neither affects results. FMA stays off, so both kernels give the same bits.
+//!
+//! A pass over values that are made of 16-byte vectors, such as matrices, stays plain. Their
+//! arithmetic is vectorized already. AVX2 would only copy them in 32-byte pieces, and such a load
+//! stalls after two narrower stores.
 #![allow(unsafe_code)]
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +48,10 @@ impl Kernel {
             Self::Avx2 => unsafe { avx2(pass) },
         }
     }
+}
+
+pub(crate) const fn is_made_of_vectors<T>() -> bool {
+    align_of::<T>() == 16 && size_of::<T>() > 32
 }
 
 #[inline(never)]

@@ -12,7 +12,7 @@ use super::data::RowRun;
 use super::delivery::{Delivery, for_each_delivery};
 use super::pass::{ChunkRuns, Columns, Pass};
 use super::term::Versions;
-use crate::base::kernel::Loop;
+use crate::base::kernel::{Kernel, Loop};
 use crate::layout::ids::{ChunkId, Location};
 use crate::layout::storage::Storage;
 use crate::parallel::pace::{lane_count, lane_range};
@@ -348,13 +348,18 @@ impl<'a, D: QueryData, F: QueryFilter> Chunks<'a, '_, D, F> {
                 visit(unsafe { D::pop(&mut cursor) });
             }
         };
-        self.pass.storage.kernel.run(EachRow(self, body));
+        self.kernel().run(EachRow(self, body));
     }
 
     #[inline]
     pub(super) fn for_each_chunk(self, mut visit: impl FnMut(D::Slices<'_>)) {
         let body = |slices: D::Slices<'a>, _len: usize| visit(slices);
-        self.pass.storage.kernel.run(EachRun(self, body));
+        self.kernel().run(EachRun(self, body));
+    }
+
+    #[inline(always)]
+    fn kernel(&self) -> Kernel {
+        if D::HAS_VECTORS { Kernel::Plain } else { self.pass.storage.kernel }
     }
 }
 

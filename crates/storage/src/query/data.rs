@@ -7,7 +7,7 @@ use std::slice;
 use super::access::{ArchetypeFilter, QueryAccess};
 use super::handles::{Bits, Marker};
 use super::term::{ChunkView, ColumnRef, PageView, Term};
-use crate::base::kernel::{Spread, prefetch_value, spread1};
+use crate::base::kernel::{Spread, is_made_of_vectors, prefetch_value, spread1};
 use crate::base::memory::AccessCell;
 use crate::layout::ids::CHUNK_ROWS;
 use crate::layout::mask::RowMask;
@@ -76,6 +76,9 @@ pub trait QueryData: Declared {
     /// Whether a cursor's run may go on through the following chunks of its page.
     #[doc(hidden)]
     const SPANS_CHUNKS: bool = false;
+    /// Whether it fetches a value that is made of several vectors; see the kernel module.
+    #[doc(hidden)]
+    const HAS_VECTORS: bool = false;
 
     /// # Safety
     /// `columns` are current for the run's page, and the term holds for every row of the run, with
@@ -231,8 +234,11 @@ macro_rules! fetch {
     };
 }
 
-macro_rules! prefetch {
+/// The items of a [`QueryData`] that fetches a column of values.
+macro_rules! column_of {
     ($value:ty) => {
+        const HAS_VECTORS: bool = is_made_of_vectors::<$value>();
+
         #[inline(always)]
         fn prefetch(column: ColumnRef, view: ChunkView<'_>, row: usize) {
             let row_in_page = view.chunk.location(row).row_in_page();
@@ -268,7 +274,7 @@ impl<T: Component> QueryData for &T {
     type Slices<'a> = &'a [T];
     type ReadOnly = Self;
     const SPANS_CHUNKS: bool = true;
-    prefetch!(T);
+    column_of!(T);
     fetch!(
         // SAFETY: The rows are in use and so initialized, and the caller rules out writers.
         |column, run| unsafe { slice::from_raw_parts(run.first(column), run.len) },
@@ -280,7 +286,7 @@ impl<T: Component> QueryData for Mut<'_, T> {
     type Item<'a> = Mut<'a, T>;
     type Slices<'a> = Mut<'a, [T]>;
     type ReadOnly = &'static T;
-    prefetch!(T);
+    column_of!(T);
     fetch!(
         |column, run| {
             require_mutable::<T>();
@@ -302,7 +308,7 @@ impl<T: Component> QueryData for &mut T {
     type Slices<'a> = &'a mut [T];
     type ReadOnly = &'static T;
     const SPANS_CHUNKS: bool = true;
-    prefetch!(T);
+    column_of!(T);
     fetch!(
         |column, run| {
             // SAFETY: The caller's columns are current.
@@ -332,7 +338,7 @@ impl<T: Enableable> QueryData for Toggle<'_, T> {
     type Item<'a> = Toggle<'a, T>;
     type Slices<'a> = Toggles<'a, T>;
     type ReadOnly = AnyState<T>;
-    prefetch!(T);
+    column_of!(T);
     fetch!(
         |column, run| {
             require_enable_bits::<T>();
@@ -356,7 +362,7 @@ impl<T: Enableable> QueryData for AnyState<T> {
     type Item<'a> = (&'a T, bool);
     type Slices<'a> = (&'a [T], bool);
     type ReadOnly = Self;
-    prefetch!(T);
+    column_of!(T);
     fetch!(
         |column, run| {
             let is_enabled = run.view.enabled_rows::<T>(column).contains(run.start);
@@ -426,6 +432,7 @@ impl<D: QueryData> QueryData for Option<D> {
     type Slices<'a> = Option<D::Slices<'a>>;
     type Cursor<'a> = Option<D::Cursor<'a>>;
     type ReadOnly = Option<D::ReadOnly>;
+    const HAS_VECTORS: bool = D::HAS_VECTORS;
 
     #[inline(always)]
     unsafe fn slices<'a>(columns: Self::Columns, run: RowRun<'a>) -> Self::Slices<'a> {
@@ -459,6 +466,7 @@ macro_rules! tuple_data {
             type Cursor<'a> = ($($name::Cursor<'a>,)*);
             type ReadOnly = ($($name::ReadOnly,)*);
             const SPANS_CHUNKS: bool = true $(&& $name::SPANS_CHUNKS)*;
+            const HAS_VECTORS: bool = false $(|| $name::HAS_VECTORS)*;
 
             #[inline(always)]
             fn mark_changed(_columns: Self::Columns, _chunk: ChunkView<'_>) {
@@ -653,6 +661,7 @@ macro_rules! delegate_query_data {
                 type ReadOnly = $read_only;
                 type Cursor<'__c> = <$parts as __Data>::Cursor<'__c>;
                 const SPANS_CHUNKS: bool = <$parts as __Data>::SPANS_CHUNKS;
+                const HAS_VECTORS: bool = <$parts as __Data>::HAS_VECTORS;
 
                 #[inline(always)]
                 unsafe fn slices<$b>(columns: Self::Columns, run: __Run<$b>) -> Self::Slices<$b> {
