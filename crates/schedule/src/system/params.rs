@@ -49,11 +49,13 @@ pub struct Hierarchy<'a>(pub(crate) &'a World);
 
 impl<'a> Hierarchy<'a> {
     /// The entity's parent; `None` if it has none or is dead.
+    #[inline]
     pub fn parent(self, entity: Entity) -> Option<Entity> {
         self.0.parent(entity)
     }
 
     /// The entity's children, in the order in which they were attached; none if it is dead.
+    #[inline]
     pub fn children(self, entity: Entity) -> impl Iterator<Item = Entity> + 'a {
         self.0.children(entity)
     }

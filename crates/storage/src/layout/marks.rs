@@ -51,6 +51,16 @@ impl RowMarks {
         chunk.store(now | BY_ROW, Relaxed);
     }
 
+    /// [`mark`](Self::mark) for one row, which is how look-ups write.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn mark_one(&self, chunk: &AtomicU64, row: u8, now: u64) {
+        if self.take_whole(chunk) < now {
+            self.own().set(row.into(), now);
+        }
+        chunk.store(now | BY_ROW, Relaxed);
+    }
+
     /// Notes rows that were added at the end. It leaves the number of the chunk's version alone.
     pub(super) fn enter(&self, chunk: &AtomicU64, rows: Range<usize>, now: u64) {
         if rows.start == 0 {
@@ -120,10 +130,7 @@ impl RowMarks {
     fn set(&self, chunk: &AtomicU64, rows: Range<usize>, now: u64) {
         if self.take_whole(chunk) < now {
             let own = self.own();
-            for row in rows {
-                own.rows[row].store(now, Relaxed);
-                own.blocks[row / BLOCK_ROWS].store(now, Relaxed);
-            }
+            rows.for_each(|row| own.set(row, now));
         }
     }
 
@@ -143,11 +150,20 @@ impl RowMarks {
         self.whole.load(Relaxed)
     }
 
+    #[inline(always)]
     fn own(&self) -> &RowVersions {
         self.rows.get_or_init(|| {
             let rows = [const { AtomicU64::new(0) }; CHUNK_ROWS];
             Box::new(RowVersions { blocks: Default::default(), rows })
         })
+    }
+}
+
+impl RowVersions {
+    #[inline(always)]
+    fn set(&self, row: usize, now: u64) {
+        self.rows[row].store(now, Relaxed);
+        self.blocks[row / BLOCK_ROWS].store(now, Relaxed);
     }
 }
 

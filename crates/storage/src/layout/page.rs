@@ -273,6 +273,9 @@ impl Column {
     #[inline(always)]
     pub(crate) fn mark_range(&self, chunk: ChunkId, rows: Range<usize>, version: u64) {
         match self.row_marks(chunk) {
+            Some(marks) if rows.len() == 1 => {
+                marks.mark_one(self.version(chunk), rows.start as u8, version)
+            }
             Some(marks) => marks.mark(self.version(chunk), rows, version),
             None => self.mark_changed(chunk, version),
         }

@@ -25,8 +25,10 @@ impl Storage {
         entity: Entity,
         component: impl Into<TypeKey>,
     ) -> Option<(&Column, Location)> {
-        let location = self.entities.location(entity)?;
-        let id = self.pages.column_id(location.page(), self.registry.component_id(component)?);
+        let component = self.registry.component_id(component)?;
+        // A vacant record's place is in no page, so one check covers that too.
+        let location = self.entities.location_or_beyond(entity)?;
+        let id = self.pages.pages.get(location.page().index())?.column_id(component);
         // SAFETY: A page names only columns that exist, and so does the default id.
         let column = unsafe { self.pages.columns.get_unchecked(id.index()) };
         column.is_in(location.chunk()).then_some((column, location))
@@ -37,7 +39,7 @@ impl Storage {
         let (column, location) = self.find(entity, TypeId::of::<T>())?;
         // SAFETY: The column is of `T`, and a living entity's row is initialized. Writers hold
         // `&mut self`, or have promised `QueryState::query_unchecked` that nobody calls this.
-        Some(unsafe { &*column.address(location).cast::<T>() })
+        Some(unsafe { &*column.data.cast::<T>().add(location.row_in_page()) })
     }
 
     #[inline]
@@ -46,7 +48,7 @@ impl Storage {
         let (column, location) = self.find(entity, TypeId::of::<T>())?;
         column.mark_row(location, version);
         // SAFETY: As in `get`, and `&mut self` rules out every other borrow.
-        Some(unsafe { &mut *column.address(location).cast::<T>() })
+        Some(unsafe { &mut *column.data.cast::<T>().add(location.row_in_page()) })
     }
 
     /// What some rows of a chunk have for a component: a value each, or the one that they share.

@@ -14,9 +14,8 @@ pub(crate) type Columns<D, F> = (<D as Term>::Columns, <F as Term>::Columns);
 /// The most runs of a chunk that are fetched ahead. The processor follows a denser one by itself.
 const RUNS_AHEAD: usize = 12;
 
-/// A chunk with no more rows than this is over before the processor has found the next one.
-const SMALL_CHUNK_ROWS: usize = 64;
-/// How far ahead of such a chunk another is fetched.
+/// How far ahead of a partly filled chunk another is fetched. The rows that follow such a chunk in
+/// memory are not the next to be visited, so the processor cannot foresee those.
 const CHUNKS_AHEAD: usize = 3;
 
 /// What it takes to read a query's matching chunks. It owns no borrow of the rows.
@@ -140,7 +139,7 @@ impl<'a, D: QueryData, F: QueryFilter> Pass<'a, '_, D, F> {
         let runs = self.runs(*chunks.split_off_first()?);
 
         if !Self::MASKED
-            && runs.len <= SMALL_CHUNK_ROWS
+            && runs.len < CHUNK_ROWS
             && let Some(&later) = chunks.get(CHUNKS_AHEAD)
         {
             prefetch_value(&self.storage.chunks[later]);

@@ -11,14 +11,14 @@ use super::names::Names;
 use super::reactions::Logs;
 use crate::base::ids::ids;
 use crate::base::type_key::TypeKey;
-use crate::base::type_map::TypeMap;
+use crate::base::type_map::{HotTypeMap, TypeMap};
 
 ids!(ComponentId, BundleId);
 
 #[derive(Default)]
 pub(crate) struct Registry {
     components: Vec<(&'static ComponentInfo, String)>,
-    component_ids: TypeMap<ComponentId>,
+    component_ids: HotTypeMap<ComponentId>,
     /// Apart from the others, so that looking a Rust type up pays nothing for them.
     run_time_ids: HashMap<TypeKey, ComponentId>,
     names: Names,
@@ -41,7 +41,7 @@ impl Registry {
     pub(crate) fn component_id(&self, type_id: impl Into<TypeKey>) -> Option<ComponentId> {
         let key = type_id.into();
         match key.record() {
-            None => self.component_ids.get(&key.rust_type()).copied(),
+            None => self.component_ids.get(key.rust_type()),
             Some(_) => self.run_time_ids.get(&key).copied(),
         }
     }
@@ -124,8 +124,8 @@ impl Registry {
         self.components.push((info, name));
         match info.type_id.record() {
             None => self.component_ids.insert(info.type_id.rust_type(), id),
-            Some(_) => self.run_time_ids.insert(info.type_id, id),
-        };
+            Some(_) => _ = self.run_time_ids.insert(info.type_id, id),
+        }
         id
     }
 }

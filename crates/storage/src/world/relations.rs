@@ -109,11 +109,13 @@ impl World {
     }
 
     /// The entity's parent; `None` if it has none or is dead.
+    #[inline]
     pub fn parent(&self, entity: Entity) -> Option<Entity> {
         self.storage.relations.related::<ChildOf>(entity, End::Source).next()
     }
 
     /// The entity's children in their order, in which a new one comes last; none if it is dead.
+    #[inline]
     pub fn children(&self, entity: Entity) -> impl Iterator<Item = Entity> + use<'_> {
         self.storage.relations.related::<ChildOf>(entity, End::Target)
     }
