@@ -83,11 +83,13 @@ impl Archetypes {
 
     /// Takes on the archetypes and tables of `source`, under the same ids. A few more of its own may
     /// stay, with the edges that it knows, as a rollback is likely to need them again.
-    pub(crate) fn copy_from(&mut self, source: &Self, registry: &Registry) {
+    ///
+    /// Returns true if its own had to go, so that their ids now mean other archetypes.
+    pub(crate) fn copy_from(&mut self, source: &Self, registry: &Registry) -> bool {
         let mut pairs = self.list.iter().zip(source.list.iter());
-        if self.list.len() > source.list.len() + SPARE_ARCHETYPES
-            || pairs.any(|(ours, theirs)| ours.components != theirs.components)
-        {
+        let is_renumbered = self.list.len() > source.list.len() + SPARE_ARCHETYPES
+            || pairs.any(|(ours, theirs)| ours.components != theirs.components);
+        if is_renumbered {
             *self = Self::default();
         }
         // Tables are numbered in the order of their first archetypes, so they agree too.
@@ -103,6 +105,7 @@ impl Archetypes {
             let open = source.tables.get(index).map_or(&none, |it| &it.open_sections);
             table.open_sections.copy_from(open);
         }
+        is_renumbered
     }
 
     #[inline]

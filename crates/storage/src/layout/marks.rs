@@ -109,16 +109,18 @@ impl RowMarks {
         Self { whole: version.into(), rows: OnceLock::new() }
     }
 
+    /// Copies the marks of the first `len` rows. The others get theirs as they enter.
+    ///
     /// `is_unchanged` says that the chunk has the same rows and the same version on both sides.
     /// They then agree on every row that is newer than the whole chunk.
-    pub(crate) fn copy_from(&mut self, source: &Self, is_unchanged: bool) {
+    pub(crate) fn copy_from(&mut self, source: &Self, len: usize, is_unchanged: bool) {
         let whole = source.whole.load(Relaxed);
         if std::mem::replace(self.whole.get_mut(), whole) == whole && is_unchanged {
             return;
         }
         let Some(from) = source.rows.get() else { return drop(self.rows.take()) };
         let to = self.own();
-        for (to, from) in [(&to.blocks[..], &from.blocks[..]), (&to.rows, &from.rows)] {
+        for (to, from) in [(&to.blocks[..], &from.blocks[..]), (&to.rows, &from.rows[..len])] {
             to.iter().zip(from).for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
         }
     }

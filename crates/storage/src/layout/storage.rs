@@ -47,7 +47,7 @@ pub(crate) struct Storage {
     pub(crate) identity: WorldId,
     /// The same in a world and its snapshots, which then agree on component ids and on versions.
     pub(crate) lineage: WorldId,
-    /// Counts restores and loads, after which nothing that was cached holds.
+    /// Counts restores and loads, after which no cached chunk or column holds.
     pub(crate) timeline: u64,
     pub(crate) kernel: Kernel,
 }

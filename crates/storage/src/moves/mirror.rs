@@ -142,7 +142,8 @@ impl Storage {
         if source.follows_rows.load(Relaxed) || self.is_watched() {
             self.mirror_watches(source, purpose);
         }
-        self.archetypes.copy_from(&source.archetypes, &self.registry);
+        let is_renumbered = self.archetypes.copy_from(&source.archetypes, &self.registry);
+        self.compactions += u64::from(is_renumbered);
         match purpose {
             Purpose::Snapshot => self.entities.outline_from(&source.entities),
             Purpose::World => self.entities.copy_from(&source.entities),
@@ -154,8 +155,8 @@ impl Storage {
         self.chunks.resize(source.chunks.len(), Default::default());
 
         for (id, page) in source.pages.pages.entries() {
-            let is_empty = page.occupied | self.pages.pages[id].occupied == 0;
-            if is_empty && purpose == Purpose::Snapshot {
+            let occupied = page.occupied | self.pages.pages[id].occupied;
+            if occupied == 0 && purpose == Purpose::Snapshot {
                 // Nothing reads the columns of a snapshot's empty page, so it need not have any.
                 self.pages.pages[id].table = page.table;
                 continue;
@@ -167,7 +168,9 @@ impl Storage {
             for window in set_bits(page.occupied & !same_rows) {
                 self.mirror_entities(source, id.chunk(window), purpose);
             }
-            let headers = id.index() * WINDOWS..(id.index() + 1) * WINDOWS;
+            // The headers of windows that are free on both sides are blank.
+            let windows = (u64::BITS - occupied.leading_zeros()) as usize;
+            let headers = id.chunk(0).index()..id.chunk(windows).index();
             self.chunks.as_mut_slice()[headers.clone()]
                 .copy_from_slice(&source.chunks.as_slice()[headers]);
             if page.occupied != 0 {
@@ -212,12 +215,15 @@ impl Storage {
                 let is_kept = info.transient && self.has_rows_of(source, chunk);
                 let Some(drop) = info.reactions.drop.filter(|_| !is_kept) else { continue };
                 let column = self.pages.column(chunk.page(), component);
-                for row in 0..header.len() {
-                    // SAFETY: The row is initialized, and `mirror` overwrites it or leaves it unused.
-                    unsafe {
-                        drops.push_erased(column.address(chunk.location(row)), info.layout, drop)
-                    };
-                }
+                // SAFETY: The rows are initialized, and `mirror` overwrites them or leaves them unused.
+                unsafe {
+                    drops.push_array(
+                        column.address(chunk.location(0)),
+                        header.len(),
+                        info.layout,
+                        drop,
+                    )
+                };
             }
         }
     }
@@ -318,7 +324,7 @@ fn mirror_marks(source: &Storage, page: PageId, same_rows: u64, from: &Column, t
             same_rows >> chunk.window() & 1 == 1 && to.written(chunk) == from.written(chunk);
         let Some(marks) = to.marks.get_mut().map(|it| &mut it[chunk.window()]) else { return };
         match from.row_marks(chunk) {
-            Some(original) => marks.copy_from(original, is_unchanged),
+            Some(original) => marks.copy_from(original, source.chunks[chunk].len(), is_unchanged),
             None => *marks = RowMarks::all_at(source.chunk_version(from, chunk)),
         }
     }

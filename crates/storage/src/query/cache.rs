@@ -111,7 +111,7 @@ impl Matches {
         self.world.as_ref().is_none_or(|world| *world == storage.identity)
     }
 
-    /// Panics at another world. Returns true, and forgets all it knew, if the world has been restored.
+    /// Panics at another world. Returns true, and forgets its chunks, if the world has been restored.
     #[inline]
     #[track_caller]
     pub(crate) fn enter(&mut self, storage: &Storage) -> bool {
@@ -121,16 +121,9 @@ impl Matches {
         );
         let is_restored = self.timeline != storage.timeline;
         if is_restored {
-            self.timeline = storage.timeline;
-            self.forget_archetypes();
+            (self.timeline, self.relocations) = (storage.timeline, None);
         }
         is_restored
-    }
-
-    fn forget_archetypes(&mut self) {
-        self.archetypes.clear();
-        self.archetypes_seen = 0;
-        self.relocations = None;
     }
 
     #[inline(always)]
@@ -144,7 +137,8 @@ impl Matches {
     /// Returns whether the columns have to be located again.
     pub(super) fn catch_up(&mut self, storage: &Storage) -> bool {
         if std::mem::replace(&mut self.compactions, storage.compactions) != storage.compactions {
-            self.forget_archetypes();
+            self.archetypes.clear();
+            (self.archetypes_seen, self.relocations) = (0, None);
         }
         let all = &storage.archetypes.list;
         for id in (self.archetypes_seen..all.len()).map(ArchetypeId::new) {

@@ -181,6 +181,7 @@ impl World {
             let old = &self.storage;
             (storage.identity, storage.kernel, storage.timeline) =
                 (old.identity.clone(), old.kernel, old.timeline);
+            storage.compactions = old.compactions + 1;
             drops.push(Box::new(std::mem::replace(&mut self.storage, storage)));
         }
         self.storage.lineage = lineage;
