@@ -144,12 +144,12 @@ fn play_series<'a>(
             }
         }
         Operation::Despawn => {
-            let entities = take_targets();
-            for (nth, &entity) in entities.iter().enumerate() {
-                if let Some(&later) = entities.get(nth + TARGETS_AHEAD) {
-                    batch.expect(later);
-                }
+            let mut entities = take_targets();
+            while let Some(&entity) = entities.split_off_first() {
                 batch.despawn(entity).unwrap_or_else(|it| skip(CommandKind::Despawn, it.into()));
+                if !entities.is_empty() {
+                    entities = &entities[batch.repeat_despawn(entities)..];
+                }
             }
         }
         Operation::Other => match others.next().expect("each such series has a command") {

@@ -13,6 +13,11 @@ impl Changes for World {
     fn spawn_batch() -> Ways<Self, Batch> {
         Ways::<Self, Batch>::new()
             .way("spawn_batch", |world, batch| _ = world.spawn_batch(batch.rows.iter().copied()))
+            .way("spawn_batch, zipped columns", |world, Batch { columns, .. }| {
+                let placed = columns.transforms.iter().zip(&columns.positions);
+                let rows = placed.zip(columns.rotations.iter().zip(&columns.velocities));
+                world.spawn_batch(rows.map(|((&a, &b), (&c, &d))| (a, b, c, d)));
+            })
     }
 
     fn add_remove_now() -> Ways<Self, Marks<Self>> {

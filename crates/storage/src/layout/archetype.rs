@@ -1,10 +1,13 @@
 //! Archetypes, the tables that they share, and the edges between them.
 
+use std::alloc::Layout;
+
 use hashbrown::HashMap;
 
 use super::ids::{ArchetypeId, GroupId, TableId};
 use super::table::Table;
 use crate::base::ids::IdVec;
+use crate::base::memory::DropFn;
 use crate::types::reactions::Occasion;
 use crate::types::registry::{BundleId, ComponentId, Registry};
 
@@ -26,11 +29,22 @@ pub(crate) struct Archetype {
     pub(crate) components: Box<[ComponentId]>,
     /// Those with a reaction to their loss, by name: the order of drops.
     pub(crate) retiring: Box<[ComponentId]>,
+    /// Those of them that have a drop, in the same order.
+    pub(crate) owning: Box<[OwningComponent]>,
+    /// Whether any goes to a hook or an event. If not, a despawn has only `owning` to see to.
+    pub(crate) is_loss_reported: bool,
     pub(crate) table: TableId,
     pub(crate) has_shared: bool,
     pub(crate) groups: Vec<GroupId>,
     /// The storage's layout version when this archetype last gained or lost a chunk.
     pub(crate) layout_version: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct OwningComponent {
+    pub(crate) component: ComponentId,
+    pub(crate) layout: Layout,
+    pub(crate) drop: DropFn,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,6 +59,8 @@ pub(crate) struct Edge {
     pub(crate) to: ArchetypeId,
     /// Whether more is needed than copying bytes: a drop, a log entry or a change of parent.
     pub(crate) has_effects: bool,
+    /// Whether it is a removal that needs nothing more than drops.
+    pub(crate) only_drops: bool,
     /// Whether the outcome depends on shared values in the bundle.
     pub(crate) sets_shared: bool,
 }
@@ -67,11 +83,21 @@ impl Archetypes {
             .table_ids
             .entry(columns.clone())
             .or_insert_with(|| self.tables.add(Table::new(columns, registry)));
+        let retiring =
+            registry.by_name(&those(&|it| registry[it].reactions.any_on(Occasion::Loss)));
+        let owning = retiring.iter().filter_map(|&component| {
+            let info = &registry[component];
+            Some(OwningComponent {
+                component,
+                layout: info.layout,
+                drop: info.reactions.row_drop()?,
+            })
+        });
         let id = self.list.add(Archetype {
             components: components.into(),
-            retiring: registry
-                .by_name(&those(&|component| registry[component].reactions.any_on(Occasion::Loss)))
-                .into(),
+            owning: owning.collect(),
+            is_loss_reported: retiring.iter().any(|&it| registry[it].reactions.is_loss_reported()),
+            retiring: retiring.into(),
             table,
             has_shared: components.iter().any(|&component| registry[component].is_shared()),
             groups: Vec::new(),
@@ -132,6 +158,7 @@ impl Archetypes {
     ) -> Edge {
         let mut components = self.list[from].components.to_vec();
         let (mut has_effects, mut sets_shared) = (false, false);
+        let mut only_drops = change == Change::Remove;
         for part in registry.parts(bundle) {
             let occasion = match (change, components.binary_search(&part.component)) {
                 (Change::Insert, Ok(_)) => Occasion::Overwrite,
@@ -145,10 +172,13 @@ impl Archetypes {
                 }
                 (Change::Remove, Err(_)) => continue,
             };
-            has_effects |= part.info.reactions.any_on(occasion);
+            let reactions = &part.info.reactions;
+            has_effects |= reactions.any_on(occasion);
+            only_drops &= !reactions.is_loss_reported() && !reactions.sets_parent();
             sets_shared |= change == Change::Insert && part.info.is_shared();
         }
-        let edge = Edge { to: self.find_or_add(&components, registry), has_effects, sets_shared };
+        let to = self.find_or_add(&components, registry);
+        let edge = Edge { to, has_effects, only_drops, sets_shared };
         self.edges.insert((from, bundle, change), edge);
         edge
     }

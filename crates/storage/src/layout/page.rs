@@ -42,6 +42,11 @@ pub(crate) struct Page {
     pub(crate) occupied: u64,
     /// The entity in each row; as long as every column.
     pub(crate) entities: Vec<Entity>,
+    /// The address and the stride of each column that has memory, by component. The pages of a
+    /// table list the same components here, once they have room for a row.
+    pub(crate) arrays: Vec<(Address, usize)>,
+    /// Whether any of its columns has them.
+    pub(crate) has_enable_bits: bool,
     pub(super) block: Option<Block>,
 }
 
@@ -155,6 +160,7 @@ impl Pages {
         if can_be_marked && watched.contains_key(&info.descriptor.stable_name()) {
             column.marks = Box::new(std::array::from_fn(|_| RowMarks::default())).into();
         }
+        self.pages[page].has_enable_bits |= info.enableable;
         let id = self.columns.add_at(self.free_columns.pop(), column);
         let Page { columns, column_ids, .. } = &mut self.pages[page];
         columns.insert(columns.partition_point(|entry| entry.0 < component), (component, id));

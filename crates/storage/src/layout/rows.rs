@@ -116,11 +116,13 @@ impl Pages {
         let layouts: Vec<_> = columns.iter().map(|&id| self.columns[id].layout).collect();
         let (block, arrays) = Block::new(&layouts, rows);
         let kept = rows.min(page.rows());
+        page.arrays.clear();
         for (id, array) in columns.into_iter().zip(arrays) {
             let column = &mut self.columns[id];
             // SAFETY: The old array and the new one are distinct, and have room for `kept` rows.
             unsafe { copy_bytes(column.data, array, kept * column.stride) };
             column.data = array;
+            page.arrays.push((array, column.stride));
         }
         page.block = Some(block);
         page.entities.resize(rows, Entity::DANGLING);

@@ -14,6 +14,7 @@ pub(crate) struct Transition {
     pub(crate) bundle: BundleId,
     pub(crate) to: GroupId,
     pub(crate) has_effects: bool,
+    pub(crate) only_drops: bool,
 }
 
 /// Where a transition starts, and with what.

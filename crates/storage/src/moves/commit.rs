@@ -7,8 +7,18 @@ use crate::layout::entities::Place;
 use crate::layout::ids::{CHUNK_ROWS, Location};
 use crate::layout::storage::Storage;
 
+#[inline]
 pub(crate) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
     let guard = AbortOnUnwind;
+    // Changes to pairs make no edit, nor does a tick without commands.
+    if !buffers.edits.is_empty() {
+        move_rows(storage, buffers);
+    }
+    storage.sweep_groups();
+    std::mem::forget(guard);
+}
+
+fn move_rows(storage: &mut Storage, buffers: &mut BatchBuffers) {
     let first_spawn = place_old_entities(storage, buffers);
     copy_moves(storage, &mut buffers.moves);
     buffers.holes.release_empty_chunks(storage);
@@ -21,8 +31,6 @@ pub(crate) fn commit(storage: &mut Storage, buffers: &mut BatchBuffers) {
     copy_moves(storage, &mut buffers.moves);
 
     buffers.edits.clear();
-    storage.sweep_groups();
-    std::mem::forget(guard);
 }
 
 /// Gives each entity that changes group a new row at the end of it, and notes the rows left behind.

@@ -3,7 +3,6 @@
 //! Every caller has just made the destination a new row or a hole, and gives the source up.
 #![allow(unsafe_code)]
 
-use std::iter::once;
 use std::mem::ManuallyDrop;
 use std::ptr;
 
@@ -43,7 +42,11 @@ pub(super) fn copy_moves(storage: &mut Storage, Moves(runs): &mut Moves) {
     // shrink during a batch, so they have room even for rows of a chunk that was just released.
     unsafe { share_columns(&storage.pages, runs, work) };
     // Neighbouring rows have their bits in one word, so this is left to one thread.
-    for_each_column(&storage.pages, runs, copy_enable_bits);
+    for runs in runs.chunk_by(|a, b| a.pages() == b.pages()) {
+        if storage.pages.pages[runs[0].from.page()].has_enable_bits {
+            for_each_column(&storage.pages, runs, copy_enable_bits);
+        }
+    }
     runs.clear();
 }
 
@@ -152,8 +155,16 @@ pub(super) fn vacate(storage: &mut Storage, hole: Location) {
 /// The pages must have room for both rows, which differ and which nobody else uses.
 #[inline]
 unsafe fn copy_row(pages: &Pages, from: Location, to: Location) {
-    let source = &pages.pages[from.page()];
-    for &(component, column) in &pages.pages[to.page()].columns {
+    let (source, target) = (&pages.pages[from.page()], &pages.pages[to.page()]);
+    if source.table == target.table && !source.has_enable_bits {
+        let (from, to) = (from.row_in_page(), to.row_in_page());
+        for (&(source, stride), &(target, _)) in source.arrays.iter().zip(&target.arrays) {
+            // SAFETY: The pages are of one table, so their arrays are of the same components.
+            unsafe { copy_bytes(source.add(from * stride), target.add(to * stride), stride) };
+        }
+        return;
+    }
+    for &(component, column) in &target.columns {
         let (source, column) =
             (&pages.columns[source.column_id(component)], &pages.columns[column]);
         if source.stride > 0 {
@@ -163,6 +174,28 @@ unsafe fn copy_row(pages: &Pages, from: Location, to: Location) {
         if let Some(bits) = source.enable_bits.get(from.chunk().window()) {
             column.set_enabled(to, bits.get(from.row()));
         }
+    }
+}
+
+/// Moves the values of a row that have a drop to the pending drops. The caller then forgets the row.
+#[inline(always)]
+pub(crate) fn give_up_row(storage: &mut Storage, location: Location) {
+    let archetype = storage.groups.list[storage.chunks[location.chunk()].group].archetype;
+    for owning in &storage.archetypes.list[archetype].owning {
+        let column = storage.pages.column(location.page(), owning.component);
+        // SAFETY: The row is in use and has the component, and nobody uses its value after this.
+        unsafe { storage.drops.push_erased(column.address(location), owning.layout, owning.drop) };
+    }
+}
+
+/// Hints that [`give_up_row`] will soon be called for a row that is in use.
+#[inline(always)]
+pub(crate) fn prefetch_owned_values(storage: &Storage, location: Location) {
+    for owning in &storage.archetype_of(storage.chunks[location.chunk()].group).owning {
+        let column = storage.pages.column(location.page(), owning.component);
+        let value = column.data.cast::<u8>().wrapping_add(location.row_in_page() * column.stride);
+        prefetch_value(value);
+        prefetch_value(value.wrapping_add(column.stride.saturating_sub(1)));
     }
 }
 
@@ -192,7 +225,13 @@ pub(super) fn apply_writes(storage: &mut Storage, buffers: &mut BatchBuffers) {
         let len = 1 + rest[1..].iter().take(WRITES_PER_BLOCK - 1).take_while(is_alike).count();
         let block;
         (block, rest) = rest.split_at(len);
-        if row(first) != Edit::NO_ROW {
+        if row(first) == Edit::NO_ROW {
+            continue;
+        }
+        if len == 1 {
+            // SAFETY: As below.
+            unsafe { write_bundle(storage, first.bundle, first.payload, row(first), version) };
+        } else {
             let bundles = block.iter().map(|write| (write.payload, row(write)));
             if row(&block[len - 1]) != row(first).offset(len - 1) {
                 prefetch_rows(storage, first.bundle, block.iter().map(row));
@@ -264,6 +303,31 @@ unsafe fn write_bundles(
     }
 }
 
+/// [`write_bundles`] for one, which does not pay for setting loops up.
+///
+/// # Safety
+/// As there.
+#[inline(always)]
+unsafe fn write_bundle(
+    storage: &Storage,
+    bundle: BundleId,
+    payload: Option<Address>,
+    location: Location,
+    version: u64,
+) {
+    for part in storage.registry.parts(bundle) {
+        let column = storage.pages.column(location.page(), part.component);
+        column.mark_changed(location.chunk(), version | BY_ROW);
+        column.set_enabled(location, part.enabled);
+        if let Some(payload) = payload.filter(|_| column.stride > 0) {
+            // SAFETY: The part and the row are both one value of the column's component.
+            unsafe {
+                copy_bytes(payload.add(part.offset), column.address(location), column.stride)
+            };
+        }
+    }
+}
+
 /// `transition` is for the payload, and has led to `location`.
 #[inline(always)]
 pub(super) fn write(
@@ -272,16 +336,37 @@ pub(super) fn write(
     payload: Payload<'_>,
     location: Location,
 ) {
-    let version = *storage.version.get_mut();
+    let (version, payload) = (*storage.version.get_mut(), Some(payload.into_address()));
     // SAFETY: We own the payload, and a transition with no effects overwrites nothing that has a drop.
-    unsafe {
-        write_bundles(
-            storage,
-            transition.bundle,
-            once((Some(payload.into_address()), location)),
-            version,
-        )
-    };
+    unsafe { write_bundle(storage, transition.bundle, payload, location, version) };
+}
+
+/// [`write`] for a new row and a bundle whose sizes and offsets are constants.
+#[inline(always)]
+pub(super) fn write_new<B: Bundle>(
+    storage: &mut Storage,
+    transition: Transition,
+    bundle: B,
+    location: Location,
+) {
+    let (version, bundle) = (*storage.version.get_mut() | BY_ROW, ManuallyDrop::new(bundle));
+    let (start, page) =
+        (ptr::from_ref(&bundle).cast::<u8>(), &storage.pages.pages[location.page()]);
+    let (parts, mut nth) = (storage.registry.parts(transition.bundle), 0);
+    B::visit(0, &mut |part| {
+        let column = &storage.pages.columns[page.column_id(parts[nth].component)];
+        column.mark_changed(location.chunk(), version);
+        if part.info.enableable {
+            column.set_enabled(location, part.enabled);
+        }
+        let stride = part.info.stride();
+        // SAFETY: The transition is for `B`, so the column is this part's, and the row is new.
+        unsafe {
+            let to = column.data.add(location.row_in_page() * stride);
+            ptr::copy_nonoverlapping(start.add(part.offset), to.cast(), stride);
+        }
+        nth += 1;
+    });
 }
 
 /// Writes `first` and then `rest` into the `room` new rows from `location` on, and returns how many
@@ -301,16 +386,33 @@ pub(super) fn write_typed<B: Bundle>(
     buffers.cursors.clear();
     // SAFETY: The row was just added.
     buffers.cursors.extend(columns.map(|column| unsafe { column.address(location) }));
-    let (mut len, mut next) = (0, Some(first));
-    panic.catch(|| {
-        while let Some(bundle) = next.take() {
-            // SAFETY: The columns are those of `B`'s parts, and have `room` new rows.
-            unsafe { scatter(bundle, &buffers.cursors, len) };
-            len += 1;
-            next = if len < room { rest.next() } else { None };
-        }
-    });
+    let mut len = 1;
+    // SAFETY: The columns are those of `B`'s parts, and have `room` new rows, which is at least one.
+    unsafe {
+        scatter(first, &buffers.cursors, 0);
+        panic.catch(|| scatter_all(rest, &buffers.cursors, &mut len, room));
+    }
     len
+}
+
+/// Fills the rows from `len` up to `room`, and counts them in `len`. As parameters, the references
+/// cannot overlap the columns, so what they point to stays in registers.
+///
+/// # Safety
+/// As for [`scatter`], for each of those rows.
+#[inline(never)]
+unsafe fn scatter_all<B: Bundle>(
+    bundles: &mut impl Iterator<Item = B>,
+    columns: &[Address],
+    len: &mut usize,
+    room: usize,
+) {
+    while *len < room {
+        let Some(bundle) = bundles.next() else { return };
+        // SAFETY: The caller's duty.
+        unsafe { scatter(bundle, columns, *len) };
+        *len += 1;
+    }
 }
 
 /// Moves each part of the bundle into a row of its column. Sizes and offsets are constants here.

@@ -1,15 +1,15 @@
-//! Immediate changes that need no batch, because they only copy bytes along a known transition.
+//! Immediate changes that need no batch, because they only copy bytes and drop values.
 //!
 //! Each function leaves the storage exactly as a batch of that one operation would. Its caller has
-//! found the transition for that bundle and that row's group, and has seen that nothing reacts to it.
+//! found the transition for that bundle and that row's group, and has seen that nothing else reacts.
 
 use std::num::NonZeroUsize;
 
-use super::copy::{mark_bundle, relocate, vacate, write, write_typed};
+use super::copy::{give_up_row, mark_bundle, relocate, vacate, write, write_new, write_typed};
 use super::edits::BatchBuffers;
 use crate::base::panics::{AbortOnUnwind, DelayedPanic};
 use crate::layout::entities::Place;
-use crate::layout::ids::Location;
+use crate::layout::ids::{GroupId, Location};
 use crate::layout::marks::BY_ROW;
 use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
@@ -18,14 +18,20 @@ use crate::types::payload::Payload;
 use crate::{Bundle, Entity};
 
 #[inline(always)]
-pub(crate) fn spawn(storage: &mut Storage, transition: Transition, payload: Payload<'_>) -> Entity {
+pub(crate) fn spawn<B: Bundle>(storage: &mut Storage, transition: Transition, bundle: B) -> Entity {
     let entity = storage.entities.allocate(Place::Edit(0));
     change_rows(storage, |storage| {
-        let location = storage.push_row(transition.to, entity);
-        storage.entities.set_place(entity, Place::Row(location));
-        write(storage, transition, payload, location);
+        let location = place_new(storage, entity, transition.to);
+        write_new(storage, transition, bundle, location);
     });
     entity
+}
+
+/// Apart from [`spawn`], so that it is not compiled for each bundle.
+fn place_new(storage: &mut Storage, entity: Entity, group: GroupId) -> Location {
+    let location = storage.push_row(group, entity);
+    storage.entities.set_place(entity, Place::Row(location));
+    location
 }
 
 #[inline(always)]
@@ -59,7 +65,10 @@ pub(crate) fn remove(
 #[inline(always)]
 pub(crate) fn despawn(storage: &mut Storage, entity: Entity, location: Location) {
     storage.entities.release(entity);
-    change_rows(storage, |storage| vacate(storage, location));
+    change_rows(storage, |storage| {
+        give_up_row(storage, location);
+        vacate(storage, location);
+    });
 }
 
 /// Spawns all of `bundles`, writing each straight into its columns, and adds them to `spawned`,

@@ -3,7 +3,7 @@
 //! It runs no reaction, and knows nothing of the hierarchy, of events or of the journal.
 
 pub(crate) mod commit;
-mod copy;
+pub(crate) mod copy;
 pub(crate) mod direct;
 pub(crate) mod edits;
 mod holes;

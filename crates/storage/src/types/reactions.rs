@@ -152,10 +152,19 @@ impl Reactions {
                         || (drops && self.is_shared)
                 }
                 Occasion::Overwrite => drops || self.on_replace.is_some() || self.has_requirements,
-                Occasion::Loss => {
-                    self.removed.is_some() || self.on_remove.is_some() || (drops && !self.is_shared)
-                }
+                Occasion::Loss => self.is_loss_reported() || self.row_drop().is_some(),
             }
+    }
+
+    /// Whether a value that is lost goes to a hook or an event.
+    pub(crate) fn is_loss_reported(&self) -> bool {
+        self.removed.is_some() || self.on_remove.is_some()
+    }
+
+    /// The drop of a value that an entity owns.
+    #[inline]
+    pub(crate) fn row_drop(&self) -> Option<DropFn> {
+        self.drop.filter(|_| !self.is_shared)
     }
 
     /// Whether the component is [`ChildOf`], which the hierarchy follows.

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::info::{BundleType, ComponentInfo};
 use super::names::Names;
-use super::reactions::Logs;
+use super::reactions::{Logs, Occasion};
 use crate::base::ids::ids;
 use crate::base::type_key::TypeKey;
 use crate::base::type_map::{HotTypeMap, TypeMap};
@@ -22,7 +22,7 @@ pub(crate) struct Registry {
     /// Apart from the others, so that looking a Rust type up pays nothing for them.
     run_time_ids: HashMap<TypeKey, ComponentId>,
     names: Names,
-    bundles: Vec<Box<[BundlePart]>>,
+    bundles: Vec<KnownBundle>,
     bundle_ids: TypeMap<BundleId>,
     /// By `serial`.
     run_time_bundle_ids: HashMap<u32, BundleId>,
@@ -34,6 +34,15 @@ pub(crate) struct BundlePart {
     pub(crate) info: &'static ComponentInfo,
     pub(crate) offset: usize,
     pub(crate) enabled: bool,
+    pub(crate) reacts_to_gain: bool,
+    pub(crate) reacts_to_overwrite: bool,
+}
+
+pub(crate) struct KnownBundle {
+    parts: Box<[BundlePart]>,
+    /// Where its `ChildOf` lies, if it has one.
+    pub(crate) parent_offset: Option<usize>,
+    pub(crate) has_requirements: bool,
 }
 
 impl Registry {
@@ -73,6 +82,11 @@ impl Registry {
 
     #[inline]
     pub(crate) fn parts(&self, bundle: BundleId) -> &[BundlePart] {
+        &self.bundle(bundle).parts
+    }
+
+    #[inline]
+    pub(crate) fn bundle(&self, bundle: BundleId) -> &KnownBundle {
         &self.bundles[bundle.index()]
     }
 
@@ -90,17 +104,26 @@ impl Registry {
         if let Some(&id) = self.run_time_bundle_ids.get(&bundle.serial) {
             return id;
         }
-        let parts = (bundle.parts)(bundle.serial)
+        let parts: Box<[_]> = (bundle.parts)(bundle.serial)
             .into_iter()
             .map(|part| BundlePart {
                 component: self.add_component(part.info, logs),
                 info: part.info,
                 offset: part.offset,
                 enabled: part.enabled,
+                reacts_to_gain: part.info.reactions.any_on(Occasion::Gain),
+                reacts_to_overwrite: part.info.reactions.any_on(Occasion::Overwrite),
             })
             .collect();
         let id = BundleId::new(self.bundles.len());
-        self.bundles.push(parts);
+        self.bundles.push(KnownBundle {
+            parent_offset: parts
+                .iter()
+                .find(|it| it.info.reactions.sets_parent())
+                .map(|it| it.offset),
+            has_requirements: parts.iter().any(|it| it.info.requirements.is_some()),
+            parts,
+        });
         match bundle.serial {
             0 => self.bundle_ids.insert(bundle.type_id, id),
             serial => self.run_time_bundle_ids.insert(serial, id),

@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 
 use super::batch::open::Batch;
 use super::batch::short_cuts;
+use crate::moves::direct;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
@@ -26,12 +27,15 @@ impl World {
     #[inline]
     #[track_caller]
     pub fn try_spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity, EntityError> {
-        let mut memory = MaybeUninit::uninit();
-        let payload = Payload::new(&mut memory, bundle);
-        match short_cuts::spawn(self, payload) {
-            Ok(entity) => Ok(entity),
-            Err(payload) => Batch::run(self, |batch| batch.spawn(payload)),
+        if let Some(transition) = short_cuts::spawning(self, BundleType::of::<B>()) {
+            return Ok(direct::spawn(&mut self.storage, transition, bundle));
         }
+        self.spawn_in_batch(Payload::new(&mut MaybeUninit::uninit(), bundle))
+    }
+
+    #[track_caller]
+    fn spawn_in_batch(&mut self, payload: Payload<'_>) -> Result<Entity, EntityError> {
+        Batch::run(self, |batch| batch.spawn(payload))
     }
 
     /// [`spawn`](Self::spawn) for each bundle, but faster. If the iterator panics, the entities

@@ -26,10 +26,17 @@ impl<T: Copy + Default> EntityMap<T> {
     }
 
     /// The value of a living entity, which is added if there is none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn entry(&mut self, entity: Entity) -> &mut T {
         let position = self.position(entity).filter(|&it| it < self.entries.len());
         let position = position.unwrap_or_else(|| self.push(entity, T::default()));
+        &mut self.entries[position].1
+    }
+
+    /// The entity has to have an entry.
+    #[inline(always)]
+    pub(super) fn get_mut(&mut self, entity: Entity) -> &mut T {
+        let position = self.position(entity).expect("it has an entry");
         &mut self.entries[position].1
     }
 

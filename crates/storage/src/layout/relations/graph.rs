@@ -104,9 +104,17 @@ impl Graph {
         assert!(self.pairs.len() < NONE as usize / 2, "a relation has too many pairs");
         self.stamp.clear();
         let pair = self.pairs.len() as u32;
-        self.pairs.push(Pair { ends, previous: [NONE; 2], next: [NONE; 2] });
-        self.link(pair, End::Source, NONE);
-        self.link(pair, End::Target, NONE);
+        let mut previous = [NONE; 2];
+        for end in [0, 1] {
+            let list = &mut self.lists.entry(ends[end])[end];
+            previous[end] = std::mem::replace(&mut list.last, pair);
+            match previous[end] {
+                NONE => list.first = pair,
+                last => self.pairs[last as usize].next[end] = pair,
+            }
+            list.len += 1;
+        }
+        self.pairs.push(Pair { ends, previous, next: [NONE; 2] });
         if let Some(numbers) = &mut self.numbers {
             numbers.insert(ends, pair);
         }
@@ -130,11 +138,11 @@ impl Graph {
         if let Some(&Pair { ends, previous, next }) = self.pairs.get(pair) {
             for end in [0, 1] {
                 match previous[end] {
-                    NONE => self.lists.entry(ends[end])[end].first = pair as u32,
+                    NONE => self.lists.get_mut(ends[end])[end].first = pair as u32,
                     it => self.pairs[it as usize].next[end] = pair as u32,
                 }
                 match next[end] {
-                    NONE => self.lists.entry(ends[end])[end].last = pair as u32,
+                    NONE => self.lists.get_mut(ends[end])[end].last = pair as u32,
                     it => self.pairs[it as usize].previous[end] = pair as u32,
                 }
             }
@@ -156,10 +164,9 @@ impl Graph {
     }
 
     /// Puts a pair into the list of one of its ends, before `next`.
-    #[inline(always)]
     fn link(&mut self, pair: u32, end: End, next: u32) {
         let end = end as usize;
-        let list = &mut self.lists.entry(self.pairs[pair as usize].ends[end])[end];
+        let list = &mut self.lists.get_mut(self.pairs[pair as usize].ends[end])[end];
         let previous = match next {
             NONE => std::mem::replace(&mut list.last, pair),
             _ => std::mem::replace(&mut self.pairs[next as usize].previous[end], pair),
@@ -178,7 +185,7 @@ impl Graph {
     #[inline(always)]
     fn unlink(&mut self, pair: u32, end: End) -> u32 {
         let (Pair { ends, previous, next }, end) = (self.pairs[pair as usize], end as usize);
-        let lists = self.lists.entry(ends[end]);
+        let lists = self.lists.get_mut(ends[end]);
         match previous[end] {
             NONE => lists[end].first = next[end],
             it => self.pairs[it as usize].next[end] = next[end],

@@ -105,12 +105,16 @@ impl Store {
 
     #[inline]
     fn find_or_add(&mut self, [source, target]: [Entity; 2], drops: &mut PendingDrops) -> usize {
-        self.graph.find(source, target).unwrap_or_else(|| {
-            if self.info.is_exclusive {
-                self.remove_first(source, End::Source, drops);
+        if self.info.is_exclusive {
+            match self.graph.pairs(source, End::Source).next() {
+                Some((pair, known)) if known == target => return pair,
+                Some((pair, _)) => self.remove(pair, drops),
+                None => {}
             }
-            self.graph.push([source, target])
-        })
+        } else if let Some(pair) = self.graph.find(source, target) {
+            return pair;
+        }
+        self.graph.push([source, target])
     }
 
     pub(crate) fn remove(&mut self, pair: usize, drops: &mut PendingDrops) {

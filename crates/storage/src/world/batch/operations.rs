@@ -5,15 +5,16 @@
 use super::open::Batch;
 use super::short_cuts::forgettable_row;
 use crate::layout::entities::Place;
-use crate::layout::ids::GroupId;
+use crate::layout::ids::{GroupId, Location};
 use crate::layout::storage::Storage;
 use crate::layout::transition::Transition;
+use crate::moves::copy::give_up_row;
 use crate::moves::edits::{Edit, NO_WRITE, Write};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 use crate::types::registry::BundleId;
 use crate::types::relation::RelationInfo;
-use crate::{ChildOf, Entity, EntityError, StructuralChange};
+use crate::{ChildOf, Entity, EntityError, StructuralChange, World};
 
 impl<'scope> Batch<'scope, '_> {
     /// Fails only if the bundle names a parent that is not alive.
@@ -23,7 +24,7 @@ impl<'scope> Batch<'scope, '_> {
         if !transition.has_effects {
             return Ok(self.spawn_along(transition, payload));
         }
-        self.check_parent(None, &payload)?;
+        self.check_parent_in(None, transition.bundle, &payload)?;
         let required = self.required(None, transition.bundle, transition.to)?;
         let entity = self.spawn_along(transition, payload);
         required.into_iter().try_for_each(|it| self.insert_alone(entity, it))?;
@@ -61,7 +62,7 @@ impl<'scope> Batch<'scope, '_> {
         transition: Transition,
         payload: Payload<'scope>,
     ) -> Result<(), EntityError> {
-        self.check_parent(Some(entity), &payload)?;
+        self.check_parent_in(Some(entity), transition.bundle, &payload)?;
         let required = self.required(Some(entity), transition.bundle, transition.to)?;
         self.insert_along(entity, edit, transition, payload);
         required.into_iter().try_for_each(|it| self.insert_alone(entity, it))
@@ -76,7 +77,7 @@ impl<'scope> Batch<'scope, '_> {
         let (edit, from) = self.edit(entity)?;
         let transition = self.insertion_transition(from, &payload);
         if transition.has_effects {
-            self.check_parent(Some(entity), &payload)?;
+            self.check_parent_in(Some(entity), transition.bundle, &payload)?;
         }
         self.insert_along(entity, edit, transition, payload);
         Ok(())
@@ -116,10 +117,17 @@ impl<'scope> Batch<'scope, '_> {
         let Some(row) = forgettable_row(self.world, entity) else {
             return self.despawn_family(entity);
         };
+        self.forget_row(entity, row);
+        give_up_row(&mut self.world.storage, row);
+        Ok(())
+    }
+
+    /// Ends an entity whose row is [`forgettable_row`]. The caller then gives that row up.
+    #[inline(always)]
+    pub(super) fn forget_row(&mut self, entity: Entity, row: Location) {
         let (group, last_write) = (Edit::NO_GROUP, NO_WRITE);
         self.world.buffers.edits.push(Edit { entity, row, group, last_write });
         self.world.storage.entities.release(entity);
-        Ok(())
     }
 
     #[inline]
@@ -219,7 +227,20 @@ impl<'scope> Batch<'scope, '_> {
         child: Option<Entity>,
         payload: &Payload<'_>,
     ) -> Result<(), EntityError> {
-        let Some(parent) = self.parent_in(payload) else { return Ok(()) };
+        let World { storage, parts, .. } = &mut *self.world;
+        let bundle = storage.registry.bundle_id(payload.bundle_type(), &mut parts.events);
+        self.check_parent_in(child, bundle, payload)
+    }
+
+    /// The same where the id of the payload's bundle is known.
+    #[inline]
+    fn check_parent_in(
+        &mut self,
+        child: Option<Entity>,
+        bundle: BundleId,
+        payload: &Payload<'_>,
+    ) -> Result<(), EntityError> {
+        let Some(parent) = self.parent_in(payload, bundle) else { return Ok(()) };
         if self.world.storage.entities.place(parent).is_none() {
             return Err(EntityError::ParentNotAlive(parent));
         }

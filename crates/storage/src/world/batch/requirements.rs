@@ -10,7 +10,21 @@ use crate::{Entity, EntityError};
 impl<'scope> Batch<'scope, '_> {
     /// Makes a value of each component that the bundle requires and that `group`, which includes the
     /// bundle's, lacks. The nearest requirement wins. It runs the user's code, and changes no entity.
+    #[inline(always)]
     pub(super) fn required(
+        &mut self,
+        entity: Option<Entity>,
+        bundle: BundleId,
+        group: GroupId,
+    ) -> Result<Vec<Payload<'scope>>, EntityError> {
+        if self.world.storage.registry.bundle(bundle).has_requirements {
+            self.make_required(entity, bundle, group)
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    fn make_required(
         &mut self,
         entity: Option<Entity>,
         bundle: BundleId,
@@ -18,9 +32,6 @@ impl<'scope> Batch<'scope, '_> {
     ) -> Result<Vec<Payload<'scope>>, EntityError> {
         let (storage, mut payloads) = (&self.world.storage, Vec::new());
         let parts = storage.registry.parts(bundle).iter();
-        if parts.clone().all(|part| part.info.requirements.is_none()) {
-            return Ok(payloads);
-        }
         let has = |type_id| {
             let component = storage.registry.component_id(type_id);
             component.is_some_and(|it| storage.archetype_of(group).contains(it))

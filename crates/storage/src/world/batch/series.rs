@@ -1,12 +1,12 @@
 //! Repeating the last operation for many entities at once.
 //!
 //! The outcome is that of the single operations. After one of those has found a transition with no
-//! effects, the entities that would take the same one follow it in a tight loop.
+//! effects but drops, the entities that would take the same one follow it in a tight loop.
 
 use std::vec::Drain;
 
 use super::open::Batch;
-use super::short_cuts::is_plain;
+use super::short_cuts::{forgettable_row, is_plain};
 use crate::Entity;
 use crate::base::panics::AbortOnUnwind;
 use crate::layout::archetype::Change;
@@ -14,9 +14,13 @@ use crate::layout::entities::Place;
 use crate::layout::ids::GroupId;
 use crate::layout::storage::Storage;
 use crate::layout::transition::Transition;
+use crate::moves::copy::{give_up_row, prefetch_owned_values};
 use crate::moves::edits::{Edit, NO_WRITE, Write};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
+
+/// How many despawns early an entity's record is fetched, and then the values that it owns.
+const DESPAWNS_AHEAD: usize = 16;
 
 /// Each method takes as many leading entities or payloads as can follow, which may be none.
 /// `bundle` is that of the last operation.
@@ -30,9 +34,7 @@ impl<'env> Batch<'_, 'env> {
         payloads: &mut Drain<'_, Payload<'env>>,
     ) -> impl ExactSizeIterator<Item = Entity> {
         let first_edit = self.world.buffers.edits.len();
-        if let Some((Storage::EMPTY_GROUP, transition)) =
-            self.plain_transition(Change::Insert, bundle)
-        {
+        if let Some((Storage::EMPTY_GROUP, transition)) = self.plain_insertion(bundle) {
             let (storage, buffers) = (&mut self.world.storage, &mut self.world.buffers);
             let first_write = buffers.writes.len();
             let alike = payloads.as_slice()[..most]
@@ -60,7 +62,7 @@ impl<'env> Batch<'_, 'env> {
         entities: &[Entity],
         payloads: &mut Drain<'_, Payload<'env>>,
     ) -> usize {
-        let Some((from, transition)) = self.plain_transition(Change::Insert, bundle) else {
+        let Some((from, transition)) = self.plain_insertion(bundle) else {
             return 0;
         };
         let buffers = &self.world.buffers;
@@ -82,10 +84,51 @@ impl<'env> Batch<'_, 'env> {
     /// Removes the bundle from each entity, and returns how many it has taken.
     #[inline]
     pub fn repeat_remove(&mut self, bundle: &'static BundleType, entities: &[Entity]) -> usize {
-        let Some((from, transition)) = self.plain_transition(Change::Remove, bundle) else {
+        let Some((key, transition)) = self.last_transition else { return 0 };
+        if !key.is_for(Change::Remove, bundle)
+            || !transition.only_drops
+            || self.world.journal.is_on()
+        {
             return 0;
-        };
-        self.begin_edits(from, transition.to, entities.iter().map(|&entity| (entity, NO_WRITE)))
+        }
+        let first_edit = self.world.buffers.edits.len();
+        let guard = AbortOnUnwind;
+        let len =
+            self.begin_edits(key.from, transition.to, entities.iter().map(|&it| (it, NO_WRITE)));
+        if transition.has_effects {
+            self.drop_removed(first_edit, transition.bundle);
+        }
+        std::mem::forget(guard);
+        len
+    }
+
+    /// Despawns each entity, and returns how many it has taken. It needs no last operation.
+    #[inline]
+    pub fn repeat_despawn(&mut self, entities: &[Entity]) -> usize {
+        let (first_edit, mut owns_values) = (self.world.buffers.edits.len(), false);
+        let guard = AbortOnUnwind;
+        for (nth, &entity) in entities.iter().enumerate() {
+            if let Some(&later) = entities.get(nth + DESPAWNS_AHEAD) {
+                self.expect(later);
+            }
+            let Some(row) = forgettable_row(self.world, entity) else { break };
+            let storage = &self.world.storage;
+            owns_values |=
+                !storage.archetype_of(storage.chunks[row.chunk()].group).owning.is_empty();
+            self.forget_row(entity, row);
+        }
+        // Each value is likely to miss the cache. Now that the rows are known, those misses overlap.
+        let (storage, edits) = (&mut self.world.storage, &self.world.buffers.edits[first_edit..]);
+        if owns_values {
+            for (nth, edit) in edits.iter().enumerate() {
+                if let Some(later) = edits.get(nth + DESPAWNS_AHEAD) {
+                    prefetch_owned_values(storage, later.row);
+                }
+                give_up_row(storage, edit.row);
+            }
+        }
+        std::mem::forget(guard);
+        edits.len()
     }
 
     /// Hints that an operation on the entity will come soon.
@@ -94,15 +137,11 @@ impl<'env> Batch<'_, 'env> {
         self.world.storage.entities.prefetch(entity);
     }
 
-    /// The start and the course of the last transition, if it is for this change and needs nothing noted.
+    /// The start and the course of the last transition, if it inserts this bundle and needs nothing noted.
     #[inline(always)]
-    fn plain_transition(
-        &self,
-        change: Change,
-        bundle: &'static BundleType,
-    ) -> Option<(GroupId, Transition)> {
+    fn plain_insertion(&self, bundle: &'static BundleType) -> Option<(GroupId, Transition)> {
         let (key, transition) = self.last_transition?;
-        (key.is_for(change, bundle) && is_plain(self.world, &transition))
+        (key.is_for(Change::Insert, bundle) && is_plain(self.world, &transition))
             .then_some((key.from, transition))
     }
 

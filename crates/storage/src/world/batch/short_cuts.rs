@@ -1,8 +1,8 @@
 //! The rule for short cuts, and the immediate changes that take one in place of a batch.
 //!
-//! A short cut only copies or forgets bytes. It is open where the journal is off, no component has
-//! a reaction to the change, and a despawned entity is in no pair. Otherwise each function here
-//! changes nothing and says so.
+//! A short cut only copies or forgets bytes, and sets values aside to be dropped. It is open where the
+//! journal is off, no component has another reaction to the change, and a despawned entity is in no
+//! pair. Otherwise each function here changes nothing and says so.
 
 use crate::layout::archetype::Change;
 use crate::layout::ids::{GroupId, Location};
@@ -19,21 +19,19 @@ pub(super) fn is_plain(world: &World, transition: &Transition) -> bool {
     !transition.has_effects && !world.journal.is_on()
 }
 
-/// The row of a living entity with no edit, if despawning it only takes forgetting that row.
+/// The row of a living entity with no edit, if despawning it only takes giving that row up.
 #[inline(always)]
 pub(super) fn forgettable_row(world: &World, entity: Entity) -> Option<Location> {
     let (storage, location) = (&world.storage, world.storage.entities.location(entity)?);
-    let is_plain = storage.archetype_of(storage.chunks[location.chunk()].group).retiring.is_empty()
+    let is_plain = !storage.archetype_of(storage.chunks[location.chunk()].group).is_loss_reported
         && !storage.relations.involve(entity)
         && !world.journal.is_on();
     is_plain.then_some(location)
 }
 
-pub(crate) fn spawn<'a>(world: &mut World, payload: Payload<'a>) -> Result<Entity, Payload<'a>> {
-    match transition(world, Storage::EMPTY_GROUP, Change::Insert, payload.bundle_type()) {
-        Some(transition) => Ok(direct::spawn(&mut world.storage, transition, payload)),
-        None => Err(payload),
-    }
+/// The transition of a spawn, if it may take [`direct::spawn`].
+pub(crate) fn spawning(world: &World, bundle: &'static BundleType) -> Option<Transition> {
+    transition(world, Storage::EMPTY_GROUP, Change::Insert, bundle)
 }
 
 pub(crate) fn spawn_all<B: Bundle>(
@@ -41,8 +39,7 @@ pub(crate) fn spawn_all<B: Bundle>(
     bundles: &mut impl Iterator<Item = B>,
     spawned: &mut Vec<Entity>,
 ) -> bool {
-    let transition = transition(world, Storage::EMPTY_GROUP, Change::Insert, BundleType::of::<B>());
-    let Some(transition) = transition else { return false };
+    let Some(transition) = spawning(world, BundleType::of::<B>()) else { return false };
     direct::spawn_all(&mut world.storage, &mut world.buffers, transition, bundles, spawned);
     true
 }

@@ -77,7 +77,8 @@ impl Batch<'_, '_> {
         if self.world.storage.groups.list[to].chunks.is_empty() {
             self.admit_empty_group(to);
         }
-        let transition = Transition { bundle, to, has_effects: edge.has_effects };
+        let Edge { has_effects, only_drops, .. } = edge;
+        let transition = Transition { bundle, to, has_effects, only_drops };
         if !edge.sets_shared {
             self.last_transition = Some((key, transition));
         }

@@ -8,8 +8,9 @@
 use super::open::Batch;
 use crate::base::erased::{AnySlice, Owned};
 use crate::base::memory::Address;
+use crate::layout::storage::Storage;
 use crate::layout::transition::Transition;
-use crate::moves::edits::NO_WRITE;
+use crate::moves::edits::{Edit, NO_WRITE};
 use crate::parts::hook_calls::HookCall;
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
@@ -39,12 +40,19 @@ impl<'scope> Batch<'scope, '_> {
     }
 
     fn apply_insertion_effects(&mut self, edit: usize, bundle: BundleId, payload: Address) {
-        let entity = self.world.buffers.edits[edit].entity;
-        for index in 0..self.world.storage.registry.parts(bundle).len() {
-            let part = self.world.storage.registry.parts(bundle)[index];
+        let Edit { entity, group, .. } = self.world.buffers.edits[edit];
+        let may_overwrite = group != Storage::EMPTY_GROUP;
+        let reacts =
+            |it: &BundlePart| it.reacts_to_gain || (may_overwrite && it.reacts_to_overwrite);
+        let mut next = 0;
+        while let Some(skipped) =
+            self.world.storage.registry.parts(bundle)[next..].iter().position(reacts)
+        {
+            let part = self.world.storage.registry.parts(bundle)[next + skipped];
+            next += skipped + 1;
             // SAFETY: The part lies inside the bundle.
             let new = unsafe { payload.add(part.offset) };
-            let is_present = self.has(edit, part.component);
+            let is_present = may_overwrite && self.has(edit, part.component);
             let call =
                 |hook| HookCall { hook, component: part.component, entity, is_despawn: false };
             if !is_present && let Some(hook) = &part.info.reactions.on_add {
@@ -87,11 +95,38 @@ impl<'scope> Batch<'scope, '_> {
         }
     }
 
+    /// Retires the bundle's values in the source rows of the edits from `first_edit` on. They have no
+    /// writes, and have just taken a removal of that bundle which only drops.
+    pub(super) fn drop_removed(&mut self, first_edit: usize, bundle: BundleId) {
+        let Storage { registry, pages, drops, .. } = &mut self.world.storage;
+        for &Edit { row, .. } in &self.world.buffers.edits[first_edit..] {
+            for part in registry.parts(bundle) {
+                let column = pages.column(row.page(), part.component);
+                if let Some(drop) =
+                    part.info.reactions.row_drop().filter(|_| column.is_in(row.chunk()))
+                {
+                    // SAFETY: The row is in use and has the component, which the entity has lost.
+                    unsafe { drops.push_erased(column.address(row), part.info.layout, drop) };
+                }
+            }
+        }
+    }
+
     /// Retires all of the entity's values. The caller then marks it as despawned.
     #[inline]
     pub(super) fn retire_all(&mut self, edit: usize) {
         let group = self.world.buffers.edits[edit].group;
-        for index in 0..self.world.storage.archetype_of(group).retiring.len() {
+        let archetype = self.world.storage.archetype_of(group);
+        if !archetype.is_loss_reported {
+            for index in 0..archetype.owning.len() {
+                let owning = self.world.storage.archetype_of(group).owning[index];
+                let value = self.owned(edit, owning.component);
+                // SAFETY: The entity owns this value, and our caller takes the component from it.
+                unsafe { self.world.storage.drops.push_erased(value, owning.layout, owning.drop) };
+            }
+            return;
+        }
+        for index in 0..archetype.retiring.len() {
             self.retire(edit, self.world.storage.archetype_of(group).retiring[index], true);
         }
     }
@@ -163,12 +198,12 @@ impl<'scope> Batch<'scope, '_> {
         unsafe { storage.pages.column(location.page(), component).address(location) }
     }
 
-    pub(super) fn parent_in(&mut self, payload: &Payload<'_>) -> Option<Entity> {
-        let registry = &mut self.world.storage.registry;
-        let bundle = registry.bundle_id(payload.bundle_type(), &mut self.world.parts.events);
-        let part = registry.parts(bundle).iter().find(|part| part.info.reactions.sets_parent())?;
+    /// The parent that a payload names, whose bundle has the id `bundle`.
+    #[inline]
+    pub(super) fn parent_in(&self, payload: &Payload<'_>, bundle: BundleId) -> Option<Entity> {
+        let offset = self.world.storage.registry.bundle(bundle).parent_offset?;
         // SAFETY: The payload holds a `ChildOf` at this offset.
-        Some(unsafe { *payload.address().add(part.offset).cast::<ChildOf>() }.0)
+        Some(unsafe { *payload.address().add(offset).cast::<ChildOf>() }.0)
     }
 }
 
