@@ -25,6 +25,9 @@ fn entities(state: &mut DynamicQueryState, world: &mut World) -> Vec<Entity> {
     let mut query = state.query_mut(world);
     let entities: Vec<_> = query.chunks().flat_map(|it| it.entities()).copied().collect();
     assert_eq!(query.count(), entities.len());
+    let mut visited = Vec::new();
+    query.for_each_chunk(|chunk| visited.extend_from_slice(chunk.entities()));
+    assert_eq!(visited, entities);
     entities
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use throng::prelude::*;
 
@@ -213,4 +214,45 @@ fn a_zero_sized_type_is_dropped_as_often_as_it_was_made() {
     assert_eq!(DROPS.load(Relaxed), 2);
     drop(world);
     assert_eq!(DROPS.load(Relaxed), 301);
+}
+
+/// Notes its number when it is dropped.
+#[derive(Component)]
+struct Noted<const KIND: u32>(u32, Arc<Mutex<Vec<(u32, u32)>>>);
+
+impl<const KIND: u32> Drop for Noted<KIND> {
+    fn drop(&mut self) {
+        self.1.lock().unwrap().push((self.0, KIND));
+    }
+}
+
+#[test]
+fn long_series_drop_in_the_same_order_with_and_without_the_journal() {
+    let play = |journal| {
+        let (mut world, log) = (World::new(), Arc::<Mutex<Vec<_>>>::default());
+        if journal {
+            world.keep_journal(4);
+        }
+        let both = |it| (Noted::<0>(it, log.clone()), Noted::<1>(it, log.clone()));
+        let all = world.spawn_batch((0..600).map(both));
+        // Other archetypes and a family interrupt the series.
+        all.iter().step_by(41).for_each(|&it| world.remove::<Noted<0>>(it).unwrap());
+        world.insert(all[301], ChildOf(all[350])).unwrap();
+
+        let mut commands = CommandBuffer::new();
+        let scattered = |from: usize, count| (0..count).map(move |it| from + it * 7 % 300);
+        scattered(0, 100).for_each(|it| commands.remove::<(Noted<1>, Noted<0>)>(all[it]));
+        scattered(300, 320).for_each(|it| commands.despawn(all[it]));
+        let skipped = commands.apply(&mut world).skipped().len();
+        world.despawn(all[299]).unwrap();
+        world.check_invariants();
+
+        let order = Vec::from_iter(world.query::<Entity>());
+        drop(world);
+        (std::mem::take(&mut *log.lock().unwrap()), order, skipped)
+    };
+    let (mut drops, order, skipped) = play(false);
+    assert_eq!((drops.clone(), order, skipped), play(true));
+    drops.sort_unstable();
+    assert!(drops.into_iter().eq((0..600).flat_map(|it| [(it, 0), (it, 1)])));
 }

@@ -176,3 +176,29 @@ fn folding_an_iterator_goes_on_where_next_has_stopped() {
         }
     }
 }
+
+#[test]
+fn a_cached_query_follows_a_restore_that_numbers_the_archetypes_anew() {
+    let (mut world, _) = numbered(1);
+    let (mut numbers, start) = (QueryState::<&Number>::new(), world.snapshot().unwrap());
+    world.spawn(Other(0));
+    world.spawn((Number(1), Tag));
+    let first_course = world.snapshot().unwrap();
+
+    // The second course makes those archetypes in the other order.
+    world.restore(&start).unwrap();
+    world.shrink_to_fit();
+    world.spawn((Number(2), Tag));
+    world.spawn(Other(0));
+    let mut seen = |world: &World| Vec::from_iter(numbers.query(world).iter().map(|it| it.0));
+    assert_eq!(seen(&world), [0, 2]);
+
+    world.restore(&first_course).unwrap();
+    assert_eq!(seen(&world), [0, 1]);
+
+    let mut unrelated = World::new();
+    unrelated.spawn(Other(0));
+    unrelated.spawn(Number(3));
+    world.restore(&unrelated.snapshot().unwrap()).unwrap();
+    assert_eq!(seen(&world), [3]);
+}
