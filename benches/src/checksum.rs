@@ -7,11 +7,7 @@ use std::any::type_name;
 use crate::adapter::Ecs;
 use crate::components::{A, B, C, Columns, D, Data, Position, Rotation, Transform, Velocity};
 use crate::random::scramble;
-
-/// A hash of words whose order matters.
-pub(crate) fn sequence(words: impl IntoIterator<Item = u64>) -> u64 {
-    words.into_iter().fold(1, |digest, word| scramble(digest ^ word).wrapping_add(1))
-}
+pub(crate) use crate::random::sequence;
 
 /// A digest of a set of rows.
 #[derive(Default)]

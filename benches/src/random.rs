@@ -7,6 +7,11 @@ pub(crate) fn scramble(word: u64) -> u64 {
     mixed ^ mixed >> 32
 }
 
+/// A hash of words whose order matters.
+pub(crate) fn sequence(words: impl IntoIterator<Item = u64>) -> u64 {
+    words.into_iter().fold(1, |digest, word| scramble(digest ^ word).wrapping_add(1))
+}
+
 /// `0..count` in an order that depends on `seed` alone.
 pub(crate) fn shuffled(count: usize, seed: u64) -> Vec<usize> {
     let mut rows: Vec<_> = (0..count).collect();

@@ -20,8 +20,8 @@
 //! at the end of the tick.
 
 use crate::Engine;
-use crate::checksum::sequence;
 use crate::components::{Data, Name, Owner, Position, Transform, body, owner};
+use crate::random::sequence;
 use crate::side::Ways;
 
 pub(crate) const CHILDREN: u32 = 3;

@@ -1,4 +1,4 @@
-use super::Plain;
+use super::world::{Plain, only};
 use crate::adapter::script::{Edit, Script};
 use crate::adapter::{Ecs, Lookups, Owners, Passes, Spawned};
 use crate::components::{Body, Name, Position, Stock};
@@ -40,7 +40,7 @@ impl Owners for Plain {
     }
 
     fn replace_owners() -> Ways<Self, Script<Self>> {
-        super::only(|world, script: &mut Script<Self>| {
+        only(|world, script: &mut Script<Self>| {
             for &(entity, edit) in &script.edits {
                 assert!(matches!(edit, Edit::Despawn), "the script only despawns");
                 world.destroy(entity);

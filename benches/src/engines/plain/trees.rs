@@ -1,4 +1,4 @@
-use super::{Plain, only};
+use super::world::{Plain, only};
 use crate::adapter::trees::{FAMILY, Place, Pose, Trees};
 use crate::adapter::{Ecs, Spawned};
 use crate::components::{Position, body};

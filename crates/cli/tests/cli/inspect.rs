@@ -21,10 +21,16 @@ fn every_entity_of_a_save_is_listed_under_its_archetype() {
             assert_eq!(contents[key], total, "{key} of {scenario}");
         }
         let is_of_agents = |it: &&Value| it["components"].to_string().contains("\"npc.AgentId\"");
-        let agents = archetypes.iter().find(is_of_agents).unwrap();
-        let figures =
-            ["entities", "chunks", "capacity", "occupancy"].map(|key| agents[key].as_f64());
-        assert_eq!(figures, [300.0, 2.0, 512.0, 300.0 / 512.0].map(Some));
+        let mut agents = 0.0;
+        for archetype in archetypes.iter().filter(is_of_agents) {
+            let [entities, chunks, capacity, occupancy] =
+                ["entities", "chunks", "capacity", "occupancy"]
+                    .map(|key| archetype[key].as_f64().unwrap());
+            assert_eq!((chunks, capacity), ((entities / 256.0).ceil(), chunks * 256.0));
+            assert_eq!(occupancy, entities / capacity);
+            agents += entities;
+        }
+        assert_eq!(agents, 300.0, "{scenario}");
     }
 }
 

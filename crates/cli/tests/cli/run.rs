@@ -103,7 +103,8 @@ fn a_map_that_cannot_be_used_is_an_error() {
         .with("solid.map", "height 1\nwidth 2\nmap\n@T\n")
         .with("torn.map", "height 2\nwidth 2\nmap\n..\n.\n");
     for scenario in folder.scenarios() {
-        folder.check_refused(&format!("run {scenario} --map solid.map"), 1, "no open cell");
+        let cause = if scenario == "hospital" { "builds its own map" } else { "no open cell" };
+        folder.check_refused(&format!("run {scenario} --map solid.map"), 1, cause);
     }
     folder.check_refused("run wander --map torn.map", 1, "torn.map:5: the row has 1 cells");
     folder.check_refused("run wander --map absent.map", 1, "absent.map: cannot read");

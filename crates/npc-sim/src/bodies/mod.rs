@@ -6,6 +6,7 @@
 mod checks;
 mod crowd_search;
 mod detours;
+mod flood;
 mod footing;
 mod mark;
 mod occupancy;

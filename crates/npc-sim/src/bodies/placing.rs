@@ -1,16 +1,14 @@
 //! Keeping the grid true when agents are put on the map, moved or taken off it, and when walls cut
 //! their steps.
 
+use super::flood::Flood;
 use super::footing::{Footing, State};
 use super::mark::{Badge, Mark, Use};
 use super::occupancy::Occupancy;
-use super::solid::{SolidAgent, SolidData};
-use super::spreading::{Flood, Stacked};
-use crate::agents::OnMap;
+use super::solid::{AllAgents, SolidAgent};
+use super::spreading::Stacked;
 use crate::movement::{Manner, reverse};
 use crate::prelude::*;
-
-pub(super) type AllAgents<'a> = Query<'a, (SolidData, Option<&'static OnMap>)>;
 
 pub(super) struct Placing<'a> {
     pub(super) occupancy: &'a mut Occupancy,

@@ -1,7 +1,7 @@
 //! One solid agent, as the phases of a tick see it.
 
 use super::footing::Footing;
-use crate::agents::Position;
+use crate::agents::{OnMap, Position};
 use crate::intents::{Intent, Phase, Slots, Target};
 use crate::movement::{Walker, WalkerData};
 use crate::prelude::*;
@@ -9,6 +9,8 @@ use crate::presentation::Bearing;
 
 pub(super) type SolidData =
     (Entity, &'static mut Position, &'static mut Footing, WalkerData, &'static mut Bearing);
+
+pub(super) type AllAgents<'a> = Query<'a, (SolidData, Option<&'static OnMap>)>;
 
 pub(super) struct SolidAgent<'a> {
     pub(super) entity: Entity,

@@ -3,17 +3,16 @@
 //! Each claims one of the nearest free cells, and walks there through whoever is in between. In single
 //! file, a few hundred would take minutes.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
-use hashbrown::HashMap;
 use throng_nav::Leg;
 
+use super::flood::Flood;
 use super::footing::{Footing, State};
 use super::mark::{Badge, Mark, Use};
 use super::occupancy::Occupancy;
-use super::placing::AllAgents;
-use super::solid::SolidAgent;
-use crate::movement::{Manner, Stride, reverse, turned};
+use super::solid::{AllAgents, SolidAgent};
+use crate::movement::{Manner, Stride};
 use crate::prelude::*;
 
 /// Cells that the floods of one tick visit, beyond the first flood.
@@ -87,7 +86,7 @@ impl Stacked {
                 self.ways.insert(entity, flood.way_to(grid, cell));
             }
             is_short_of_room |= flood.found.len() < stack.len();
-            work += flood.distances.len();
+            work += flood.cells_visited();
             if work > WORK_PER_TICK {
                 break;
             }
@@ -132,72 +131,5 @@ fn walk_on(
             state: State::Resting,
         };
         occupancy.set(here, agent.footing.mark);
-    }
-}
-
-/// A breadth-first search for the cells nearest to one.
-pub(super) struct Flood {
-    pub(super) found: Vec<Cell>,
-    /// In steps.
-    distances: HashMap<Cell, u32>,
-}
-
-impl Flood {
-    pub(super) fn new(
-        grid: &Grid,
-        start: Cell,
-        count: usize,
-        is_wanted: impl Fn(Cell) -> bool,
-    ) -> Self {
-        Self::within(grid, (start, u32::MAX), count, is_wanted)
-    }
-
-    /// It goes no further than `reach` steps.
-    pub(super) fn within(
-        grid: &Grid,
-        (start, reach): (Cell, u32),
-        count: usize,
-        is_wanted: impl Fn(Cell) -> bool,
-    ) -> Self {
-        let mut flood = Self { found: Vec::new(), distances: [(start, 0)].into_iter().collect() };
-        let mut queue = VecDeque::from([(start, 0)]);
-        while let Some((from, distance)) = queue.pop_front().filter(|it| it.1 < reach) {
-            for step in [0, 2, 4, 6, 1, 3, 5, 7].map(|index| Direction::ALL[index]) {
-                let cell = from.step(step);
-                if grid.can_step(from, step)
-                    && flood.distances.try_insert(cell, distance + 1).is_ok()
-                {
-                    queue.push_back((cell, distance + 1));
-                    flood.found.extend(is_wanted(cell).then_some(cell));
-                    if flood.found.len() == count {
-                        return flood;
-                    }
-                }
-            }
-        }
-        flood
-    }
-
-    /// Last leg first, with few turns.
-    fn way_to(&self, grid: &Grid, mut cell: Cell) -> Vec<Leg> {
-        let mut legs: Vec<Leg> = Vec::new();
-        for distance in (0..self.distances[&cell]).rev() {
-            let usual = legs.last().map_or(Direction::East, |leg| leg.direction);
-            let leads_back = |&step: &Direction| {
-                self.distances.get(&cell.step(reverse(step))) == Some(&distance)
-                    && grid.can_step(cell, reverse(step))
-            };
-            let direction = [0, 2, -2, 4, 1, -1, 3, -3]
-                .map(|it| turned(usual, it))
-                .into_iter()
-                .find(leads_back);
-            let direction = direction.expect("the flood came from a neighbour");
-            match legs.last_mut() {
-                Some(leg) if leg.direction == direction => leg.steps += 1,
-                _ => legs.push(Leg { direction, steps: 1 }),
-            }
-            cell = cell.step(reverse(direction));
-        }
-        legs
     }
 }

@@ -1,9 +1,9 @@
 //! Holding, leaving and taking cells outside traffic, as agents do at the stops of a link.
 
+use super::flood::Flood;
 use super::footing::{Footing, State};
 use super::mark::{Badge, Cause, Mark, Use};
 use super::occupancy::{Occupancy, OccupancyCache};
-use super::spreading::Flood;
 use crate::prelude::*;
 
 /// The occupancy grid, once the steps of a tick have been settled.

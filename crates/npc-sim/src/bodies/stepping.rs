@@ -14,7 +14,7 @@ use super::footing::State;
 use super::mark::{Cause, Use};
 use super::occupancy::Occupancy;
 use super::solid::{SolidAgent, SolidData};
-use super::traffic::{Batch, Decision, Traffic, Workspace};
+use super::traffic::{Batch, Decision, Entry, Traffic, Workspace};
 use super::wishes::{Outlets, Wishes};
 use crate::intents::Intent;
 use crate::map::OpenDoors;
@@ -277,7 +277,7 @@ fn visit_rows<I: Iterator<Item = usize>>(
 #[inline(always)]
 fn carry_out(
     agent: &mut SolidAgent<'_>,
-    Decision { mark, rejoin, gain, is_squeeze, doze }: Decision,
+    Decision { mark, rejoin, gain, entry, doze }: Decision,
     (nav, clock, is_first): (NavContext<'_>, &Clock, bool),
     tally: &mut Tally,
 ) {
@@ -306,6 +306,10 @@ fn carry_out(
         return;
     }
 
+    if entry == Entry::Close {
+        walker.stride.progress = 0;
+    }
+    let is_squeeze = entry == Entry::Squeeze;
     let manner = match walks && gain > 0 {
         _ if is_squeeze => Manner::Squeeze,
         true => Manner::Onward,

@@ -5,6 +5,7 @@ mod claims;
 mod facing;
 mod floor;
 mod index;
+mod line_layout;
 mod markers;
 mod queue_lines;
 mod queues;

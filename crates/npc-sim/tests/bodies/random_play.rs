@@ -12,7 +12,7 @@ const GHOST: AgentKind = AgentKind::custom(2);
 const TICKS: u64 = 80;
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("THRONG_CROWDS").map_or(12, |count| count.parse().unwrap())
+    0..std::env::var("THRONG_CROWDS").map_or(16, |count| count.parse().unwrap())
 }
 
 #[test]

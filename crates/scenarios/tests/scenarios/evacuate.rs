@@ -53,7 +53,12 @@ fn check_evacuation(setup: Setup) -> EvacuationReport {
             let steps = Direction::ALL.map(|direction| to.step(direction));
             let mut refuges = [to].into_iter().chain(steps).filter(|&cell| are_near(cell, from));
             let is_refuge = |cell| grid.is_open(cell) && map.are_connected(from, cell);
-            assert!(grid.is_open(from) || refuges.any(is_refuge), "from {from} to {to}");
+            // A solid one has to go on to a cell that is free.
+            let is_past_others = Bodies::of(&simulation) == Bodies::Solid && is_refuge(to);
+            assert!(
+                grid.is_open(from) || is_past_others || refuges.any(is_refuge),
+                "from {from} to {to}"
+            );
             length_of_move(grid, if grid.is_open(from) { from } else { to }, to);
         }
         before = now;

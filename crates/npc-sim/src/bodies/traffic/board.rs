@@ -1,7 +1,7 @@
 //! The state of one band while its turns are settled, and the moves that can be made on it.
 
 use super::steering::{Steering, Step};
-use super::turn::{Decision, Turn};
+use super::turn::{Decision, Entry, Turn};
 use crate::bodies::mark::{Badge, Cause, Mark, Use};
 use crate::bodies::occupancy::Rows;
 use crate::movement::{Stride, reverse};
@@ -74,8 +74,8 @@ impl Board<'_, '_> {
         };
         if pair.iter().all(is_possible) {
             self.move_together(&pair, SQUEEZE_SLOWNESS);
-            self.decisions[one].is_squeeze = true;
-            self.decisions[other].is_squeeze = true;
+            self.decisions[one].entry = Entry::Squeeze;
+            self.decisions[other].entry = Entry::Squeeze;
         }
     }
 
@@ -98,9 +98,12 @@ impl Board<'_, '_> {
     fn enter(&mut self, index: usize, step: Step) -> Mark {
         let Step { direction, next, ticks, rejoin, excess, .. } = step;
         let mark = Mark::entering(direction, next, self.clock.tick + u64::from(ticks));
-        self.rows.set(self.turns[index].here.step(direction), mark);
+        let target = self.turns[index].here.step(direction);
+        let is_close = (1..=2).contains(&ticks) && self.rows.get(target) != Mark::FREE;
+        let entry = if is_close { Entry::Close } else { Entry::Plain };
+        self.rows.set(target, mark);
         let gain = (direction.cost().cast_signed() - excess).clamp(-30_000, 30_000) as i16;
-        self.decisions[index] = Decision { mark, rejoin, gain, is_squeeze: false, doze: 1 };
+        self.decisions[index] = Decision { mark, rejoin, gain, entry, doze: 1 };
         self.progress[index] = Progress::Done;
         mark
     }

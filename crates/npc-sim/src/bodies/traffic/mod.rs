@@ -14,7 +14,7 @@ mod turn;
 use throng::par_jobs;
 
 pub(super) use self::settling::Workspace;
-pub(super) use self::turn::{Decision, Turn};
+pub(super) use self::turn::{Decision, Entry, Turn};
 use super::mark::MAX_TURNS;
 use super::occupancy::Occupancy;
 use crate::prelude::*;

@@ -38,9 +38,17 @@ pub(in crate::bodies) struct Decision {
     pub rejoin: Option<Rejoin>,
     /// How much nearer to its goal the step brings it.
     pub gain: i16,
-    pub is_squeeze: bool,
+    pub entry: Entry,
     /// If it stays, the ticks until its next turn.
     pub doze: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::bodies) enum Entry {
+    Plain,
+    /// Behind another, in a step so short that a head start would draw it into that one.
+    Close,
+    Squeeze,
 }
 
 impl Turn {
@@ -84,6 +92,6 @@ impl Turn {
 impl Decision {
     #[inline(always)]
     pub(super) fn stay(mark: Mark) -> Self {
-        Self { mark, rejoin: None, gain: 0, is_squeeze: false, doze: 1 }
+        Self { mark, rejoin: None, gain: 0, entry: Entry::Plain, doze: 1 }
     }
 }

@@ -64,7 +64,7 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
             format!(
                 " It is a joint action of {} with {}.",
                 party.asker,
-                super::join(partners, " and ")
+                Vec::from_iter(partners).join(" and ")
             )
         });
         format!(

@@ -6,7 +6,9 @@ use npc_sim::{AgentKind, Keys, Need, SiteId};
 use serde::{Deserialize, Serialize};
 
 use super::floor_plan::Campus;
-use super::{STAFF_KEY, STORE_KEY};
+
+pub(crate) const STAFF_KEY: Keys = Keys::key(0);
+pub(crate) const STORE_KEY: Keys = Keys::key(1);
 
 pub(crate) const HEALTH: Need = Need::new(0);
 

@@ -4,9 +4,9 @@ mod facts;
 mod floor_plan;
 mod records;
 
-use npc_sim::{Game, ItemKind, JobKind, Keys, SiteKind};
+use npc_sim::{Game, ItemKind, JobKind, SiteKind};
 
-pub(super) use self::facts::{Facts, Globals, HEALTH, ILL, Post, Wing};
+pub(super) use self::facts::{Facts, Globals, HEALTH, ILL, Post, STAFF_KEY, STORE_KEY, Wing};
 pub(super) use self::floor_plan::{Block, Campus, Mark, ROOMS};
 pub use self::records::Care;
 pub(super) use self::records::{Chart, Records};
@@ -26,9 +26,6 @@ pub(super) const SAMPLE: ItemKind = ItemKind::new(1);
 pub(super) const TREAT: JobKind = JobKind::new(0);
 /// Its tag picks the shelf of the cupboard.
 pub(super) const RESTOCK: JobKind = JobKind::new(1);
-
-pub(super) const STAFF_KEY: Keys = Keys::key(0);
-pub(super) const STORE_KEY: Keys = Keys::key(1);
 
 /// Patients fall ill, queue at a reception and are treated upstairs, with supplies that porters fetch.
 ///
