@@ -16,7 +16,7 @@ use crate::side::Ways;
 #[derive(Default)]
 pub(crate) struct Plain {
     columns: HashMap<TypeId, Box<dyn Any>>,
-    spawned: usize,
+    pub(super) spawned: usize,
 }
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 use std::fs::{self, File};
 use std::time::Duration;
 
-use npc_sim::{Audit, Simulation};
+use npc_sim::{AgentKinds, Animation, Audit, Simulation};
 use throng_scenarios::{Bodies, Evacuate, Scenario, School, SchoolFigures, Wander, agent_number};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
@@ -63,6 +63,17 @@ fn a_school_that_was_changing_rooms_reaches_its_desks() {
     assert_eq!(Vec::from_iter(before.failures), [("partner_left", 3), ("refused", 4)]);
     assert_eq!(School::phase(&school).unwrap(), "lesson 2");
 
+    // Its rooms have one door each, through which two classes of bodies take longer than the break.
+    // The last few then find the way to their desks taken.
+    let snapshot = school.snapshot();
+    play_until(&mut school, 5_400);
+    let seated = school.agents().filter(|it| it.animation == Animation::SIT).count();
+    assert!(seated >= 55 && figures(&school).stuck == 0, "{seated} of 61 are seated");
+
+    school.restore(&snapshot).unwrap();
+    let mut settings = school.settings();
+    settings.ghosts = AgentKinds::ALL;
+    school.set_settings(settings).unwrap();
     play_until(&mut school, 4_275);
     let after = figures(&school);
     assert_eq!((after.attendance, after.lessons_taught), (vec![1.0, 1.0], 6));

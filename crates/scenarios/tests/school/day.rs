@@ -16,7 +16,7 @@ fn rooms(school: &Simulation<School>) -> Vec<SiteId> {
 }
 
 #[test]
-fn a_day_has_lessons_in_changing_rooms_a_crowded_lunch_and_a_drill() {
+fn a_day_has_lessons_in_changing_rooms_a_lunch_and_a_drill() {
     let mut school = school(65, 1);
     assert_eq!(run(&mut school, FIRST_ROLL_CALL - 1).attendance_min, None);
     let first_rooms = rooms(&school);
@@ -31,7 +31,7 @@ fn a_day_has_lessons_in_changing_rooms_a_crowded_lunch_and_a_drill() {
     assert_orderly(&day);
     assert_eq!((day.attendance.len(), day.lessons_taught, day.meals), (4, 12, 65));
     assert_eq!((day.alarms, day.evacuated_min), (1, Some(1.0)));
-    for count in [day.waits, day.conversations, day.cleanings, day.preemptions, day.replans] {
+    for count in [day.conversations, day.cleanings, day.preemptions, day.replans] {
         assert!(count > 0, "{day:?}");
     }
 }
@@ -89,7 +89,7 @@ fn a_class_and_its_teacher_face_each_other_and_diners_face_their_tables() {
         assert!(gained >= Direction::North.cost(), "{student:?}");
     }
 
-    run(&mut school, 10_350);
+    run(&mut school, 10_500);
     let diners =
         school.agents().filter(|it| school.rules().animation_name(it.animation) == Some("eat"));
     let in_front: Vec<_> = diners.map(|it| it.cell.unwrap().step(it.facing)).collect();

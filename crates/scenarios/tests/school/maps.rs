@@ -1,14 +1,19 @@
 //! Schools on a map of the user's.
 
 use npc_sim::nav::{Cell, Grid, Level, Marker, MarkerClass};
-use throng_scenarios::SetupError;
+use throng_scenarios::{Bodies, SetupError};
 
 use crate::*;
 
 /// One row of cells, and places given by name and by their first and last column.
 fn level(row: &str, places: &[(&str, u16, u16)]) -> Option<Level> {
+    level_of_height(1, row, places)
+}
+
+/// The rows after the first have no seats.
+fn level_of_height(height: u32, row: &str, places: &[(&str, u16, u16)]) -> Option<Level> {
     let is_open = |cell: Cell| row.as_bytes()[usize::from(cell.x)] != b'#';
-    let mut level = Level::from(Grid::from_fn(row.len() as u32, 1, is_open).unwrap());
+    let mut level = Level::from(Grid::from_fn(row.len() as u32, height, is_open).unwrap());
     for (x, _) in (0..).zip(row.chars()).filter(|&(_, symbol)| symbol == 's') {
         level.markers.push(Marker::new(MarkerClass::Seat, "", Cell::new(x, 0)));
     }
@@ -20,6 +25,9 @@ fn level(row: &str, places: &[(&str, u16, u16)]) -> Option<Level> {
     Some(level)
 }
 
+/// Bodies need room to pass.
+const HEIGHTS: [(Bodies, u32); 2] = [(Bodies::Ghost, 1), (Bodies::Solid, 3)];
+
 #[test]
 fn a_map_with_no_seat_for_lessons_is_refused() {
     for level in [level("....", &[("yard", 0, 3)]), level(".ss.", &[("Canteen", 0, 3)])] {
@@ -29,10 +37,17 @@ fn a_map_with_no_seat_for_lessons_is_refused() {
 
 #[test]
 fn rooms_of_unequal_size_seat_everyone_in_each_lesson() {
-    let level = level(".sss..s..ss.s", &[("art", 0, 3), ("music", 5, 6), ("canteen", 8, 10)]);
-    let figures = run(&mut School::set_up(setup(9, 1, level)).unwrap(), SECOND_ROLL_CALL);
-    assert_eq!((figures.classrooms, figures.students, figures.teachers), (3, 5, 3));
-    assert_eq!(figures.attendance, [1.0, 1.0]);
+    for (bodies, height) in HEIGHTS {
+        let level = level_of_height(
+            height,
+            ".sss..s..ss.s",
+            &[("art", 0, 3), ("music", 5, 6), ("canteen", 8, 10)],
+        );
+        let figures =
+            run(&mut School::set_up(setup(9, 1, level).bodies(bodies)).unwrap(), SECOND_ROLL_CALL);
+        assert_eq!((figures.classrooms, figures.students, figures.teachers), (3, 5, 3));
+        assert_eq!(figures.attendance, [1.0, 1.0]);
+    }
 }
 
 #[test]
@@ -45,9 +60,11 @@ fn parts_of_a_map_that_no_path_joins_are_separate_buildings() {
 
 #[test]
 fn students_beyond_the_last_desk_are_reported_and_absent() {
-    let mut school = School::set_up(setup(6, 1, level("..ss..", &[]))).unwrap();
-    let figures = run(&mut school, FIRST_ROLL_CALL);
-    assert_eq!((figures.students_without_desk, figures.attendance_min), (2, Some(0.5)));
+    for (bodies, height) in HEIGHTS {
+        let setup = setup(6, 1, level_of_height(height, "..ss..", &[])).bodies(bodies);
+        let figures = run(&mut School::set_up(setup).unwrap(), FIRST_ROLL_CALL);
+        assert_eq!((figures.students_without_desk, figures.attendance_min), (2, Some(0.5)));
+    }
 }
 
 #[test]
