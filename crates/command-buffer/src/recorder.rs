@@ -84,7 +84,7 @@ impl Recorder {
     }
 
     /// Gives the target the bundle's components, dropping any values that it had for them.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn insert<B: Bundle>(&mut self, target: impl Into<Target>, bundle: B) {
         refuse_repeats::<B>();

@@ -7,12 +7,13 @@
 use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use throng_command_buffer::__private::set_author;
 use throng_storage::__private::{DelayedPanic, SystemWorld, WORTH_SHARING, WorldInternals};
 use throng_storage::World;
 
+use crate::costs::{Costs, nanos};
 use crate::node::{Node, NodeCell};
 use crate::plan::stages::{Plan, Stage};
 use crate::system::fetch::Context;
@@ -69,22 +70,21 @@ pub(crate) fn run_inline(
     }
 }
 
-/// Runs and times every step once. `plan` was made from the accesses of `nodes`.
+/// Runs every step once. `plan` was made from the accesses of `nodes`.
 pub(crate) fn run(
-    plan: &Plan,
+    (plan, costs): (&Plan, &Costs),
     nodes: &mut [NodeCell],
     world: &mut World,
     mut host: Option<&mut dyn Any>,
+    is_measured: bool,
 ) {
-    let mut cost = Duration::ZERO;
-    for node in nodes.iter_mut().map(NodeCell::get_mut) {
-        node.time = None;
-        cost += node.cost;
+    if is_measured {
+        nodes.iter_mut().for_each(|node| node.get_mut().time = None);
     }
     let first_version = WorldInternals(world).reserve_versions(plan.steps.len());
-    let tick = Tick { plan, nodes, world, first_version };
+    let tick = Tick { plan, costs, nodes, world, first_version, is_measured };
     let is_thread_bound = plan.stages.iter().any(|stage| stage.on_caller.is_some());
-    if cost >= WORTH_SHARING && !is_thread_bound {
+    if is_worth_sharing((0..plan.steps.len()).map(|it| costs.of(it)).sum()) && !is_thread_bound {
         // Entering the pool once spares every pass in the tick the trip there and back.
         rayon::scope(|_| plan.stages.iter().for_each(|stage| tick.run_steps(&stage.on_pool)));
     } else {
@@ -92,12 +92,18 @@ pub(crate) fn run(
     }
 }
 
+fn is_worth_sharing(cost: u64) -> bool {
+    cost >= nanos(WORTH_SHARING).into()
+}
+
 struct Tick<'a> {
     plan: &'a Plan,
+    costs: &'a Costs,
     nodes: &'a [NodeCell],
     /// Borrowed mutably by `run`, so only the steps use it.
     world: &'a World,
     first_version: u64,
+    is_measured: bool,
 }
 
 impl Tick<'_> {
@@ -106,7 +112,9 @@ impl Tick<'_> {
         let (mut of_pool, mut of_caller) = (DelayedPanic::default(), DelayedPanic::default());
         let mut on_pool = || _ = of_pool.catch(|| self.run_steps(&stage.on_pool));
         let on_caller = || _ = of_caller.catch(|| self.run_step(bound, host));
-        if self.cost(&[bound]).min(self.cost(&stage.on_pool)) >= WORTH_SHARING {
+        if is_worth_sharing(
+            self.costs.of(bound).min(stage.on_pool.iter().map(|&it| self.costs.of(it)).sum()),
+        ) {
             rayon::in_place_scope(|scope| {
                 scope.spawn(|_| on_pool());
                 on_caller();
@@ -121,12 +129,10 @@ impl Tick<'_> {
 
     /// Runs steps of one stage, side by side where both sides have enough to do.
     fn run_steps(&self, positions: &[usize]) {
-        let costs = positions.iter().map(|&position| self.cost(&[position]));
-        let (total, longest) = costs
-            .fold((Duration::ZERO, Duration::ZERO), |(total, longest), cost| {
-                (total + cost, longest.max(cost))
-            });
-        if total - longest >= WORTH_SHARING {
+        let costs = positions.iter().map(|&position| self.costs.of(position));
+        let (total, longest) =
+            costs.fold((0, 0), |(total, longest), cost| (total + cost, cost.max(longest)));
+        if is_worth_sharing(total - longest) {
             let (left, right) = positions.split_at(positions.len() / 2);
             rayon::join(|| self.run_steps(left), || self.run_steps(right));
         } else {
@@ -138,20 +144,18 @@ impl Tick<'_> {
         }
     }
 
-    fn cost(&self, positions: &[usize]) -> Duration {
-        positions.iter().map(|&it| self.nodes[self.plan.steps[it].node].lock().cost).sum()
-    }
-
     fn run_step(&self, position: usize, host: Option<&mut dyn Any>) {
         let step = &self.plan.steps[position];
         if !step.conditions.iter().all(|&condition| self.nodes[condition].lock().verdict) {
             return;
         }
         let node = &mut *self.nodes[step.node].lock();
-        let started = Instant::now();
+        let started = self.is_measured.then(Instant::now);
         // SAFETY: Only steps of the same stage run meanwhile, and none conflicts with this one.
         let has_run = unsafe { node.run(self.world, self.first_version + position as u64, host) };
-        node.cost = started.elapsed();
-        node.time = has_run.then_some(node.cost);
+        if let Some(time) = started.map(|it| it.elapsed()) {
+            self.costs.note_step(position, time);
+            node.time = has_run.then_some(time);
+        }
     }
 }

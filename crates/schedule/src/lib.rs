@@ -8,6 +8,7 @@
 
 mod app;
 mod config;
+mod costs;
 mod errors;
 mod executor;
 mod fixed_step;

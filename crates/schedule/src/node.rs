@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError, Weak};
 use std::time::Duration;
 
 use throng_command_buffer::{CommandBuffer, CommandReport};
-use throng_storage::__private::{SystemKey, WORTH_SHARING, WorldInternals};
+use throng_storage::__private::{SystemKey, WorldInternals};
 use throng_storage::World;
 
 use crate::state::owner::Registration;
@@ -24,8 +24,6 @@ pub(crate) struct Node {
     pub(crate) last_run: Arc<AtomicU64>,
     /// Of the last tick that was timed; `None` if it did not run.
     pub(crate) time: Option<Duration>,
-    /// Of its last run. A system that has never run is taken to be worth a thread.
-    pub(crate) cost: Duration,
     /// For a run condition: what it returned in this tick.
     pub(crate) verdict: bool,
 }
@@ -96,7 +94,6 @@ impl Nodes {
             timeline: None,
             last_run: Arc::default(),
             time: None,
-            cost: WORTH_SHARING,
             verdict: false,
         })));
         cells.len() - 1

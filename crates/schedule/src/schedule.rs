@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use throng_command_buffer::__private::{play, take_spare};
 use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{DelayedPanic, WORTH_SHARING, WorldId, WorldInternals};
+use throng_storage::__private::{DelayedPanic, WorldId, WorldInternals};
 #[cfg(feature = "serde")]
 use throng_storage::{
     __private::{Schedules, Systems},
@@ -15,6 +15,7 @@ use throng_storage::{
 use throng_storage::{EventOverflow, World};
 
 use crate::config::tree::Config;
+use crate::costs::Costs;
 use crate::errors::Errors;
 use crate::node::{Contents, NodeCell, Nodes};
 use crate::plan::member::{Members, Scope};
@@ -83,8 +84,7 @@ pub struct Schedule {
     /// Whether any of its systems returns a `Result`.
     can_fail: bool,
     errors: Errors,
-    /// Whether the systems of the last tick took too little time to be worth sharing.
-    was_brief: bool,
+    costs: Costs,
     /// Where the systems' commands line up for the sync point, by position.
     lined_up: Vec<CommandBuffer>,
     /// The events that its readers came too late for, until the next report.
@@ -298,7 +298,7 @@ impl Schedule {
     }
 
     fn run_prepared(&mut self, world: &mut World, host: Option<&mut dyn Any>) {
-        let Self { plan, lined_up, report, is_read_only, is_timed, was_brief, .. } = self;
+        let Self { plan, lined_up, report, is_read_only, is_timed, costs, .. } = self;
         let plan = plan.as_ref().expect("it was just prepared");
         let Contents { cells: nodes, spare_report } = &mut *self.nodes.lock();
         let overflows = if *is_read_only { &[] } else { world.begin_tick() };
@@ -316,11 +316,15 @@ impl Schedule {
         }
 
         let mut panic = DelayedPanic::default();
-        let execute = if *was_brief && !*is_timed { executor::run_inline } else { executor::run };
+        let is_inline = costs.was_brief() && !*is_timed;
+        let is_measured = *is_timed || (!is_inline && costs.is_measurement_due());
         let started = Instant::now();
-        let has_panicked = panic.catch(|| execute(plan, nodes, world, host)).is_none();
-        let executed = Instant::now();
-        *was_brief = executed - started < WORTH_SHARING;
+        let outcome = panic.catch(|| match is_inline {
+            true => executor::run_inline(plan, nodes, world, host),
+            false => executor::run((plan, costs), nodes, world, host, is_measured),
+        });
+        let (has_panicked, executed) = (outcome.is_none(), Instant::now());
+        costs.note_tick(executed - started, is_measured);
         if self.can_fail {
             self.errors.collect(plan, nodes, report.tick);
         }
@@ -383,6 +387,7 @@ impl Schedule {
             for (node, registration) in stateful.into_iter().zip(registrations) {
                 nodes[node].registration = Some(registration);
             }
+            self.costs = Costs::new(plan.steps.len());
             self.plan = Some(plan);
         }
 

@@ -43,6 +43,7 @@ pub use tools::prefab::{Prefab, PrefabError};
 pub use tools::tracker::{Changes, Tracker};
 pub use types::bundle::Bundle;
 pub use types::child_of::ChildOf;
+pub use types::columns::Columns;
 pub use types::component::{
     ChunkComponent, Component, Disabled, Enableable, PerChunk, Shared, SharedComponent,
 };

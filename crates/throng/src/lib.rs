@@ -56,8 +56,8 @@ pub use throng_schedule::{
 };
 pub use throng_storage::{
     Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, Changes, ChildOf,
-    ChunkComponent, Component, CosmeticOf, Difference, Disabled, Enableable, Entity, EntityError,
-    Envelope, Event, EventCursor, EventOverflow, EventReader, Has, InspectedComponent,
+    ChunkComponent, Columns, Component, CosmeticOf, Difference, Disabled, Enableable, Entity,
+    EntityError, Envelope, Event, EventCursor, EventOverflow, EventReader, Has, InspectedComponent,
     InspectedRelation, Inspection, JournalEntry, Lane, MAX_CHUNK_ROWS, MAX_HOOK_DEPTH, MAX_LANES,
     MapEntities, Mut, NotSingle, Or, Origin, Outbox, PerChunk, Prefab, PrefabError, Query,
     QueryData, QueryFilter, QueryIter, QueryState, ReadOnlyData, Reduction, Related, Relation,

@@ -2,7 +2,7 @@ use throng::prelude::*;
 
 use crate::adapter::script::{Edit, Script, with_type};
 use crate::adapter::{Batch, Changes, Marks};
-use crate::components::{A, Position, Tag};
+use crate::components::{A, Columns, Position, Tag};
 use crate::side::Ways;
 
 #[derive(Component)]
@@ -13,10 +13,14 @@ impl Changes for World {
     fn spawn_batch() -> Ways<Self, Batch> {
         Ways::<Self, Batch>::new()
             .way("spawn_batch", |world, batch| _ = world.spawn_batch(batch.rows.iter().copied()))
-            .way("spawn_batch, zipped columns", |world, Batch { columns, .. }| {
-                let placed = columns.transforms.iter().zip(&columns.positions);
-                let rows = placed.zip(columns.rotations.iter().zip(&columns.velocities));
-                world.spawn_batch(rows.map(|((&a, &b), (&c, &d))| (a, b, c, d)));
+            .way("spawn_columns", |world, Batch { columns, .. }| {
+                let Columns { transforms, positions, rotations, velocities } = columns;
+                world.spawn_columns((
+                    &transforms[..],
+                    &positions[..],
+                    &rotations[..],
+                    &velocities[..],
+                ));
             })
     }
 

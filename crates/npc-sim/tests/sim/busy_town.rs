@@ -21,20 +21,22 @@ const TICKS: u64 = 1500;
 /// The label of the probe that ends each way of life's errand.
 const SERVED: u32 = 1;
 
-/// In seconds, at 10 ticks each.
-const LONGEST_WAIT: u64 = 60;
+/// In seconds, at 10 ticks each. Bodies take longer to reach a site and to leave it.
+const LONGEST_WAITS: [(AgentKinds, u64); 2] = [(AgentKinds::ALL, 60), (AgentKinds::NONE, 90)];
 
 #[test]
 fn nobody_starves_loops_or_leaks_a_claim() {
     let towns = std::env::var("THRONG_TOWNS").map_or(2, |count| count.parse().unwrap());
-    for seed in 0..towns {
-        let mut sim = town(seed);
+    for (seed, (ghosts, longest_wait)) in
+        (0..towns).flat_map(|it| LONGEST_WAITS.map(|wait| (it, wait)))
+    {
+        let mut sim = town(seed, ghosts);
         let (mut last_served, mut open_orders) = (BTreeMap::new(), BTreeSet::new());
         let mut longest_queue = 0;
         while sim.ticks() < TICKS {
             open_orders.extend(meddle(&mut sim));
             sim.tick();
-            let audit = sim.audit(seconds(LONGEST_WAIT));
+            let audit = sim.audit(seconds(longest_wait));
             let why = |sim: &Sim, agent| {
                 format!("town {seed}, tick {}: {}", sim.ticks(), sim.explain(agent).unwrap())
             };
@@ -58,7 +60,7 @@ fn nobody_starves_loops_or_leaks_a_claim() {
             }
             for agent in sim.agents() {
                 let waited = sim.ticks() - last_served.get(&agent.id).unwrap_or(&0);
-                assert!(waited.min(agent.age) <= 10 * LONGEST_WAIT, "{}", why(&sim, agent.id));
+                assert!(waited.min(agent.age) <= 10 * longest_wait, "{}", why(&sim, agent.id));
             }
             let queues = sim.sites().map(|(site, _)| sim.queue_length(site).unwrap());
             longest_queue = queues.fold(longest_queue, u32::max);
@@ -79,7 +81,7 @@ fn nobody_starves_loops_or_leaks_a_claim() {
 fn the_town_is_the_same_on_any_number_of_threads_and_after_a_restore_or_a_load() {
     let hashes = |threads, interrupt: fn(&mut Sim)| {
         on_threads(threads, || {
-            let mut sim = town(7);
+            let mut sim = town(7, AgentKinds::NONE);
             let after_a_while = |_| {
                 play(&mut sim, 23);
                 interrupt(&mut sim);
@@ -121,8 +123,8 @@ fn any_cell(random: &mut Random) -> Cell {
     cell(along(), along())
 }
 
-fn town(seed: u64) -> Sim {
-    let mut settings = Settings::default();
+fn town(seed: u64, ghosts: AgentKinds) -> Sim {
+    let mut settings = with_ghosts(ghosts);
     (settings.seed, settings.ticks_per_second, settings.sensing_period) = (seed, 10, 3);
     let grid = Grid::from_fn(SIDE, SIDE, |at| !is_wall(at)).unwrap();
     let (mut sim, random) =

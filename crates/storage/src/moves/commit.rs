@@ -1,7 +1,8 @@
 //! Bringing the rows in line with the edits of a batch.
 
-use super::copy::{apply_writes, copy_moves};
+use super::copy::copy_moves;
 use super::edits::{BatchBuffers, Edit};
+use super::writes::apply_writes;
 use crate::base::panics::AbortOnUnwind;
 use crate::layout::entities::Place;
 use crate::layout::ids::{CHUNK_ROWS, Location};

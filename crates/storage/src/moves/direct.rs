@@ -5,8 +5,9 @@
 
 use std::num::NonZeroUsize;
 
-use super::copy::{give_up_row, mark_bundle, relocate, vacate, write, write_new, write_typed};
+use super::copy::{give_up_row, relocate, vacate};
 use super::edits::BatchBuffers;
+use super::writes::{mark_bundle, write, write_columns, write_new, write_typed};
 use crate::base::panics::{AbortOnUnwind, DelayedPanic};
 use crate::layout::entities::Place;
 use crate::layout::ids::{GroupId, Location};
@@ -15,7 +16,7 @@ use crate::layout::mask::RowMask;
 use crate::layout::storage::Storage;
 use crate::layout::transition::Transition;
 use crate::types::payload::Payload;
-use crate::{Bundle, Entity};
+use crate::{Bundle, Columns, Entity};
 
 #[inline(always)]
 pub(crate) fn spawn<B: Bundle>(storage: &mut Storage, transition: Transition, bundle: B) -> Entity {
@@ -81,10 +82,7 @@ pub(crate) fn spawn_all<B: Bundle>(
     spawned: &mut Vec<Entity>,
 ) {
     let (expected_len, expected) = (spawned.capacity(), spawned.capacity() - spawned.len());
-    storage.entities.reserve(expected);
-    if let Some(&last) = storage.groups.list[transition.to].chunks.last() {
-        storage.reserve_after(last, expected);
-    }
+    reserve(storage, transition.to, expected);
     let mut panic = DelayedPanic::default();
     while let Some(Some(first)) = panic.catch(|| bundles.next()) {
         let guard = AbortOnUnwind;
@@ -110,6 +108,30 @@ pub(crate) fn spawn_all<B: Bundle>(
     }
     storage.drops.drop_all(&mut panic);
     panic.resume();
+}
+
+/// Spawns the rows of `columns` that follow those in `spawned`, up to `len`, and adds them to it.
+pub(crate) fn spawn_columns(
+    storage: &mut Storage,
+    transition: Transition,
+    (columns, len): (impl Columns, usize),
+    spawned: &mut Vec<Entity>,
+) {
+    reserve(storage, transition.to, len - spawned.len());
+    change_rows(storage, |storage| {
+        while spawned.len() < len {
+            let (first, count) = storage.push_rows(transition.to, len - spawned.len());
+            write_columns(storage, transition.bundle, (first, count), (columns, spawned.len()));
+            adopt_rows(storage, transition, first, count, spawned);
+        }
+    });
+}
+
+fn reserve(storage: &mut Storage, group: GroupId, rows: usize) {
+    storage.entities.reserve(rows);
+    if let Some(&last) = storage.groups.list[group].chunks.last() {
+        storage.reserve_after(last, rows);
+    }
 }
 
 /// Gives new entities the `len` rows from `first` on, whose columns have been written.

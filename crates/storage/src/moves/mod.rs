@@ -9,3 +9,4 @@ pub(crate) mod edits;
 mod holes;
 pub(crate) mod mirror;
 mod runs;
+mod writes;

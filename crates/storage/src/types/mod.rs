@@ -5,6 +5,7 @@ pub(crate) mod bundle;
 pub(crate) mod catalog;
 pub(crate) mod child_of;
 pub(crate) mod chunk_values;
+pub(crate) mod columns;
 pub(crate) mod component;
 pub(crate) mod descriptor;
 pub(crate) mod event;

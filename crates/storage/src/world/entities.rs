@@ -10,7 +10,7 @@ use crate::moves::direct;
 use crate::types::component::{require_enable_bits, require_mutable};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
-use crate::{AnyComponent, Bundle, Component, Enableable, Entity, EntityError, World};
+use crate::{AnyComponent, Bundle, Columns, Component, Enableable, Entity, EntityError, World};
 
 /// Spawns in one batch: enough to spread its cost, few enough for their values to stay in cache.
 const SPAWNS_PER_BATCH: usize = 256;
@@ -63,6 +63,44 @@ impl World {
                 return entities;
             }
         }
+    }
+
+    /// [`spawn_batch`](Self::spawn_batch) for values that lie in columns already, which it copies
+    /// whole. Panics if their lengths differ.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component, Clone, Copy)]
+    /// struct Height(u8);
+    /// #[derive(Component, Clone, Copy)]
+    /// struct Age(u16);
+    ///
+    /// let (heights, ages) = (vec![Height(3), Height(9)], vec![Age(20), Age(300)]);
+    /// let mut world = World::new();
+    /// let trees = world.spawn_columns((&heights[..], &ages[..]));
+    /// assert_eq!(world.get::<Age>(trees[1]).unwrap().0, 300);
+    /// ```
+    #[track_caller]
+    pub fn spawn_columns<C: Columns>(&mut self, columns: C) -> Vec<Entity> {
+        let len = columns.lengths().max().unwrap_or(0);
+        assert!(
+            columns.lengths().all(|it| it == len),
+            "the columns of `{}` have the lengths {:?}; give each a value for every entity",
+            std::any::type_name::<C::Row>(),
+            Vec::from_iter(columns.lengths())
+        );
+        let mut entities = Vec::with_capacity(len);
+        // This also finds the transition, which the others can then take directly.
+        if len > 0 {
+            entities.push(self.spawn(columns.row(0)));
+        }
+        match short_cuts::spawning(self, BundleType::of::<C::Row>()) {
+            Some(way) => {
+                direct::spawn_columns(&mut self.storage, way, (columns, len), &mut entities)
+            }
+            None => entities.extend(self.spawn_batch((1..len).map(|index| columns.row(index)))),
+        }
+        entities
     }
 
     /// Destroys an entity and its descendants, and their sources in `despawn_sources` relations.

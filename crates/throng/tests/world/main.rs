@@ -2,6 +2,7 @@
 
 mod changes;
 mod chunk_components;
+mod columns;
 mod commands;
 mod derives;
 mod drops;
