@@ -147,6 +147,10 @@ struct BehaviourFiles;
 struct ItemsAndJobs;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/movement.md")]
+struct Movement;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/bodies.md")]
 struct Bodies;
 

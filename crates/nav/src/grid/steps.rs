@@ -13,7 +13,7 @@ impl Grid {
     /// assert!(!grid.can_step(Cell::new(0, 0), Direction::SouthEast));
     /// # Ok::<(), throng_nav::SizeError>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn can_step(&self, from: Cell, direction: Direction) -> bool {
         // For a straight step the cells beside it are its two ends, so the target stands in.
         let to = from.step(direction);

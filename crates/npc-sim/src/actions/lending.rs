@@ -5,11 +5,13 @@ use hashbrown::HashSet;
 use super::party::Party;
 use crate::intents::Intent;
 use crate::map::Keyring;
+use crate::movement::MapEdits;
 use crate::prelude::*;
 
 #[derive(SystemParam)]
 pub(super) struct Lender<'w> {
     keyrings: Query<'w, Option<&'static Keyring>>,
+    edits: ResMut<'w, MapEdits>,
     pub(super) commands: Commands<'w>,
 }
 
@@ -22,6 +24,7 @@ impl Lender<'_> {
         for partner in &party.members[1..] {
             if let Some(keyring) = keyring_of(partner.agent).filter(|it| it.lent != lent) {
                 self.commands.insert(partner.agent, Keyring { lent, ..keyring });
+                self.edits.rekeyed.push(partner.agent);
             }
         }
     }
@@ -38,5 +41,6 @@ pub(super) fn call_in_loans(world: &mut World, is_known: impl Fn(ActionKind) -> 
         keyrings.iter().filter(|(agent, it)| it.lent != Keys::NONE && !borrowers.contains(agent));
     for agent in Vec::from_iter(overdue.map(|(agent, _)| agent)) {
         world.get_mut::<Keyring>(agent).into_iter().for_each(|it| it.lent = Keys::NONE);
+        world.resource_mut::<MapEdits>().rekeyed.push(agent);
     }
 }

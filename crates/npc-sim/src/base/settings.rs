@@ -50,7 +50,7 @@ pub struct Budget {
     /// path of one diagonal and one straight leg is free. 262,144 by default. A search that needs
     /// over a quarter of it runs on one thread and spans ticks. Up to four such are under way at
     /// once, each with about 80 bytes for a corner that it has reached, or 8 for a cell on weighted
-    /// ground.
+    /// ground. Coarse routes to far goals are paid from it too, and detours get a 16th on top.
     pub searches: u32,
     /// Work on growing and repairing shared flow fields, in the same unit and at least 64. 24,576 by
     /// default.

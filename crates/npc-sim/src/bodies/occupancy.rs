@@ -4,6 +4,7 @@
 //! else that of an agent who is leaving it. So it is in no snapshot or save, and is built anew after
 //! either.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::footing::Footing;
@@ -94,6 +95,16 @@ impl Occupancy {
 }
 
 impl Rows<'_> {
+    /// Reads all the rows into the cache if `turns` will visit most of them. In order, that takes a
+    /// fraction of the time that each turn would wait for its own cells.
+    pub(super) fn warm_for(&self, turns: usize) {
+        const MARKS_PER_LINE: usize = 16;
+        const LINES_PER_TURN: usize = 8;
+        if self.marks.len() < turns * LINES_PER_TURN * MARKS_PER_LINE {
+            black_box(self.marks.iter().step_by(MARKS_PER_LINE).fold(0, |all, it| all | it));
+        }
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, cell: Cell) -> Mark {
         Mark(self.marks.get(index(cell, self.width, self.top)).copied().unwrap_or(0))

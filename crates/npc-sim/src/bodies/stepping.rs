@@ -144,6 +144,9 @@ impl Stepping {
                 due.push_if(stride.progress >= stride.length, row);
             }
             lane.advancing += u64::from(is_first) * u64::from(advancing);
+            // These loads overlap, where each agent would wait for its own.
+            let grid = wishes.nav.map.grid();
+            due.iter().for_each(|row| _ = black_box(grid.is_open(run.1[row].0)));
             let Lane { batch, rows, detours, freed, followed, .. } = lane;
             let mut outlets = Outlets { notices, detours, followed, freed };
             visit_rows(
@@ -249,7 +252,7 @@ fn visit_rows<I: Iterator<Item = usize>>(
     // These loads overlap, where the loop below would wait for each in turn.
     for row in rows() {
         black_box((entities[row], positions[row], footings[row].mark, strides[row].steps));
-        black_box((paths[row].goal, journeys[row].source));
+        black_box((paths[row].goal, journeys[row].source, bearings[row]));
     }
     let mut next = 0;
     for row in rows() {

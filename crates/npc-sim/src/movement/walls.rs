@@ -21,6 +21,9 @@ pub(crate) struct MapEdits {
     /// The doors that may have an agent in them whom they do not admit.
     #[serde(default)]
     barred: Vec<Cell>,
+    /// The agents whose keys have changed.
+    #[serde(default)]
+    pub(crate) rekeyed: Vec<Entity>,
     /// Whether some cells may no longer lead to each other.
     #[serde(default)]
     has_split: bool,
@@ -46,6 +49,7 @@ impl MapEdits {
     pub(crate) fn clear(&mut self) {
         self.toggled.clear();
         self.barred.clear();
+        self.rekeyed.clear();
         self.has_split = false;
     }
 

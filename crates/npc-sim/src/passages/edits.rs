@@ -25,12 +25,12 @@ type Concerned<'a> = Query<
 
 pub(super) fn avoid_new_walls(
     mut agents: ParamSet<(Walkers, Standers<Without<Solid>>, Standers<With<Solid>>, Concerned)>,
-    rekeyed: Query<(Entity, &Keyring), Changed<Keyring>>,
+    keyrings: Query<&Keyring>,
     (terrain, clock, occupancy): (Res<Terrain>, Res<Clock>, Res<OccupancyCache>),
     (changes, mut edits, mut disturbed): (Res<Changes>, ResMut<MapEdits>, ResMut<Disturbed>),
 ) {
-    let mut concerned =
-        Vec::from_iter(rekeyed.iter().map(|(agent, it)| (Keyring::keys_of(Some(it)), agent)));
+    let with_keys = |&agent: &Entity| (Keyring::keys_of(keyrings.get(agent).ok()), agent);
+    let mut concerned = Vec::from_iter(edits.rekeyed.iter().map(with_keys));
     let (map, now) = (&*terrain.0, clock.stamp());
     if let Some(closures) = Closures::new(map, &changes, &edits) {
         let mut found = Reduction::new(Vec::new());

@@ -38,6 +38,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
             self.world_mut()
                 .insert(agent, Keyring { own: keys, ..keyring })
                 .expect("it was just found");
+            self.resource_mut::<MapEdits>().rekeyed.push(agent);
             self.change::<BrainData<G>, _>(agent, |brain| Brain::<G>::of(brain).wake_if_resting());
             self.note_new_ways();
         }

@@ -56,6 +56,7 @@ pub(super) fn settle(
     decisions.clear();
     progress.clear();
     held_up.clear();
+    rows.warm_for(turns.len());
     for (index, turn) in turns.iter_mut().enumerate() {
         let origin = turn.here.step(reverse(turn.mark.direction()));
         if turn.mark.kind() == Use::Entering && rows.get(origin) == turn.mark.left_behind() {
