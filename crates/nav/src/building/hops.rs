@@ -69,6 +69,21 @@ impl Hops {
         self.may_touch(cell) && !(self.leaving(cell).is_empty() && self.entering(cell).is_empty())
     }
 
+    /// Those that end within so many `steps` of a rectangle.
+    pub(crate) fn ending_near(
+        &self,
+        [min, max]: [Cell; 2],
+        steps: u64,
+    ) -> impl Iterator<Item = &Hop> {
+        let steps = steps.try_into().unwrap_or(u16::MAX);
+        let columns = min.x.saturating_sub(steps)..=max.x.saturating_add(steps);
+        let first = self.by_end.partition_point(|hop| hop.to.y < min.y.saturating_sub(steps));
+        let in_rows = self.by_end[first..]
+            .iter()
+            .take_while(move |hop| hop.to.y <= max.y.saturating_add(steps));
+        in_rows.filter(move |hop| columns.contains(&hop.to.x))
+    }
+
     pub(crate) fn of<'a>(links: impl Iterator<Item = (LinkId, &'a Link)>) -> Self {
         let mut hops = Self::default();
         hops.add(links);

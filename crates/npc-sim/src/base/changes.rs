@@ -32,23 +32,26 @@ impl Changes {
     }
 
     /// False only if no cell within so many `steps` of `cell` was closed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn may_have_closed_within(&self, cell: Cell, steps: u16) -> bool {
+        // With no branch, a loop over many cells is vectorized.
+        let is_within = |at: u16, min: u16, max: u16| {
+            (min.saturating_sub(steps) <= at) & (at <= max.saturating_add(steps))
+        };
         self.closed.is_some_and(|(min, max)| {
-            (min.x.saturating_sub(steps)..=max.x.saturating_add(steps)).contains(&cell.x)
-                && (min.y.saturating_sub(steps)..=max.y.saturating_add(steps)).contains(&cell.y)
+            is_within(cell.x, min.x, max.x) & is_within(cell.y, min.y, max.y)
         })
     }
 
     /// False only if no cell within a step of the rectangle around `leg` was closed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn may_have_closed_along(&self, start: Cell, leg: Leg) -> bool {
         let end = start.advance(leg.direction, leg.steps);
         let overlaps = |[one, other]: [u16; 2], min: u16, max: u16| {
-            one.min(other) <= max.saturating_add(1) && min <= one.max(other).saturating_add(1)
+            (one.min(other) <= max.saturating_add(1)) & (min <= one.max(other).saturating_add(1))
         };
         self.closed.is_some_and(|(min, max)| {
-            overlaps([start.x, end.x], min.x, max.x) && overlaps([start.y, end.y], min.y, max.y)
+            overlaps([start.x, end.x], min.x, max.x) & overlaps([start.y, end.y], min.y, max.y)
         })
     }
 

@@ -180,6 +180,9 @@ impl Job {
         view @ (nav, occupancy): (NavContext<'_>, &Occupancy),
     ) -> Option<Detour> {
         let Self { start, path, request: DetourRequest { need, .. }, .. } = *self;
+        if need == Need::Jammed && !self.is_in_crowd(occupancy) {
+            return None;
+        }
         if need == Need::GoalTaken {
             return Some(Detour::NoWay([path.goal; 2]));
         }
@@ -220,6 +223,14 @@ impl Job {
             path.cross_to(exit);
         }
         Some(Detour::Found { path, is_partial: !is_whole && !is_bound_for_link })
+    }
+
+    /// A single other is passed by a side step. The search would trade a shortest path for a rough one.
+    fn is_in_crowd(&self, occupancy: &Occupancy) -> bool {
+        let Cell { x, y } = self.start;
+        let rows = y.saturating_sub(3)..=y + 3;
+        let cells = rows.flat_map(|y| (x.saturating_sub(3)..=x + 3).map(move |x| Cell::new(x, y)));
+        cells.filter(|&cell| occupancy.get(cell).is_held()).nth(2).is_some()
     }
 
     /// A cell some way along the path on which nobody is busy, and the steps to it.

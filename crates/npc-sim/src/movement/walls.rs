@@ -5,6 +5,7 @@
 
 use super::displacement::Displacement;
 use super::journey::Goal;
+use super::stride::Stride;
 use super::walker::Walker;
 use crate::agents::Position;
 use crate::map::direction_to;
@@ -87,25 +88,36 @@ pub(crate) enum Upset {
 /// What has closed since the tick before.
 pub(crate) struct Closures<'a> {
     map: &'a NavMap,
-    changes: &'a Changes,
+    changes: Changes,
     has_split: bool,
 }
 
 impl<'a> Closures<'a> {
-    pub(crate) fn new(map: &'a NavMap, changes: &'a Changes, edits: &MapEdits) -> Option<Self> {
+    pub(crate) fn new(map: &'a NavMap, &changes: &Changes, edits: &MapEdits) -> Option<Self> {
         changes.has_closed_cell().then_some(Self { map, changes, has_split: edits.has_split })
+    }
+
+    /// Whether it takes more than a walker's cell and stride to tell that it is not concerned.
+    #[inline(always)]
+    pub(crate) fn may_concern(&self, here: Cell, stride: &Stride) -> bool {
+        self.has_split | self.is_near(here, stride)
     }
 
     /// Whether the walker must [avoid walls](Walker::avoid_walls) now. If not, it will look ahead when its
     /// leg ends.
     #[inline]
-    pub(crate) fn concern(&self, here: Cell, walker: &mut Walker<'_>) -> bool {
-        walker.stride.flags.set_needs_check(true);
-        let view = || self.map.view(walker.keys);
-        let is_near = self.changes.may_have_closed_within(here, NOTICE_CELLS)
-            || self.changes.may_have_closed_along(here, walker.stride.leg());
-        is_near && !(view().grid().is_open(here) && walker.is_way_open(here, view()))
-            || self.has_split && walker.is_cut_off(here, view())
+    pub(crate) fn concern(&self, here: Cell, walker: &Walker<'_>) -> bool {
+        let view = self.map.view(walker.keys);
+        self.is_near(here, walker.stride)
+            && !(view.grid().is_open(here) && walker.is_way_open(here, view))
+            || self.has_split && walker.is_cut_off(here, view)
+    }
+
+    #[inline(always)]
+    fn is_near(&self, here: Cell, stride: &Stride) -> bool {
+        self.changes.may_have_closed_within(here, NOTICE_CELLS)
+            || stride.steps >= NOTICE_CELLS
+                && self.changes.may_have_closed_along(here, stride.leg())
     }
 }
 

@@ -1,20 +1,25 @@
 //! Finding the agents whom a new wall, a lock or a change of keys concerns.
 //!
-//! Only those who walk are looked at, and of most of them only the stride. Those who stand are looked
-//! for only if one may be on a cell that has closed.
+//! Nothing says who is on a cell, so the columns of cells and strides are scanned. Only an agent whom that
+//! finds near the change is looked at.
 
-use throng::ParamSet;
+use throng::{ParamSet, QueryData};
 
 use crate::agents::{OnMap, Position};
 use crate::bodies::OccupancyCache;
 use crate::intents::{Body, NeedsArbitration, concatenated};
 use crate::map::{Keyring, Terrain};
 use crate::movement::{
-    Closures, Displacement, Disturbed, MapEdits, Solid, Upset, Walker, WalkerData, Walking,
+    Closures, Displacement, Disturbed, MapEdits, Solid, Stride, Upset, Walker, WalkerData, Walking,
 };
 use crate::prelude::*;
 
-type Walkers<'a> = Query<'a, (Entity, &'static Position, WalkerData), With<Walking>>;
+/// From so many on, a parallel pass over all is quicker than looking each up.
+const MOST_SUSPECTS: usize = 8192;
+
+type Walkers<'a> = Query<'a, (Entity, &'static Position, &'static mut Stride), With<Walking>>;
+type WholeWalker = (Entity, &'static Position, WalkerData);
+type WholeWalkers<'a> = Query<'a, WholeWalker, With<Walking>>;
 type Standers<'a, F> =
     Query<'a, (Entity, &'static Position, Option<&'static Keyring>), (With<OnMap>, F)>;
 type Concerned<'a> = Query<
@@ -24,7 +29,13 @@ type Concerned<'a> = Query<
 >;
 
 pub(super) fn avoid_new_walls(
-    mut agents: ParamSet<(Walkers, Standers<Without<Solid>>, Standers<With<Solid>>, Concerned)>,
+    mut agents: ParamSet<(
+        Walkers,
+        Standers<Without<Solid>>,
+        Standers<With<Solid>>,
+        Concerned,
+        WholeWalkers,
+    )>,
     keyrings: Query<&Keyring>,
     (terrain, clock, occupancy): (Res<Terrain>, Res<Clock>, Res<OccupancyCache>),
     (changes, mut edits, mut disturbed): (Res<Changes>, ResMut<MapEdits>, ResMut<Disturbed>),
@@ -33,14 +44,10 @@ pub(super) fn avoid_new_walls(
     let mut concerned = Vec::from_iter(edits.rekeyed.iter().map(with_keys));
     let (map, now) = (&*terrain.0, clock.stamp());
     if let Some(closures) = Closures::new(map, &changes, &edits) {
-        let mut found = Reduction::new(Vec::new());
-        agents.p0().par_for_each_with(&mut found, |found, (agent, &Position(here), walker)| {
-            let mut walker = Walker::of(walker);
-            if closures.concern(here, &mut walker) {
-                found.push((walker.keys, agent));
-            }
+        concerned.extend(match scan(&mut agents.p0(), &closures) {
+            Some(suspects) => look_at_some(&mut agents.p4(), &suspects, &closures),
+            None => look_at_all(&mut agents.p4(), &closures),
         });
-        concerned.extend(found.finish(concatenated));
         concerned.extend(walled_in(&mut agents.p1(), map, &changes));
         // Those who were put somewhere since the last tick are not on the occupancy grid yet.
         if !disturbed.0.is_empty() || edits.cells().any(|cell| occupancy.may_be_in_use(cell)) {
@@ -68,6 +75,44 @@ pub(super) fn avoid_new_walls(
     edits.clear();
 }
 
+/// Has every walker look ahead when its leg ends. Returns those whom the closures may concern now, unless
+/// they are many.
+fn scan(walkers: &mut Walkers<'_>, closures: &Closures<'_>) -> Option<Vec<Entity>> {
+    let mut found = Reduction::new(Vec::new());
+    walkers.par_for_each_chunk_with(&mut found, |found, (entities, positions, strides)| {
+        for (row, (position, stride)) in positions.iter().zip(strides).enumerate() {
+            stride.flags.set_needs_check(true);
+            if closures.may_concern(position.0, stride) && found.len() < MOST_SUSPECTS {
+                found.push(entities[row]);
+            }
+        }
+    });
+    Some(found.finish(concatenated)).filter(|suspects| suspects.len() < MOST_SUSPECTS)
+}
+
+fn look_at_some(
+    walkers: &mut WholeWalkers<'_>,
+    suspects: &[Entity],
+    closures: &Closures<'_>,
+) -> Vec<(Keys, Entity)> {
+    suspects.iter().filter_map(|&agent| look_at(walkers.get_mut(agent).ok()?, closures)).collect()
+}
+
+fn look_at_all(walkers: &mut WholeWalkers<'_>, closures: &Closures<'_>) -> Vec<(Keys, Entity)> {
+    let mut found = Reduction::new(Vec::new());
+    walkers.par_for_each_with(&mut found, |found, walker| found.extend(look_at(walker, closures)));
+    found.finish(concatenated)
+}
+
+#[inline]
+fn look_at(
+    (agent, position, walker): <WholeWalker as QueryData>::Item<'_>,
+    closures: &Closures<'_>,
+) -> Option<(Keys, Entity)> {
+    let walker = Walker::of(walker);
+    closures.concern(position.0, &walker).then_some((walker.keys, agent))
+}
+
 /// The agents on a cell that is closed to them, with their keys.
 fn walled_in<F: throng::QueryFilter>(
     agents: &mut Standers<'_, F>,
@@ -75,10 +120,15 @@ fn walled_in<F: throng::QueryFilter>(
     changes: &Changes,
 ) -> Vec<(Keys, Entity)> {
     let mut found = Reduction::new(Vec::new());
-    agents.par_for_each_with(&mut found, |found, (agent, &Position(here), keyring)| {
-        if changes.may_have_closed_within(here, 0) {
-            let keys = Keyring::keys_of(keyring);
-            found.extend((!map.view(keys).grid().is_open(here)).then_some((keys, agent)));
+    agents.par_for_each_chunk_with(&mut found, |found, (entities, positions, keyrings)| {
+        let is_near = |position: &Position| changes.may_have_closed_within(position.0, 0);
+        if positions.iter().fold(false, |any, position| any | is_near(position)) {
+            for (row, position) in positions.iter().enumerate().filter(|it| is_near(it.1)) {
+                let keys = Keyring::keys_of(keyrings.map(|keyrings| &keyrings[row]));
+                found.extend(
+                    (!map.view(keys).grid().is_open(position.0)).then_some((keys, entities[row])),
+                );
+            }
         }
     });
     found.finish(concatenated)

@@ -3,13 +3,14 @@
 //! It is the cost that the way would have if every region were an empty rectangle: the least, over
 //! the goals and the links of a region, of the straight way there and the rest from there.
 
-use crate::building::Hop;
 use crate::geometry::{Cell, DIAGONAL_COST, Rectangle, STRAIGHT_COST};
 use crate::map::NavMap;
 
 /// Bounds are worked out up to twice that of the start and so much more. Links further off are never
 /// looked at, which keeps a short search cheap among many.
 const MARGIN: u32 = 24 * STRAIGHT_COST;
+/// How far it looks at first, before it knows the bound of the start.
+const FIRST_CAP: u32 = 128 * STRAIGHT_COST;
 /// Leaves room to add any straight way.
 const MOST: u32 = 1 << 30;
 /// A region with more goals has their rectangle stand for them.
@@ -52,11 +53,12 @@ pub(crate) struct ShortcutFinder {
     all: Vec<Placed>,
     newest: Vec<Placed>,
     of_newest: Shortcuts,
+    /// The entrances of the links that end near the newest anchors, each with a bound.
+    entrances: Vec<(Cell, u32)>,
 }
 
 impl ShortcutFinder {
-    /// Goes back from the open `goals`, one link further in each round. Returns how many links and
-    /// anchors it read.
+    /// Returns how many links and anchors it read.
     pub fn fill(
         &mut self,
         bound: &mut Shortcuts,
@@ -64,7 +66,26 @@ impl ShortcutFinder {
         start: Cell,
         goals: &[Cell],
     ) -> u64 {
-        let Self { all, newest, of_newest } = self;
+        let (mut cap, mut reads) = (FIRST_CAP, 0);
+        loop {
+            reads += self.fill_up_to(cap, bound, map, (start, goals));
+            let (estimate, wanted) = (bound.estimate(start), bound.cap_for(start));
+            if wanted <= cap {
+                return reads;
+            }
+            cap = if estimate < cap { wanted } else { cap.saturating_mul(4).min(MOST) };
+        }
+    }
+
+    /// Goes back from the open `goals`, one link further in each round.
+    fn fill_up_to(
+        &mut self,
+        mut cap: u32,
+        bound: &mut Shortcuts,
+        map: &NavMap,
+        (start, goals): (Cell, &[Cell]),
+    ) -> u64 {
+        let Self { all, newest, of_newest, entrances } = self;
         let place = |cell, rest| {
             let Rectangle { min, max } = map.regions().bounds(map.region_of(cell)?);
             Some(([min, max], Anchor { corners: [cell; 2], rest }))
@@ -84,20 +105,33 @@ impl ShortcutFinder {
             }
         }
         all.clear();
-        let (mut cap, mut reads) = (MOST, 0);
+        let mut reads = 0;
         while !newest.is_empty() {
             all.extend_from_slice(newest);
+            all.retain(|(_, anchor)| anchor.rest < cap);
             bound.fill(all, cap);
-            cap = cap.min(bound.estimate(start).saturating_mul(2).saturating_add(MARGIN));
+            cap = cap.min(bound.cap_for(start));
             bound.cap = cap;
             of_newest.fill(newest, cap);
+            reads += all.len() as u64;
+            for area in newest.chunk_by(|first, second| first.0 == second.0) {
+                let boxes = area.iter().map(|(_, anchor)| rectangle(anchor.corners));
+                let Rectangle { min, max } = boxes.reduce(Rectangle::union).expect("it has one");
+                let steps = cap.saturating_sub(area[0].1.rest) / STRAIGHT_COST;
+                for hop in map.hops().ending_near([min, max], steps.into()) {
+                    reads += 1;
+                    if cost_to(hop.to, area[0].0) == 0 {
+                        let rest =
+                            of_newest.least(hop.to, cap, &mut reads).saturating_add(hop.cost);
+                        entrances.extend((rest < cap).then_some((hop.from, rest)));
+                    }
+                }
+            }
+            entrances.sort_unstable();
+            entrances.dedup_by_key(|entrance| entrance.0);
             newest.clear();
-            reads += (all.len() + map.hops().all().len()) as u64;
-            for hops in map.hops().all().chunk_by(|first, second| first.from == second.from) {
-                let through =
-                    |hop: &Hop| of_newest.least(hop.to, cap, &mut reads).saturating_add(hop.cost);
-                let (from, rest) = (hops[0].from, hops.iter().map(through).fold(cap, u32::min));
-                if rest < cap && bound.least(from, rest + 1, &mut reads) > rest {
+            for (from, rest) in entrances.drain(..) {
+                if bound.least(from, rest + 1, &mut reads) > rest {
                     newest.extend(place(from, rest));
                 }
             }
@@ -110,6 +144,10 @@ impl Shortcuts {
     #[inline]
     pub fn estimate(&self, cell: Cell) -> u32 {
         self.least(cell, self.cap, &mut 0)
+    }
+
+    fn cap_for(&self, start: Cell) -> u32 {
+        self.estimate(start).saturating_mul(2).saturating_add(MARGIN).min(MOST)
     }
 
     pub fn clear(&mut self) {
@@ -164,7 +202,8 @@ pub(crate) fn may_undercut(map: &NavMap, start: Cell, goals: &[Cell], cost: u64)
     let beyond_link = near.map(|hop| u64::from(start.octile_cost(hop.from)) + u64::from(hop.cost));
     beyond_link.min().is_some_and(|spent| {
         let is_near = |exit: Cell, goal| spent + u64::from(exit.octile_cost(goal)) < cost;
-        let has_exit = |&goal: &Cell| hops.iter().any(|hop| is_near(hop.to, goal));
+        let has_exit =
+            |&goal: &Cell| map.hops().ending_near([goal; 2], rows).any(|hop| is_near(hop.to, goal));
         spent < cost && (goals.len() > FEW_GOALS || goals.iter().any(has_exit))
     })
 }
