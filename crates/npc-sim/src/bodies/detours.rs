@@ -131,7 +131,7 @@ impl Detours<'_, '_> {
         match (detour, need) {
             (Detour::Found { path, is_partial }, _) => {
                 *agent.walker.path = path;
-                walk.take_detour(is_partial);
+                walk.is_on_detour = is_partial;
             }
             (Detour::NeedsPath, _) => agent.walker.repath(here, self.nav.now),
             (Detour::NoWay(_), Need::Jammed) => {}

@@ -55,11 +55,6 @@ impl Walk {
         Self { age: priority.0.into(), ..Self::default() }
     }
 
-    /// It has a new path, along which it is as near to its goal as it has been.
-    pub(super) fn take_detour(&mut self, is_partial: bool) {
-        (self.setback, self.is_on_detour) = (0, is_partial);
-    }
-
     /// Takes in a step or a wait that brings it `gain` nearer, in units of path cost.
     #[inline]
     pub(super) fn note(&mut self, ticks: u32, gain: i32) {

@@ -8,6 +8,8 @@ mod crowd_search;
 mod detours;
 mod flood;
 mod footing;
+mod gaps;
+mod gathering;
 mod mark;
 mod occupancy;
 mod placing;

@@ -42,6 +42,10 @@ impl Placing<'_> {
             {
                 stayers.push(entity);
             }
+            if footing.state == State::Stacked {
+                // It is among others already, so it walks on and is not moved as from a wall.
+                agent.walker.stride.flags.set_last_step(None);
+            }
             *agent.footing = Footing::default();
             if agent.walker.stride.is_moving()
                 || agent.walker.stride.flags.manner() == Manner::Ghost

@@ -5,6 +5,7 @@ use throng_nav::Leg;
 
 use super::detours::{DetourRequest, Need};
 use super::footing::{State, Walk};
+use super::gathering::has_joined_crowd;
 use super::mark::{Badge, Cause, Mark, Use};
 use super::occupancy::Occupancy;
 use super::solid::{SolidAgent, Stance};
@@ -194,7 +195,8 @@ impl Wishes<'_, '_> {
                 return Answer::Wait;
             }
         } else if is_goal && is_busy
-            || blocker.badge() == badge_of(agent) && self.is_crowd_ahead(here, agent.walker.path)
+            || blocker.badge() == badge_of(agent)
+                && has_joined_crowd(here, agent.walker.path, self.nav.map.grid(), self.occupancy)
         {
             return Answer::End(agent.walker.finish(here, Notice::Arrived(here)));
         }
@@ -202,15 +204,6 @@ impl Wishes<'_, '_> {
             out.detours.push(DetourRequest { need: Need::Blocked, stalled, agent: agent.entity });
         }
         if is_busy { Answer::Wait } else { Answer::Push }
-    }
-
-    /// Whether most of the next cells are taken. One who was left behind by its crowd is no crowd.
-    fn is_crowd_ahead(&self, mut cell: Cell, path: &Path) -> bool {
-        let balance = path.steps().take(6).map(|step| {
-            cell = cell.step(step);
-            if self.occupancy.get(cell).is_held() { 1 } else { -1 }
-        });
-        balance.sum::<i32>() > 0
     }
 
     fn rest(&self, agent: &mut SolidAgent<'_>, badge: Badge) -> Option<Turn> {

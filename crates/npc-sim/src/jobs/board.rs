@@ -14,8 +14,8 @@ use crate::prelude::*;
 /// as long each further time.
 const FIRST_BAR: u64 = 4000;
 
-/// After so many times it is passed over for good.
-const MOST_TRIES: u8 = 8;
+/// It always gets another try, because whatever hindered it may have ended.
+const MOST_DOUBLINGS: u8 = 4;
 
 /// Snapshots share each part until it changes. The assignments do with every tick of work.
 #[derive(Resource, Clone, Debug, Default, Hash, Serialize, Deserialize)]
@@ -145,9 +145,8 @@ impl Board {
         posting.job.time = posting.job.time.saturating_sub(worked);
         if worked.is_zero() {
             let bar = posting.bars.entry(agent).or_default();
-            let tries = bar.tries.saturating_add(1);
-            let until = if tries < MOST_TRIES { now + (FIRST_BAR << bar.tries) } else { u64::MAX };
-            *bar = Bar { tries, until };
+            let until = now + (FIRST_BAR << bar.tries.min(MOST_DOUBLINGS));
+            *bar = Bar { tries: bar.tries.saturating_add(1), until };
         }
         note(open, true, job, &posting.job);
         self.has_news = true;

@@ -28,6 +28,33 @@ fn many_who_are_sent_to_one_cell_gather_round_it_and_succeed() {
     }
 }
 
+/// Sends so many through a door in the wall at x = 8 to `goal`, and counts those who end up inside.
+fn gather_beyond_door(door_width: u16, (room_depth, goal): (u32, u16), count: u16) -> usize {
+    let is_open = |Cell { x, y }| x != 8 || (6..6 + door_width).contains(&y);
+    let starts = Vec::from_iter((0..count).map(|n| (n / 13, n % 13)));
+    let mut sim = coarse(puppets(Grid::from_fn(9 + room_depth, 13, is_open).unwrap(), &starts));
+    let orders = Vec::from_iter((0..count).map(|it| send(&mut sim, it.into(), cell(goal, 6))));
+    succeed(&mut sim, &orders, 90);
+    run(&mut sim, 10);
+    sim.agents().filter(|agent| agent.cell.unwrap().x > 8).count()
+}
+
+#[test]
+fn a_crowd_that_is_sent_just_inside_a_door_goes_in() {
+    for (door_width, goal, count) in [(1, 9, 5), (1, 9, 30), (1, 12, 30), (2, 10, 30), (3, 9, 20)] {
+        let inside = gather_beyond_door(door_width, (12, goal), count);
+        // In a wide door, one may be pushed back beside the last who comes in.
+        let least = usize::from(count + 1 - door_width);
+        assert!(inside >= least, "{inside}, with a door of {door_width} and the goal at {goal}");
+    }
+}
+
+#[test]
+fn those_for_whom_a_room_has_no_space_succeed_before_its_door() {
+    let inside = gather_beyond_door(1, (1, 9), 20);
+    assert!((1..=13).contains(&inside), "{inside}");
+}
+
 #[test]
 fn a_walker_gets_through_a_crowd_whose_plans_send_it_to_one_cell_again_and_again() {
     let gather = Operator::request(|_, _, _| Some(Request::go_to(cell(9, 0))));

@@ -11,6 +11,10 @@ const GHOST: AgentKind = AgentKind::custom(2);
 /// For so many ticks a game is meddled with.
 const TICKS: u64 = 80;
 
+/// Games in which the idle and the walkers come to stand in a ring, or in a dead end, and one in
+/// which a wall stops an agent that is leaving a stack.
+const TANGLES: [u64; 7] = [73, 116, 129, 154, 269, 365, 772];
+
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("THRONG_CROWDS").map_or(16, |count| count.parse().unwrap())
 }
@@ -18,7 +22,7 @@ fn seeds() -> std::ops::Range<u64> {
 #[test]
 fn nobody_shares_a_cell_steps_out_of_turn_or_is_stuck() {
     let (mut steps, mut squeezes) = (0, 0);
-    for seed in seeds() {
+    for seed in seeds().chain(TANGLES) {
         println!("seed {seed}");
         let mut sim = crowd(seed);
         let mut referee = Referee::new(&sim);

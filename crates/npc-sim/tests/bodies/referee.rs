@@ -41,7 +41,19 @@ impl Referee {
         for agent in Vec::from_iter(self.cells.iter().filter(is_built_on).map(|it| *it.0)) {
             self.excuse(sim, agent);
         }
+        if sim.ticks() == 0 {
+            // Nobody holds a cell yet, so it may be the other who has to go.
+            let cells = self.excused.keys().filter_map(|&it| sim.agent(it).ok()?.cell);
+            let near = Vec::from_iter(cells.flat_map(|it| sim.agents_near(it, 2)).map(|it| it.id));
+            near.into_iter().for_each(|agent| self.excuse(sim, agent));
+        }
         sim.tick();
+        for agent in Vec::from_iter(self.excused.keys().copied().filter(|&it| lacks_room(sim, it)))
+        {
+            let cell = self.cells.get(&agent).copied();
+            self.excuse(sim, agent);
+            self.cells.extend(cell.map(|cell| (agent, cell)));
+        }
         self.excused.retain(|_, until| sim.ticks() < *until);
         let holders = self.check_cells(sim);
         check_frame(sim, &holders);
@@ -67,6 +79,16 @@ impl Referee {
         }
         holders
     }
+}
+
+/// Whether its region has more solid agents than cells.
+fn lacks_room(sim: &Sim, agent: Uuid) -> bool {
+    let (map, ghosts) = (sim.map(), sim.settings().ghosts);
+    let Some(here) = sim.agent(agent).ok().and_then(|it| it.cell) else { return false };
+    let is_there = |cell: &Cell| map.are_connected(here, *cell);
+    let solids = sim.agents().filter(|it| !ghosts.contains(it.kind)).filter_map(|it| it.cell);
+    solids.filter(is_there).count()
+        > (0..).map_while(|n| map.nth_open_cell(n)).filter(is_there).count()
 }
 
 #[track_caller]

@@ -130,14 +130,20 @@ fn those_who_fail_at_a_job_make_way_for_one_who_can_do_it() {
 }
 
 #[test]
-fn an_agent_tries_a_job_eight_times_and_meanwhile_gets_lesser_ones() {
+fn an_agent_that_fails_at_a_job_tries_about_once_a_minute_and_meanwhile_gets_lesser_ones() {
     let mut sim = hall(&[(BUNGLER, 0, 0)]);
     let mut settings = sim.settings();
     settings.ticks_per_second = 1;
     sim.set_settings(settings).unwrap();
     let jobs = [9, 8].map(|it| post(&mut sim, dig(1, 1).priority(Priority(it))));
     run(&mut sim, 1500);
-    assert_eq!(jobs.map(|it| sim.job(it).unwrap().returns), [8, 8]);
+    let returns = jobs.map(|it| sim.job(it).unwrap().returns);
+    assert!(returns.iter().all(|it| (18..28).contains(it)), "{returns:?}");
+
+    run_until(&mut sim, |sim| sim.job(jobs[0]).unwrap().returns > returns[0]);
+    run_until(&mut sim, |sim| sim.job(jobs[1]).unwrap().returns > returns[1]);
+    sim.order(id(0), Request::take_job([DIG])).unwrap();
+    run(&mut sim, 2);
     check_explains(&sim, 0, "Open jobs: 2 that it has given up.");
 }
 

@@ -48,7 +48,11 @@ fn with_bytes_changed_and_the_checksum_mended_a_save_is_refused_or_keeps_its_ite
     const HEADER_BYTES: usize = 24;
     let (whole, rules) = (saved(&crate::random_play::busy_yard()), std::sync::Arc::new(rules()));
     let mut contradictions = 0;
-    for trial in 0..300 {
+    for trial in 0..3000 {
+        // Few of the bytes are those of the items.
+        if trial >= 300 && contradictions > 0 {
+            break;
+        }
         let (mut save, random) = (whole.clone(), &mut Random::new(2, [trial]));
         let (body, checksum) = save[HEADER_BYTES..].split_last_chunk_mut().unwrap();
         body[random.below(body.len() as u32) as usize] ^= 1 << random.below(3);

@@ -12,29 +12,26 @@ use crate::{Bundle, Component};
     message = "`{Self}` is not a tuple of slices of `Copy` components",
     note = "write `(&a[..], &b[..])`; for other components, use `spawn_batch`"
 )]
-pub trait Columns: sealed::Slices {}
+pub trait Columns: Slices {}
 
 #[diagnostic::do_not_recommend]
-impl<C: sealed::Slices> Columns for C {}
+impl<C: Slices> Columns for C {}
 
-pub(crate) mod sealed {
-    use super::*;
+/// The sealed part of [`Columns`].
+pub trait Slices: Copy {
+    /// It has one part for each slice, in their order.
+    type Row: Bundle;
 
-    pub trait Slices: Copy {
-        /// It has one part for each slice, in their order.
-        type Row: Bundle;
-
-        fn lengths(self) -> impl Iterator<Item = usize>;
-        fn row(self, index: usize) -> Self::Row;
-        /// Gives the address of these rows in each slice. Panics if one is too short.
-        fn visit(self, rows: Range<usize>, visit: impl FnMut(Address));
-    }
+    fn lengths(self) -> impl Iterator<Item = usize>;
+    fn row(self, index: usize) -> Self::Row;
+    /// Gives the address of these rows in each slice. Panics if one is too short.
+    fn visit(self, rows: Range<usize>, visit: impl FnMut(Address));
 }
 
 macro_rules! tuple_columns {
     () => {};
     ($($name:ident $value:ident $index:tt),+) => {
-        impl<$($name: Component + Copy),+> sealed::Slices for ($(&[$name],)+) {
+        impl<$($name: Component + Copy),+> Slices for ($(&[$name],)+) {
             type Row = ($($name,)+);
 
             fn lengths(self) -> impl Iterator<Item = usize> {

@@ -7,8 +7,9 @@ use super::board::Board;
 use super::room::{Link, Shuffle, find_shuffle};
 use super::steering::percent;
 use super::turn::Turn;
+use crate::bodies::gaps::way_out;
 use crate::bodies::mark::Use;
-use crate::movement::is_sharp;
+use crate::movement::{is_sharp, reverse};
 use crate::prelude::*;
 
 /// The cheapest shuffle for `passer` that costs those who move less than `limit`.
@@ -28,6 +29,8 @@ pub(super) fn plan(board: &Board<'_, '_>, passer: usize, limit: i32) -> Option<S
         }
         let cost = || match mover.as_ref().filter(|it| !it.turn.is_nudged()) {
             Some(mover) => mover.cost_of_push(step),
+            // It would be left in a door, or outside the room to which it was sent.
+            None if way_out(public, to, reverse(step)).is_some() => percent(500),
             None => step.cost().cast_signed(),
         };
         let can_step = || mover.as_ref().map_or(public, |it| it.grid).can_step(from, step);
@@ -49,10 +52,11 @@ pub(super) fn plan(board: &Board<'_, '_>, passer: usize, limit: i32) -> Option<S
                     _ => Some(Link::Last(cost())),
                 }
             }
+            // The idle go a tick later, when a walker would no longer be making room for them.
+            (_, Some(_)) if mover.is_none() => None,
             (_, Some(other)) if other == passer => {
-                let closes_ring = mover.is_some()
-                    && !is_sharp(step, turn.wanted())
-                    && !steering.is_crossed(turn.wanted());
+                let closes_ring =
+                    !is_sharp(step, turn.wanted()) && !steering.is_crossed(turn.wanted());
                 (closes_ring && can_step()).then(|| Link::Last(cost()))
             }
             (_, Some(other)) => {
