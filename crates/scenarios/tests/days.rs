@@ -47,7 +47,8 @@ fn memory_is_flat_over_ten_days() {
         live_bytes() - before
     });
     println!("bytes after each day: {after_each_day:?}");
-    // Buffers keep the room of their busiest tick, which a later day may exceed a little.
-    let [first, .., last] = after_each_day;
-    assert!(last <= first + first / 20, "{after_each_day:?}");
+    // Buffers keep the room of their busiest tick, which a later day may exceed a little. Those of
+    // detours take a second day to meet a large jam.
+    let [_, second, .., last] = after_each_day;
+    assert!(last <= second + second / 25, "{after_each_day:?}");
 }

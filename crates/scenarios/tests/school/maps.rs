@@ -69,9 +69,12 @@ fn students_beyond_the_last_desk_are_reported_and_absent() {
 
 #[test]
 fn a_day_goes_on_without_a_canteen_or_an_exit() {
-    let day = run(&mut School::set_up(setup(4, 1, level("..ss..", &[]))).unwrap(), DAY);
-    assert_orderly(&day);
-    assert_eq!((day.meals, day.waits, day.evacuated_min), (4, 0, Some(0.0)));
+    for (bodies, height) in HEIGHTS {
+        let setup = setup(4, 1, level_of_height(height, "..ss..", &[])).bodies(bodies);
+        let day = run(&mut School::set_up(setup).unwrap(), DAY);
+        assert_orderly(&day);
+        assert_eq!((day.meals, day.waits, day.evacuated_min), (4, 0, Some(0.0)));
+    }
 }
 
 /// One room, whose place is on a desk, with a door of one cell to a yard.
