@@ -40,18 +40,21 @@ impl<'a> SolidAgent<'a> {
 impl Stance {
     /// That of an agent whose legs `intent` has, and who has no goal.
     pub(super) fn of(intent: &Intent) -> Self {
-        const STANDING_ABOUT: [ActionKind; 4] =
-            [ActionKind::IDLE, ActionKind::GO_TO, ActionKind::TALK, ActionKind::HANDLE_ITEM];
         if !intent.slots.overlaps(Slots::LEGS) || matches!(intent.target, Target::Partner(_)) {
             Self::MakesWay
-        } else if (intent.is_acting() || intent.is_in(Phase::Ready))
-            && !STANDING_ABOUT.contains(&intent.action)
-        {
+        } else if (intent.is_acting() || intent.is_in(Phase::Ready)) && Self::is_busy_work(intent) {
             Self::Busy
         } else if intent.other_agent().is_some() {
             Self::MakesWay
         } else {
             Self::Posted
         }
+    }
+
+    /// Whether its action, once it runs, keeps the agent from making way.
+    pub(super) fn is_busy_work(intent: &Intent) -> bool {
+        const STANDING_ABOUT: [ActionKind; 4] =
+            [ActionKind::IDLE, ActionKind::GO_TO, ActionKind::TALK, ActionKind::HANDLE_ITEM];
+        !STANDING_ABOUT.contains(&intent.action)
     }
 }

@@ -194,6 +194,8 @@ impl Wishes<'_, '_> {
                 });
                 return Answer::Wait;
             }
+        } else if is_goal && !is_busy && intent.is_some_and(Stance::is_busy_work) {
+            // It takes the cell from an idle agent. Beside it, it could block a seat for as long as it works.
         } else if is_goal && is_busy
             || blocker.badge() == badge_of(agent)
                 && has_joined_crowd(here, agent.walker.path, self.nav.map.grid(), self.occupancy)
