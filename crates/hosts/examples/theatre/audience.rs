@@ -30,7 +30,7 @@ impl Game for Theatre {
 pub fn open() -> Result<Simulation<Theatre>, Box<dyn Error>> {
     let stand = Domain::builder().primitive(Primitive::new("stand", Operator::wait()));
     let rules = Rules::new().kind(GUEST, "guest", stand.build("stand")?);
-    let floor = Grid::from_fn(20, 8, |Cell { x, y }| x != 7 || y == 4)?;
+    let floor = Grid::from_fn(26, 8, |Cell { x, y }| x != 7 || y == 4)?;
     let mut theatre = Simulation::new(rules, floor, Settings::default())?;
     for guest in 0..GUESTS {
         let seat = theatre.add_site(Site::new(SiteKind::SEAT, seat_of(guest)))?;
@@ -46,5 +46,6 @@ pub fn id(guest: u16) -> Uuid {
 }
 
 pub fn seat_of(guest: u16) -> Cell {
-    Cell::new(10 + guest % 5 * 2, guest / 5)
+    // Each row has an aisle before it and at each end, because the seated do not make way.
+    Cell::new(10 + guest / 5 * 2, 1 + guest % 5)
 }

@@ -41,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     play(&mut app, 50);
     check_that_a_walker_moves_in_every_frame(&mut app);
-    play(&mut app, 2000);
+    play(&mut app, 4000);
     check_that_all_are_seated(&mut app);
     check_that_bevy_left_no_trace(&app)?;
 
