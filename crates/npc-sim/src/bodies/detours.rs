@@ -10,11 +10,15 @@ use super::occupancy::Occupancy;
 use super::shut_in::ShutIn;
 use super::solid::{AllAgents, SolidAgent};
 use crate::intents::{Intent, Phase};
+use crate::map::chebyshev_distance;
 use crate::movement::{FieldKey, NavContext, Path, PathSource};
 use crate::prelude::*;
 
 /// A way around the busy leads back to the path after about so many steps.
 const REJOIN_STEPS: usize = 10;
+
+/// A goal is near if it is fewer cells off.
+pub(super) const NEAR_CELLS: u16 = 12;
 
 /// An agent that finds no way around the busy in so many cells is shut in.
 const MOST_WORK: u32 = 1 << 15;
@@ -132,6 +136,10 @@ impl Detours<'_, '_> {
             (Detour::Found { path, is_partial }, _) => {
                 *agent.walker.path = path;
                 walk.is_on_detour = is_partial;
+                // Near its goal, one who is pushed to and fro would take each return for progress.
+                if chebyshev_distance(here, path.goal) >= NEAR_CELLS {
+                    walk.forget_setback();
+                }
             }
             (Detour::NeedsPath, _) => agent.walker.repath(here, self.nav.now),
             (Detour::NoWay(_), Need::Jammed) => {}

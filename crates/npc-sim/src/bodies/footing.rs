@@ -55,6 +55,11 @@ impl Walk {
         Self { age: priority.0.into(), ..Self::default() }
     }
 
+    /// It has a new path, along which it is as near to its goal as it has been.
+    pub(super) fn forget_setback(&mut self) {
+        self.setback = 0;
+    }
+
     /// Takes in a step or a wait that brings it `gain` nearer, in units of path cost.
     #[inline]
     pub(super) fn note(&mut self, ticks: u32, gain: i32) {

@@ -3,7 +3,7 @@
 use throng::Outbox;
 use throng_nav::Leg;
 
-use super::detours::{DetourRequest, Need};
+use super::detours::{DetourRequest, NEAR_CELLS, Need};
 use super::footing::{State, Walk};
 use super::gathering::has_joined_crowd;
 use super::mark::{Badge, Cause, Mark, Use};
@@ -146,7 +146,7 @@ impl Wishes<'_, '_> {
     fn is_jammed(&self, agent: &SolidAgent<'_>, walk: Walk) -> bool {
         let second = self.clock.ticks_per_second;
         let is_near = agent.walker.journey.source == PathSource::Stored
-            && chebyshev_distance(agent.position.0, agent.walker.path.goal) < 12;
+            && chebyshev_distance(agent.position.0, agent.walker.path.goal) < NEAR_CELLS;
         u32::from(walk.stalled) >= if is_near { second } else { second / 5 }
     }
 
