@@ -122,7 +122,7 @@ pub use presentation::{Instance, Space, UpAxis};
 pub use saves::{Format1Migration, Migration};
 pub use simulation::{
     Agent, Audit, IntentView, PartyView, PlanView, ReloadError, Simulation, Snapshot, Standalone,
-    SystemTime,
+    SystemTime, Topic,
 };
 pub use sites::{Site, SiteChoice, SiteKind};
 pub use throng::{FixedStep, LoadError as UnreadableSave, SaveError, SaveFile};

@@ -7,15 +7,16 @@
 use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
 
 use throng_command_buffer::__private::set_author;
-use throng_storage::__private::{DelayedPanic, SystemWorld, WORTH_SHARING, WorldInternals};
+use throng_storage::__private::{
+    DelayedPanic, Stopwatch, SystemWorld, WORTH_SHARING, WorldInternals,
+};
 use throng_storage::World;
 
 use crate::costs::{Costs, nanos};
 use crate::node::{Node, NodeCell};
-use crate::plan::stages::{Plan, Stage};
+use crate::plan::stages::{Plan, Stage, Step};
 use crate::system::fetch::Context;
 
 impl Node {
@@ -48,12 +49,13 @@ impl Node {
 }
 
 /// Runs every step once on this thread, with no lock and no clock: for a tick that is too short
-/// for its systems to be worth sharing.
+/// for its systems to be worth sharing, or that has a probe. `after` sees the world after each step.
 pub(crate) fn run_inline(
     plan: &Plan,
     nodes: &mut [NodeCell],
     world: &mut World,
     mut host: Option<&mut dyn Any>,
+    after: impl Fn(&Step, &Node, &World),
 ) {
     let first_version = WorldInternals(world).reserve_versions(plan.steps.len());
     for stage in &plan.stages {
@@ -64,6 +66,7 @@ pub(crate) fn run_inline(
                 let (node, now) = (nodes[step.node].get_mut(), first_version + position as u64);
                 // SAFETY: The world is borrowed mutably, and nothing else runs meanwhile.
                 panic.catch(|| unsafe { node.run(world, now, host.as_deref_mut()) });
+                after(step, node, world);
             }
         }
         panic.resume();
@@ -150,7 +153,7 @@ impl Tick<'_> {
             return;
         }
         let node = &mut *self.nodes[step.node].lock();
-        let started = self.is_measured.then(Instant::now);
+        let started = self.is_measured.then(Stopwatch::start);
         // SAFETY: Only steps of the same stage run meanwhile, and none conflicts with this one.
         let has_run = unsafe { node.run(self.world, self.first_version + position as u64, host) };
         if let Some(time) = started.map(|it| it.elapsed()) {

@@ -3,8 +3,8 @@
 //! Depend on `throng`: only what that re-exports stays compatible.
 //!
 //! Its modules are a stack, and each imports only from those before it: `system`, `config`, `plan`,
-//! `state`, `node`, `registry`, `executor`, `errors`, `report`, `schedule`, `app`. `fixed_step`
-//! stands alone.
+//! `state`, `node`, `registry`, `executor`, `probe`, `errors`, `report`, `schedule`, `inspection`,
+//! `app`. `fixed_step` stands alone.
 
 mod app;
 mod config;
@@ -12,8 +12,10 @@ mod costs;
 mod errors;
 mod executor;
 mod fixed_step;
+mod inspection;
 mod node;
 mod plan;
+mod probe;
 mod registry;
 mod report;
 mod schedule;
@@ -28,6 +30,8 @@ pub use config::set::{IntoSet, Set};
 pub use config::system::{IntoSystem, SystemConfig, every, non_send};
 pub use errors::SystemError;
 pub use fixed_step::FixedStep;
+pub use inspection::SystemOutline;
+pub use probe::TickPart;
 pub use report::{SystemTime, TickReport};
 pub use schedule::Schedule;
 pub use system::cosmetic::Cosmetic;

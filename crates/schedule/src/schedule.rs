@@ -2,11 +2,10 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::time::Instant;
 
 use throng_command_buffer::__private::{play, take_spare};
 use throng_command_buffer::CommandBuffer;
-use throng_storage::__private::{DelayedPanic, WorldId, WorldInternals};
+use throng_storage::__private::{DelayedPanic, Stopwatch, WorldId, WorldInternals};
 #[cfg(feature = "serde")]
 use throng_storage::{
     __private::{Schedules, Systems},
@@ -20,6 +19,7 @@ use crate::errors::Errors;
 use crate::node::{Contents, NodeCell, Nodes};
 use crate::plan::member::{Members, Scope};
 use crate::plan::stages::Plan;
+use crate::probe::{Probe, TickPart};
 use crate::registry::Registry;
 use crate::state::error::StateError;
 use crate::state::owner::Owner;
@@ -70,10 +70,10 @@ use crate::{IntoSet, IntoSystem, SystemError, SystemTime, TickReport, executor};
 /// ```
 #[derive(Default)]
 pub struct Schedule {
-    members: Members,
-    nodes: Nodes,
+    pub(crate) members: Members,
+    pub(crate) nodes: Nodes,
     /// `None` until it is needed, and after each change. With it, the nodes are registered.
-    plan: Option<Plan>,
+    pub(crate) plan: Option<Plan>,
     world: Option<WorldId>,
     /// The world's state epoch when all systems were last prepared.
     prepared: Option<u64>,
@@ -89,7 +89,8 @@ pub struct Schedule {
     lined_up: Vec<CommandBuffer>,
     /// The events that its readers came too late for, until the next report.
     late: Vec<EventOverflow>,
-    report: TickReport,
+    pub(crate) report: TickReport,
+    pub(crate) probe: Option<Probe>,
 }
 
 impl Schedule {
@@ -298,7 +299,7 @@ impl Schedule {
     }
 
     fn run_prepared(&mut self, world: &mut World, host: Option<&mut dyn Any>) {
-        let Self { plan, lined_up, report, is_read_only, is_timed, costs, .. } = self;
+        let Self { plan, lined_up, report, is_read_only, is_timed, costs, probe, .. } = self;
         let plan = plan.as_ref().expect("it was just prepared");
         let Contents { cells: nodes, spare_report } = &mut *self.nodes.lock();
         let overflows = if *is_read_only { &[] } else { world.begin_tick() };
@@ -318,13 +319,14 @@ impl Schedule {
         let mut panic = DelayedPanic::default();
         let is_inline = costs.was_brief() && !*is_timed;
         let is_measured = *is_timed || (!is_inline && costs.is_measurement_due());
-        let started = Instant::now();
-        let outcome = panic.catch(|| match is_inline {
-            true => executor::run_inline(plan, nodes, world, host),
-            false => executor::run((plan, costs), nodes, world, host, is_measured),
+        let started = Stopwatch::start();
+        let outcome = panic.catch(|| match probe {
+            Some(probe) => probe.run_systems(plan, nodes, world, host),
+            None if is_inline => executor::run_inline(plan, nodes, world, host, |_, _, _| {}),
+            None => executor::run((plan, costs), nodes, world, host, is_measured),
         });
-        let (has_panicked, executed) = (outcome.is_none(), Instant::now());
-        costs.note_tick(executed - started, is_measured);
+        let (has_panicked, executed) = (outcome.is_none(), Stopwatch::start());
+        costs.note_tick(executed.since(started), is_measured);
         if self.can_fail {
             self.errors.collect(plan, nodes, report.tick);
         }
@@ -352,6 +354,7 @@ impl Schedule {
             report.sync_time = is_timed.then(|| executed.elapsed());
         }
         panic.resume();
+        probe.iter().for_each(|probe| probe.0(TickPart::SyncPoint, world));
 
         report.systems.clear();
         for step in plan.steps.iter().filter(|step| *is_timed && !step.is_condition) {

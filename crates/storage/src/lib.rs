@@ -21,6 +21,8 @@ mod world;
 pub use base::entity::Entity;
 pub use base::error::{EntityError, NotSingle, SnapshotError};
 pub use base::hasher::Unhashable;
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use base::stopwatch::clock::set_clock;
 pub use layout::ids::MAX_CHUNK_ROWS;
 pub use parallel::jobs::par_jobs;
 pub use parallel::pace::MAX_LANES;
@@ -104,6 +106,7 @@ pub mod __derive {
 pub mod __private {
     pub use crate::base::panics::DelayedPanic;
     pub use crate::base::seal::Seal;
+    pub use crate::base::stopwatch::Stopwatch;
     pub use crate::layout::storage::WorldId;
     pub use crate::parallel::lane_list::{Blank, LaneList};
     pub use crate::parallel::pace::WORTH_SHARING;

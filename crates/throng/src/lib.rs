@@ -51,8 +51,8 @@ pub use throng_schedule::{
     App, Commands, Cosmetic, CurrentTick, DespawnOnExit, EventWriter, FixedStep, Frame, Hierarchy,
     IntoLabel, IntoSet, IntoSystem, Local, NextState, NonSend, OnEnter, OnExit, ParamSet, Plugin,
     Res, ResMut, Schedule, ScheduleLabel, Set, Single, State, States, SystemConfig, SystemError,
-    SystemFunction, SystemOutput, SystemParam, SystemTime, Tick, TickReport, every, in_state,
-    non_send, resource_changed,
+    SystemFunction, SystemOutline, SystemOutput, SystemParam, SystemTime, Tick, TickPart,
+    TickReport, every, in_state, non_send, resource_changed,
 };
 pub use throng_storage::{
     Added, AnyComponent, AnyState, ArchetypeStats, Bundle, Changed, Changes, ChildOf,
@@ -66,6 +66,9 @@ pub use throng_storage::{
     StructuralChange, Targets, Toggle, Toggles, Tracker, Unhashable, Vanished, With, Without,
     World, WorldOutbox, par_jobs,
 };
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use throng_storage::set_clock;
 
 #[cfg(feature = "serde")]
 pub use throng_schedule::{DynamicQueries, WithQuery, with_query};

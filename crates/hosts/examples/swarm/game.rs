@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use throng::Snapshot;
 use throng::prelude::*;
+use throng_inspector::Subject;
 
 use crate::rules::{self, Controls, Player, Score, TICKS_PER_SECOND};
 
@@ -49,6 +50,26 @@ impl Game {
 
     pub fn score(&self) -> usize {
         self.world.resource::<Score>().0
+    }
+}
+
+/// The inspector keeps a past of its own.
+impl Subject for Game {
+    fn world(&self) -> &World {
+        &self.world
+    }
+
+    fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    fn schedule_mut(&mut self) -> &mut Schedule {
+        &mut self.schedule
+    }
+
+    fn tick(&mut self) {
+        self.past.clear();
+        self.schedule.tick(&mut self.world);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The components and systems. They take macroquad's vectors, and know nothing of its window.
 
 use macroquad::math::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
 use throng::prelude::*;
 
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -16,36 +17,36 @@ const SHOT_SPEED: f32 = 9.0;
 /// A turn by the golden angle, which spreads any number of wasps evenly.
 const GOLDEN_TURN: Vec2 = vec2(-0.737_369, 0.675_49);
 
-#[derive(Component, Clone, Copy)]
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
 }
 
-#[derive(Component, Clone, Copy)]
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Player;
 
-#[derive(Component, Clone, Copy)]
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Wasp;
 
-#[derive(Component, Clone, Copy)]
+#[derive(Component, Clone, Copy, Serialize, Deserialize)]
 pub struct Shot;
 
-#[derive(Resource, Clone, Default)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Controls {
     pub heading: Vec2,
     /// Where to fire, if at all.
     pub target: Option<Vec2>,
 }
 
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Score(pub usize);
 
 /// The direction from which the last wasp came.
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 struct Hive(Vec2);
 
-#[derive(Event, Clone)]
+#[derive(Event, Clone, Serialize, Deserialize)]
 struct Swatted;
 
 pub fn world() -> World {

@@ -2,8 +2,11 @@
 //! Start reading at [`plugin`].
 //!
 //! `cargo run -p throng-hosts --features bevy --example theatre`
+//!
+//! With `-- --inspect` it opens a window with the inspector instead.
 
 mod audience;
+mod inspection;
 mod plugin;
 
 use std::error::Error;
@@ -38,6 +41,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .init_resource::<Arrivals>()
         .add_systems(Update, count_arrivals);
     plugin::add_crowd(&mut app, audience::open()?);
+    if std::env::args().any(|argument| argument == "--inspect") {
+        return Ok(inspection::show::<Theatre>(app)?);
+    }
 
     play(&mut app, 50);
     check_that_a_walker_moves_in_every_frame(&mut app);

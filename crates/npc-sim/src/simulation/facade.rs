@@ -88,6 +88,11 @@ impl<G: Game> Simulation<G> {
         &self.host.times
     }
 
+    /// The ECS schedule, for tools that look into it.
+    pub fn schedule_mut(&mut self) -> &mut Schedule {
+        &mut self.host.schedule
+    }
+
     /// A hash of everything that can affect a later tick. It leaves out drawn positions, the
     /// [`Space`](crate::Space) and events that wait to be drained.
     pub fn state_hash(&self) -> u64 {
@@ -143,7 +148,8 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
 }
 
 impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
-    pub(super) fn world_mut(&mut self) -> &mut World {
+    /// The ECS world, for tools that edit it. Nothing checks what they write.
+    pub fn world_mut(&mut self) -> &mut World {
         self.host.borrow_mut()
     }
 

@@ -18,6 +18,7 @@ mod sight;
 mod views;
 
 pub use self::audit::Audit;
+pub use self::explanation::Topic;
 pub use self::facade::{Simulation, Standalone, SystemTime};
 pub use self::parties::PartyView;
 pub use self::reloading::ReloadError;

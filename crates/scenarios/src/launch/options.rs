@@ -25,6 +25,8 @@ const MAX_THREADS: u16 = 256;
 /// A map alone gets a crowd thin enough to see the map through.
 const OPEN_CELLS_PER_AGENT: u32 = 20;
 
+const USUAL_SEED: u64 = 1;
+
 /// The options that choose a crowd, to flatten into a clap command.
 #[derive(Args, Clone, Debug)]
 #[command(allow_negative_numbers = true)]
@@ -42,7 +44,7 @@ pub struct CrowdOptions {
     bodies: Option<Bodies>,
 
     /// The seed of every random draw
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = USUAL_SEED)]
     seed: u64,
 
     /// How many threads to use, from 1 to 256 [default: one for each core]
@@ -106,6 +108,12 @@ impl CrowdOptions {
         }
     }
 
+    /// What [`open`](Self::open) gives for this map and no other option.
+    pub fn wander_on(level: Level) -> Result<(Crowd, Vec<Marker>), InputError> {
+        let (setup, places) = (Setup::new(thin_crowd(&level)).seed(USUAL_SEED), places_of(&level));
+        Ok((Crowd::set_up(ScenarioName::Wander, setup.level(level))?, places))
+    }
+
     fn load(&self, file: &Path) -> Result<Crowd, InputError> {
         let input =
             File::open(file).map_err(|cause| InputError::Open { file: file.into(), cause })?;
@@ -128,17 +136,22 @@ impl CrowdOptions {
             return Err(InputError::NoBehaviourFile(scenario));
         }
         let level = self.map.as_ref().map(|file| self.layers.read_map(file)).transpose()?;
-        let mut agents = scenario.usual_agents();
-        if let (None, Some(level)) = (self.scenario, &level) {
-            let open_cells = NavMap::new(level.grid.clone()).open_count();
-            agents = agents.min(open_cells.div_ceil(OPEN_CELLS_PER_AGENT));
-        }
-        let markers = level.iter().flat_map(|level| &level.markers);
-        let places = markers.filter(|it| it.class == MarkerClass::Place).cloned().collect();
+        let alone = level.as_ref().filter(|_| self.scenario.is_none());
+        let agents = alone.map_or(scenario.usual_agents(), thin_crowd);
+        let places = level.as_ref().map(places_of).unwrap_or_default();
         let setup = Setup::new(self.agents.unwrap_or(agents)).seed(self.seed);
         let setup = Setup { level, bodies: self.bodies, ..setup };
         Ok((Crowd::set_up(scenario, self.radius.into_iter().fold(setup, Setup::radius))?, places))
     }
+}
+
+fn thin_crowd(level: &Level) -> u32 {
+    let open_cells = NavMap::new(level.grid.clone()).open_count();
+    ScenarioName::Wander.usual_agents().min(open_cells.div_ceil(OPEN_CELLS_PER_AGENT))
+}
+
+fn places_of(level: &Level) -> Vec<Marker> {
+    level.markers.iter().filter(|it| it.class == MarkerClass::Place).cloned().collect()
 }
 
 fn scenario_parser() -> impl TypedValueParser<Value = ScenarioName> {

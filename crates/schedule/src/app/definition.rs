@@ -283,6 +283,12 @@ impl App {
         self
     }
 
+    /// The schedule of [`Tick`](crate::Tick), for tools that look into it. Add systems through
+    /// [`add_systems`](Self::add_systems), which tells the schema of them.
+    pub fn schedule_mut(&mut self) -> &mut Schedule {
+        &mut self.simulation
+    }
+
     fn schedule(&mut self, is_frame: bool) -> &mut Schedule {
         if is_frame { &mut self.frame } else { &mut self.simulation }
     }

@@ -127,7 +127,8 @@ impl Planner<'_> {
     fn place(&mut self, step: Step, earliest: usize) -> usize {
         let (plan, system) = (&mut self.plan, self.systems[step.node]);
         let access = system.access();
-        let conflicting = self.latest.values().filter(|it| it.0.access().conflicts_with(access));
+        let conflicting =
+            self.latest.values().filter(|it| it.0.access().conflict_with(access).is_some());
         let conditions = step.conditions.iter().filter_map(|&it| self.stages[it]);
         let stage = conflicting
             .map(|it| it.1)

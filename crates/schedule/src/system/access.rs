@@ -174,22 +174,19 @@ impl Access {
         }
     }
 
-    /// Whether the order of two systems can matter. Commands never conflict: their order is fixed.
-    pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
-        let clash =
-            |a: &[Borrow], b: &[Borrow]| a.iter().any(|a| b.iter().any(|b| a.conflicts_with(b)));
+    /// The Rust name of a type for which the order of two systems can matter. Commands never conflict:
+    /// their order is fixed.
+    pub(crate) fn conflict_with(&self, other: &Self) -> Option<&'static str> {
+        let clash = |ours: &[Borrow], theirs: &[Borrow]| {
+            ours.iter().find(|a| theirs.iter().any(|b| a.conflicts_with(b))).map(|it| it.name)
+        };
+        let in_queries = |a: &QueryAccess| other.queries.iter().find_map(|b| a.conflict_with(b));
         (self.is_thread_bound && other.is_thread_bound)
-            || clash(&self.resources, &other.resources)
-            || clash(&self.events, &other.events)
-            || self
-                .cosmetic
-                .as_ref()
-                .zip(other.cosmetic.as_ref())
-                .is_some_and(|(a, b)| a.conflicts_with(b))
-            || self
-                .queries
-                .iter()
-                .any(|a| other.queries.iter().any(|b| a.conflict_with(b).is_some()))
+            .then_some("NonSend")
+            .or_else(|| clash(&self.resources, &other.resources))
+            .or_else(|| clash(&self.events, &other.events))
+            .or_else(|| self.cosmetic.as_ref()?.conflict_with(other.cosmetic.as_ref()?))
+            .or_else(|| self.queries.iter().find_map(in_queries))
     }
 
     /// Whether it matters when the system last ran. A query-wide command may filter by `Changed`.

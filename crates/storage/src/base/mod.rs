@@ -12,6 +12,7 @@ pub(crate) mod link_form;
 pub(crate) mod memory;
 pub(crate) mod panics;
 pub(crate) mod seal;
+pub(crate) mod stopwatch;
 mod tuples;
 pub(crate) mod type_key;
 pub(crate) mod type_map;

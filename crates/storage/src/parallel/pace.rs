@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::sink::Lanes;
 use crate::Sink;
 use crate::base::panics::DelayedPanic;
+use crate::base::stopwatch::Stopwatch;
 
 /// The most lanes that a parallel pass is cut into, and so the most threads that it can use.
 ///
@@ -61,7 +62,7 @@ impl Pace {
         self.runs = (self.runs + 1) % RUNS_PER_CHECK;
         let is_watched =
             can_share && self.was_cheap && (count > LANES_BEFORE_CHECK || self.runs == 0);
-        let started = is_watched.then(Instant::now);
+        let started = is_watched.then(Stopwatch::start);
         // Threads finish the other lanes when one panics, so an inline pass has to do the same.
         let mut panic = DelayedPanic::default();
         let mut next = 0;
@@ -80,7 +81,7 @@ impl Pace {
         if next < count {
             let nanos = AtomicU64::new(0);
             let timed = |index, lane: &mut _| {
-                let started = Instant::now();
+                let started = Stopwatch::start();
                 job(index, lane);
                 nanos.fetch_add(started.elapsed().as_nanos() as u64, Relaxed);
             };

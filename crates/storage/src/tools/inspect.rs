@@ -167,6 +167,33 @@ impl World {
         Ok(Inspection { entity, components: components.collect(), relations: relations.collect() })
     }
 
+    /// The entities of the archetypes that `is_wanted` picks by their components' stable names. It
+    /// is asked once for each archetype, and enable bits do not count.
+    ///
+    /// ```
+    /// # use throng::prelude::*;
+    /// #[derive(Component)]
+    /// struct Asleep;
+    ///
+    /// let mut world = World::new();
+    /// let (_, sleeper) = (world.spawn(()), world.spawn(Asleep));
+    /// assert_eq!(world.entities_with(|names| names.contains(&"Asleep")), [sleeper]);
+    /// ```
+    pub fn entities_with(&self, mut is_wanted: impl FnMut(&[&str]) -> bool) -> Vec<Entity> {
+        let (storage, mut chunks) = (&self.storage, Vec::new());
+        for archetype in storage.archetypes.list.iter() {
+            let names = storage.registry.by_name(&archetype.components).into_iter();
+            let groups = archetype.groups.iter().map(|&it| &storage.groups.list[it].chunks);
+            if groups.clone().any(|chunks| !chunks.is_empty())
+                && is_wanted(&Vec::from_iter(names.map(|it| storage.registry.name(it))))
+            {
+                chunks.extend(groups.flatten().copied());
+            }
+        }
+        chunks.sort_unstable_by_key(|&chunk| storage.chunks[chunk].rank);
+        Vec::from_iter(chunks.into_iter().map(|chunk| storage.entities_in(chunk))).concat()
+    }
+
     /// Counts archetypes, chunks, occupancy and bytes.
     ///
     /// ```

@@ -27,7 +27,7 @@ const STACKS: &[(&str, &str)] = &[
     ),
     (
         "schedule",
-        "fixed_step system config plan state node registry costs executor errors report schedule app __params",
+        "fixed_step system config plan state node registry costs executor probe errors report schedule inspection app __params",
     ),
     (
         "storage",

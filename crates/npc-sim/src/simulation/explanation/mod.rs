@@ -11,6 +11,7 @@ use throng_nav::Sight;
 use super::facade::Simulation;
 use super::views::{Agent, PlanView};
 use crate::behaviour::{FailureRecord, Failures, Flag, NeedsPlan, Resting, TaskState};
+use crate::bodies::Footing;
 use crate::intents::{Intent, Slots};
 use crate::map::Keyring;
 use crate::prelude::*;
@@ -24,30 +25,80 @@ const LONGEST_LIST: usize = 32;
 /// The range of sight is the game's to choose at each look, so this is only for the reader.
 const SIGHT_RANGE: u32 = 8;
 
+/// What a part of an [explanation](Simulation::explain_in_parts) is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Topic {
+    /// Where the agent is.
+    Place,
+    /// Its requests and its sequence, and what they wait for.
+    Intents,
+    /// Its plan, the reasons for it, and what failed.
+    Plan,
+    /// Its reservations, its job and its items.
+    Holdings,
+    /// Its places in queues.
+    Queues,
+    /// Whom it sees.
+    Sight,
+    /// Its needs and its facts.
+    Facts,
+    /// What the planner would try now.
+    Outlook,
+}
+
 impl<G: Game, H: Borrow<World>> Simulation<G, H> {
     /// An account of an agent for a person to read: its intents and what they wait for, its sequence, its plan and
     /// the methods behind it, its reservations and places in queues, whom it sees, the task that failed and why, and
     /// which conditions hold or fail now. Long lists are cut short. The wording may change.
     pub fn explain(&self, id: Uuid) -> Result<String, Error> {
+        let parts = self.explain_in_parts(id)?.into_iter();
+        Ok(join(parts.flat_map(|(_, lines)| lines), "\n"))
+    }
+
+    /// The lines of [`explain`](Self::explain) by topic, for a tool that lays them out. A topic with
+    /// nothing to say is left out.
+    pub fn explain_in_parts(&self, id: Uuid) -> Result<Vec<(Topic, Vec<String>)>, Error> {
         let (entity, agent, rules) = (self.entity_of(id)?, self.agent(id)?, self.rules());
         let kind = rules.kind_name(agent.kind).unwrap_or("agent");
-        let Some(cell) = agent.cell else {
-            return Ok(format!("The {kind} {id} is off the map, and waits to be placed."));
+        let place = match (agent.cell, agent.link) {
+            (Some(cell), _) => cell.to_string(),
+            (None, Some(link)) => link.to_string(),
+            (None, None) => {
+                let line = format!("The {kind} {id} is off the map, and waits to be placed.");
+                return Ok(vec![(Topic::Place, vec![line])]);
+            }
         };
         let animation = rules.animation_name(agent.animation).unwrap_or("unnamed");
-        let mut lines = vec![format!("The {kind} {id} is on {cell}; animation: {animation}.")];
-        lines.extend(self.describe_intents(entity, &agent));
+        let mut intents = self.describe_intents(entity, &agent);
+        let stalled = self.world().get::<Footing>(entity).map_or(0, Footing::ticks_stalled);
+        intents
+            .extend((stalled > 0).then(|| format!("Others have held it up for {stalled} ticks.")));
         let waiting = self.sequence_of(entity).skip(1);
-        lines.extend(abridged(waiting, "orders in its sequence", |it| self.describe_waiting(it)));
-        lines.extend(self.describe_plan(entity, &self.plan(id)?));
-        lines.extend(self.describe_reservations(entity));
-        lines.extend(abridged(self.describe_work(entity, &agent), "items", |line| line));
+        intents.extend(abridged(waiting, "orders in its sequence", |it| self.describe_waiting(it)));
+        let mut holdings = Vec::from_iter(self.describe_reservations(entity));
+        holdings.extend(abridged(self.describe_work(entity, &agent), "items", |line| line));
         let tickets = self.resource::<Queues>().tickets.of(entity);
         let tickets = tickets.filter(|ticket| ticket.state != TicketState::Served);
-        lines.extend(abridged(tickets, "places in queues", |it| {
-            self.describe_ticket(it, agent.kind)
-        }));
-        lines.push(self.describe_sight(&agent)?);
+        let queues =
+            abridged(tickets, "places in queues", |it| self.describe_ticket(it, agent.kind));
+        let sight = agent.cell.map(|_| self.describe_sight(&agent)).transpose()?;
+        let mut parts = vec![
+            (Topic::Place, vec![format!("The {kind} {id} is on {place}; animation: {animation}.")]),
+            (Topic::Intents, intents),
+            (Topic::Plan, self.describe_plan(entity, &self.plan(id)?)),
+            (Topic::Holdings, holdings),
+            (Topic::Queues, queues),
+            (Topic::Sight, Vec::from_iter(sight)),
+            (Topic::Facts, self.describe_facts(&agent)),
+            (Topic::Outlook, self.describe_outlook(&agent)),
+        ];
+        parts.retain(|(_, lines)| !lines.is_empty());
+        Ok(parts)
+    }
+
+    fn describe_facts(&self, agent: &Agent<G::Facts>) -> Vec<String> {
+        let (rules, mut lines) = (self.rules(), Vec::new());
         if !rules.needs.is_empty() {
             let percent = |need| agent.need(need) / (Need::FULL / 100);
             let levels =
@@ -57,16 +108,21 @@ impl<G: Game, H: Borrow<World>> Simulation<G, H> {
         if size_of::<G::Facts>() > 0 {
             lines.push(format!("Facts: {:?}", agent.facts));
         }
+        lines
+    }
+
+    fn describe_outlook(&self, agent: &Agent<G::Facts>) -> Vec<String> {
+        let rules = self.rules();
         let mut planner = Planner::with_limits(rules.plan_limits);
         let mut explanation = planner.explain(rules.domain(agent.kind), &agent.facts, 0);
         let attempts = abridged(std::mem::take(&mut explanation.attempts), "attempts", |attempt| {
             format!("{}{attempt}", "  ".repeat(attempt.depth.into()))
         });
-        lines.push("If it planned now:".to_owned());
+        let mut lines = vec!["If it planned now:".to_owned()];
         lines.extend(
             attempts.into_iter().chain([explanation.to_string()]).map(|line| format!("  {line}")),
         );
-        Ok(lines.join("\n"))
+        lines
     }
 
     fn describe_intents(&self, entity: Entity, agent: &Agent<G::Facts>) -> Vec<String> {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::contents::{SaveContents, SavedComponent, SavedEntity, SavedRelation};
-use super::format::SavedChunk;
 use super::marks::row_versions;
 use crate::encoding::dynamic::{DynamicValue, paired};
 use crate::layout::watches::SavedMarks;
@@ -65,12 +64,6 @@ impl SaveContents {
             compared(&|| SavedPlace::Global(kind, name.to_owned()), "", values)
         });
         Ok(in_entities.chain(in_globals).chain(in_bookkeeping(both)))
-    }
-
-    fn ranked_chunks(&self) -> Vec<&SavedChunk> {
-        let mut chunks: Vec<_> = self.body.chunks.iter().collect();
-        chunks.sort_by_key(|chunk| chunk.rank);
-        chunks
     }
 
     /// For each system and each column, how many systems have run since. The change versions

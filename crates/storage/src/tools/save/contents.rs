@@ -166,14 +166,30 @@ impl SaveContents {
         self.rows.iter().map(|&(entity, ..)| entity)
     }
 
+    /// The entities whose components' stable names `is_wanted` picks, as [`World::entities_with`](crate::World::entities_with)
+    /// gives them. It is asked once for each chunk.
+    pub fn entities_with(&self, mut is_wanted: impl FnMut(&[&str]) -> bool) -> Vec<Entity> {
+        let wanted = self.ranked_chunks().into_iter().filter(|it| is_wanted(&self.names_in(it)));
+        wanted.flat_map(|chunk| chunk.entities.iter().copied()).collect()
+    }
+
+    pub(super) fn ranked_chunks(&self) -> Vec<&SavedChunk> {
+        let mut chunks: Vec<_> = self.body.chunks.iter().collect();
+        chunks.sort_by_key(|chunk| chunk.rank);
+        chunks
+    }
+
+    fn names_in(&self, chunk: &SavedChunk) -> Vec<&str> {
+        let mut names: Vec<_> = chunk.columns.iter().map(|it| &*self.type_of(it).name).collect();
+        names.sort_unstable();
+        names
+    }
+
     /// Each set of components that some entity has, sorted.
     pub fn archetypes(&self) -> Vec<SavedArchetype<'_>> {
         let mut counts = BTreeMap::<_, (usize, usize)>::new();
         for chunk in &self.body.chunks {
-            let mut names: Vec<_> =
-                chunk.columns.iter().map(|it| &*self.type_of(it).name).collect();
-            names.sort_unstable();
-            let (entities, chunks) = counts.entry(names).or_default();
+            let (entities, chunks) = counts.entry(self.names_in(chunk)).or_default();
             (*entities, *chunks) = (*entities + chunk.entities.len(), *chunks + 1);
         }
         let archetype =

@@ -1,6 +1,6 @@
 //! Saving to a path, so that no kill and no full disk can damage the earlier file.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -60,11 +60,9 @@ impl SaveFile {
             let cause = format!("{} is in the way; remove it", temporary.display());
             return refuse(ErrorKind::AlreadyExists, &cause);
         }
-        let file = File::options().write(true).create(true).truncate(false).open(&temporary)?;
-        // Where the file system has no locks, saving is still atomic for one process at a time.
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !is_at(&file, &temporary) {
+        let Some(file) = open_alone(&temporary)? else {
             return refuse(ErrorKind::ResourceBusy, "another save to it is in progress");
-        }
+        };
         let save = Self { path, temporary: Some(temporary), file };
         save.file.set_len(0)?;
         existing.iter().try_for_each(|it| save.file.set_permissions(it.permissions()))?;
@@ -105,14 +103,39 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::new(ErrorKind::InvalidInput, "it is a loop of symbolic links"))
 }
 
-/// False if another save renamed the file between our opening and our locking it.
-#[cfg(unix)]
-fn is_at(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    matches!((file.metadata(), fs::symlink_metadata(path)), (Ok(a), Ok(b)) if a.ino() == b.ino())
+/// Opens a file for writing, and leaves what it holds. `None` if another save has it.
+#[cfg(not(windows))]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    // Where the file system has no locks, saving is still atomic for one process at a time.
+    if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        return Ok(None);
+    }
+    // Another save may have renamed the file between our opening and our locking it.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let ours = file.metadata()?.ino();
+        if !fs::symlink_metadata(path).is_ok_and(|it| it.ino() == ours) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(file))
 }
 
-#[cfg(not(unix))]
-fn is_at(_file: &File, path: &Path) -> bool {
-    path.exists()
+/// A lock here would keep readers out of the finished save until it is closed. Denying other writers
+/// does not, and is one step with the opening.
+#[cfg(windows)]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    /// The rename needs it.
+    const FILE_SHARE_DELETE: u32 = 4;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false);
+    match options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
 }
