@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use hashbrown::HashMap;
 use throng_nav::{Leg, STRAIGHT_COST};
 
 use super::mark::Use;
 use super::occupancy::Occupancy;
+use super::reached::{Node, Reached};
 use crate::movement::{FieldKey, NavContext, is_sharp, reverse, turned};
 use crate::prelude::*;
 
 /// In tenths. Tolls are guesses, so it trades a little of the way for far less work.
-const GREED: u64 = 13;
+const GREED: u64 = 15;
 
 #[derive(Clone, Copy)]
 pub(super) enum Aim {
@@ -23,9 +23,9 @@ pub(super) enum Aim {
 /// It keeps buffers, and the result of the latest search.
 #[derive(Default)]
 pub(super) struct CrowdSearch {
-    /// For each cell, the cost so far and the step into it.
-    reached: HashMap<Cell, (u32, Direction)>,
-    open: BinaryHeap<(Reverse<u64>, u32, Cell)>,
+    reached: Reached,
+    /// Each is an estimate of the whole way, above a cell.
+    open: BinaryHeap<Reverse<u64>>,
     /// Last leg first.
     pub(super) legs: Vec<Leg>,
     /// The corners of a rectangle around the busy agents that it has met.
@@ -52,29 +52,38 @@ impl CrowdSearch {
         };
         self.begin(start);
         let limit = self.work.saturating_add(allowance);
-        while let Some((_, cost, cell)) = self.open.pop().filter(|_| self.work < limit) {
-            let (best, entered) = self.reached[&cell];
-            if cost > best {
-                continue;
-            }
+        while let Some(Reverse(key)) = self.open.pop().filter(|_| self.work < limit) {
+            let cell = Cell::new(key as u16, (key >> 16) as u16);
+            let node = self.reached.at(cell);
+            let Node { cost, step: entered, is_expanded: false } = *node else { continue };
+            node.is_expanded = true;
             self.work += 1;
             if estimate(cell) == 0 || field.is_some_and(|it| it.hop_from(nav.map, cell).is_some()) {
                 self.trace(start, cell);
                 return Some(cell);
             }
-            for step in Direction::ALL.into_iter().filter(|&step| grid.can_step(cell, step)) {
-                let (next, left) = (cell.step(step), estimate(cell.step(step)));
-                let Some(toll) = toll(grid, occupancy, next, step).or((left == 0).then_some(0))
-                else {
+            let is_open = Direction::ALL.map(|step| grid.is_open(cell.step(step)));
+            let is_open = |step, eighths| is_open[turned(step, eighths) as usize];
+            for step in Direction::ALL {
+                if !is_open(step, 0) || step.is_diagonal() && !(is_open(step, 1) && is_open(step, -1)) {
+                    continue;
+                }
+                let turning = if step == entered || cell == start { 0 } else { STRAIGHT_COST / 32 };
+                let (next, cost) = (cell.step(step), cost.saturating_add(grid.step_cost(cell, step) + turning));
+                let known = self.reached.at(next);
+                if known.is_expanded || known.cost <= cost {
+                    continue;
+                }
+                let left = estimate(next);
+                let sides = (!step.is_diagonal()).then(|| [is_open(step, -1), is_open(step, 1)]);
+                let Some(toll) = toll(occupancy, next, step, sides).or((left == 0).then_some(0)) else {
                     self.note_busy(next);
                     continue;
                 };
-                let turning = if step == entered || cell == start { 0 } else { STRAIGHT_COST / 32 };
-                let cost = cost.saturating_add(grid.step_cost(cell, step) + toll + turning);
-                let known = self.reached.entry(next).or_insert((u32::MAX, step));
-                if cost < known.0 {
-                    *known = (cost, step);
-                    self.open.push((Reverse(u64::from(cost) + left * GREED / 10), cost, next));
+                let cost = cost.saturating_add(toll);
+                if cost < known.cost {
+                    (known.cost, known.step) = (cost, step);
+                    self.open.push(Reverse(key_of(u64::from(cost) + left * GREED / 10, next)));
                 }
             }
         }
@@ -82,15 +91,11 @@ impl CrowdSearch {
     }
 
     fn begin(&mut self, start: Cell) {
-        // Clearing takes as long as the largest search did.
-        if self.reached.capacity() > 1 << 13 {
-            self.reached = HashMap::new();
-        }
         self.reached.clear();
         self.open.clear();
         self.busy = [start; 2];
-        self.reached.insert(start, (0, Direction::East));
-        self.open.push((Reverse(0), 0, start));
+        self.reached.at(start).cost = 0;
+        self.open.push(Reverse(key_of(0, start)));
     }
 
     fn note_busy(&mut self, Cell { x, y }: Cell) {
@@ -101,7 +106,7 @@ impl CrowdSearch {
     fn trace(&mut self, start: Cell, mut cell: Cell) {
         self.legs.clear();
         while cell != start {
-            let direction = self.reached[&cell].1;
+            let direction = self.reached.at(cell).step;
             match self.legs.last_mut() {
                 Some(leg) if leg.direction == direction => leg.steps += 1,
                 _ => self.legs.push(Leg { direction, steps: 1 }),
@@ -111,20 +116,31 @@ impl CrowdSearch {
     }
 }
 
+#[inline(always)]
+fn key_of(cost: u64, cell: Cell) -> u64 {
+    (cost / 16).min(u32::MAX.into()) << 32 | u64::from(cell.y) << 16 | u64::from(cell.x)
+}
+
 /// What entering `cell` by `step` is likely to cost beyond the step. `None` if somebody is busy there.
-#[inline]
-fn toll(grid: &Grid, occupancy: &Occupancy, cell: Cell, step: Direction) -> Option<u32> {
+/// For a straight step, `sides` says whether the cells to its left and right are open.
+///
+/// Those who come the other way count most, and twice in a gap. So a crowd sorts itself into one-way doors.
+#[inline(always)]
+fn toll(occupancy: &Occupancy, cell: Cell, step: Direction, sides: Option<[bool; 2]>) -> Option<u32> {
     let mark = occupancy.get(cell);
-    let tenths = match (mark.kind(), mark.onward().is_some_and(|theirs| is_sharp(step, theirs))) {
+    let steps = match (mark.kind(), mark.onward().is_some_and(|theirs| is_sharp(step, theirs))) {
         (Use::Busy, _) => return None,
-        (Use::Waiting, true) => 90,
-        (Use::Waiting, false) => 50,
-        (Use::Entering, true) => 28,
-        (Use::Entering, false) => 4,
-        (Use::Idle, _) => 15,
+        (Use::Waiting, true) => 30,
+        (Use::Waiting, false) | (Use::Entering, true) => 10,
+        (Use::Entering, false) => 1,
+        (Use::Idle, _) => 2,
         _ => 0,
     };
-    let is_open = |side| grid.is_open(cell.step(turned(step, side)));
-    let is_left_lane = !step.is_diagonal() && !is_open(-2) && is_open(2);
-    Some((tenths + if is_left_lane { 10 } else { 0 }) * STRAIGHT_COST / 10)
+    let extra = match sides {
+        // The left lane.
+        Some([false, true]) => 1,
+        Some([false, false]) => steps,
+        _ => 0,
+    };
+    Some((steps + extra) * STRAIGHT_COST)
 }

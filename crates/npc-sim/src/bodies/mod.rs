@@ -13,6 +13,7 @@ mod gathering;
 mod mark;
 mod occupancy;
 mod placing;
+mod reached;
 mod roster;
 mod shut_in;
 mod solid;

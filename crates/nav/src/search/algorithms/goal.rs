@@ -8,7 +8,7 @@ use crate::map::NavMap;
 /// Up to this many goals, an estimate measures the way to each.
 const FEW: usize = 8;
 /// A lower cost of entering the goal is not worth a slower estimate.
-const LEAST_ENTRY_COST: u32 = 4 * STRAIGHT_COST;
+const LEAST_ENTRY_COST: u32 = 8 * STRAIGHT_COST;
 
 pub(crate) trait Goal: Copy {
     /// The work of [`Goal::steps_along`], in eighths of a unit.
