@@ -7,6 +7,11 @@ release := "--release -p throng-cli -p throng-scenarios"
 # needs the C of flecs.
 all_features := "--workspace --all-features --features flecs_ecs/flecs_disable_build_c"
 
+# What `cross` and `kernel` need of Debian.
+emulators := "qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-i686-linux-gnu libc6-dev-i386-cross"
+
+wasm := "wasm32-unknown-unknown"
+
 # Runs the `throng` binary, for example: just run run wander --agents 1000
 run *args:
     cargo run --release -- {{ args }}
@@ -14,6 +19,40 @@ run *args:
 # Opens the viewer, for example: just view wander --agents 100000
 view *args:
     cargo run --release -p throng-viewer -- {{ args }}
+
+# Builds the viewer as a static page in target/web, and serves it on this machine only.
+web port="8080": _page
+    python3 -m http.server --bind 127.0.0.1 --directory target/web {{ quote(port) }}
+
+_page:
+    .ci/cross-cargo build --release --target {{ wasm }} -p throng-viewer
+    @just _bindgen release/throng-viewer target/web
+    cp crates/viewer/web/* target/web
+
+_bindgen module folder:
+    cargo run --quiet -p throng-bindgen --features run -- \
+        target/cross/{{ wasm }}/{{ module }}.wasm {{ folder }}
+
+# Works the page in headless Chromium, and compares its hashes with native ones. It needs Node.js.
+browser: _page
+    .ci/needs chromium
+    npm ci --silent --prefix crates/viewer/tests/browser
+    cargo build {{ release }}
+    node --test --test-reporter spec crates/viewer/tests/browser/page.test.mjs
+
+# Checks the committed hashes, and saves carried both ways, on ARM, 32-bit x86 and wasm. It needs Node.js.
+cross:
+    .ci/needs {{ emulators }}
+    .ci/cross-cargo build -p throng-cross -Zbuild-std=std --target aarch64-unknown-linux-gnu --target i686-unknown-linux-gnu
+    .ci/cross-cargo build -p throng-cross --target {{ wasm }}
+    @just _bindgen debug/throng-cross target/cross/node
+    cargo test --workspace --test platforms -- --ignored
+
+# Lints the code that only Windows, macOS or a browser compiles.
+ports:
+    .ci/cross-cargo clippy -p throng-cli -p throng-inspector --features throng-inspector/npc-sim \
+        --target x86_64-pc-windows-msvc --target aarch64-apple-darwin -- -D warnings
+    .ci/cross-cargo clippy -p throng-viewer -p throng-cross --target {{ wasm }} -- -D warnings
 
 # Runs every test that needs nothing but Rust.
 test:
@@ -28,6 +67,7 @@ lint:
     cargo clippy {{ all_features }} --lib --example swarm --example theatre -- -D warnings
     cargo clippy --workspace --test conformance -- -D warnings
     cargo clippy -p throng -- -D warnings
+    cargo clippy -p throng-inspector -p throng-bindgen --features run -- -D warnings
     @# The fuzz targets are in workspaces of their own. Nothing is linked, so libFuzzer is not built.
     for manifest in crates/*/fuzz/Cargo.toml; do \
         cargo fmt --check --manifest-path $manifest && \

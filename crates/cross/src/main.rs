@@ -1,4 +1,4 @@
-//! Plays a game to some tick, from its start or from a save. `check.mjs` runs it on every platform.
+//! Plays a game to some tick, from its start or from a save. Its test runs it on every platform.
 //!
 //! `throng-cross GAME TICK` reads a save, or nothing, from its input. It writes the state hash as 16 hex
 //! digits, and then a save.

@@ -8,7 +8,8 @@ use crate::rules::{
     ARENA, Body, PLAYER_RADIUS, Player, SHOT_RADIUS, Shot, TICKS_PER_SECOND, WASP_RADIUS, Wasp,
 };
 
-const HELP: &str = "WASD or arrows: move    Mouse: fire    Hold R: rewind    Enter: restart    I: inspect";
+const HELP: &str =
+    "WASD or arrows: move    Mouse: fire    Hold R: rewind    Enter: restart    I: inspect";
 
 /// Draws the world `fraction` of the way from the tick before the latest to the latest.
 pub fn frame(game: &Game, fraction: f32) {

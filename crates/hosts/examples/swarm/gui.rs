@@ -50,11 +50,21 @@ pub struct Gui {
 impl Gui {
     pub fn new() -> Self {
         // egui's colours have their alpha multiplied in.
-        let over = BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
-        let pipeline_params = PipelineParams { color_blend: Some(over), ..PipelineParams::default() };
+        let over = BlendState::new(
+            Equation::Add,
+            BlendFactor::One,
+            BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
+        );
+        let pipeline_params =
+            PipelineParams { color_blend: Some(over), ..PipelineParams::default() };
         let shader = ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
-        let material = load_material(shader, MaterialParams { pipeline_params, ..MaterialParams::default() });
-        Self { context: egui::Context::default(), material: material.expect("the shaders compile"), textures: HashMap::new() }
+        let material =
+            load_material(shader, MaterialParams { pipeline_params, ..MaterialParams::default() });
+        Self {
+            context: egui::Context::default(),
+            material: material.expect("the shaders compile"),
+            textures: HashMap::new(),
+        }
     }
 
     pub fn show(&mut self, contents: impl FnMut(&mut egui::Ui)) {
@@ -78,7 +88,13 @@ impl Gui {
         let [width, height] = image.size().map(|side| side as u16);
         let image = Image { bytes, width, height };
         match delta.pos {
-            Some([x, y]) => self.textures[&id].update_part(&image, x as i32, y as i32, width.into(), height.into()),
+            Some([x, y]) => self.textures[&id].update_part(
+                &image,
+                x as i32,
+                y as i32,
+                width.into(),
+                height.into(),
+            ),
             None => _ = self.textures.insert(id, Texture2D::from_image(&image)),
         }
     }
@@ -87,10 +103,18 @@ impl Gui {
         let vertex = |&index: &u32| {
             let epaint::Vertex { pos, uv, color } = mesh.vertices[index as usize];
             let normal = vec4(clip.min.x, clip.min.y, clip.max.x, clip.max.y);
-            Vertex { position: vec3(pos.x, pos.y, 0.0), uv: vec2(uv.x, uv.y), color: color.to_array(), normal }
+            Vertex {
+                position: vec3(pos.x, pos.y, 0.0),
+                uv: vec2(uv.x, uv.y),
+                color: color.to_array(),
+                normal,
+            }
         };
         for indices in mesh.indices.chunks(INDICES_PER_MESH) {
-            let (vertices, texture) = (indices.iter().map(vertex).collect(), self.textures.get(&mesh.texture_id).cloned());
+            let (vertices, texture) = (
+                indices.iter().map(vertex).collect(),
+                self.textures.get(&mesh.texture_id).cloned(),
+            );
             draw_mesh(&Mesh { vertices, indices: (0..indices.len() as u16).collect(), texture });
         }
     }
@@ -99,21 +123,43 @@ impl Gui {
 fn input() -> egui::RawInput {
     let (pos, modifiers) = (egui::Pos2::from(mouse_position()), egui::Modifiers::NONE);
     let mut events = vec![Event::PointerMoved(pos)];
-    let changes = [(is_mouse_button_pressed(MouseButton::Left), true), (is_mouse_button_released(MouseButton::Left), false)];
+    let changes = [
+        (is_mouse_button_pressed(MouseButton::Left), true),
+        (is_mouse_button_released(MouseButton::Left), false),
+    ];
     for (_, pressed) in changes.into_iter().filter(|it| it.0) {
-        events.push(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers });
+        events.push(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers,
+        });
     }
     // Systems report a notch of the wheel in units of their own.
     if let notches @ (..=-0.01 | 0.01..) = mouse_wheel().1.clamp(-1.0, 1.0) {
-        let (unit, phase, source) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move, Default::default());
-        events.push(Event::MouseWheel { unit, delta: egui::vec2(0.0, notches), phase, source, modifiers });
+        let (unit, phase, source) =
+            (egui::MouseWheelUnit::Line, egui::TouchPhase::Move, Default::default());
+        events.push(Event::MouseWheel {
+            unit,
+            delta: egui::vec2(0.0, notches),
+            phase,
+            source,
+            modifiers,
+        });
     }
     let typed = std::iter::from_fn(get_char_pressed).filter(|it| !it.is_control());
     events.extend(typed.map(|character| Event::Text(character.into())));
     for (_, key) in KEYS.into_iter().filter(|it| is_key_pressed(it.0)) {
-        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         events.extend([true, false].map(event));
     }
-    let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(screen_width(), screen_height()));
-    egui::RawInput { screen_rect: Some(screen), time: Some(get_time()), events, ..Default::default() }
+    let screen =
+        egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(screen_width(), screen_height()));
+    egui::RawInput {
+        screen_rect: Some(screen),
+        time: Some(get_time()),
+        events,
+        ..Default::default()
+    }
 }

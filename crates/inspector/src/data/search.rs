@@ -88,12 +88,15 @@ fn parse_id(term: &str) -> Option<(u32, Option<u32>)> {
 impl Test {
     /// `None` if the term has no operator. A component's name may hold one, as in `State<Screen>`.
     fn parse(term: &str, components: &[String]) -> Option<Result<Self, String>> {
-        let begins = |name: &&String| {
+        let begins_with = |name: &str| {
             let (start, rest) = term.split_at_checked(name.len()).unwrap_or_default();
             start.eq_ignore_ascii_case(name) && !rest.starts_with(char::is_alphanumeric)
         };
-        let component = components.iter().filter(begins).max_by_key(|name| name.len());
-        let rest = &term[component.map_or(0, String::len)..];
+        // `npc.Position` may be typed as `Position`. A whole name comes first.
+        let names = components.iter().map(|it| (&**it, it));
+        let short = names.clone().filter_map(|(name, it)| Some((name.split_once('.')?.1, it)));
+        let begun = short.chain(names).filter(|it| begins_with(it.0)).max_by_key(|it| it.0.len());
+        let (rest, component) = (&term[begun.map_or(0, |it| it.0.len())..], begun.map(|it| it.1));
         let found = OPERATORS.into_iter().filter_map(|it| Some((rest.find(it)?, it)));
         let (at, operator) = found.min_by_key(|&(at, _)| at)?;
         let Some(component) = component.cloned() else {

@@ -46,7 +46,8 @@ impl Entities {
             let entity = entities[index];
             let button = Button::selectable(selected == Some(entity), view.source.title(entity));
             let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
-            if ui.add(button.right_text(egui::Atom::default()).truncate().min_size(size)).clicked() {
+            if ui.add(button.right_text(egui::Atom::default()).truncate().min_size(size)).clicked()
+            {
                 view.actions.push(Action::Open(entity));
             }
         });

@@ -27,20 +27,35 @@ fn yard(size: [f32; 2]) -> Yard {
     yard.set_space(Space::new(3.0, [50.0, 0.0, 9.0], UpAxis::Z).unwrap());
     yard.set_door(DOOR, Door::new()).unwrap();
     for number in 0..3 {
-        yard.create(AgentSpec::new(agent_id(number.into()), PUPPET).at(Cell::new(2 + 2 * number, 2))).unwrap();
+        yard.create(
+            AgentSpec::new(agent_id(number.into()), PUPPET).at(Cell::new(2 + 2 * number, 2)),
+        )
+        .unwrap();
     }
     Desk::new(yard, size, 2)
 }
 
 /// Presses on the first cell, moves over the others, and lets go. The whole map must be in view.
 fn drag(desk: &mut Yard, cells: &[Cell]) {
-    let (view, size) = (desk.0.get_by_label("The map").rect(), vec2(SIZE[0].into(), SIZE[1].into()));
+    let (view, size) =
+        (desk.0.get_by_label("The map").rect(), vec2(SIZE[0].into(), SIZE[1].into()));
     let scale = (view.size() / size).min_elem() * 0.96;
-    let point = |cell: &Cell| view.center() + (vec2(cell.x.into(), cell.y.into()) + vec2(0.5, 0.5) - size / 2.0) * scale;
-    let button = |pos: Pos2, pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+    let point = |cell: &Cell| {
+        view.center() + (vec2(cell.x.into(), cell.y.into()) + vec2(0.5, 0.5) - size / 2.0) * scale
+    };
+    let button = |pos: Pos2, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
     let [first, last] = [cells.first(), cells.last()].map(|cell| point(cell.unwrap()));
     let moves = cells.iter().map(|cell| Event::PointerMoved(point(cell)));
-    for event in [Event::PointerMoved(first), button(first, true)].into_iter().chain(moves).chain([button(last, false)]) {
+    for event in [Event::PointerMoved(first), button(first, true)]
+        .into_iter()
+        .chain(moves)
+        .chain([button(last, false)])
+    {
         desk.0.event(event);
     }
     desk.settle();
@@ -75,7 +90,10 @@ fn an_agent_shows_its_path_its_queue_and_why_it_waits() {
     desk.seek(8);
     let texts = [0, 2].map(|number| desk.game().explain(agent_id(number)).unwrap());
     let [waiter, sitter] = if texts[0].contains("in the queue") { [0, 2] } else { [2, 0] };
-    for (number, parts) in [(waiter, ["waits in a queue", "number 1 in the queue"]), (sitter, ["is on its way", "cells ahead"])] {
+    for (number, parts) in [
+        (waiter, ["waits in a queue", "number 1 in the queue"]),
+        (sitter, ["is on its way", "cells ahead"]),
+    ] {
         let (yard, inspector) = desk.0.state_mut();
         inspector.select(yard.entity_of(agent_id(number)).ok());
         parts.into_iter().for_each(|part| desk.expect(part));
@@ -85,7 +103,8 @@ fn an_agent_shows_its_path_its_queue_and_why_it_waits() {
 #[test]
 fn a_quick_stroke_walls_the_map_off_and_a_step_back_opens_it() {
     let mut desk = yard(WIDE);
-    let is_joined = |desk: &Yard| desk.game().map().are_connected(Cell::new(0, 5), Cell::new(19, 5));
+    let is_joined =
+        |desk: &Yard| desk.game().map().are_connected(Cell::new(0, 5), Cell::new(19, 5));
     desk.click("Wall");
     drag(&mut desk, &[Cell::new(8, 0), Cell::new(12, 9)]);
     assert!(!is_joined(&desk));

@@ -76,7 +76,10 @@ impl<S: Subject> Desk<S> {
         let mut shown = String::new();
         for _ in 0..600 {
             let nodes = self.0.root().children_recursive().map(|it| it.accesskit_node());
-            shown = Vec::from_iter(nodes.filter_map(|it| it.label().or(it.value()))).join("\n");
+            let mut texts = Vec::from_iter(nodes.filter_map(|it| it.label().or(it.value())));
+            // A label's text is in the tree twice.
+            texts.dedup();
+            shown = texts.join("\n");
             if shown.contains(part) {
                 return;
             }

@@ -19,7 +19,10 @@ fn looking_at_every_panel_changes_no_hash_in_a_wide_or_a_narrow_window() {
         assert_eq!(desk.hash(), village().world().state_hash().unwrap());
         desk.click("Entities");
         desk.click("0v1  Ada");
-        for (tab, tick) in ["Resources", "Archetypes", "Systems", "Commands", "Saves", "Entities"].into_iter().zip(1..) {
+        for (tab, tick) in ["Resources", "Archetypes", "Systems", "Commands", "Saves", "Entities"]
+            .into_iter()
+            .zip(1..)
+        {
             desk.click(tab);
             desk.seek(10 * tick);
             assert_eq!(desk.hash(), hashes[10 * tick as usize - 1], "{tab}");
@@ -54,7 +57,8 @@ fn a_search_goes_by_components_ids_and_values() {
 #[test]
 fn a_search_by_value_finds_the_last_of_a_large_crowd() {
     let mut app = village();
-    app.world_mut().spawn_batch((0..30_000).map(|it| Health { now: 1 + u8::from(it == 29_999), armour: 0.0 }));
+    app.world_mut()
+        .spawn_batch((0..30_000).map(|it| Health { now: 1 + u8::from(it == 29_999), armour: 0.0 }));
     let mut desk = Desk::new(app, WIDE, 0);
     desk.expect("30,003 entities");
     desk.enter("Search", "Health.now = 2");
@@ -70,7 +74,10 @@ fn a_value_is_edited_and_a_wrong_one_is_refused() {
     desk.enter("Name", "17");
     desk.enter("1", "18446744073709551615");
     let world = desk.game().world();
-    assert_eq!((world.get::<Health>(ada).unwrap().now, &*world.get::<Name>(ada).unwrap().0), (42, "17"));
+    assert_eq!(
+        (world.get::<Health>(ada).unwrap().now, &*world.get::<Name>(ada).unwrap().0),
+        (42, "17")
+    );
     assert_eq!(world.get::<Bag>(ada).unwrap().coins, [1, u64::MAX]);
 
     let hash = desk.hash();

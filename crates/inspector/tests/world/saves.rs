@@ -22,7 +22,7 @@ fn two_saves_show_where_they_differ() {
 
     desk.click("Open");
     desk.click("Keep the game as it is now");
-    desk.expect("1 difference\n1v1\nHealth.now\nvillage.save\n50\ntick 5\n77");
+    desk.expect("2 differences\n1v1\nHealth.now\nvillage.save\n50\ntick 5\n77");
     desk.click("Go on from it");
     assert_eq!(desk.hash(), Desk::new(village(), WIDE, 5).hash());
 }

@@ -112,19 +112,35 @@ fn check_trace(desk: &mut Desk<App>, value: &str, finding: &str) {
 fn a_trace_names_the_tick_and_the_cause_of_the_last_change() {
     let mut desk = Desk::new(village(), WIDE, 130);
     desk.click("1v1  Bo");
-    check_trace(&mut desk, "Health.now of 1v1", "went from 52 to 51 in tick 40, by the system `poison`.");
+    check_trace(
+        &mut desk,
+        "Health.now of 1v1",
+        "went from 52 to 51 in tick 40, by the system `poison`.",
+    );
     check_trace(&mut desk, "Health.armour of 1v1", "has not changed since tick 0");
-    check_trace(&mut desk, "Cursed of 1v1", "went from nothing to 3 in tick 50, by the sync point; Insert Cursed by `curse`");
+    check_trace(
+        &mut desk,
+        "Cursed of 1v1",
+        "went from nothing to 3 in tick 50, by the sync point; Insert Cursed by `curse`",
+    );
     desk.click("Go there");
     desk.expect("tick 50, state hash");
 
     desk.seek(39);
-    check_trace(&mut desk, "Health.now of 1v1", "went from 49 to 52 in tick 20, by the system `heal`.");
+    check_trace(
+        &mut desk,
+        "Health.now of 1v1",
+        "went from 49 to 52 in tick 20, by the system `heal`.",
+    );
     for tick in [30, 0] {
         desk.seek(tick);
         desk.enter("armour", "2.5");
         desk.seek(70);
-        check_trace(&mut desk, "Health.armour of 1v1", &format!("went from 0.1 to 2.5 in tick {tick}, by an edit"));
+        check_trace(
+            &mut desk,
+            "Health.armour of 1v1",
+            &format!("went from 0.1 to 2.5 in tick {tick}, by an edit"),
+        );
     }
 }
 

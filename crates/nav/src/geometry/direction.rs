@@ -68,9 +68,9 @@ impl Direction {
         if self.is_diagonal() { DIAGONAL_COST } else { STRAIGHT_COST }
     }
 
-    /// Turns clockwise by `eighths` of a circle.
-    #[inline]
-    pub(crate) const fn turned(self, eighths: i8) -> Self {
+    /// Turns clockwise by `eighths` of a circle, which is to the right of one who faces this way.
+    #[inline(always)]
+    pub const fn turned(self, eighths: i8) -> Self {
         Self::ALL[((self as i8 + eighths) & 7) as usize]
     }
 

@@ -8,7 +8,7 @@ use throng_nav::{Leg, STRAIGHT_COST};
 use super::mark::Use;
 use super::occupancy::Occupancy;
 use super::reached::{Node, Reached};
-use crate::movement::{FieldKey, NavContext, is_sharp, reverse, turned};
+use crate::movement::{FieldKey, NavContext, is_sharp, reverse};
 use crate::prelude::*;
 
 /// In tenths. Tolls are guesses, so it trades a little of the way for far less work.
@@ -63,20 +63,24 @@ impl CrowdSearch {
                 return Some(cell);
             }
             let is_open = Direction::ALL.map(|step| grid.is_open(cell.step(step)));
-            let is_open = |step, eighths| is_open[turned(step, eighths) as usize];
+            let is_open = |step: Direction, eighths| is_open[step.turned(eighths) as usize];
             for step in Direction::ALL {
-                if !is_open(step, 0) || step.is_diagonal() && !(is_open(step, 1) && is_open(step, -1)) {
+                if !is_open(step, 0)
+                    || step.is_diagonal() && !(is_open(step, 1) && is_open(step, -1))
+                {
                     continue;
                 }
                 let turning = if step == entered || cell == start { 0 } else { STRAIGHT_COST / 32 };
-                let (next, cost) = (cell.step(step), cost.saturating_add(grid.step_cost(cell, step) + turning));
+                let (next, cost) =
+                    (cell.step(step), cost.saturating_add(grid.step_cost(cell, step) + turning));
                 let known = self.reached.at(next);
                 if known.is_expanded || known.cost <= cost {
                     continue;
                 }
                 let left = estimate(next);
                 let sides = (!step.is_diagonal()).then(|| [is_open(step, -1), is_open(step, 1)]);
-                let Some(toll) = toll(occupancy, next, step, sides).or((left == 0).then_some(0)) else {
+                let Some(toll) = toll(occupancy, next, step, sides).or((left == 0).then_some(0))
+                else {
                     self.note_busy(next);
                     continue;
                 };
@@ -126,7 +130,12 @@ fn key_of(cost: u64, cell: Cell) -> u64 {
 ///
 /// Those who come the other way count most, and twice in a gap. So a crowd sorts itself into one-way doors.
 #[inline(always)]
-fn toll(occupancy: &Occupancy, cell: Cell, step: Direction, sides: Option<[bool; 2]>) -> Option<u32> {
+fn toll(
+    occupancy: &Occupancy,
+    cell: Cell,
+    step: Direction,
+    sides: Option<[bool; 2]>,
+) -> Option<u32> {
     let mark = occupancy.get(cell);
     let steps = match (mark.kind(), mark.onward().is_some_and(|theirs| is_sharp(step, theirs))) {
         (Use::Busy, _) => return None,

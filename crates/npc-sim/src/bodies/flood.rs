@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use hashbrown::HashMap;
 use throng_nav::Leg;
 
-use crate::movement::{reverse, turned};
+use crate::movement::reverse;
 use crate::prelude::*;
 
 pub(super) struct Flood {
@@ -63,10 +63,8 @@ impl Flood {
                 self.distances.get(&cell.step(reverse(step))) == Some(&distance)
                     && grid.can_step(cell, reverse(step))
             };
-            let direction = [0, 2, -2, 4, 1, -1, 3, -3]
-                .map(|it| turned(usual, it))
-                .into_iter()
-                .find(leads_back);
+            let direction =
+                [0, 2, -2, 4, 1, -1, 3, -3].map(|it| usual.turned(it)).into_iter().find(leads_back);
             let direction = direction.expect("the flood came from a neighbour");
             match legs.last_mut() {
                 Some(leg) if leg.direction == direction => leg.steps += 1,

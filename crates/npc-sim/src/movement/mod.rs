@@ -29,7 +29,7 @@ pub(crate) use self::fields::{FieldKey, FlowFields, note_site_change};
 pub(crate) use self::journey::{Attempt, Goal, Journey, PathSource, cells_ahead};
 pub(crate) use self::long_searches::LongSearches;
 pub(crate) use self::path::Path;
-pub(crate) use self::rejoining::{Rejoin, Waypoints, eighths_between, is_sharp, reverse, turned};
+pub(crate) use self::rejoining::{Rejoin, Waypoints, eighths_between, is_sharp, reverse};
 use self::requests::PathRequest;
 pub(crate) use self::rides::{Ride, Rides};
 pub(crate) use self::rows::Rows;

@@ -148,15 +148,9 @@ fn legs_between(from: Cell, to: Cell) -> [Leg; 2] {
     ]
 }
 
-/// Clockwise by `eighths` of a circle, which is to the right of one who faces `direction`.
-#[inline(always)]
-pub(crate) fn turned(direction: Direction, eighths: i8) -> Direction {
-    Direction::ALL[((direction as i8 + eighths) & 7) as usize]
-}
-
 #[inline(always)]
 pub(crate) fn reverse(direction: Direction) -> Direction {
-    turned(direction, 4)
+    direction.turned(4)
 }
 
 /// Clockwise, from 0 to 7.

@@ -1,6 +1,6 @@
 //! Which way the user of a site looks.
 
-use super::floor::{SIDES, is_furniture, offset, turned};
+use super::floor::{SIDES, is_furniture, offset};
 use super::site::{Site, SiteCell, SiteKind};
 use super::table::Sites;
 use crate::prelude::*;
@@ -15,7 +15,7 @@ impl Sites {
                 let place = site.place.and_then(|place| self.get(place).ok());
                 let towards_place = place.and_then(|place| heading(spot.cell, place.cell));
                 towards_place
-                    .or_else(|| towards_wall(site, grid).map(|it| turned(it, 4)))
+                    .or_else(|| towards_wall(site, grid).map(|it| it.turned(4)))
                     .or(towards_site)
             }
             _ if is_furniture(site) => towards_site.or_else(|| towards_wall(site, grid)),

@@ -90,11 +90,6 @@ pub(super) fn is_furniture(site: &Site) -> bool {
     !matches!(site.kind, SiteKind::PLACE | SiteKind::EXIT)
 }
 
-/// Clockwise, by eighths of a circle.
-pub(super) fn turned(direction: Direction, eighths: usize) -> Direction {
-    Direction::ALL[(direction as usize + eighths) % 8]
-}
-
 /// How far `to` is to the east and to the south of `from`.
 pub(super) fn offset(from: Cell, to: Cell) -> (i32, i32) {
     (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y))

@@ -3,7 +3,7 @@
 //! A line leads away from its site, and folds into rows with a gap between them. Where it cannot go
 //! on, as before a door, it continues on the nearest cell that will do.
 
-use super::floor::{Floor, Flow, SIDES, turned};
+use super::floor::{Floor, Flow, SIDES};
 use super::queue_lines::QueueLine;
 use super::site::SiteCell;
 use super::spots::Spots;
@@ -83,7 +83,7 @@ impl Spots {
     fn begin(&self, id: SiteId, line: &mut QueueLine, floor: Floor<'_>) -> Option<Cell> {
         let (origin, grid) = (line.origin, floor.map.grid());
         let behind =
-            floor.sites.facing(SiteCell { site: id, cell: origin }, grid).map(|it| turned(it, 4));
+            floor.sites.facing(SiteCell { site: id, cell: origin }, grid).map(|it| it.turned(4));
         let sides = SIDES.into_iter().filter(|&side| grid.is_open(origin.step(side)));
         let rooms = sides.map(|side| (self.room(origin.step(side), side, floor), side));
         let best =
@@ -97,10 +97,10 @@ impl Spots {
         let (row, length) = line.row;
         let came =
             SIDES.into_iter().find(|&side| before.last().is_some_and(|it| it.step(side) == last));
-        let mut turns = [turned(row, 2), turned(row, 6)];
+        let mut turns = [row.turned(2), row.turned(6)];
         let choices = match came {
             // The way back is barred until the line is a gap away from the last row.
-            Some(came) if turns.contains(&came) => [turned(row, 4), came, row],
+            Some(came) if turns.contains(&came) => [row.turned(4), came, row],
             _ if length < ROW && self.may_follow(last, row, floor) => [row; 3],
             _ => {
                 turns.sort_by_cached_key(|&side| ROW - self.room(last, side, floor));
@@ -110,7 +110,7 @@ impl Spots {
         let side = choices.into_iter().find(|&side| self.may_follow(last, side, floor))?;
         if side == row {
             line.row.1 = length.saturating_add(1);
-        } else if side == turned(row, 4) {
+        } else if side == row.turned(4) {
             line.row = (side, 2);
         }
         Some(last.step(side))

@@ -15,7 +15,7 @@ use super::steering::percent;
 use super::turn::{Decision, Turn};
 use crate::bodies::mark::{Cause, Mark, Use};
 use crate::bodies::occupancy::Rows;
-use crate::movement::{reverse, turned};
+use crate::movement::reverse;
 use crate::prelude::*;
 
 /// How many agents in a line are settled for the one at its end.
@@ -100,7 +100,7 @@ fn square_up(turn: &mut Turn, rows: &Rows<'_>) {
     if walkers_around(turn.here, rows) < 3 || is_bystander(turn.wanted()) {
         return;
     }
-    let sides = [1, -1].map(|eighths| turned(turn.wanted(), eighths));
+    let sides = [1, -1].map(|eighths| turn.wanted().turned(eighths));
     let hindrance =
         |&step: &Direction| (mark(step).is_held(), mark(step).onward() == Some(reverse(step)));
     if let Some(side) = sides.into_iter().filter(|&it| !is_bystander(it)).min_by_key(hindrance) {

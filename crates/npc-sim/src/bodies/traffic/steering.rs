@@ -8,7 +8,7 @@ use throng_nav::STRAIGHT_COST;
 use super::turn::Turn;
 use crate::bodies::mark::{Mark, Use};
 use crate::bodies::occupancy::Rows;
-use crate::movement::{Rejoin, Stride, Waypoints, eighths_between, is_sharp, reverse, turned};
+use crate::movement::{Rejoin, Stride, Waypoints, eighths_between, is_sharp, reverse};
 use crate::prelude::*;
 
 /// After getting nowhere for so many seconds, a walker no longer gives way to a younger walk.
@@ -112,9 +112,9 @@ impl Steering<'_> {
     pub(super) fn is_crossed(&self, direction: Direction) -> bool {
         direction.is_diagonal()
             && [-1, 1].into_iter().any(|side| {
-                let mark = self.rows.get(self.turn.here.step(turned(direction, side)));
+                let mark = self.rows.get(self.turn.here.step(direction.turned(side)));
                 mark.kind() == Use::Entering
-                    && mark.direction() == turned(direction, 2 * side)
+                    && mark.direction() == direction.turned(2 * side)
                     && mark.ticks_left(self.clock.tick) > 0
             })
     }
@@ -150,7 +150,7 @@ impl Steering<'_> {
         percent(match eighths_between(wanted, direction) {
             0 | 4 => 0,
             1..4 => 7,
-            _ if wanted.is_diagonal() || self.grid.is_open(here.step(turned(wanted, 2))) => 20,
+            _ if wanted.is_diagonal() || self.grid.is_open(here.step(wanted.turned(2))) => 20,
             _ => 75,
         })
     }
@@ -233,16 +233,14 @@ impl Steering<'_> {
     #[inline(always)]
     fn is_narrow(&self, cell: Cell, direction: Direction) -> bool {
         !direction.is_diagonal()
-            && [2, -2]
-                .into_iter()
-                .all(|side| !self.grid.is_open(cell.step(turned(direction, side))))
+            && [2, -2].into_iter().all(|side| !self.grid.is_open(cell.step(direction.turned(side))))
     }
 
     /// The cheapest step off the path that costs less than `limit`. One that need not gain ground could
     /// go on for ever: round a crowd, or to and fro with another walker.
     fn best_side_step(&self, mut limit: i32, must_gain: bool) -> Option<Step> {
         let (here, mut waypoints, mut best) = (self.turn.here, None, None);
-        for direction in [1, -1, 2, -2].map(|eighths| turned(self.turn.wanted(), eighths)) {
+        for direction in [1, -1, 2, -2].map(|eighths| self.turn.wanted().turned(eighths)) {
             if self.rows.get(here.step(direction)).is_held() {
                 continue;
             }
@@ -268,13 +266,13 @@ impl Steering<'_> {
             return None;
         }
         let beside = |steps, side, cells| {
-            here.advance(leg.direction, steps).advance(turned(leg.direction, side), cells)
+            here.advance(leg.direction, steps).advance(leg.direction.turned(side), cells)
         };
         let is_wall = |cell| !self.grid.is_open(cell) && self.grid.contains(cell);
         let away = [2, -2]
             .into_iter()
             .find(|&side| (1..=3).all(|steps| is_wall(beside(steps, -side, 1))))?;
-        let direction = turned(leg.direction, away / 2);
+        let direction = leg.direction.turned(away / 2);
         if !(1..=3).all(|steps| self.grid.is_open(beside(steps, away, 2)))
             || !self.grid.can_step(here, direction)
         {
@@ -282,7 +280,7 @@ impl Steering<'_> {
         }
         let step = self.step_aside(direction, &self.waypoints())?;
         let keeps_clear = step.rejoin.is_some_and(|it| it.passed >= LONG_LEG)
-            && step.next != turned(leg.direction, -away / 2);
+            && step.next != leg.direction.turned(-away / 2);
         (keeps_clear && step.cost <= percent(85)).then_some(step)
     }
 
