@@ -113,6 +113,11 @@ _benchmark build program rows:
 anatomy:
     cargo bench -p throng-benches --bench anatomy
 
+# Measures what vectors gain in a pass on ARM and on wasm.
+kernel:
+    .ci/needs {{ emulators }}
+    benches/kernel/measure.sh
+
 # Prints one set of the crowds' figures: solid, ghosts, shares, late-shares, door or school.
 crowd set="solid":
     THRONG_ROWS={{ quote(set) }} cargo bench -p throng-benches --bench crowd

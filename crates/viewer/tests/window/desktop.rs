@@ -11,7 +11,7 @@ use tempfile::TempDir;
 /// The viewer's window fills it.
 const SCREEN: &str = "1400x860x24";
 /// The columns and the rows between its panels.
-const MAP: (Range<usize>, Range<usize>) = (280..1064, 56..800);
+const MAP: (Range<usize>, Range<usize>) = (340..1064, 80..740);
 /// Only a test that fails waits so long.
 const PATIENCE: Duration = Duration::from_secs(120);
 

@@ -37,7 +37,8 @@ fn the_school_plays_rewinds_and_answers_clicks() {
     click(&desktop, desktop.wait_for("an idle agent", |map| map.find(IDLE)));
     desktop.wait_for("the click to select it", |map| map.find(HALO));
 
-    desktop.xdotool("key b shift+Right");
+    desktop.xdotool("key b");
+    desktop.xdotool("key shift+Right");
     desktop.wait_for("the alarm to make someone run", |map| map.find(RUNNING));
 
     let floor = desktop.wait_for("the canteen", |map| map.find(CANTEEN));
@@ -61,7 +62,8 @@ fn the_school_plays_rewinds_and_answers_clicks() {
     assert!(summary.contains(&format!("state hash {:016x}", school.state_hash())), "{summary}");
 }
 
-/// The pointer then leaves the map, so that what it adds hides nothing.
+/// The pointer then leaves the map, so that what it adds hides nothing. The viewer must have drawn a frame
+/// before that.
 fn click(desktop: &Desktop, (x, y): Point) {
-    desktop.xdotool(&format!("mousemove {x} {y} click 1 mousemove 600 20"));
+    desktop.xdotool(&format!("mousemove {x} {y} sleep 1 click 1 sleep 3 mousemove 600 20"));
 }
