@@ -14,9 +14,12 @@ struct Position([f32; 3]);
 struct Velocity([f32; 3]);
 
 fn main() {
-    let passes = std::env::args().nth(1).map_or(USUAL_PASSES, |it| it.parse().expect("a number of passes"));
+    let passes =
+        std::env::args().nth(1).map_or(USUAL_PASSES, |it| it.parse().expect("a number of passes"));
     let mut world = World::new();
-    let bodies = world.spawn_batch((0..ROWS).map(|row| (Position([0.0; 3]), Velocity([f32::from(row) / 7.0; 3]))));
+    let bodies = world.spawn_batch(
+        (0..ROWS).map(|row| (Position([0.0; 3]), Velocity([f32::from(row) / 7.0; 3]))),
+    );
     for _ in 0..passes {
         world.query_mut::<(&mut Position, &Velocity)>().for_each(|(position, velocity)| {
             position.0.iter_mut().zip(velocity.0).for_each(|(at, speed)| *at += speed);

@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
 use crate::game::Game;
-use crate::viewer::{Arguments, Viewer};
+use crate::viewer::{Arguments, Viewer, set_style};
 
 /// Files with these endings are only read for the map that names them.
 const PARTS_OF_MAPS: [&str; 6] = ["tsx", "tsj", "tx", "tj", "png", "tiled-project"];
@@ -46,7 +46,7 @@ impl Page {
     pub async fn start(&self, canvas: web_sys::HtmlCanvasElement) -> Result<(), JsValue> {
         let (viewer, context) = (self.viewer.clone(), self.context.clone());
         let create: eframe::AppCreator<'_> = Box::new(move |creation| {
-            context.get_or_init(|| creation.egui_ctx.clone());
+            set_style(context.get_or_init(|| creation.egui_ctx.clone()));
             Ok(Box::new(Canvas(viewer)))
         });
         eframe::WebRunner::new().start(canvas, eframe::WebOptions::default(), create).await

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Parser;
 use npc_sim::nav::{Level, ReadError};
 use throng::{LoadError, SaveContents};
-use throng_inspector::egui::{Key, Panel, Theme, Ui};
+use throng_inspector::egui::{Color32, Context, Key, Panel, Theme, Ui};
 use throng_inspector::{Inspector, Subject};
 use throng_scenarios::{CrowdOptions, InputError};
 
@@ -86,7 +86,6 @@ impl Viewer {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
-        ui.ctx().set_theme(Theme::Dark);
         let seconds = ui.input(|input| input.time);
         let elapsed = seconds - self.seconds.replace(seconds).unwrap_or(seconds);
         if let Some(name) = self.game.scene.name() {
@@ -114,6 +113,14 @@ impl Viewer {
             phase => ui.label(phase.unwrap_or_default()),
         };
     }
+}
+
+/// Dark, as the map is, with brighter text than egui's own.
+pub(crate) fn set_style(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205)
+    });
 }
 
 fn inspector_for(game: &Game) -> Inspector {

@@ -11,7 +11,7 @@ use throng_scenarios::agent_number;
 
 use crate::error::Error;
 use crate::game::Game;
-use crate::viewer::{Arguments, Viewer};
+use crate::viewer::{Arguments, Viewer, set_style};
 
 /// Shows what the command line asks for, until the window is closed.
 pub(crate) fn run() -> Result<(), Error> {
@@ -21,8 +21,11 @@ pub(crate) fn run() -> Result<(), Error> {
     let viewport =
         ViewportBuilder::default().with_inner_size([1400.0, 860.0]).with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let shown =
-        eframe::run_native("Throng", options, Box::new(|_| Ok(Box::new(Window(&mut viewer)))));
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        set_style(&creation.egui_ctx);
+        Ok(Box::new(Window(&mut viewer)))
+    });
+    let shown = eframe::run_native("Throng", options, create);
     shown.map_err(|error| Error::Window(error.to_string()))?;
     if viewer.game.scene.name().is_some() {
         let _ = writeln!(io::stdout(), "{}", summary(&viewer));

@@ -19,7 +19,11 @@ fn check(cases: &[(&str, i32, &str)]) {
 
     for &(arguments, status, message) in cases {
         let mut command = Command::new(env!("CARGO_BIN_EXE_throng-viewer"));
-        command.args(arguments.split_whitespace()).current_dir(&folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&folder)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
         let output = command.output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(stderr.starts_with("error: ") && stderr.contains(message), "{arguments}: {stderr}");
@@ -54,6 +58,12 @@ fn a_file_that_does_not_suit_is_refused() {
 
 #[test]
 fn a_scenario_a_map_or_a_save_lacks_only_a_display() {
-    let good = ["", "evacuate --agents 0", "--map yard.txt --explain 0", "--load town.save", "--load other.save"];
+    let good = [
+        "",
+        "evacuate --agents 0",
+        "--map yard.txt --explain 0",
+        "--load town.save",
+        "--load other.save",
+    ];
     check(&good.map(|arguments| (arguments, 1, "cannot open a window")));
 }

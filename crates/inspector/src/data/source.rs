@@ -78,6 +78,12 @@ impl Source<'_> {
 
     /// Its id, and then its `Name` if it has one, or else its components.
     pub(crate) fn title(self, entity: Entity) -> String {
+        #[cfg(feature = "npc-sim")]
+        if let Self::World(world) = self
+            && let Some(id) = world.get::<npc_sim::embed::AgentId>(entity)
+        {
+            return format!("{entity}  agent {}", crate::crowd::name_of(id.uuid()));
+        }
         let names: Option<Vec<String>> = match self {
             Self::World(world) => (world.components_of(entity).ok())
                 .map(|all| all.into_iter().map(|it| it.name().to_string()).collect()),

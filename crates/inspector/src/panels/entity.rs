@@ -4,7 +4,7 @@ use egui::{CollapsingHeader, RichText, Ui};
 use throng::Entity;
 
 use super::value::{self, Node};
-use super::view::{View, page};
+use super::view::{View, line, page};
 use crate::action::Action;
 use crate::data::{Address, EntityView, Holder};
 use crate::text;
@@ -21,10 +21,10 @@ pub(super) fn show(ui: &mut Ui, view: &mut View<'_>, entity: Entity, details: &E
                 value::show(ui, view, label, Node { value, address: Some(&address) }, is_open);
             }
             Err(text) => {
-                ui.horizontal_wrapped(|ui| {
+                ui.horizontal(|ui| {
                     ui.add_space(ui.spacing().indent);
                     ui.label(label);
-                    ui.weak(text::abridged(text, 300));
+                    line(ui, RichText::new(text::abridged(text, 2000)).weak());
                 });
             }
         }

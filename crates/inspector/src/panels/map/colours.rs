@@ -43,5 +43,5 @@ pub(super) fn of_animation(animation: Animation) -> Color32 {
 
 /// By the order in which the names of rooms first appear.
 pub(super) fn of_room(number: usize) -> Color32 {
-    hex([0x20263c, 0x30271f, 0x1a2827, 0x2a2133, 0x202734][number % 5])
+    hex([0x1a2827, 0x20263c, 0x30271f, 0x2a2133, 0x202734][number % 5])
 }

@@ -298,7 +298,7 @@ impl Map {
 fn steer(camera: &mut Camera, response: &Response, tool: Tool) -> bool {
     if let Some(point) = response.hover_pos() {
         let factor =
-            response.ctx.input(|it| it.zoom_delta() * (it.smooth_scroll_delta().y / 200.0).exp());
+            response.ctx.input(|it| it.zoom_delta() * (it.smooth_scroll_delta().y / 400.0).exp());
         if factor != 1.0 {
             camera.zoom(factor, point);
         }
