@@ -3,8 +3,10 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-const HALFWAY: u32 = 120;
+const HALFWAY: u32 = 200;
+/// The tick of the committed hashes.
 const END: u32 = 300;
+const BEYOND: u32 = 400;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
 const NATIVE: &[&str] = &[env!("CARGO_BIN_EXE_throng-cross")];
@@ -32,11 +34,12 @@ fn check(program: &[&str]) {
     let committed = files.map(|file| std::fs::read_to_string(file).unwrap()).concat();
     assert_eq!(committed.lines().count(), 6);
     for (game, hash) in committed.lines().map(|line| line.split_once(' ').unwrap()) {
-        let [ours, theirs] = [NATIVE, program].map(|it| play(it, game, HALFWAY, &[]));
-        assert_eq!(theirs.0, ours.0, "{game}, halfway");
-        assert_eq!(play(program, game, END, &[]).0, hash, "{game}, straight");
-        assert_eq!(play(program, game, END, &ours.1).0, hash, "{game}, from a native save");
-        assert_eq!(play(NATIVE, game, END, &theirs.1).0, hash, "{game}, natively from its save");
+        let (their_hash, their_save) = play(program, game, END, &[]);
+        assert_eq!(their_hash, hash, "{game}, straight");
+        let our_save = play(NATIVE, game, HALFWAY, &[]).1;
+        assert_eq!(play(program, game, END, &our_save).0, hash, "{game}, from a native save");
+        let [carried, own] = [their_save, our_save].map(|save| play(NATIVE, game, BEYOND, &save).0);
+        assert_eq!(carried, own, "{game}, natively from its save");
     }
 }
 

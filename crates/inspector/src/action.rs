@@ -14,6 +14,7 @@ pub(crate) enum Action {
     /// Shows an entity's details.
     Open(Entity),
     /// The same, but a narrow window stays as it is.
+    #[cfg(feature = "npc-sim")]
     Select(Option<Entity>),
     /// Lists the entities that match.
     Search(String),

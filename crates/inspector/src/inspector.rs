@@ -156,9 +156,13 @@ impl Inspector {
     fn carry_out(&mut self, action: Action, game: &mut dyn Subject) {
         let mut outcome = Ok(());
         match action {
+            Action::Command(_) if !self.player.is_driving => {
+                self.notify("The game runs its own ticks. Time obeys only if it calls `Inspector::advance`.");
+            }
             Action::Command(command) => self.player.execute(command, game.world()),
             Action::Edit(edit) => outcome = self.player.edit(game, edit),
             Action::Open(entity) => self.panels.open(entity),
+            #[cfg(feature = "npc-sim")]
             Action::Select(entity) => self.panels.select(entity),
             Action::Search(text) => self.panels.search(text),
             Action::Browse(save) => outcome = self.panels.browse(save.as_deref()),

@@ -7,7 +7,7 @@
 //! use throng::prelude::*;
 //! use throng_inspector::{Inspector, egui};
 //!
-//! let (mut game, mut inspector) = (App::new(), Inspector::new(30));
+//! let (mut game, mut inspector) = (App::new(), Inspector::new(30)); // Ticks a second.
 //! # let (context, elapsed) = (egui::Context::default(), Duration::from_millis(40));
 //! # let mut output = context.run_ui(Default::default(), |ui| {
 //! // In each frame, in place of the game's own ticks:
@@ -41,7 +41,7 @@ pub use egui;
 pub use inspector::Inspector;
 pub use subject::Subject;
 
-/// Runs the Rust in the manual as tests.
-#[cfg(all(doctest, feature = "npc-sim"))]
+/// Compiles the Rust in the manual.
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/inspector.md")]
 struct Manual;

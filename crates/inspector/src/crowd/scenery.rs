@@ -15,7 +15,6 @@ pub struct Room {
     pub corners: (Cell, Cell),
 }
 
-#[derive(PartialEq)]
 pub(crate) struct Scenery {
     pub(crate) grid: Grid,
     pub(crate) rooms: Vec<Room>,
@@ -39,6 +38,14 @@ impl Scenery {
             links: map.links().map(|(_, link)| link.clone()).collect(),
             floors: map.floors().to_vec(),
         }
+    }
+
+    /// Reads again what no revision of the map tells of. Returns whether that has changed.
+    pub(crate) fn renew_sites(&mut self, crowd: &dyn AnyCrowd, rooms: Vec<Room>) -> bool {
+        let (seats, exits) = (crowd.cells_of(SiteKind::SEAT), crowd.cells_of(SiteKind::EXIT));
+        let has_changed = (&rooms, &seats, &exits) != (&self.rooms, &self.seats, &self.exits);
+        (self.rooms, self.seats, self.exits) = (rooms, seats, exits);
+        has_changed
     }
 
     pub(crate) fn door(&self, cell: Cell) -> Option<Door> {

@@ -9,7 +9,8 @@ use super::cached::Version;
 use super::search::Search;
 use super::source::Source;
 
-const TIME_PER_FRAME: Duration = Duration::from_millis(4);
+/// Values are read for a third of a frame's time, within these bounds.
+const TIME_PER_FRAME: [Duration; 2] = [Duration::from_millis(4), Duration::from_millis(25)];
 
 /// A list that changed in every tick could not be clicked.
 const RENEWAL_PERIOD: Duration = Duration::from_millis(400);
@@ -41,7 +42,12 @@ struct Pass {
 
 impl Listing {
     /// Does a frame's work. Returns whether there is more to do.
-    pub(crate) fn update(&mut self, source: Source<'_>, text: &str, version: Version) -> bool {
+    pub(crate) fn update(
+        &mut self,
+        source: Source<'_>,
+        text: &str,
+        (version, frame): (Version, Duration),
+    ) -> bool {
         if self.text.as_deref() != Some(text) {
             *self = Self { text: Some(text.to_owned()), ..Self::default() };
             self.begin(source, text, version);
@@ -52,7 +58,7 @@ impl Listing {
             self.begin(source, text, version);
         }
         if let Some(pass) = &mut self.pass {
-            pass.go_on(source);
+            pass.go_on(source, (frame / 3).clamp(TIME_PER_FRAME[0], TIME_PER_FRAME[1]));
             if self.ended_at.is_none() {
                 self.entities.extend(&pass.found[self.entities.len()..]);
             }
@@ -101,7 +107,7 @@ impl Listing {
 }
 
 impl Pass {
-    fn go_on(&mut self, source: Source<'_>) {
+    fn go_on(&mut self, source: Source<'_>, time: Duration) {
         let started = Instant::now();
         for some in self.candidates[self.checked..].chunks(32) {
             for &entity in some {
@@ -114,7 +120,7 @@ impl Pass {
                 }
             }
             self.checked += some.len();
-            if started.elapsed() >= TIME_PER_FRAME {
+            if started.elapsed() >= time {
                 break;
             }
         }

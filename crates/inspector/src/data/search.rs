@@ -45,7 +45,9 @@ impl Search {
             } else if let Some(test) = Test::parse(term, components) {
                 search.tests.push(test?);
             } else if is_wanted {
-                return Err(format!("No entity has a component with `{term}` in its name."));
+                return Err(format!(
+                    "No entity has a component with `{term}` in its name. To look for a value, try `Name ~ {term}`."
+                ));
             }
         }
         Ok(search)
@@ -94,7 +96,9 @@ impl Test {
         };
         // `npc.Position` may be typed as `Position`. A whole name comes first.
         let names = components.iter().map(|it| (&**it, it));
-        let short = names.clone().filter_map(|(name, it)| Some((name.split_once('.')?.1, it)));
+        let short = names
+            .clone()
+            .filter_map(|(name, it)| Some((name.split_once("::").or(name.split_once('.'))?.1, it)));
         let begun = short.chain(names).filter(|it| begins_with(it.0)).max_by_key(|it| it.0.len());
         let (rest, component) = (&term[begun.map_or(0, |it| it.0.len())..], begun.map(|it| it.1));
         let found = OPERATORS.into_iter().filter_map(|it| Some((rest.find(it)?, it)));
@@ -119,10 +123,16 @@ impl Test {
         }
         let order = match (value.as_f64(), self.operand.parse::<f64>()) {
             (Some(number), Ok(operand)) => self.order_of(value, number, operand),
+            (Some(_), _) if self.operand.is_empty() => {
+                return Err(format!("`{}` needs a number after it.", self.operator));
+            }
             (Some(_), Err(_)) if self.operand != "None" => {
                 return Err(format!("`{}` is not a number.", self.operand));
             }
             _ if self.operator.ends_with(['<', '>']) && value.as_str().is_none() => None,
+            _ if value.as_variant().is_some_and(|(name, _)| name == self.operand) => {
+                Some(Ordering::Equal)
+            }
             _ => Some(text().cmp(&self.operand)),
         };
         Ok(match self.operator {

@@ -32,8 +32,10 @@ impl Entities {
                 .labelled_by(label.id)
                 .on_hover_text(HELP);
         });
-        if self.listing.update(view.source, &self.text, view.version) {
-            ui.ctx().request_repaint_after(Duration::from_millis(20));
+        let frame =
+            Duration::try_from_secs_f32(ui.input(|input| input.unstable_dt)).unwrap_or_default();
+        if self.listing.update(view.source, &self.text, (view.version, frame)) {
+            ui.ctx().request_repaint_after(Duration::from_millis(10));
         }
         let entities = &self.listing.entities;
         let count = text::count_of(entities.len(), ["entity", "entities"]);

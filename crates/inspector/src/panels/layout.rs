@@ -335,10 +335,10 @@ fn view<'a>(
     }
 }
 
-/// Returns the button that was clicked. The first is at the right edge.
+/// It lies at the bottom, so that nothing moves under the pointer. Returns the button that was clicked. The first is at the right edge.
 fn banner(ui: &mut Ui, name: &str, text: egui::RichText, buttons: &[&str]) -> Option<usize> {
     let clicked = |ui: &mut Ui| Vec::from_iter(buttons.iter().map(|&it| ui.button(it).clicked()));
-    let panel = Panel::top(name).show(ui, |ui| {
+    let panel = Panel::bottom(name).show(ui, |ui| {
         split_row(ui, clicked, |ui| _ = ui.vertical(|ui| ui.add(egui::Label::new(text).wrap())))
     });
     panel.inner.into_iter().position(|is_clicked| is_clicked)

@@ -20,6 +20,7 @@ pub(super) struct Saves {
     path: String,
     /// The path whose file the user has been asked about replacing.
     asked_about: Option<String>,
+    written: Option<String>,
 }
 
 impl Saves {
@@ -31,7 +32,7 @@ impl Saves {
     pub(super) fn show(&mut self, ui: &mut Ui, world: &World, actions: &mut Vec<Action>) {
         let mut outcome = Ok(());
         if !cfg!(target_family = "wasm") {
-            outcome = self.files(ui, world, actions);
+            outcome = self.files(ui, world);
         }
         if ui.button("Keep the game as it is now").clicked() {
             let mut bytes = Vec::new();
@@ -41,6 +42,7 @@ impl Saves {
             }
         }
         actions.extend(outcome.err().map(Action::Notify));
+        self.written.iter().for_each(|text| _ = ui.weak(text));
         ui.separator();
         scrolled(ui, "saves", |ui| {
             for (index, save) in self.open.clone().iter().enumerate() {
@@ -53,18 +55,15 @@ impl Saves {
                     actions,
                 ),
                 Err(_) => {
-                    _ = ui.weak("Open or keep two saves, and tick them, to see where they differ.")
+                    _ = ui.weak(
+                        "Open or keep two saves, and check both boxes, to see where they differ.",
+                    )
                 }
             }
         });
     }
 
-    fn files(
-        &mut self,
-        ui: &mut Ui,
-        world: &World,
-        actions: &mut Vec<Action>,
-    ) -> Result<(), String> {
+    fn files(&mut self, ui: &mut Ui, world: &World) -> Result<(), String> {
         let is_asked = self.asked_about.as_ref() == Some(&self.path);
         let buttons = |ui: &mut Ui| {
             [
@@ -74,7 +73,7 @@ impl Saves {
         };
         let [is_written, is_opened] = split_row(ui, buttons, |ui| {
             let label = ui.label("File");
-            let field = TextEdit::singleline(&mut self.path).hint_text("game.save");
+            let field = TextEdit::singleline(&mut self.path).hint_text("type a path");
             ui.add(field.desired_width(ui.available_width())).labelled_by(label.id);
         });
         // File managers copy a path in quotes.
@@ -91,11 +90,11 @@ impl Saves {
             self.asked_about = Some(self.path.clone());
             return Err(format!("{name} exists. Click Replace to write over it."));
         } else if is_written {
-            self.asked_about = None;
+            (self.asked_about, self.written) = (None, None);
             let written =
                 SaveFile::create(&name).map_err(Into::into).and_then(|file| file.write(world));
             written.map_err(|error| format!("{name}: cannot save: {error}"))?;
-            actions.push(Action::Notify(format!("Wrote {name}.")));
+            self.written = Some(format!("Wrote tick {} to {name}.", count(world.current_tick())));
         }
         Ok(())
     }

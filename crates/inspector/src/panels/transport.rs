@@ -11,6 +11,8 @@ use crate::time::{Command, Player};
 /// A larger world is hashed only while it is paused, as that would take a frame or more.
 const MOST_HASHED_IN_PLAY: usize = 20_000;
 
+const ONE_ROW_WIDTH: f32 = 860.0;
+
 #[derive(Default)]
 pub(super) struct Transport {
     /// With the tick that it is of.
@@ -26,18 +28,23 @@ impl Transport {
         world: &World,
         actions: &mut Vec<Action>,
     ) {
+        // The bar grows upwards, so whatever varies in size comes before the buttons.
         ui.add_space(4.0);
-        if player.is_driving {
-            actions.extend(timeline(ui, player).map(Action::from));
-        }
-        ui.horizontal_wrapped(|ui| {
-            if player.is_driving {
-                buttons(ui, player, actions);
-            }
-            self.status(ui, player, world);
-        });
         if let Some(error) = player.snapshot_error() {
             ui.colored_label(ui.visuals().warn_fg_color, format!("The past is not kept: {error}"));
+        }
+        let is_one_row = player.is_driving && ui.available_width() >= ONE_ROW_WIDTH;
+        if !is_one_row {
+            self.status(ui, player, world);
+        }
+        if player.is_driving {
+            actions.extend(timeline(ui, player).map(Action::from));
+            ui.horizontal_wrapped(|ui| {
+                buttons(ui, player, actions);
+                if is_one_row {
+                    self.status(ui, player, world);
+                }
+            });
         }
         ui.add_space(2.0);
     }
@@ -64,7 +71,7 @@ impl Transport {
                 }
             }
         };
-        ui.add(egui::Label::new(RichText::new(text).monospace()).extend());
+        ui.add(egui::Label::new(RichText::new(text).monospace()).truncate());
     }
 }
 
@@ -107,9 +114,9 @@ fn buttons(ui: &mut Ui, player: &Player, actions: &mut Vec<Action>) {
     button(ui, "Back", "One tick back", Command::Skip(-1));
     button(ui, "Step", "One tick on", Command::Skip(1));
     button(ui, "−", "Slower", Command::ChangeSpeed(-1));
-    ui.label(format!("{}×", player.speed()));
+    ui.monospace(format!("{:^6}", format!("{}×", player.speed())));
     button(ui, "+", "Faster", Command::ChangeSpeed(1));
-    if player.destination() < *player.history().end() {
+    ui.add_enabled_ui(player.destination() < *player.history().end(), |ui| {
         button(ui, "Forget ahead", "Drop the later ticks and edits", Command::ForgetFuture);
-    }
+    });
 }

@@ -6,7 +6,7 @@ use throng::DynamicValue;
 
 use super::view::{View, line, page, split_row};
 use crate::action::Action;
-use crate::data::Address;
+use crate::data::{Address, parse_json};
 use crate::text::abridged;
 use crate::time::Command;
 
@@ -56,7 +56,7 @@ pub(super) fn show(
         }
     }
     if let Some(address) = node.address {
-        json_editor(ui, view, id, address);
+        json_editor(ui, view, id, (node.value, address));
     }
 }
 
@@ -96,8 +96,7 @@ fn row(
         let address = node.address?;
         let menu = ui.menu_button("…", |ui| {
             if ui.button("Edit as JSON").clicked() {
-                let text = serde_json::to_string_pretty(node.value).unwrap_or_default();
-                ui.data_mut(|data| data.insert_temp(id.with(address), text));
+                ui.data_mut(|data| data.insert_temp(id.with(address), Draft::default()));
             }
             ui.button("Find its last change").clicked().then(|| Command::Trace(address.clone()))
         });
@@ -134,12 +133,15 @@ fn leaf(
             // What is being typed outlasts the ticks that change the value, but not a change of entity.
             let id = id.with((address, "typed"));
             let typed = ui.memory(|it| it.has_focus(id)).then(|| ui.data(|data| data.get_temp(id)));
-            let mut text: String = typed.flatten().unwrap_or(shown);
+            let mut text: String = typed.flatten().unwrap_or_else(|| shown.clone());
             let field = TextEdit::singleline(&mut text).id(id).desired_width(ui.available_width());
             let response = ui.add(field).labelled_by(label.id);
-            if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-                view.actions
-                    .push(write(address, if is_text { text.into() } else { parse(text.trim()) }));
+            // Even an edit that changes nothing would replace the ticks ahead.
+            if response.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter)) && text != shown {
+                // A bare word names a variant.
+                let value = parse_json(&text).ok().filter(|_| !is_text);
+                let word = if is_text { &text } else { text.trim() };
+                view.actions.push(write(address, value.unwrap_or_else(|| word.into())));
             } else if response.has_focus() {
                 ui.data_mut(|data| data.insert_temp(id, text));
             }
@@ -149,29 +151,51 @@ fn leaf(
     }
 }
 
-/// JSON would round a number of over 64 bits. A bare word names a variant.
-fn parse(text: &str) -> DynamicValue {
-    let whole =
-        text.parse::<i128>().map(Into::into).or_else(|_| text.parse::<u128>().map(Into::into));
-    whole.or_else(|_| serde_json::from_str(text)).unwrap_or_else(|_| text.into())
+/// JSON that is being edited.
+#[derive(Clone, Default)]
+struct Draft {
+    text: String,
+    /// What it was before the user typed.
+    base: String,
+    was_applied: bool,
 }
 
-fn json_editor(ui: &mut Ui, view: &mut View<'_>, id: Id, address: &Address) {
+fn json_editor(
+    ui: &mut Ui,
+    view: &mut View<'_>,
+    id: Id,
+    (value, address): (&DynamicValue, &Address),
+) {
     let id = id.with(address);
-    let Some(mut text) = ui.data(|data| data.get_temp::<String>(id)) else { return };
-    let label = ui.weak(format!("{address} as JSON"));
-    let field = TextEdit::multiline(&mut text).code_editor().desired_width(ui.available_width());
-    ui.add(field).labelled_by(label.id);
-    let buttons = ui.horizontal(|ui| [ui.button("Apply").clicked(), ui.button("Close").clicked()]);
-    let [is_applied, is_closed] = buttons.inner;
+    let Some(mut draft) = ui.data(|data| data.get_temp::<Draft>(id)) else { return };
+    let present = serde_json::to_string_pretty(value).unwrap_or_default();
+    // A text that was applied gives way to the new value, and one that was refused stays.
+    if draft.text == draft.base || std::mem::take(&mut draft.was_applied) && draft.base != present {
+        draft = Draft { text: present.clone(), base: present.clone(), was_applied: false };
+    }
+    let buttons = ui.horizontal_wrapped(|ui| {
+        let is_applied =
+            ui.add_enabled(draft.text != present, egui::Button::new("Apply")).clicked();
+        (is_applied, ui.button("Close").clicked(), ui.weak(format!("{address} as JSON")))
+    });
+    let (is_applied, is_closed, label) = buttons.inner;
+    if draft.base != present {
+        ui.colored_label(
+            ui.visuals().warn_fg_color,
+            "The value has changed since you began to type.",
+        );
+    }
+    let field = TextEdit::multiline(&mut draft.text).id(id.with("field")).code_editor();
+    ui.add(field.desired_width(ui.available_width())).labelled_by(label.id);
     if is_applied {
-        view.actions.push(match serde_json::from_str(&text) {
+        view.actions.push(match parse_json(&draft.text) {
             Ok(value) => write(address, value),
             Err(error) => Action::Notify(format!("That is not JSON: {error}")),
         });
+        draft.was_applied = true;
     }
     ui.data_mut(
-        |data| if is_closed { data.remove::<String>(id) } else { _ = data.insert_temp(id, text) },
+        |data| if is_closed { data.remove::<Draft>(id) } else { _ = data.insert_temp(id, draft) },
     );
 }
 

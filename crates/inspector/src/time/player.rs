@@ -68,7 +68,7 @@ impl Player {
     pub(crate) fn follow(&mut self, world: &World) {
         if world.current_tick() != self.timeline.now() {
             self.timeline = Timeline::starting_at(world.current_tick());
-            if let Motion::Tracing(_) = self.motion {
+            if self.is_busy() {
                 self.motion = Motion::Paused;
             }
         }

@@ -7,10 +7,10 @@
 use std::fmt;
 use std::sync::mpsc;
 
-use throng::{DynamicValue, StructuralChange, TickPart, World};
+use throng::{DynamicValue, JournalEntry, StructuralChange, TickPart, World};
 
 use super::timeline::Timeline;
-use crate::data::Address;
+use crate::data::{Address, Holder};
 use crate::subject::Subject;
 use crate::text::{abridged, count, short_name};
 
@@ -105,7 +105,7 @@ impl Trace {
     }
 }
 
-const EDIT: &str = "an edit after that tick";
+const EDIT: &str = "an edit at its end";
 
 fn pinpoint(
     address: &Address,
@@ -139,15 +139,24 @@ fn describe(part: TickPart, address: &Address, world: &World) -> String {
         TickPart::System(name) => format!("the system `{}`", short_name(name)),
         TickPart::SyncPoint => {
             let own = world.journal().filter(|it| Some(it.entity) == address.entity());
-            let commands = own.filter(|it| it.origin.system.is_some()).map(|it| {
-                let what = match (it.change, it.bundle) {
-                    (StructuralChange::Spawn, _) | (_, None) => format!("{:?}", it.change),
-                    (change, Some(bundle)) => format!("{change:?} {}", short_name(bundle)),
-                };
-                let system = short_name(it.origin.system.unwrap_or_default());
-                format!("; {what} by `{system}` at {}", it.origin.location)
-            });
-            format!("the sync point{}", String::from_iter(commands.take(4)))
+            let is_of_pair = matches!(address.holder, Holder::Pair(..));
+            let could_be_cause = |it: &&JournalEntry| match it.change {
+                StructuralChange::Relate | StructuralChange::Unrelate => is_of_pair,
+                StructuralChange::Insert | StructuralChange::Remove => !is_of_pair,
+                _ => true,
+            };
+            let commands =
+                own.filter(could_be_cause).filter(|it| it.origin.system.is_some()).map(|it| {
+                    let what = match (it.change, it.bundle) {
+                        (StructuralChange::Spawn, _) | (_, None) => format!("{:?}", it.change),
+                        (change, Some(bundle)) => format!("{change:?} {}", short_name(bundle)),
+                    };
+                    let system = short_name(it.origin.system.unwrap_or_default());
+                    format!("; {what} by `{system}` at {}", it.origin.location)
+                });
+            let mut commands = Vec::from_iter(commands);
+            commands.dedup();
+            format!("the sync point{}", commands[..commands.len().min(4)].concat())
         }
         _ => "an input, or the game's code before its schedule".to_owned(),
     }

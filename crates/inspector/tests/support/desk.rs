@@ -14,14 +14,20 @@ pub struct Desk<S: 'static>(pub Harness<'static, (S, Inspector)>);
 impl<S: Subject> Desk<S> {
     /// Paused at `tick`.
     pub fn new(game: S, size: [f32; 2], tick: u64) -> Self {
-        let show = |ui: &mut _, (game, inspector): &mut (S, Inspector)| {
-            inspector.advance(game, Duration::ZERO);
+        let mut desk =
+            Self::showing(game, size, |game, inspector| inspector.advance(game, Duration::ZERO));
+        desk.seek(tick);
+        desk
+    }
+
+    /// `play` runs before each frame.
+    pub fn showing(game: S, size: [f32; 2], play: fn(&mut S, &mut Inspector)) -> Self {
+        let show = move |ui: &mut _, (game, inspector): &mut (S, Inspector)| {
+            play(game, inspector);
             inspector.show(ui, game);
         };
         let state = (game, Inspector::new(30).with_shortcuts());
-        let mut desk = Self(Harness::builder().with_size(size).build_ui_state(show, state));
-        desk.seek(tick);
-        desk
+        Self(Harness::builder().with_size(size).build_ui_state(show, state))
     }
 
     pub fn game(&self) -> &S {
@@ -62,7 +68,8 @@ impl<S: Subject> Desk<S> {
     /// Replaces the text of a field, and presses Enter.
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: &str) {
-        self.0.query(By::new().role(Role::TextInput).label(label)).expect(label).focus();
+        let field = |role| self.0.query(By::new().role(role).label(label));
+        field(Role::TextInput).or_else(|| field(Role::MultilineTextInput)).expect(label).focus();
         self.0.run_steps(2);
         self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.0.event(throng_inspector::egui::Event::Text(text.to_owned()));
@@ -76,7 +83,7 @@ impl<S: Subject> Desk<S> {
         let mut shown = String::new();
         for _ in 0..600 {
             let nodes = self.0.root().children_recursive().map(|it| it.accesskit_node());
-            let mut texts = Vec::from_iter(nodes.filter_map(|it| it.label().or(it.value())));
+            let mut texts = Vec::from_iter(nodes.flat_map(|it| [it.label(), it.value()]).flatten());
             // A label's text is in the tree twice.
             texts.dedup();
             shown = texts.join("\n");

@@ -125,3 +125,29 @@ fn an_inspector_can_be_an_engines_resource() {
     world.insert_resource(Tool(Inspector::new(30)));
     assert!(!world.resource::<Tool>().0.is_paused());
 }
+
+#[test]
+fn a_game_that_runs_its_own_ticks_can_be_edited_and_is_told_what_a_trace_needs() {
+    let mut desk = Desk::showing(village(), WIDE, |app, _| _ = app.tick());
+    desk.click("1v1  Bo");
+    desk.click("More for Health.armour of 1v1");
+    desk.click("Find its last change");
+    desk.expect("only if it calls `Inspector::advance`");
+    desk.enter("armour", "4");
+    let world = desk.game().world();
+    assert_eq!(world.get::<Health>(villager(world, "Bo")).unwrap().armour, 4.0);
+}
+
+#[test]
+fn json_adds_an_item_and_follows_the_value_until_it_is_typed_in() {
+    let mut desk = Desk::new(village(), WIDE, 0);
+    desk.click("0v1  Ada");
+    desk.click("More for Bag.coins of 0v1");
+    desk.click("Edit as JSON");
+    desk.enter("0", "8");
+    desk.expect("[\n  8,\n  2\n]");
+    desk.enter("Bag.coins of 0v1 as JSON", "[3, 4, 5]");
+    desk.click("Apply");
+    let world = desk.game().world();
+    assert_eq!(world.get::<Bag>(villager(world, "Ada")).unwrap().coins, [3, 4, 5]);
+}

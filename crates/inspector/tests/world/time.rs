@@ -182,3 +182,15 @@ fn a_world_that_cannot_be_copied_still_plays_and_says_why_it_has_no_past() {
     desk.click("Back");
     desk.expect("tick 5, state hash");
 }
+
+#[test]
+fn entering_the_value_that_is_there_keeps_the_future() {
+    let mut desk = Desk::new(village(), WIDE, 30);
+    desk.click("1v1  Bo");
+    desk.enter("now", "7");
+    let hash = desk.hash();
+    desk.seek(10);
+    desk.enter("now", "49");
+    desk.seek(30);
+    assert_eq!(desk.hash(), hash);
+}

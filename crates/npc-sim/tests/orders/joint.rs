@@ -284,3 +284,15 @@ fn the_explanation_names_the_party_and_what_it_waits_for() {
     run_to_start(&mut sim);
     assert!(sim.explain(id(1)).unwrap().contains(&format!("is under way. {cast}")));
 }
+
+#[test]
+fn a_party_that_a_slow_walker_keeps_apart_gives_up_after_a_minute() {
+    let mut sim = puppets(grid(&["............"]), Settings::default(), &[(0, 0), (8, 0), (6, 0)]);
+    sim.set_speeds(id(2), 0.01, 0.01).unwrap();
+    sim.order(id(2), Request::go_to(Cell::new(5, 0))).unwrap();
+    let order = sim.order(id(0), treat(1, 1)).unwrap();
+    let events = run_to_end(&mut sim, order);
+    assert_eq!(outcome(&events, order), failed(Failure::TimedOut));
+    assert!((60..70).contains(&sim.time().as_secs()), "{:?}", sim.time());
+    assert_eq!([0, 1].map(|it| actions_of(&sim, it).len()), [0, 0]);
+}

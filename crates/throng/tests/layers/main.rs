@@ -19,6 +19,7 @@ const STACKS: &[(&str, &str)] = &[
          anatomy",
     ),
     ("htn", "mix tasks network plan search domain builder planner text"),
+    ("inspector", "text crowd subject data time action panels inspector"),
     ("nav", "geometry grid spatial sight building map formats field search"),
     (
         "npc-sim",

@@ -48,7 +48,8 @@ impl Modules {
     fn add(&mut self, path: Path, items: Vec<Item>, files: Files<'_>) {
         let mut module = Module::default();
         for item in items {
-            if has_attribute(&item, "cfg(test)") {
+            // A module with a `path` is borrowed from another crate.
+            if has_attribute(&item, "cfg(test)") || has_attribute(&item, "path=") {
                 module.for_tests.extend(name_of(&item));
                 continue;
             }
@@ -124,7 +125,7 @@ fn list(tokens: TokenStream) -> Vec<TokenTree> {
 fn has_attribute(item: &Item, attribute: &str) -> bool {
     let tokens = list(item.to_token_stream());
     let mut attributes = tokens.chunks_exact(2).take_while(|it| is_punct(&it[0], '#'));
-    attributes.any(|it| it[1].to_string().replace(' ', "") == format!("[{attribute}]"))
+    attributes.any(|it| it[1].to_string().replace(' ', "").starts_with(&format!("[{attribute}")))
 }
 
 fn name_of(item: &Item) -> Option<String> {

@@ -1,10 +1,13 @@
 //! The map's panel: its toolbar, its legend, and what the pointer and the keys do.
 
+use std::time::Duration;
+
 use egui::{
     Align2, Color32, Frame, Key, Panel, PointerButton, Response, Sense, StrokeKind, Ui, Vec2, vec2,
 };
 use npc_sim::Uuid;
 use throng::Entity;
+use web_time::Instant;
 
 use super::camera::Camera;
 use super::canvas::Canvas;
@@ -24,13 +27,13 @@ const PICK_POINTS: f32 = 12.0;
 const PICK_CELLS: f32 = 0.6;
 const PAN_POINTS: f32 = 60.0;
 
-/// Sites are read again after so many ticks, as no revision tells of them.
-const SCENERY_TICKS: u64 = 30;
+/// Sites are read at most so often.
+const SITES_PERIOD: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(in crate::panels) struct Map {
-    /// With the map's revision and the tick at which it was read.
-    scenery: Option<(Scenery, u64, u64)>,
+    /// With the map's revision, and the state whose sites it has, and when those were read.
+    scenery: Option<(Scenery, u64, Version, Instant)>,
     sprites: Sprites,
     texture: MapTexture,
     camera: Option<Camera>,
@@ -81,7 +84,7 @@ impl Map {
         selected: Option<Entity>,
         actions: &mut Vec<Action>,
     ) {
-        self.read_scenery(game, version.tick);
+        self.read_scenery(ui, game, version);
         let Some(mut crowd) = game.crowd() else { return };
         self.sprites.update(&mut crowd, moment);
         let details = selected.and_then(|entity| crowd.0.details(entity));
@@ -135,21 +138,26 @@ impl Map {
         self.use_tool(&canvas, &response, (&crowd, details.map(|it| it.id)), actions);
     }
 
-    fn read_scenery(&mut self, game: &mut dyn Subject, tick: u64) {
+    fn read_scenery(&mut self, ui: &Ui, game: &mut dyn Subject, version: Version) {
         let Some(revision) = game.crowd().map(|crowd| crowd.0.map().revision()) else { return };
-        if self
-            .scenery
-            .as_ref()
-            .is_some_and(|it| it.1 == revision && it.2.abs_diff(tick) < SCENERY_TICKS)
-        {
-            return;
+        self.scenery.take_if(|it| it.1 != revision);
+        match &self.scenery {
+            Some((_, _, read, _)) if *read == version => return,
+            Some((.., read_at)) if read_at.elapsed() < SITES_PERIOD => {
+                return ui.ctx().request_repaint_after(SITES_PERIOD);
+            }
+            _ => {}
         }
         let rooms = game.rooms();
-        let Some(scenery) = game.crowd().map(|crowd| Scenery::of(&*crowd.0, rooms)) else { return };
-        if self.scenery.as_ref().is_none_or(|old| old.0 != scenery) {
+        let Some(crowd) = game.crowd() else { return };
+        let (has_changed, scenery) = match self.scenery.take() {
+            Some((mut scenery, ..)) => (scenery.renew_sites(&*crowd.0, rooms), scenery),
+            None => (true, Scenery::of(&*crowd.0, rooms)),
+        };
+        if has_changed {
             self.texture.forget_ground();
         }
-        self.scenery = Some((scenery, revision, tick));
+        self.scenery = Some((scenery, revision, version, Instant::now()));
     }
 
     fn toolbar(
