@@ -116,7 +116,9 @@ fn buttons(ui: &mut Ui, player: &Player, actions: &mut Vec<Action>) {
     button(ui, "−", "Slower", Command::ChangeSpeed(-1));
     ui.monospace(format!("{:^6}", format!("{}×", player.speed())));
     button(ui, "+", "Faster", Command::ChangeSpeed(1));
-    ui.add_enabled_ui(player.destination() < *player.history().end(), |ui| {
-        button(ui, "Forget ahead", "Drop the later ticks and edits", Command::ForgetFuture);
-    });
+    let has_future = player.destination() < *player.history().end();
+    let forget = ui.add_enabled(has_future, Button::new("Forget ahead"));
+    if forget.on_hover_text("Drop the later ticks and edits").clicked() {
+        actions.push(Command::ForgetFuture.into());
+    }
 }

@@ -1,5 +1,6 @@
 //! Searching, reading and editing.
 
+use egui_kittest::kittest::Queryable;
 use throng::prelude::*;
 use throng_inspector::Inspector;
 
@@ -29,6 +30,14 @@ fn looking_at_every_panel_changes_no_hash_in_a_wide_or_a_narrow_window() {
         }
         desk.expect(&format!("tick 60, state hash {:016x}", hashes[59]));
     }
+}
+
+#[test]
+fn the_buttons_of_the_timeline_wrap_whole_on_a_phone() {
+    let desk = Desk::new(village(), [360.0, 700.0], 0);
+    let [first, last] = ["Play", "Forget ahead"].map(|label| desk.0.get_by_label(label).rect());
+    assert_eq!(last.height(), first.height());
+    assert!(last.right() <= 360.0, "{last}");
 }
 
 #[test]
