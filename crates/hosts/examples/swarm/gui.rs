@@ -85,7 +85,7 @@ impl Gui {
     fn update_texture(&mut self, id: egui::TextureId, delta: &epaint::ImageDelta) {
         let egui::ImageData::Color(image) = &delta.image;
         let bytes = image.pixels().iter().flat_map(|pixel| pixel.to_array()).collect();
-        let [width, height] = image.size().map(|side| side as u16);
+        let [width, height] = image.resolution().map(|side| side as u16);
         let image = Image { bytes, width, height };
         match delta.pos {
             Some([x, y]) => self.textures[&id].update_part(
@@ -138,7 +138,7 @@ fn input() -> egui::RawInput {
     // Systems report a notch of the wheel in units of their own.
     if let notches @ (..=-0.01 | 0.01..) = mouse_wheel().1.clamp(-1.0, 1.0) {
         let (unit, phase, source) =
-            (egui::MouseWheelUnit::Line, egui::TouchPhase::Move, Default::default());
+            (egui::MouseWheelUnit::Line, egui::TouchPhase::Move, egui::MouseWheelSource::Wheel);
         events.push(Event::MouseWheel {
             unit,
             delta: egui::vec2(0.0, notches),
