@@ -1,7 +1,7 @@
 unsafe_crates := "-p throng-storage -p throng-command-buffer -p throng-schedule -p throng"
 
 # The same packages in every release check, so that they share one build.
-release := "--release -p throng-cli -p throng-scenarios"
+release := "--release -p throng-cli -p throng-scenarios -p npc-sim"
 
 # One set of features for the lint and for the hosts, so that they share Bevy's macros. Neither
 # needs the C of flecs.
@@ -155,9 +155,9 @@ hashes:
     @# With a target named, the flags leave the macros and build scripts alone, which are reused.
     RUSTFLAGS=-Ctarget-cpu=native cargo test {{ release }} --target host-tuple --test cli committed_hash
 
-# Runs whole days of the school and the hospital, which are too slow for a debug build.
+# Runs whole days of the school and the hospital, and long walks, which are too slow for a debug build.
 days:
-    cargo test {{ release }} --test days --test hospital --test cli -- --ignored --test-threads 1
+    cargo test {{ release }} --test days --test hospital --test cli --test far_goals -- --ignored --test-threads 1
 
 # Fills a world to its limit of pages, which takes over a gigabyte.
 limits:

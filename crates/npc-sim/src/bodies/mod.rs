@@ -30,7 +30,7 @@ pub(crate) use self::roster::{
     check_room, check_room_without, match_settings, note_created, note_moved, solid_bundle,
 };
 pub(crate) use self::shut_in::ShutIn;
-use self::spreading::Stacked;
+pub(crate) use self::spreading::Stacked;
 pub(crate) use self::standing::Standing;
 use crate::prelude::*;
 

@@ -41,7 +41,7 @@ impl Stacked {
         self.ways.contains_key(&agent)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.ways.is_empty()
     }
 

@@ -60,8 +60,14 @@ impl Footing {
 }
 
 impl OccupancyCache {
-    /// False only if no solid agent was on `cell` after the last tick.
+    /// False only if, after the last tick, nobody on the grid was on `cell` or passing its corner.
     pub(crate) fn may_be_in_use(&self, cell: Cell) -> bool {
-        !self.grid.is_built() || self.grid.get(cell) != Mark::FREE
+        let may_pass = |side: Direction| {
+            let mark = self.grid.get(cell.step(side));
+            !side.is_diagonal() && mark.kind() == Use::Entering && mark.direction().is_diagonal()
+        };
+        !self.grid.is_built()
+            || self.grid.get(cell) != Mark::FREE
+            || Direction::ALL.into_iter().any(may_pass)
     }
 }

@@ -82,6 +82,8 @@ pub(super) struct StepContext<'a, 'q> {
     pub(super) open_doors: &'a OpenDoors,
     pub(super) clock: &'a Clock,
     pub(super) intents: &'a Query<'q, &'static Intent>,
+    /// Whether every path needs checking.
+    pub(super) has_just_closed: bool,
 }
 
 impl Stepping {
@@ -94,12 +96,12 @@ impl Stepping {
         (notices, counters): (&mut EventWriter<'_, Notice>, &mut Counters),
         aftermath: &mut Aftermath,
     ) {
-        let &StepContext { nav, open_doors, clock, intents } = context;
+        let &StepContext { nav, open_doors, clock, intents, has_just_closed } = context;
         for is_first in std::iter::once(true).chain(std::iter::repeat(false)) {
             self.gather(
                 agents,
                 &Wishes { nav, open_doors, clock, occupancy, intents },
-                is_first,
+                (is_first, is_first && has_just_closed),
                 notices,
             );
             aftermath.has_nudged |=
@@ -127,7 +129,7 @@ impl Stepping {
         &mut self,
         agents: &mut AwakeAgents<'_>,
         wishes: &Wishes<'_, '_>,
-        is_first: bool,
+        (is_first, has_just_closed): (bool, bool),
         notices: &mut EventWriter<'_, Notice>,
     ) {
         let mut claims = Reduction::new(Claim::default());
@@ -137,6 +139,7 @@ impl Stepping {
             let time = if is_first { Stride::TICK } else { 0 };
             for (row, stride) in run.3.0.0.iter_mut().enumerate() {
                 let is_moving = stride.is_moving();
+                stride.flags.ask_for_check(has_just_closed);
                 // One who stands counts its length down to its next turn.
                 stride.progress += if is_moving { time } else { 0 };
                 stride.length = stride.length.saturating_sub(if is_moving { 0 } else { time });
@@ -157,6 +160,7 @@ impl Stepping {
                     if agent.walker.stride.is_moving() {
                         agent.walker.end_solid_step(&mut agent.position.0, wishes.nav);
                     } else {
+                        agent.walker.check_way(agent.position.0, wishes.nav);
                         agent.walker.stride.progress = Stride::TICK;
                     }
                     match wishes.of(&mut agent, &mut outlets) {

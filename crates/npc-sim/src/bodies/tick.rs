@@ -14,7 +14,7 @@ use super::stepping::{Aftermath, AwakeAgents, StepContext, Stepping};
 use super::traffic::Workspace;
 use crate::intents::Intent;
 use crate::map::{OpenDoors, Terrain};
-use crate::movement::{Disturbed, FlowFields, NavContext};
+use crate::movement::{Disturbed, FlowFields, MapEdits, NavContext};
 use crate::prelude::*;
 
 /// Detours have this part of the budget for searches, on top of it.
@@ -33,7 +33,7 @@ pub(crate) struct Buffers {
 pub(super) fn move_bodies(
     mut agents: ParamSet<(AwakeAgents, AllAgents)>,
     mut removed: EventReader<Removed<Footing>>,
-    intents: Query<&'static Intent>,
+    (intents, edits): (Query<&'static Intent>, Res<MapEdits>),
     (terrain, open_doors, settings, clock): (
         Res<Terrain>,
         Res<OpenDoors>,
@@ -60,7 +60,8 @@ pub(super) fn move_bodies(
         Placing { occupancy, stacked: &mut stacked, freed: &mut aftermath.freed, map, clock };
     placing.run(&mut agents.p1(), removed, &std::mem::take(&mut disturbed.0));
 
-    let context = StepContext { nav, open_doors: &open_doors, clock, intents: &intents };
+    let (open_doors, has_just_closed) = (&*open_doors, edits.has_just_closed);
+    let context = StepContext { nav, open_doors, clock, intents: &intents, has_just_closed };
     stepping.run(
         &mut agents.p0(),
         (occupancy, workspaces),

@@ -156,8 +156,13 @@ impl StrideFlags {
     }
 
     #[inline(always)]
-    pub(crate) fn set_needs_check(&mut self, needs_check: bool) {
-        self.0 = self.0 & !Self::NEEDS_CHECK | if needs_check { Self::NEEDS_CHECK } else { 0 };
+    pub(crate) fn ask_for_check(&mut self, has_closed: bool) {
+        self.0 |= u8::from(has_closed) * Self::NEEDS_CHECK;
+    }
+
+    #[inline(always)]
+    pub(super) fn clear_check(&mut self) {
+        self.0 &= !Self::NEEDS_CHECK;
     }
 }
 

@@ -200,7 +200,7 @@ impl<'a> Walker<'a> {
     #[inline]
     pub(crate) fn stand(&mut self) {
         (self.stride.progress, self.stride.steps) = (0, 0);
-        self.stride.flags.set_needs_check(false);
+        self.stride.flags.clear_check();
         if self.stride.flags.is_on_link() {
             self.stride.flags.set_last_step(None);
         }
@@ -291,12 +291,12 @@ impl<'a> Walker<'a> {
         None
     }
 
-    /// Call it when a step has ended. Returns false if a new wall has cut the path, and it has asked for
+    /// Call it between two steps. Returns false if a new wall has cut the path, and it has asked for
     /// another.
     #[inline(always)]
-    pub(super) fn check_way(&mut self, here: Cell, nav: NavContext<'_>) -> bool {
+    pub(crate) fn check_way(&mut self, here: Cell, nav: NavContext<'_>) -> bool {
         let needs_check = self.stride.flags.needs_check();
-        self.stride.flags.set_needs_check(false);
+        self.stride.flags.clear_check();
         let is_cut = needs_check && !self.is_way_open(here, nav.map);
         if is_cut {
             self.stand();

@@ -1,7 +1,8 @@
 //! What happens to a walker when cells close to it.
 //!
-//! Its way is checked at once if it is near, or if its goal may be cut off. Otherwise that is left to the
-//! end of its leg. It searches again only if the way is cut.
+//! Its way is checked at once if its step or its goal may be cut off, or if it is a ghost nearby.
+//! Otherwise that is left to the end of its leg, which for a solid agent is one step. It searches again
+//! only if the way is cut.
 
 use super::displacement::Displacement;
 use super::journey::Goal;
@@ -30,6 +31,9 @@ pub(crate) struct MapEdits {
     has_split: bool,
     /// How often any cell, door or link has closed. It wraps.
     pub(super) closures: u64,
+    /// Whether anything closed just before the latest tick.
+    #[serde(default)]
+    pub(crate) has_just_closed: bool,
 }
 
 impl MapEdits {
@@ -89,18 +93,12 @@ pub(crate) enum Upset {
 pub(crate) struct Closures<'a> {
     map: &'a NavMap,
     changes: Changes,
-    has_split: bool,
+    pub(crate) has_split: bool,
 }
 
 impl<'a> Closures<'a> {
     pub(crate) fn new(map: &'a NavMap, &changes: &Changes, edits: &MapEdits) -> Option<Self> {
         changes.has_closed_cell().then_some(Self { map, changes, has_split: edits.has_split })
-    }
-
-    /// Whether it takes more than a walker's cell and stride to tell that it is not concerned.
-    #[inline(always)]
-    pub(crate) fn may_concern(&self, here: Cell, stride: &Stride) -> bool {
-        self.has_split | self.is_near(here, stride)
     }
 
     /// Whether the walker must [avoid walls](Walker::avoid_walls) now. If not, it will look ahead when its
@@ -114,7 +112,7 @@ impl<'a> Closures<'a> {
     }
 
     #[inline(always)]
-    fn is_near(&self, here: Cell, stride: &Stride) -> bool {
+    pub(crate) fn is_near(&self, here: Cell, stride: &Stride) -> bool {
         self.changes.may_have_closed_within(here, NOTICE_CELLS)
             || stride.steps >= NOTICE_CELLS
                 && self.changes.may_have_closed_along(here, stride.leg())

@@ -1,12 +1,12 @@
 //! Finding the agents whom a new wall, a lock or a change of keys concerns.
 //!
-//! Nothing says who is on a cell, so the columns of cells and strides are scanned. Only an agent whom that
-//! finds near the change is looked at.
+//! Solid agents check their own paths between two steps, so they are sought only if the occupancy grid
+//! shows one in the way. No grid has the ghosts, so their columns of cells and strides are scanned.
 
 use throng::{ParamSet, QueryData};
 
 use crate::agents::{OnMap, Position};
-use crate::bodies::OccupancyCache;
+use crate::bodies::{OccupancyCache, Stacked};
 use crate::intents::{Body, NeedsArbitration, concatenated};
 use crate::map::{Keyring, Terrain};
 use crate::movement::{
@@ -17,11 +17,15 @@ use crate::prelude::*;
 /// From so many on, a parallel pass over all is quicker than looking each up.
 const MOST_SUSPECTS: usize = 8192;
 
-type Walkers<'a> = Query<'a, (Entity, &'static Position, &'static mut Stride), With<Walking>>;
+type Ghosts<'a> =
+    Query<'a, (Entity, &'static Position, &'static mut Stride), (With<Walking>, Without<Solid>)>;
 type WholeWalker = (Entity, &'static Position, WalkerData);
 type WholeWalkers<'a> = Query<'a, WholeWalker, With<Walking>>;
-type Standers<'a, F> =
-    Query<'a, (Entity, &'static Position, Option<&'static Keyring>), (With<OnMap>, F)>;
+type Placed<'a, F> = Query<
+    'a,
+    (Entity, &'static Position, &'static Stride, Option<&'static Keyring>),
+    (With<OnMap>, F),
+>;
 type Concerned<'a> = Query<
     'a,
     (&'static mut Position, WalkerData, &'static mut Body, Toggle<'static, NeedsArbitration>),
@@ -30,28 +34,31 @@ type Concerned<'a> = Query<
 
 pub(super) fn avoid_new_walls(
     mut agents: ParamSet<(
-        Walkers,
-        Standers<Without<Solid>>,
-        Standers<With<Solid>>,
+        Ghosts,
+        Placed<Without<Solid>>,
+        Placed<With<Solid>>,
         Concerned,
         WholeWalkers,
     )>,
     keyrings: Query<&Keyring>,
-    (terrain, clock, occupancy): (Res<Terrain>, Res<Clock>, Res<OccupancyCache>),
+    (terrain, clock): (Res<Terrain>, Res<Clock>),
+    (occupancy, stacked): (Res<OccupancyCache>, Res<Stacked>),
     (changes, mut edits, mut disturbed): (Res<Changes>, ResMut<MapEdits>, ResMut<Disturbed>),
 ) {
     let with_keys = |&agent: &Entity| (Keyring::keys_of(keyrings.get(agent).ok()), agent);
     let mut concerned = Vec::from_iter(edits.rekeyed.iter().map(with_keys));
     let (map, now) = (&*terrain.0, clock.stamp());
+    edits.has_just_closed = changes.has_closed_cell();
     if let Some(closures) = Closures::new(map, &changes, &edits) {
-        concerned.extend(match scan(&mut agents.p0(), &closures) {
+        concerned.extend(match scan(&mut agents.p0(), &closures).filter(|_| !closures.has_split) {
             Some(suspects) => look_at_some(&mut agents.p4(), &suspects, &closures),
             None => look_at_all(&mut agents.p4(), &closures),
         });
-        concerned.extend(walled_in(&mut agents.p1(), map, &changes));
-        // Those who were put somewhere since the last tick are not on the occupancy grid yet.
-        if !disturbed.0.is_empty() || edits.cells().any(|cell| occupancy.may_be_in_use(cell)) {
-            concerned.extend(walled_in(&mut agents.p2(), map, &changes));
+        concerned.extend(in_the_way(&mut agents.p1(), map, &changes));
+        // The grid lacks those who were put somewhere since the last tick, or are walking apart.
+        let lacks_some = !disturbed.0.is_empty() || !stacked.is_empty();
+        if lacks_some || edits.cells().any(|cell| occupancy.may_be_in_use(cell)) {
+            concerned.extend(in_the_way(&mut agents.p2(), map, &changes));
         }
     }
     concerned.sort_unstable();
@@ -75,14 +82,13 @@ pub(super) fn avoid_new_walls(
     edits.clear();
 }
 
-/// Has every walker look ahead when its leg ends. Returns those whom the closures may concern now, unless
-/// they are many.
-fn scan(walkers: &mut Walkers<'_>, closures: &Closures<'_>) -> Option<Vec<Entity>> {
+/// Has each look ahead when its leg ends. Returns those who are near the closures, unless they are many.
+fn scan(walkers: &mut Ghosts<'_>, closures: &Closures<'_>) -> Option<Vec<Entity>> {
     let mut found = Reduction::new(Vec::new());
     walkers.par_for_each_chunk_with(&mut found, |found, (entities, positions, strides)| {
         for (row, (position, stride)) in positions.iter().zip(strides).enumerate() {
-            stride.flags.set_needs_check(true);
-            if closures.may_concern(position.0, stride) && found.len() < MOST_SUSPECTS {
+            stride.flags.ask_for_check(true);
+            if closures.is_near(position.0, stride) && found.len() < MOST_SUSPECTS {
                 found.push(entities[row]);
             }
         }
@@ -113,23 +119,26 @@ fn look_at(
     closures.concern(position.0, &walker).then_some((walker.keys, agent))
 }
 
-/// The agents on a cell that is closed to them, with their keys.
-fn walled_in<F: throng::QueryFilter>(
-    agents: &mut Standers<'_, F>,
+/// The agents whose cell or step is closed to them, with their keys.
+fn in_the_way<F: throng::QueryFilter>(
+    agents: &mut Placed<'_, F>,
     map: &NavMap,
     changes: &Changes,
 ) -> Vec<(Keys, Entity)> {
     let mut found = Reduction::new(Vec::new());
-    agents.par_for_each_chunk_with(&mut found, |found, (entities, positions, keyrings)| {
-        let is_near = |position: &Position| changes.may_have_closed_within(position.0, 0);
-        if positions.iter().fold(false, |any, position| any | is_near(position)) {
-            for (row, position) in positions.iter().enumerate().filter(|it| is_near(it.1)) {
-                let keys = Keyring::keys_of(keyrings.map(|keyrings| &keyrings[row]));
-                found.extend(
-                    (!map.view(keys).grid().is_open(position.0)).then_some((keys, entities[row])),
-                );
+    agents.par_for_each_chunk_with(
+        &mut found,
+        |found, (entities, positions, strides, keyrings)| {
+            let is_near = |position: &Position| changes.may_have_closed_near(position.0);
+            if positions.iter().fold(false, |any, position| any | is_near(position)) {
+                for (row, position) in positions.iter().enumerate().filter(|it| is_near(it.1)) {
+                    let keys = Keyring::keys_of(keyrings.map(|keyrings| &keyrings[row]));
+                    let (grid, here, stride) = (map.view(keys).grid(), position.0, &strides[row]);
+                    let is_cut = stride.is_moving() && !grid.can_step(here, stride.direction);
+                    found.extend((is_cut || !grid.is_open(here)).then_some((keys, entities[row])));
+                }
             }
-        }
-    });
+        },
+    );
     found.finish(concatenated)
 }

@@ -49,7 +49,10 @@ impl Bearing {
     /// Call it in each tick in which it stands.
     #[inline(always)]
     pub(super) fn drift_to_middle(&mut self) {
-        self.cuts[1] = self.cuts[1].map(|part| part - part.signum());
+        // Reading the cuts right after a write to half of them stalls the processor.
+        if self.cuts[1] != [0; 2] {
+            self.cuts[1] = self.cuts[1].map(|part| part - part.signum());
+        }
     }
 
     pub(super) fn turn_per_tick(clock: &Clock) -> i8 {

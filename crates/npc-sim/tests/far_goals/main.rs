@@ -133,7 +133,7 @@ fn routes_go_on_alike_after_a_restore_or_a_load_and_on_any_threads_while_walls_c
 }
 
 #[test]
-#[ignore = "it needs an optimized build"]
+#[ignore = "for a release build; `just days` runs it"]
 fn a_thousand_agents_on_four_million_cells_set_out_within_five_seconds_and_three_percent() {
     let random = &mut Random::new(3, []);
     let mut sim = puppets(Grid::from_fn(2048, 2048, |_| random.below(10) > 0).unwrap(), &[]);

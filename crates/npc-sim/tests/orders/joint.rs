@@ -287,7 +287,8 @@ fn the_explanation_names_the_party_and_what_it_waits_for() {
 
 #[test]
 fn a_party_that_a_slow_walker_keeps_apart_gives_up_after_a_minute() {
-    let mut sim = puppets(grid(&["............"]), Settings::default(), &[(0, 0), (8, 0), (6, 0)]);
+    let corridor = grid(&["............", "#####.######"]);
+    let mut sim = puppets(corridor, Settings::default(), &[(0, 0), (8, 0), (5, 1)]);
     sim.set_speeds(id(2), 0.01, 0.01).unwrap();
     sim.order(id(2), Request::go_to(Cell::new(5, 0))).unwrap();
     let order = sim.order(id(0), treat(1, 1)).unwrap();

@@ -38,6 +38,19 @@ fn a_wall_built_across_a_path_is_walked_round_whenever_it_is_built() {
 }
 
 #[test]
+fn a_solid_agent_learns_of_a_distant_wall_before_its_next_step() {
+    let mut sim = cast(AgentKinds::NONE, open_ground(100, 3), &[(0, 1)]);
+    send(&mut sim, 0, cell(99, 1));
+    run(&mut sim, 25);
+    let crosses = |sim: &Sim| sim.route(id(0)).unwrap().any(|it| it == cell(90, 1));
+    assert!(crosses(&sim));
+    sim.set_open(cell(90, 1), false).unwrap();
+    run(&mut sim, 12);
+    assert!(!crosses(&sim));
+    assert_eq!(sim.route(id(0)).unwrap().last(), Some(cell(99, 1)));
+}
+
+#[test]
 fn a_diagonal_step_is_given_up_when_a_cell_beside_it_closes() {
     by_path_and_by_field(&["..", ".."], cell(1, 1), |mut sim, _| {
         run(&mut sim, 13);
