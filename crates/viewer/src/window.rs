@@ -6,7 +6,7 @@ use clap::Parser;
 use npc_sim::embed::AgentId;
 use npc_sim::nav::{MapOptions, read_map};
 use throng_inspector::Subject;
-use throng_inspector::egui::{Key, Ui, ViewportBuilder, ViewportCommand};
+use throng_inspector::egui::{Key, Modifiers, Ui, ViewportBuilder, ViewportCommand};
 use throng_scenarios::agent_number;
 
 use crate::error::Error;
@@ -57,9 +57,9 @@ impl eframe::App for Window<'_> {
                 }
             }
         }
-        let is_quit =
-            |input: &eframe::egui::InputState| input.modifiers.shift && input.key_pressed(Key::Q);
-        if !ui.ctx().egui_wants_keyboard_input() && ui.input(is_quit) {
+        if !ui.ctx().egui_wants_keyboard_input()
+            && ui.input_mut(|input| input.consume_key(Modifiers::SHIFT, Key::Q))
+        {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         }
         self.0.show(ui);

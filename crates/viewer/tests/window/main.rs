@@ -30,8 +30,9 @@ fn the_school_plays_rewinds_and_answers_clicks() {
     let walker = desktop.wait_for("a walker", |map| map.find(WALKING));
     desktop
         .wait_until("the walker to move", |map| map.find(WALKING).is_some_and(|it| it != walker));
-    // With no window manager, keys go to the window under the pointer.
-    desktop.xdotool("mousemove 600 20 key Home");
+    // There is no window manager to give it the keyboard.
+    desktop.xdotool("search --name ^Throng windowfocus --sync");
+    desktop.xdotool("key Home");
     desktop.wait_until("the first tick, in which all stand", |map| map.find(WALKING).is_none());
 
     click(&desktop, desktop.wait_for("an idle agent", |map| map.find(IDLE)));
