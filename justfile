@@ -25,8 +25,8 @@ web port="8080": _page
     python3 -m http.server --bind 127.0.0.1 --directory target/web {{ quote(port) }}
 
 _page:
-    .ci/cross-cargo build --release --target {{ wasm }} -p throng-viewer
-    @just _bindgen release/throng-viewer target/web
+    .ci/cross-cargo build --profile web --target {{ wasm }} -p throng-viewer
+    @just _bindgen web/throng-viewer target/web
     cp crates/viewer/web/* target/web
 
 _bindgen module folder:

@@ -18,6 +18,8 @@ use super::view::{View, scrolled, split_row};
 use super::{agent, map::Map};
 use super::{entity, keys};
 use crate::action::Action;
+#[cfg(feature = "npc-sim")]
+use crate::crowd::Details;
 use crate::data::{Cached, EntityView, Listing, Save, Source, Version};
 use crate::subject::Subject;
 use crate::time::{Command, JOURNAL_ENTRIES, Player};
@@ -66,11 +68,25 @@ struct Browsed {
 struct Shown {
     entities: Entities,
     entity: Cached<Entity, Option<EntityView>>,
+    #[cfg(feature = "npc-sim")]
+    agent: Cached<Option<Entity>, Option<Details>>,
     globals: Globals,
     archetypes: Archetypes,
     systems: Systems,
     commands: Commands,
     transport: Transport,
+}
+
+#[cfg(feature = "npc-sim")]
+impl Shown {
+    fn agent(
+        &mut self,
+        ui: &Ui,
+        game: &mut dyn Subject,
+        key @ (selected, _): (Option<Entity>, Version),
+    ) -> Option<&Details> {
+        self.agent.get(ui.ctx(), key, || game.crowd()?.0.details(selected?)).as_ref()
+    }
 }
 
 /// What one frame is drawn from.
@@ -254,7 +270,10 @@ impl Panels {
         let version = player.version(game.world());
         match tab {
             #[cfg(feature = "npc-sim")]
-            Tab::Map => self.map.show(ui, *game, (version, player.fraction()), selected, actions),
+            Tab::Map => {
+                let agent = selected.zip(shown.agent(ui, *game, (selected, version)));
+                self.map.show(ui, *game, (version, player.fraction()), agent, actions);
+            }
             #[cfg(not(feature = "npc-sim"))]
             Tab::Map => {}
             Tab::Details => scrolled(ui, "details", |ui| self.details(ui, *game, version, actions)),
@@ -302,10 +321,10 @@ impl Panels {
             self.trail.pop();
         }
         #[cfg(feature = "npc-sim")]
-        if let Some(details) =
-            game.crowd().filter(|_| self.browsed.is_none()).and_then(|it| it.0.details(selected))
+        if self.browsed.is_none()
+            && let Some(details) = self.shown.agent(ui, game, (Some(selected), version))
         {
-            agent::show(ui, &details);
+            agent::show(ui, details);
             ui.separator();
         }
         ui.heading(format!("Entity {selected}"));

@@ -4,12 +4,14 @@ use egui::{Button, RichText, Slider, SliderClamping, Ui, pos2, vec2};
 use throng::World;
 
 use crate::action::Action;
-use crate::data::Cached;
+use crate::data::{Cached, Version};
 use crate::text::count;
 use crate::time::{Command, Player};
 
 /// A larger world is hashed only while it is paused, as that would take a frame or more.
 const MOST_HASHED_IN_PLAY: usize = 20_000;
+/// A still larger one only on a click.
+const MOST_HASHED_UNASKED: usize = 300_000;
 
 const ONE_ROW_WIDTH: f32 = 860.0;
 
@@ -17,6 +19,8 @@ const ONE_ROW_WIDTH: f32 = 860.0;
 pub(super) struct Transport {
     /// With the tick that it is of.
     hash: Cached<(), (u64, Result<u64, String>)>,
+    /// The state whose hash was asked for.
+    asked: Option<Version>,
     pub(super) shown_hash: Option<(u64, u64)>,
 }
 
@@ -51,6 +55,7 @@ impl Transport {
 
     fn status(&mut self, ui: &mut Ui, player: &Player, world: &World) {
         let (now, target) = (count(world.current_tick()), count(player.destination()));
+        let version = player.version(world);
         self.shown_hash = None;
         let text = if player.is_tracing() {
             format!("looking for the change, at tick {now}")
@@ -58,9 +63,17 @@ impl Transport {
             format!("tick {now}, on the way to {target}")
         } else if !player.is_paused() && world.len() > MOST_HASHED_IN_PLAY {
             format!("tick {now}")
+        } else if world.len() > MOST_HASHED_UNASKED && self.asked != Some(version) {
+            ui.horizontal(|ui| {
+                ui.monospace(format!("tick {now}"));
+                if ui.button("Show the state hash").clicked() {
+                    (self.asked, self.hash) = (Some(version), Cached::default());
+                }
+            });
+            return;
         } else {
             let read = || (world.current_tick(), world.state_hash().map_err(|it| it.to_string()));
-            match self.hash.get(ui.ctx(), ((), player.version(world)), read) {
+            match self.hash.get(ui.ctx(), ((), version), read) {
                 &(tick, Ok(hash)) => {
                     self.shown_hash = Some((tick, hash));
                     format!("tick {}, state hash {hash:016x}", count(tick))

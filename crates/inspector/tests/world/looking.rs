@@ -33,6 +33,16 @@ fn looking_at_every_panel_changes_no_hash_in_a_wide_or_a_narrow_window() {
 }
 
 #[test]
+fn a_very_large_world_is_hashed_only_on_a_click() {
+    let mut game = village();
+    game.world_mut().spawn_batch((0..300_000).map(|_| Health { now: 1, armour: 0.0 }));
+    let mut desk = Desk::new(game, WIDE, 0);
+    assert_eq!(desk.0.state().1.shown_hash(), None);
+    desk.click("Show the state hash");
+    assert_eq!(desk.0.state().1.shown_hash(), Some((0, desk.hash())));
+}
+
+#[test]
 fn the_buttons_of_the_timeline_wrap_whole_on_a_phone() {
     let desk = Desk::new(village(), [360.0, 700.0], 0);
     let [first, last] = ["Play", "Forget ahead"].map(|label| desk.0.get_by_label(label).rect());

@@ -81,17 +81,14 @@ impl Map {
         ui: &mut Ui,
         game: &mut dyn Subject,
         moment @ (version, _): (Version, f32),
-        selected: Option<Entity>,
+        selected: Option<(Entity, &Details)>,
         actions: &mut Vec<Action>,
     ) {
         self.read_scenery(ui, game, version);
         let Some(mut crowd) = game.crowd() else { return };
-        self.sprites.update(&mut crowd, moment);
-        let details = selected.and_then(|entity| crowd.0.details(entity));
+        self.sprites.update(ui.ctx(), &mut crowd, moment);
         let frame = Frame::side_top_panel(ui.style());
-        Panel::top("map tools")
-            .frame(frame)
-            .show(ui, |ui| self.toolbar(ui, details.as_ref(), selected, actions));
+        Panel::top("map tools").frame(frame).show(ui, |ui| self.toolbar(ui, selected, actions));
         Panel::bottom("legend")
             .frame(frame)
             .show(ui, |ui| ui.horizontal_wrapped(|ui| self.legend(ui)));
@@ -105,9 +102,9 @@ impl Map {
             .camera
             .insert(self.camera.map_or(Camera::new(view, size), |it| it.adapted(view, size)));
         self.is_following &= !steer(camera, &response, self.tool);
-        if let Some(sprite) =
-            details.as_ref().filter(|_| self.is_following).and_then(|it| self.sprites.find(it.id))
-        {
+        let details = selected.map(|it| it.1);
+        let chosen = details.and_then(|it| self.sprites.find(it.id));
+        if let Some(sprite) = chosen.filter(|_| self.is_following) {
             camera.look_at(position_of(sprite));
         }
         let canvas = Canvas { painter: &painter, camera: *camera, scenery };
@@ -121,9 +118,7 @@ impl Map {
             .into_iter()
             .flatten()
             .for_each(|sprite| figures::agent(&canvas, sprite, camera.scale));
-        if let Some((details, sprite)) =
-            details.as_ref().and_then(|it| Some((it, self.sprites.find(it.id)?)))
-        {
+        if let Some((details, sprite)) = details.zip(chosen) {
             figures::selection(&canvas, &self.sprites, sprite, details);
         }
         if let Some(cell) = hovered {
@@ -163,8 +158,7 @@ impl Map {
     fn toolbar(
         &mut self,
         ui: &mut Ui,
-        agent: Option<&Details>,
-        selected: Option<Entity>,
+        selected: Option<(Entity, &Details)>,
         actions: &mut Vec<Action>,
     ) {
         let Some((scenery, ..)) = &self.scenery else { return };
@@ -189,7 +183,7 @@ impl Map {
                     self.change_floor(change);
                 }
             }
-            if let Some((agent, entity)) = agent.zip(selected) {
+            if let Some((entity, agent)) = selected {
                 ui.toggle_value(&mut self.is_following, "Follow");
                 let doing = self.sprites.name_of(agent.animation);
                 if ui

@@ -3,7 +3,7 @@
 //! Its cost follows the pixels in view and not the cells, so a map of any size needs one texture. A
 //! dot is a few stores, where a shape for each of 100,000 agents would stall a weak graphics card.
 
-use egui::{Color32, Pos2, Rect, Vec2};
+use egui::{Color32, Pos2, Rect, Vec2, pos2};
 use npc_sim::nav::{Cell, Grid};
 
 use super::camera::Camera;
@@ -63,13 +63,18 @@ impl Raster {
     /// Paints a square around each position, of about `cells` a side and at least a pixel.
     pub(super) fn paint_dots(&mut self, dots: impl Iterator<Item = (Pos2, Color32)>, cells: f32) {
         let (side, [width, height]) = ((cells * self.scale).round().max(1.0), self.size);
+        let shown = Rect::from_min_max(pos2(-side, -side), pos2(width as f32, height as f32));
         for (position, colour) in dots {
             let first = (position - self.origin) * self.scale - Vec2::splat((side - 1.0) / 2.0);
+            if !shown.contains(first.to_pos2()) {
+                continue;
+            }
+            // A conversion to 32 bits is the quicker one.
             let span = |from: f32, limit: usize| {
-                (from as usize).min(limit)..((from + side) as usize).min(limit)
+                (from as u32 as usize)..((from + side) as u32 as usize).min(limit)
             };
             for y in span(first.y, height) {
-                self.pixels[y * width..][span(first.x, width)].fill(colour);
+                span(first.x, width).for_each(|x| self.pixels[y * width + x] = colour);
             }
         }
     }
@@ -153,7 +158,7 @@ fn palette(grid: &Grid, has_rims: bool) -> impl Fn(Cell) -> Color32 {
 
 #[cfg(test)]
 mod tests {
-    use egui::{pos2, vec2};
+    use egui::vec2;
 
     use super::*;
     use crate::crowd::{Room, centre_of};
