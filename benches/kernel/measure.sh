@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 # A pass is generic, so the flags of the last crate decide how it is compiled.
 build() {
-    .ci/cross-cargo rustc --quiet --release -p throng-kernel --target "$@"
+    .ci/cross-cargo rustc --quiet --release -p throng-kernel --features "$features" --target "$@"
 }
 
 # An emulator's time says nothing, so it counts.
@@ -20,11 +20,13 @@ on_arm() {
         awk -v name="$1" '{ printf "| ARM, %s | %.2f instructions |\n", name, ($2 - $1) / 40000 }'
 }
 
-echo $'| Build | For each row |\n|---|---|'
-on_arm NEON
-on_arm "no vectors" -Cno-vectorize-loops -Cno-vectorize-slp
-for sign in + -; do
-    build wasm32-unknown-unknown -- -Ctarget-feature=${sign}simd128
-    cp target/cross/wasm32-unknown-unknown/release/kernel.wasm target/cross/kernel$sign.wasm
+for features in "" four-floats; do
+    printf '| Build | For each row of %s |\n|---|---|\n' "${features:-three-floats}"
+    on_arm NEON
+    on_arm "no vectors" -Cno-vectorize-loops -Cno-vectorize-slp
+    for sign in + -; do
+        build wasm32-unknown-unknown -- -Ctarget-feature=${sign}simd128
+        cp target/cross/wasm32-unknown-unknown/release/kernel.wasm target/cross/kernel$sign.wasm
+    done
+    node benches/kernel/time.mjs target/cross/kernel+.wasm target/cross/kernel-.wasm
 done
-node benches/kernel/time.mjs target/cross/kernel+.wasm target/cross/kernel-.wasm
