@@ -66,7 +66,7 @@ lint:
     @# What the line above leaves off is all in libraries and in the hosts.
     cargo clippy {{ all_features }} --lib --example swarm --example theatre -- -D warnings
     cargo clippy --workspace --test conformance -- -D warnings
-    cargo clippy -p throng -- -D warnings
+    cargo clippy -p throng -p throng-htn -p throng-nav -- -D warnings
     cargo clippy -p throng-inspector -p throng-bindgen --features run -- -D warnings
     @# The fuzz targets are in workspaces of their own. Nothing is linked, so libFuzzer is not built.
     for manifest in crates/*/fuzz/Cargo.toml; do \

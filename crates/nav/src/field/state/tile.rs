@@ -112,6 +112,7 @@ impl Tile {
         self.steps.each_ref().map(|code| code.load(Relaxed))
     }
 
+    #[cfg(feature = "serde")]
     pub fn fill(&self, nodes: impl Iterator<Item = Node>, codes: impl Iterator<Item = u8>) {
         self.nodes.iter().zip(nodes).for_each(|(place, node)| place.store(node.0, Relaxed));
         self.steps.iter().zip(codes).for_each(|(place, code)| place.store(code, Relaxed));
