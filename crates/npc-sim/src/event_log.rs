@@ -8,8 +8,8 @@ use crate::prelude::*;
 
 pub(crate) struct EventLogPlugin;
 
-impl<G: Game> Plugin<G> for EventLogPlugin {
-    fn build(&self, registry: &mut Registry) {
+impl Plugin for EventLogPlugin {
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
         registry.init_resource::<EventLog<G>>();
         add_systems!(registry, Present: self::log_events::<G>);
     }

@@ -27,7 +27,7 @@ macro_rules! joined {
 }
 
 /// From the bottom up, which is also the order of their systems within a [`Stage`].
-pub(crate) fn plugins<G: Game>(rules: &Rules<G>) -> impl Plugin<G> {
+pub(crate) fn plugins<G: Game>(rules: &Rules<G>) -> impl Plugin {
     joined![
         BasePlugin,
         MapPlugin,
@@ -50,7 +50,7 @@ pub(crate) fn plugins<G: Game>(rules: &Rules<G>) -> impl Plugin<G> {
 /// All that they declare, with systems and load hooks in the order in which they run.
 pub(crate) fn build_registry<G: Game>(rules: &Rules<G>) -> Registry {
     let mut registry = Registry::default();
-    plugins(rules).build(&mut registry);
+    plugins(rules).build_for::<G>(&mut registry);
     registry.systems.sort_by_key(|&(stage, _)| stage);
     registry.load_hooks.sort_by_key(|&(step, _)| step);
     registry

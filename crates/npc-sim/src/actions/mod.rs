@@ -39,11 +39,15 @@ use crate::prelude::*;
 
 pub(crate) struct ActionsPlugin<'a>(pub(crate) &'a [ActionType]);
 
-impl<G: Game> Plugin<G> for ActionsPlugin<'_> {
+impl Plugin for ActionsPlugin<'_> {
     fn build(&self, registry: &mut Registry) {
         registry.event::<Effect>().event::<NeedChanges>();
         registry.component::<Party>().component::<InvitedBy>();
         registry.saved_types.extend(self.0.iter().map(|action| action.add_to_schema));
+        add_systems!(registry, ApplyEffects: effects::apply_effects);
+    }
+
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
         registry.on_load(LoadStep::Entities, check_payloads::<G>);
         registry.on_load(LoadStep::Entities, |world| {
             let rules = world.resource::<ActionRules<G::Facts>>().clone();
@@ -53,7 +57,6 @@ impl<G: Game> Plugin<G> for ActionsPlugin<'_> {
         add_systems!(registry, Act: conversations::run_conversations::<G>);
         registry.systems.extend(self.0.iter().map(|action| (Stage::Act, action.stop_system)));
         registry.systems.extend(self.0.iter().map(|action| (Stage::Act, action.run_system)));
-        add_systems!(registry, ApplyEffects: effects::apply_effects);
         add_systems!(registry, ApplyEffects: invitations::answer_invitations::<G>);
     }
 }

@@ -18,7 +18,7 @@ use crate::prelude::*;
 
 pub(crate) struct AgentsPlugin;
 
-impl<G: Game> Plugin<G> for AgentsPlugin {
+impl Plugin for AgentsPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.component::<AgentId>().agent_component::<Profile>();
         registry.agent_component::<Position>().agent_tag::<OnMap>();
@@ -31,7 +31,7 @@ impl<G: Game> Plugin<G> for AgentsPlugin {
     }
 
     #[inline]
-    fn agent_bundle(&self, spec: AgentSpec<G::Facts>, clock: Clock) -> impl Bundle {
+    fn agent_bundle<G: Game>(&self, spec: AgentSpec<G::Facts>, clock: Clock) -> impl Bundle {
         let profile = Profile { born: clock.tick.wrapping_sub(spec.age_ticks), ..spec.profile };
         (AgentId(spec.id), profile, OnMap, Position(spec.cell.unwrap_or_default()))
     }

@@ -38,14 +38,17 @@ pub use self::work::*;
 
 pub(crate) struct BasePlugin;
 
-impl<G: Game> Plugin<G> for BasePlugin {
+impl Plugin for BasePlugin {
     fn build(&self, registry: &mut Registry) {
         registry.resource::<Settings>().resource::<Clock>().init_resource::<Counters>();
-        registry.init_resource::<Changes>().event::<Notice>().event::<Report<G>>();
-        registry.init_resource::<Globals<G>>().init_resource::<Records<G>>();
+        registry.init_resource::<Changes>().event::<Notice>();
         registry.on_load(LoadStep::Resources, check_resources);
         add_systems!(registry, First: clock::advance_clock);
         add_systems!(registry, Arbitrate: changes::forget_changes);
+    }
+
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
+        registry.event::<Report<G>>().init_resource::<Globals<G>>().init_resource::<Records<G>>();
     }
 }
 

@@ -10,23 +10,30 @@ use super::load_error::{LoadError, LoadResult, require};
 use super::spec::AgentSpec;
 
 /// A module's share of the simulation. The list in `pipeline` names each plugin once.
-pub(crate) trait Plugin<G: Game> {
-    fn build(&self, registry: &mut Registry);
+pub(crate) trait Plugin {
+    /// Declares what is the same in every game. It is not generic, so no game compiles it again.
+    fn build(&self, _registry: &mut Registry) {}
+
+    /// Declares the rest, right after that.
+    fn build_for<G: Game>(&self, _registry: &mut Registry) {}
 
     /// The plugin's components for a new agent. The spec has been checked.
     #[inline]
-    fn agent_bundle(&self, _spec: AgentSpec<G::Facts>, _clock: Clock) -> impl Bundle {}
+    fn agent_bundle<G: Game>(&self, _spec: AgentSpec<G::Facts>, _clock: Clock) -> impl Bundle {}
 }
 
-impl<G: Game, A: Plugin<G>, B: Plugin<G>> Plugin<G> for (A, B) {
-    fn build(&self, registry: &mut Registry) {
+impl<A: Plugin, B: Plugin> Plugin for (A, B) {
+    /// Both steps of `A` come first, since its systems run before those of `B`.
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
         self.0.build(registry);
+        self.0.build_for::<G>(registry);
         self.1.build(registry);
+        self.1.build_for::<G>(registry);
     }
 
     #[inline]
-    fn agent_bundle(&self, spec: AgentSpec<G::Facts>, clock: Clock) -> impl Bundle {
-        (self.0.agent_bundle(spec, clock), self.1.agent_bundle(spec, clock))
+    fn agent_bundle<G: Game>(&self, spec: AgentSpec<G::Facts>, clock: Clock) -> impl Bundle {
+        (self.0.agent_bundle::<G>(spec, clock), self.1.agent_bundle::<G>(spec, clock))
     }
 }
 

@@ -26,12 +26,15 @@ use crate::prelude::*;
 
 pub(crate) struct BehaviourPlugin;
 
-impl<G: Game> Plugin<G> for BehaviourPlugin {
+impl Plugin for BehaviourPlugin {
     fn build(&self, registry: &mut Registry) {
-        registry.agent_component::<Facts<G>>().agent_component::<CurrentPlan<G>>();
         registry.agent_component::<TaskState>().agent_tag::<NeedsPlan>();
         registry.agent_tag::<TaskIsDue>().agent_tag::<Resting>().event::<PlanGivenUp>();
         registry.init_resource::<PlanningBacklog>().init_resource::<Failures>();
+    }
+
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
+        registry.agent_component::<Facts<G>>().agent_component::<CurrentPlan<G>>();
         registry.on_load(LoadStep::Entities, check_tasks::<G>);
         add_systems!(registry, Sense: planning::wake_resting_agents::<G>, sensing::sense::<G>);
         add_systems!(registry, Act: sensing::sense_before_need_changes::<G>);
@@ -42,7 +45,7 @@ impl<G: Game> Plugin<G> for BehaviourPlugin {
     }
 
     #[inline]
-    fn agent_bundle(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
+    fn agent_bundle<G: Game>(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
         let (task, plan) = (TaskState::new(spec.profile.kind), CurrentPlan::<G>::default());
         (Facts::<G>(spec.facts), plan, task, NeedsPlan, Disabled(TaskIsDue), Disabled(Resting))
     }

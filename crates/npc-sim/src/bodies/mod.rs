@@ -36,7 +36,7 @@ use crate::prelude::*;
 
 pub(crate) struct BodiesPlugin;
 
-impl<G: Game> Plugin<G> for BodiesPlugin {
+impl Plugin for BodiesPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.component::<Footing>().optional_resource::<OccupancyCache>();
         registry.optional_resource::<Stacked>().optional_resource::<ShutIn>();

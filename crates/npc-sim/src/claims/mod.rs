@@ -22,9 +22,12 @@ use crate::sites::{Claims, Queues, Reservations, Sites, Spots};
 
 pub(crate) struct ClaimsPlugin;
 
-impl<G: Game> Plugin<G> for ClaimsPlugin {
+impl Plugin for ClaimsPlugin {
     fn build(&self, registry: &mut Registry) {
         add_systems!(registry, First: following::follow_moved_sites);
+    }
+
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
         add_systems!(registry, Conclude: self::settle_claims::<G>);
     }
 }

@@ -28,23 +28,31 @@ use crate::prelude::*;
 
 pub(crate) struct IntentsPlugin<T>(pub(crate) PhantomData<T>);
 
-impl<G: Game, T: CurrentTask> Plugin<G> for IntentsPlugin<T> {
+impl<T: CurrentTask> Plugin for IntentsPlugin<T> {
     fn build(&self, registry: &mut Registry) {
-        registry.agent_component::<Body>().agent_tag::<NeedsArbitration>();
-        registry.component::<Intent>().component::<Patience>();
-        registry.component::<Sequence>().component::<AwaitsTurn>();
-        registry.component::<NewIntent>().component::<Awake>();
-        registry.event::<Bid>().event::<Ended>().event::<ClaimChange>();
-        registry.on_load(LoadStep::Entities, checks::check_intents);
-        add_systems!(registry, First: edits::forget_removed_agents);
-        add_systems!(registry, Arbitrate: arbitration::send_bids, arbitration::receive_bids::<T>);
+        build_without_task(registry);
+        add_systems!(registry, Arbitrate: arbitration::receive_bids::<T>);
         add_systems!(registry, Arbitrate: arbitration::arbitrate::<T>, pursuit::pursue);
+    }
+
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
         add_systems!(registry, Arrive: life_cycle::receive_notices::<G>);
-        add_systems!(registry, Conclude: life_cycle::review_intents);
     }
 
     #[inline]
-    fn agent_bundle(&self, _: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
+    fn agent_bundle<G: Game>(&self, _: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
         (Body::default(), Disabled(NeedsArbitration))
     }
+}
+
+fn build_without_task(registry: &mut Registry) {
+    registry.agent_component::<Body>().agent_tag::<NeedsArbitration>();
+    registry.component::<Intent>().component::<Patience>();
+    registry.component::<Sequence>().component::<AwaitsTurn>();
+    registry.component::<NewIntent>().component::<Awake>();
+    registry.event::<Bid>().event::<Ended>().event::<ClaimChange>();
+    registry.on_load(LoadStep::Entities, checks::check_intents);
+    add_systems!(registry, First: edits::forget_removed_agents);
+    add_systems!(registry, Arbitrate: arbitration::send_bids);
+    add_systems!(registry, Conclude: life_cycle::review_intents);
 }

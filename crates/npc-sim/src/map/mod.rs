@@ -17,7 +17,7 @@ use crate::prelude::*;
 
 pub(crate) struct MapPlugin;
 
-impl<G: Game> Plugin<G> for MapPlugin {
+impl Plugin for MapPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.component::<Keyring>().optional_resource::<OpenDoors>();
         registry.resource::<Terrain>().on_load(LoadStep::Resources, |world| {

@@ -43,7 +43,7 @@ use crate::prelude::*;
 
 pub(crate) struct MovementPlugin;
 
-impl<G: Game> Plugin<G> for MovementPlugin {
+impl Plugin for MovementPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.agent_component::<Stride>().agent_component::<Path>().agent_component::<Journey>();
         registry.agent_tag::<NeedsPath>().agent_tag::<Walking>().agent_tag::<Pursuing>();
@@ -58,7 +58,7 @@ impl<G: Game> Plugin<G> for MovementPlugin {
     }
 
     #[inline]
-    fn agent_bundle(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
+    fn agent_bundle<G: Game>(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
         let speeds = Speeds::new(spec.speeds.0, spec.speeds.1).expect("the speeds were checked");
         let cell = spec.cell.unwrap_or_default();
         let tags = (Disabled(NeedsPath), Disabled(Walking), Disabled(Pursuing));

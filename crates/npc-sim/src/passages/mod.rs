@@ -12,7 +12,7 @@ use crate::prelude::*;
 
 pub(crate) struct PassagesPlugin;
 
-impl<G: Game> Plugin<G> for PassagesPlugin {
+impl Plugin for PassagesPlugin {
     fn build(&self, registry: &mut Registry) {
         add_systems!(registry, First: edits::avoid_new_walls);
         add_systems!(registry, Move: tick::use_passages);

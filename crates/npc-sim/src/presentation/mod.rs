@@ -16,14 +16,14 @@ use crate::prelude::*;
 
 pub(crate) struct PresentationPlugin;
 
-impl<G: Game> Plugin<G> for PresentationPlugin {
+impl Plugin for PresentationPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.agent_component::<Drawn>().component::<Bearing>().init_resource::<WorldSpace>();
         add_systems!(registry, Present: drawn::interpolate);
     }
 
     #[inline]
-    fn agent_bundle(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
+    fn agent_bundle<G: Game>(&self, spec: AgentSpec<G::Facts>, _: Clock) -> impl Bundle {
         Drawn::at_rest(spec.cell.unwrap_or_default(), &Stride::default())
     }
 }

@@ -12,8 +12,8 @@ use crate::sites::{Errand, Queues};
 
 pub(crate) struct PatchPlugin;
 
-impl<G: Game> Plugin<G> for PatchPlugin {
-    fn build(&self, registry: &mut Registry) {
+impl Plugin for PatchPlugin {
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
         registry.resource::<SavedRules>().on_load(LoadStep::Patch, adapt_to_rules::<G>);
     }
 }

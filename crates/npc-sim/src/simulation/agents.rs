@@ -252,7 +252,7 @@ impl<G: Game, H: BorrowMut<World>> Simulation<G, H> {
     ) -> Vec<Entity> {
         let (rules, clock, world) = (self.rules().clone(), self.clock(), self.world_mut());
         let (plugins, now) = (plugins(&rules), clock.now());
-        let bundle = |agent| (plugins.agent_bundle(agent, clock), body());
+        let bundle = |agent| (plugins.agent_bundle::<G>(agent, clock), body());
         if has_rates {
             world
                 .spawn_batch(agents.map(|it| (Needs::of(&it, now), NeedRates::of(&it), bundle(it))))

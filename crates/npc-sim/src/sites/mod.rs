@@ -29,7 +29,7 @@ use crate::prelude::*;
 
 pub(crate) struct SitesPlugin;
 
-impl<G: Game> Plugin<G> for SitesPlugin {
+impl Plugin for SitesPlugin {
     fn build(&self, registry: &mut Registry) {
         registry.resource::<Sites>().init_resource::<Claims>();
         registry.init_resource::<Queues>().init_resource::<Reservations>();

@@ -24,9 +24,12 @@ use crate::prelude::*;
 
 pub(crate) struct WorkPlugin<'a>(pub(crate) &'a [ActionType]);
 
-impl<G: Game> Plugin<G> for WorkPlugin<'_> {
+impl Plugin for WorkPlugin<'_> {
     fn build(&self, registry: &mut Registry) {
         registry.optional_resource::<Items>().optional_resource::<Board>();
+    }
+
+    fn build_for<G: Game>(&self, registry: &mut Registry) {
         registry.on_load(LoadStep::Resources, complete::<G>);
         let is_used = |kind| self.0.iter().any(|action| action.kind == kind);
         // A patch may stop using either, and these actions are not the game's to retire.

@@ -99,7 +99,17 @@ frozen! {
     struct Link { other: Entity, until: u64, is_host: bool }
 }
 
-pub(super) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
+pub(super) fn read_payloads<G: Game>(schema: Schema) -> Schema {
+    read!(schema:
+        (), payload => Payload<G, actions::GoTo>;
+        Duration, payload => Payload<G, actions::Idle>;
+        Duration, payload => Payload<G, actions::Sit>;
+        Duration, payload => Payload<G, actions::UseObject>;
+        Talk, payload => Payload<G, actions::Talk>;
+    )
+}
+
+pub(super) fn add_to_schema(schema: Schema) -> Schema {
     read!(schema:
         Intent => intents::Intent;
         Vec<Entry> => intents::Body;
@@ -107,11 +117,6 @@ pub(super) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
         Notice => base::Notice;
         Ended => intents::Ended;
         Effect => actions::Effect;
-        (), payload => Payload<G, actions::GoTo>;
-        Duration, payload => Payload<G, actions::Idle>;
-        Duration, payload => Payload<G, actions::Sit>;
-        Duration, payload => Payload<G, actions::UseObject>;
-        Talk, payload => Payload<G, actions::Talk>;
         ClaimChange => intents::ClaimChange;
     )
     .rename("npc.Contested", "npc.NeedsArbitration")

@@ -43,7 +43,8 @@ use crate::sites::{Queues, Reservations};
 /// A game's own types are read as they are now, unless one of its migrations follows.
 pub(crate) fn add_to_schema<G: Game>(schema: Schema) -> Schema {
     let schema = world::add_to_schema(agents::add_to_schema(schema));
-    let schema = movement::add_to_schema(intents::add_to_schema::<G>(schema));
+    let schema = movement::add_to_schema(intents::add_to_schema(schema));
+    let schema = intents::read_payloads::<G>(schema);
     let schema = read_plans::<G, G::Argument, _>(schema, G::VERSION, identity);
     read_events::<G, G::Event, _>(schema, G::VERSION, identity)
         .rename(&format!("npc.Agenda<{}>", G::NAME), &format!("npc.CurrentPlan<{}>", G::NAME))
