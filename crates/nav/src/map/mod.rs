@@ -15,4 +15,4 @@ mod views;
 
 pub use nav_map::NavMap;
 pub use regions::{Edit, RegionId, Regions};
-pub(crate) use successor_tiles::{TILE_AREA, TILE_SIDE, Tiling};
+pub(crate) use successor_tiles::{TILE_AREA, TILE_SIDE, Tile, Tiling};

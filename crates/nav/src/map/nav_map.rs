@@ -6,7 +6,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU8;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::guards::Guards;
 use super::history::{History, Touched};
@@ -170,7 +170,7 @@ impl NavMap {
     /// The steps that are worth taking in the tile around `cell`. The map must not be
     /// plain.
     #[inline(always)]
-    pub(crate) fn successors(&self, cell: Cell) -> &Tile {
+    pub(crate) fn successors(&self, cell: Cell) -> &Arc<Tile> {
         self.stops.successors.around(&self.grid, &self.hops, cell)
     }
 

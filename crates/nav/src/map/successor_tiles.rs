@@ -23,7 +23,12 @@ pub(crate) struct SuccessorTiles {
     tiles: Vec<OnceLock<Arc<Tile>>>,
 }
 
-pub(crate) type Tile = [Successors; TILE_AREA];
+#[derive(Clone)]
+pub(crate) struct Tile {
+    pub steps: [Successors; TILE_AREA],
+    /// What each cell costs to enter, so that a search need not find it in the grid.
+    pub costs: [u8; TILE_AREA],
+}
 
 /// How a map is cut into tiles.
 #[derive(Clone, Copy, Default)]
@@ -50,6 +55,12 @@ impl Tiling {
         usize::from(cell.y) % TILE_SIDE * TILE_SIDE + usize::from(cell.x) % TILE_SIDE
     }
 
+    /// Whether two cells, as [`Cell::to_bits`] gives them, are in one tile.
+    #[inline(always)]
+    pub fn share_tile(one: u32, other: u32) -> bool {
+        (one ^ other) & !((TILE_SIDE as u32 - 1) * 0x1_0001) == 0
+    }
+
     /// The top left cell of its tile.
     pub fn corner(Cell { x, y }: Cell) -> Cell {
         Cell::new(x - x % TILE_SIDE as u16, y - y % TILE_SIDE as u16)
@@ -64,14 +75,16 @@ impl SuccessorTiles {
 
     /// The tile that holds `cell`.
     #[inline(always)]
-    pub fn around(&self, grid: &Grid, hops: &Hops, cell: Cell) -> &Tile {
+    pub fn around(&self, grid: &Grid, hops: &Hops, cell: Cell) -> &Arc<Tile> {
         let tile = &self.tiles[self.tiling.tile(cell)];
         tile.get().unwrap_or_else(|| make_tile(tile, grid, hops, Tiling::corner(cell)))
     }
 
     pub fn renew(&mut self, grid: &Grid, hops: &Hops, cell: Cell) {
         if let Some(tile) = self.tiles[self.tiling.tile(cell)].get_mut() {
-            Arc::make_mut(tile)[Tiling::place(cell)] = successors(grid, hops, cell);
+            let (tile, place) = (Arc::make_mut(tile), Tiling::place(cell));
+            tile.steps[place] = successors(grid, hops, cell);
+            tile.costs[place] = grid.cost(cell).get();
         }
     }
 }
@@ -86,7 +99,12 @@ fn make_tile<'a>(
     let cell = |place| {
         Cell::new(corner.x + (place % TILE_SIDE) as u16, corner.y + (place / TILE_SIDE) as u16)
     };
-    tile.get_or_init(|| Arc::new(std::array::from_fn(|place| successors(grid, hops, cell(place)))))
+    tile.get_or_init(|| {
+        Arc::new(Tile {
+            steps: std::array::from_fn(|place| successors(grid, hops, cell(place))),
+            costs: std::array::from_fn(|place| grid.cost(cell(place)).get()),
+        })
+    })
 }
 
 #[inline]

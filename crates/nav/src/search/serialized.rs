@@ -3,8 +3,8 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::algorithms::batch::Visit;
 use super::algorithms::frontier::{Frontier, Node};
-use super::algorithms::weighted::Visit;
 use super::algorithms::{ExactSearch, Goal, GoalSet, Jump, JumpSearch, Shortcuts, Trace, nodes};
 use super::resumable::{PathSearch, Progress};
 use crate::geometry::Cell;

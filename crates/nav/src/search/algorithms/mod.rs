@@ -1,6 +1,7 @@
 //! The ways to a cheapest path: `direct` legs, or an `exact` search, which is `jump` point search and
 //! turns into `weighted` A* on uneven ground.
 
+pub(crate) mod batch;
 mod buckets;
 mod direct;
 mod exact;
@@ -12,7 +13,7 @@ mod scan;
 mod shortcuts;
 mod step_lists;
 mod trace;
-pub(crate) mod weighted;
+mod weighted;
 pub(crate) mod work;
 
 pub(crate) use direct::direct;

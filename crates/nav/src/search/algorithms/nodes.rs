@@ -4,8 +4,7 @@
 use crate::geometry::{Cell, Direction};
 use crate::map::{TILE_AREA, Tiling};
 
-/// An index from there on is beyond the nodes of any map.
-const NO_TILE: u32 = 1 << 31;
+const NO_TILE: u32 = u32::MAX;
 
 /// The cheapest known way to a cell: its cost, above four bits for the last step.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +23,10 @@ impl Node {
         )
     }
 
-    /// The way that goes on by `step`, into a cell whose cost is `extra_cost` above 1.
+    /// The way that goes on by `step`, into a cell that costs `factor` times as much as plain ground.
     #[inline(always)]
-    pub fn then(self, step: Self, extra_cost: u8) -> Self {
-        Self((self.0 & !15) + step.0 + (step.0 & !15) * u64::from(extra_cost))
+    pub fn then(self, step: Self, factor: u8) -> Self {
+        Self((self.0 & !15) + (step.0 & !15) * u64::from(factor) + (step.0 & 15))
     }
 
     #[inline(always)]
@@ -48,11 +47,11 @@ impl Node {
 
 #[derive(Clone, Default)]
 pub(crate) struct Nodes {
-    pub tiling: Tiling,
+    tiling: Tiling,
     /// For each tile of the map, where it begins in `nodes`.
-    pub directory: Vec<u32>,
+    directory: Vec<u32>,
     /// The top left cell of each tile in `nodes`.
-    corners: Vec<Cell>,
+    pub corners: Vec<Cell>,
     pub nodes: Vec<Node>,
 }
 

@@ -1,25 +1,19 @@
 //! A* from cell to cell, for ground whose cost changes too often for jumps to pay.
 //!
-//! Whether a step improves a cell is a coin toss to the processor, and a wrong guess costs more than the
-//! step. So cells are expanded in batches, by three loops that keep or drop an item without a branch.
-//!
 //! The queue is sorted roughly. A cell may be improved and expanded again, and the search ends only
 //! when no bucket can undercut the goal.
 
-use std::hint::{black_box, select_unpredictable};
-
+use super::batch::{Batch, Ground, MOST_VISITS, Visit};
 use super::buckets::Buckets;
 use super::goal::Goal;
 use super::nodes::{Node, Nodes};
-use super::step_lists::list_steps;
 use super::trace::Trace;
 use super::work::{self, Budget, Halt};
-use crate::geometry::{Cell, Direction, Leg};
-use crate::map::{NavMap, TILE_AREA, TILE_SIDE, Tiling};
+use crate::geometry::{Cell, Leg};
+use crate::map::NavMap;
 
-const BATCH: usize = 64;
-const MOST_VISITS: usize = BATCH * 2;
-const MOST_STEPS: usize = MOST_VISITS * 8;
+/// How many cells are taken off the queue at once.
+const BATCH: usize = MOST_VISITS / 2;
 
 #[derive(Clone, Default)]
 pub(crate) struct WeightedSearch {
@@ -27,24 +21,8 @@ pub(crate) struct WeightedSearch {
     pub queue: Buckets<Visit>,
     /// The cheapest goal so far.
     pub best: Option<Cell>,
-}
-
-/// A cell, and its node at the time. It is out of date if the node has changed since.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Visit {
-    pub node: Node,
-    /// As [`Cell::to_bits`] gives it.
-    pub cell: u32,
-    /// Of the node.
-    pub index: u32,
-}
-
-/// What one batch passes from loop to loop.
-struct Batch {
-    visits: [Visit; MOST_VISITS],
-    /// Each is the index of a visit above a direction.
-    steps: [u16; MOST_STEPS + 8],
-    improved: [Visit; MOST_STEPS],
+    /// Empty between runs, as the map may change.
+    ground: Ground,
 }
 
 impl WeightedSearch {
@@ -57,15 +35,26 @@ impl WeightedSearch {
 
     /// Goes on until it can trace the way to a goal, and returns that goal and its cost. The last batch
     /// may exceed the budget.
-    pub fn run<G: Goal>(
+    pub fn run(
+        &mut self,
+        map: &NavMap,
+        goal: impl Goal,
+        work: &mut Budget,
+        trace: &mut Trace,
+    ) -> Result<(Cell, u64), Halt> {
+        let outcome = self.run_batches(map, goal, work, trace);
+        self.ground.clear();
+        outcome
+    }
+
+    fn run_batches<G: Goal>(
         &mut self,
         map: &NavMap,
         goal: G,
         work: &mut Budget,
         trace: &mut Trace,
     ) -> Result<(Cell, u64), Halt> {
-        let none = Visit::default();
-        let mut batch = Batch { visits: [none; _], steps: [0; _], improved: [none; _] };
+        let mut batch = Batch::new();
         while !work.is_exceeded() {
             let limit = self.best.map_or(u64::MAX, |best| self.nodes.at(best).cost());
             let Some(visits) = self.queue.take(BATCH, limit) else {
@@ -101,11 +90,12 @@ impl WeightedSearch {
         work: &mut Budget,
     ) -> usize {
         work.spend(count as u64 * (work::CELL + goal.work_of_estimate()));
-        let (step_count, has_links) = batch.choose_steps(count, &self.nodes.nodes, map);
+        self.ground.cover(&self.nodes, map);
+        let (step_count, has_links) = batch.choose_steps(count, &self.nodes, &self.ground, map);
         if has_links {
             batch.visits[..count].iter().for_each(|&visit| self.take_links(visit, map, goal));
         }
-        batch.take_steps(step_count, &mut self.nodes, map)
+        batch.take_steps(step_count, &mut self.nodes, &mut self.ground, map)
     }
 
     #[inline(always)]
@@ -161,81 +151,3 @@ impl WeightedSearch {
         Some(())
     }
 }
-
-impl Batch {
-    /// Returns the number of steps that are worth taking, and whether a link leaves any of the cells.
-    #[inline(never)]
-    fn choose_steps(&mut self, visit_count: usize, nodes: &[Node], map: &NavMap) -> (usize, bool) {
-        let (mut count, mut links) = (0, 0);
-        for (number, visit) in (0u16..).zip(&self.visits[..visit_count]) {
-            let (cell, index) = (Cell::from_bits(visit.cell), visit.index as usize);
-            let steps = match visit.node.arrival() {
-                Some(arrival) => {
-                    let steps = map.successors(cell)[index % TILE_AREA][arrival as usize];
-                    links |= steps.rotate_right(arrival as u32);
-                    steps
-                }
-                None => {
-                    links = u8::MAX;
-                    map.grid().legal_steps(cell).0
-                }
-            };
-            let is_current = nodes[index] == visit.node;
-            let steps = select_unpredictable(is_current, steps, 0);
-            count += list_steps(&mut self.steps[count % MOST_STEPS..], number, steps);
-        }
-        (count, links >> 4 & 1 == 1)
-    }
-
-    /// Returns the number of steps that improved a cell.
-    #[inline(never)]
-    fn take_steps(&mut self, step_count: usize, nodes: &mut Nodes, map: &NavMap) -> usize {
-        let (mut steps, mut count) = (&self.steps[..step_count], 0);
-        let (extra_costs, width) = (map.grid().extra_costs(), usize::from(map.grid().width()));
-        // Adding a tile moves the nodes, so it is done outside the loop that keeps them in registers.
-        loop {
-            let (tiling, directory, places) =
-                (nodes.tiling, &nodes.directory[..], &mut nodes.nodes[..]);
-            let beyond_tiles = loop {
-                let [step, later @ ..] = steps else { return count };
-                let from = &self.visits[usize::from(*step) / 8 % MOST_VISITS];
-                let (offset, plain_step) = STEPS[usize::from(*step) % 8];
-                let bits = from.cell.wrapping_add(offset);
-                let cell = Cell::from_bits(bits);
-                let index = directory[tiling.tile(cell)] as usize + Tiling::place(cell);
-                let Some(place) = places.get_mut(index) else { break cell };
-                let extra = extra_costs.get(usize::from(cell.y) * width + usize::from(cell.x));
-                let node = from.node.then(Node(plain_step.into()), extra.copied().unwrap_or(0));
-                let is_cheaper = node.is_cheaper_than(*place);
-                *place = select_unpredictable(is_cheaper, node, *place);
-                self.improved[count % MOST_STEPS] = Visit { node, cell: bits, index: index as u32 };
-                (steps, count) = (later, count + usize::from(is_cheaper));
-            };
-            nodes.index(beyond_tiles);
-            warm_up(map, beyond_tiles);
-        }
-    }
-}
-
-/// Reads all of the tile around `cell` into the cache at once, which is quicker than line by line.
-#[inline(never)]
-fn warm_up(map: &NavMap, cell: Cell) {
-    let (grid, corner) = (map.grid(), Tiling::corner(cell));
-    let lines = map.successors(cell).iter().step_by(8).map(|steps| u32::from(steps[0]));
-    let rows = (0..TILE_SIDE as u16).map(|dy| grid.factor(Cell::new(corner.x, corner.y + dy)));
-    black_box(lines.sum::<u32>() + rows.sum::<u32>());
-}
-
-/// For each direction, what a step adds to the bits of a cell, and its node on plain ground.
-static STEPS: [(u32, u32); 8] = {
-    let mut steps = [(0, 0); 8];
-    let mut number = 0;
-    while number < 8 {
-        let direction = Direction::ALL[number];
-        let (dx, dy) = direction.offset();
-        let node = Node::new(direction.cost() as u64, Some(direction));
-        steps[number] = ((dy as i32 * 0x1_0000 + dx as i32) as u32, node.0 as u32);
-        number += 1;
-    }
-    steps
-};
