@@ -136,6 +136,7 @@ impl Detours<'_, '_> {
             (Detour::Found { path, is_partial }, _) => {
                 *agent.walker.path = path;
                 walk.is_on_detour = is_partial;
+                walk.detours = walk.detours.saturating_add((need == Need::Blocked).into());
                 // Near its goal, one who is pushed to and fro would take each return for progress.
                 if chebyshev_distance(here, path.goal) >= NEAR_CELLS {
                     walk.forget_setback();

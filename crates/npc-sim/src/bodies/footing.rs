@@ -48,6 +48,9 @@ pub(super) struct Walk {
     setback: u16,
     /// Whether its path is the first part of a detour.
     pub(super) is_on_detour: bool,
+    /// How often it has had to go round the busy.
+    #[serde(default)]
+    pub(super) detours: u8,
 }
 
 impl Walk {

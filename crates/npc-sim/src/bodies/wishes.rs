@@ -109,6 +109,7 @@ impl Wishes<'_, '_> {
         let mut turn = self.turn(agent, Mark::waiting(wanted, Cause::Traffic, 0));
         let is_jammed = walk.stalled > 0 && self.is_jammed(agent, walk);
         (turn.age, turn.stalled, turn.may_doze) = (walk.age, walk.stalled, !is_jammed);
+        turn.detours = walk.detours;
 
         // One who is sent again to where it has gathered looks at once. If it queued first, a plan that loops
         // would never let it rest, and those behind it would wait for ever.
@@ -283,6 +284,7 @@ impl Wishes<'_, '_> {
             head_start: agent.walker.stride.progress as u16,
             age: 0,
             stalled: 0,
+            detours: 0,
             may_push: false,
             may_doze: false,
             keys: agent.walker.keys,

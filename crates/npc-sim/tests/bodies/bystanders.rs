@@ -51,6 +51,46 @@ fn the_seated_and_the_busy_are_walked_around() {
     panic!("it is still on its way:\n{}", picture(&sim));
 }
 
+/// The seconds that `a` takes to get to `T`, past those who sit on `b` and stand on `i`.
+#[track_caller]
+fn seconds_among_bystanders(rows: &[&str], most_seconds: u64) -> u64 {
+    let [seated, idle, walker, goal] = ['b', 'i', 'a', 'T'].map(|letter| marked(rows, letter));
+    let mut sim = coarse(puppets(grid(rows), &[&seated[..], &idle, &walker].concat()));
+    (0..seated.len()).for_each(|number| sit_down(&mut sim, number as _));
+    run(&mut sim, 10);
+    let order = send(&mut sim, (seated.len() + idle.len()) as _, cell(goal[0].0, goal[0].1));
+    succeed(&mut sim, &[order], most_seconds) / 10
+}
+
+#[test]
+fn an_idle_agent_in_the_only_gap_between_the_seated_is_pushed_at_once() {
+    assert!(seconds_among_bystanders(&["T.", "..", "bi", "..", "a."], 60) <= 3);
+}
+
+#[test]
+fn a_walker_gets_through_any_hall_of_seated_and_idle_agents_that_has_a_way() {
+    for seed in 0..150 {
+        let random = &mut Random::new(seed, []);
+        let (width, height) = (2 + random.below(9) as usize, 5 + random.below(12) as usize);
+        let mut any = || ['.', '.', '.', 'b', 'b', 'i'][random.below(6) as usize];
+        let mut hall =
+            Vec::from_iter((0..height).map(|_| Vec::from_iter((0..width).map(|_| any()))));
+        // A winding aisle, in which some stand.
+        let mut x = random.below(width as u32) as usize;
+        let top = x;
+        for row in &mut hall {
+            let next = if random.below(3) == 0 { random.below(width as u32) as usize } else { x };
+            row[x.min(next)..=x.max(next)]
+                .fill_with(|| if random.below(4) == 0 { 'i' } else { '.' });
+            x = next;
+        }
+        (hall[0][top], hall[height - 1][x]) = ('T', 'a');
+        let rows = Vec::from_iter(hall.iter().map(String::from_iter));
+        println!("{}\n", rows.join("\n"));
+        seconds_among_bystanders(&Vec::from_iter(rows.iter().map(String::as_str)), 90);
+    }
+}
+
 #[test]
 fn an_agent_who_is_shut_in_learns_that_and_wakes_when_it_changes() {
     let leave = Operator::request(|_, _, _| Some(Request::go_to(cell(6, 0))))

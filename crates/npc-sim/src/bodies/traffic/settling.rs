@@ -179,8 +179,9 @@ fn wait_or_push(board: &mut Board<'_, '_>, index: usize) {
 fn meet(board: &mut Board<'_, '_>, one: usize, other: usize) {
     let is_elder = board.turns[one].rank() > board.turns[other].rank();
     let (elder, younger) = if is_elder { (one, other) } else { (other, one) };
-    let passers =
-        if board.steering(elder).is_out_of_patience() { &[elder][..] } else { &[elder, younger] };
+    let steering = board.steering(elder);
+    let insists = steering.is_out_of_patience() || steering.trusts_only_path();
+    let passers = if insists { &[elder][..] } else { &[elder, younger] };
     // One who was nudged has only this turn, which could miss the beat every time.
     let is_on_beat = is_on_beat(board, elder) || board.turns[younger].is_nudged();
     let (mut limit, mut best) = (if is_on_beat { HARD_PUSH } else { percent(300) }, None);

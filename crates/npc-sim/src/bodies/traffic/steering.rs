@@ -21,6 +21,10 @@ const COURTESY: u32 = 8;
 const LOOKAHEAD: u16 = 4;
 pub(super) const PASSAGE_LOOKAHEAD: u16 = 6;
 
+/// After so many detours round the busy, a walker takes no more side steps of its own accord. Each may have
+/// led it back to them, and it could go to and fro for ever.
+const MOST_DETOURS: u8 = 5;
+
 /// A shorter leg along a wall is not worth two more turns.
 const LONG_LEG: u16 = 5;
 
@@ -53,6 +57,34 @@ impl Steering<'_> {
     /// The best step, or `None` if it is better to wait for the cell that it wants.
     #[inline]
     pub(super) fn choose(&self) -> Option<Step> {
+        let step = self.cheapest_step()?;
+        if self.turn.detours > 0 && self.may_undo_detour(step) {
+            return self.step_onward().filter(|_| !self.lets_pass());
+        }
+        Some(step)
+    }
+
+    /// Whether it has given up looking for better ways than its path.
+    pub(super) fn trusts_only_path(&self) -> bool {
+        self.turn.detours >= MOST_DETOURS
+    }
+
+    /// The way back to a path goes by the map, which does not show the busy.
+    #[cold]
+    fn may_undo_detour(&self, Step { direction, rejoin, .. }: Step) -> bool {
+        let Some(rejoin) = rejoin else { return false };
+        let Turn { mut path, here, .. } = *self.turn;
+        rejoin.apply(&mut path, here, direction);
+        let mut cell = here.step(direction);
+        self.trusts_only_path()
+            || path.steps().take(PASSAGE_LOOKAHEAD.into()).any(|step| {
+                cell = cell.step(step);
+                self.rows.get(cell).kind() == Use::Busy
+            })
+    }
+
+    #[inline(always)]
+    fn cheapest_step(&self) -> Option<Step> {
         let Some(onward) = self.step_onward() else {
             let blocker = self.rows.get(self.turn.target());
             let must_gain =

@@ -21,6 +21,7 @@ pub(in crate::bodies) struct Turn {
     pub head_start: u16,
     pub age: u16,
     pub stalled: u16,
+    pub detours: u8,
     /// Whether an idle agent on its next cell has to make way.
     pub may_push: bool,
     /// Whether it can skip turns in which it would only wait.
