@@ -152,12 +152,12 @@ conformance:
 # Checks the committed state hashes in a release build and in one for this processor.
 hashes:
     cargo test {{ release }} --test cli committed_hash
-    @# With a target named, the flags leave the macros and build scripts alone, which are reused.
-    RUSTFLAGS=-Ctarget-cpu=native cargo test {{ release }} --target host-tuple --test cli committed_hash
+    @# With a target named, the flags leave the macros and build scripts alone.
+    RUSTFLAGS=-Ctarget-cpu=native cargo test --release -p throng-cli --target host-tuple --test cli committed_hash
 
 # Runs whole days of the school and the hospital, and long walks, which are too slow for a debug build.
 days:
-    cargo test {{ release }} --test days --test hospital --test cli --test far_goals -- --ignored --test-threads 1
+    cargo test {{ release }} --test days --test hospital_days --test cli --test far_goals -- --ignored --test-threads 1
 
 # Fills a world to its limit of pages, which takes over a gigabyte.
 limits:

@@ -2,31 +2,13 @@
 
 mod checks;
 mod days;
+mod support;
 
+use npc_sim::Uuid;
 use npc_sim::htn::DomainFile;
-use npc_sim::{Simulation, Uuid};
-use throng_scenarios::{Hospital, HospitalFigures, Scenario, Setup};
+use throng_scenarios::{Hospital, Scenario};
 
-type Sim = Simulation<Hospital>;
-
-const SECOND: u64 = 30;
-const DAY: u64 = 240 * SECOND;
-
-fn hospital(agents: u32) -> Sim {
-    Hospital::set_up(Setup::new(agents)).unwrap()
-}
-
-fn run(hospital: &mut Sim, ticks: u64) -> HospitalFigures {
-    for _ in 0..ticks {
-        Hospital::tick(hospital);
-        hospital.drain_events().for_each(drop);
-    }
-    Hospital::report(hospital).hospital
-}
-
-fn faults(figures: &HospitalFigures) -> [u64; 3] {
-    [figures.stuck, figures.trespasses, figures.items_lost]
-}
+use self::support::*;
 
 fn all<'a>(hospital: &'a Sim, kind: &'a str) -> impl Iterator<Item = Uuid> + 'a {
     let agents =
