@@ -33,9 +33,8 @@ pub trait Scenario: Game + Sealed {
     ///
     /// # Errors
     /// Fails as [`Simulation::load`] does.
-    fn load(reader: &mut dyn Read) -> Result<Simulation<Self>, LoadError> {
-        Simulation::load(Self::rules(), reader)
-    }
+    // A default would be generic, and each calling crate would compile the systems again.
+    fn load(reader: &mut dyn Read) -> Result<Simulation<Self>, LoadError>;
 
     /// Plays the scenario's own part, and advances the simulation by one tick. Its events are
     /// left for the caller to [drain](Simulation::drain_events).

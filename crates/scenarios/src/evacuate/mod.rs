@@ -6,12 +6,13 @@ mod game;
 mod leaving;
 
 use std::collections::HashSet;
+use std::io::Read;
 
 use npc_sim::htn::{Compound, Method, Primitive};
 use npc_sim::nav::Keys;
 use npc_sim::{
-    Agent, Destination, Domain, Operator, Priority, Random, Request, Rules, Simulation, Site,
-    SiteKind,
+    Agent, Destination, Domain, LoadError, Operator, Priority, Random, Request, Rules, Simulation,
+    Site, SiteKind,
 };
 use serde::Serialize;
 
@@ -69,6 +70,10 @@ impl Scenario for Evacuate {
         Rules::new()
             .kind(WALKER, "walker", domain.expect("the domain defines every task it names"))
             .format_1_migration(format_1::migration())
+    }
+
+    fn load(reader: &mut dyn Read) -> Result<Simulation<Self>, LoadError> {
+        Simulation::load(Self::rules(), reader)
     }
 
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {

@@ -11,8 +11,10 @@ mod routine;
 mod set_up;
 mod state;
 
+use std::io::Read;
+
 use npc_sim::htn::DomainFile;
-use npc_sim::{ReloadError, Rules, Simulation};
+use npc_sim::{LoadError, ReloadError, Rules, Simulation};
 
 pub use self::report::{HospitalFigures, HospitalReport};
 pub(crate) use self::state::TICKS_PER_DAY;
@@ -40,6 +42,10 @@ impl Scenario for Hospital {
 
     fn rules() -> Rules<Self> {
         behaviour::rules()
+    }
+
+    fn load(reader: &mut dyn Read) -> Result<Simulation<Self>, LoadError> {
+        Simulation::load(Self::rules(), reader)
     }
 
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {

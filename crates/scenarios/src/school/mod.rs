@@ -10,7 +10,9 @@ mod report;
 mod set_up;
 mod state;
 
-use npc_sim::{Rules, Simulation};
+use std::io::Read;
+
+use npc_sim::{LoadError, Rules, Simulation};
 
 pub use self::report::{SchoolFigures, SchoolReport};
 pub(crate) use self::state::TICKS_PER_DAY;
@@ -26,6 +28,10 @@ impl Scenario for School {
 
     fn rules() -> Rules<Self> {
         behaviour::rules().format_1_migration(format_1::migration()).retired_action("queue")
+    }
+
+    fn load(reader: &mut dyn Read) -> Result<Simulation<Self>, LoadError> {
+        Simulation::load(Self::rules(), reader)
     }
 
     fn set_up(setup: Setup) -> Result<Simulation<Self>, SetupError> {
