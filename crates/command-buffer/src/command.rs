@@ -7,6 +7,9 @@ use throng_storage::{Entity, EntityError, Origin, Prefab, World};
 use crate::{CommandKind, Ids, Pending, Target};
 
 /// Dropping a command drops its payload or closure, unused.
+// The tag and every field are whole words. After a single byte the rest would be copied from an odd
+// address, and such a load stalls.
+#[repr(usize)]
 pub(crate) enum Command<'a> {
     SpawnWith(Box<'a, dyn Builder>),
     Instantiate(Prefab, Payload<'a>),
@@ -17,8 +20,8 @@ pub(crate) enum Command<'a> {
     Remove(Pending, &'static BundleType),
     SetEnabled(Target, &'static BundleType),
     Despawn(Pending),
-    EditPair(CommandKind, Box<'a, dyn PairEdit>),
-    Barrier(CommandKind, Box<'a, dyn Barrier>),
+    EditPair(Box<'a, dyn PairEdit>),
+    Barrier(Box<'a, dyn Barrier>),
 }
 
 impl Command<'_> {
@@ -32,7 +35,8 @@ impl Command<'_> {
             Self::Remove(..) => CommandKind::Remove,
             Self::SetEnabled(..) => CommandKind::SetEnabled,
             Self::Despawn(_) => CommandKind::Despawn,
-            Self::EditPair(kind, _) | Self::Barrier(kind, _) => *kind,
+            Self::EditPair(edit) => edit.kind(),
+            Self::Barrier(barrier) => barrier.kind(),
         }
     }
 }
@@ -50,27 +54,33 @@ impl<B: throng_storage::Bundle, F: FnOnce(&Ids<'_>) -> B + Send> Builder for Opt
 
 /// Changes a pair at playback.
 pub(crate) trait PairEdit: Send {
+    fn kind(&self) -> CommandKind;
     /// The source and the target.
     fn ends(&self) -> [Target; 2];
     /// Called once.
     fn play(&mut self, batch: &mut Batch<'_, '_>, ends: [Entity; 2]) -> Result<(), EntityError>;
 }
 
-impl<F> PairEdit for ([Target; 2], Option<F>)
+impl<F> PairEdit for (CommandKind, [Target; 2], Option<F>)
 where
     F: FnOnce(&mut Batch<'_, '_>, Entity, Entity) -> Result<(), EntityError> + Send,
 {
-    fn ends(&self) -> [Target; 2] {
+    fn kind(&self) -> CommandKind {
         self.0
     }
 
+    fn ends(&self) -> [Target; 2] {
+        self.1
+    }
+
     fn play(&mut self, batch: &mut Batch<'_, '_>, ends: [Entity; 2]) -> Result<(), EntityError> {
-        self.1.take().expect("a command is played once")(batch, ends[0], ends[1])
+        self.2.take().expect("a command is played once")(batch, ends[0], ends[1])
     }
 }
 
 /// Needs the whole world as the earlier commands left it, and so ends a batch. Called once.
 pub(crate) trait Barrier: Send {
+    fn kind(&self) -> CommandKind;
     fn run(&mut self, world: &mut World, context: BarrierContext) -> Vec<EntityError>;
 }
 
@@ -81,8 +91,15 @@ pub(crate) struct BarrierContext {
     pub(crate) last_run: Option<u64>,
 }
 
-impl<F: FnOnce(&mut World, BarrierContext) -> Vec<EntityError> + Send> Barrier for Option<F> {
+impl<F> Barrier for (CommandKind, Option<F>)
+where
+    F: FnOnce(&mut World, BarrierContext) -> Vec<EntityError> + Send,
+{
+    fn kind(&self) -> CommandKind {
+        self.0
+    }
+
     fn run(&mut self, world: &mut World, context: BarrierContext) -> Vec<EntityError> {
-        self.take().expect("a command is played once")(world, context)
+        self.1.take().expect("a command is played once")(world, context)
     }
 }

@@ -46,15 +46,15 @@ struct Player<'a, Lanes> {
     report: &'a mut CommandReport,
 }
 
-type PendingBarrier<'a> = (CommandKind, Box<'a, dyn Barrier>, BarrierContext);
+type PendingBarrier<'a> = (Box<'a, dyn Barrier>, BarrierContext);
 
 impl<'a, Lanes: Iterator<Item = (Author, &'a mut Recorder)>> Player<'a, Lanes> {
     fn play_all(&mut self, world: &mut World) {
-        while let Some((kind, mut barrier, context)) = Batch::run(world, |batch| self.fill(batch)) {
+        while let Some((mut barrier, context)) = Batch::run(world, |batch| self.fill(batch)) {
             let refusals = context.origin.act(world, |world| barrier.run(world, context));
             self.report.applied += 1;
             let skip = |error| Skipped {
-                kind,
+                kind: barrier.kind(),
                 reason: SkipReason::Refused(error),
                 origin: context.origin,
             };
@@ -71,10 +71,10 @@ impl<'a, Lanes: Iterator<Item = (Author, &'a mut Recorder)>> Player<'a, Lanes> {
                 while let Some(series) = unplayed.series.next() {
                     let origin = Origin::new(author.system, series.location);
                     batch.origin = origin;
-                    if let Some((kind, barrier)) = play_series(batch, series, unplayed, report) {
+                    if let Some(barrier) = play_series(batch, series, unplayed, report) {
                         let last_run = (!author.shares_last_run).then_some(author.last_run);
                         let context = BarrierContext { origin, last_run };
-                        break 'lanes Some((kind, barrier, context));
+                        break 'lanes Some((barrier, context));
                     }
                 }
             }
@@ -96,7 +96,7 @@ fn play_series<'a>(
     Series { operation, len, .. }: Series,
     unplayed: &mut Unplayed<'a>,
     report: &mut CommandReport,
-) -> Option<(CommandKind, Box<'a, dyn Barrier>)> {
+) -> Option<Box<'a, dyn Barrier>> {
     let CommandReport { skipped, spawns, .. } = report;
     let (origin, skipped_before) = (batch.origin, skipped.len());
     let mut skip = |kind, reason| skipped.push(Skipped { kind, reason, origin });
@@ -153,7 +153,7 @@ fn play_series<'a>(
             }
         }
         Operation::Other => match others.next().expect("each such series has a command") {
-            Command::Barrier(kind, barrier) => return Some((kind, barrier)),
+            Command::Barrier(barrier) => return Some(barrier),
             command => {
                 let kind = command.kind();
                 play_one(batch, command, spawns).unwrap_or_else(|reason| skip(kind, reason));
@@ -185,7 +185,7 @@ fn play_one<'s>(
             return Ok(batch.set_enabled(resolve(target, spawns)?, switch)?);
         }
         Command::Despawn(pending) => return Ok(batch.despawn(spawned(pending, spawns)?)?),
-        Command::EditPair(_, mut edit) => {
+        Command::EditPair(mut edit) => {
             let [source, target] = edit.ends();
             return Ok(edit.play(batch, [resolve(source, spawns)?, resolve(target, spawns)?])?);
         }
@@ -196,7 +196,7 @@ fn play_one<'s>(
             spawns.entities.extend(ids);
             return Ok(merged.map(drop)?);
         }
-        Command::Barrier(..) => unreachable!("barriers run between batches"),
+        Command::Barrier(_) => unreachable!("barriers run between batches"),
         Command::SpawnWith(builder) => {
             build(builder, batch, spawns).and_then(|it| Ok(batch.spawn(it)?))
         }

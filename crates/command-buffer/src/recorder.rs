@@ -39,8 +39,10 @@ impl Recorder {
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Pending {
         refuse_repeats::<B>();
         let (pending, location) = (self.count_spawn(), Location::caller());
-        self.list
-            .record(|records, arena| records.spawn(Payload::in_arena(arena, bundle), location));
+        self.list.record(
+            #[inline(always)]
+            |records, arena| records.spawn(Payload::in_arena(arena, bundle), location),
+        );
         pending
     }
 
@@ -90,9 +92,10 @@ impl Recorder {
         refuse_repeats::<B>();
         let location = Location::caller();
         match target.into().0 {
-            TargetKind::Entity(entity) => self.list.record(|records, arena| {
-                records.insert(entity, Payload::in_arena(arena, bundle), location);
-            }),
+            TargetKind::Entity(entity) => self.list.record(
+                #[inline(always)]
+                |records, arena| records.insert(entity, Payload::in_arena(arena, bundle), location),
+            ),
             TargetKind::Pending(pending) => {
                 self.push(|arena| Command::Insert(pending, Payload::in_arena(arena, bundle)))
             }
@@ -178,7 +181,7 @@ impl Recorder {
         kind: CommandKind,
         run: impl FnOnce(&mut World, BarrierContext) -> Vec<EntityError> + Send + 'static,
     ) {
-        self.push(|arena| Command::Barrier(kind, barrier_in(arena, Some(run))));
+        self.push(|arena| Command::Barrier(barrier_in(arena, (kind, Some(run)))));
     }
 
     #[inline(always)]
@@ -203,7 +206,7 @@ impl Recorder {
     #[track_caller]
     pub(crate) fn push(&mut self, make: impl for<'a> FnOnce(&'a Bump) -> Command<'a>) {
         let location = Location::caller();
-        self.list.record(|records, arena| records.other(make(arena), location));
+        self.list.record(|records, arena| records.other(|| make(arena), location));
     }
 
     /// Drops what is recorded, and voids the pending handles for all later playbacks.

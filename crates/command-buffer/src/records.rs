@@ -81,9 +81,10 @@ impl<'a> Records<'a> {
         self.count(Operation::Despawn, location);
     }
 
-    #[inline]
-    pub(crate) fn other(&mut self, command: Command<'a>, location: CallSite) {
-        self.others.push(command);
+    #[inline(always)]
+    pub(crate) fn other(&mut self, make: impl FnOnce() -> Command<'a>, location: CallSite) {
+        // Unlike `push`, this makes room first, so the command is built in its place.
+        self.others.extend(std::iter::once_with(make));
         self.count(Operation::Other, location);
     }
 

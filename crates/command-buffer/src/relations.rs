@@ -92,7 +92,7 @@ impl Recorder {
         + Send
         + 'static,
     ) {
-        let edit = ([source.into(), target.into()], Some(edit));
-        self.push(|arena| Command::EditPair(kind, pair_edit_in(arena, edit)));
+        let edit = (kind, [source.into(), target.into()], Some(edit));
+        self.push(|arena| Command::EditPair(pair_edit_in(arena, edit)));
     }
 }

@@ -64,9 +64,9 @@ fn recurse(roots: Query<Entity, Without<ChildOf>>, mut nodes: Nodes, hierarchy: 
 }
 
 fn descend(node: Entity, parent: Option<&Place>, nodes: &mut Nodes, hierarchy: &Hierarchy) {
-    let (pose, place) = nodes.get_mut(node).unwrap();
-    *place = pose.under(parent);
-    let place = *place;
+    let (pose, stored) = nodes.get_mut(node).unwrap();
+    let place = pose.under(parent);
+    *stored = place;
     hierarchy.children(node).for_each(|child| descend(child, Some(&place), nodes, hierarchy));
 }
 

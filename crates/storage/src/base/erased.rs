@@ -347,33 +347,15 @@ impl PendingDrops {
         self.values.push((copy, drop));
     }
 
-    /// [`push_erased`](Self::push_erased) for `len` neighbouring values.
-    ///
-    /// # Safety
-    /// As there, for each value of the array at `first`.
-    pub(crate) unsafe fn push_array(
-        &mut self,
-        first: Address,
-        len: usize,
-        layout: Layout,
-        drop: DropFn,
-    ) {
-        let array = layout.repeat(len).ok();
-        let copy = array.and_then(|(array, _)| self.arena().try_alloc_layout(array).ok());
-        let copy = Address(copy.unwrap_or_else(|| std::alloc::handle_alloc_error(layout)));
-        // SAFETY: The copy is fresh memory of the array's size, in which each value lies.
-        unsafe {
-            copy_bytes(first, copy, len * layout.size());
-            self.values.extend((0..len).map(|nth| (copy.add(nth * layout.size()), drop)));
+    /// Drops every value, the earliest first.
+    #[inline(always)]
+    pub(crate) fn drop_all(&mut self, panic: &mut DelayedPanic) {
+        if !self.values.is_empty() {
+            self.drop_values(panic);
         }
     }
 
-    /// Drops every value, the earliest first.
-    #[inline]
-    pub(crate) fn drop_all(&mut self, panic: &mut DelayedPanic) {
-        if self.values.is_empty() {
-            return;
-        }
+    fn drop_values(&mut self, panic: &mut DelayedPanic) {
         for (value, drop) in self.values.drain(..) {
             // SAFETY: `push_erased` took the value over, and draining visits it once.
             panic.catch(|| unsafe { drop(value) });

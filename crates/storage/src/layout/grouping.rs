@@ -70,10 +70,10 @@ impl Storage {
     /// may compact the storage, after which no id of a group, a chunk or a page holds.
     #[inline]
     pub(crate) fn sweep_groups(&mut self) {
-        if self.groups.suspects.is_empty() {
-            self.shared.sweep(&mut self.drops);
-        } else {
+        if !self.groups.suspects.is_empty() {
             self.sweep_suspects();
+        } else if self.shared.has_suspects() {
+            self.shared.sweep(&mut self.drops);
         }
     }
 

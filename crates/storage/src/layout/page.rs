@@ -51,6 +51,9 @@ pub(crate) struct Page {
 }
 
 /// One component in one page.
+///
+/// All that a write to the first chunk needs is in one cache line, since most tables have no other.
+#[repr(C, align(64))]
 pub(crate) struct Column {
     /// The first value of the column; merely well aligned where `stride` is zero.
     pub(crate) data: Address,
@@ -59,13 +62,13 @@ pub(crate) struct Column {
     pub(crate) present: u64,
     /// One for each window; empty unless the component is enableable.
     pub(crate) enable_bits: Box<[EnableBits]>,
+    /// Only a watched component has them.
+    pub(crate) marks: OnceLock<Box<[RowMarks; WINDOWS]>>,
+    /// When each chunk was last written, perhaps with the flag `BY_ROW`.
+    versions: [AtomicU64; WINDOWS],
     pub(crate) chunk_values: Option<Box<ChunkValues>>,
     pub(crate) component: ComponentId,
     pub(super) layout: Layout,
-    /// When each chunk was last written, perhaps with the flag `BY_ROW`.
-    versions: [AtomicU64; WINDOWS],
-    /// Only a watched component has them.
-    pub(crate) marks: OnceLock<Box<[RowMarks; WINDOWS]>>,
 }
 
 impl Default for Pages {

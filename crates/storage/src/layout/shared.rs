@@ -106,8 +106,12 @@ impl SharedValues {
         new_ids
     }
 
+    #[inline(always)]
+    pub(crate) fn has_suspects(&self) -> bool {
+        !self.suspects.is_empty()
+    }
+
     /// Gives up the values that no group uses any more.
-    #[inline]
     pub(crate) fn sweep(&mut self, drops: &mut PendingDrops) {
         while let Some(id) = self.suspects.pop() {
             if let Some(unused) = self.entries[id].take_if(|entry| entry.groups.is_empty()) {

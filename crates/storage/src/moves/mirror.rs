@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::erased::{AnyBox, PendingDrops};
 use crate::base::memory::copy_bytes;
-use crate::base::panics::AbortOnUnwind;
+use crate::base::panics::{AbortOnUnwind, DelayedPanic};
 use crate::layout::ids::{ChunkId, PageId, WINDOWS};
 use crate::layout::marks::RowMarks;
 use crate::layout::mask::{RowMask, set_bits};
@@ -129,16 +129,18 @@ impl Storage {
         entities
     }
 
-    /// Runs none of the user's code. `copies` were made for this source and this target.
+    /// Runs none of the user's code but the drops of the old rows. `copies` were made for this source
+    /// and this target.
     pub(crate) fn mirror(
         &mut self,
         source: &Self,
         purpose: Purpose,
         copies: &mut Copies,
         drops: &mut PendingDrops,
+        panic: &mut DelayedPanic,
     ) {
         let guard = AbortOnUnwind;
-        self.give_up_rows(source, drops);
+        self.drop_rows(source, panic);
         if source.follows_rows.load(Relaxed) || self.is_watched() {
             self.mirror_watches(source, purpose);
         }
@@ -207,23 +209,19 @@ impl Storage {
         }
     }
 
-    /// Gives up every row value that has a `Drop`, except transient ones that stay where they are.
-    fn give_up_rows(&self, source: &Self, drops: &mut PendingDrops) {
+    /// Drops every row value, except transient ones that stay where they are. Setting them aside
+    /// first would copy them all, and a `Drop` cannot see a storage that is borrowed mutably.
+    fn drop_rows(&mut self, source: &Self, panic: &mut DelayedPanic) {
         for (chunk, header) in self.live_chunks() {
             for &component in &self.archetype_of(header.group).retiring {
                 let info = &self.registry[component];
                 let is_kept = info.transient && self.has_rows_of(source, chunk);
                 let Some(drop) = info.reactions.drop.filter(|_| !is_kept) else { continue };
                 let column = self.pages.column(chunk.page(), component);
-                // SAFETY: The rows are initialized, and `mirror` overwrites them or leaves them unused.
-                unsafe {
-                    drops.push_array(
-                        column.address(chunk.location(0)),
-                        header.len(),
-                        info.layout,
-                        drop,
-                    )
-                };
+                for row in 0..header.len() {
+                    // SAFETY: The row is initialized, and `mirror` overwrites it or leaves it unused.
+                    panic.catch(|| unsafe { drop(column.address(chunk.location(row))) });
+                }
             }
         }
     }

@@ -104,11 +104,14 @@ impl World {
     }
 
     /// Destroys an entity and its descendants, and their sources in `despawn_sources` relations.
+    #[inline]
     #[track_caller]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
-        if short_cuts::despawn(self, entity) {
-            return Ok(());
-        }
+        if short_cuts::despawn(self, entity) { Ok(()) } else { self.despawn_in_batch(entity) }
+    }
+
+    #[track_caller]
+    fn despawn_in_batch(&mut self, entity: Entity) -> Result<(), EntityError> {
         Batch::run(self, |batch| batch.despawn(entity))
     }
 

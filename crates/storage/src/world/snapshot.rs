@@ -1,7 +1,8 @@
 //! Snapshots and forks.
 //!
 //! Copying has three steps. First the user's `Clone` and `Default` run, and nothing changes. Then
-//! the copies are put in place, and none of the user's code runs. Last, the old values are dropped.
+//! the old rows are dropped and the copies are put in place. Last, the other old values are dropped.
+//! A panic in a `Drop` waits until all that is done.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -152,12 +153,14 @@ impl World {
         self.doubt_owners(&source.storage);
         copies.keep_transient_values(&source.storage, &mut self.storage);
         let mut drops = std::mem::take(&mut self.storage.drops);
+        let mut panic = DelayedPanic::default();
         let target = unrelated.as_mut().unwrap_or(&mut self.storage);
-        target.mirror(&source.storage, purpose, &mut copies, &mut drops);
+        target.mirror(&source.storage, purpose, &mut copies, &mut drops, &mut panic);
         target.relations.mirror(&source.storage.relations, pair_values, &mut drops);
         report_vanished(at_risk, target, &mut self.parts.events);
         drops.push(copies);
-        self.install(unrelated, lineage, source.tick, state, drops);
+        panic.catch(|| self.install(unrelated, lineage, source.tick, state, drops));
+        panic.resume();
         Ok(())
     }
 

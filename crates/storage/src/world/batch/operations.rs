@@ -27,7 +27,9 @@ impl<'scope> Batch<'scope, '_> {
         self.check_parent_in(None, transition.bundle, &payload)?;
         let required = self.required(None, transition.bundle, transition.to)?;
         let entity = self.spawn_along(transition, payload);
-        required.into_iter().try_for_each(|it| self.insert_alone(entity, it))?;
+        if !required.is_empty() {
+            required.into_iter().try_for_each(|it| self.insert_alone(entity, it))?;
+        }
         Ok(entity)
     }
 

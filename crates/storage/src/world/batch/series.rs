@@ -19,8 +19,8 @@ use crate::moves::edits::{Edit, NO_WRITE, Write};
 use crate::types::info::BundleType;
 use crate::types::payload::Payload;
 
-/// How many despawns early an entity's record is fetched, and then the values that it owns.
-const DESPAWNS_AHEAD: usize = 16;
+/// How many operations early an entity's record is fetched, and then the values that it owns.
+const TARGETS_AHEAD: usize = 16;
 
 /// Each method takes as many leading entities or payloads as can follow, which may be none.
 /// `bundle` is that of the last operation.
@@ -67,15 +67,11 @@ impl<'env> Batch<'_, 'env> {
         };
         let buffers = &self.world.buffers;
         let (first_edit, first_write) = (buffers.edits.len(), buffers.writes.len());
-        let has_bundle = |it: &(_, &Payload<'_>)| std::ptr::eq(it.1.bundle_type(), bundle);
-        let alike = entities.iter().zip(payloads.as_slice()).take_while(has_bundle);
-        let followers = alike.zip(first_write as u32..NO_WRITE);
+        let alike =
+            payloads.as_slice().iter().take_while(|it| std::ptr::eq(it.bundle_type(), bundle));
+        let writes = alike.zip(first_write as u32..NO_WRITE).map(|it| it.1);
         let guard = AbortOnUnwind;
-        let len = self.begin_edits(
-            from,
-            transition.to,
-            followers.map(|((&entity, _), write)| (entity, write)),
-        );
+        let len = self.begin_edits(from, transition.to, entities, writes);
         self.take_payloads(first_edit, transition, payloads);
         std::mem::forget(guard);
         len
@@ -93,8 +89,7 @@ impl<'env> Batch<'_, 'env> {
         }
         let first_edit = self.world.buffers.edits.len();
         let guard = AbortOnUnwind;
-        let len =
-            self.begin_edits(key.from, transition.to, entities.iter().map(|&it| (it, NO_WRITE)));
+        let len = self.begin_edits(key.from, transition.to, entities, std::iter::repeat(NO_WRITE));
         if transition.has_effects {
             self.drop_removed(first_edit, transition.bundle);
         }
@@ -108,7 +103,7 @@ impl<'env> Batch<'_, 'env> {
         let (first_edit, mut owns_values) = (self.world.buffers.edits.len(), false);
         let guard = AbortOnUnwind;
         for (nth, &entity) in entities.iter().enumerate() {
-            if let Some(&later) = entities.get(nth + DESPAWNS_AHEAD) {
+            if let Some(&later) = entities.get(nth + TARGETS_AHEAD) {
                 self.expect(later);
             }
             let Some(row) = forgettable_row(self.world, entity) else { break };
@@ -121,7 +116,7 @@ impl<'env> Batch<'_, 'env> {
         let (storage, edits) = (&mut self.world.storage, &self.world.buffers.edits[first_edit..]);
         if owns_values {
             for (nth, edit) in edits.iter().enumerate() {
-                if let Some(later) = edits.get(nth + DESPAWNS_AHEAD) {
+                if let Some(later) = edits.get(nth + TARGETS_AHEAD) {
                     prefetch_owned_values(storage, later.row);
                 }
                 give_up_row(storage, edit.row);
@@ -152,18 +147,24 @@ impl<'env> Batch<'_, 'env> {
         &mut self,
         from: GroupId,
         to: GroupId,
-        followers: impl Iterator<Item = (Entity, u32)>,
+        targets: &[Entity],
+        last_writes: impl Iterator<Item = u32>,
     ) -> usize {
+        let followers = targets.iter().copied().zip(last_writes);
         let (storage, edits) = (&mut self.world.storage, &mut self.world.buffers.edits);
         let (chunks, first) = (storage.chunks.as_slice(), edits.len());
-        for (entity, last_write) in followers {
-            let Some(row) = storage.entities.location(entity) else { break };
-            if chunks[row.chunk().index()].group != from {
-                break;
+        let (entities, mut next) = (&mut storage.entities, first);
+        edits.extend(followers.map_while(|(entity, last_write)| {
+            if let Some(&later) = targets.get(next - first + TARGETS_AHEAD) {
+                entities.prefetch(later);
             }
-            storage.entities.set_place(entity, Place::Edit(edits.len()));
-            edits.push(Edit { entity, row, group: to, last_write });
-        }
+            let row = entities.location(entity)?;
+            (chunks[row.chunk().index()].group == from).then(|| {
+                entities.set_place(entity, Place::Edit(next));
+                next += 1;
+                Edit { entity, row, group: to, last_write }
+            })
+        }));
         edits.len() - first
     }
 

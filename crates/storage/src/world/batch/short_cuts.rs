@@ -30,6 +30,7 @@ pub(super) fn forgettable_row(world: &World, entity: Entity) -> Option<Location>
 }
 
 /// The transition of a spawn, if it may take [`direct::spawn`].
+#[inline(always)]
 pub(crate) fn spawning(world: &World, bundle: &'static BundleType) -> Option<Transition> {
     transition(world, Storage::EMPTY_GROUP, Change::Insert, bundle)
 }
