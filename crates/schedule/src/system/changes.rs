@@ -21,6 +21,7 @@ impl<D: ReadOnlyData + 'static, F: QueryFilter + 'static> Fetch for Changes<'_, 
         Tracker::new()
     }
 
+    #[inline]
     fn fetch<'a>(tracker: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         tracker.changes(context.world.shared())
     }

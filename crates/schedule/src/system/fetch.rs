@@ -199,6 +199,7 @@ impl<D: QueryData, F: QueryFilter> Fetch for Query<'_, D, F> {
         query_cache::<D, F>()
     }
 
+    #[inline]
     fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         context.world.query::<D, F>(state)
     }
@@ -216,6 +217,7 @@ macro_rules! stateless {
 
         fn prepare(_world: &mut World, _setup: &mut Setup<'_>) {}
 
+        #[inline]
         fn fetch<'a>((): &'a mut (), $context: &mut Context<'a>) -> Self::Item<'a> {
             $fetch
         }
@@ -279,6 +281,7 @@ impl<T: Resource + Default> Fetch for Local<'_, T> {
         }
     }
 
+    #[inline]
     fn fetch<'a>(cell: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         Local(context.world.local(cell))
     }
@@ -292,6 +295,7 @@ impl<T: Send + 'static> Fetch for &mut Scratch<T> {
         Scratch::default()
     }
 
+    #[inline]
     fn fetch<'a>(pool: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
         pool
     }
@@ -319,6 +323,7 @@ impl<E: Event> Fetch for EventReader<'_, E> {
         }
     }
 
+    #[inline]
     fn fetch<'a>(cursor: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         cursor.reader(context.world.shared())
     }
@@ -349,6 +354,7 @@ impl<E: Event> Fetch for EventWriter<'_, E> {
         LaneList::default()
     }
 
+    #[inline]
     fn fetch<'a>(lanes: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
         EventWriter(lanes)
     }
@@ -387,6 +393,7 @@ macro_rules! tuple_fetch {
                 true $(&& $name::is_ready(&mut _state.$index, _world))*
             }
 
+            #[inline]
             fn fetch<'a>(_state: &'a mut Self::State, _context: &mut Context<'a>) -> Self::Item<'a> {
                 ($($name::fetch(&mut _state.$index, _context),)*)
             }

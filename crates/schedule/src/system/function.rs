@@ -44,7 +44,9 @@ macro_rules! system_function {
             type Param = ($($name,)*);
             type Output = Output;
 
+            #[inline]
             fn call(&mut self, ($($value,)*): ($($name::Item<'_>,)*)) -> Output {
+                #[inline]
                 #[allow(clippy::too_many_arguments)]
                 fn call<Output, $($name),*>(mut function: impl FnMut($($name),*) -> Output, $($value: $name),*) -> Output {
                     function($($value),*)

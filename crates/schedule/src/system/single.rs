@@ -92,6 +92,7 @@ impl<D: QueryData, F: QueryFilter> Fetch for Option<Single<'_, D, F>> {
     as_query!();
     type Item<'a> = Option<Single<'a, D, F>>;
 
+    #[inline]
     fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         let query = Some(context.world.query::<D, F>(state)).filter(has_one)?;
         Some(Single(query.into_iter().next()?, PhantomData))
@@ -106,6 +107,7 @@ impl<D: QueryData, F: QueryFilter> Fetch for Single<'_, D, F> {
         has_one(&world.query::<D, F>(state))
     }
 
+    #[inline]
     fn fetch<'a>(state: &'a mut Self::State, context: &mut Context<'a>) -> Self::Item<'a> {
         Option::<Self>::fetch(state, context).unwrap_or_else(|| {
             panic!(

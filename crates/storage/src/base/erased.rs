@@ -347,6 +347,29 @@ impl PendingDrops {
         self.values.push((copy, drop));
     }
 
+    /// [`push_erased`](Self::push_erased) for `len` values, whose addresses `value` gives.
+    ///
+    /// # Safety
+    /// As there, for each of them.
+    #[inline]
+    pub(crate) unsafe fn push_each(
+        &mut self,
+        len: usize,
+        value: impl Fn(usize) -> Address,
+        layout: Layout,
+        drop: DropFn,
+    ) {
+        let array = layout.repeat(len).ok();
+        let copies = array.and_then(|(array, _)| self.arena().try_alloc_layout(array).ok());
+        let copies = Address(copies.unwrap_or_else(|| std::alloc::handle_alloc_error(layout)));
+        // SAFETY: The copies are fresh memory with room for `len` values.
+        self.values.extend((0..len).map(|nth| unsafe {
+            let copy = copies.add(nth * layout.size());
+            copy_bytes(value(nth), copy, layout.size());
+            (copy, drop)
+        }));
+    }
+
     /// Drops every value, the earliest first.
     #[inline(always)]
     pub(crate) fn drop_all(&mut self, panic: &mut DelayedPanic) {

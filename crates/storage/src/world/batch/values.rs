@@ -8,6 +8,7 @@
 use super::open::Batch;
 use crate::base::erased::{AnySlice, Owned};
 use crate::base::memory::Address;
+use crate::layout::ids::Location;
 use crate::layout::storage::Storage;
 use crate::layout::transition::Transition;
 use crate::moves::edits::{Edit, NO_WRITE};
@@ -96,10 +97,22 @@ impl<'scope> Batch<'scope, '_> {
     }
 
     /// Retires the bundle's values in the source rows of the edits from `first_edit` on. They have no
-    /// writes, and have just taken a removal of that bundle which only drops.
+    /// writes, and have just taken a removal of that bundle which has effects, all of them drops.
     pub(super) fn drop_removed(&mut self, first_edit: usize, bundle: BundleId) {
         let Storage { registry, pages, drops, .. } = &mut self.world.storage;
-        for &Edit { row, .. } in &self.world.buffers.edits[first_edit..] {
+        let edits = &self.world.buffers.edits[first_edit..];
+        // A lone part is the one that has to be dropped, and every row has it.
+        if let [part] = registry.parts(bundle)
+            && let Some(drop) = part.info.reactions.row_drop()
+        {
+            // SAFETY: The rows are in use and have the component, which the entities have lost.
+            unsafe {
+                let value = |row: Location| pages.column(row.page(), part.component).address(row);
+                drops.push_each(edits.len(), |nth| value(edits[nth].row), part.info.layout, drop);
+            }
+            return;
+        }
+        for &Edit { row, .. } in edits {
             for part in registry.parts(bundle) {
                 let column = pages.column(row.page(), part.component);
                 if let Some(drop) =
