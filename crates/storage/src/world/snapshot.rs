@@ -70,6 +70,7 @@ impl World {
     }
 
     /// Copies the state over an earlier snapshot, which an error or a panicking `Clone` leaves as it was.
+    /// If an old value's `Drop` panics, the copy is completed first.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), SnapshotError> {
         self.check_is_whole()?;
         // Whatever is written from now on gets a version that the snapshot does not hold.
@@ -88,7 +89,7 @@ impl World {
     /// [`Vanished`] tells them who is gone. They lose the events that the snapshot does not hold.
     ///
     /// It is refused in a queued closure, as the rest of the tick would land in the restored state.
-    /// An error or a panicking `Clone` changes nothing.
+    /// An error or a panicking `Clone` changes nothing. If a `Drop` panics, the restore is completed first.
     ///
     /// It refuses a snapshot that was never filled, and one whose `Local` has another type than a
     /// live system's. Read-only schedules and event cursors get replayed events again.
