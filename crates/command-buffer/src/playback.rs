@@ -121,7 +121,7 @@ fn play_series<'a>(
         }
         Operation::Insert => {
             let mut entities = take_targets();
-            while let Some(&entity) = entities.split_off_first() {
+            while let Some(entity) = next_target(batch, &mut entities) {
                 let payload = payloads.next().expect("each insertion has a payload");
                 let bundle = payload.bundle_type();
                 batch
@@ -134,7 +134,7 @@ fn play_series<'a>(
         }
         Operation::Remove(bundle) => {
             let mut entities = take_targets();
-            while let Some(&entity) = entities.split_off_first() {
+            while let Some(entity) = next_target(batch, &mut entities) {
                 batch
                     .remove(entity, bundle)
                     .unwrap_or_else(|it| skip(CommandKind::Remove, it.into()));
@@ -145,7 +145,7 @@ fn play_series<'a>(
         }
         Operation::Despawn => {
             let mut entities = take_targets();
-            while let Some(&entity) = entities.split_off_first() {
+            while let Some(entity) = next_target(batch, &mut entities) {
                 batch.despawn(entity).unwrap_or_else(|it| skip(CommandKind::Despawn, it.into()));
                 if !entities.is_empty() {
                     entities = &entities[batch.repeat_despawn(entities)..];
@@ -162,6 +162,15 @@ fn play_series<'a>(
     }
     report.applied += len - (report.skipped.len() - skipped_before);
     None
+}
+
+/// Takes the first of `entities`, and has the record of a later one fetched.
+#[inline(always)]
+fn next_target(batch: &Batch<'_, '_>, entities: &mut &[Entity]) -> Option<Entity> {
+    if let Some(&later) = entities.get(TARGETS_AHEAD) {
+        batch.expect(later);
+    }
+    entities.split_off_first().copied()
 }
 
 fn play_one<'s>(

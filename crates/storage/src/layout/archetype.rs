@@ -27,6 +27,8 @@ pub(crate) struct Archetypes {
 pub(crate) struct Archetype {
     /// Sorted.
     pub(crate) components: Box<[ComponentId]>,
+    /// A bit for each of them, since a search is slow in the loop of a playback.
+    bits: Box<[u64]>,
     /// Those with a reaction to their loss, by name: the order of drops.
     pub(crate) retiring: Box<[ComponentId]>,
     /// Those of them that have a drop, in the same order.
@@ -93,7 +95,10 @@ impl Archetypes {
                 drop: info.reactions.row_drop()?,
             })
         });
+        let mut bits = vec![0; components.last().map_or(0, |it| it.index() / 64 + 1)];
+        components.iter().for_each(|it| bits[it.index() / 64] |= 1 << (it.index() % 64));
         let id = self.list.add(Archetype {
+            bits: bits.into(),
             components: components.into(),
             owning: owning.collect(),
             is_loss_reported: retiring.iter().any(|&it| registry[it].reactions.is_loss_reported()),
@@ -187,6 +192,7 @@ impl Archetypes {
 impl Archetype {
     #[inline]
     pub(crate) fn contains(&self, component: ComponentId) -> bool {
-        self.components.binary_search(&component).is_ok()
+        let index = component.index();
+        self.bits.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
     }
 }

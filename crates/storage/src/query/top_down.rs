@@ -68,7 +68,13 @@ impl TopDown {
         };
         let mut known = &self.entities[..];
         let has_same_rows = |&(chunk, _, len): &(ChunkId, RowMask, usize)| {
-            known.split_off(..len) == Some(storage.entities_in(chunk))
+            // With no early exit, the comparison is vectorized.
+            let pairs = known
+                .split_off(..len)
+                .expect("it has the rows of its chunks")
+                .iter()
+                .zip(storage.entities_in(chunk));
+            pairs.fold(0, |bits, (old, new)| bits | old.to_bits() ^ new.to_bits()) == 0
         };
         has_same_pairs && self.chunks.iter().all(has_same_rows)
     }

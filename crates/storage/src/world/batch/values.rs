@@ -187,6 +187,7 @@ impl<'scope> Batch<'scope, '_> {
         Ok(unsafe { value.cast::<T>().read() })
     }
 
+    #[inline]
     fn has(&self, edit: usize, component: ComponentId) -> bool {
         let group = self.world.buffers.edits[edit].group();
         group.is_some_and(|group| self.world.storage.archetype_of(group).contains(component))
