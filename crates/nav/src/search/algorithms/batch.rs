@@ -86,14 +86,16 @@ impl Batch {
         let (mut places, mut tiles) = (&mut nodes.nodes[..], &ground.0[..]);
         for &step in &self.steps[..step_count] {
             let from = &self.visits[usize::from(step) / 8 % MOST_VISITS];
-            let step = &STEPS[usize::from(step) % 8];
+            let direction = usize::from(step) % 8;
+            let step = &STEPS[direction];
             let cell = from.cell.wrapping_add(step.cell);
             let mut index = from.index.wrapping_add(step.index) as usize;
             if !Tiling::share_tile(cell, from.cell) {
                 index = cross_over(nodes, ground, map, Cell::from_bits(cell));
                 (places, tiles) = (&mut nodes.nodes[..], &ground.0[..]);
             }
-            let node = from.node.then(step.node, tiles[index / TILE_AREA].costs[index % TILE_AREA]);
+            let factor = tiles[index / TILE_AREA].costs[index % TILE_AREA];
+            let node = from.node.then(direction, step.node, factor);
             let is_cheaper = node.is_cheaper_than(places[index]);
             places[index] = select_unpredictable(is_cheaper, node, places[index]);
             self.improved[count % MOST_STEPS] = Visit { node, cell, index: index as u32 };
@@ -149,7 +151,7 @@ static STEPS: [Visit; 8] = {
         let direction = Direction::ALL[number];
         let (dx, dy) = direction.offset();
         steps[number] = Visit {
-            node: Node::new(direction.cost() as u64, Some(direction)),
+            node: Node((direction.cost() as u64) << 4),
             cell: (dy as i32 * 0x1_0000 + dx as i32) as u32,
             index: (dy as i32 * TILE_SIDE as i32 + dx as i32) as u32,
         };

@@ -23,10 +23,11 @@ impl Node {
         )
     }
 
-    /// The way that goes on by `step`, into a cell that costs `factor` times as much as plain ground.
+    /// The way that goes on in the direction of this number, into a cell that costs `factor` times as
+    /// much as plain ground. `plain` has the cost of that step on plain ground, and no low bits.
     #[inline(always)]
-    pub fn then(self, step: Self, factor: u8) -> Self {
-        Self((self.0 & !15) + (step.0 & !15) * u64::from(factor) + (step.0 & 15))
+    pub fn then(self, direction: usize, plain: Self, factor: u8) -> Self {
+        Self((self.0 & !15 | direction as u64) + plain.0 * u64::from(factor))
     }
 
     #[inline(always)]

@@ -69,7 +69,7 @@ impl WeightedSearch {
             let is_goal = |visit: &Visit| goal.contains(Cell::from_bits(visit.cell));
             if G::LOOK_UP == 0
                 && count <= MOST_VISITS
-                && !batch.improved[..count].iter().any(is_goal)
+                && !batch.improved[..count].iter().fold(false, |any, it| any | is_goal(it))
             {
                 batch.visits[..count].copy_from_slice(&batch.improved[..count]);
                 count = self.expand(&mut batch, count, map, goal, work);
