@@ -10,7 +10,7 @@ use crate::map::NavMap;
 /// The least cost of the way to the first aim, which is short so that a crowd sets out soon.
 const FIRST_LOOK_AHEAD: u64 = 96 * STRAIGHT_COST as u64;
 /// The same for later aims. The further, the straighter the walk.
-const LOOK_AHEAD: u64 = 192 * STRAIGHT_COST as u64;
+const LOOK_AHEAD: u64 = 288 * STRAIGHT_COST as u64;
 /// A path may cost a quarter more than the route said, and this much, before the route is given up.
 const TOLERANCE: u64 = 32 * STRAIGHT_COST as u64;
 

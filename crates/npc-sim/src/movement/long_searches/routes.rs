@@ -12,7 +12,7 @@ use crate::prelude::*;
 const MAX_ATLASES: usize = 16;
 
 /// An agent that asks from further than this from where it was sent has been put elsewhere.
-const MOST_STRAYING: u16 = 160;
+const MOST_STRAYING: u16 = 208;
 
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub(in crate::movement) struct Routes {
